@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reference._types import ArrayLike, Floats, floats, ints
+from reference.linear_algebra import vector_norm
 from reference.regularization import l2_penalty
 
 
@@ -40,3 +41,12 @@ def svm_loss(W: ArrayLike, X: ArrayLike, y: ArrayLike, reg: float) -> tuple[floa
     loss = hinge_loss(scores, y).mean() + penalty
     dW = X.T @ hinge_gradient(scores, y) / len(X) + dpenalty
     return float(loss), dW
+
+
+def geometric_margin(w: ArrayLike) -> float:
+    """How far from a boundary w . x + c = 0 the scores differ by the margin of 1: 1 / |w|. w (D,).
+
+    So smaller weights mean a wider margin, which is what the L2 penalty buys.
+    """
+    length = vector_norm(w)
+    return 1 / length if length else np.inf
