@@ -14,7 +14,7 @@ def vote_by_hand(row, labels, k):
     return min(votes, key=lambda label: (-votes[label], label))
 
 
-@pytest.mark.parametrize("k", [1, 2, 5, 40, 41])
+@pytest.mark.parametrize("k", [1, 2, 5, 15, 25, 40, 41])
 def test_ties_go_to_the_earlier_sample_and_the_smaller_label(k, rng):
     dists, labels = rng.integers(4, size=(20, 40)), rng.integers(5, size=40)
     assert_array_equal(knn_predict(dists, labels, k), [vote_by_hand(row, labels, k) for row in dists])
