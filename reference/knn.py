@@ -27,9 +27,7 @@ def knn_predict(dists: ArrayLike, y_train: ArrayLike, k: int) -> Ints:
     return ints([np.bincount(y_train[_nearest(row, k)]).argmax() for row in floats(dists)])
 
 
-def knn_classify(
-    X_train: ArrayLike, y_train: ArrayLike, X_test: ArrayLike, k: int, metric: str = "l2"
-) -> Ints:
+def knn_classify(X_train: ArrayLike, y_train: ArrayLike, X_test: ArrayLike, k: int, metric: str = "l2") -> Ints:
     """kNN from raw data, by the metric "l1" or "l2". X_train (N, D), y_train (N,), X_test (M, D) -> (M,)."""
     return KNearestNeighbors(k, metric).train(X_train, y_train).predict(X_test)
 

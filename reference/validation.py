@@ -14,9 +14,7 @@ from reference.knn import knn_classify
 _Setting = TypeVar("_Setting", bound=float)
 
 
-def train_val_test_split(
-    n: int, n_val: int, n_test: int, rng: np.random.Generator
-) -> tuple[Ints, Ints, Ints]:
+def train_val_test_split(n: int, n_val: int, n_test: int, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
     """The indices 0..n-1, shuffled and cut into (train, val, test). Training gets what the others leave."""
     n_train = n - n_val - n_test
     if min(n_train, n_val, n_test) < 0:

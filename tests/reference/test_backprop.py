@@ -17,9 +17,7 @@ from reference.optimization import gradient_check, numerical_gradient
 from reference.softmax import softmax_loss
 
 
-@pytest.mark.parametrize(
-    "backward, gate", [(add_backward, sum), (multiply_backward, np.prod), (max_backward, max)]
-)
+@pytest.mark.parametrize("backward, gate", [(add_backward, sum), (multiply_backward, np.prod), (max_backward, max)])
 @pytest.mark.parametrize("inputs", [(2, -3), (-3, 2)])
 def test_gates_agree_with_finite_differences(backward, gate, inputs):
     assert backward(1.5, *inputs) == approx(numerical_gradient(lambda p: 1.5 * gate(p), inputs))

@@ -8,9 +8,7 @@ from scipy.spatial.distance import cdist
 from reference.distances import l1_distances, l2_distances
 from reference.images import flatten_images, shift
 
-both = pytest.mark.parametrize(
-    "distances, metric", [(l1_distances, "cityblock"), (l2_distances, "euclidean")]
-)
+both = pytest.mark.parametrize("distances, metric", [(l1_distances, "cityblock"), (l2_distances, "euclidean")])
 
 DATA = {
     "floats": lambda rng, shape: rng.normal(size=shape),

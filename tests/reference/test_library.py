@@ -22,9 +22,7 @@ ARRAY_FUNCTIONS = [
     f
     for module in MODULES
     for name, f in inspect.getmembers(module, inspect.isfunction)
-    if f.__module__ == module.__name__
-    and not name.startswith("_")
-    and "ArrayLike" in f.__annotations__.values()
+    if f.__module__ == module.__name__ and not name.startswith("_") and "ArrayLike" in f.__annotations__.values()
 ]
 every_function = pytest.mark.parametrize("f", ARRAY_FUNCTIONS, ids=lambda f: f.__name__)
 

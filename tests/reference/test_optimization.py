@@ -29,9 +29,7 @@ def test_random_search_needs_a_try():
 
 def test_the_numerical_gradient_agrees_with_a_known_one(rng):
     x = rng.normal(size=(2, 3))
-    assert_allclose(
-        numerical_gradient(lambda x: rosen(x.ravel()), x), rosen_der(x.ravel()).reshape(2, 3), 1e-6
-    )
+    assert_allclose(numerical_gradient(lambda x: rosen(x.ravel()), x), rosen_der(x.ravel()).reshape(2, 3), 1e-6)
 
 
 def test_differences_are_central_and_use_h():

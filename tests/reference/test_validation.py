@@ -46,9 +46,7 @@ def test_a_fold_needs_samples_on_both_sides(num_folds):
 
 def test_cross_validation_agrees_with_scikit_learn(rng):
     X, y = rng.normal(size=(50, 4)), rng.integers(3, size=50)
-    assert_allclose(
-        cross_validate_knn(X, y, 3, 4), cross_val_score(KNeighborsClassifier(3), X, y, cv=KFold(4))
-    )
+    assert_allclose(cross_validate_knn(X, y, 3, 4), cross_val_score(KNeighborsClassifier(3), X, y, cv=KFold(4)))
 
 
 def test_selection_looks_only_at_validation_and_ties_go_to_the_smaller_value():

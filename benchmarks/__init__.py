@@ -1,0 +1,1 @@
+"""Timing scripts. Each prints ratios that were measured in one run."""

@@ -1,0 +1,37 @@
+"""Audits a course's stubs and right answers, by grading them as a student's would be."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.authoring import Exercise
+from grader.grading.marking import mark
+from grader.grading.subject import Subject
+from grader.language import _
+from grader.pipeline import Grader
+from grader.submissions.reading import read
+
+
+def stub_complaints(grader: Grader, exercises: Sequence[Exercise]) -> list[str | None]:
+    report = grader.grade(read(grader.course.folder / "exercises"), exercises, "")
+    return [
+        None
+        if result.status == "todo"
+        else _("Its stub is graded as {status}, not as todo.").format(status=result.status)
+        for result in report.exercises
+    ]
+
+
+def right_answer_folders(grader: Grader) -> list[Path]:
+    return sorted(path for path in (grader.course.folder / "right_answers").glob("[!._]*") if path.is_dir())
+
+
+def right_answer_complaint(subject: Subject, seeds: Sequence[str], folder: Path) -> str | None:
+    for seed in seeds:
+        marking = mark(subject, seed)[0]
+        if marking.status != "passed":
+            failed = ", ".join(check.name for check in marking.checks if not check.score)
+            message = _("The answer in {folder} fails with --seed {seed}: {checks}.")
+            return message.format(folder=folder.name, seed=seed, checks=failed)
+    return None

@@ -1,0 +1,73 @@
+"""Audits what a course declares. Its models and mistakes are the author's own code, so they run here."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from grader.authoring import Check, Exercise
+from grader.diagnosis.catalogue import Theory, identify, theories_of
+from grader.grading.cases import PUBLIC_SEED, cases_for
+from grader.grading.marking import value_verdicts
+from grader.grading.subject import Answer
+from grader.language import _
+
+_NAMING_SEEDS = 5
+
+
+def declaration_complaint(exercise: Exercise, others: Sequence[Exercise]) -> str | None:
+    return next(_declaration_complaints(exercise, others), None)
+
+
+def _declaration_complaints(exercise: Exercise, others: Sequence[Exercise]) -> Iterator[str]:
+    if sum(other.id == exercise.id for other in others) > 1:
+        yield _("Two exercises have this id.")
+    for names in ([check.name for check in exercise.checks], [mistake.id for mistake in exercise.mistakes]):
+        yield from (_("{name} is declared twice.").format(name=name) for name, n in Counter(names).items() if n > 1)
+    if len(exercise.hints) > 3:
+        yield _("It has more than three hints.")
+    cases = cases_for(exercise, PUBLIC_SEED).all
+    if any(len(case.args) != len(exercise.takes) for case in cases):
+        yield _("A case does not have one argument for each entry of `takes`.")
+    parts = {part for case in cases for part in case.expected}
+    named = {part for check in exercise.checks if isinstance(check, Check) for part in check.parts}
+    for part in (named | set(exercise.working) | set(exercise.gradients)) - parts:
+        yield _("No result has a part called {part}.").format(part=part)
+    if exercise.model and any(answer.flaws for answer in _answers(exercise, Theory((), exercise.model), PUBLIC_SEED)):
+        yield _("Its model, with no step altered, differs from its reference.")
+
+
+def mistake_complaints(exercise: Exercise, seeds: Sequence[str]) -> list[str | None]:
+    """One entry for each form of each mistake."""
+    theories = theories_of(exercise, 1)
+    complaints: dict[Theory, str] = {}
+    scores: dict[Theory, int] = {}
+    for number, seed in enumerate((PUBLIC_SEED, *seeds)):
+        for theory in theories:
+            if theory in complaints:
+                continue
+            answers = _answers(exercise, theory, seed)
+            verdicts = value_verdicts(exercise, cases_for(exercise, seed), answers)
+            score = sum(check.points for check in exercise.checks if verdicts.get(check.name))
+            if all(verdicts.values()):
+                complaints[theory] = _("is not caught with every seed. Add a case that exposes it.")
+            elif scores.setdefault(theory, score) != score:
+                complaints[theory] = _("scores differently with different seeds. Make its cases decisive.")
+            elif number <= _NAMING_SEEDS and (named := _ids(identify(exercise, answers))) != _ids(theory):
+                complaints[theory] = _("is named as {other}.").format(other=named or _("nothing"))
+    return [
+        _label(theory, theories) + " " + complaints[theory] if theory in complaints else None for theory in theories
+    ]
+
+
+def _answers(exercise: Exercise, theory: Theory, seed: str) -> list[Answer]:
+    return [theory.answer(exercise, case) for case in cases_for(exercise, seed).all]
+
+
+def _ids(theory: Theory | None) -> str:
+    return " + ".join(mistake.id for mistake in theory.mistakes) if theory else ""
+
+
+def _label(theory: Theory, theories: Sequence[Theory]) -> str:
+    forms = [other for other in theories if other.mistakes == theory.mistakes]
+    return _("{id} (form {number})").format(id=_ids(theory), number=forms.index(theory) + 1)

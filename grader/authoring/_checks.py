@@ -1,0 +1,70 @@
+"""What an exercise gives points for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+Cases = Callable[["Generator"], Iterable[tuple[Any, ...]]]
+"""Yields tuples of arguments, taking all of its randomness from the generator that it is given."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """The result, or the named parts of it, agree with the reference on every case.
+
+    Checks that are given the same `cases` share the calls.
+    """
+
+    name: str
+    points: int
+    cases: Cases
+    parts: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class KeepsArguments:
+    """No call changes its arguments."""
+
+    points: int = 1
+    name: str = "leaves its arguments unchanged"
+
+
+@dataclass(frozen=True)
+class NoLoops:
+    """Interpreted work does not grow with the input. With 0 points, a loop is only a note.
+
+    `cases` yields a small input, then one that is larger by 25 or more along every axis.
+    """
+
+    points: int
+    cases: Cases
+    name: str = "no Python loops"
+
+
+@dataclass(frozen=True)
+class PeakMemory:
+    """A call never holds more than `limit(*args)` bytes. `message` says what the usual cause is."""
+
+    points: int
+    cases: Cases
+    limit: Callable[..., int]
+    message: str
+    name: str = "little memory"
+
+
+@dataclass(frozen=True)
+class Avoids:
+    """The code mentions none of these library functions. "@" stands for the operator."""
+
+    points: int
+    names: Collection[str]
+    name: str = "does the work itself"
+
+
+Rule = KeepsArguments | NoLoops | PeakMemory | Avoids
+"""A check on how the result was reached. It earns nothing unless some result is right."""

@@ -1,0 +1,113 @@
+"""Exercises, and the chapters and courses that they make up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grader.authoring._checks import Check, Rule
+from grader.authoring._mistakes import Form, Fragility, Mistake
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exercise:
+    """One graded function. Only the first five fields are needed.
+
+    Wherever a function below takes `*args`, those are one case's arguments, in the order of `takes`.
+    """
+
+    id: str
+    """The name of the student's function."""
+
+    reference: Callable[..., Any]
+    """A right answer, with the same signature."""
+
+    takes: Mapping[str, str]
+    """Each argument's axes: "N D" for a matrix, "N < C" for N labels below C, "" for anything else."""
+
+    returns: str | Sequence[str]
+    """The result's name, or one for each part of a tuple."""
+
+    checks: Sequence[Check | Rule]
+
+    title: str = ""
+
+    valid: Callable[..., bool] | None = None
+    """valid(*args): whether the stub allows this input. No other is ever graded or shown."""
+
+    hints: Sequence[str] = ()
+
+    mistakes: Sequence[Mistake] = ()
+
+    model: Callable[..., Any] | None = None
+    """The reference again, with a keyword argument for each step that a mistake may alter."""
+
+    fragilities: Sequence[Fragility] = ()
+
+    working: Mapping[str, Callable[..., Iterable[str]]] = field(default_factory=dict)
+    """For each part, working(*args) gives the lines of a hand calculation on a small input."""
+
+    terms: Callable[..., Mapping[str, Mapping[str, Any]]] | None = None
+    """terms(*args)[part] names the terms that add up to that part, so that a wrong factor can be told."""
+
+    gradients: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """{"dW": ("loss", "W")} says that the part dW is the gradient of the part loss with respect to W."""
+
+    driver: Callable[..., Any] | None = None
+    """driver(function, *args) makes the call where the student's code needs more than plain data.
+
+    It runs beside that code, so it may hold no answers, and it can use no global but `np`.
+    """
+
+    observe: Callable[..., Mapping[str, Any]] | None = None
+    """observe(result, *args) gives the facts that every right result shares, to be compared in its place."""
+
+    target: str = ""
+    """What to look for if that is not `id`: a name, or Class.method, for which the driver gets the class."""
+
+    alternatives: Sequence[Exercise] = ()
+    """The same exercise under other conventions that are right too. The one that scores best counts."""
+
+    convention: str = ""
+    """A note that says which convention this is, where there are alternatives."""
+
+    skeletons: Sequence[Form] = ()
+    """What untouched starter code does, if it does part of the work."""
+
+    @property
+    def points(self) -> int:
+        return sum(check.points for check in self.checks)
+
+
+@dataclass(frozen=True, eq=False)
+class Chapter:
+    file: str
+    title: str
+    exercises: Sequence[Exercise]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Course:
+    name: str
+    chapters: Sequence[Chapter]
+
+    folder: Path
+    """Holds exercises/ and solutions/, each with a file for every chapter.
+
+    It may also hold right_answers/, with a folder for each other style of answer that the audit should try.
+    """
+
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Names that --only accepts for several exercises."""
+
+    packages: Sequence[str] = ("numpy",)
+    """What student code may import besides the standard library."""
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [exercise for chapter in self.chapters for exercise in chapter.exercises]
+
+    def chapter_of(self, exercise: Exercise) -> Chapter:
+        return next(chapter for chapter in self.chapters if exercise in chapter.exercises)

@@ -1,0 +1,35 @@
+"""What learners get wrong, in a form that can be run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from grader.authoring._checks import Cases
+
+Form = Callable[..., Any] | Mapping[str, Any]
+
+
+class Mistake:
+    """A wrong version of the reference, with a stable id and an explanation.
+
+    The message says what the code does, why that is wrong and what to look at, but not the solution.
+
+    Each form is one way in which the mistake shows. It is either a whole wrong function, or keyword arguments
+    for the exercise's `model`. Mistakes that set different keywords are also recognised together.
+    """
+
+    def __init__(self, id: str, message: str, *forms: Form) -> None:
+        self.id = id
+        self.message = message
+        self.forms = forms
+
+
+@dataclass(frozen=True)
+class Fragility:
+    """Input that the stub does not promise. Failing on it earns a note, and costs nothing."""
+
+    id: str
+    message: str
+    cases: Cases

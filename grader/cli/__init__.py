@@ -1,0 +1,41 @@
+"""The `grade` command: parse, call, print. Each command imports what is heavy only when it runs."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import sys
+
+from grader.errors import GraderFault, InputError
+from grader.language import _, use_language
+
+
+def main() -> None:
+    # The host's arrays are tiny, and starting BLAS threads takes longer than all of its arithmetic.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    use_language(None)
+    from grader.cli.app import app
+
+    try:
+        app(prog_name="grade")
+    except InputError as error:
+        _fail(str(error), 2)
+    except GraderFault as error:
+        _fail(str(error), 3)
+    except Exception as error:
+        if os.environ.get("GRADLINGS_DEBUG"):
+            raise
+        message = _("The grader failed ({reason}). Set GRADLINGS_DEBUG=1 to see where.")
+        _fail(message.format(reason=f"{type(error).__name__}: {error}"), 3)
+
+
+def _fail(message: str, exit_code: int) -> None:
+    from grader.reports.text import printable
+
+    with contextlib.suppress(OSError):
+        print(printable(message), file=sys.stderr)
+    sys.exit(exit_code)

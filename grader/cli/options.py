@@ -1,0 +1,72 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.language import _, use_language
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    html = "html"
+
+
+class Language(str, Enum):
+    en = "en"
+    zh = "zh"
+
+
+class Isolation(str, Enum):
+    sandbox = "sandbox"
+    process = "process"
+
+
+def _speak(language: Language | None) -> Language | None:
+    if language:
+        use_language(language.value)
+    return language
+
+
+def _positive(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= 3600:
+        raise typer.BadParameter(_("give a number of seconds above 0 and up to 3600"))
+    return seconds
+
+
+OnlyOption = Annotated[
+    str | None,
+    typer.Option("--only", metavar="A,B", help=_("Exercise ids, chapters (as softmax.py), or core.")),
+]
+CourseOption = Annotated[
+    str, typer.Option("--course", metavar="NAME|DIR", help=_("basics, cs231n, or an instructor's folder."))
+]
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help=_("The kind of report."))]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", metavar="FILE", help=_("Write the report to this file."))
+]
+SeedOption = Annotated[
+    str | None,
+    typer.Option("--seed", metavar="TEXT", help=_("Repeat the same hidden cases. Random if not given.")),
+]
+TimeoutOption = Annotated[
+    float | None,
+    typer.Option("--timeout", metavar="SECONDS", callback=_positive, help=_("For each exercise. 5 if not given.")),
+]
+LanguageOption = Annotated[
+    Language | None,
+    typer.Option("--lang", callback=_speak, is_eager=True, help=_("The language of the feedback.")),
+]
+IsolationOption = Annotated[
+    Isolation,
+    typer.Option(
+        "--isolation",
+        envvar="GRADLINGS_ISOLATION",
+        help=_("The most to try. Where the kernel has no sandbox, process is used."),
+    ),
+]

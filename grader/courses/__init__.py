@@ -1,0 +1,1 @@
+"""The built-in courses, each written against `grader.authoring` alone."""

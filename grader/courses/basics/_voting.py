@@ -1,0 +1,207 @@
+"""The vote among the k nearest: inputs that make it matter, and the ways in which it goes wrong."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Mistake, show
+from grader.courses.basics._inputs import Array, Inputs, Rng, shapes
+from reference import knn
+
+Vote = Callable[[list[int]], float]
+
+
+def _distances(rng: Rng, M: int, N: int) -> Array:
+    """No two in a row are equal, though many share their whole part."""
+    return rng.permuted(np.tile(np.cumsum(rng.uniform(0.05, 0.6, size=N)), (M, 1)), axis=1)
+
+
+def _is_tied(votes: Array) -> bool:
+    counts = np.bincount(votes)
+    return bool((counts == counts.max()).sum() > 1)
+
+
+def _random_rows(rng: Rng, labels: Sequence[int], N: int, k: int, tied: bool) -> tuple[Array, Array, int]:
+    y_train = rng.permutation(np.resize(labels, N))
+    dists = _distances(rng, 24, N)
+    keep = [_is_tied(votes) == tied for votes in y_train[np.argsort(dists, axis=1)[:, :k]]]
+    return dists[keep], y_train, k
+
+
+def _staged(rng: Rng, labels: Sequence[int], order: str, k: int) -> tuple[Array, Array, int]:
+    """Rows whose neighbours come in this order, one for each way of giving the labels to the letters."""
+    y_train = rng.permutation(np.repeat(labels, max(Counter(order).values())))
+    dists = np.sort(_distances(rng, 6, len(y_train)), axis=1)
+    for row, meaning in zip(dists, permutations(labels), strict=True):
+        unused = {label: list(np.flatnonzero(y_train == label)) for label in labels}
+        nearest = [unused[meaning["abc".index(letter)]].pop() for letter in order]
+        row[nearest + [sample for rest in unused.values() for sample in rest]] = row.copy()
+    return dists, y_train, k
+
+
+def nearest_only(rng: Rng) -> Inputs:
+    for M, N in (*shapes(rng, 2), (1, 4), (3, 1)):
+        dists = _distances(rng, M, N)
+        yield dists - dists.min() * (M == 1), rng.permutation(10)[:N], 1
+
+
+def clear_votes(rng: Rng) -> Inputs:
+    # In the first two, one neighbour more or less would make a tie.
+    for order, k in (("abba", 3), ("aabbba", 5), ("abcb", 4), ("acbbcb", 6)):
+        yield _staged(rng, (0, 1, 2) if k == 3 else (2, 5, 9), order, k)
+    yield _random_rows(rng, (0, 3, 4, 7), 16, 7, tied=False)
+    yield _distances(rng, 5, 5), rng.permutation([1, 1, 6, 6, 6]), 5
+    yield _distances(rng, 1, 7), rng.permutation([4, 4, 4, 4, 4, 0, 8]), 6
+    yield _staged(rng, (1, 2, 3), "aaaaaabbbbbbb", 13)
+
+
+def tied_votes(rng: Rng) -> Inputs:
+    # A set of small numbers is in order only up to 7, hence the 8 and the 9.
+    for order in ("ab", "abba", "abab", "cabba", "abc", "abccba"):
+        yield _staged(rng, (0, 3, 9) if len(order) % 4 else (1, 4, 8), order, len(order))
+    yield _staged(rng, (0, 1, 2), "abbac", 4)
+
+
+def large_labels(rng: Rng) -> Inputs:
+    yield from clear_votes(rng)
+    yield _staged(rng, (7, 12, 300), "abb", 3)
+
+
+def float_labels(rng: Rng) -> Inputs:
+    dists, y_train, k = _staged(rng, (0, 1, 2), "abb", 3)
+    yield dists, y_train.astype(float), k
+
+
+def is_valid(dists: Array, y_train: Array, k: int) -> bool:
+    no_equal_distances = (np.diff(np.sort(dists, axis=1), axis=1) > 1e-6).all()
+    return bool(len(dists) and 1 <= k <= len(y_train) and dists.min() >= 0 <= y_train.min() and no_equal_distances)
+
+
+def _commonest(votes: list[int]) -> list[int]:
+    """In the order in which they first come."""
+    counts = Counter(votes)
+    return [label for label, count in counts.items() if count == max(counts.values())]
+
+
+def _first_to_reach(votes: list[int]) -> int:
+    top = max(Counter(votes).values())
+    return next(label for seen, label in enumerate(votes, start=1) if votes[:seen].count(label) == top)
+
+
+def model(
+    dists: Array,
+    y_train: Array,
+    k: int,
+    *,
+    pick: Callable[[Array, int], Array] = lambda order, k: order[:k],
+    look_up: Callable[[Array, Array], Array] = lambda y_train, nearest: y_train[nearest],
+    vote: Vote = lambda votes: min(_commonest(votes)),
+) -> Any:
+    return [vote(look_up(y_train, pick(order, k)).tolist()) for order in np.argsort(dists, axis=1)]
+
+
+def _tie(id: str, winner: str, cause: str, *votes: Vote) -> Mistake:
+    return Mistake(
+        id,
+        f"Clear votes are right, but a tied vote goes to {winner}, where it must go to the smallest of the tied "
+        f"labels. {cause}",
+        *({"vote": vote} for vote in votes),
+    )
+
+
+MISTAKES = [
+    Mistake(
+        "vote_skipped",
+        "It always answers with the nearest neighbour's label, whatever k is, so one mislabelled sample decides. "
+        "Look at whether the other k - 1 labels are ever counted.",
+        {"vote": lambda votes: votes[0]},
+    ),
+    _tie(
+        "tie_first_seen",
+        "the tied label that has the nearest neighbour",
+        "Counter.most_common and max keep the first of equals: look at the order in which they meet the labels.",
+        lambda votes: _commonest(votes)[0],
+    ),
+    _tie(
+        "tie_argsort_last",
+        "the largest label",
+        "Look at which of several equal counts you keep: the last of a sort and >= both keep the later one.",
+        lambda votes: max(_commonest(votes)),
+    ),
+    _tie(
+        "tie_first_to_reach_count",
+        "the label that reaches the top count first",
+        "The winner is chosen while the counting is still going on.",
+        _first_to_reach,
+    ),
+    _tie(
+        "tie_last_seen",
+        "the tied label that comes last among the neighbours",
+        "Look at what happens when a count equals the best so far.",
+        lambda votes: _commonest(votes)[-1],
+        lambda votes: _commonest(votes[::-1])[0],
+    ),
+    _tie(
+        "tie_set_order",
+        "whichever label a set happens to list first",
+        "A set has no order, though one of numbers below 8 looks sorted.",
+        lambda votes: max(set(votes), key=votes.count),
+    ),
+    Mistake(
+        "knn_farthest",
+        "The k farthest samples vote, not the k nearest. Look at which end of the sorted order you take.",
+        {"pick": lambda order, k: order[::-1][:k]},
+    ),
+    Mistake(
+        "knn_unsorted",
+        "The first k training samples vote, however far away they are. Look at whether the distances decide "
+        "which labels you pick.",
+        {"pick": lambda order, k: np.arange(k)},
+    ),
+    Mistake(
+        "knn_all_vote",
+        "The whole training set votes, so every prediction is the same. Look at where k comes in.",
+        {"pick": lambda order, k: order},
+    ),
+    Mistake(
+        "knn_index_for_label",
+        "It works with the neighbours' positions in the training set, not with their labels. Look at what argsort "
+        "gives you, and at where y_train comes in.",
+        {"look_up": lambda y_train, nearest: nearest},
+    ),
+    Mistake(
+        "vote_returns_count",
+        "It returns how many votes the winner got, not which label won. Look at the difference between max and argmax.",
+        {"vote": lambda votes: max(Counter(votes).values())},
+    ),
+    Mistake(
+        "vote_returns_position",
+        "It returns the winner's position in a list of labels, which is the label itself only by luck. Look at "
+        "what the argmax is an index into.",
+        {"vote": lambda votes: sorted(set(votes)).index(min(_commonest(votes)))},
+        {"vote": lambda votes: int(np.argmax(votes))},
+    ),
+    Mistake(
+        "vote_labels_as_numbers",
+        "It calculates with the labels (a mean, median, largest or smallest), but they are only names: between "
+        "cat 3 and dog 5 there is no deer. Count how often each occurs.",
+        {"vote": lambda votes: sum(votes) / len(votes)},
+        {"vote": lambda votes: sum(votes) // len(votes)},
+        {"vote": lambda votes: round(sum(votes) / len(votes))},
+        {"vote": lambda votes: int(np.median(votes))},
+        {"vote": max},
+        {"vote": min},
+    ),
+]
+
+
+def working(dists: Array, y_train: Array, k: int) -> Iterator[str]:
+    labels = knn.knn_predict(dists, y_train, k)
+    for i, row in enumerate(dists):
+        nearest = np.argsort(row)[:k]
+        yield f"dists[{i}, {show(nearest)}] → y_train {show(y_train[nearest])} → {labels[i]}"

@@ -1,0 +1,5 @@
+"""Backpropagation."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("backprop.py", "Backpropagation", [])

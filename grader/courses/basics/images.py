@@ -1,0 +1,5 @@
+"""Images as data."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("images.py", "Images as data", [])

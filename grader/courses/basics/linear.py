@@ -1,0 +1,5 @@
+"""Linear classifiers."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("linear.py", "Linear classifiers", [])

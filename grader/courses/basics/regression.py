@@ -1,0 +1,5 @@
+"""Regression."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("regression.py", "Regression", [])

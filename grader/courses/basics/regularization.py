@@ -1,0 +1,5 @@
+"""Regularisation."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("regularization.py", "Regularisation", [])

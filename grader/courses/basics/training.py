@@ -1,0 +1,5 @@
+"""Training."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("training.py", "Training", [])

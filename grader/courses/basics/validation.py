@@ -1,0 +1,5 @@
+"""Validation."""
+
+from grader.authoring import Chapter
+
+CHAPTER = Chapter("validation.py", "Validation", [])

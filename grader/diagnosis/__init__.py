@@ -1,0 +1,1 @@
+"""Says why a function is wrong. Nothing here changes a score."""

@@ -1,0 +1,85 @@
+"""Explains a broken rule, and notes fragility in code that is right."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grader.authoring import Avoids, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory
+from grader.grading import rules
+from grader.grading.cases import Case, fixed_inputs, solve
+from grader.grading.marking import Marking
+from grader.grading.subject import Subject
+from grader.language import _
+from grader.records import ExerciseResult, Finding, Place, Suspect
+
+_PROBE_SECONDS = 1.0
+
+
+def explain_rules(result: ExerciseResult, marking: Marking, public: Subject) -> None:
+    for rule in marking.exercise.checks:
+        if marking.verdicts[rule.name] is not False:
+            continue
+        place = None
+        if isinstance(rule, KeepsArguments):
+            finding = Finding("argument_changed", _changed_arguments(marking))
+        elif isinstance(rule, NoLoops):
+            message = _(
+                "The work that Python itself does grows with the input, so there is a loop. Comprehensions, "
+                "np.vectorize and np.apply_along_axis are loops too. Look for an operation on whole arrays."
+            )
+            finding, place = Finding("python_loop", message), _busiest_line(rule, public)
+        elif isinstance(rule, PeakMemory):
+            finding = Finding("too_much_memory", _(rule.message))
+        elif isinstance(rule, Avoids):
+            name, place = next(rules.forbidden_uses(rule, public.program))
+            message = _("It uses {name}, which does the very work that this exercise asks you to write out.")
+            finding = Finding("library_call", message.format(name=name))
+        else:
+            continue
+        (result.mistakes if rule.points else result.notes).append(finding)
+        if place and rule.points:
+            reason = _("this line repeats") if isinstance(rule, NoLoops) else _("the library does the work here")
+            result.suspects.append(Suspect(place, reason))
+
+
+def _changed_arguments(marking: Marking) -> str:
+    positions = {position for answer in marking.answers for position in answer.outcome.changed}
+    names = [name for position, name in enumerate(marking.exercise.takes) if position in positions]
+    message = _(
+        "It changes {names}, which belongs to the caller, who will use it again. Look for -=, +=, sort() or an "
+        "assignment to an element, also through another name or a slice: those share the same numbers."
+    )
+    return message.format(names=", ".join(names))
+
+
+def _busiest_line(rule: NoLoops, public: Subject) -> Place | None:
+    run = public.run(rules.calls_for(rule))
+    if run.stop or not rules.has_loop(run.outcomes):
+        return None
+    small, large = (dict(line_counts(outcome.watched[1])) for outcome in run.outcomes[1:])
+    repeated = [place for place, count in large.items() if count > small.get(place, 0)]
+    return public.program.place(*repeated[0]) if repeated else None
+
+
+def line_counts(watched: Any) -> Iterator[tuple[tuple[str, int], int]]:
+    for entry in watched if isinstance(watched, list) else ():
+        match entry:
+            case [str(path), int(line), int(count)]:
+                yield (path, line), count
+
+
+def fragilities(subject: Subject) -> list[Finding]:
+    notes = []
+    for fragility in subject.exercise.fragilities:
+        cases = _cases_of(subject.exercise, fragility)
+        answers, stop = subject._replace(seconds=min(subject.seconds, _PROBE_SECONDS)).answer(cases)
+        if stop or any(answer.flaws for answer in answers):
+            notes.append(Finding(fragility.id, _(fragility.message)))
+    return notes
+
+
+@functools.cache
+def _cases_of(exercise: Exercise, fragility: Fragility) -> Sequence[Case]:
+    return [solve(exercise, args) for args in fixed_inputs(fragility.cases)]

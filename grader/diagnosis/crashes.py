@@ -1,0 +1,58 @@
+"""Words for code that raised, hung or died."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Sequence
+
+from grader.language import _
+from grader.records import Place
+from grader.sandbox import limits
+from grader.sandbox.messages import Frame, Raised, Stop
+from grader.submissions.program import Program
+
+
+def places(program: Program, frames: Sequence[Frame]) -> list[Place]:
+    return [place for frame in frames if (place := program.place(frame.path, frame.line))]
+
+
+def describe_stop(stop: Stop, seconds: float, memory_bytes: int) -> str:
+    match stop.reason:
+        case "time":
+            message = _("It was still running after {seconds:g} s. Look for a loop that never ends, or a wait.")
+            return message.format(seconds=seconds)
+        case "memory":
+            message = _("It asked for more than the {size:g} GB of memory that it may use. Look for a huge array.")
+            return message.format(size=round(memory_bytes / 2**30, 2))
+        case "exit":
+            # The code that it exited with is left out: from a hidden run, that could spell out the input.
+            return _("It ended the whole program, as os._exit() does, instead of returning a result.")
+        case "signal":
+            name = signal.strsignal(stop.number) if stop.number in signal.valid_signals() else None
+            return _("It crashed the Python process ({reason}).").format(reason=name or stop.number)
+        case "files":
+            message = _("It wrote more than {size} MB, or {count:,} files, to its scratch folder.")
+            return message.format(size=limits.SCRATCH_BYTES // 2**20, count=limits.SCRATCH_FILES)
+        case "threads":
+            return _("It started more than {count} threads.").format(count=limits.THREADS)
+        case "garbled":
+            return _("It sent the grader something that is not a result, or a result that is far too large.")
+
+
+def describe_raised(raised: Raised, packages: Sequence[str]) -> str:
+    """For an exception from a public input only."""
+    advice = {
+        "EOFError": _("It waits for input(), but nobody is typing: all that it needs is in its arguments."),
+        "SystemExit": _("It calls exit() instead of returning a result."),
+        "PermissionError": _("Graded code may not use other files, the network or other programs."),
+        "RecursionError": _("It keeps calling itself."),
+        "NotImplementedError": _("Part of it is not written yet."),
+        "ModuleNotFoundError": _(
+            "Graded code can import the standard library, {packages}, and your own files if you grade their folder."
+        ).format(packages=", ".join(packages)),
+    }
+    message = raised.message.strip()
+    message = message if len(message) <= 300 else message[:297] + "..."
+    if not raised.frames and raised.kind == "TypeError" and "argument" in message:
+        return message + "\n" + _("Keep the parameters that the stub gives the function.")
+    return "\n".join(filter(None, (message, advice.get(raised.kind))))

@@ -1,0 +1,131 @@
+"""Finds a small public input that the code gets wrong, and lays it out for the student."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Exercise, show
+from grader.diagnosis.catalogue import Theory
+from grader.diagnosis.shrink import shrink
+from grader.grading.cases import PUBLIC_SEED, Case, cases_for
+from grader.grading.compare import close
+from grader.grading.subject import Answer, Subject
+from grader.language import _
+from grader.records import Example
+
+MAX_STEPS = 300_000  # code may loop for ever on an input that we made up
+_MAX_SHOWN = 200
+_MAX_WORKING_LINES = 8
+
+
+def smallest_failure(public: Subject, answers: Sequence[Answer], theory: Theory | None) -> Answer | None:
+    """`answers` are the student's, on the public cases."""
+    failures = [answer for answer in answers if answer.flaws]
+    if not failures:
+        return None
+    # A known mistake can be shrunk without the worker, and just once for a whole class.
+    if theory and (case := _smallest_for(public.exercise, theory)):
+        confirmed, _stop = public.answer([case], max_steps=MAX_STEPS)
+        if confirmed and confirmed[0].flaws:
+            return confirmed[0]
+    best = min(failures, key=_preference)
+    manner = _manner(best)
+    gave_up = False
+
+    def first_failing(cases: Sequence[Case]) -> Case | None:
+        nonlocal best, gave_up
+        if gave_up:
+            return None
+        tried, stop = public.answer(cases, max_steps=MAX_STEPS)
+        gave_up = stop is not None
+        found = next((answer for answer in tried if _manner(answer) == manner), None)
+        best = found or best
+        return found and found.case
+
+    shrink(public.exercise, best.case, first_failing)
+    return best
+
+
+@functools.lru_cache(maxsize=1024)
+def _smallest_for(exercise: Exercise, theory: Theory) -> Case | None:
+    answers = [theory.answer(exercise, case) for case in cases_for(exercise, PUBLIC_SEED).all]
+    start = min((answer for answer in answers if answer.flaws), key=_preference, default=None)
+    if start is None:
+        return None
+    manner = _manner(start)
+    return shrink(
+        exercise,
+        start.case,
+        lambda cases: next((c for c in cases if _manner(theory.answer(exercise, c)) == manner), None),
+    )
+
+
+def _preference(answer: Answer) -> tuple[bool, int, bool, int]:
+    """A crash first; then the earliest part, since a gradient can be no better than its loss."""
+    part, flaw = next(iter(answer.flaws.items()))
+    size = sum(arg.size for arg in answer.case.args if isinstance(arg, np.ndarray))
+    return flaw != "raised", list(answer.case.expected).index(part), flaw != "shape", size
+
+
+def _manner(answer: Answer) -> object:
+    """What has to stay the same for a smaller input to show the same fault."""
+    raised = answer.outcome.raised
+    return (raised.kind, raised.frames[-1:]) if raised else next(iter(answer.flaws.items()), None)
+
+
+def example_of(exercise: Exercise, answer: Answer) -> Example:
+    part, flaw = next(iter(answer.flaws.items()))
+    args, expected, actual = answer.case.args, answer.case.expected[part], answer.parts.get(part)
+    remark = ""
+    if flaw == "shape" and actual is not None:
+        remark = _("{part} has shape {actual}, but should have shape {expected}.")
+        remark = remark.format(part=part, actual=actual.shape, expected=expected.shape)
+    elif flaw == "type":
+        names = exercise.returns if isinstance(exercise.returns, str) else f"({', '.join(exercise.returns)})"
+        remark = _("It returned {value}, but should return {names}.")
+        remark = remark.format(value=_brief(answer.outcome.value), names=names)
+    elif exercise.observe and flaw != "raised":
+        remark = _("It returned {value}.").format(value=_brief(answer.outcome.value))
+    is_small = sum(np.size(arg) for arg in args if isinstance(arg, np.ndarray)) <= 40
+    work: Callable[..., Any] | None = exercise.working.get(part)
+    return Example(
+        arguments={name: _plain(arg) for name, arg in zip(exercise.takes, args, strict=True)},
+        part=_(part),
+        expected=_plain(expected),
+        actual=None if actual is None else _plain(actual),
+        wrong=(~close(actual, expected)).tolist() if actual is not None and _shown_alike(actual, expected) else None,
+        remark=remark,
+        working=list(islice(work(*args), _MAX_WORKING_LINES))
+        if work and is_small and flaw in ("value", "finite")
+        else (),
+    )
+
+
+def _shown_alike(actual: Any, expected: Any) -> bool:
+    return bool(actual.shape == expected.shape and actual.size <= _MAX_SHOWN)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        is_small = np.prod([size or 1 for size in value.shape]) <= _MAX_SHOWN
+        return value.tolist() if is_small else _("an array of shape {shape}").format(shape=value.shape)
+    return value if isinstance(value, int | float) else show(value)
+
+
+def _brief(value: Any) -> str:
+    text = show(_pruned(value, 0))
+    return text if len(text) <= 140 else text[:137] + "..."
+
+
+def _pruned(value: Any, depth: int) -> Any:
+    """Enough of a value for one line, however large it is."""
+    if isinstance(value, np.ndarray) and value.ndim:
+        value = list(value[:30])
+    if isinstance(value, list):
+        return [_pruned(item, depth + 1) for item in value[: (30, 30, 4, 2)[depth] if depth < 4 else 1]]
+    return value

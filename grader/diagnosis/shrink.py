@@ -1,0 +1,124 @@
+"""Makes a failing input as small and as round as it can be while it still fails in the same way.
+
+A pass offers simpler inputs for one spot. The first that fails is kept. Passes repeat until none helps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Exercise
+from grader.diagnosis.axes import Axes
+from grader.grading.cases import Case, solve_if_valid
+from grader.grading.compare import Args, Array
+
+FirstFailing = Callable[[Sequence[Case]], Case | None]
+
+_MAX_ROUNDS = 250
+_MAX_NUMBERS = 60  # an input with more is no hand example, however round its numbers
+
+
+class _Shrinker:
+    def __init__(self, exercise: Exercise, case: Case, first_failing: FirstFailing) -> None:
+        self.exercise = exercise
+        self.axes = Axes(exercise)
+        self.case = case
+        self.first_failing = first_failing
+        self.rounds = 0
+
+    def attempt(self, candidates: Iterable[Args]) -> bool:
+        if self.rounds >= _MAX_ROUNDS:
+            return False
+        cases = [case for args in candidates if (case := solve_if_valid(self.exercise, args))]
+        self.rounds += bool(cases)
+        found = self.first_failing(cases) if cases else None
+        self.case = found or self.case
+        return found is not None
+
+    def shorten_axes(self) -> bool:
+        helped = False
+        for axis in self.axes.sizes(self.case.args):
+            while self.attempt(self._shorter(axis)):
+                helped = True
+        return helped
+
+    def _shorter(self, axis: str) -> Iterator[Args]:
+        size = self.axes.sizes(self.case.args)[axis]
+        everything = range(size)
+        keeps = [everything[: size // 2], everything[size // 2 :]] if size > 3 else []
+        singly = [[i for i in everything if i != dropped] for dropped in reversed(everything[:24])]
+        for keep in (*keeps, *singly):
+            if keep and (args := self.axes.keep(self.case.args, axis, list(keep))):
+                yield args
+
+    def round_arrays(self) -> bool:
+        helped = False
+        for position, arg in enumerate(self.case.args):
+            if isinstance(arg, np.ndarray) and arg.dtype.kind == "f":
+                helped |= self.attempt(self._with(position, new) for new in _rounder(arg))
+        return helped
+
+    def simplify_numbers(self) -> bool:
+        helped = False
+        is_small = sum(arg.size for arg in self.case.args if isinstance(arg, np.ndarray)) <= _MAX_NUMBERS
+        for position, arg in enumerate(self.case.args):
+            if isinstance(arg, int | float) and not isinstance(arg, bool):
+                helped |= self.attempt(self._with(position, type(arg)(new)) for new in _simpler(arg))
+            elif isinstance(arg, np.ndarray) and is_small:
+                for index in np.ndindex(arg.shape):
+                    helped |= self.attempt(self._simpler_entry(position, index))
+        return helped
+
+    def _simpler_entry(self, position: int, index: tuple[int, ...]) -> Iterator[Args]:
+        array = self.case.args[position]
+        for number in _simpler(array[index].item()):
+            new = array.copy()
+            new[index] = number
+            yield self._with(position, new)
+
+    def _with(self, position: int, value: Any) -> Args:
+        return (*self.case.args[:position], value, *self.case.args[position + 1 :])
+
+
+def shrink(exercise: Exercise, case: Case, first_failing: FirstFailing) -> Case:
+    shrinker = _Shrinker(exercise, case, first_failing)
+    while shrinker.shorten_axes() | shrinker.round_arrays() | shrinker.simplify_numbers():
+        pass
+    return shrinker.case
+
+
+def _rounder(array: Array) -> Iterator[Array]:
+    if np.abs(array).max(initial=0) >= 10:
+        yield np.round(array / 10) + 0.0
+    for places in (0, 1, 2):
+        rounded = np.round(array, places) + 0.0  # adding 0 turns -0 into 0
+        if (rounded != array).any():
+            yield rounded
+
+
+def _complexity(number: float) -> tuple[int, int, float, bool]:
+    """What "simpler" means: fewer decimals, then fewer digits that are not zero, then smaller, then positive."""
+    whole, _point, decimals = f"{abs(number):.9f}".rstrip("0").partition(".")
+    return len(decimals), len((whole + decimals).strip("0")), abs(number), number < 0
+
+
+def _simpler(number: float) -> list[float]:
+    """Signs are kept, so that what a stub says is never negative stays so."""
+    sign = -1 if number < 0 else 1
+    options: set[float] = {
+        0,
+        1,
+        2,
+        3,
+        sign,
+        2 * sign,
+        round(number),
+        int(number / 2),
+        int(float(f"{number:.0e}")),
+    }
+    if isinstance(number, float):
+        options |= {0.5 * sign, round(number, 1), round(number, 2)}
+    return sorted((option for option in options if _complexity(option) < _complexity(number)), key=_complexity)

@@ -1,0 +1,9 @@
+"""The two ways in which a command can fail without a verdict on the student's code."""
+
+
+class InputError(Exception):
+    """Bad usage or input. The message names the cause, and the command exits with 2."""
+
+
+class GraderFault(Exception):
+    """The grader, the course or the machine is at fault, so no mark can be given. Exit code 3."""

@@ -1,0 +1,114 @@
+"""Gives one function its status and its points, from hidden cases."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from grader.authoring import Avoids, Check, Exercise, KeepsArguments, NoLoops, PeakMemory
+from grader.grading import rules
+from grader.grading.cases import Cases, cases_for
+from grader.grading.subject import Answer, Subject, judge
+from grader.records import CheckResult, Status
+from grader.sandbox.messages import Call, Outcome, Stop
+
+
+class Marking(NamedTuple):
+    """Holds hidden inputs, and text from a worker that saw them. None of either may reach a report."""
+
+    exercise: Exercise
+    answers: Sequence[Answer]
+    stop: Stop | None
+    verdicts: Mapping[str, bool | None]  # by the check's name; None if it could not be told
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        checks = self.exercise.checks
+        something_right = any(self.verdicts.get(check.name) for check in checks if isinstance(check, Check))
+        return [
+            CheckResult(check.name, check.points * bool(something_right and self.verdicts[check.name]), check.points)
+            for check in checks
+            if check.points
+        ]
+
+    @property
+    def score(self) -> int:
+        return sum(check.score for check in self.checks)
+
+    @property
+    def status(self) -> Status:
+        if self.stop:
+            return "timeout" if self.stop.reason == "time" else "error"
+        if self.score == self.exercise.points:
+            return "passed"
+        kinds = [answer.outcome.raised.kind if answer.outcome.raised else None for answer in self.answers]
+        if all(kind == "NotImplementedError" for kind in kinds):
+            return "todo"
+        return "error" if any(kinds) else "failed"
+
+
+def mark(subject: Subject, seed: str) -> list[Marking]:
+    """The best marking among the exercise's conventions, then any that tie with it."""
+    markings = []
+    for exercise in (subject.exercise, *subject.exercise.alternatives):
+        markings.append(_mark_fairly(subject._replace(exercise=exercise), seed))
+        if markings[-1].status in ("passed", "timeout"):
+            break
+    best = max(map(_merit, markings))
+    return [marking for marking in markings if _merit(marking) == best]
+
+
+def _merit(marking: Marking) -> tuple[int, int]:
+    flaws = [flaw for answer in marking.answers for flaw in answer.flaws.values()]
+    return marking.score, -sum(flaw in ("raised", "shape") for flaw in flaws)
+
+
+def _mark_fairly(subject: Subject, seed: str) -> Marking:
+    """A worker serves many exercises, for speed, so a failure counts only if a fresh one repeats it."""
+    was_used = subject.seat.is_used
+    marking = _mark(subject, seed)
+    if was_used and marking.status in ("failed", "error"):
+        subject.seat.vacate()
+        return _mark(subject, seed)
+    return marking
+
+
+def _mark(subject: Subject, seed: str) -> Marking:
+    exercise = subject.exercise
+    cases = cases_for(exercise, seed)
+    extra_calls = [rules.calls_for(check) for check in exercise.checks]
+    run = subject.run([*(Call(case.args) for case in cases.all), *(call for calls in extra_calls for call in calls)])
+    if run.stop:
+        return Marking(exercise, [], run.stop, {})
+    outcomes = iter(run.outcomes)
+    answers = [judge(exercise, case, next(outcomes)) for case in cases.all]
+    verdicts: dict[str, bool | None] = dict(value_verdicts(exercise, cases, answers))
+    for check, calls in zip(exercise.checks, extra_calls, strict=True):
+        if not isinstance(check, Check):
+            broken = _is_broken(check, subject, answers, [next(outcomes) for _call in calls])
+            verdicts[check.name] = None if broken is None else not broken
+    return Marking(exercise, answers, None, verdicts)
+
+
+def value_verdicts(exercise: Exercise, cases: Cases, answers: Sequence[Answer]) -> dict[str, bool]:
+    verdicts = {}
+    for check in exercise.checks:
+        if isinstance(check, Check):
+            flawed = {part for position in cases.of_check[check.name] for part in answers[position].flaws}
+            verdicts[check.name] = not (flawed.intersection(check.parts) if check.parts else flawed)
+    return verdicts
+
+
+def _is_broken(
+    rule: KeepsArguments | NoLoops | PeakMemory | Avoids,
+    subject: Subject,
+    answers: Sequence[Answer],
+    outcomes: Sequence[Outcome],
+) -> bool | None:
+    if isinstance(rule, KeepsArguments):
+        return any(answer.outcome.changed for answer in answers)
+    if isinstance(rule, NoLoops):
+        return rules.has_loop(outcomes)
+    if isinstance(rule, PeakMemory):
+        return rules.exceeds_memory(rule, outcomes)
+    return any(rules.forbidden_uses(rule, subject.program))

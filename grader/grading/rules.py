@@ -1,0 +1,61 @@
+"""Checks on how a result was reached: without loops, in little memory, without a library's help."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from grader.authoring import Avoids, NoLoops, PeakMemory
+from grader.grading.cases import fixed_inputs
+from grader.records import Place
+from grader.sandbox.messages import Call, Outcome
+from grader.submissions.program import Program
+
+# The large input is at least 25 longer on every axis, so a loop over any of them adds more steps than this.
+_EXTRA_STEPS = 20
+_CERTAINLY_A_LOOP = 20_000
+
+
+def calls_for(rule: object) -> list[Call]:
+    if isinstance(rule, NoLoops):
+        small, large = fixed_inputs(rule.cases)
+        # The first call only warms up: NumPy imports parts of itself on first use.
+        return [Call(small), Call(small, "steps"), Call(large, "steps", max_steps=_CERTAINLY_A_LOOP)]
+    if isinstance(rule, PeakMemory):
+        return [Call(args, "memory") for args in fixed_inputs(rule.cases)]
+    return []
+
+
+def has_loop(outcomes: Sequence[Outcome]) -> bool | None:
+    """None if the calls did not get far enough to tell."""
+    match [outcome.watched for outcome in outcomes[1:]]:
+        case [[int(small), _], [int(large), _]] if not outcomes[1].raised:
+            if large - small > _EXTRA_STEPS:
+                return True
+            return None if outcomes[2].raised else False
+    return None
+
+
+def exceeds_memory(rule: PeakMemory, outcomes: Sequence[Outcome]) -> bool | None:
+    if any(outcome.raised or not isinstance(outcome.watched, int) for outcome in outcomes):
+        return None
+    limits = [rule.limit(*args) for args in fixed_inputs(rule.cases)]
+    return any(outcome.watched > limit for outcome, limit in zip(outcomes, limits, strict=True))
+
+
+def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, Place]]:
+    names = set(rule.names)
+    their_own = program.defined_names()
+    for module, statement in program.each_statement():
+        source = program.files[module].source
+        for node in statement.nodes:
+            match node:
+                case ast.BinOp(op=ast.MatMult()) | ast.AugAssign(op=ast.MatMult()) if "@" in names:
+                    yield "@", source.place(node.lineno)
+                case ast.Attribute(attr=name) if name in names:
+                    if getattr(node.value, "id", "") not in program.files:
+                        yield name, source.place(node.lineno)
+                case ast.alias(name=name) if name in names and name not in their_own:
+                    yield name, source.place(statement.line)
+                case ast.Call(func=ast.Name(id=name)) if name in names and name in statement.uses - their_own:
+                    yield name, source.place(node.lineno)

@@ -1,0 +1,23 @@
+"""All text that users read goes through here, so that it can be translated."""
+
+from __future__ import annotations
+
+import gettext
+import os
+
+_LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")
+_translations: gettext.NullTranslations = gettext.NullTranslations()
+
+
+def use_language(code: str | None) -> None:
+    """Speak that language, or the locale's for None. Text with no translation stays English."""
+    global _translations
+    _translations = gettext.translation("gradlings", _LOCALE_FOLDER, [code] if code else None, fallback=True)
+
+
+def _(text: str) -> str:
+    return _translations.gettext(text)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _translations.ngettext(singular, plural, count)

@@ -1,0 +1,104 @@
+"""The results of grading, as plain data. Every report is made from these alone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from grader.language import _
+
+Status = Literal["passed", "failed", "error", "timeout", "todo", "missing", "grader_error"]
+
+
+class Place(NamedTuple):
+    file: str
+    line: int  # within the cell, in a notebook
+    cell: int | None
+    code: str
+
+    def __str__(self) -> str:
+        if self.cell is None:
+            return f"{self.file}:{self.line}"
+        return _("{file}, cell {cell}, line {line}").format(file=self.file, cell=self.cell, line=self.line)
+
+
+class Finding(NamedTuple):
+    """A named mistake, or a note that costs nothing."""
+
+    id: str
+    message: str
+
+
+class Suspect(NamedTuple):
+    place: Place
+    reason: str
+
+
+class CheckResult(NamedTuple):
+    name: str
+    score: int
+    max_score: int
+
+
+class Example(NamedTuple):
+    """A small public input that the code gets wrong. Arrays are nested lists."""
+
+    arguments: Mapping[str, Any]
+    part: str
+    expected: Any
+    actual: Any  # None if the call raised
+    wrong: Any = None  # True wherever `actual` is wrong, if the two have one shape
+    remark: str = ""
+    working: Sequence[str] = ()
+
+
+@dataclass
+class ExerciseResult:
+    id: str
+    chapter: str
+    file: str  # where the function was found
+    status: Status
+    max_score: int
+    checks: Sequence[CheckResult] = ()
+    summary: str = ""  # what happened, unless the mistakes say it all
+    mistakes: list[Finding] = field(default_factory=list)
+    suspects: list[Suspect] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+    traceback: Sequence[Place] = ()
+    example: Example | None = None
+    output: str = ""
+
+    @property
+    def score(self) -> int:
+        return sum(check.score for check in self.checks)
+
+
+@dataclass
+class Report:
+    course: str
+    title: str  # what was graded
+    isolation: str
+    exercises: list[ExerciseResult]
+    notes: list[Finding] = field(default_factory=list)
+
+    @property
+    def score(self) -> int:
+        return sum(exercise.score for exercise in self.exercises)
+
+    @property
+    def max_score(self) -> int:
+        return sum(exercise.max_score for exercise in self.exercises)
+
+    def without_missing(self) -> Report:
+        """For one file, which is not expected to hold the whole course. A likely misspelling stays in."""
+        present = [result for result in self.exercises if result.status != "missing" or result.summary]
+        if present:
+            return replace(self, exercises=present)
+        note = _("{file} defines none of this course's functions. `grade list` shows their names.")
+        return replace(self, notes=[*self.notes, Finding("nothing_found", note.format(file=self.title))])
+
+    @property
+    def exit_code(self) -> int:
+        statuses = {exercise.status for exercise in self.exercises}
+        return 3 if "grader_error" in statuses else 0 if statuses == {"passed"} else 1

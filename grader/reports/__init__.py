@@ -1,0 +1,1 @@
+"""Presents records. Whatever came from a student is text here, never markup."""

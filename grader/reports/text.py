@@ -1,0 +1,10 @@
+"""Keeps users' text from acting on the terminal or page that shows it."""
+
+import re
+
+# Control characters can rewrite a terminal, and the bidirectional ones can reorder what is around them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,0 +1,94 @@
+"""The words and number layouts that the terminal and the page share."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from grader.authoring import show
+from grader.language import _
+from grader.records import Example, ExerciseResult, Place, Report, Status
+
+_MAX_OUTPUT_LINES = 4
+_MAX_OUTPUT_WIDTH = 72
+
+
+class Entry(NamedTuple):
+    text: str
+    is_wrong: bool
+
+
+def status_word(status: Status) -> str:
+    return {
+        "passed": _("passed"),
+        "failed": _("failed"),
+        "error": _("error"),
+        "timeout": _("timed out"),
+        "todo": _("to do"),
+        "missing": _("missing"),
+        "grader_error": _("not graded"),
+    }[status]
+
+
+def isolation_words(level: str) -> str:
+    return _("run in a sandbox") if level == "sandbox" else _("run in a separate process, without a sandbox")
+
+
+def needs_explaining(result: ExerciseResult) -> bool:
+    return result.status != "passed" and bool(result.summary or result.mistakes or result.example)
+
+
+def failed_checks(result: ExerciseResult) -> list[str]:
+    """None when all failed: then their names tell nothing."""
+    return [check.name for check in result.checks if not check.score] if result.score else []
+
+
+def locations(result: ExerciseResult) -> dict[Place, str]:
+    """The lines to show, each once, with the reason if it is a suspect."""
+    return dict.fromkeys(result.traceback, "") | dict(result.suspects)
+
+
+def start_of(output: str) -> str:
+    lines = output.strip("\n").split("\n")
+    shown = [line if len(line) <= _MAX_OUTPUT_WIDTH else line[: _MAX_OUTPUT_WIDTH - 3] + "..." for line in lines]
+    return "\n".join(shown[:_MAX_OUTPUT_LINES] + ["..."] * (len(shown) > _MAX_OUTPUT_LINES))
+
+
+def grouped_notes(report: Report) -> list[tuple[str, str]]:
+    """Each note once, with the exercises that it is about."""
+    about: dict[str, list[str]] = {}
+    for result in report.exercises:
+        for note in result.notes:
+            about.setdefault(note.message, []).append(result.id)
+    return [(", ".join(ids), message) for message, ids in about.items()] + [("", n.message) for n in report.notes]
+
+
+def digits_to_tell_apart(example: Example) -> int:
+    def alike(expected: Any, actual: Any, wrong: Any, digits: int) -> bool:
+        if isinstance(wrong, list):
+            return any(alike(*entry, digits) for entry in zip(expected, actual, wrong, strict=True))
+        return bool(wrong) and show(expected, digits) == show(actual, digits)
+
+    return next((n for n in range(4, 10) if not alike(example.expected, example.actual, example.wrong, n)), 10)
+
+
+def rows_of(value: Any, wrong: Any = None, digits: int = 4) -> list[list[Entry]] | None:
+    """A matrix as its rows. None for a value of any other shape."""
+    is_matrix = isinstance(value, list) and value and all(isinstance(row, list) and row for row in value)
+    if not is_matrix or isinstance(value[0][0], list):
+        return None
+    return [
+        [Entry(show(number, digits), bool(wrong and wrong[i][j])) for j, number in enumerate(row)]
+        for i, row in enumerate(value)
+    ]
+
+
+def pieces_of(value: Any, wrong: Any = None, digits: int = 4) -> list[Entry]:
+    """Any value on one line, cut into pieces so that the wrong numbers can be marked."""
+    if isinstance(value, str):
+        return [Entry(value, False)]
+    if not isinstance(value, list):
+        return [Entry(show(value, digits), bool(wrong))]
+    pieces = [Entry("[", False)]
+    for position, item in enumerate(value):
+        pieces += [Entry(", ", False)] * bool(position) + pieces_of(item, wrong and wrong[position], digits)
+    return [*pieces, Entry("]", False)]

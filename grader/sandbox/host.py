@@ -1,0 +1,155 @@
+"""The host's view of one worker: give it a job, hold it to its limits, and believe nothing that it says."""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import os
+import pickle
+import threading
+import time
+from itertools import islice
+from typing import Any
+
+from grader.errors import GraderFault
+from grader.language import _
+from grader.sandbox import limits, wire
+from grader.sandbox.messages import Frame, Job, Outcome, Raised, Run, Stop, StopReason
+from grader.sandbox.processes import Sandbox
+
+_POLL_SECONDS = 0.05
+_EXIT_SECONDS = 0.05
+
+
+class Worker:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._process = sandbox.start()
+        self._exit_code: int | None = None
+        try:
+            wire.read(self._process.replies)  # sent once it is confined, and before any student code runs
+        except (EOFError, wire.Garbled) as error:
+            self.close()
+            raise GraderFault(_("The process for running the code did not start.")) from error
+
+    @property
+    def alive(self) -> bool:
+        return self._exit_code is None
+
+    def run(self, job: Job, seconds: float) -> Run:
+        """A run that stops short ends the worker."""
+        request = pickle.dumps(job)
+        outcomes: list[Outcome] = []
+        stops: list[Stop] = []
+        # Blocking pipes in a thread work on every system, which select() and signals do not.
+        exchange = threading.Thread(target=self._exchange, args=(job, request, outcomes, stops), daemon=True)
+        exchange.start()
+        exceeded = self._supervise(exchange, seconds)
+        if not exceeded and not stops:
+            return Run(outcomes, None)
+        stop = Stop(exceeded) if exceeded else stops[0]
+        if stop.reason == "exit":
+            time.sleep(_EXIT_SECONDS)  # its pipe closes a moment before it has an exit code of its own
+        code = self._end()
+        exchange.join(1)
+        if not exchange.is_alive():
+            self.close()
+        if stop.reason == "exit":
+            stop = Stop("exit", code) if code >= 0 else Stop("signal", -code)
+        return Run(outcomes[:], stop)
+
+    def close(self) -> None:
+        self._end()
+        for pipe in (self._process.requests, self._process.replies):
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+    def _end(self) -> int:
+        if self._exit_code is None:
+            self._exit_code = -1
+            self._exit_code = self._process.end()
+        return self._exit_code
+
+    def _exchange(self, job: Job, request: bytes, outcomes: list[Outcome], stops: list[Stop]) -> None:
+        received = 0
+        try:
+            self._process.requests.write(request)
+            self._process.requests.flush()
+            for call in job.calls:
+                reply, size = wire.read(self._process.replies)
+                received += size
+                if received > limits.REPLY_BYTES:
+                    raise wire.Garbled
+                if isinstance(reply, dict):
+                    stops.append(Stop("time", frames=_frames(reply.get("stuck"))))
+                    return
+                outcome = _outcome(reply)
+                if outcome.raised and outcome.raised.kind == "MemoryError" and not call.patch:
+                    stops.append(Stop("memory", frames=outcome.raised.frames))
+                    return
+                outcomes.append(outcome)
+        except (EOFError, OSError, ValueError):
+            stops.append(Stop("exit"))
+        except wire.Garbled:
+            stops.append(Stop("garbled"))
+
+    def _supervise(self, exchange: threading.Thread, seconds: float) -> StopReason | None:
+        started, queued_before = time.monotonic(), self._seconds_queued()
+        while True:
+            exchange.join(min(_POLL_SECONDS, seconds))
+            if not exchange.is_alive():
+                return None
+            elapsed = time.monotonic() - started
+            queued = self._seconds_queued() - queued_before
+            if elapsed - queued > seconds or elapsed > seconds * limits.BUSY_FACTOR:
+                return "time"
+            if self._scratch_is_full():
+                return "files"
+            with contextlib.suppress(OSError):
+                if os.stat(f"/proc/{self._process.pid}/task").st_nlink - 2 > limits.THREADS:
+                    return "threads"
+
+    def _seconds_queued(self) -> float:
+        """How long it has been ready to run while others had the processor. Only Linux tells."""
+        try:
+            with open(f"/proc/{self._process.pid}/schedstat", "rb") as schedstat:
+                return int(schedstat.read().split()[1]) / 1e9
+        except OSError:
+            return 0.0
+
+    def _scratch_is_full(self) -> bool:
+        sizes = []
+        with contextlib.suppress(OSError), os.scandir(self._process.scratch) as entries:
+            for entry in islice(entries, limits.SCRATCH_FILES + 1):
+                sizes.append(entry.stat(follow_symlinks=False).st_size)
+        return len(sizes) > limits.SCRATCH_FILES or sum(sizes) > limits.SCRATCH_BYTES
+
+
+def _outcome(reply: Any) -> Outcome:
+    match reply:
+        case [value, raised, list(changed), str(output), watched] if all(type(item) is int for item in changed):
+            return Outcome(value, _raised(raised), tuple(changed), output[: limits.OUTPUT_CHARACTERS], watched)
+    raise wire.Garbled
+
+
+def _raised(reply: Any) -> Raised | None:
+    match reply:
+        case None:
+            return None
+        case [str(kind), str(message), frames]:
+            builtin = getattr(builtins, kind, None)
+            is_builtin = isinstance(builtin, type) and issubclass(builtin, BaseException)
+            return Raised(kind if is_builtin else "Exception", message, _frames(frames))
+    raise wire.Garbled
+
+
+def _frames(reply: Any) -> tuple[Frame, ...]:
+    if not isinstance(reply, list):
+        raise wire.Garbled
+    return tuple(map(_frame, reply[-10:]))
+
+
+def _frame(reply: Any) -> Frame:
+    match reply:
+        case [str(path), int(line), str(function)]:
+            return Frame(path, line, function[:80])
+    raise wire.Garbled

@@ -1,0 +1,103 @@
+"""Runs a student's statements one at a time, so that one that fails costs only the names that it binds."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import builtins
+import functools
+import sys
+from collections.abc import Sequence
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
+
+
+@functools.lru_cache(maxsize=512)
+def _compiled(path: str, line: int, text: str) -> CodeType:
+    tree = ast.increment_lineno(ast.parse(text, path), line - 1)
+    # Annotations stay unevaluated: one that names a missing package should cost nothing.
+    code: CodeType = compile(tree, path, "exec", __future__.annotations.compiler_flag)
+    return code
+
+
+def _raise_syntax_error(message: str, line: int) -> NoReturn:
+    raise SyntaxError(message, (sys._getframe(1).f_code.co_filename, line, 0, ""))
+
+
+class _Folder:
+    """Any folder of the student's. Files are known by name alone, so all layouts import alike."""
+
+    def __init__(self, loader: Loader) -> None:
+        self.__loader = loader
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self.__loader.code.modules:
+            return self.__loader.module(name)
+        if name in self.__loader.code.packages:
+            return self
+        raise AttributeError(name)
+
+
+class Loader:
+    def __init__(self, code: Code, patch: Patch | None) -> None:
+        self.code = code
+        self.patch = patch
+        self.modules: dict[str, ModuleType] = {}
+        self.failures: dict[str, BaseException] = {}  # why each name that should be bound is not
+        self.builtins = vars(builtins) | {
+            "__import__": self._import,
+            RAISE_SYNTAX_ERROR: _raise_syntax_error,
+            "exit": sys.exit,
+            "quit": sys.exit,
+        }
+
+    def target(self) -> Any:
+        namespace = vars(self.module(self.code.entry))
+        if self.code.target not in namespace:
+            raise NameError(f"name {self.code.target!r} is not defined", name=self.code.target)
+        return namespace[self.code.target]
+
+    def root_cause(self, error: BaseException) -> BaseException:
+        """For a name that is missing because its statement failed, that failure."""
+        if isinstance(error, NameError) and error.name in self.failures:
+            return self.failures[error.name]
+        return error
+
+    def module(self, name: str) -> ModuleType:
+        if name not in self.modules:
+            module = self.modules[name] = ModuleType(f"student_{name}")
+            path, statements = self.code.modules[name]
+            vars(module).update(__builtins__=self.builtins, __file__=path, __getattr__=self._missing)
+            sys.modules[module.__name__] = module  # dataclasses look their module up
+            for position, statement in enumerate(statements):
+                if self.patch and (self.patch.module, self.patch.position) == (name, position):
+                    statement = statement._replace(text=self.patch.text)
+                self._execute(statement, path, vars(module))
+        return self.modules[name]
+
+    def _execute(self, statement: Statement, path: str, namespace: dict[str, Any]) -> None:
+        try:
+            exec(_compiled(path, statement.line, statement.text), namespace)
+        except BaseException as error:
+            cause = self.root_cause(error)
+            for name in statement.binds:
+                self.failures[name] = cause
+                if not isinstance(cause, ImportError):  # an earlier import of that name still serves
+                    namespace.pop(name, None)
+
+    def _missing(self, name: str) -> NoReturn:
+        raise self.failures.get(name) or AttributeError(f"that file defines no {name!r}")
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
+    ) -> Any:
+        parts = name.split(".") if name else []
+        is_students = level > 0 or parts[0] in self.code.modules or parts[0] in self.code.packages
+        if not is_students or (level == 0 and parts[0] in sys.stdlib_module_names):
+            return builtins.__import__(name, None, None, fromlist)
+        if not all(part in self.code.modules or part in self.code.packages for part in parts):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        folder = _Folder(self)
+        return getattr(folder, parts[-1] if fromlist else parts[0]) if parts else folder

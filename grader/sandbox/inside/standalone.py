@@ -1,0 +1,38 @@
+"""Level `process`: a worker that was started afresh, with no fork and no help from the kernel."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+
+from grader.sandbox.inside import caps, imports, worker
+
+_NOBODY = 65534
+
+
+def main(
+    standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str], memory_bytes: int
+) -> None:
+    requests, replies = os.dup(0), os.dup(1)
+    worker.silence_standard_streams()
+    imports.allow_only(standard_library, packages)
+    scratch = os.getcwd()
+    threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
+    caps.apply(memory_bytes)
+    if sys.platform != "win32" and os.geteuid() == 0:
+        imports.keep_reachable([*standard_library, *set(packages.values())])
+        os.chown(scratch, _NOBODY, _NOBODY)
+        os.setgroups([])
+        os.setgid(_NOBODY)
+        os.setuid(_NOBODY)
+    worker.serve(requests, replies, scratch)
+
+
+def _leave_with(host: int) -> None:
+    """An endless loop must not run on after its host was killed."""
+    while os.getppid() == host:
+        time.sleep(0.2)
+    os._exit(1)

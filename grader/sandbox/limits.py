@@ -1,0 +1,14 @@
+"""What a worker may use. docs/security.md states these for users."""
+
+SECONDS = 5.0
+MEMORY_BYTES = 2**30
+FILE_BYTES = 16 * 2**20
+SCRATCH_BYTES = 64 * 2**20
+SCRATCH_FILES = 1_000
+OPEN_FILES = 64
+THREADS = 64
+REPLY_BYTES = 64 * 2**20
+OUTPUT_CHARACTERS = 600
+
+# Time spent waiting for a busy processor is not counted, up to this many times the limit.
+BUSY_FACTOR = 20

@@ -1,0 +1,96 @@
+"""What the host asks of a worker, and what it learns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+# A file that does not parse calls this builtin where its broken parts stood.
+RAISE_SYNTAX_ERROR = "__syntax_error__"
+
+
+class Statement(NamedTuple):
+    """One top-level statement of a student's file."""
+
+    line: int
+    text: str
+    binds: frozenset[str]
+
+
+class Module(NamedTuple):
+    path: str
+    statements: Sequence[Statement]
+
+
+class Code(NamedTuple):
+    """The statements that one function needs, by the name under which each file can be imported."""
+
+    modules: Mapping[str, Module]
+    packages: frozenset[str]  # the names of the student's folders, which imports may go through
+    entry: str
+    target: str
+
+
+class Patch(NamedTuple):
+    """Other text for one statement."""
+
+    module: str
+    position: int
+    text: str
+
+
+Watch = Literal["steps", "memory", "lines", "helpers"]
+
+
+class Call(NamedTuple):
+    args: tuple[Any, ...]
+    watch: Watch | None = None
+    patch: Patch | None = None
+    max_steps: int | None = None  # a limit that needs no clock, for code or input that we made up
+
+
+class Job(NamedTuple):
+    code: Code
+    calls: Sequence[Call]
+    driver: bytes | None = None  # marshalled code, called as driver(target, *args)
+    setup: bytes | None = None  # marshalled code, called before the student's is loaded
+    helpers: frozenset[str] = frozenset()  # the functions that watch="helpers" records
+    report_stuck_after: float | None = None
+
+
+class Frame(NamedTuple):
+    path: str
+    line: int
+    function: str
+
+
+class Raised(NamedTuple):
+    kind: str  # the nearest builtin exception class, so never text of the student's choosing
+    message: str
+    frames: tuple[Frame, ...]  # in the student's files only, outermost first
+
+
+class Outcome(NamedTuple):
+    """One call. Student code could have forged any of this, and any text in it may spell out the input."""
+
+    value: Any
+    raised: Raised | None
+    changed: tuple[int, ...]  # positions of the arguments that the call altered
+    output: str
+    watched: Any
+
+
+StopReason = Literal["time", "memory", "exit", "signal", "files", "threads", "garbled"]
+
+
+class Stop(NamedTuple):
+    """Why a worker did not get through its calls."""
+
+    reason: StopReason
+    number: int = 0  # the exit code or signal
+    frames: tuple[Frame, ...] = ()
+
+
+class Run(NamedTuple):
+    outcomes: list[Outcome]
+    stop: Stop | None

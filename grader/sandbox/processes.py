@@ -1,0 +1,191 @@
+"""Starts and ends worker processes, at the best level of isolation that the machine offers.
+
+This imports no NumPy, so that a template can be loading its own while the host does.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from importlib.util import find_spec
+from typing import IO, Literal, NamedTuple
+
+from grader.errors import GraderFault
+from grader.language import _
+from grader.sandbox import limits
+
+Level = Literal["sandbox", "process"]
+
+_STARTUP_SECONDS = 120
+_NUMBER = struct.Struct("<i")
+_BOOTSTRAP = """
+import sys
+library = sys.path[:]
+sys.path += {folders!r}
+from grader.sandbox.inside.{module} import main
+main(library, {packages!r}, {private!r}, {memory!r})
+"""
+
+
+class Process(NamedTuple):
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    scratch: str
+    end: Callable[[], int]  # kills it if need be, and gives its exit code, or minus its signal
+
+
+class Sandbox:
+    """The source of workers. Close it, and none is left."""
+
+    def __init__(self, level: Level = "sandbox", memory_bytes: int = limits.MEMORY_BYTES) -> None:
+        self.level: Level = level if sys.platform == "linux" else "process"
+        self.memory_bytes = memory_bytes
+        self._packages: Sequence[str] = ("numpy",)
+        self._template = self._start_template()
+
+    def allow_packages(self, packages: Sequence[str]) -> None:
+        if set(packages) != set(self._packages):
+            self.close()
+            self._packages = packages
+            self._template = self._start_template()
+
+    def start(self) -> Process:
+        if self._template and not self._template.is_confining():
+            self.close()
+            self.level = "process"
+        try:
+            return self._template.fork() if self._template else self._spawn()
+        except (OSError, struct.error) as error:
+            raise GraderFault(_("Could not start a process for the code: {error}").format(error=error)) from error
+
+    def close(self) -> None:
+        if self._template:
+            self._template.close()
+            self._template = None
+
+    def __enter__(self) -> Sandbox:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _start_template(self) -> _Template | None:
+        if self.level == "process":
+            return None
+        return _Template(self._command("template", ("py_landlock", "pyseccomp")))
+
+    def _command(self, module: str, needs: Sequence[str] = ()) -> list[str]:
+        # Not the host's own sys.path: that may hold the student's folder.
+        folders = list(dict.fromkeys(_installed(["grader", "numpy", *needs]).values()))
+        packages = _installed(self._packages)
+        private = [*folders, *packages.values(), *_installed(["reference"]).values()]
+        bootstrap = _BOOTSTRAP.format(
+            folders=folders, module=module, packages=packages, private=private, memory=self.memory_bytes
+        )
+        return [sys.executable, "-I", "-S", "-X", "utf8", "-c", bootstrap]
+
+    def _spawn(self) -> Process:
+        scratch = tempfile.mkdtemp(prefix="gradlings-")
+        child = subprocess.Popen(
+            self._command("standalone"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=scratch,
+            env=_environment(),
+            start_new_session=True,
+        )
+
+        def end() -> int:
+            if sys.platform != "win32":
+                with contextlib.suppress(OSError):
+                    os.killpg(child.pid, signal.SIGKILL)  # with anything that it started
+            child.kill()
+            code = child.wait()
+            with contextlib.suppress(RecursionError):
+                shutil.rmtree(scratch, ignore_errors=True)
+            return code
+
+        assert child.stdin and child.stdout
+        return Process(child.pid, child.stdin, child.stdout, scratch, end)
+
+
+class _Template:
+    """The host's end of inside/template.py."""
+
+    def __init__(self, command: list[str]) -> None:
+        self._line, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._line.settimeout(_STARTUP_SECONDS)
+        with theirs:
+            self._process = subprocess.Popen(
+                command,
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                env=_environment(),
+                start_new_session=True,  # Ctrl-C is for the host, which then ends the rest in order
+            )
+        self._root: str | None = None
+
+    def is_confining(self) -> bool:
+        """A template exits without a word where Landlock or seccomp is missing."""
+        if self._root is None:
+            try:
+                self._root = os.fsdecode(self._line.recv(4096))
+            except TimeoutError as error:
+                raise GraderFault(_("The sandbox did not start in time.")) from error
+        return bool(self._root)
+
+    def fork(self) -> Process:
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        try:
+            pid = self._ask(0, [their_requests, their_replies])
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        scratch = os.path.join(self._root or "", str(pid))
+        return Process(pid, open(requests, "wb"), open(replies, "rb"), scratch, lambda: self._end(pid))
+
+    def _end(self, pid: int) -> int:
+        try:
+            return self._ask(pid)
+        except (OSError, struct.error) as error:
+            raise GraderFault(_("The sandbox stopped unexpectedly.")) from error
+
+    def _ask(self, number: int, pipes: Sequence[int] = ()) -> int:
+        socket.send_fds(self._line, [_NUMBER.pack(number)], pipes)
+        return int(_NUMBER.unpack(self._line.recv(_NUMBER.size))[0])
+
+    def close(self) -> None:
+        self._line.close()
+        if self._root is None:
+            self._process.terminate()  # it has no workers yet, so do not wait for NumPy to load
+        self._process.wait()
+
+
+def _installed(packages: Iterable[str]) -> dict[str, str]:
+    """The folder that each package is in, found without importing it."""
+    folders = {}
+    for name in packages:
+        spec = find_spec(name)
+        if spec and spec.origin:
+            path = os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin
+            folders[name] = os.path.dirname(path)
+    return folders
+
+
+def _environment() -> dict[str, str]:
+    """What Python needs in order to start, and none of the host's secrets."""
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return kept | one_thread | {"MALLOC_ARENA_MAX": "1", "TMPDIR": tempfile.gettempdir()}

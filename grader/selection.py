@@ -1,0 +1,45 @@
+"""Turns what a user typed into a course and its exercises."""
+
+from __future__ import annotations
+
+import difflib
+import importlib
+from collections.abc import Iterable
+
+from grader.authoring import Course, Exercise
+from grader.errors import InputError
+from grader.language import _
+
+BUILT_IN = ("basics",)
+
+
+def load_course(name: str) -> Course:
+    if name not in BUILT_IN:
+        raise InputError(_("There is no course {name}.").format(name=name) + did_you_mean(name, BUILT_IN))
+    course: Course = importlib.import_module(f"grader.courses.{name}").COURSE
+    return course
+
+
+def select(course: Course, only: str | None) -> list[Exercise]:
+    """The exercises that `--only` names, in the course's order."""
+    if only is None:
+        return course.exercises
+    meanings = {chapter.file.removesuffix(".py"): [e.id for e in chapter.exercises] for chapter in course.chapters}
+    meanings |= {chapter.file: meanings[chapter.file.removesuffix(".py")] for chapter in course.chapters}
+    meanings |= {name: list(ids) for name, ids in course.groups.items()}
+    meanings |= {exercise.id: [exercise.id] for exercise in course.exercises}
+    names = only.replace(",", " ").replace("，", " ").split()
+    if not names:
+        raise InputError(_("--only needs the name of an exercise or a chapter."))
+    for name in names:
+        if name not in meanings:
+            message = _("The course {course} has no exercise or chapter {name}.").format(course=course.name, name=name)
+            raise InputError(message + did_you_mean(name, meanings))
+    chosen = {id for name in names for id in meanings[name]}
+    return [exercise for exercise in course.exercises if exercise.id in chosen]
+
+
+def did_you_mean(name: str, options: Iterable[str]) -> str:
+    by_lower_case = {option.lower(): option for option in options}
+    matches = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
+    return " " + _("Did you mean {name}?").format(name=by_lower_case[matches[0]]) if matches else ""

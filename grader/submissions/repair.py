@@ -1,0 +1,133 @@
+"""Makes a file with syntax errors parse, by swapping each broken definition for one that raises its error.
+
+Every line keeps its number, and the rest of the file is graded as usual.
+"""
+
+from __future__ import annotations
+
+import re
+import warnings
+from typing import NamedTuple
+
+from grader.sandbox.messages import RAISE_SYNTAX_ERROR
+
+_STATEMENT_START = re.compile(r"^(?!(?:else|elif|except|finally)\b)[^\s#)\]}]", re.M)
+_DEFINITION = re.compile(r"(?:\s*(?:@|#).*\n)*\s*(?:async +)?(def|class|Def|DEF) +([^\W\d]\w*)", re.A)
+_BINDING = re.compile(r"([A-Za-z_]\w*) *[=(]", re.A)
+_CONTINUES = re.compile("unterminated triple|never closed|unexpected EOF|expected an indented block")
+_MAX_JOINS = 60
+
+
+class Problem(NamedTuple):
+    line: int
+    message: str
+
+
+def syntax_error(text: str) -> Problem | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            # Not ast.parse: that lets `return` outside a function through, and deep nesting crashes it on 3.10.
+            compile(text, "<student>", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return Problem(min(error.lineno or 1, text.count("\n") or 1), f"{type(error).__name__}: {error.msg}")
+    except (ValueError, RecursionError, MemoryError) as error:
+        return Problem(1, f"SyntaxError: {str(error) or 'too deeply nested'}")
+    return None
+
+
+def repaired(text: str, first_line: int) -> tuple[str, list[Problem]]:
+    """Text that parses, and the errors in it that belong to no definition."""
+    if not syntax_error(text):
+        return text, []
+    result = []
+    loose: list[Problem] = []
+    line = first_line
+    for piece in _pieces(text):
+        problem = syntax_error(piece)
+        result.append(_stand_in(piece, problem, line, loose) if problem else piece)
+        line += piece.count("\n")
+    return "".join(result), loose
+
+
+def _split(text: str, start: re.Pattern[str]) -> list[str]:
+    cuts = sorted({0, len(text), *(match.start() for match in start.finditer(text))})
+    return [text[begin:end] for begin, end in zip(cuts, cuts[1:], strict=False)]
+
+
+def _pieces(text: str) -> list[str]:
+    """The top-level statements, as well as can be told without parsing them."""
+    remaining = _split(text, _STATEMENT_START)[::-1]
+    pieces: list[str] = []
+    budget = 20 * len(text) + 100_000  # characters to try joining, so that the time stays linear
+    while remaining:
+        piece = remaining.pop()
+        while piece.startswith("@") and remaining and not _DEFINITION.match(piece):
+            piece += remaining.pop()
+        problem = syntax_error(piece)
+        if problem and _CONTINUES.search(problem.message):
+            # A string or a bracket may run on over lines that start in the first column.
+            for count in range(1, min(len(remaining), _MAX_JOINS) + 1):
+                joined = piece + "".join(remaining[: -count - 1 : -1]) if budget > 0 else ""
+                budget -= len(joined)
+                if joined and not syntax_error(joined):
+                    piece, problem = joined, None
+                    del remaining[-count:]
+                    break
+        if problem and (cut := _misplaced_definition(piece, problem)) and budget > 0:
+            budget -= len(piece)
+            remaining.append(piece[cut:])
+            piece = piece[:cut]
+        elif problem and pieces and _fell_out_of(pieces[-1], piece):
+            piece = pieces.pop() + piece
+        pieces.append(piece)
+    return pieces
+
+
+def _misplaced_definition(piece: str, problem: Problem) -> int:
+    """Where a `def` starts that is indented by accident, and so would break the function above it too."""
+    offset = sum(len(line) + 1 for line in piece.split("\n")[: problem.line - 1])
+    is_misplaced = problem.message.startswith("IndentationError") and "expected" not in problem.message.split()
+    return offset if is_misplaced and not piece.startswith("class") and _DEFINITION.match(piece, offset) else 0
+
+
+def _fell_out_of(previous: str, piece: str) -> bool:
+    """Whether this is the rest of the function above, with a line that lost its indentation."""
+    if not previous.startswith("def ") or _DEFINITION.match(piece):
+        return False
+    last_line = previous.rstrip().rpartition("\n")[2]
+    return bool(re.search(r"^\s*return\b", piece, re.M)) and not re.match(r"\s+(return|raise)\b", last_line)
+
+
+def _stand_in(piece: str, problem: Problem, line: int, loose: list[Problem]) -> str:
+    problem = problem._replace(line=line + problem.line - 1)
+    fail = f"{RAISE_SYNTAX_ERROR}({problem.message!r}, {problem.line})"
+    definition = _DEFINITION.match(piece)
+    if definition and definition[1] == "class":
+        mended = _with_methods_repaired(piece, line)
+        if not syntax_error(mended):
+            return mended
+    binding = _BINDING.match(piece)
+    if definition and definition[1] != "class":
+        stand_in = f"def {definition[2]}(*args, **kwargs): {fail}"
+    elif definition:
+        stand_in = f"{definition[2]} = {fail}"
+    else:
+        loose.append(problem)
+        stand_in = f"{binding[1]} = {fail}" if binding and binding[0].endswith("=") else ""
+    return ("" if syntax_error(stand_in) else stand_in) + "\n" * piece.count("\n")
+
+
+def _with_methods_repaired(piece: str, line: int) -> str:
+    first_method = re.search(r"^([ \t]+)def ", piece, re.M)
+    if not first_method:
+        return piece
+    indent = first_method[1]
+    head, *methods = _split(piece, re.compile(rf"^(?:{indent}@.*\n)*{indent}def ", re.M))
+    result = [head]
+    line += head.count("\n")
+    for method in methods:
+        problem = syntax_error("class _:\n" + method)
+        result.append(indent + _stand_in(method, problem, line - 1, []) if problem else method)
+        line += method.count("\n")
+    return "".join(result)

@@ -1,0 +1,87 @@
+"""All that one student handed in, and which file to take each function from."""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.submissions.program import Program
+from grader.submissions.source import Source
+from grader.submissions.statements import Modernise, ParsedFile, TopLevel
+
+
+class Files(NamedTuple):
+    graded: Sequence[Source]
+    importable: Sequence[Source] = ()  # beside a single graded file
+    refused: Mapping[str, str] = {}  # path: why it was not read
+    is_single: bool = False
+
+
+class Submission:
+    def __init__(self, files: Files, packages: Sequence[str] = (), modernise: Modernise | None = None) -> None:
+        self.files = files
+        self._modernise = modernise
+        self._parsed: dict[str, ParsedFile] = {}
+        self._modules = [source for source in (*files.graded, *files.importable) if source.path.endswith(".py")]
+        folders = {part for source in self._modules for part in source.path.split("/")[:-1]}
+        self._folders = frozenset(folders | set(packages)) - {"numpy"}
+
+    def parsed(self, source: Source) -> ParsedFile:
+        if source.path not in self._parsed:
+            self._parsed[source.path] = ParsedFile(source, self._modernise)
+        return self._parsed[source.path]
+
+    def find(self, target: str, expected_file: str) -> Program | None:
+        name = target.partition(".")[0]
+        candidates = [source for source in self.files.graded if name in source.text]
+        candidates.sort(key=lambda source: _rank(source, expected_file))
+        for source in candidates:
+            file = self.parsed(source)
+            may_import = source.name == expected_file
+            if any(_can_define(statement, target, may_import) for statement in file.binding.get(name, ())):
+                return self._program(file, target)
+        return None
+
+    @cached_property
+    def defined_names(self) -> list[str]:
+        pattern = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.M)
+        return sorted({name[:80] for source in self.files.graded for name in pattern.findall(source.text)})
+
+    def _program(self, entry: ParsedFile, target: str) -> Program:
+        def find_module(name: str) -> ParsedFile | None:
+            matches = [source for source in self._modules if source.stem == name and name != "numpy"]
+            folder = posixpath.dirname(entry.source.path)
+            matches.sort(key=lambda source: (posixpath.dirname(source.path) != folder, source.path))
+            return self.parsed(matches[0]) if matches else None
+
+        return Program(entry, target, find_module, self._folders)
+
+
+def _rank(source: Source, expected_file: str) -> tuple[bool, bool, bool, int, str]:
+    return (
+        source.name != expected_file,
+        source.stem != posixpath.splitext(expected_file)[0],
+        not source.path.endswith(".py"),
+        source.path.count("/"),
+        source.path,
+    )
+
+
+def _can_define(statement: TopLevel, target: str, may_import: bool) -> bool:
+    method = target.partition(".")[2]
+    node = statement.node
+    if method and isinstance(node, ast.ClassDef):
+        inherits = any(getattr(base, "id", "") != "object" for base in node.bases)
+        return inherits or re.search(rf"\b{method}\b", statement.text) is not None
+    if statement.is_import:
+        return may_import
+    value = getattr(node, "value", None)
+    if isinstance(value, ast.Call):  # a partial or a factory of their own, but not `accuracy = np.mean(...)`
+        return (
+            ast.unparse(value.func).partition(".")[0] not in ("np", "numpy", "float") or "vectorize" in statement.text
+        )
+    return statement.defines or isinstance(value, ast.Lambda | ast.Name | ast.Attribute)

@@ -1,0 +1,13 @@
+import numpy as np
+
+
+def softmax_loss_vectorized(W, X, y, reg):
+    one_hot = y[:, None] == np.arange(W.shape[1])
+    scores = X.dot(W)
+    log_p = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+    dW = np.einsum("nd,nc->dc", X, np.exp(log_p) - one_hot) / len(y)
+    return -np.mean(log_p[one_hot]) + reg * np.vdot(W, W), dW + 2 * reg * W
+
+
+def softmax_loss(W, X, y, reg):
+    return softmax_loss_vectorized(W, X, y, reg)
