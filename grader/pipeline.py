@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import difflib
+import hashlib
 import posixpath
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
+from grader import __version__
 from grader.authoring import Course, Exercise
-from grader.diagnosis import conduct
+from grader.diagnosis import conduct, unstarted
 from grader.diagnosis.explain import explain
 from grader.errors import GraderFault
-from grader.grading.marking import mark
+from grader.grading.marking import Marking, mark
 from grader.grading.subject import Seat, Subject
 from grader.language import _
 from grader.records import CheckResult, ExerciseResult, Finding, Report, Status
@@ -30,21 +32,34 @@ class Grader:
         self.seconds = seconds or limits.SECONDS
         sandbox.allow_packages(course.packages)
 
-    def grade(self, files: Files, exercises: Sequence[Exercise], title: str) -> Report:
+    def grade(
+        self,
+        files: Files,
+        exercises: Sequence[Exercise],
+        title: str,
+        on_marked: Callable[[Report], None] | None = None,
+    ) -> Report:
+        """`on_marked` gets the report once it has every status and score, before the slower explanations."""
         submission = self.open(files)
         programs = {exercise: self.find(submission, exercise) for exercise in exercises}
-        hidden, public = self.seat(), self.seat()
-        try:
-            results = [
-                self._grade(exercise, program, hidden, public) if program else self._absent(exercise, submission)
-                for exercise, program in programs.items()
-            ]
-        finally:
-            hidden.vacate()
-            public.vacate()
-        notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
-        notes += loading_notes(filter(None, programs.values()))
-        return Report(self.course.name, title, self.sandbox.level, results, notes)
+        with self.seat() as hidden, self.seat() as public:
+            results, unexplained = [], []
+            for exercise, program in programs.items():
+                if program is None:
+                    results.append(self._absent(exercise, submission))
+                    continue
+                subject = Subject(exercise, program, hidden, self.seconds)
+                result, markings = self._mark(subject)
+                results.append(result)
+                unexplained += [(result, markings, subject)] if markings else []
+            notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
+            notes += loading_notes(filter(None, programs.values()))
+            report = Report(self.course.name, title, self.sandbox.level, results, notes)
+            if on_marked:
+                on_marked(report)
+            for result, markings, subject in unexplained:
+                self._explain(result, markings, subject, public)
+        return report
 
     def open(self, files: Files) -> Submission:
         return Submission(files)
@@ -55,46 +70,63 @@ class Grader:
     def find(self, submission: Submission, exercise: Exercise) -> Program | None:
         return submission.find(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
 
-    def _grade(self, exercise: Exercise, program: Program, hidden: Seat, public: Seat) -> ExerciseResult:
-        subject = Subject(exercise, program, hidden, self.seconds)
+    def _mark(self, subject: Subject) -> tuple[ExerciseResult, list[Marking]]:
+        """With no markings if there is nothing to explain."""
+        exercise, program = subject.exercise, subject.program
         try:
             markings = mark(subject, self.seed)
+            is_untouched = any(unstarted.is_untouched(marking, program) for marking in markings)
         except Exception as error:
-            return self._ungraded(exercise, "grader_error", _fault(error))
-        best, chapter = markings[0], self.course.chapter_of(exercise).file
-        checks = [check._replace(name=_(check.name)) for check in best.checks]
-        result = ExerciseResult(exercise.id, chapter, program.path, best.status, exercise.points, checks)
+            return self._unscored(exercise, "grader_error", _fault(error)), []
+        result = self._unscored(exercise, "todo", "")
+        result.file, result.fingerprint = program.path, fingerprint(program)
+        if is_untouched:
+            return result, []
+        result.status = markings[0].status
+        result.checks = [check._replace(name=_(check.name)) for check in markings[0].checks]
+        return result, markings
+
+    def _explain(self, result: ExerciseResult, markings: Sequence[Marking], hidden: Subject, public: Seat) -> None:
         try:
             if result.status != "passed":
                 public.vacate()  # what another function did to its worker must not be blamed on this one
-            explain(result, markings, subject._replace(seat=public), self.course)
+            explain(result, markings, hidden._replace(seat=public), hidden, self.course)
             if result.status == "passed":
-                result.notes += conduct.fragilities(subject._replace(exercise=best.exercise))
+                result.notes += conduct.fragilities(hidden._replace(exercise=markings[0].exercise))
         except Exception as error:  # the mark stands without its explanation
             result.notes.append(Finding("no_explanation", _fault(error)))
-        return result
 
     def _absent(self, exercise: Exercise, submission: Submission) -> ExerciseResult:
         file = self.course.chapter_of(exercise).file
         for path, reason in submission.files.refused.items():
             if posixpath.basename(path) == file:
-                return self._ungraded(exercise, "error", reason)
-        return self._ungraded(exercise, "missing", " ".join(self._not_found(exercise, submission)))
+                return self._unscored(exercise, "error", reason)
+        return self._unscored(exercise, "missing", self._near_miss(exercise, submission))
 
-    def _not_found(self, exercise: Exercise, submission: Submission) -> Iterator[str]:
+    def _near_miss(self, exercise: Exercise, submission: Submission) -> str:
         name = (exercise.target or exercise.id).rpartition(".")[2]
-        known = {other.id for other in self.course.exercises}
-        names = [other for other in submission.defined_names if other not in known or other == name]
-        for other in difflib.get_close_matches(name, names, n=1, cutoff=0.8):
-            if other == name:
-                yield _("{name} is there, but inside something else. Check its indentation.").format(name=name)
-            else:
-                yield _("There is no {name}, but there is {other}. Did you mean {name}?").format(name=name, other=other)
+        if name in submission.defined_names:
+            return _("{name} is there, but inside something else. Check its indentation.").format(name=name)
+        known = [(other.target or other.id).rpartition(".")[2] for other in self.course.exercises]
+        for theirs in difflib.get_close_matches(name, set(submission.defined_names) - set(known), cutoff=0.8):
+            if difflib.get_close_matches(theirs, known, n=1) == [name]:
+                return _("There is no {name}, but there is {other}. Did you mean {name}?").format(
+                    name=name, other=theirs
+                )
+        return ""
 
-    def _ungraded(self, exercise: Exercise, status: Status, summary: str) -> ExerciseResult:
+    def _unscored(self, exercise: Exercise, status: Status, summary: str) -> ExerciseResult:
         checks = [CheckResult(_(check.name), 0, check.points) for check in exercise.checks if check.points]
         file = self.course.chapter_of(exercise).file
         return ExerciseResult(exercise.id, file, file, status, exercise.points, checks, summary)
+
+
+def fingerprint(program: Program | None) -> str:
+    """Changes when the function does, or anything that it depends on, or the grader."""
+    if program is None:
+        return ""
+    texts = [statement.text for _module, statement in program.each_statement()]
+    return hashlib.sha256(repr((__version__, texts)).encode()).hexdigest()[:20]
 
 
 def _fault(error: Exception) -> str:

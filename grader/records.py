@@ -68,6 +68,7 @@ class ExerciseResult:
     traceback: Sequence[Place] = ()
     example: Example | None = None
     output: str = ""
+    fingerprint: str = ""  # of the code that was graded
 
     @property
     def score(self) -> int:

@@ -39,6 +39,14 @@ def select(course: Course, only: str | None) -> list[Exercise]:
     return [exercise for exercise in course.exercises if exercise.id in chosen]
 
 
+def one_exercise(course: Course, id: str) -> Exercise:
+    by_id = {exercise.id: exercise for exercise in course.exercises}
+    if id not in by_id:
+        message = _("The course {course} has no exercise {name}.").format(course=course.name, name=id)
+        raise InputError(message + did_you_mean(id, by_id))
+    return by_id[id]
+
+
 def did_you_mean(name: str, options: Iterable[str]) -> str:
     by_lower_case = {option.lower(): option for option in options}
     matches = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)

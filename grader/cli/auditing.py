@@ -12,7 +12,7 @@ from grader.sandbox.processes import Sandbox
 
 
 def audit(
-    course_name: options.CourseOption = "basics",
+    course_name: options.CourseOption = None,
     only: options.OnlyOption = None,
     seeds: Annotated[int, typer.Option(min=1, help=_("How many seeds must give the same scores."))] = 200,
 ) -> None:
@@ -21,7 +21,7 @@ def audit(
         from grader.pipeline import Grader
         from grader.selection import load_course, select
 
-        course = load_course(course_name)
+        course = load_course(course_name or "basics")
         tallies = audit(Grader(course, sandbox), select(course, only), seeds, lambda: None)
     for tally in tallies:
         print(f"{tally.tried - len(tally.complaints)}/{tally.tried} {tally.claim}")

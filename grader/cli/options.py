@@ -39,12 +39,25 @@ def _positive(seconds: float | None) -> float | None:
     return seconds
 
 
+def complete_exercise(incomplete: str) -> list[str]:
+    from grader.selection import load_course
+
+    done, comma, last = incomplete.rpartition(",")
+    return [done + comma + exercise.id for exercise in load_course("basics").exercises if exercise.id.startswith(last)]
+
+
 OnlyOption = Annotated[
     str | None,
-    typer.Option("--only", metavar="A,B", help=_("Exercise ids, chapters (as softmax.py), or core.")),
+    typer.Option(
+        "--only",
+        metavar="A,B",
+        autocompletion=complete_exercise,
+        help=_("Exercise ids, chapters (as softmax.py), or core."),
+    ),
 ]
 CourseOption = Annotated[
-    str, typer.Option("--course", metavar="NAME|DIR", help=_("basics, cs231n, or an instructor's folder."))
+    str | None,
+    typer.Option("--course", metavar="NAME|DIR", help=_("basics (the default), cs231n, or an instructor's folder.")),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help=_("The kind of report."))]
 OutputOption = Annotated[

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from grader.authoring import Course
-from grader.diagnosis import catalogue, conduct, crashes, examples, unstarted
+from grader.diagnosis import catalogue, conduct, crashes, examples
 from grader.grading import rules
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.marking import Marking
@@ -22,7 +22,9 @@ from grader.sandbox.messages import Call, Stop
 _STUCK_SECONDS = 0.5
 
 
-def explain(result: ExerciseResult, markings: Sequence[Marking], public: Subject, course: Course) -> None:
+def explain(
+    result: ExerciseResult, markings: Sequence[Marking], public: Subject, hidden: Subject, course: Course
+) -> None:
     """Fill in the result. `markings` tie for the best score under different conventions."""
     marking, theory = markings[0], None
     for candidate in markings:
@@ -33,11 +35,6 @@ def explain(result: ExerciseResult, markings: Sequence[Marking], public: Subject
     public = public._replace(exercise=exercise)
     if marking.stop:
         _explain_stop(result, marking.stop, public)
-        return
-    if result.status == "todo" and unstarted.computes_nothing(public.program):
-        return
-    if result.status == "failed" and unstarted.is_untouched(exercise, public.program, marking.answers):
-        result.status, result.checks = "todo", [check._replace(score=0) for check in result.checks]
         return
     if exercise.convention and (len(markings) == 1 or theory):
         result.notes.append(Finding("convention", _(exercise.convention)))

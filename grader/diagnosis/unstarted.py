@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
 
-from grader.authoring import Exercise
+import numpy as np
+
 from grader.diagnosis.catalogue import Theory, as_function
 from grader.grading.compare import flaw
+from grader.grading.marking import Marking
 from grader.grading.subject import Answer
 from grader.submissions.program import Program
 
 _SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
 
 
-def is_untouched(exercise: Exercise, program: Program, answers: Sequence[Answer]) -> bool:
-    if not answers:
+def is_untouched(marking: Marking, program: Program) -> bool:
+    exercise, answers = marking.exercise, marking.answers
+    if marking.status not in ("todo", "failed"):
         return False
-    if computes_nothing(program):
-        return all(
-            not answer.outcome.raised and not any(part is not None and part.any() for part in answer.parts.values())
-            for answer in answers
-        )
+    if _computes_nothing(program):
+        return marking.status == "todo" or all(_is_blank(answer.outcome.value) for answer in answers)
     skeletons = [Theory((), as_function(exercise, form)) for form in exercise.skeletons]
     return any(all(_same(skeleton.answer(exercise, a.case), a) for a in answers) for skeleton in skeletons)
 
 
-def computes_nothing(program: Program) -> bool:
+def _is_blank(value: object) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_blank, value))
+    return value is None or (isinstance(value, int | float | np.ndarray) and not np.any(value))
+
+
+def _computes_nothing(program: Program) -> bool:
     if program.definition is None:
         return False
     for node in (part for statement in program.definition.body for part in ast.walk(statement)):

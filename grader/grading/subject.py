@@ -52,6 +52,12 @@ class Seat:
             self._worker.close()
             self._worker = None
 
+    def __enter__(self) -> Seat:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.vacate()
+
 
 class Subject(NamedTuple):
     exercise: Exercise

@@ -58,13 +58,17 @@ def print_report(report: Report, console: Console) -> None:
 
 
 def print_summary(report: Report, console: Console) -> None:
-    is_short = len(report.exercises) <= _MAX_SUMMARY_ROWS
-    console.print(grid(*(_exercise_rows if is_short else _file_rows)(report.exercises, console)))
+    console.print(verdicts(report.exercises, console))
     passed = sum(result.status == "passed" for result in report.exercises)
     total = _("{score}/{max_score} points, {passed} of {count} passed")
     total = total.format(score=report.score, max_score=report.max_score, passed=passed, count=len(report.exercises))
     style = "bold green" if report.exit_code == 0 else "bold"
     console.print(text(total, style) + text(f" ({wording.isolation_words(report.isolation)})", "not bold dim default"))
+
+
+def verdicts(results: Sequence[ExerciseResult], console: Console) -> Table:
+    is_short = len(results) <= _MAX_SUMMARY_ROWS
+    return grid(*(_exercise_rows if is_short else _file_rows)(results, console))
 
 
 def print_details(report: Report, console: Console) -> None:
@@ -94,7 +98,7 @@ def _exercise_rows(results: Sequence[ExerciseResult], console: Console) -> Itera
         yield [
             mark(result.status, console) + " " + text(result.id),
             Text(f"{result.score}/{result.max_score}", justify="right"),
-            text("" if result.status == "passed" else verdict, _STYLES.get(result.status, "red")),
+            text(verdict, _STYLES.get(result.status, "red")),
         ]
 
 

@@ -7,7 +7,7 @@ import functools
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
@@ -36,7 +36,7 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
     """A single file may import only the named files beside it (all for None): the rest may be other people's."""
     try:
         if path.is_dir():
-            return _read_all(path, _in_folder(path))
+            return _read_all(path, (_on_disk(file, file.relative_to(path).as_posix()) for file in source_paths(path)))
         if not path.exists():
             raise InputError(_no_such_path(path))
         if path.is_file() and path.suffix.lower() == ".zip":
@@ -44,16 +44,17 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
                 return _read_all(path, _in_zip(path, archive))
         if not path.is_file() or path.suffix.lower() not in _SUFFIXES:
             raise InputError(_("{path} is not a .py file, a notebook, a folder or a .zip.").format(path=path))
-        beside = [
-            _on_disk(other, other.name)
-            for other in (path.parent.glob("*.py") if neighbours is None else map(path.with_name, neighbours))
-            if other.name != path.name and _is_file_in(other, path.parent)
-        ]
-        return Files([_source(_on_disk(path, path.name))], _read_all(path, beside).graded, is_single=True)
+        return Files([_source(_on_disk(path, path.name))], modules_beside(path, neighbours), is_single=True)
     except OSError as error:
         raise InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=error.strerror)) from error
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise InputError(_("{path} is not a zip, or is damaged. Make it again.").format(path=path)) from error
+
+
+def modules_beside(path: Path, names: Collection[str] | None) -> Sequence[Source]:
+    others = path.parent.glob("*.py") if names is None else map(path.with_name, names)
+    entries = [_on_disk(other, other.name) for other in others if other != path and _is_file_in(other, path.parent)]
+    return _read_all(path.parent, entries).graded
 
 
 def _no_such_path(path: Path) -> str:
@@ -120,7 +121,7 @@ def _on_disk(path: Path, name: str) -> _Entry:
     return _Entry(printable_name, path.stat().st_size, lambda: path.open("rb"))
 
 
-def _in_folder(folder: Path) -> Iterator[_Entry]:
+def source_paths(folder: Path) -> Iterator[Path]:
     os.scandir(folder).close()  # os.walk would take a folder that it may not read for an empty one
     seen = 0
     for parent, folders, files in os.walk(folder):
@@ -132,7 +133,7 @@ def _in_folder(folder: Path) -> Iterator[_Entry]:
         for name in sorted(filter(_is_their_work, files)):
             path = Path(parent, name)
             if path.suffix.lower() in _SUFFIXES and _is_file_in(path, folder):
-                yield _on_disk(path, path.relative_to(folder).as_posix())
+                yield path
 
 
 def _in_zip(path: Path, archive: zipfile.ZipFile) -> Iterator[_Entry]:

@@ -33,6 +33,12 @@ class Source:
         self.stem = posixpath.splitext(self.name)[0]
         self.text = "".join(cell.text for cell in cells)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and (self.path, self.shown) == (other.path, other.shown)
+
+    def __hash__(self) -> int:
+        return hash((self.path, self.text))
+
     @cached_property
     def first_lines(self) -> list[int]:
         firsts = [1]

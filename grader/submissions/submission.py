@@ -6,7 +6,7 @@ import ast
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from grader.submissions.program import Program
@@ -32,7 +32,7 @@ class Submission:
 
     def parsed(self, source: Source) -> ParsedFile:
         if source.path not in self._parsed:
-            self._parsed[source.path] = ParsedFile(source, self._modernise)
+            self._parsed[source.path] = _parse(source, self._modernise)
         return self._parsed[source.path]
 
     def find(self, target: str, expected_file: str) -> Program | None:
@@ -59,6 +59,12 @@ class Submission:
             return self.parsed(matches[0]) if matches else None
 
         return Program(entry, target, find_module, self._folders)
+
+
+@lru_cache(maxsize=32)
+def _parse(source: Source, modernise: Modernise | None) -> ParsedFile:
+    """Remembered, so that `grade watch` parses only the file that was saved."""
+    return ParsedFile(source, modernise)
 
 
 def _rank(source: Source, expected_file: str) -> tuple[bool, bool, bool, int, str]:

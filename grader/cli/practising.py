@@ -1,0 +1,176 @@
+"""The commands of a student's workspace: init, list, hint, status, solution, reset and pack."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli import options
+from grader.cli.desk import open_desk, print_hint, print_next, statuses
+from grader.errors import InputError
+from grader.language import _, ngettext
+from grader.practice import workspace
+from grader.reports.text import printable
+
+_ID_HELP = _("An exercise, as `grade list` names it.")
+ExerciseId = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP, autocompletion=options.complete_exercise)]
+OptionalId = Annotated[
+    str | None, typer.Argument(metavar="[ID]", help=_ID_HELP, autocompletion=options.complete_exercise)
+]
+
+
+def _say(message: str) -> None:
+    typer.echo(printable(message))
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help=_("Where to put the stubs."))],
+    course_name: options.CourseOption = None,
+    lang: options.LanguageOption = None,
+) -> None:
+    from grader.selection import BUILT_IN, load_course
+
+    existing = workspace.find(folder)
+    name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
+    course = load_course(name)
+    stubs = [course.folder / "exercises" / chapter.file for chapter in course.chapters]
+    written = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs)
+    message = ngettext(
+        "Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", len(written)
+    )
+    _say(message.format(count=len(written), folder=folder))
+    if kept := len(stubs) - len(written):
+        message = ngettext(
+            "{count} was there already, and is untouched.", "{count} were there already, and are untouched.", kept
+        )
+        _say(message.format(count=kept))
+    _say("\n" + _("Open {file} in your editor, and run:").format(file=folder / stubs[0].name))
+    _say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch\n")
+
+
+def list_course(course_name: options.CourseOption = None, lang: options.LanguageOption = None) -> None:
+    from grader.reports import progress
+    from grader.reports.terminal import new_console
+    from grader.selection import load_course
+
+    if course_name or not workspace.find():
+        progress.print_course(load_course(course_name or "basics"), {}, new_console())
+        return
+    with open_desk() as desk:
+        desk.refresh()
+    progress.print_course(desk.course, statuses(desk), new_console())
+
+
+def hint(
+    id: OptionalId = None,
+    show_all: Annotated[bool, typer.Option("--all", help=_("Show every hint at once."))] = False,
+    lang: options.LanguageOption = None,
+) -> None:
+    with open_desk() as desk:
+        from grader.reports.terminal import new_console
+        from grader.selection import one_exercise
+
+        if desk.too_new:
+            raise desk.too_new
+        if id is None:
+            desk.refresh()
+        exercise = one_exercise(desk.course, id) if id else desk.up_next()
+    if exercise is None:
+        _say(_("Every exercise passes, so there is nothing to hint at."))
+    else:
+        print_hint(desk, exercise, new_console(), show_all)
+
+
+def status(lang: options.LanguageOption = None) -> None:
+    with open_desk() as desk:
+        from grader.practice.database import Unavailable
+        from grader.reports import progress
+        from grader.reports.terminal import new_console
+
+        if desk.too_new:
+            raise desk.too_new
+        desk.refresh()
+    console = new_console()
+    progress.print_chapters(desk.course, statuses(desk), console)
+    progress.print_total(desk.course, statuses(desk), console)
+    try:
+        progress.print_recurring(desk.progress.recurring_mistakes(), console)
+    except Unavailable as error:
+        desk.complain(error)
+    print_next(desk, desk.files(), console)
+
+
+def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
+    with open_desk() as desk:
+        from rich.syntax import Syntax
+
+        from grader.reports.terminal import new_console
+        from grader.selection import one_exercise
+        from grader.submissions.reading import read
+
+        exercise = one_exercise(desk.course, id)
+        ours = desk.grader.find(desk.grader.open(read(desk.course.folder / "solutions")), exercise)
+        if ours is None:
+            raise InputError(_("This course has no solution for {id}.").format(id=exercise.id))
+        report = desk.grader.grade(desk.files(), [exercise], "")
+        desk.remember(report)
+    if report.exit_code:
+        _say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
+        raise typer.Exit(report.exit_code)
+    statements = ours.statements[ours.entry]
+    code = "".join("\n\n" * statement.defines + statement.text + "\n" for statement in statements).strip()
+    console = new_console()
+    if console.is_terminal:
+        console.print(Syntax(code, "python", theme="ansi_dark", background_color="default"), soft_wrap=True)
+    else:
+        _say(code)
+
+
+def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
+    from grader.practice.editing import restore_stub
+    from grader.selection import load_course, one_exercise
+
+    here = workspace.require()
+    course = load_course(here.course)
+    if any(chapter.file == id for chapter in course.chapters):
+        file, name = id, None
+    else:
+        exercise = one_exercise(course, id)
+        file, name = course.chapter_of(exercise).file, (exercise.target or exercise.id).partition(".")[0]
+    copy = restore_stub(here, course.folder / "exercises" / file, name)
+    _say(_("{id} is a stub again.").format(id=id))
+    if copy:
+        _say(_("Your old {file} is kept as {copy}.").format(file=file, copy=os.path.relpath(copy)))
+
+
+def pack(
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help=_("submission.zip if not given."))] = None,
+    lang: options.LanguageOption = None,
+) -> None:
+    if output and output.suffix.lower() != ".zip":
+        raise InputError(_("--output needs a name that ends in .zip."))
+    with open_desk() as desk:
+        from grader.practice import editing
+        from grader.reports.terminal import grid, new_console, text
+        from grader.reports.wording import status_word
+
+        desk.refresh()
+    destination = output or desk.workspace.root / "submission.zip"
+    files = desk.files()
+    editing.pack(desk.workspace, files, destination)
+    passed = sum(map(desk.has_passed, desk.course.exercises))
+    message = _("Wrote {path}. {passed} of {count} exercises pass.")
+    _say(message.format(path=os.path.relpath(destination), passed=passed, count=len(desk.course.exercises)))
+    unfinished: dict[str, list[str]] = {}
+    for exercise in desk.course.exercises:
+        if not desk.has_passed(exercise):
+            unfinished.setdefault(status_word(desk.standings[exercise.id].status), []).append(exercise.id)
+    if unfinished:
+        _say("\n" + _("Unfinished:"))
+        new_console().print(grid(*((text(word, "bold"), text(", ".join(ids))) for word, ids in unfinished.items())))
+    for reason in files.refused.values():
+        _say(reason)

@@ -1,0 +1,87 @@
+"""`grade watch`."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import sys
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from grader.cli import options
+from grader.cli.desk import open_desk, print_hint, print_next, statuses, warn
+from grader.cli.options import Isolation
+from grader.errors import InputError
+from grader.language import _
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from grader.practice.desk import Desk
+    from grader.records import Report
+
+
+def watch(
+    timeout: options.TimeoutOption = None,
+    lang: options.LanguageOption = None,
+    isolation: options.IsolationOption = Isolation.sandbox,
+) -> None:
+    with open_desk(isolation.value, timeout=timeout) as desk, contextlib.suppress(KeyboardInterrupt):
+        from grader.practice.saves import POLL_SECONDS, Saves
+        from grader.reports.terminal import new_console
+
+        console, saves, keys = new_console(), Saves(desk.workspace.root), _typed_lines()
+        _regrade(desk, console, is_first=True)
+        while True:
+            try:
+                key = keys.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                key = None
+            if key == "q":
+                return
+            if key == "h" and (exercise := desk.up_next()):
+                print_hint(desk, exercise, console)
+            try:
+                if saves.any_new():
+                    _regrade(desk, new_console(), is_first=False)  # a new one, as the window may have been resized
+            except InputError as error:
+                warn(str(error))
+
+
+def _typed_lines() -> queue.SimpleQueue[str]:
+    lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+
+    def read() -> None:
+        # Unbuffered, since Python cannot shut down while a thread holds the lock of sys.stdin.
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+            for line in keyboard:
+                lines.put(line.decode(errors="replace").strip().lower()[:1])
+
+    if sys.stdin and sys.stdin.isatty():
+        threading.Thread(target=read, daemon=True).start()
+    return lines
+
+
+def _regrade(desk: Desk, console: Console, is_first: bool) -> None:
+    from grader.reports import progress, terminal
+
+    if is_first:
+        desk.refresh()
+    files = desk.files()
+    # When nothing changed, the feedback on the exercise in hand is what the student wants back on the screen.
+    exercises = desk.changed(files) or [e for e in [desk.up_next()] if e and desk.is_started(e.id)]
+
+    def show_verdicts(report: Report) -> None:
+        console.print(terminal.verdicts(report.exercises, console))
+
+    console.clear()
+    console.rule(terminal.text(time.strftime("%H:%M:%S"), "dim"), align="left", style="dim")
+    if exercises:
+        report = desk.grader.grade(files, exercises, "", show_verdicts)
+        terminal.print_details(report, console)
+        desk.remember(report)
+        console.print()
+    progress.print_total(desk.course, statuses(desk), console)
+    print_next(desk, files, console)
+    console.print(terminal.text("\n" + _("Watching for saves. Type h for a hint or q to quit, then Enter."), "dim"))

@@ -1,0 +1,1 @@
+"""A student's workspace, their progress and their review schedule."""

@@ -1,0 +1,87 @@
+"""A workspace with its course and a grader: grades what changed, remembers it, and knows what comes next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from grader.authoring import Exercise
+from grader.language import _
+from grader.pipeline import Grader, fingerprint
+from grader.practice.database import TooNew, Unavailable
+from grader.practice.progress import Progress, Standing, standing_of
+from grader.practice.workspace import Workspace
+from grader.records import Place, Report
+from grader.submissions.reading import read
+from grader.submissions.submission import Files
+
+
+class Desk:
+    """Trouble with the progress file never stops grading: it goes to `warn`, once."""
+
+    def __init__(self, workspace: Workspace, grader: Grader, warn: Callable[[str], None]) -> None:
+        self.workspace = workspace
+        self.grader = grader
+        self.course = grader.course
+        self.progress = Progress(workspace)
+        self.standings: dict[str, Standing] = {}
+        self.too_new: TooNew | None = None
+        self._warn: Callable[[str], None] | None = warn
+        self._unreadable: Unavailable | None = None
+        try:
+            self.standings = self.progress.latest()
+        except Unavailable as error:
+            self._unreadable = error
+            self.too_new = error if isinstance(error, TooNew) else None
+
+    def files(self) -> Files:
+        return read(self.workspace.root)
+
+    def changed(self, files: Files) -> list[Exercise]:
+        submission = self.grader.open(files)
+        return [
+            exercise
+            for exercise in self.course.exercises
+            if (standing := self.standings.get(exercise.id)) is None
+            or standing.fingerprint != fingerprint(self.grader.find(submission, exercise))
+        ]
+
+    def refresh(self) -> None:
+        files = self.files()
+        if changed := self.changed(files):
+            self.remember(self.grader.grade(files, changed, ""))
+
+    def remember(self, report: Report) -> None:
+        for result in report.exercises:
+            if self.standings.get(result.id) != standing_of(result):
+                self.standings.pop(result.id, None)  # so that it moves to the end
+                self.standings[result.id] = standing_of(result)
+        try:
+            if self._unreadable:
+                raise self._unreadable
+            self.progress.record(report.exercises)
+        except Unavailable as error:
+            self.complain(error)
+
+    def complain(self, error: Unavailable) -> None:
+        if self._warn:
+            self._warn(_("{reason} Progress is not being saved.").format(reason=error))
+        self._warn = None
+
+    def has_passed(self, exercise: Exercise) -> bool:
+        return exercise.id in self.standings and self.standings[exercise.id].status == "passed"
+
+    def is_started(self, exercise_id: str) -> bool:
+        return exercise_id in self.standings and self.standings[exercise_id].status not in ("todo", "missing")
+
+    def up_next(self, among: Sequence[Exercise] | None = None) -> Exercise | None:
+        """The one that was worked on last if it does not pass yet, or else the first such after it."""
+        exercises = list(among or self.course.exercises)
+        positions = {exercise.id: position for position, exercise in enumerate(exercises)}
+        started = [positions[id] for id in self.standings if id in positions and self.is_started(id)]
+        wrong = [position for position in started if not self.has_passed(exercises[position])]
+        start = (wrong or started or [0])[-1]
+        return next((e for e in exercises[start:] + exercises[:start] if not self.has_passed(e)), None)
+
+    def place_of(self, exercise: Exercise, files: Files) -> Place | None:
+        program = self.grader.find(self.grader.open(files), exercise)
+        return program.place(program.path, program.definition.lineno) if program and program.definition else None

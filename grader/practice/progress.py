@@ -1,0 +1,91 @@
+"""Every version of every exercise that was graded in a workspace, and the hints that were shown."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from grader.practice import database
+from grader.practice.workspace import Workspace
+from grader.records import ExerciseResult, Status
+
+_MIGRATIONS = [
+    [
+        """CREATE TABLE attempts (
+            id INTEGER PRIMARY KEY, time REAL NOT NULL, exercise TEXT NOT NULL, chapter TEXT NOT NULL,
+            fingerprint TEXT NOT NULL, status TEXT NOT NULL, score INTEGER NOT NULL, max_score INTEGER NOT NULL)""",
+        "CREATE INDEX attempts_by_exercise ON attempts (exercise, id)",
+        "CREATE TABLE mistakes (attempt INTEGER NOT NULL REFERENCES attempts, id TEXT NOT NULL, message TEXT NOT NULL)",
+        "CREATE TABLE hints (exercise TEXT PRIMARY KEY, shown INTEGER NOT NULL)",
+    ],
+]
+_LATEST = """
+    SELECT exercise, fingerprint, status, score FROM attempts
+    WHERE id IN (SELECT max(id) FROM attempts GROUP BY exercise) ORDER BY id
+"""
+
+
+class Standing(NamedTuple):
+    fingerprint: str
+    status: Status
+    score: int
+
+
+class Recurring(NamedTuple):
+    id: str
+    message: str
+    times: int
+    exercises: list[str]
+
+
+class Progress:
+    """Each method raises database.Unavailable if the file cannot be used."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.path = workspace.state / "progress.sqlite"
+
+    def record(self, results: Iterable[ExerciseResult]) -> None:
+        """Grading the same code again is no new attempt."""
+        with database.writing(self.path, _MIGRATIONS) as connection:
+            latest = {row[0]: Standing(*row[1:]) for row in connection.execute(_LATEST)}
+            for result in results:
+                if result.status == "grader_error" or latest.get(result.id) == standing_of(result):
+                    continue
+                attempt = connection.execute(
+                    "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                    (time.time(), result.id, result.chapter, *standing_of(result), result.max_score),
+                ).lastrowid
+                rows = [(attempt, *mistake) for mistake in result.mistakes]
+                connection.executemany("INSERT INTO mistakes VALUES (?, ?, ?)", rows)
+
+    def latest(self) -> dict[str, Standing]:
+        """By exercise, with the one that was worked on last at the end."""
+        with database.reading(self.path, _MIGRATIONS) as connection:
+            return {row[0]: Standing(*row[1:]) for row in connection.execute(_LATEST)}
+
+    def recurring_mistakes(self) -> list[Recurring]:
+        query = """
+            SELECT mistakes.id, max(message), count(*), group_concat(DISTINCT exercise)
+            FROM mistakes JOIN attempts ON attempts.id = attempt
+            GROUP BY mistakes.id HAVING count(*) > 1 ORDER BY count(DISTINCT exercise) DESC, count(*) DESC
+        """
+        with database.reading(self.path, _MIGRATIONS) as connection:
+            return [Recurring(id, text, times, ids.split(",")) for id, text, times, ids in connection.execute(query)]
+
+    def failures_by_chapter(self) -> dict[str, int]:
+        """How many attempts went wrong, by the chapter's file name."""
+        query = "SELECT chapter, count(*) FROM attempts WHERE status IN ('failed', 'error', 'timeout') GROUP BY 1"
+        with database.reading(self.path, _MIGRATIONS) as connection:
+            return dict(connection.execute(query))
+
+    def reveal_hint(self, exercise: str, available: int) -> int:
+        """Returns how many are shown now."""
+        with database.writing(self.path, _MIGRATIONS) as connection:
+            connection.execute("INSERT OR IGNORE INTO hints VALUES (?, 0)", (exercise,))
+            connection.execute("UPDATE hints SET shown = min(shown + 1, ?) WHERE exercise = ?", (available, exercise))
+            return int(connection.execute("SELECT shown FROM hints WHERE exercise = ?", (exercise,)).fetchone()[0])
+
+
+def standing_of(result: ExerciseResult) -> Standing:
+    return Standing(result.fingerprint, result.status, result.score)

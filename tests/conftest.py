@@ -1,0 +1,119 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def _need(what, present):
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def command():
+    return shutil.which("grade", path=Path(sys.executable).parent)
+
+
+@pytest.fixture
+def grade(command, tmp_path):
+    """Runs the real command, by default in the test's own folder."""
+
+    def run(*args, cwd=tmp_path, env=None, input=""):
+        environment = {**os.environ, "COLUMNS": "80", "LANGUAGE": "en", "PYTHONIOENCODING": "utf-8", **(env or {})}
+        done = subprocess.run(
+            [command, *map(str, args)],
+            cwd=cwd,
+            env=environment,
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a student's file, with NumPy imported on line 1 and the given code from line 2."""
+
+    def write_file(code, name="answer.py"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("import numpy as np\n" + textwrap.dedent(code).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def results(grade):
+    """The JSON results of `grade run`, by exercise id."""
+
+    def run(path, only, *args, **options):
+        report = json.loads(grade("run", path, "--only", only, "--format", "json", *args, **options).stdout)
+        return {exercise["id"]: exercise for exercise in report["exercises"]}
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    from grader.sandbox.processes import Sandbox
+
+    with Sandbox() as started:
+        yield started
+
+
+@pytest.fixture
+def confined(sandbox):
+    sandbox.start().end()
+    _need("a kernel with Landlock and seccomp", sandbox.level == "sandbox")
+
+
+@pytest.fixture
+def judge(sandbox, write):
+    """Grades code with real workers, without paying for a new command each time."""
+    from grader.pipeline import Grader
+    from grader.selection import load_course, select
+    from grader.submissions.reading import read
+
+    def run(code, only, course="basics", seed="tests", seconds=None):
+        loaded = load_course(course)
+        path = code if isinstance(code, Path) else write(code)
+        report = Grader(loaded, sandbox, seed, seconds).grade(read(path), select(loaded, only), path.name)
+        assert not [note for result in report.exercises for note in result.notes if note.id == "no_explanation"]
+        return report.exercises[0] if len(report.exercises) == 1 else {r.id: r for r in report.exercises}
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    _need("Chromium on PATH", chromium)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(offline=True)
+    yield context.new_page()
+    context.close()
