@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import hashlib
+import os
 import posixpath
 import secrets
 from collections.abc import Callable, Sequence
@@ -94,6 +95,8 @@ class Grader:
             if result.status == "passed":
                 result.notes += conduct.fragilities(hidden._replace(exercise=markings[0].exercise))
         except Exception as error:  # the mark stands without its explanation
+            if os.environ.get("GRADLINGS_DEBUG"):
+                raise
             result.notes.append(Finding("no_explanation", _fault(error)))
 
     def _absent(self, exercise: Exercise, submission: Submission) -> ExerciseResult:

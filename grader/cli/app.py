@@ -12,9 +12,7 @@ from grader.errors import InputError
 from grader.language import _
 
 app = typer.Typer(
-    help=_(
-        "Grades machine-learning exercises, and says why wrong code is wrong. With no command, it grades the workspace that you are in."
-    ),
+    help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

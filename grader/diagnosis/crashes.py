@@ -5,25 +5,63 @@ from __future__ import annotations
 import signal
 from collections.abc import Sequence
 
+from grader.grading import rules
+from grader.grading.cases import PUBLIC_SEED, cases_for
+from grader.grading.subject import Subject
 from grader.language import _
-from grader.records import Place
+from grader.records import ExerciseResult, Suspect
 from grader.sandbox import limits
-from grader.sandbox.messages import Frame, Raised, Stop
+from grader.sandbox.messages import Call, Frame, Raised, Stop
 from grader.submissions.program import Program
 
+_STUCK_SECONDS = 0.5
 
-def places(program: Program, frames: Sequence[Frame]) -> list[Place]:
-    return [place for frame in frames if (place := program.place(frame.path, frame.line))]
+# For these, the line and the error say it all: an example would add nothing, and nor would a search.
+WHATEVER_THE_INPUT = (
+    "SyntaxError",
+    "NameError",
+    "ModuleNotFoundError",
+    "ImportError",
+    "EOFError",
+    "SystemExit",
+    "PermissionError",
+    "NotImplementedError",
+)
 
 
-def describe_stop(stop: Stop, seconds: float, memory_bytes: int) -> str:
+def explain_raised(result: ExerciseResult, raised: Raised, program: Program, packages: Sequence[str]) -> None:
+    """For an exception from a public input only."""
+    result.summary = _describe_raised(raised, packages)
+    reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
+    _point_at(result, program, raised.frames, reason)
+
+
+def explain_stop(result: ExerciseResult, stop: Stop, public: Subject) -> None:
+    result.summary = _describe_stop(stop, public.seconds)
+    if stop.reason not in ("time", "memory"):
+        return
+    calls = [Call(case.args) for case in cases_for(public.exercise, PUBLIC_SEED).all]
+    calls += [call for check in public.exercise.checks for call in rules.calls_for(check)]
+    patience = min(public.seconds, _STUCK_SECONDS)
+    run = public._replace(seconds=2 * patience).run(calls, report_stuck_after=patience)
+    if run.stop and run.stop.reason == stop.reason:
+        reason = _("it was here when it was stopped") if stop.reason == "time" else _("memory ran out here")
+        _point_at(result, public.program, run.stop.frames, reason)
+
+
+def _point_at(result: ExerciseResult, program: Program, frames: Sequence[Frame], reason: str) -> None:
+    result.traceback = [place for frame in frames if (place := program.place(frame.path, frame.line))]
+    result.suspects += [Suspect(place, reason) for place in result.traceback[-1:]]
+
+
+def _describe_stop(stop: Stop, seconds: float) -> str:
     match stop.reason:
         case "time":
             message = _("It was still running after {seconds:g} s. Look for a loop that never ends, or a wait.")
             return message.format(seconds=seconds)
         case "memory":
             message = _("It asked for more than the {size:g} GB of memory that it may use. Look for a huge array.")
-            return message.format(size=round(memory_bytes / 2**30, 2))
+            return message.format(size=limits.MEMORY_BYTES / 2**30)
         case "exit":
             # The code that it exited with is left out: from a hidden run, that could spell out the input.
             return _("It ended the whole program, as os._exit() does, instead of returning a result.")
@@ -39,8 +77,7 @@ def describe_stop(stop: Stop, seconds: float, memory_bytes: int) -> str:
             return _("It sent the grader something that is not a result, or a result that is far too large.")
 
 
-def describe_raised(raised: Raised, packages: Sequence[str]) -> str:
-    """For an exception from a public input only."""
+def _describe_raised(raised: Raised, packages: Sequence[str]) -> str:
     advice = {
         "EOFError": _("It waits for input(), but nobody is typing: all that it needs is in its arguments."),
         "SystemExit": _("It calls exit() instead of returning a result."),

@@ -37,6 +37,7 @@ class Patch(NamedTuple):
     module: str
     position: int
     text: str
+    line: int = 1  # compiling is twice as quick where line numbers do not matter
 
 
 Watch = Literal["steps", "memory", "lines", "helpers"]

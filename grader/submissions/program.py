@@ -51,6 +51,11 @@ class Program:
             node = next((part for part in reversed(node.body) if getattr(part, "name", "") == method), None)
         return node if isinstance(node, DEFINITIONS) else None
 
+    def helper(self, name: str) -> Program:
+        """The program of another function that this one depends on."""
+        module = next(module for module, s in self.each_statement() if name in s.binds and not s.is_import)
+        return Program(self.files[module], name, self._find_module, self._folders)
+
     def defined_names(self) -> set[str]:
         return {name for _module, s in self.each_statement() if not s.is_import for name in s.binds}
 

@@ -16,9 +16,9 @@ from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
 
 @functools.lru_cache(maxsize=512)
 def _compiled(path: str, line: int, text: str) -> CodeType:
-    tree = ast.increment_lineno(ast.parse(text, path), line - 1)
+    source = text if line == 1 else ast.increment_lineno(ast.parse(text, path), line - 1)
     # Annotations stay unevaluated: one that names a missing package should cost nothing.
-    code: CodeType = compile(tree, path, "exec", __future__.annotations.compiler_flag)
+    code: CodeType = compile(source, path, "exec", __future__.annotations.compiler_flag)
     return code
 
 
@@ -73,7 +73,7 @@ class Loader:
             sys.modules[module.__name__] = module  # dataclasses look their module up
             for position, statement in enumerate(statements):
                 if self.patch and (self.patch.module, self.patch.position) == (name, position):
-                    statement = statement._replace(text=self.patch.text)
+                    statement = statement._replace(text=self.patch.text, line=self.patch.line)
                 self._execute(statement, path, vars(module))
         return self.modules[name]
 

@@ -1,0 +1,63 @@
+"""Small edits of a student's own code: candidates for a repair, and mutants for the audit."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from grader.diagnosis.edits import expressions, statements
+from grader.diagnosis.edits.changes import Change, Kind, Scope
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_MAX_NODES = 1500  # in one function. No exercise needs a third of that, and the work grows with its square.
+
+
+class Edit(NamedTuple):
+    text: str  # the whole statement, edited
+    line: int  # counted from the statement's first
+    kind: Kind
+    rank: int
+    was: str
+    now: str
+
+
+def edits_of(text: str, lines: Collection[int] | None = None) -> Iterator[Edit]:
+    """Edits of one top-level statement, on the given lines of it or on all."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        tree = ast.parse(text).body[0]
+    source = text.encode()  # columns count bytes
+    starts = [0]
+    for line in source.split(b"\n"):
+        starts.append(starts[-1] + len(line) + 1)
+    for change in _changes(tree, lines):
+        node = change.node
+        begin = starts[node.lineno - 1] + node.col_offset
+        end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
+        indent = source[starts[node.lineno - 1] : begin].decode()
+        new = change.text.replace("\n", "\n" + indent)
+        edited = (source[:begin] + new.encode() + source[end:]).decode()
+        yield Edit(edited, change.line or node.lineno, change.kind, change.rank, source[begin:end].decode(), new)
+
+
+def _changes(tree: ast.stmt, lines: Collection[int] | None) -> Iterator[Change]:
+    def ran(node: ast.stmt | ast.expr) -> bool:
+        return lines is None or any(line in lines for line in range(node.lineno, (node.end_lineno or 0) + 1))
+
+    members = tree.body if isinstance(tree, ast.ClassDef) else [tree]
+    if isinstance(tree, ast.Assign):
+        yield from expressions.within(tree.value, Scope([], [], []))
+    for function in (member for member in members if isinstance(member, _FUNCTIONS)):
+        nodes = list(ast.walk(function))
+        if not ran(function) or len(nodes) > _MAX_NODES:
+            continue
+        scope = Scope.of(nodes)
+        for statement in (node for node in nodes[1:] if isinstance(node, ast.stmt) and ran(node)):
+            if not statements.is_for_reading(statement):
+                yield from statements.of_one(statement, scope)
+                for child in ast.iter_child_nodes(statement):
+                    if isinstance(child, ast.expr):
+                        yield from expressions.within(child, scope)
+        yield from (move for move in statements.moves(function) if lines is None or move.line in lines)

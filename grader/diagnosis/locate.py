@@ -1,0 +1,184 @@
+"""Finds the line: tries small edits of the student's own code, and sees whether one makes every case pass.
+
+Each candidate first gets one failing case. The few that do better there get all of the public cases, and those
+that pass these get the hidden ones. A function with two slips is mended one slip at a time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.diagnosis import catalogue
+from grader.diagnosis.conduct import line_counts
+from grader.diagnosis.edits import Edit, edits_of
+from grader.diagnosis.edits.changes import Kind
+from grader.grading.cases import Case
+from grader.grading.subject import Answer, Subject, judge
+from grader.language import _
+from grader.records import Suspect
+from grader.sandbox.messages import Call, Patch
+
+MAX_CANDIDATES = 2500
+_MAX_SURVIVORS = 24
+_MAX_SUSPECTS = 2
+_BATCH = 250
+_BATCH_SECONDS = 1.0
+_STEP_FACTOR = 8  # an edit that makes the code this much longer to run is taken for an endless loop
+
+
+class Candidate(NamedTuple):
+    patch: Patch
+    edit: Edit
+
+
+class Location(NamedTuple):
+    suspects: list[Suspect]
+    remaining: catalogue.Theory | None = None  # the known mistakes that are left once the line is mended
+
+
+def candidates_for(subject: Subject, lines: set[tuple[str, int]] | None, base: Patch | None = None) -> list[Candidate]:
+    """The likeliest first. With a `base`, further edits of that patch."""
+    found: dict[Patch, Candidate] = {}
+    for module, (path, statements) in subject.program.code.modules.items():
+        for position, statement in enumerate(statements):
+            if base and (base.module, base.position) != (module, position):
+                continue
+            own = None if lines is None else {line - statement.line + 1 for file, line in lines if file == path}
+            for edit in edits_of(base.text if base else statement.text, own):
+                patch = Patch(module, position, edit.text)
+                found.setdefault(patch, Candidate(patch, edit))
+                if len(found) > 4 * MAX_CANDIDATES:
+                    break
+    return sorted(found.values(), key=lambda candidate: (candidate.edit.rank, candidate.edit.kind == "variable"))
+
+
+class _Search:
+    def __init__(self, public: Subject, hidden: Subject, hidden_cases: Sequence[Case]) -> None:
+        self.public = public._replace(seconds=min(public.seconds, _BATCH_SECONDS))
+        self.hidden = hidden._replace(seconds=min(hidden.seconds, _BATCH_SECONDS))
+        self.hidden_cases = hidden_cases
+        self.budget = MAX_CANDIDATES
+        self.max_steps = 0
+
+    def run(self, answers: Sequence[Answer], base: Patch | None) -> Location | None:
+        cases = [answer.case for answer in answers]
+        before = _flaws(answers)
+        improved = [
+            (candidate, tried)
+            for candidate in self._survivors(answers, base)
+            if (tried := self._try(self.public, cases, candidate.patch)) and _flaws(tried) < before
+        ]
+        fixes = [candidate for candidate, tried in improved if not _flaws(tried)]
+        if confirmed := self._confirmed(fixes):
+            return Location([self._suspect(candidate, alone=base is None) for candidate in confirmed])
+        if base is not None or not improved:
+            return None
+        candidate, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
+        first = self._suspect(candidate, alone=False)
+        hidden = self._try(self.hidden, self.hidden_cases, candidate.patch)
+        if hidden and (theory := catalogue.identify(self.public.exercise, hidden)):
+            return Location([first], theory)
+        # After a move, or an edit of a statement that spans lines, the lines would no longer be the student's.
+        keeps_lines = "\n" not in candidate.edit.was + candidate.edit.now
+        second = self.run(tried, candidate.patch) if keeps_lines else None
+        return second and Location([first, *(s for s in second.suspects[:1] if s.place != first.place)])
+
+    def _survivors(self, answers: Sequence[Answer], base: Patch | None) -> list[Candidate]:
+        probe = _probe(answers)
+        lines = self._lines_run(answers, base)
+        candidates = candidates_for(self.public, lines, base)[: self.budget]
+        self.budget -= len(candidates)
+        survivors: list[tuple[int, Candidate]] = []
+        position = stops = 0
+        while position < len(candidates) and stops < 2:
+            batch = candidates[position : position + _BATCH]
+            run = self.public.run([Call(probe.case.args, None, patch, self.max_steps) for patch, _edit in batch])
+            for candidate, outcome in zip(batch, run.outcomes, strict=False):
+                if not outcome.raised:
+                    flaws = judge(self.public.exercise, probe.case, outcome).flaws
+                    survivors += [(len(flaws), candidate)] * (flaws.keys() < probe.flaws.keys())
+            position += len(run.outcomes) + bool(run.stop)  # past the candidate that killed its worker
+            stops += bool(run.stop)
+        return self._promising(survivors, answers, probe)
+
+    def _promising(
+        self, survivors: list[tuple[int, Candidate]], answers: Sequence[Answer], probe: Answer
+    ) -> list[Candidate]:
+        """Where answers are few, such as labels, many edits get one case right by luck. Two more sort them out."""
+        others = [answer for answer in answers if answer is not probe]
+        checks = sorted(others, key=lambda answer: (not answer.flaws, -_size(answer)))[:2]
+        ranked = []
+        for flaws, candidate in survivors[: 10 * _MAX_SURVIVORS] if len(survivors) > _MAX_SURVIVORS else ():
+            tried = self._try(self.public, [answer.case for answer in checks], candidate.patch)
+            ranked += [(flaws + len(_flaws(tried)), candidate)] if tried else []
+        return [candidate for _flaws, candidate in sorted(ranked or survivors, key=lambda pair: pair[0])][
+            :_MAX_SURVIVORS
+        ]
+
+    def _lines_run(self, answers: Sequence[Answer], base: Patch | None) -> set[tuple[str, int]]:
+        statements = self.public.program.code.modules
+        patch = base and base._replace(line=statements[base.module].statements[base.position].line)
+        run = self.public.run([Call(answer.case.args, "lines", patch) for answer in answers])
+        counts = [dict(line_counts(outcome.watched)) for outcome in run.outcomes]
+        # Code that crashes early says little about how long it would take, hence the floor.
+        self.max_steps = _STEP_FACTOR * max([5_000, *(sum(count.values()) for count in counts)])
+        return {place for count in counts for place in count}
+
+    def _try(self, subject: Subject, cases: Sequence[Case], patch: Patch) -> list[Answer] | None:
+        answers, stop = subject.answer(cases, patch=patch, max_steps=self.max_steps)
+        return None if stop else answers
+
+    def _confirmed(self, fixes: Sequence[Candidate]) -> list[Candidate]:
+        by_line: dict[tuple[str, int, int], Candidate] = {}
+        for candidate in sorted(fixes, key=lambda fix: fix.edit.rank):
+            line = (candidate.patch.module, candidate.patch.position, candidate.edit.line)
+            if line in by_line or any(other.edit.rank < candidate.edit.rank for other in by_line.values()):
+                continue
+            tried = self._try(self.hidden, self.hidden_cases, candidate.patch)
+            if tried and not _flaws(tried):
+                by_line[line] = candidate
+        return list(by_line.values())[:_MAX_SUSPECTS]
+
+    def _suspect(self, candidate: Candidate, alone: bool) -> Suspect:
+        program, (module, position, *_rest) = self.public.program, candidate.patch
+        line = program.statements[module][position].line + candidate.edit.line - 1
+        reason = (
+            _("one small change here makes every case pass: {slip}") if alone else _("one of the slips is here: {slip}")
+        )
+        return Suspect(program.files[module].source.place(line), reason.format(slip=_slip(candidate.edit.kind)))
+
+
+def locate(
+    public: Subject, answers: Sequence[Answer], hidden: Subject, hidden_cases: Sequence[Case]
+) -> Location | None:
+    """`answers` are the student's, on the public cases."""
+    return _Search(public, hidden, hidden_cases).run(answers, None) if _flaws(answers) else None
+
+
+def _flaws(answers: Sequence[Answer]) -> set[tuple[int, str]]:
+    return {(position, part) for position, answer in enumerate(answers) for part in answer.flaws}
+
+
+def _size(answer: Answer) -> int:
+    return sum(getattr(arg, "size", 0) for arg in answer.case.args)
+
+
+def _probe(answers: Sequence[Answer]) -> Answer:
+    """The first failure: exercises list their plainest cases first, where a second mistake is least in the way."""
+    return next(answer for answer in answers if answer.flaws)
+
+
+def _slip(kind: Kind) -> str:
+    return {
+        "operator": _("look at the operators and signs"),
+        "constant": _("look at the numbers"),
+        "axis": _("look at the axes and shapes"),
+        "index": _("look at the indices"),
+        "variable": _("look at which variables it uses"),
+        "bracket": _("look at the brackets"),
+        "assignment": _("look at how the result is stored"),
+        "call": _("look at which functions it calls, and how"),
+        "indentation": _("look at its indentation, and at its place among the other lines"),
+        "term": _("something is missing, or is there that should not be"),
+    }[kind]
