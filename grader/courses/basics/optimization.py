@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from grader.authoring import Chapter, Check, Exercise, KeepsArguments, Mistake, show
+from grader.courses.basics._fit_line import FIT_LINE
 from grader.courses.basics._inputs import Inputs, Rng, shapes, sizes
+from grader.courses.basics._numerical_gradient import NUMERICAL_GRADIENT
+from grader.courses.basics._random_search import RANDOM_SEARCH
 from reference import optimization
 
 
@@ -76,4 +79,4 @@ GD_STEP = Exercise(
     ],
 )
 
-CHAPTER = Chapter("optimization.py", "Optimisation", [GD_STEP])
+CHAPTER = Chapter("optimization.py", "Optimisation", [RANDOM_SEARCH, NUMERICAL_GRADIENT, GD_STEP, FIT_LINE])
