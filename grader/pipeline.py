@@ -63,7 +63,7 @@ class Grader:
         return report
 
     def open(self, files: Files) -> Submission:
-        return Submission(files)
+        return Submission(files, self.course.import_folders, self.course.legacy)
 
     def seat(self) -> Seat:
         return Seat(self.sandbox)

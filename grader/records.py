@@ -82,6 +82,7 @@ class Report:
     isolation: str
     exercises: list[ExerciseResult]
     notes: list[Finding] = field(default_factory=list)
+    edition: str | None = None
 
     @property
     def score(self) -> int:

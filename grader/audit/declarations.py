@@ -12,7 +12,7 @@ from grader.grading.marking import value_verdicts
 from grader.grading.subject import Answer
 from grader.language import _
 
-_NAMING_SEEDS = 5
+_NAMING_SEEDS = 10  # naming is the slow part
 
 
 def declaration_complaint(exercise: Exercise, others: Sequence[Exercise]) -> str | None:

@@ -5,6 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grader.records import Place
+
+_REQUIRED_PERCENT = 99
+
 
 class Complaint(NamedTuple):
     exercise: str
@@ -24,3 +28,34 @@ class Tally:
         self.tried += 1
         if complaint:
             self.complaints.append(Complaint(exercise, complaint))
+
+
+class Survivor(NamedTuple):
+    exercise: str
+    place: Place
+    change: str
+    differs_on: str
+
+
+@dataclass
+class Mutants:
+    crashed: int = 0  # caught, though any case at all might have done that
+    caught: int = 0  # by a wrong result
+    equivalent: int = 0  # no input was found on which they differ
+    survivors: list[Survivor] = field(default_factory=list)
+
+    @property
+    def are_enough_caught(self) -> bool:
+        """Of those that change behaviour without crashing, which is the harder test."""
+        return 100 * self.caught >= _REQUIRED_PERCENT * (self.caught + len(self.survivors))
+
+
+class Audit(NamedTuple):
+    course: str
+    seeds: int
+    tallies: list[Tally]
+    mutants: Mutants
+
+    @property
+    def passed(self) -> bool:
+        return self.mutants.are_enough_caught and not any(tally.complaints for tally in self.tallies)

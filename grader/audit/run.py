@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from grader.audit import answers, declarations
-from grader.audit.findings import Tally
+from grader.audit.findings import Audit, Mutants, Tally
+from grader.audit.mutants import try_mutants
 from grader.authoring import Exercise
 from grader.grading.subject import Subject
 from grader.language import _
@@ -13,32 +14,46 @@ from grader.pipeline import Grader
 from grader.submissions.reading import read
 
 
-def audit(grader: Grader, exercises: Sequence[Exercise], seed_count: int, advance: Callable[[], None]) -> list[Tally]:
+def audit(
+    grader: Grader,
+    exercises: Sequence[Exercise],
+    seed_count: int,
+    mutant_limit: int | None,
+    advance: Callable[[], None],
+) -> Audit:
     seeds = [f"audit-{number}" for number in range(seed_count)]
     declared = Tally("declarations", _("declarations are consistent"))
     stubs = Tally("stubs", _("stubs are todo"))
-    solutions = Tally("solutions", _("solutions pass with every seed"))
+    solved = Tally("solutions", _("solutions pass with every seed"))
     others = Tally("right_answers", _("differently written right answers pass with every seed"))
     mistakes = Tally("mistakes", _("mistakes are caught, named as themselves, and score alike with every seed"))
+    mutants = Mutants()
 
     for exercise, complaint in zip(exercises, answers.stub_complaints(grader, exercises), strict=True):
         stubs.record(exercise.id, complaint)
-    folders = {grader.course.folder / "solutions": solutions} | dict.fromkeys(
-        answers.right_answer_folders(grader), others
-    )
-    submissions = {folder: grader.open(read(folder)) for folder in folders}
-    seat = grader.seat()
+    tallies = {grader.course.folder / "solutions": solved} | dict.fromkeys(answers.right_answer_folders(grader), others)
+    submissions = {folder: grader.open(read(folder)) for folder in tallies}
     for exercise in exercises:
-        for variant in (exercise, *exercise.alternatives):
-            declared.record(exercise.id, declarations.declaration_complaint(variant, grader.course.exercises))
-            for complaint in declarations.mistake_complaints(variant, seeds):
-                mistakes.record(exercise.id, complaint)
-        for folder, tally in folders.items():
-            if program := grader.find(submissions[folder], exercise):
+        try:
+            # Alternatives that share a reference differ only in how the student's code is called.
+            for variant in {one.reference: one for one in reversed((exercise, *exercise.alternatives))}.values():
+                declared.record(exercise.id, declarations.declaration_complaint(variant, grader.course.exercises))
+                for complaint in declarations.mistake_complaints(variant, seeds):
+                    mistakes.record(exercise.id, complaint)
+        except Exception as error:  # in the author's own functions
+            declared.record(exercise.id, f"{type(error).__name__}: {error}")
+            continue
+        for folder, tally in tallies.items():
+            program = grader.find(submissions[folder], exercise)
+            if program is None:
+                if tally is solved:
+                    tally.record(exercise.id, _("It has no solution."))
+                continue
+            with grader.seat() as seat:
                 subject = Subject(exercise, program, seat, grader.seconds)
-                tally.record(exercise.id, answers.right_answer_complaint(subject, seeds, folder))
-            elif tally is solutions:
-                tally.record(exercise.id, _("It has no solution."))
-        seat.vacate()
+                complaint = answers.right_answer_complaint(subject, seeds, folder)
+                tally.record(exercise.id, complaint)
+                if tally is solved and not complaint and mutant_limit != 0:
+                    try_mutants(subject, mutant_limit, mutants)
         advance()
-    return [declared, stubs, solutions, others, mistakes]
+    return Audit(grader.course.name, seed_count, [declared, stubs, solved, others, mistakes], mutants)

@@ -1,6 +1,6 @@
 """All that a course's author imports. docs/authoring.md works through an example."""
 
-from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory
+from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory, Rule
 from grader.authoring._course import Chapter, Course, Exercise
 from grader.authoring._mistakes import Fragility, Mistake
 from grader.authoring._numbers import show
@@ -16,5 +16,6 @@ __all__ = [
     "Mistake",
     "NoLoops",
     "PeakMemory",
+    "Rule",
     "show",
 ]

@@ -58,14 +58,21 @@ class Exercise:
     driver: Callable[..., Any] | None = None
     """driver(function, *args) makes the call where the student's code needs more than plain data.
 
-    It runs beside that code, so it may hold no answers, and it can use no global but `np`.
+    It runs beside that code, so it may hold no answers, and it can use no global but `np`. If it returns a dict,
+    reports show the first entry as the student's result.
+    """
+
+    adapter: Callable[[Any], Any] | None = None
+    """adapter(theirs) gives what can be called like the reference, where the student's signature differs.
+
+    It runs beside their code, under the same terms as a driver.
     """
 
     observe: Callable[..., Mapping[str, Any]] | None = None
     """observe(result, *args) gives the facts that every right result shares, to be compared in its place."""
 
     target: str = ""
-    """What to look for if that is not `id`: a name, or Class.method, for which the driver gets the class."""
+    """What to look for if that is not `id`: a name, or Class.method, for which the class is what gets loaded."""
 
     alternatives: Sequence[Exercise] = ()
     """The same exercise under other conventions that are right too. The one that scores best counts."""
@@ -105,9 +112,21 @@ class Course:
     packages: Sequence[str] = ("numpy",)
     """What student code may import besides the standard library."""
 
+    legacy: bool = False
+    """Whether to accept Python 2, and names that NumPy has dropped, such as np.int."""
+
+    import_folders: Sequence[str] = ()
+    """Package names through which the student's files import each other, even when handed in loose."""
+
+    editions: Mapping[str, Sequence[Chapter]] = field(default_factory=dict)
+    """What each edition of the course asks for."""
+
+    infer_edition: Callable[[Mapping[str, str]], str] | None = None
+    """Gets the text of each file that was handed in, by its name."""
+
     @property
     def exercises(self) -> list[Exercise]:
         return [exercise for chapter in self.chapters for exercise in chapter.exercises]
 
     def chapter_of(self, exercise: Exercise) -> Chapter:
-        return next(chapter for chapter in self.chapters if exercise in chapter.exercises)
+        return next(chapter for chapter in self.chapters if any(e.id == exercise.id for e in chapter.exercises))

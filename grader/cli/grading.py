@@ -29,6 +29,9 @@ def run(
     timeout: options.TimeoutOption = None,
     lang: options.LanguageOption = None,
     isolation: options.IsolationOption = Isolation.sandbox,
+    edition: Annotated[
+        str | None, typer.Option(metavar="YEAR", help=_("Of cs231n. Inferred from the files if not given."))
+    ] = None,
 ) -> None:
     check_output(output)
     # Only the workspace that we are in counts: one inside someone's submission is not to be trusted.
@@ -36,14 +39,22 @@ def run(
     here = here if here and here.holds(path) and course_name in (None, here.course) else None
     with Sandbox(isolation.value) as sandbox:  # first, so that it starts up while the rest is imported
         from grader.pipeline import Grader
-        from grader.selection import load_course, select
+        from grader.records import Finding
+        from grader.selection import edition_of, load_course, select
         from grader.submissions.reading import read
 
         course = load_course(here.course if here else course_name or "basics")
         exercises = select(course, only)
         files = read(path, None if here else [chapter.file for chapter in course.chapters])
+        as_set, year = edition_of(course, edition, files)
+        if {exercise.id for exercise in exercises} <= {exercise.id for exercise in as_set.exercises} or only is None:
+            course, exercises = as_set, select(as_set, only)
         grader = Grader(course, sandbox, seed, timeout)
         report = grader.grade(files, exercises, path.resolve().name)
+    report.edition = year
+    if year and not edition:
+        message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
+        report.notes.append(Finding("edition", message.format(year=year)))
     if files.is_single and only is None and format is not Format.json:
         report = report.without_missing()
     deliver(report, format, output)

@@ -14,7 +14,7 @@ from grader.grading.subject import Subject
 from grader.language import _
 from grader.records import ExerciseResult, Finding, Place, Suspect
 
-_PROBE_SECONDS = 1.0
+_PROBE_SECONDS = 2.0
 
 
 def explain_rules(result: ExerciseResult, marking: Marking, public: Subject) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -13,13 +13,14 @@ from grader.authoring import Exercise, show
 from grader.diagnosis.catalogue import Theory
 from grader.diagnosis.shrink import shrink
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for
-from grader.grading.compare import close
+from grader.grading.compare import Args, close, evaluate
 from grader.grading.subject import Answer, Subject
 from grader.language import _
 from grader.records import Example
 
 MAX_STEPS = 300_000  # code may loop for ever on an input that we made up
 _MAX_SHOWN = 200
+_MAX_WORKED = 40
 _MAX_WORKING_LINES = 8
 
 
@@ -81,29 +82,42 @@ def _manner(answer: Answer) -> object:
 def example_of(exercise: Exercise, answer: Answer) -> Example:
     part, flaw = next(iter(answer.flaws.items()))
     args, expected, actual = answer.case.args, answer.case.expected[part], answer.parts.get(part)
-    remark = ""
-    if flaw == "shape" and actual is not None:
-        remark = _("{part} has shape {actual}, but should have shape {expected}.")
-        remark = remark.format(part=part, actual=actual.shape, expected=expected.shape)
-    elif flaw == "type":
-        names = exercise.returns if isinstance(exercise.returns, str) else f"({', '.join(exercise.returns)})"
-        remark = _("It returned {value}, but should return {names}.")
-        remark = remark.format(value=_brief(answer.outcome.value), names=names)
-    elif exercise.observe and flaw != "raised":
-        remark = _("It returned {value}.").format(value=_brief(answer.outcome.value))
-    is_small = sum(np.size(arg) for arg in args if isinstance(arg, np.ndarray)) <= 40
-    work: Callable[..., Any] | None = exercise.working.get(part)
+    is_small = sum(np.size(arg) for arg in args if isinstance(arg, np.ndarray)) <= _MAX_WORKED
+    work = exercise.working.get(part) if is_small and flaw in ("value", "finite") else None
+    plain = _yes_or_no if _is_truth_value(exercise, args, part) else _plain
     return Example(
         arguments={name: _plain(arg) for name, arg in zip(exercise.takes, args, strict=True)},
         part=_(part),
-        expected=_plain(expected),
-        actual=None if actual is None else _plain(actual),
+        expected=plain(expected),
+        actual=None if actual is None else plain(actual),
         wrong=(~close(actual, expected)).tolist() if actual is not None and _shown_alike(actual, expected) else None,
-        remark=remark,
-        working=list(islice(work(*args), _MAX_WORKING_LINES))
-        if work and is_small and flaw in ("value", "finite")
-        else (),
+        remark=_remark(exercise, answer, part),
+        working=list(islice(work(*args), _MAX_WORKING_LINES)) if work else (),
     )
+
+
+def _remark(exercise: Exercise, answer: Answer, part: str) -> str:
+    flaw, actual, value = answer.flaws[part], answer.parts.get(part), answer.outcome.value
+    if exercise.driver and isinstance(value, dict):
+        value = next(iter(value.values()), None)
+    if flaw == "type":
+        names = _(exercise.returns) if isinstance(exercise.returns, str) else f"({', '.join(exercise.returns)})"
+        return _("It returned {value}, but should return {names}.").format(value=_brief(value), names=names)
+    if exercise.observe:
+        return "" if flaw == "raised" else _("It returned {value}.").format(value=_brief(value))
+    if flaw == "shape" and actual is not None:
+        message = _("{part} has shape {actual}, but should have shape {expected}.")
+        return message.format(part=part, actual=actual.shape, expected=answer.case.expected[part].shape)
+    return ""
+
+
+def _is_truth_value(exercise: Exercise, args: Args, part: str) -> bool:
+    facts = exercise.observe(evaluate(exercise, exercise.reference, args), *args) if exercise.observe else {}
+    return isinstance(facts.get(part), bool | np.bool_)
+
+
+def _yes_or_no(value: Any) -> Any:
+    return _("yes") if np.all(value) else _("no")
 
 
 def _shown_alike(actual: Any, expected: Any) -> bool:
@@ -126,6 +140,8 @@ def _pruned(value: Any, depth: int) -> Any:
     """Enough of a value for one line, however large it is."""
     if isinstance(value, np.ndarray) and value.ndim:
         value = list(value[:30])
+    if isinstance(value, dict):
+        return dict(zip(value, _pruned(list(value.values()), depth), strict=False))
     if isinstance(value, list):
         return [_pruned(item, depth + 1) for item in value[: (30, 30, 4, 2)[depth] if depth < 4 else 1]]
     return value

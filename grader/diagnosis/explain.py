@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from grader.authoring import Course
 from grader.diagnosis import catalogue, clues, conduct, crashes, examples, helpers, terms
 from grader.diagnosis.locate import locate
@@ -46,7 +48,18 @@ def explain(
 
 def _likeliest(markings: Sequence[Marking]) -> tuple[Marking, catalogue.Theory | None]:
     named = [(m, theory) for m in markings if (theory := catalogue.identify(m.exercise, m.answers))]
-    return min(named, key=lambda pair: len(pair[1].mistakes)) if named else (markings[0], None)
+    return min(named, key=lambda pair: len(pair[1].mistakes)) if named else (min(markings, key=_distance), None)
+
+
+def _distance(marking: Marking) -> float:
+    """How far off the numbers are. Under the convention that the code follows, only its slip is left."""
+    gaps = [
+        np.abs(np.asarray(answer.parts[part]) - answer.case.expected[part]).max()
+        for answer in marking.answers
+        for part, flaw in answer.flaws.items()
+        if flaw == "value"
+    ]
+    return float(np.log1p(gaps).sum())
 
 
 def _named(theory: catalogue.Theory | None) -> list[Finding]:
@@ -76,10 +89,10 @@ def _explain_failure(
         return
 
     observations = _relate(result, answers, marking)
+    only_crashes = all(answer.outcome.raised for answer in answers if answer.flaws)
     location = locate(public, answers, hidden, [answer.case for answer in marking.answers])
     if location:
         result.mistakes += [] if result.mistakes else _named(location.remaining)
-        only_crashes = all(answer.outcome.raised for answer in answers if answer.flaws)
         crash = [
             suspect for suspect in result.suspects if only_crashes and suspect.place not in dict(location.suspects)
         ]

@@ -16,8 +16,9 @@ from grader.diagnosis.edits.changes import Kind
 from grader.grading.cases import Case
 from grader.grading.subject import Answer, Subject, judge
 from grader.language import _
-from grader.records import Suspect
+from grader.records import Place, Suspect
 from grader.sandbox.messages import Call, Patch
+from grader.submissions.program import Program
 
 MAX_CANDIDATES = 2500
 _MAX_SURVIVORS = 24
@@ -30,6 +31,10 @@ _STEP_FACTOR = 8  # an edit that makes the code this much longer to run is taken
 class Candidate(NamedTuple):
     patch: Patch
     edit: Edit
+
+    def place(self, program: Program) -> Place:
+        first_line = program.statements[self.patch.module][self.patch.position].line
+        return program.files[self.patch.module].source.place(first_line + self.edit.line - 1)
 
 
 class Location(NamedTuple):
@@ -141,12 +146,10 @@ class _Search:
         return list(by_line.values())[:_MAX_SUSPECTS]
 
     def _suspect(self, candidate: Candidate, alone: bool) -> Suspect:
-        program, (module, position, *_rest) = self.public.program, candidate.patch
-        line = program.statements[module][position].line + candidate.edit.line - 1
         reason = (
             _("one small change here makes every case pass: {slip}") if alone else _("one of the slips is here: {slip}")
         )
-        return Suspect(program.files[module].source.place(line), reason.format(slip=_slip(candidate.edit.kind)))
+        return Suspect(candidate.place(self.public.program), reason.format(slip=_slip(candidate.edit.kind)))
 
 
 def locate(

@@ -33,9 +33,8 @@ def judge(exercise: Exercise, case: Case, outcome: Outcome) -> Answer:
 class Seat:
     """Holds a worker for one submission, and replaces it when it dies."""
 
-    def __init__(self, sandbox: Sandbox, setup: Callable[[], None] | None = None) -> None:
+    def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
-        self._setup = _marshalled(setup)
         self._worker: Worker | None = None
 
     @property
@@ -45,7 +44,7 @@ class Seat:
     def run(self, job: Job, seconds: float) -> Run:
         if self._worker is None or not self._worker.alive:
             self._worker = Worker(self._sandbox)
-        return self._worker.run(job._replace(setup=self._setup), seconds)
+        return self._worker.run(job, seconds)
 
     def vacate(self) -> None:
         if self._worker:
@@ -66,7 +65,9 @@ class Subject(NamedTuple):
     seconds: float
 
     def run(self, calls: Sequence[Call], **options: Any) -> Run:
-        job = Job(self.program.code, calls, _marshalled(self.exercise.driver), **options)
+        job = Job(
+            self.program.code, calls, _marshalled(self.exercise.driver), _marshalled(self.exercise.adapter), **options
+        )
         return self.seat.run(job, self.seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[Answer], Stop | None]:

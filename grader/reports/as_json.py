@@ -15,6 +15,7 @@ def render(report: Report) -> str:
     document = {
         "schema": SCHEMA,
         "course": report.course,
+        "edition": report.edition,
         "score": report.score,
         "max_score": report.max_score,
         "isolation": report.isolation,

@@ -29,6 +29,7 @@ class Code(NamedTuple):
     packages: frozenset[str]  # the names of the student's folders, which imports may go through
     entry: str
     target: str
+    is_legacy: bool
 
 
 class Patch(NamedTuple):
@@ -54,7 +55,7 @@ class Job(NamedTuple):
     code: Code
     calls: Sequence[Call]
     driver: bytes | None = None  # marshalled code, called as driver(target, *args)
-    setup: bytes | None = None  # marshalled code, called before the student's is loaded
+    adapter: bytes | None = None  # marshalled code, whose result stands in for the target
     helpers: frozenset[str] = frozenset()  # the functions that watch="helpers" records
     report_stuck_after: float | None = None
 

@@ -53,6 +53,10 @@ class Sandbox:
         self._template = self._start_template()
 
     def allow_packages(self, packages: Sequence[str]) -> None:
+        packages = list(dict.fromkeys(["numpy", *packages]))
+        if absent := set(packages) - set(_installed(packages)):
+            message = _("The course allows {packages}, which is not installed. Right answers might fail without it.")
+            raise GraderFault(message.format(packages=", ".join(sorted(absent))))
         if set(packages) != set(self._packages):
             self.close()
             self._packages = packages

@@ -39,7 +39,7 @@ class Program:
             module: Module(self.files[module].source.path, [Statement(s.line, s.text, s.binds) for s in statements])
             for module, statements in self.statements.items()
         }
-        return Code(modules, self._folders, self.entry, self.name)
+        return Code(modules, self._folders, self.entry, self.name, self.files[self.entry].is_legacy)
 
     @cached_property
     def definition(self) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | None:

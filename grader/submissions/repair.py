@@ -10,12 +10,14 @@ import warnings
 from typing import NamedTuple
 
 from grader.sandbox.messages import RAISE_SYNTAX_ERROR
+from grader.submissions import python2
 
 _STATEMENT_START = re.compile(r"^(?!(?:else|elif|except|finally)\b)[^\s#)\]}]", re.M)
-_DEFINITION = re.compile(r"(?:\s*(?:@|#).*\n)*\s*(?:async +)?(def|class|Def|DEF) +([^\W\d]\w*)", re.A)
+_DEFINITION = re.compile(r"(?:\s*(?:@|#).*\n)*\s*(?:async +)?(def|class|Def|DEF) +([^\W\d]\w*)")
 _BINDING = re.compile(r"([A-Za-z_]\w*) *[=(]", re.A)
 _CONTINUES = re.compile("unterminated triple|never closed|unexpected EOF|expected an indented block")
 _MAX_JOINS = 60
+_CLASS = "class _:\n"
 
 
 class Problem(NamedTuple):
@@ -36,15 +38,22 @@ def syntax_error(text: str) -> Problem | None:
     return None
 
 
-def repaired(text: str, first_line: int) -> tuple[str, list[Problem]]:
+def repaired(text: str, first_line: int, is_legacy: bool) -> tuple[str, list[Problem]]:
     """Text that parses, and the errors in it that belong to no definition."""
+    if is_legacy and (syntax_error(text) or python2.OLD_METHODS.search(text)):
+        text = python2.converted(python2.with_tabs_expanded(text))
     if not syntax_error(text):
         return text, []
     result = []
     loose: list[Problem] = []
     line = first_line
     for piece in _pieces(text):
+        if is_legacy and syntax_error(piece):
+            piece = python2.converted(piece)
         problem = syntax_error(piece)
+        if problem and piece.startswith("class "):
+            mended = _with_methods_repaired(piece, line, is_legacy)
+            piece, problem = (piece, problem) if syntax_error(mended) else (mended, None)
         result.append(_stand_in(piece, problem, line, loose) if problem else piece)
         line += piece.count("\n")
     return "".join(result), loose
@@ -103,10 +112,6 @@ def _stand_in(piece: str, problem: Problem, line: int, loose: list[Problem]) -> 
     problem = problem._replace(line=line + problem.line - 1)
     fail = f"{RAISE_SYNTAX_ERROR}({problem.message!r}, {problem.line})"
     definition = _DEFINITION.match(piece)
-    if definition and definition[1] == "class":
-        mended = _with_methods_repaired(piece, line)
-        if not syntax_error(mended):
-            return mended
     binding = _BINDING.match(piece)
     if definition and definition[1] != "class":
         stand_in = f"def {definition[2]}(*args, **kwargs): {fail}"
@@ -118,7 +123,7 @@ def _stand_in(piece: str, problem: Problem, line: int, loose: list[Problem]) -> 
     return ("" if syntax_error(stand_in) else stand_in) + "\n" * piece.count("\n")
 
 
-def _with_methods_repaired(piece: str, line: int) -> str:
+def _with_methods_repaired(piece: str, line: int, is_legacy: bool) -> str:
     first_method = re.search(r"^([ \t]+)def ", piece, re.M)
     if not first_method:
         return piece
@@ -127,7 +132,9 @@ def _with_methods_repaired(piece: str, line: int) -> str:
     result = [head]
     line += head.count("\n")
     for method in methods:
-        problem = syntax_error("class _:\n" + method)
+        if is_legacy and syntax_error(_CLASS + method):
+            method = python2.converted(_CLASS + method).removeprefix(_CLASS)
+        problem = syntax_error(_CLASS + method)
         result.append(indent + _stand_in(method, problem, line - 1, []) if problem else method)
         line += method.count("\n")
     return "".join(result)

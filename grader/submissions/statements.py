@@ -6,18 +6,16 @@ import ast
 import symtable
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
-from grader.submissions.repair import Problem, repaired, syntax_error
+from grader.submissions.repair import Problem, repaired
 from grader.submissions.source import Source
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 STAR = "*"
-
-Modernise = Callable[[str], str]
 
 
 class TopLevel:
@@ -76,17 +74,13 @@ class TopLevel:
 
 
 class ParsedFile:
-    def __init__(self, source: Source, modernise: Modernise | None = None) -> None:
+    def __init__(self, source: Source, is_legacy: bool = False) -> None:
         self.source = source
+        self.is_legacy = is_legacy
         self.statements: list[TopLevel] = []
         self.unreadable: list[Problem] = []
-        self.was_modernised = False
         for cell, first_line in zip(source.cells, source.first_lines, strict=False):
-            text = cell.text
-            if modernise and syntax_error(text):
-                text = modernise(text)
-                self.was_modernised |= text != cell.text
-            text, loose = repaired(text, first_line)
+            text, loose = repaired(cell.text, first_line, is_legacy)
             self.unreadable += loose
             self.statements += _statements(text, first_line)
         self.binding: dict[str, list[TopLevel]] = defaultdict(list)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.submissions.program import Program
 from grader.submissions.source import Source
-from grader.submissions.statements import Modernise, ParsedFile, TopLevel
+from grader.submissions.statements import ParsedFile, TopLevel
 
 
 class Files(NamedTuple):
@@ -22,9 +22,9 @@ class Files(NamedTuple):
 
 
 class Submission:
-    def __init__(self, files: Files, packages: Sequence[str] = (), modernise: Modernise | None = None) -> None:
+    def __init__(self, files: Files, packages: Sequence[str] = (), is_legacy: bool = False) -> None:
         self.files = files
-        self._modernise = modernise
+        self._is_legacy = is_legacy
         self._parsed: dict[str, ParsedFile] = {}
         self._modules = [source for source in (*files.graded, *files.importable) if source.path.endswith(".py")]
         folders = {part for source in self._modules for part in source.path.split("/")[:-1]}
@@ -32,7 +32,7 @@ class Submission:
 
     def parsed(self, source: Source) -> ParsedFile:
         if source.path not in self._parsed:
-            self._parsed[source.path] = _parse(source, self._modernise)
+            self._parsed[source.path] = _parse(source, self._is_legacy)
         return self._parsed[source.path]
 
     def find(self, target: str, expected_file: str) -> Program | None:
@@ -62,9 +62,9 @@ class Submission:
 
 
 @lru_cache(maxsize=32)
-def _parse(source: Source, modernise: Modernise | None) -> ParsedFile:
+def _parse(source: Source, is_legacy: bool) -> ParsedFile:
     """Remembered, so that `grade watch` parses only the file that was saved."""
-    return ParsedFile(source, modernise)
+    return ParsedFile(source, is_legacy)
 
 
 def _rank(source: Source, expected_file: str) -> tuple[bool, bool, bool, int, str]:

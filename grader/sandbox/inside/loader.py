@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+from grader.sandbox.inside import legacy
 from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
 
 
@@ -46,6 +47,8 @@ class Loader:
         self.patch = patch
         self.modules: dict[str, ModuleType] = {}
         self.failures: dict[str, BaseException] = {}  # why each name that should be bound is not
+        if code.is_legacy:
+            legacy.restore_names()
         self.builtins = vars(builtins) | {
             "__import__": self._import,
             RAISE_SYNTAX_ERROR: _raise_syntax_error,
@@ -96,7 +99,10 @@ class Loader:
         parts = name.split(".") if name else []
         is_students = level > 0 or parts[0] in self.code.modules or parts[0] in self.code.packages
         if not is_students or (level == 0 and parts[0] in sys.stdlib_module_names):
-            return builtins.__import__(name, None, None, fromlist)
+            module = builtins.__import__(name, None, None, fromlist)
+            if self.code.is_legacy:
+                legacy.after_import()
+            return module
         if not all(part in self.code.modules or part in self.code.packages for part in parts):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         folder = _Folder(self)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import io
 import marshal
 import os
@@ -68,7 +69,7 @@ def _show_warning(message: Any, category: type, *where: Any, **more: Any) -> Non
 
 
 def _function(code: bytes) -> FunctionType:
-    return FunctionType(marshal.loads(code), {"np": np, "__name__": "driver"})
+    return FunctionType(marshal.loads(code), {"np": np, "__name__": "driver", "__builtins__": builtins})
 
 
 def _work(job: Job, send: Any) -> None:
@@ -77,8 +78,6 @@ def _work(job: Job, send: Any) -> None:
     if job.report_stuck_after:
         alarm = threading.Timer(job.report_stuck_after, _report_stuck, (threading.get_ident(), paths, send))
         alarm.start()
-    if job.setup:
-        _function(job.setup)()
     loader = None
     for call in job.calls:
         if loader is None or loader.patch != call.patch:
@@ -94,7 +93,7 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     args = [pickle.loads(pickle.dumps(arg)) for arg in call.args]  # copies, since calls may share arrays
     watcher = Watcher(call, paths, job.helpers)
     try:
-        function = loader.target()
+        function = _function(job.adapter)(loader.target()) if job.adapter else loader.target()
         with watcher.watching():
             value = _function(job.driver)(function, *args) if job.driver else function(*args)
         changed = tuple(position for position, arg in enumerate(args) if not same(call.args[position], arg))

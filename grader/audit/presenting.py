@@ -1,0 +1,56 @@
+"""An audit as text and as JSON."""
+
+from __future__ import annotations
+
+import json
+
+from rich.console import Console
+
+from grader.audit.findings import Audit
+from grader.language import _
+from grader.reports.terminal import grid, mark, text
+
+
+def print_audit(audit: Audit, console: Console) -> None:
+    mutants = audit.mutants
+    rows = [
+        (not tally.complaints, f"{tally.tried - len(tally.complaints)}/{tally.tried}", tally.claim)
+        for tally in audit.tallies
+    ]
+    claim = _("mutants that give other results are caught ({crashed} more crash, {equivalent} change nothing)")
+    count = f"{mutants.caught}/{mutants.caught + len(mutants.survivors)}"
+    rows.append(
+        (mutants.are_enough_caught, count, claim.format(crashed=mutants.crashed, equivalent=mutants.equivalent))
+    )
+    console.print(grid(*((mark("passed" if ok else "failed", console), text(n), text(words)) for ok, n, words in rows)))
+    complaints = [complaint for tally in audit.tallies for complaint in tally.complaints]
+    if complaints:
+        console.print(text("\n" + _("To mend"), "bold"))
+        console.print(grid(*((text(exercise, "red"), text(message)) for exercise, message in complaints)))
+    if mutants.survivors:
+        console.print(text("\n" + _("Mutants that no case caught"), "bold"))
+    for exercise, place, change, differs_on in mutants.survivors:
+        console.print(text(f"{exercise}, {place}: {change}"))
+        console.print(text("    " + _("It differs on: {input}.").format(input=differs_on), "dim"))
+    verdict = _("{course} passes the audit (seeds: {seeds}).") if audit.passed else _("{course} fails the audit.")
+    console.print(text("\n" + verdict.format(course=audit.course, seeds=audit.seeds), "bold"))
+
+
+def as_json(audit: Audit) -> str:
+    claims = [
+        {"id": tally.id, "tried": tally.tried, "complaints": [complaint._asdict() for complaint in tally.complaints]}
+        for tally in audit.tallies
+    ]
+    survivors = [
+        {"exercise": exercise, "file": place.file, "line": place.line, "change": change, "differs_on": differs_on}
+        for exercise, place, change, differs_on in audit.mutants.survivors
+    ]
+    document = {
+        "schema": 1,
+        "course": audit.course,
+        "passed": audit.passed,
+        "seeds": audit.seeds,
+        "claims": claims,
+        "mutants": {**vars(audit.mutants), "survivors": survivors},
+    }
+    return json.dumps(document, indent=2) + "\n"

@@ -1,0 +1,48 @@
+"""Assignment 1 of Stanford's CS231n, as learners have it in the editions of 2015 to 2026."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.authoring import Chapter, Course
+from grader.courses.cs231n import classifier, losses, neighbours
+
+_KNN = Chapter("k_nearest_neighbor.py", "Nearest neighbours", neighbours.EXERCISES)
+_SVM = Chapter("linear_svm.py", "The multiclass SVM", [losses.SVM_NAIVE, losses.SVM_VECTORIZED])
+_SOFTMAX = Chapter("softmax.py", "Softmax", [losses.SOFTMAX_NAIVE, losses.SOFTMAX_VECTORIZED])
+_CLASSIFIER = Chapter("linear_classifier.py", "Training a linear classifier", classifier.EXERCISES)
+
+_UNTIL_2024 = [_KNN, _SVM, _SOFTMAX, _CLASSIFIER]
+# The SVM is gone, and the naive softmax comes with its loss written.
+_FROM_2025 = [
+    _KNN,
+    Chapter("softmax.py", "Softmax", [losses.SOFTMAX_NAIVE_WITH_LOSS_GIVEN, losses.SOFTMAX_VECTORIZED]),
+    _CLASSIFIER,
+]
+
+
+def _infer_edition(files: Mapping[str, str]) -> str:
+    """The last year of the run of editions that look alike."""
+    everything = "\n".join(files.values())
+    if re.search(r"def save\(.*def load\(", files.get("linear_classifier.py", "")[:100_000], re.S):
+        return "2026"
+    if "START OF YOUR CODE" in everything:
+        return "2024"
+    has_svm = "linear_svm.py" in files or "svm.ipynb" in files or "def svm_loss_" in everything
+    if not has_svm and "def softmax_loss_" in everything:
+        return "2026"
+    return "2024" if "from builtins import" in everything else "2018"
+
+
+COURSE = Course(
+    name="cs231n",
+    chapters=_UNTIL_2024,
+    folder=Path(__file__).parent,
+    packages=("numpy", "scipy"),
+    legacy=True,
+    import_folders=("cs231n", "classifiers"),
+    editions={str(year): _UNTIL_2024 if year <= 2024 else _FROM_2025 for year in range(2015, 2027)},
+    infer_edition=_infer_edition,
+)

@@ -1,0 +1,259 @@
+"""The methods of LinearClassifier. Training is given a loss of ours, so the learner's own plays no part."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Check, Exercise, Fragility, KeepsArguments, Mistake
+from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
+from reference import linear
+
+_COLUMNS = "W is (C, D) and X is (D, N), as in 2015."
+
+_STEPS = "number of steps"
+_SIZE = "shapes of the batches are right"
+_PAIRED = "every sample comes with its own label"
+_VARIED = "the batch changes between steps"
+_COVERED = "every sample gets used"
+_UPDATE = "each step, as a multiple of the gradient"
+_REG = "reg as the loss got it"
+_LOSSES = "the losses that it returns"
+
+
+def _drive(make: Any, X: Array, y: Array, learning_rate: float, reg: float, num_iters: int, batch_size: int) -> Any:
+    classifier = make()
+    calls: list[list[Any]] = []
+
+    def loss(X_batch: Any, y_batch: Any, reg: float) -> tuple[float, Array]:
+        W = np.array(classifier.W)
+        gradient = 1.0 + np.arange(W.size).reshape(W.shape) + len(calls)
+        calls.append([np.array(X_batch), np.array(y_batch), reg, W, gradient.copy()])
+        return 1.0 / len(calls), gradient
+
+    classifier.loss = loss
+    losses = classifier.train(X, y, learning_rate=learning_rate, reg=reg, num_iters=num_iters, batch_size=batch_size)
+    return {"losses": losses, "W": classifier.W, "calls": calls}
+
+
+def _observe(
+    seen: Any, X: Array, y: Array, learning_rate: float, reg: float, num_iters: int, batch_size: int, *, axis: int
+) -> dict[str, Any]:
+    batches, labels, regs, weights, gradients = zip(*seen["calls"], strict=True)
+    samples = np.moveaxis(X, axis, 0)
+    shape = (batch_size, samples.shape[1]) if axis == 0 else (samples.shape[1], batch_size)
+    is_shaped = all(
+        np.shape(b) == shape and np.shape(some) == (batch_size,) for b, some in zip(batches, labels, strict=True)
+    )
+    facts = {_STEPS: len(batches), _SIZE: is_shaped, _PAIRED: is_shaped, _VARIED: is_shaped, _COVERED: is_shaped}
+    if is_shaped:
+        drawn = np.moveaxis(np.concatenate(batches, axis=axis), axis, 0)
+        is_sample = np.isclose(drawn[:, None], samples).all(axis=2)
+        facts[_PAIRED] = bool((is_sample & (np.concatenate(labels)[:, None] == y)).any(axis=1).all())
+        if len(y) * (1 - 1 / len(y)) ** (batch_size * num_iters) < 1e-11 and 2 * batch_size <= len(y):
+            facts[_VARIED] = bool(is_sample.any(axis=0).sum() > batch_size)
+            facts[_COVERED] = bool(is_sample.any(axis=0).all())
+    moves = np.diff([*weights, seen["W"]], axis=0) / gradients
+    return {
+        **facts,
+        _UPDATE: moves.flat[np.abs(moves + learning_rate).argmax()],
+        _REG: next((given for given in regs if given != reg), reg),
+        _LOSSES: seen["losses"],
+    }
+
+
+class _Trainer:
+    """The reference, with a keyword for each step that goes wrong."""
+
+    W: Any = None
+    loss: Callable[..., tuple[float, Array]]
+
+    def __init__(
+        self,
+        *,
+        axis: int,
+        pick: Callable[[Rng, int, int], Any] = lambda rng, N, size: rng.choice(N, size),
+        pick_again: bool = False,
+        sign: int = -1,
+        rate: Callable[[float], float] = lambda learning_rate: learning_rate,
+    ) -> None:
+        self.axis, self.pick, self.pick_again, self.sign, self.rate = axis, pick, pick_again, sign, rate
+
+    def train(self, X: Array, y: Array, learning_rate: float, reg: float, num_iters: int, batch_size: int) -> Any:
+        rng = np.random.default_rng(0)
+        self.W = np.moveaxis(np.zeros((X.shape[1 - self.axis], y.max() + 1)), 0, self.axis)
+        losses = []
+        for _step in range(num_iters):
+            rows = self.pick(rng, len(y), batch_size)
+            others = self.pick(rng, len(y), batch_size) if self.pick_again else rows
+            loss, dW = self.loss(*((None, None) if rows is None else (X.take(rows, self.axis), y[others])), reg)
+            losses.append(loss)
+            self.W = self.W + self.sign * self.rate(learning_rate) * dW
+        return losses
+
+
+def _runs(rng: Rng, axis: int) -> Inputs:
+    # The last is long enough that no fair way of sampling misses a sample.
+    for N, D, batch_size, num_iters in ((24, 3, 20, 2), (7, 9, 4, 5), (12, 2, 6, 55)):
+        X = rng.permutation(N * D).reshape(N, D).astype(float)
+        y = rng.permutation(np.arange(N) % 6)
+        yield np.moveaxis(X, 0, axis), y, rng.uniform(0.05, 0.2), rng.uniform(0.3, 0.6), num_iters, batch_size
+
+
+def _large_batch(rng: Rng, axis: int) -> Inputs:
+    yield np.moveaxis(np.arange(8.0).reshape(4, 2), 0, axis), np.array([0, 1, 2, 1]), 0.1, 0.5, 2, 7
+
+
+def _is_valid(X: Array, y: Array, rate: float, reg: float, num_iters: int, batch_size: int, *, axis: int) -> bool:
+    are_distinct = np.unique(X, axis=axis).shape == X.shape
+    return bool(are_distinct and y.min() >= 0 <= reg and rate > 0 and num_iters >= 1 and 1 <= batch_size <= len(y))
+
+
+_TRAINING_MISTAKES = [
+    Mistake(
+        "gd_uphill",
+        "It steps along the gradient, which is the direction in which the loss rises fastest. Look at the sign.",
+        {"sign": 1},
+    ),
+    Mistake(
+        "gd_no_learning_rate",
+        "Each step is the whole gradient, whatever learning_rate is. Look at what should set its length.",
+        {"rate": lambda learning_rate: 1.0},
+    ),
+    Mistake(
+        "gd_no_step",
+        "self.W never changes. If you calculate the new weights, look at where you store them.",
+        {"sign": 0, "rate": lambda learning_rate: 0.0},
+    ),
+    Mistake(
+        "batch_labels_drawn_apart",
+        "The samples and the labels of a batch are drawn separately, so they do not belong together. Look at how "
+        "often you draw the indices.",
+        {"pick_again": True},
+    ),
+    Mistake(
+        "batch_from_few_samples",
+        "Every batch comes from the same batch_size samples, so the rest are never learnt from. Look at the range "
+        "that you draw from, and at whether you draw in every step.",
+        {"pick": lambda rng, N, size: rng.choice(size, size)},
+    ),
+]
+
+
+def _training(axis: int) -> Exercise:
+    runs, trainer = functools.partial(_runs, axis=axis), functools.partial(_Trainer, axis=axis)
+    return Exercise(
+        id="classifier_train",
+        title="Stochastic gradient descent",
+        target="LinearClassifier.train",
+        reference=trainer,
+        takes={"X": ("N D", "D N")[axis], "y": "N", "learning_rate": "", "reg": "", "num_iters": "", "batch_size": ""},
+        returns="the list of losses",
+        valid=functools.partial(_is_valid, axis=axis),
+        driver=_drive,
+        observe=functools.partial(_observe, axis=axis),
+        checks=[
+            Check("batches of samples with their labels", 3, runs, [_SIZE, _PAIRED]),
+            Check("random batches from all of the data", 2, runs, [_VARIED, _COVERED]),
+            Check("a step downhill for each batch", 4, runs, [_STEPS, _UPDATE, _REG]),
+            Check("the list of losses", 1, runs, [_LOSSES]),
+            KeepsArguments(0),
+        ],
+        model=trainer,
+        mistakes=_TRAINING_MISTAKES,
+        skeletons=[{"pick": lambda rng, N, size: None, "sign": 0}],
+        fragilities=[
+            Fragility(
+                "batch_larger_than_data",
+                "It fails when batch_size is more than the number of samples. That is not graded.",
+                functools.partial(_large_batch, axis=axis),
+            )
+        ],
+        hints=[
+            "Each step sees a few rows of X, and the labels that go with them.",
+            "Draw the indices once with np.random.choice, and use them for both X and y. Then move self.W against "
+            "the gradient.",
+        ],
+        convention=_COLUMNS if axis else "",
+    )
+
+
+def _predict_from_rows(theirs: Any) -> Any:
+    def call(X: Array, W: Array) -> Any:
+        classifier = theirs()
+        classifier.W = W
+        return classifier.predict(X)
+
+    return call
+
+
+def _predict_from_columns(theirs: Any) -> Any:
+    def call(X: Array, W: Array) -> Any:
+        classifier = theirs()
+        classifier.W = W.T.copy()
+        return classifier.predict(X.T.copy())
+
+    return call
+
+
+def _samples(rng: Rng) -> Inputs:
+    N, D, C = sizes(rng, 3, smallest=3)
+    for n, d, c in (*shapes(rng, 3, smallest=3), (1, D, C), (30, D, 10)):
+        yield rng.normal(size=(n, d)), rng.normal(size=(d, c))
+    yield rng.uniform(0.1, 1, size=(12, D)), -rng.uniform(0.1, 0.2, size=(D, C))  # every score is negative
+
+
+def _has_clear_winners(X: Array, W: Array) -> bool:
+    return bool(W.shape[1] >= 2 and np.diff(np.sort(X @ W, axis=1)[:, -2:]).min() > 1e-7)
+
+
+_PREDICT = Exercise(
+    id="classifier_predict",
+    title="The class with the highest score",
+    target="LinearClassifier.predict",
+    reference=lambda X, W: linear.linear_predict(X, W, np.zeros(W.shape[1])),
+    takes={"X": "N D", "W": "D C"},
+    returns="y_pred",
+    valid=_has_clear_winners,
+    adapter=_predict_from_rows,
+    checks=[Check("predictions", 10, _samples), KeepsArguments(0)],
+    model=lambda X, W, *, choose=np.argmax, axis=1: choose(X @ W, axis=axis),
+    mistakes=[
+        Mistake(
+            "predict_wrong_axis",
+            "It finds the best sample for each class, or the best of all scores, not the best class for each sample. "
+            "Look at the axis of argmax.",
+            {"axis": 0},
+            {"axis": None},
+        ),
+        Mistake(
+            "predict_returns_score",
+            "It returns the highest score, not the class that has it. Look at the difference between max and argmax.",
+            {"choose": np.max},
+        ),
+        Mistake(
+            "predict_lowest_score",
+            "It picks the class with the lowest score. Unlike a distance or a loss, a score is better when higher.",
+            {"choose": np.argmin},
+        ),
+    ],
+    hints=["X @ self.W has a row of scores for each sample. Which position in that row is the prediction?"],
+)
+
+EXERCISES = [
+    replace(_training(axis=0), alternatives=[_training(axis=1)]),
+    replace(
+        _PREDICT,
+        alternatives=[
+            replace(
+                _PREDICT,
+                adapter=_predict_from_columns,
+                convention=_COLUMNS + " Any example here shows them transposed.",
+            )
+        ],
+    ),
+]
