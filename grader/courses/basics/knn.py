@@ -2,14 +2,39 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from grader.authoring import Chapter, Check, Exercise, Fragility, KeepsArguments
-from grader.courses.basics import _voting
+from grader.courses.basics import _classify, _nearest, _voting
 from reference import knn
 
 FLOAT_LABELS = Fragility(
     "float_labels",
     "It fails when the labels come as floats, as they do from many data files. That is not graded here.",
     _voting.float_labels,
+)
+
+NEAREST_NEIGHBOR = Exercise(
+    id="nearest_neighbor",
+    title="Copy the label of the nearest sample",
+    reference=knn.nearest_neighbor,
+    takes={"dists": "M N", "y_train": "N"},
+    returns="labels",
+    valid=_nearest.is_valid,
+    checks=[
+        Check("the nearest sample's label", 6, _nearest.several_points),
+        Check("one test point or one training sample", 3, _nearest.single_points),
+        KeepsArguments(),
+    ],
+    model=_nearest.model,
+    mistakes=_nearest.MISTAKES,
+    fragilities=[replace(FLOAT_LABELS, cases=_nearest.float_labels)],
+    working={"labels": _nearest.working},
+    hints=[
+        "Row i of dists belongs to test point i. What does the position of its smallest number stand for?",
+        "There are two steps: find which training sample is nearest, then look up that sample's label.",
+        "np.argmin along axis 1 gives one position for each row, and an array of positions can index y_train.",
+    ],
 )
 
 KNN_PREDICT = Exercise(
@@ -36,4 +61,30 @@ KNN_PREDICT = Exercise(
     ],
 )
 
-CHAPTER = Chapter("knn.py", "Nearest neighbours", [KNN_PREDICT])
+KNN_CLASSIFY = Exercise(
+    id="knn_classify",
+    title="The whole classifier, from raw data",
+    reference=knn.knn_classify,
+    takes={"X_train": "N D", "y_train": "N", "X_test": "M D", "k": "", "metric": ""},
+    returns="labels",
+    valid=_classify.is_valid,
+    driver=_classify.call,
+    checks=[
+        Check("neighbours by L2", 3, _classify.by_l2),
+        Check("neighbours by L1", 3, _classify.by_l1),
+        Check("L2 when no metric is given", 1, _classify.by_default),
+        Check("tied votes", 2, _classify.tied_votes),
+        KeepsArguments(),
+    ],
+    model=_classify.model,
+    mistakes=_classify.MISTAKES,
+    working={"labels": _classify.working},
+    hints=[
+        "You have written every part of this already. What does knn_predict need, and which functions give that?",
+        "Put `from distances import l1_distances, l2_distances` at the top of the file, and let metric choose.",
+        "knn_predict wants distances of shape (M, N), a row for each test point. So X_test is the distance "
+        "function's first argument, and X_train its second.",
+    ],
+)
+
+CHAPTER = Chapter("knn.py", "Nearest neighbours", [NEAREST_NEIGHBOR, KNN_PREDICT, KNN_CLASSIFY])
