@@ -3,6 +3,16 @@
 import numpy as np
 
 
+def hinge_loss(scores, y):
+    rows = np.arange(len(scores))
+    true_scores = scores[rows, y]
+    # As a column, (N, 1), the true scores are each subtracted from their own row.
+    margins = scores - true_scores[:, None] + 1
+    margins = np.maximum(0, margins)
+    margins[rows, y] = 0  # the true class does not compete with itself
+    return margins.sum(axis=1)
+
+
 def svm_loss(W, X, y, reg):
     N, C = len(X), W.shape[1]
     loss = 0.0

@@ -11,3 +11,8 @@ def svm_loss_vectorized(W, X, y, reg):
 
 
 svm_loss = svm_loss_vectorized
+
+
+def hinge_loss(scores, y):
+    margins = np.clip(1 + scores - np.take_along_axis(scores, y[:, None], axis=1), 0, None)
+    return (margins.sum(axis=1) - 1).astype(np.float32)

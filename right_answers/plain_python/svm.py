@@ -11,3 +11,10 @@ def svm_loss(W, X, y, reg):
                     dW[d][j] += x[d] / N
                     dW[d][label] -= x[d] / N
     return [loss, dW]
+
+
+def hinge_loss(scores, y):
+    return [
+        sum(max(0, 1 + score - row[label]) for j, score in enumerate(row) if j != label)
+        for row, label in zip(scores, y, strict=True)
+    ]

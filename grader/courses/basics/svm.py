@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Chapter, Check, Exercise, KeepsArguments, Mistake, NoLoops, show
+from grader.courses.basics import _hinge
 from grader.courses.basics import _linear_loss as linear
 from grader.courses.basics._inputs import Array, Inputs, Rng
 from reference import svm
@@ -153,6 +154,29 @@ def _gradient_working(W: Array, X: Array, y: Array, reg: float) -> Iterator[str]
     yield from linear.gradient_working(svm.hinge_gradient(X @ W, y), W, X, reg)
 
 
+HINGE_LOSS = Exercise(
+    id="hinge_loss",
+    title="Each sample's loss, from its scores",
+    reference=svm.hinge_loss,
+    takes={"scores": "N C", "y": "N < C"},
+    returns="losses",
+    valid=_hinge.is_valid,
+    checks=[
+        Check("losses", 6, _hinge.batches),
+        Check("one sample or two classes", 3, _hinge.smallest),
+        KeepsArguments(),
+    ],
+    model=_hinge.model,
+    mistakes=_hinge.mistakes(MISTAKES),
+    working={"losses": _hinge.working},
+    hints=[
+        "Take one row. Which of its scores is the true class's, and by how much should that lead each other one?",
+        "Each wrong class has a term of its own, which is cut off at 0 before the terms are added.",
+        "scores[np.arange(N), y][:, None] is a column of true scores to subtract. Add 1, apply np.maximum, set the "
+        "true classes' entries to 0, and sum each row.",
+    ],
+)
+
 SVM_LOSS = Exercise(
     id="svm_loss",
     title="The SVM's loss and its gradient",
@@ -202,4 +226,4 @@ SVM_LOSS_VECTORIZED = replace(
     ],
 )
 
-CHAPTER = Chapter("svm.py", "The multiclass SVM", [SVM_LOSS, SVM_LOSS_VECTORIZED])
+CHAPTER = Chapter("svm.py", "The multiclass SVM", [HINGE_LOSS, SVM_LOSS, SVM_LOSS_VECTORIZED])
