@@ -3,6 +3,31 @@
 import numpy as np
 
 
+def softmax(scores):
+    # Each row's own maximum: its largest term becomes exp(0) = 1, so the sum neither overflows nor is 0.
+    # Writing scores -= ... would change the caller's array.
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    exps = np.exp(shifted)
+    totals = exps.sum(axis=1, keepdims=True)
+    return exps / totals
+
+
+def cross_entropy(probs, y):
+    rows = np.arange(len(probs))
+    # Pick first and take the logarithm after, since the other classes may hold zeros.
+    true_probs = probs[rows, y]
+    losses = -np.log(true_probs)
+    return losses.mean()
+
+
+def kl_divergence(p, q):
+    # Classes with p = 0 are left out before the logarithm: 0 * log(0) would be nan, not 0.
+    occurs = p > 0
+    ratios = p[occurs] / q[occurs]
+    terms = p[occurs] * np.log(ratios)
+    return terms.sum()
+
+
 def softmax_loss(W, X, y, reg):
     N = len(X)
     loss = 0.0

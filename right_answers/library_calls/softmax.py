@@ -11,3 +11,16 @@ def softmax_loss_vectorized(W, X, y, reg):
 
 def softmax_loss(W, X, y, reg):
     return softmax_loss_vectorized(W, X, y, reg)
+
+
+def softmax(scores):
+    return np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)).astype(np.float32)
+
+
+def cross_entropy(probs, y):
+    one_hot = np.eye(probs.shape[1])[y]
+    return np.float32(-np.sum(one_hot * np.log(np.clip(probs, 1e-12, 1))) / len(y))
+
+
+def kl_divergence(p, q):
+    return np.float32(p @ np.log(np.divide(p, q, out=np.ones_like(p), where=p > 0)))

@@ -13,3 +13,15 @@ def softmax_loss(W, X, y, reg):
             for j in range(C):
                 dW[d][j] += x[d] * (exps[j] / sum(exps) - (j == label)) / N
     return loss, dW
+
+
+def softmax(scores):
+    return [[1 / sum(math.exp(other - score) for other in row) for score in row] for row in scores]
+
+
+def cross_entropy(probs, y):
+    return -sum(math.log(row[label] + 1e-8) for row, label in zip(probs, y, strict=True)) / len(y)
+
+
+def kl_divergence(p, q):
+    return sum(a * (math.log(a) - math.log(b + 1e-8)) for a, b in zip(p, q, strict=True) if a)
