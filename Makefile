@@ -21,7 +21,9 @@ audit: $(VENV)/.installed-dev
 	$(BIN)/grade audit --course cs231n
 
 benchmark: $(VENV)/.installed-dev
-	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python -m benchmarks.grading
+	$(BIN)/python -m benchmarks.watching
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/held_out.toml
 
 $(VENV)/.installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)

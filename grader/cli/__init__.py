@@ -3,25 +3,31 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import io
 import os
 import sys
 
 from grader.errors import GraderFault, InputError
 from grader.language import _, use_language
+from grader.sandbox.processes import start_template_early
 
 
 def main() -> None:
     # The host's arrays are tiny, and starting BLAS threads takes longer than all of its arithmetic.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # start-up makes many objects and no garbage
+    first_argument = "".join(sys.argv[1:2])
+    if first_argument in ("run", "demo"):
+        start_template_early()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     use_language(None)
-    from grader.cli.app import app
+    from grader.cli.app import build
 
     try:
-        app(prog_name="grade")
+        build(first_argument)(prog_name="grade")
     except InputError as error:
         _fail(str(error), 2)
     except GraderFault as error:
@@ -31,6 +37,8 @@ def main() -> None:
             raise
         message = _("The grader failed ({reason}). Set GRADLINGS_DEBUG=1 to see where.")
         _fail(message.format(reason=f"{type(error).__name__}: {error}"), 3)
+    finally:
+        gc.freeze()  # spares Python a last collection of everything as it exits
 
 
 def _fail(message: str, exit_code: int) -> None:

@@ -2,32 +2,51 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from grader import __version__
-from grader.cli import auditing, grading, options, practising, watching
+from grader.cli import grading, options
 from grader.errors import InputError
 from grader.language import _
 
-app = typer.Typer(
-    help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# Each command's module in this package, its function, and its help.
+_COMMANDS = {
+    "run": ("grading", "run", _("Grade a file, a notebook, a folder or a zip.")),
+    "demo": ("grading", "demo", _("Grade a sample attempt that has real mistakes.")),
+    "init": ("practising", "init", _("Make a workspace of stubs. No file that is there is overwritten.")),
+    "list": ("practising", "list_course", _("Show the course.")),
+    "watch": ("watching", "watch", _("Grade what changed, each time that you save.")),
+    "hint": ("practising", "hint", _("Show the next hint.")),
+    "status": ("practising", "status", _("Show your progress, your recurring mistakes, and what to do next.")),
+    "solution": ("practising", "solution", _("Show our solution, once yours passes.")),
+    "reset": ("practising", "reset", _("Restore a stub, or a chapter's file, and keep a copy of your work.")),
+    "pack": ("practising", "pack", _("Make the zip to hand in.")),
+    "problem": ("problems", "problem", _("Show a worked problem, or list the kinds.")),
+    "problemset": (
+        "problems",
+        "problemset",
+        _("Set a different paper for every student, with a key and a response sheet."),
+    ),
+    "mark": ("problems", "mark", _("Mark a filled-in response sheet into scores and feedback.")),
+    "audit": ("auditing", "audit", _("Prove that a course grades rightly.")),
+}
 
-app.command(help=_("Grade a file, a notebook, a folder or a zip."))(grading.run)
-app.command(help=_("Grade a sample attempt that has real mistakes."))(grading.demo)
-app.command(help=_("Make a workspace of stubs. No file that is there is overwritten."))(practising.init)
-app.command("list", help=_("Show the course."))(practising.list_course)
-app.command(help=_("Grade what changed, each time that you save."))(watching.watch)
-app.command(help=_("Show the next hint."))(practising.hint)
-app.command(help=_("Show your progress, your recurring mistakes, and what to do next."))(practising.status)
-app.command(help=_("Show our solution, once yours passes."))(practising.solution)
-app.command(help=_("Restore a stub, or a chapter's file, and keep a copy of your work."))(practising.reset)
-app.command(help=_("Make the zip to hand in."))(practising.pack)
-app.command(help=_("Prove that a course grades rightly."))(auditing.audit)
+
+def build(first_argument: str) -> typer.Typer:
+    """With just the command that is being run, if it names one: Typer takes a while over each."""
+    app = typer.Typer(
+        help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_start)
+    for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
+        module, function, help = _COMMANDS[name]
+        app.command(name, help=help)(getattr(import_module(f"grader.cli.{module}"), function))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -36,7 +55,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(invoke_without_command=True)
 def _start(
     context: typer.Context,
     only: options.OnlyOption = None,

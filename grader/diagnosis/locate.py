@@ -153,10 +153,10 @@ class _Search:
 
 
 def locate(
-    public: Subject, answers: Sequence[Answer], hidden: Subject, hidden_cases: Sequence[Case]
+    public: Subject, answers: Sequence[Answer], hidden: Subject, hidden_answers: Sequence[Answer]
 ) -> Location | None:
     """`answers` are the student's, on the public cases."""
-    return _Search(public, hidden, hidden_cases).run(answers, None) if _flaws(answers) else None
+    return _Search(public, hidden, [answer.case for answer in hidden_answers]).run(answers, None)
 
 
 def _flaws(answers: Sequence[Answer]) -> set[tuple[int, str]]:

@@ -20,18 +20,18 @@ from typing import IO, Literal, NamedTuple
 
 from grader.errors import GraderFault
 from grader.language import _
-from grader.sandbox import limits
 
 Level = Literal["sandbox", "process"]
 
 _STARTUP_SECONDS = 120
 _NUMBER = struct.Struct("<i")
 _BOOTSTRAP = """
-import sys
+import gc, sys
+gc.disable()
 library = sys.path[:]
 sys.path += {folders!r}
 from grader.sandbox.inside.{module} import main
-main(library, {packages!r}, {private!r}, {memory!r})
+main(library, {packages!r}, {private!r})
 """
 
 
@@ -43,24 +43,51 @@ class Process(NamedTuple):
     end: Callable[[], int]  # kills it if need be, and gives its exit code, or minus its signal
 
 
+class _Setup(NamedTuple):
+    packages: tuple[str, ...] = ("numpy",)
+
+    def command(self, module: str, needs: Sequence[str] = ()) -> list[str]:
+        # Not the host's own sys.path: that may hold the student's folder.
+        folders = list(dict.fromkeys(_installed(["grader", "numpy", *needs]).values()))
+        packages = _installed(self.packages)
+        private = [*folders, *packages.values(), *_installed(["reference"]).values()]
+        bootstrap = _BOOTSTRAP.format(folders=folders, module=module, packages=packages, private=private)
+        return [sys.executable, "-I", "-S", "-X", "utf8", "-c", bootstrap]
+
+    def template(self) -> _Template:
+        return _Template(self.command("template", ("py_landlock", "pyseccomp")))
+
+
+_started_early: list[_Template] = []
+
+
+def start_template_early() -> None:
+    """For the next Sandbox to take over. A template needs as long to start as the whole command does."""
+    if sys.platform == "linux":
+        _started_early.append(_Setup().template())
+
+
 class Sandbox:
     """The source of workers. Close it, and none is left."""
 
-    def __init__(self, level: Level = "sandbox", memory_bytes: int = limits.MEMORY_BYTES) -> None:
+    def __init__(self, level: Level = "sandbox") -> None:
         self.level: Level = level if sys.platform == "linux" else "process"
-        self.memory_bytes = memory_bytes
-        self._packages: Sequence[str] = ("numpy",)
-        self._template = self._start_template()
+        self._setup = _Setup()
+        self._template = _started_early.pop() if _started_early else None
+        if self.level == "process":
+            self.close()
+        elif self._template is None:
+            self._template = self._setup.template()
 
     def allow_packages(self, packages: Sequence[str]) -> None:
-        packages = list(dict.fromkeys(["numpy", *packages]))
-        if absent := set(packages) - set(_installed(packages)):
+        setup = _Setup(tuple(dict.fromkeys(["numpy", *packages])))
+        if absent := set(setup.packages) - set(_installed(setup.packages)):
             message = _("The course allows {packages}, which is not installed. Right answers might fail without it.")
             raise GraderFault(message.format(packages=", ".join(sorted(absent))))
-        if set(packages) != set(self._packages):
+        if setup != self._setup:
             self.close()
-            self._packages = packages
-            self._template = self._start_template()
+            self._setup = setup
+            self._template = setup.template() if self.level == "sandbox" else None
 
     def start(self) -> Process:
         if self._template and not self._template.is_confining():
@@ -82,25 +109,10 @@ class Sandbox:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _start_template(self) -> _Template | None:
-        if self.level == "process":
-            return None
-        return _Template(self._command("template", ("py_landlock", "pyseccomp")))
-
-    def _command(self, module: str, needs: Sequence[str] = ()) -> list[str]:
-        # Not the host's own sys.path: that may hold the student's folder.
-        folders = list(dict.fromkeys(_installed(["grader", "numpy", *needs]).values()))
-        packages = _installed(self._packages)
-        private = [*folders, *packages.values(), *_installed(["reference"]).values()]
-        bootstrap = _BOOTSTRAP.format(
-            folders=folders, module=module, packages=packages, private=private, memory=self.memory_bytes
-        )
-        return [sys.executable, "-I", "-S", "-X", "utf8", "-c", bootstrap]
-
     def _spawn(self) -> Process:
         scratch = tempfile.mkdtemp(prefix="gradlings-")
         child = subprocess.Popen(
-            self._command("standalone"),
+            self._setup.command("standalone"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

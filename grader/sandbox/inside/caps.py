@@ -11,11 +11,11 @@ if sys.platform != "win32":
     import resource
 
 
-def apply(memory_bytes: int) -> None:
+def apply() -> None:
     if sys.platform == "win32":
         return
     for kind, wanted in (
-        (resource.RLIMIT_AS, _address_space() + memory_bytes),
+        (resource.RLIMIT_AS, _address_space() + limits.MEMORY_BYTES),
         (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
         (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
         (resource.RLIMIT_CORE, 0),

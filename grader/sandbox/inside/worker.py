@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import gc
 import io
 import marshal
 import os
@@ -49,6 +50,7 @@ def silence_standard_streams() -> None:
 
 
 def serve(requests: int, replies: int, scratch: str) -> None:
+    gc.enable()  # it was off for a quicker start
     os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     warnings.showwarning = _show_warning

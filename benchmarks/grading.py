@@ -1,0 +1,63 @@
+"""A cold `grade run`, against plain pytest on the same functions and against importing NumPy."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.timing import GRADE, IMPORT_NUMPY, ROOT, as_installed, median_seconds, show
+
+_CORE_CHAPTERS = ("distances", "knn", "svm", "softmax", "optimization")
+_PLAIN_TESTS = """
+import numpy as np
+import pytest
+
+import answer
+from reference import distances, knn, optimization, softmax, svm
+
+
+def arguments(name, rng):
+    W, X, y = rng.normal(size=(4, 3)), rng.normal(size=(5, 4)), rng.integers(3, size=5)
+    if "distances" in name:
+        return W.T, X
+    return {"knn_predict": (rng.random((3, 5)), y, 3), "gd_step": (W, 2 * W, 0.1)}.get(name, (W, X, y, 0.1))
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("right", [distances.l1_distances, distances.l2_distances, knn.knn_predict,
+                                   svm.svm_loss, softmax.softmax_loss, optimization.gd_step])
+def test(right, seed):
+    args = arguments(right.__name__, np.random.default_rng(seed))
+    actual, expected = getattr(answer, right.__name__)(*args), right(*args)
+    for mine, theirs in zip(actual, expected):
+        assert np.allclose(mine, theirs)
+"""
+
+
+def main() -> None:
+    as_installed()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        solutions = [(ROOT / "solutions" / f"{chapter}.py").read_text() for chapter in _CORE_CHAPTERS]
+        lines = [line for text in solutions for line in text.splitlines() if not line.startswith("from ")]
+        (folder / "answer.py").write_text("\n".join(lines))
+        (folder / "test_answer.py").write_text(_PLAIN_TESTS)
+        # Plain pytest: the plugins of our own test suite would flatter us.
+        pytest = ["env", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-m", "pytest", "-q"]
+        commands = {
+            "import numpy": IMPORT_NUMPY,
+            "pytest, 60 cases": pytest,
+            "core": [GRADE, "run", "answer.py", "--only", "core"],
+            "all solutions": [GRADE, "run", str(ROOT / "solutions")],
+        }
+        seconds = median_seconds(commands, rounds=21, cwd=folder)
+    for what, value in seconds.items():
+        print(f"{what}: {value:.3f} s")
+    show("core / pytest", seconds["core"] / seconds["pytest, 60 cases"], 0.75)
+    show("core / import numpy", seconds["core"] / seconds["import numpy"], 2.5)
+    show("all solutions / import numpy", seconds["all solutions"] / seconds["import numpy"], 10)
+
+
+if __name__ == "__main__":
+    main()
