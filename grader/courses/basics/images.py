@@ -1,5 +1,264 @@
 """Images as data."""
 
-from grader.authoring import Chapter
+from __future__ import annotations
 
-CHAPTER = Chapter("images.py", "Images as data", [])
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Chapter, Check, Exercise, KeepsArguments, Mistake, show
+from grader.courses.basics._by_hand import unchanged
+from grader.courses.basics._flattening import FLATTEN_IMAGES
+from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
+from reference import images
+
+
+def _two_sets(rng: Rng, N: int, M: int, D: int) -> tuple[Array, Array]:
+    """Every feature has its own level, and the test images are brighter, so no two means are alike."""
+    levels = rng.permutation(np.linspace(30, 90, D))
+    train = levels + rng.permuted(np.linspace(0, 60, N)[:, None] + rng.uniform(0, 9, size=(N, D)), axis=0)
+    return train, levels + rng.uniform(100, 160, size=(M, D))
+
+
+def _sets(rng: Rng) -> Inputs:
+    for shape in shapes(rng, 3, smallest=3):
+        yield _two_sets(rng, *shape)
+    train, test = _two_sets(rng, 4, 2, 3)
+    yield -train / 100, -test / 100  # features need not be pixels
+
+
+def _thin_sets(rng: Rng) -> Inputs:
+    N, M, D = sizes(rng, 3, smallest=3)
+    for shape in ((1, M, D), (N, 1, D), (N, M, 1)):
+        yield _two_sets(rng, *shape)
+
+
+def _center_model(
+    X_train: Array,
+    X_test: Array,
+    *,
+    average: Callable[[Array], Any] = lambda X: X.mean(axis=0),
+    for_train: Callable[[Array, Array], Array] = lambda train, test: train,
+    for_test: Callable[[Array, Array], Array] = lambda train, test: train,
+    remove: Callable[[Array, Array], Array] = np.subtract,
+    swapped: bool = False,
+) -> tuple[Array, Array]:
+    train = remove(X_train, average(for_train(X_train, X_test)))
+    test = remove(X_test, average(for_test(X_train, X_test)))
+    return (test, train) if swapped else (train, test)
+
+
+def _center_working(X_train: Array, name: str, X: Array) -> Iterator[str]:
+    mean = X_train.mean(axis=0)
+    yield f"mean = ({' + '.join(map(show, X_train))}) / {len(X_train)} = {show(mean)}"
+    for i, row in enumerate(X):
+        yield f"{name}[{i}] = {show(row)} - {show(mean)} = {show(row - mean)}"
+
+
+def _center_terms(X_train: Array, X_test: Array) -> dict[str, dict[str, Array]]:
+    return {
+        name: {"the images": X, "the mean training image": np.broadcast_to(-X_train.mean(axis=0), X.shape)}
+        for name, X in (("train", X_train), ("test", X_test))
+    }
+
+
+def _pooled(train: Array, test: Array) -> Array:
+    return np.vstack([train, test])
+
+
+CENTER_DATA = Exercise(
+    id="center_data",
+    title="Subtract the mean training image",
+    reference=images.center_data,
+    takes={"X_train": "N D", "X_test": "M D"},
+    returns=("train", "test"),
+    checks=[
+        Check("the training set", 3, _sets, ["train"]),
+        Check("the test set", 4, _sets, ["test"]),
+        Check("one image or one feature", 1, _thin_sets),
+        KeepsArguments(2),
+    ],
+    model=_center_model,
+    mistakes=[
+        Mistake(
+            "center_test_own_mean",
+            "The test set is centred on its own mean. The same picture then gets different numbers in the two sets, "
+            "and a lone test image becomes all zeros. Look at how many means you calculate.",
+            {"for_test": lambda train, test: test},
+        ),
+        Mistake(
+            "center_mean_leaks",
+            "The test images have a share in the mean that the training set is centred on. They stand for data that "
+            "you have not seen yet, so nothing may be learned from them. Look at what you average.",
+            {"for_train": _pooled, "for_test": _pooled},
+            {"for_train": lambda train, test: test, "for_test": lambda train, test: test},
+        ),
+        Mistake(
+            "center_test_unchanged",
+            "The test set comes back as it was. That also happens when the mean is taken again after the training "
+            "set has been centred, when it is 0. Look at what you subtract from X_test, and when you calculate it.",
+            {"for_test": lambda train, test: np.zeros_like(train)},
+        ),
+        Mistake(
+            "center_mean_no_axis",
+            "One number is subtracted everywhere, because the mean runs over the whole matrix. Each feature needs "
+            "its own, so that the mean is itself an image. Look at what np.mean does when it has no axis.",
+            {"average": np.mean},
+        ),
+        Mistake(
+            "center_mean_wrong_axis",
+            "The mean runs along each row, which gives every image's brightness and not the mean image. Print its "
+            "shape: it should hold D numbers.",
+            {"average": lambda X: X.mean(axis=1)},
+            {"average": lambda X: X.mean(axis=1, keepdims=True)},
+            {"average": lambda X: X.mean(axis=1, keepdims=True), "for_test": lambda train, test: test},
+        ),
+        Mistake(
+            "center_not_a_mean",
+            "The training images are added up, but the total is not divided by their number. Look at what you "
+            "divide by, if anything.",
+            {"average": lambda X: X.sum(axis=0)},
+            {"average": lambda X: X.sum(axis=0) / X.shape[1]},
+        ),
+        Mistake(
+            "center_wrong_sign",
+            "The mean is added to the images, or they are taken from it. A pixel that is brighter than average "
+            "should end up just that much above 0. Look at the sign and the order of the two.",
+            {"remove": np.add},
+            {"remove": lambda X, mean: mean - X},
+        ),
+        Mistake(
+            "center_results_swapped",
+            "The test set comes first and the training set second, so the caller would train on the wrong one. Look "
+            "at the order in your return.",
+            {"swapped": True},
+        ),
+    ],
+    working={
+        "train": lambda X_train, X_test: _center_working(X_train, "train", X_train),
+        "test": lambda X_train, X_test: _center_working(X_train, "test", X_test),
+    },
+    terms=_center_terms,
+    hints=[
+        "What shape has the mean image, and which images may have a say in it?",
+        "The axis that you name in a mean is the one that disappears. You want to be rid of N, and to keep D.",
+        "Take the mean of X_train along axis 0, once, and subtract it from both sets. `X -= mean` would alter the "
+        "caller's array, so build new ones.",
+    ],
+)
+
+
+def _labels(rng: Rng, y_pred: list[int], y_true: list[int]) -> tuple[Array, Array]:
+    """The same hits and misses whatever the seed, under other names. Label 0 and the labels' order stay."""
+    names = np.append(0, np.sort(rng.permutation(9)[:4]) + 1)
+    return names[y_pred], names[y_true]
+
+
+def _some_right(rng: Rng) -> Inputs:
+    yield _labels(rng, [0, 2, 1], [0, 1, 1])
+    yield _labels(rng, [3, 0, 1, 4, 2, 2, 0], [1, 0, 3, 4, 0, 4, 2])
+    wrong, right = sizes(rng, 2, smallest=4)
+    y_true = rng.integers(0, 10, size=wrong + 3 * right)
+    yield (y_true + (rng.permutation(len(y_true)) < wrong) * rng.integers(1, 10)) % 10, y_true
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield _labels(rng, [2, 0, 1, 2], [2, 0, 1, 2])
+    yield _labels(rng, [1, 2, 0], [0, 1, 2])
+    yield _labels(rng, [3], [3])
+    yield _labels(rng, [1], [4])
+
+
+def _accuracy_model(
+    y_pred: Array,
+    y_true: Array,
+    *,
+    hits: Callable[[Array, Array], Array] = np.equal,
+    count: Callable[[Array], Any] = np.sum,
+    share: Callable[[Any, int], Any] = np.divide,
+    scale: int = 1,
+) -> Any:
+    return scale * share(count(hits(y_pred, y_true)), len(y_true))
+
+
+def _accuracy_working(y_pred: Array, y_true: Array) -> Iterator[str]:
+    hits = y_pred == y_true
+    yield f"right or not: {show(hits)}"
+    yield f"accuracy = {hits.sum()} / {len(hits)} = {show(hits.mean())}"
+
+
+ACCURACY = Exercise(
+    id="accuracy",
+    title="The fraction of predictions that are right",
+    reference=images.accuracy,
+    takes={"y_pred": "N", "y_true": "N"},
+    returns="accuracy",
+    valid=lambda y_pred, y_true: bool(min(y_pred.min(), y_true.min()) >= 0),
+    checks=[
+        Check("some right and some wrong", 6, _some_right),
+        Check("all right, or all wrong", 3, _extremes),
+        KeepsArguments(),
+    ],
+    model=_accuracy_model,
+    mistakes=[
+        Mistake(
+            "accuracy_percent",
+            "It returns a percentage, but the stub asks for a fraction from 0 to 1. Look for a factor of 100.",
+            {"scale": 100},
+        ),
+        Mistake(
+            "accuracy_not_averaged",
+            "It returns the number of right predictions, which grows with the size of the set, so two sets could "
+            "not be compared. Look at where N comes in.",
+            {"share": lambda right, N: right},
+        ),
+        Mistake(
+            "accuracy_counts_errors",
+            "It returns the error rate: the fraction of predictions that are wrong. Look at your comparison.",
+            {"hits": np.not_equal},
+        ),
+        Mistake(
+            "accuracy_all_or_nothing",
+            "The result is 0 unless every prediction is right. Either the arrays are compared as wholes, or // "
+            "rounds the fraction down. Look at your comparison and at your division.",
+            {"share": np.floor_divide},
+        ),
+        Mistake(
+            "accuracy_not_counted",
+            "It returns an array with an entry for each prediction, but accuracy is a single number. Look at what "
+            "should happen to the comparisons.",
+            {"count": unchanged},
+            {"count": unchanged, "share": lambda right, N: right},
+        ),
+        Mistake(
+            "accuracy_ignores_position",
+            "A prediction is compared with other images' labels too. It is right only if it equals the label at its "
+            "own position. Look for an `in`, a second loop, or an added axis.",
+            {"hits": np.isin},
+            {"hits": lambda y_pred, y_true: (y_pred[:, None] == y_true).sum(axis=1)},
+            {"hits": lambda y_pred, y_true: (y_pred[:, None] == y_true).mean(axis=1)},
+        ),
+        Mistake(
+            "accuracy_sample_skipped",
+            "The first or the last prediction is never counted. range(N) already runs from 0 to N - 1. Look at the "
+            "ends of your loop.",
+            {"count": lambda hits: hits[1:].sum()},
+            {"count": lambda hits: hits[:-1].sum()},
+        ),
+        Mistake(
+            "accuracy_counts_all",
+            "It measures the length of the array of comparisons, which includes every False, so the result is always "
+            "1. Look at how you count those that are True.",
+            {"count": len},
+        ),
+    ],
+    working={"accuracy": _accuracy_working},
+    hints=[
+        "How would you mark a test of N questions, given the answer sheet?",
+        "== between two arrays gives an array of True and False, one for each position.",
+        "In arithmetic True is 1 and False is 0, so the mean of the comparisons is the fraction that are True.",
+    ],
+)
+
+CHAPTER = Chapter("images.py", "Images as data", [FLATTEN_IMAGES, CENTER_DATA, ACCURACY])
