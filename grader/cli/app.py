@@ -25,6 +25,7 @@ _COMMANDS = {
     "reset": ("practising", "reset", _("Restore a stub, or a chapter's file, and keep a copy of your work.")),
     "pack": ("practising", "pack", _("Make the zip to hand in.")),
     "problem": ("problems", "problem", _("Show a worked problem, or list the kinds.")),
+    "quiz": ("quiz", "quiz", _("Practise problems and concepts, with reviews spaced out over time.")),
     "problemset": (
         "problems",
         "problemset",

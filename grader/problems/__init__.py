@@ -1,0 +1,1 @@
+"""Worked problems and concept questions: drawing them, marking answers, and setting papers."""

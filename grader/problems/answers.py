@@ -1,0 +1,135 @@
+"""Reads an answer as people type it. What could mean two things is never guessed."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from grader.language import _
+from grader.problems.arithmetic import Unreadable, evaluate
+from grader.problems.model import LETTERS, Part, Values
+from grader.problems.notation import convert
+from grader.problems.precision import HUNDREDTHS, THOUSANDTHS, Precision
+
+MAX_LENGTH = 300
+SYMBOLS = {
+    **dict.fromkeys("−–—‐‑", "-"),
+    **dict.fromkeys("×·⋅∙", "*"),
+    **dict.fromkeys("÷⁄∕", "/"),
+    **dict.fromkeys("[{【", "("),
+    **dict.fromkeys("]}】", ")"),
+    **dict.fromkeys("≈~", "="),
+    **dict.fromkeys("\u200b\ufeff$", ""),
+    "。": ".",
+    "、": ";",
+    "\n": ";",
+    "√": " sqrt ",
+    "π": " pi ",
+}
+_SYMBOLS = str.maketrans(SYMBOLS)
+_DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(\d\d|\d{4})")
+
+
+def read_answer(typed: str, part: Part) -> Values:
+    """The values that were meant. Raises Unreadable."""
+    text = _normalise(typed)
+    if part.options and (chosen := _option(text, part)) is not None:
+        return (chosen,)
+    if part.precision is None or (part.options and text.isalpha()):
+        letters = ", ".join(LETTERS[: len(part.options)])
+        raise Unreadable(_("Which option do you mean? Give one of the letters {letters}.").format(letters=letters))
+    text = text.rpartition("=")[2].strip() if len(part.answer) == 1 else re.sub(r"[a-z][a-z0-9_]* *=|^=", "", text)
+    if len(part.answer) == 1:
+        return (_number(text, part.precision),)
+    return tuple(_number(entry, part.precision) for entry in _entries(text, len(part.answer)))
+
+
+def read_number(typed: str) -> float:
+    """One number, where no instruction says how many decimals to expect."""
+    return _number(_normalise(typed), HUNDREDTHS)
+
+
+def _normalise(typed: str) -> str:
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable(_("That is over {limit} characters. Can you give just the result?").format(limit=MAX_LENGTH))
+    # Before NFKC, which would turn 3² into 32 and 1½ into 11/2.
+    text = re.sub("[⁺⁻]?[⁰¹²³⁴-⁹]+", r"^(\g<0>)", typed.strip())
+    text = re.sub("([0-9]*) ?([¼-¾⅐-⅞])", r"(0\1+\2)", text)
+    text = unicodedata.normalize("NFKC", text).lower().translate(_SYMBOLS).replace("**", "^")
+    text = re.sub(r"(?<=\d) *x *(?=\d)", "*", text)
+    return " ".join(text.split()).removeprefix("'").rstrip(".,; ")
+
+
+def _option(text: str, part: Part) -> float | None:
+    for letter, option in zip(LETTERS.lower(), part.options, strict=False):
+        words = _normalise(convert(option.text, str, str))
+        if re.fullmatch(rf"\(?{letter}(\)|[).: ]+{re.escape(words)})?", text):
+            return option.value
+        if part.precision is None and text.replace(" ", "") in (
+            words.replace(" ", ""),
+            words.partition("= ")[2] or None,
+        ):
+            return option.value
+    return None
+
+
+def _number(text: str, precision: Precision) -> float:
+    if _DATE.fullmatch(text):
+        raise Unreadable(_("That looks like a date, which spreadsheets make of fractions. Which number was it?"))
+    if re.fullmatch(r"-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", text):
+        text = text.replace(" ", "")
+    return evaluate(re.sub(r"[0-9.,]*[0-9]", lambda match: _with_point(match[0], precision), text))
+
+
+def _with_point(digits: str, precision: Precision) -> str:
+    """Settles which of the commas and points in a number is the decimal mark."""
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
+        is_comma = "," in digits
+        if is_comma and precision.is_whole:
+            return digits.replace(",", "")
+        if precision.is_whole or (is_comma and precision != THOUSANDTHS):
+            question = _("Does {typed} mean {large} or {small}? Please write it without the mark, or add a 0.")
+            small = f"{float(digits.replace(',', '.')):g}"
+            raise Unreadable(question.format(typed=digits, large=re.sub("[.,]", "", digits), small=small))
+    elif re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits):
+        return digits.replace(",", "")
+    elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", digits):
+        digits = digits.replace(".", "")
+    if len(re.findall("[.,]", digits)) > 1:
+        raise Unreadable(_("One number is wanted here. Which does {typed} mean?").format(typed=digits))
+    return digits.replace(",", ".")
+
+
+def _entries(text: str, count: int) -> list[str]:
+    """Tries each way in which lists are written. Only one can give the right number of entries."""
+    text = _without_list_brackets(text)
+    text = re.sub(r"(?<=[-+*/^]) +| +(?=[*/^]|[-+] )|(?<=ln) +|(?<=sqrt|.log|.exp) +", "", f" {text}")
+    attempts = [_split(text, separator) for separator in (r";|,? +|,$", r"[;, ]", r"[;*]")]
+    # 1,2 3,4 could be two numbers or four, and the count decides. With 1,2, 3 the spaces and the count disagree.
+    if re.search(r"\d,\d", text) and re.search(r"\d, ", text) and "." not in text:
+        del attempts[1]
+    if count != 2 or "*" not in text or len(attempts[0]) > 1:  # a shape may be written 3×4
+        del attempts[-1]
+    for entries in attempts:
+        if len(entries) == count:
+            return entries
+    question = _("{count} values are wanted here. Can you separate them with semicolons, as in 1.5; -2?")
+    raise Unreadable(question.format(count=count))
+
+
+def _split(text: str, separator: str) -> list[str]:
+    return [entry for entry in re.split(separator, text) if entry.strip()]
+
+
+def _without_list_brackets(text: str) -> str:
+    """Brackets that hold a list become separators, and those of a calculation stay."""
+    characters, opened = list(text.removesuffix("^t")), []
+    for i, character in enumerate(characters):
+        if character == "(":
+            opened.append(i)
+        elif character == ")" and opened:
+            start = opened.pop()
+            is_operand = re.search(r"[a-z0-9^*/+-]$", text[:start]) or re.match(r" *[*/^]", text[i + 1 :])
+            if not is_operand:
+                characters[start] = characters[i] = ";"
+    return re.sub(r"[ ,]*;[ ,;]*", ";", "".join(characters))

@@ -1,0 +1,90 @@
+"""Reads the user's files, and writes ours without harming any that a person has made or changed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from grader.errors import InputError
+from grader.language import _
+from grader.practice.workspace import write_whole
+
+_LIST, _VERSION = ".written.json", 1
+
+
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_megabytes * 2**20 + 1)
+    except OSError as error:
+        raise InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=error.strerror)) from error
+    if len(data) > max_megabytes * 2**20:
+        raise InputError(_("{path} is over the limit of {limit} MB.").format(path=path, limit=max_megabytes))
+    return data
+
+
+def read_versioned(path: Path, version: int, max_megabytes: int) -> dict[str, Any]:
+    try:
+        document: dict[str, Any] = json.loads(read_bytes(path, max_megabytes))
+        is_newer = document["version"] > version
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise damaged(path) from error
+    if is_newer:
+        raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
+    return document
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(_("{path} is damaged, or was not written by gradlings.").format(path=path))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, data)
+    except OSError as error:
+        raise InputError(_("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)) from error
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class Folder:
+    """Keeps the checksums of what it wrote, which tells its own files from anyone's work."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._written: dict[str, str] = {}
+        if path.exists() and not path.is_dir():
+            raise InputError(_("{path} is a file. Give a folder.").format(path=path))
+        if (path / _LIST).exists():
+            files = read_versioned(path / _LIST, _VERSION, 10).get("files")
+            if not isinstance(files, dict) or any(".." in Path(name).parts or Path(name).anchor for name in files):
+                raise damaged(path / _LIST)
+            self._written = files
+
+    def holds_work(self, name: str) -> bool:
+        file = self.path / name
+        return file.exists() and _digest(read_bytes(file, 2000)) != self._written.get(name)
+
+    def write(self, files: Mapping[str, bytes], force: bool, tidy: bool) -> list[str]:
+        """`tidy` also removes our own earlier files that these make stale. Returns their names."""
+        for name, data in files.items():
+            if not force and self.holds_work(name) and read_bytes(self.path / name, 2000) != data:
+                message = _("{path} holds changes that would be lost. Choose another --output, or add --force.")
+                raise InputError(message.format(path=self.path / name))
+        stale = [name for name in self._written if tidy and name not in files and not self.holds_work(name)]
+        try:
+            for name, data in files.items():
+                write_file(self.path / name, data)
+                self._written[name] = _digest(data)
+            for name in stale:
+                (self.path / name).unlink(missing_ok=True)
+                del self._written[name]
+        finally:
+            write_file(self.path / _LIST, json.dumps({"version": _VERSION, "files": self._written}).encode())
+        return stale

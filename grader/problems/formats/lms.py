@@ -1,0 +1,64 @@
+"""What Moodle and Canvas imports share: a problem as HTML with TeX, and XML made from it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from html import escape
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from grader.language import _
+from grader.problems.figures import Figure
+from grader.problems.formats.mathml import with_tex
+from grader.problems.model import Block, Part, Table
+from grader.problems.notation import num
+from grader.reports.text import printable
+
+Attach = Callable[[Figure], str]  # stores a picture, and gives its address
+
+
+def html(blocks: Iterable[Block], attach: Attach) -> str:
+    return "".join(_block(block, attach) for block in blocks)
+
+
+def _block(block: Block, attach: Attach) -> str:
+    if isinstance(block, Figure):
+        return f'<p><img src="{attach(block)}" alt="{escape(block.description)}"></p>'
+    if isinstance(block, Table):
+        rows = [_row("th", block.header), *(_row("td", row) for row in block.rows)]
+        return f'<table style="text-align: right">{"".join(rows)}</table>'
+    return f"<p>{with_tex(block)}</p>"
+
+
+def _row(tag: str, cells: Iterable[str]) -> str:
+    return "<tr>" + "".join(f'<{tag} style="padding: 2px 10px">{with_tex(cell)}</{tag}>' for cell in cells) + "</tr>"
+
+
+def solution(part: Part) -> list[Block]:
+    """It names no letter, since the platform may letter or order the options in its own way."""
+    answer = part.answer_text.partition(": ")[2] if part.options else part.answer_text
+    return [*part.steps, *([part.figure] if part.figure else ()), _("Answer: {answer}").format(answer=answer)]
+
+
+def decimal(value: float) -> str:
+    return num(value).replace(r"\,", "")
+
+
+def node(tag: str, *children: Element | str, **attributes: str) -> Element:
+    element = Element(tag, {name: _legal(value) for name, value in attributes.items()})
+    for child in children:
+        if isinstance(child, str):
+            element.text = _legal(child)
+        else:
+            element.append(child)
+    return element
+
+
+def _legal(text: str) -> str:
+    return re.sub("[\ufffe\uffff]", "", printable(text))
+
+
+def document(root: Element) -> bytes:
+    ElementTree.indent(root)
+    return bytes(ElementTree.tostring(root, encoding="UTF-8", xml_declaration=True))

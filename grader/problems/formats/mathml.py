@@ -1,0 +1,47 @@
+"""Texts as HTML, with their mathematics as MathML, which browsers typeset with no script and no network."""
+
+from __future__ import annotations
+
+import functools
+import re
+from html import escape
+
+from latex2mathml.converter import convert as tex_to_mathml
+
+from grader.problems.notation import convert
+from grader.reports.text import printable
+
+_NUMBER = re.compile(r"(-?[0-9]+(?:\.[0-9]+|(?:\\,[0-9]{3})*))")
+_PLACEHOLDER = "<mn>0</mn>"
+
+
+def words(text: str) -> str:
+    return escape(printable(text))
+
+
+@functools.lru_cache(maxsize=2**14)
+def to_html(text: str) -> str:
+    return convert(text, words, _mathml)
+
+
+def _mathml(tex: str) -> str:
+    """Converting is slow, and a class's papers differ only in their numbers. So each shape is converted once."""
+    parts = _NUMBER.split(tex)
+    numbers = (number.replace("-", "−").replace(r"\,", "\u202f") for number in parts[1::2])
+    return _shape("0".join(parts[::2])).format(*numbers)
+
+
+@functools.cache
+def _shape(tex: str) -> str:
+    # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
+    markup = tex_to_mathml(tex.replace("bmatrix", "matrix"))
+    markup = re.sub(r"^<math[^>]*>", "<math>", markup).replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
+    markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
+    markup = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", markup)
+    markup = re.sub(r"(<mi>(?:ln|cos)</mi>)(?!<mo)", r'\1<mspace width="0.17em"/>', markup)
+    return markup.replace("{", "{{").replace("}", "}}").replace(_PLACEHOLDER, "<mn>{}</mn>")
+
+
+def with_tex(text: str) -> str:
+    """For Moodle and Canvas, which typeset TeX themselves."""
+    return convert(text, words, lambda tex: rf"\({escape(tex)}\)")

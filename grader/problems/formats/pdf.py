@@ -1,0 +1,52 @@
+"""Prints a page to PDF with the Chromium that is on PATH."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from grader.errors import GraderFault, InputError
+from grader.language import _
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
+_MAX_SECONDS = 1800
+_FLAGS = (
+    "--headless",
+    "--disable-gpu",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-pdf-tagging",  # a tag for every symbol of every formula takes far longer than the printing
+    "--no-pdf-header-footer",
+)
+
+
+def find_browser() -> str:
+    for name in _BROWSERS:
+        if path := shutil.which(name):
+            return path
+    message = _("PDF needs Chromium or Chrome, and none of {names} is on PATH. Or use --format html, and print that.")
+    raise InputError(message.format(names=", ".join(_BROWSERS)))
+
+
+def from_html(page: str) -> bytes:
+    command = [find_browser(), *_FLAGS]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--no-sandbox")  # Chromium refuses to start as root without it
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
+        source.write_text(page, encoding="utf-8")
+        command += [f"--user-data-dir={Path(folder, 'profile')}", f"--print-to-pdf={target}", source.as_uri()]
+        try:
+            run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_MAX_SECONDS)
+            if target.exists():
+                return target.read_bytes()
+            reason = run.stderr.strip().rpartition("\n")[2]
+        except (OSError, subprocess.TimeoutExpired) as error:
+            reason = str(error)
+    message = _("{browser} made no PDF ({reason}). Use --format html, and print that.")
+    raise GraderFault(message.format(browser=command[0], reason=reason))

@@ -1,0 +1,1 @@
+"""The generators of worked problems, grouped by chapter."""

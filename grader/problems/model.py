@@ -1,0 +1,125 @@
+"""What a problem is made of. All texts are in the notation of `notation.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any
+
+from grader.language import _
+from grader.problems import notation
+from grader.problems.figures import Figure
+from grader.problems.precision import Precision
+
+Values = tuple[float, ...]
+LABELS, LETTERS = ascii_lowercase, ascii_uppercase  # of parts, and of options
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Block = str | Table | Figure
+
+
+@dataclass(frozen=True)
+class Slip:
+    """What a known mistake turns the answer into."""
+
+    id: str
+    values: Values
+    message: str
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    value: float  # the number that it shows, or else its place in the list
+
+
+@dataclass(frozen=True)
+class Part:
+    """One question, worth one point. It can be answered from the problem's statement alone."""
+
+    prompt: str
+    answer: Values
+    precision: Precision | None  # None where the answer is a word
+    steps: Sequence[str]
+    slips: Sequence[Slip] = ()
+    # For each value, a formula in earlier answers: @a is part (a), and @b2 the second value of part (b).
+    follows: Sequence[str] = ()
+    options: Sequence[Option] = ()
+    columns: int = 0  # of a matrix
+    figure: Figure | None = None  # belongs to the solution
+
+    def matches(self, given: Values, values: Values) -> bool:
+        precision = self.precision or Precision(0)
+        return all(precision.accepts(a, b) for a, b in zip(given, values, strict=True))
+
+    def letter(self, values: Values) -> str:
+        """Of the option that holds this answer."""
+        return next(LETTERS[i] for i, option in enumerate(self.options) if self.matches((option.value,), values))
+
+    def slip(self, given: Values) -> Slip | None:
+        return next((slip for slip in self.slips if self.matches(given, slip.values)), None)
+
+    @property
+    def instruction(self) -> str:
+        if self.options or not self.precision:
+            return _("choose one")
+        rounding = self.precision.instruction()
+        if len(self.answer) == 1:
+            return rounding
+        words = (
+            _("{count} values, row by row; each: {rounding}") if self.columns else _("{count} values; each: {rounding}")
+        )
+        return words.format(count=len(self.answer), rounding=rounding)
+
+    @property
+    def answer_text(self) -> str:
+        if self.options or not self.precision:
+            letter = self.letter(self.answer)
+            return f"{letter}: {self.options[LETTERS.index(letter)].text}"
+        shown = [notation.rounded(value, self.precision) for value in self.answer]
+        if self.columns:
+            rows = [shown[i : i + self.columns] for i in range(0, len(shown), self.columns)]
+            return f"${notation.mat(rows, str)}$"
+        return f"${notation.vec(shown, str) if len(shown) > 1 else shown[0]}$"
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    title: str
+    topic: str
+    given: dict[str, Any]
+    statement: Sequence[Block]
+    parts: Sequence[Part]
+
+    @property
+    def labelled(self) -> list[tuple[str, Part]]:
+        return list(zip(LABELS, self.parts, strict=False))
+
+
+@dataclass(frozen=True)
+class Paper:
+    id: str
+    name: str
+    code: str  # printed on the paper and in the response sheet, to tie the two together
+    problems: Sequence[Problem]
+
+    @property
+    def points(self) -> int:
+        return sum(len(problem.parts) for problem in self.problems)
+
+
+@dataclass(frozen=True)
+class ProblemSet:
+    title: str
+    seed: str
+    has_roster: bool
+    papers: Sequence[Paper]
+    practice: Paper  # the same kinds with numbers of its own, since a self-checking page holds its answers

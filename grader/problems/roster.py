@@ -1,0 +1,79 @@
+"""A class list: an id for each student, and usually a name."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.language import _
+from grader.problems import spreadsheets
+from grader.problems.spreadsheets import Row, Sheet
+
+MAX_STUDENTS = 2000
+_MAX_LENGTH = 200
+# In order of preference, since an export may have several.
+ID_HEADINGS = (
+    *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
+    *("username", "login", "email", "emailaddress"),
+)
+_NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名")
+
+
+class Student(NamedTuple):
+    id: str
+    name: str
+
+
+def identity(student_id: str) -> str:
+    """What is left of an id after a spreadsheet has dropped its leading zeros, or someone has changed its case."""
+    text = unicodedata.normalize("NFKC", student_id).casefold()
+    match = re.fullmatch(r"0*([0-9]+)([.,]0+)?", text)
+    return match[1] if match else text
+
+
+def read_roster(path: Path) -> list[Student]:
+    sheet = spreadsheets.read(path, has_id, _("a column called id"))
+    if not sheet.rows:
+        raise InputError(_("{path} lists no students.").format(path=path))
+    return students(sheet)
+
+
+def has_id(keys: list[str]) -> bool:
+    return any(heading in keys for heading in ID_HEADINGS)
+
+
+def students(sheet: Sheet) -> list[Student]:
+    """One for each row."""
+    if len(sheet.rows) > MAX_STUDENTS:
+        raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=MAX_STUDENTS))
+    id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(_NAME_HEADINGS)
+    assert id_column is not None
+    halves = sheet.column(("firstname", "givenname")), sheet.column(("lastname", "surname", "familyname"))
+    name_columns = [whole_name] if whole_name is not None else [column for column in halves if column is not None]
+    seen: dict[str, int] = {}
+    found = []
+    for row in sheet.rows:
+        student = Student(_tidy(row.cells[id_column]), _tidy(" ".join(row.cells[column] for column in name_columns)))
+        _check(student, sheet, row)
+        if (first := seen.setdefault(identity(student.id), row.number)) != row.number:
+            cause = _("the id {id} is also in row {row}, apart from any leading zeros or capitals.")
+            raise sheet.error(row, cause.format(id=student.id, row=first))
+        found.append(student)
+    return found
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _check(student: Student, sheet: Sheet, row: Row) -> None:
+    if not student.id:
+        raise sheet.error(row, _("the id is empty."))
+    if max(map(len, student)) > _MAX_LENGTH:
+        raise sheet.error(row, _("an id or a name is over {limit} characters.").format(limit=_MAX_LENGTH))
+    if re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d+", student.id):
+        cause = _("a spreadsheet has rounded the id to {id}. Format that column as text, and enter the ids again.")
+        raise sheet.error(row, cause.format(id=student.id))

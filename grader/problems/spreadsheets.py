@@ -1,0 +1,120 @@
+"""CSV as spreadsheets save it, and as they open it safely."""
+
+from __future__ import annotations
+
+import contextlib
+import csv
+import io
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
+
+from grader.errors import InputError
+from grader.language import _
+from grader.problems.folder import read_bytes
+from grader.reports.text import printable
+
+_MAX_MEGABYTES = 10
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts them
+    cells: list[str]  # one for each column of the header
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    header: list[str]
+    rows: list[Row]
+
+    def columns(self, names: Iterable[str]) -> list[int]:
+        """The columns that have the first of these names that any has."""
+        keys = list(map(key, self.header))
+        name = next((name for name in names if name in keys), None)
+        return [i for i, heading in enumerate(keys) if heading == name]
+
+    def column(self, names: Iterable[str]) -> int | None:
+        found = self.columns(names)
+        if len(found) > 1:
+            message = _("{path} has two columns called “{name}”. Remove or rename one.")
+            raise InputError(message.format(path=self.path, name=self.header[found[0]]))
+        return found[0] if found else None
+
+    def error(self, row: Row, cause: str) -> InputError:
+        return InputError(_("{path}, row {row}: {cause}").format(path=self.path, row=row.number, cause=cause))
+
+
+def key(heading: str) -> str:
+    """So that `Student ID`, `student_id` and `STUDENT-ID` are one heading, as are `1a` and `1 (a)`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
+
+
+def read(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
+    """The header is the first row whose keys pass the test, so that title rows above it do no harm."""
+    data = read_bytes(path, _MAX_MEGABYTES)
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError(_("{path} is not a CSV file. In your spreadsheet, save it as CSV UTF-8.").format(path=path))
+    text = str(match)
+    delimiter, start = _find_header(text, is_header) or ("", 0)
+    if not delimiter:
+        raise InputError(_("{path} has no header row with {expected}.").format(path=path, expected=expected))
+    rows: list[Row] = []
+    try:
+        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
+            rows.append(Row(len(rows) + 1, list(map(_cell, cells))))
+    except csv.Error as error:
+        raise Sheet(path, [], []).error(Row(len(rows) + 1, []), str(error)) from error
+    return _squared(path, rows[start].cells, [row for row in rows[start + 1 :] if any(row.cells)])
+
+
+def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:
+    """The delimiter that splits the header into the most columns, and the header's index."""
+    found = []
+    for delimiter in ",;\t":
+        with contextlib.suppress(csv.Error):
+            rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+            for index, cells in enumerate(itertools.islice(rows, 50)):
+                if is_header(list(map(key, cells))):
+                    found.append((len(cells), delimiter, index))
+    return max(found, key=lambda header: header[0])[1:] if found else None
+
+
+def _cell(text: str) -> str:
+    text = re.sub(r'^="(.*)"$', r"\1", text.strip())  # how some exports keep leading zeros
+    return text[1:] if text.startswith("'") and (_FORMULA.match(text, 1) or text[1:].isdigit()) else text
+
+
+def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
+    width = max(i for i, heading in enumerate(header, 1) if heading)
+    sheet = Sheet(path, header[:width], [])
+    shortest = min((len(row.cells) for row in rows), default=0)
+    for row in rows:
+        if any(row.cells[width:]) or len(row.cells) > max(len(header), shortest):
+            raise sheet.error(row, _("it has more cells than the header. Does a cell with a comma lack its quotes?"))
+        if list(map(key, row.cells[:width])) != list(map(key, sheet.header)):  # as when two files are joined
+            sheet.rows.append(Row(row.number, (row.cells + [""] * width)[:width]))
+    return sheet
+
+
+def write(rows: Iterable[Sequence[str | int]]) -> bytes:
+    """With the byte order mark that tells Excel that it is UTF-8."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([_as_text(cell) for cell in row] for row in rows)
+    return buffer.getvalue().encode("utf-8-sig")
+
+
+def _as_text(cell: str | int) -> str | int:
+    if isinstance(cell, int):
+        return cell
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
+    return re.sub(rf"(^|[;\t\n])(?={_FORMULA.pattern})", r"\1'", printable(cell))
