@@ -11,7 +11,9 @@ def show(value: Any, digits: int = 4) -> str:
     """A number or an array on one line: show(2.0) is "2", and show(np.eye(2)) is "[[1, 0], [0, 1]]"."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
-    if isinstance(value, list | tuple):
+    if isinstance(value, tuple):
+        return "(" + ", ".join(show(item, digits) for item in value) + "," * (len(value) == 1) + ")"
+    if isinstance(value, list):
         return "[" + ", ".join(show(item, digits) for item in value) + "]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{show(key, digits)}: {show(item, digits)}" for key, item in value.items()) + "}"

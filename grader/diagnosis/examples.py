@@ -104,7 +104,8 @@ def _remark(exercise: Exercise, answer: Answer, part: str) -> str:
         names = _(exercise.returns) if isinstance(exercise.returns, str) else f"({', '.join(exercise.returns)})"
         return _("It returned {value}, but should return {names}.").format(value=_brief(value), names=names)
     if exercise.observe:
-        return "" if flaw == "raised" else _("It returned {value}.").format(value=_brief(value))
+        is_shown_already = flaw == "raised" or (_brief(actual) == _brief(value))
+        return "" if is_shown_already else _("It returned {value}.").format(value=_brief(value))
     if flaw == "shape" and actual is not None:
         message = _("{part} has shape {actual}, but should have shape {expected}.")
         return message.format(part=part, actual=actual.shape, expected=answer.case.expected[part].shape)

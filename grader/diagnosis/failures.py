@@ -32,13 +32,12 @@ class Inquiry(NamedTuple):
             return
         result.mistakes += _named(theory)
         answers, _stop = self.public.answer(cases_for(self.public.exercise, PUBLIC_SEED).all)
-        result.output = next((answer.outcome.output for answer in answers if answer.outcome.output), "")
         failure = examples.smallest_failure(self.public, answers, theory)
         if failure is None:
             unknown = _("It fails only on hidden inputs, so there is no example to show. The cause is unknown.")
             result.summary = "" if theory else unknown
             return
-        result.output = failure.outcome.output or result.output
+        result.output = failure.outcome.output
         raised = failure.outcome.raised
         if raised:
             crashes.explain_raised(result, raised, self.public.program, self.course.packages)

@@ -76,7 +76,9 @@ class _Shrinker:
         array = self.case.args[position]
         for number in _simpler(array[index].item()):
             new = array.copy()
-            new[index] = number
+            new[index] = np.array(number).astype(array.dtype)  # 300 is rounder than 255, but no uint8
+            if _complexity(new[index].item()) >= _complexity(array[index].item()):
+                continue
             yield self._with(position, new)
 
     def _with(self, position: int, value: Any) -> Args:

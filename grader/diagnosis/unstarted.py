@@ -26,6 +26,8 @@ def is_untouched(marking: Marking, program: Program) -> bool:
 
 
 def _is_blank(value: object) -> bool:
+    if isinstance(value, dict):  # from a driver, which puts the student's result first
+        return _is_blank(next(iter(value.values()), None))
     if isinstance(value, list):
         return all(map(_is_blank, value))
     return value is None or (isinstance(value, int | float | np.ndarray) and not np.any(value))

@@ -70,7 +70,9 @@ class _Flattener:
         trees = []
         for value in islice(values, MAX_ITEMS):
             trees.append(self.tree(value, depth + 1))
-            if self.items_left <= 0:
+            if depth == 0:  # a huge result must not crowd out the rest of its reply
+                self.items_left = MAX_ITEMS
+            elif self.items_left <= 0:
                 return [*trees, {"opaque": "..."}]
         return trees
 

@@ -18,6 +18,9 @@ _WHOLE = "The penalty is reg * sum(W²), with the gradient 2 * reg * W."
 _HALF = "The penalty is 0.5 * reg * sum(W²), with the gradient reg * W."
 _COLUMNS = " W is (C, D) and X is (D, N), as in 2015. Any example here shows them transposed."
 
+# The two checks with a penalty are worth the same, so that a mismatch scores alike under both conventions.
+_POINTS = {"svm_loss": (3, 3, 2, 2), "softmax_loss": (3, 3, 1, 1, 2)}
+
 # Either factor is right if loss and gradient agree. Each form sets both, or together they would "explain" that.
 _MISMATCHES = [
     Mistake(
@@ -82,7 +85,6 @@ def _loss_alone(reference: linear.Loss, W: Array, X: Array, y: Array, reg: float
 
 def _graded(basics: Exercise, id: str, title: str, notes: Iterable[Rule] = (), loss_is_given: bool = False) -> Exercise:
     value_checks = [check for check in basics.checks if isinstance(check, Check)]
-    spare = 10 - sum(check.points for check in value_checks)
     penalty_factors = ("reg_grad_half", "reg_grad_double", "reg_half_convention")
     whole = replace(
         basics,
@@ -90,8 +92,7 @@ def _graded(basics: Exercise, id: str, title: str, notes: Iterable[Rule] = (), l
         title=title,
         adapter=_samples_in_rows,
         checks=[
-            replace(value_checks[0], points=value_checks[0].points + spare),
-            *value_checks[1:],
+            *(replace(check, points=points) for check, points in zip(value_checks, _POINTS[basics.id], strict=True)),
             KeepsArguments(0),
             *notes,
         ],

@@ -184,6 +184,7 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Change]:
         options = (
             _slices(index, scope) if isinstance(index, ast.Slice) else [f"{texts[position]} {by} 1" for by in "+-"]
         )
+        options = [*options, *scope.counters] if isinstance(index, ast.Constant) and "shape" not in base else options
         yield from (indexed([*texts[:position], option, *texts[position + 1 :]]) for option in options)
 
 

@@ -17,16 +17,16 @@ def main(standard_library: Sequence[str], packages: Mapping[str, str], private: 
     requests, replies = os.dup(0), os.dup(1)
     worker.silence_standard_streams()
     imports.allow_only(standard_library, packages)
-    scratch = os.getcwd()
     threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
     caps.apply()
     if sys.platform != "win32" and os.geteuid() == 0:
         imports.keep_reachable([*standard_library, *set(packages.values())])
-        os.chown(scratch, _NOBODY, _NOBODY)
+        os.chown(os.curdir, _NOBODY, _NOBODY)
         os.setgroups([])
         os.setgid(_NOBODY)
         os.setuid(_NOBODY)
-    worker.serve(requests, replies, scratch)
+    # It was started in its scratch folder, whose parents may now be closed to it.
+    worker.serve(requests, replies, os.getcwd() if os.path.isdir(os.getcwd()) else os.curdir)
 
 
 def _leave_with(host: int) -> None:

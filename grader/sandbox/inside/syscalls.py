@@ -21,7 +21,7 @@ _ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack restart_syscall
     clock_gettime clock_gettime64 clock_getres gettimeofday time times getrusage
     nanosleep clock_nanosleep select pselect6 poll ppoll pause
-    getpid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo exit exit_group
+    getpid getppid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo exit exit_group
 """
 _CLONE_THREAD = 0x10000
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 1, 22, 2

@@ -64,6 +64,7 @@ def _become_worker(pipes: Sequence[int], root: str, files: FileRules, syscalls: 
     try:
         scratch = os.path.join(root, str(os.getpid()))
         os.mkdir(scratch, 0o700)
+        os.chdir(scratch)
         caps.apply()
         files.enforce(scratch)
         # Keep the two pipes and nothing else, above all not the line to the host.

@@ -51,7 +51,6 @@ def silence_standard_streams() -> None:
 
 def serve(requests: int, replies: int, scratch: str) -> None:
     gc.enable()  # it was off for a quicker start
-    os.chdir(scratch)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     warnings.showwarning = _show_warning
     with open(requests, "rb") as jobs, open(replies, "wb") as pipe:

@@ -1,0 +1,35 @@
+import ast
+import json
+from collections import Counter
+
+import pytest
+
+from grader.selection import load_course
+
+COURSE = load_course("basics")
+
+
+def test_the_solutions_get_full_marks(grade, root):
+    done = grade("run", root / "solutions", "--format", "json")
+    assert (done.returncode, json.loads(done.stdout)["score"]) == (0, 430)
+
+
+def test_the_stubs_are_43_times_todo(grade, root):
+    report = json.loads(grade("run", root / "exercises", "--format", "json").stdout)
+    assert Counter(result["status"] for result in report["exercises"]) == {"todo": 43}
+
+
+@pytest.mark.parametrize("chapter", COURSE.chapters, ids=lambda chapter: chapter.file)
+def test_each_chapter_is_complete(chapter):
+    stubs, solutions = (
+        ast.parse((COURSE.folder / kind / chapter.file).read_text()) for kind in ("exercises", "solutions")
+    )
+    assert len(ast.get_docstring(stubs)) > 400
+    for exercise in chapter.exercises:
+        stub, solution = (
+            next(node for node in tree.body if getattr(node, "name", "") == exercise.id) for tree in (stubs, solutions)
+        )
+        assert "Example" in ast.get_docstring(stub), exercise.id
+        if isinstance(stub, ast.FunctionDef):
+            assert ast.unparse(stub.args) == ast.unparse(solution.args)
+        assert exercise.points == 10 and exercise.title and exercise.hints and exercise.mistakes, exercise.id

@@ -1,0 +1,154 @@
+"""Learners' files with the oddities that they really have."""
+
+import json
+import shutil
+
+import pytest
+
+from grader.selection import load_course
+
+OURS = load_course("cs231n").folder
+
+SVM_IN_PYTHON_2 = """\
+# -*- coding: utf-8 -*-
+import numpy as np
+import ipdb
+from past.builtins import xrange
+from builtins import range
+
+def svm_loss_naive(W, X, y, reg, debug=False):
+  loss, dW = 0.0, np.zeros(W.shape, dtype=np.float)
+  print "shapes: %s" % (W.shape,)  # 形状
+  for i in xrange(X.shape[0]):
+    s = X[i].dot(W)
+    for j in xrange(W.shape[1]):
+\tif j <> y[i] and s[j] - s[y[i]] + 1 > 0:
+\t  loss += s[j] - s[y[i]] + 1
+          dW[:, j] += X[i]
+          dW[:, y[i]] -= X[i]
+  return loss / len(y) + 0.5 * reg * np.sum(W * W), dW / len(y) + reg * W
+
+def svm_loss_vectorized(W, X, y, reg):
+  margins = np.maximum(0, X.dot(W) -
+  return 0
+
+print svm_loss_naive(1, 2, 3, 4)
+"""
+KNN_IN_PYTHON_2 = """\
+import numpy as np
+from scipy import stats
+
+class KNearestNeighbor(object):
+  def train(self, X, y):
+    self.X_train, self.y_train = X, y
+
+  def compute_distances_two_loops(self, X):
+    print 'slow',
+    return [[np.linalg.norm(a - b) for b in self.X_train] for a in X]
+
+  def compute_distances_one_loop(self, X):
+    for i in xrange(len(X))
+      pass
+
+  def compute_distances_no_loops(self, X):
+    return np.array([np.sqrt(((self.X_train - a) ** 2).sum(1)) for a in X])
+
+  def predict_labels(self, dists, k=1):
+    return [stats.mode(self.y_train[row.argsort()[:k]])[0][0] for row in dists]
+"""
+
+
+@pytest.fixture
+def graded(judge, tmp_path):
+    def run(name, code, only):
+        (tmp_path / name).write_text(code, encoding="utf-8")
+        return judge(tmp_path / name, only, "cs231n", seconds=30)
+
+    return run
+
+
+def notes(result):
+    return {note.id: note.message for note in result.notes}
+
+
+def test_python_2_with_tabs_and_old_names(graded):
+    results = graded("linear_svm.py", SVM_IN_PYTHON_2, "linear_svm.py")
+    naive, broken = results["svm_loss_naive"], results["svm_loss_vectorized"]
+    assert naive.status == "passed", naive.summary
+    assert "0.5 * reg" in notes(naive)["convention"]
+    assert (broken.status, broken.suspects[0].place.line) == ("error", 20)
+
+
+def test_a_broken_method_costs_only_itself_and_loops_are_notes(graded):
+    results = graded("k_nearest_neighbor.py", KNN_IN_PYTHON_2, "k_nearest_neighbor.py")
+    assert [result.status for result in results.values()] == ["passed", "error", "passed", "passed"]
+    assert results["compute_distances_one_loop"].suspects[0].place.line == 13
+    assert "python_loop" in notes(results["compute_distances_no_loops"])
+
+
+def test_the_layout_of_2015_is_accepted_and_its_mistakes_are_named(graded):
+    code = (OURS / "right_answers" / "edition_2015" / "everything.py").read_text()
+    results = graded("a.py", code.replace("scores - scores.max(axis=0)", "scores"), "svm_loss_naive,softmax_loss_naive")
+    assert "X is (D, N)" in notes(results["svm_loss_naive"])["convention"]
+    assert [mistake.id for mistake in results["softmax_loss_naive"].mistakes] == ["softmax_no_shift"]
+
+
+@pytest.mark.parametrize(
+    ("penalty", "gradient", "mistakes"),
+    [
+        ("reg", "2 * reg", []),
+        ("0.5 * reg", "reg", []),
+        ("reg", "reg", ["reg_grad_half"]),
+        ("0.5 * reg", "2 * reg", ["reg_grad_double"]),
+        ("0.5 * reg", "0", ["reg_grad_missing"]),
+        ("0", "reg", ["reg_loss_missing"]),
+        ("0.5", "reg", ["reg_loss_no_lambda"]),
+    ],
+)
+def test_penalties(graded, penalty, gradient, mistakes):
+    code = (OURS / "solutions" / "linear_svm.py").read_text()
+    code = code.replace("2 * reg * W", f"{gradient} * W").replace("reg * np.sum", f"{penalty} * np.sum")
+    result = graded("linear_svm.py", code, "svm_loss_vectorized")
+    assert ([mistake.id for mistake in result.mistakes], result.status == "passed") == (mistakes, not mistakes)
+
+
+@pytest.mark.parametrize("slip", ["dW[:, j] = x / len(X)", "dW[j] += x / len(X)"])
+def test_a_slip_under_the_half_penalty_is_located_and_the_penalty_is_not_blamed(graded, slip):
+    code = (
+        (OURS / "solutions" / "linear_svm.py")
+        .read_text()
+        .replace("reg * np.sum(W * W), 2 *", "0.5 * reg * np.sum(W * W),")
+    )
+    result = graded("linear_svm.py", code.replace("dW[:, j] += x / len(X)", slip), "svm_loss_naive")
+    assert (result.mistakes, [suspect.place.code for suspect in result.suspects]) == ([], [slip])
+
+
+def test_a_given_loss_with_no_gradient_is_untouched(graded):
+    code = (
+        (OURS / "solutions" / "linear_svm.py").read_text().replace("return loss, dW", "return loss, np.zeros_like(W)")
+    )
+    assert graded("linear_svm.py", code, "svm_loss_naive").status == "todo"
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """A later edition: no SVM, a subclass that still calls it, and a wrong softmax loss."""
+    folder = tmp_path / "assignment1" / "cs231n" / "classifiers"
+    shutil.copytree(OURS / "solutions", folder, ignore=shutil.ignore_patterns("linear_svm.py"))
+    classifier, softmax = folder / "linear_classifier.py", folder / "softmax.py"
+    imports = "from ..classifiers.linear_svm import *\nfrom cs231n.classifiers.softmax import *\n"
+    subclass = "class LinearSVM(LinearClassifier):\n    def loss(self, *a): return svm_loss_vectorized(self.W, *a)\n"
+    classifier.write_text(imports + classifier.read_text() + subclass)
+    softmax.write_text(softmax.read_text().replace("p - is_true", "p"))
+    return tmp_path / "assignment1"
+
+
+def test_an_edition_is_not_held_to_what_it_does_not_ask(grade, tree):
+    def statuses(*arguments):
+        report = json.loads(grade("run", *arguments, "--course", "cs231n", "--format", "json").stdout)
+        return report["edition"], {r["id"]: r["status"] for r in report["exercises"] if r["status"] != "passed"}
+
+    handed_in = shutil.make_archive(tree.parent / "a1_code_submission", "zip", tree)
+    assert statuses(handed_in) == ("2026", {"softmax_loss_vectorized": "failed"})
+    missing = dict.fromkeys(["svm_loss_naive", "svm_loss_vectorized"], "missing")
+    assert statuses(tree, "--edition", "2024") == ("2024", {**missing, "softmax_loss_vectorized": "failed"})

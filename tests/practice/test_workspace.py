@@ -1,0 +1,107 @@
+import json
+import queue
+import subprocess
+import threading
+import zipfile
+
+import pytest
+
+RIGHT, UPHILL = "W - lr * dW", "W + lr * dW"
+
+
+def test_init_writes_stubs_alone_and_never_overwrites(grade, workspace, root):
+    stubs = {path.name: path.read_bytes() for path in (root / "exercises").glob("*.py")}
+    assert {path.name: path.read_bytes() for path in workspace.iterdir() if path.is_file()} == stubs
+    (workspace / "svm.py").write_text("mine")
+    (workspace / "knn.py").unlink()
+    assert "Wrote 1 file" in grade("init", ".").stdout
+    assert ((workspace / "svm.py").read_text(), (workspace / "knn.py").read_bytes()) == ("mine", stubs["knn.py"])
+
+
+def test_a_fresh_workspace_shows_where_to_start(grade, workspace):
+    (inner := workspace / "notes").mkdir()
+    shown = grade(cwd=inner).stdout
+    assert "Next: vector_norm, at linear_algebra.py:" in shown
+    assert len(shown.splitlines()) <= 8
+    assert len(json.loads(grade("--format", "json").stdout)["exercises"]) == 43
+
+
+def test_list_shows_the_course_and_what_passes(grade, attempt):
+    attempt(RIGHT)
+    shown = grade("list").stdout
+    assert "✓ gd_step" in shown and "· Value" in shown
+
+
+def test_hints_come_one_at_a_time_for_the_exercise_in_hand(grade, attempt):
+    attempt(UPHILL)
+    first, second, third = (grade("hint").stdout for _ in range(3))
+    assert first.startswith("gd_step") and "1/2" in first and "2/2" not in first
+    assert "2/2" in second and third == second
+    assert "Did you mean gd_step?" in grade("hint", "gdstep").stderr
+
+
+def test_status_counts_a_mistake_once_for_each_version_of_the_code(grade, attempt):
+    attempt(UPHILL)
+    grade()
+    assert "keep coming back" not in grade("status").stdout
+    attempt("lr * dW + W")
+    shown = grade("status").stdout
+    assert "gd_uphill  2 times, in gd_step" in shown and "Keep going: gd_step" in shown
+    attempt(RIGHT)
+    shown = grade("status").stdout
+    assert "1 of 43 exercises passed" in shown and "Next: fit_line" in shown
+
+
+def test_the_solution_is_shown_only_once_theirs_passes(grade, attempt):
+    attempt(UPHILL)
+    refused = grade("solution", "gd_step")
+    assert refused.returncode == 1 and RIGHT not in refused.stdout
+    attempt("-lr * dW + W")
+    shown = grade("solution", "gd_step").stdout
+    assert f"return {RIGHT}" in shown and "def fit_line" not in shown
+
+
+@pytest.mark.parametrize("result", [RIGHT, "(W - lr"])
+def test_reset_restores_one_stub_and_keeps_the_old_work(grade, workspace, attempt, root, result):
+    attempt(result)
+    path = workspace / "optimization.py"
+    as_saved = lambda data: "# 我的\r\n".encode("gbk") + data.replace(b"\n", b"\r\n") + b"\r\n\r\nMINE = 1\r\n"  # noqa: E731
+    path.write_bytes(old := as_saved(path.read_bytes()))
+    assert grade("reset", "gd_step").returncode == 0
+    assert path.read_bytes() == as_saved((root / "exercises" / "optimization.py").read_bytes())
+    assert [copy.read_bytes() for copy in (workspace / ".gradlings" / "old").iterdir()] == [old]
+
+
+def test_reset_brings_back_what_was_deleted(grade, workspace, results):
+    (workspace / "optimization.py").write_text("x = 1")
+    (workspace / "svm.py").unlink()
+    grade("reset", "gd_step"), grade("reset", "svm.py")
+    assert {result["status"] for result in results(".", "gd_step,svm.py").values()} == {"todo"}
+
+
+def test_pack_makes_a_zip_that_grades_alike_and_says_what_is_unfinished(grade, workspace, attempt, results):
+    attempt(RIGHT)
+    shown = grade("pack").stdout
+    assert "1 of 43 exercises pass" in shown and "svm_loss" in shown and "gd_step" not in shown
+    assert all(name.endswith(".py") for name in zipfile.ZipFile(workspace / "submission.zip").namelist())
+    assert results("submission.zip", "gd_step")["gd_step"]["status"] == "passed"
+
+
+def test_watch_regrades_what_changed_and_moves_on(command, workspace, attempt):
+    lines = queue.SimpleQueue()
+
+    def screen():
+        return "".join(iter(lambda: "" if "Watching" in (line := lines.get(timeout=60)) else line, ""))
+
+    with subprocess.Popen([command, "watch"], cwd=workspace, stdout=subprocess.PIPE, encoding="utf-8") as watch:
+        threading.Thread(target=lambda: list(map(lines.put, watch.stdout)), daemon=True).start()
+        try:
+            assert "Next: vector_norm" in screen()
+            attempt(UPHILL)
+            shown = screen()
+            assert "It steps along the gradient" in shown and "random_search" not in shown
+            attempt(RIGHT)
+            shown = screen()
+            assert "gd_step  10/10" in shown and "Next: fit_line" in shown
+        finally:
+            watch.terminate()

@@ -1,0 +1,75 @@
+import pytest
+
+HOSTILE = r"""
+def gd_step(W, dW, lr):
+    print("<script>document.title = 'run'</script> [bold red]markup[/] :smile: \x1b[2J\x1b]0;title\x07 \u202e")
+    raise ValueError("</pre><img src=x onerror=alert(1)> [/nothing] \ud800")  # <b>comment</b>
+"""
+
+
+def test_one_mistake_takes_one_short_panel_at_80_columns(write, grade):
+    lines = grade("run", write("def gd_step(W, dW, lr): return W + lr * dW")).stdout.splitlines()
+    assert len(lines) <= 16
+    assert max(map(len, lines)) <= 80
+    assert any("yours     new W = [[1]]" in line for line in lines)
+
+
+def test_the_terminal_shows_a_students_text_as_text(write, grade):
+    shown = grade("run", write(HOSTILE, "[red]a.py"), env={"FORCE_COLOR": "1", "COLUMNS": "100"}).stdout
+    assert "[bold red]markup[/]" in shown and "[/nothing]" in shown and "[red]a.py" in shown
+    assert "\x1b[2J" not in shown and "\x07" not in shown and "\u202e" not in shown
+
+
+@pytest.mark.parametrize(
+    ("env", "has_colour"),
+    [
+        ({}, False),
+        ({"FORCE_COLOR": "1", "TERM": "xterm"}, True),
+        ({"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": "1"}, False),
+    ],
+)
+def test_colour(grade, env, has_colour):
+    assert ("\x1b[31m" in grade("demo", env=env).stdout) == has_colour
+
+
+def test_a_terminal_without_unicode(grade):
+    done = grade("demo", env={"PYTHONIOENCODING": "ascii"})
+    assert done.stdout.isascii()
+    assert "x svm_loss" in done.stdout
+
+
+@pytest.fixture
+def shown(grade, page, tmp_path):
+    def open_report(*arguments):
+        grade(*arguments, "--format", "html", "--output", "report.html")
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((tmp_path / "report.html").as_uri())
+        assert len(requests) == 1
+        return page
+
+    return open_report
+
+
+def test_the_page_marks_only_the_numbers_that_differ(shown):
+    section = shown("demo").locator("#svm_loss")
+    assert section.locator(".expected td").all_inner_texts() == ["0", "2"]
+    assert section.locator(".expected mark").all_inner_texts() == ["2"]
+    assert section.locator(".actual mark").all_inner_texts() == ["1"]
+
+
+def test_the_page_fits_a_phone_and_follows_the_colour_scheme(shown):
+    page = shown("demo")
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    brightness = "getComputedStyle(document.body).backgroundColor.match(/\\d+/g).map(Number)[0]"
+    light = page.evaluate(brightness)
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(brightness) < 50 < 200 < light
+
+
+def test_the_page_shows_a_students_text_as_text(shown, write):
+    page = shown("run", write(HOSTILE, "<i>a.py"))
+    assert page.locator("script, img, b, i").count() == 0
+    words = page.inner_text("body")
+    assert all(part in words for part in ("<script>", "</pre><img", "<b>comment</b>", "<i>a.py"))
