@@ -16,7 +16,7 @@ from grader.sandbox.processes import start_template_early
 def main() -> None:
     # The host's arrays are tiny, and starting BLAS threads takes longer than all of its arithmetic.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # start-up makes many objects and no garbage
+    gc.set_threshold(200_000)  # start-up makes many objects and no garbage
     first_argument = "".join(sys.argv[1:2])
     if first_argument in ("run", "demo"):
         start_template_early()

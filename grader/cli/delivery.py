@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
+import threading
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +22,15 @@ if TYPE_CHECKING:
 def check_output(output: Path | None) -> None:
     if output and output.suffix.lower() in (".py", ".ipynb", ".zip"):
         raise InputError(_("{path} looks like someone's work. Choose another file for --output.").format(path=output))
+
+
+@contextlib.contextmanager
+def preparing(format: Format) -> Iterator[None]:
+    """Imports Rich in the moments when grading only waits for its worker."""
+    importer = threading.Thread(target=import_module, args=("rich.table" if format is Format.text else "json",))
+    importer.start()
+    yield
+    importer.join()
 
 
 def deliver(report: Report, format: Format, output: Path | None) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.delivery import check_output, deliver
+from grader.cli.delivery import check_output, deliver, preparing
 from grader.cli.desk import open_desk, print_next, warn
 from grader.cli.options import Format, Isolation
 from grader.language import _
@@ -50,7 +50,8 @@ def run(
         if {exercise.id for exercise in exercises} <= {exercise.id for exercise in as_set.exercises} or only is None:
             course, exercises = as_set, select(as_set, only)
         grader = Grader(course, sandbox, seed, timeout)
-        report = grader.grade(files, exercises, path.resolve().name)
+        with preparing(format):
+            report = grader.grade(files, exercises, path.resolve().name)
     report.edition = year
     if year and not edition:
         message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")

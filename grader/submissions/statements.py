@@ -102,7 +102,9 @@ class ParsedFile:
 def _statements(text: str, first_line: int) -> Iterator[TopLevel]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        tree = ast.increment_lineno(ast.parse(text), first_line - 1)
+        tree = ast.parse(text)
+    if first_line > 1:
+        ast.increment_lineno(tree, first_line - 1)
     lines = text.encode().split(b"\n")  # columns count bytes
     for node in tree.body:
         if isinstance(node, IMPORTS):

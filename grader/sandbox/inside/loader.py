@@ -17,7 +17,8 @@ from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
 
 @functools.lru_cache(maxsize=512)
 def _compiled(path: str, line: int, text: str) -> CodeType:
-    source = text if line == 1 else ast.increment_lineno(ast.parse(text, path), line - 1)
+    # Blank lines are the quick way to the right line numbers, but would make a huge file quadratic.
+    source = "\n" * (line - 1) + text if line < 2000 else ast.increment_lineno(ast.parse(text, path), line - 1)
     # Annotations stay unevaluated: one that names a missing package should cost nothing.
     code: CodeType = compile(source, path, "exec", __future__.annotations.compiler_flag)
     return code
