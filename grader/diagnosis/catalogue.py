@@ -57,6 +57,17 @@ def theories_of(exercise: Exercise, size: int) -> list[Theory]:
     return [Theory((mistake,), as_function(exercise, form)) for mistake in exercise.mistakes for form in mistake.forms]
 
 
+def results_of_mistakes(exercise: Exercise, case: Case) -> set[bytes]:
+    answers = (theory.answer(exercise, case) for theory in theories_of(exercise, 1))
+    return {key_of(answer) for answer in answers if set(answer.flaws.values()) == {"value"}}
+
+
+def key_of(answer: Answer) -> bytes:
+    """The same for results that differ only by rounding."""
+    with np.errstate(all="ignore"):
+        return b"|".join((part.round(6) + 0.0).tobytes() for part in answer.parts.values() if part is not None)
+
+
 def as_function(exercise: Exercise, form: Callable[..., Any] | Mapping[str, Any]) -> Callable[..., Any]:
     if callable(form):
         return form

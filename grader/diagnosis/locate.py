@@ -22,6 +22,7 @@ from grader.submissions.program import Program
 
 MAX_CANDIDATES = 2500
 _MAX_SURVIVORS = 24
+_MAX_STEPPING_STONES = 3
 _MAX_SUSPECTS = 2
 _BATCH = 250
 _BATCH_SECONDS = 1.0
@@ -69,28 +70,55 @@ class _Search:
     def run(self, answers: Sequence[Answer], base: Patch | None) -> Location | None:
         cases = [answer.case for answer in answers]
         before = _flaws(answers)
+        survivors, stepping_stones = self._sift(answers, base)
         improved = [
             (candidate, tried)
-            for candidate in self._survivors(answers, base)
+            for candidate in survivors
             if (tried := self._try(self.public, cases, candidate.patch)) and _flaws(tried) < before
         ]
         fixes = [candidate for candidate, tried in improved if not _flaws(tried)]
         if confirmed := self._confirmed(fixes):
             return Location([self._suspect(candidate, alone=base is None) for candidate in confirmed])
-        if base is not None or not improved:
+        if base is not None:
             return None
-        candidate, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
-        first = self._suspect(candidate, alone=False)
-        hidden = self._try(self.hidden, self.hidden_cases, candidate.patch)
-        if hidden and (theory := catalogue.identify(self.public.exercise, hidden)):
-            return Location([first], theory)
-        # After a move, or an edit of a statement that spans lines, the lines would no longer be the student's.
-        keeps_lines = "\n" not in candidate.edit.was + candidate.edit.now
-        second = self.run(tried, candidate.patch) if keeps_lines else None
-        return second and Location([first, *(s for s in second.suspects[:1] if s.place != first.place)])
+        if improved:
+            candidate, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
+            if theory := self._theory_after(candidate):
+                return Location([self._suspect(candidate, alone=False)], theory)
+            if location := self._with_second_edit(candidate, tried):
+                return location
+        return self._by_way_of(stepping_stones, cases)
 
-    def _survivors(self, answers: Sequence[Answer], base: Patch | None) -> list[Candidate]:
-        probe = _probe(answers)
+    def _theory_after(self, candidate: Candidate) -> catalogue.Theory | None:
+        hidden = self._try(self.hidden, self.hidden_cases, candidate.patch)
+        return catalogue.identify(self.public.exercise, hidden) if hidden else None
+
+    def _with_second_edit(self, candidate: Candidate, tried: Sequence[Answer]) -> Location | None:
+        first = self._suspect(candidate, alone=False)
+        second = self.run(tried, candidate.patch)
+        if second is None:
+            return None
+        # After a move, or an edit of a statement that spans lines, the lines are no longer the student's.
+        others = second.suspects[:1] if "\n" not in candidate.edit.was + candidate.edit.now else []
+        return Location([first, *(suspect for suspect in others if suspect.place != first.place)])
+
+    def _by_way_of(self, stepping_stones: Sequence[Candidate], cases: Sequence[Case]) -> Location | None:
+        """A known mistake that spoils every case, such as a missing root, hides that an edit has helped.
+
+        But an edit can also bring a known mistake in. So this counts only if a second edit then mends that.
+        """
+        for candidate in stepping_stones[:_MAX_STEPPING_STONES]:
+            theory = self._theory_after(candidate)
+            tried = self._try(self.public, cases, candidate.patch) if theory else None
+            if tried and _flaws(tried) and (location := self._with_second_edit(candidate, tried)):
+                return location
+        return None
+
+    def _sift(self, answers: Sequence[Answer], base: Patch | None) -> tuple[list[Candidate], list[Candidate]]:
+        """The edits that do better on one case, and those that turn it into the result of a known mistake."""
+        exercise, probe = self.public.exercise, _probe(answers)
+        known = set() if base else catalogue.results_of_mistakes(exercise, probe.case) - {catalogue.key_of(probe)}
+        stepping_stones = []
         lines = self._lines_run(answers, base)
         candidates = candidates_for(self.public, lines, base)[: self.budget]
         self.budget -= len(candidates)
@@ -101,11 +129,14 @@ class _Search:
             run = self.public.run([Call(probe.case.args, None, patch, self.max_steps) for patch, _edit in batch])
             for candidate, outcome in zip(batch, run.outcomes, strict=False):
                 if not outcome.raised:
-                    flaws = judge(self.public.exercise, probe.case, outcome).flaws
-                    survivors += [(len(flaws), candidate)] * (flaws.keys() < probe.flaws.keys())
+                    answer = judge(exercise, probe.case, outcome)
+                    if answer.flaws.keys() < probe.flaws.keys():
+                        survivors.append((len(answer.flaws), candidate))
+                    elif known and catalogue.key_of(answer) in known:
+                        stepping_stones.append(candidate)
             position += len(run.outcomes) + bool(run.stop)  # past the candidate that killed its worker
             stops += bool(run.stop)
-        return self._promising(survivors, answers, probe)
+        return self._promising(survivors, answers, probe), stepping_stones
 
     def _promising(
         self, survivors: list[tuple[int, Candidate]], answers: Sequence[Answer], probe: Answer

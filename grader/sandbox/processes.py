@@ -44,7 +44,7 @@ class Process(NamedTuple):
 
 
 class _Setup(NamedTuple):
-    packages: tuple[str, ...] = ("numpy",)
+    packages: tuple[str, ...] = ("numpy", "scipy")  # the built-in courses', so that theirs can start early
 
     def command(self, module: str, needs: Sequence[str] = ()) -> list[str]:
         # Not the host's own sys.path: that may hold the student's folder.

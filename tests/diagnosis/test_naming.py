@@ -232,3 +232,8 @@ def test_a_helper_that_did_its_job_is_not_blamed(judge, write, tmp_path):
     write(L2, "distances.py")
     write(KNN + CLASSIFY.replace("(dists, y_train, k)", "(dists, y_train, 1)"), "knn.py")
     assert [mistake.id for mistake in judge(tmp_path, "knn_classify").mistakes] == ["vote_skipped"]
+
+
+def test_a_slip_that_a_missing_root_hides(edited):
+    result = edited(L2, ("np.sqrt", ""), ("    return dists", "        return dists"))
+    assert line_of(L2, "return dists") in [suspect.place.line for suspect in result.suspects]

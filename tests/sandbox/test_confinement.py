@@ -51,7 +51,7 @@ def test_cannot_read_the_answers(attempt, root, path):
     assert_refused(attempt(f"open({str(root / path)!r}).read()"))
 
 
-@pytest.mark.parametrize("module", ["reference.svm", "grader.courses.basics", "scipy", "pytest"])
+@pytest.mark.parametrize("module", ["reference.svm", "grader.courses.basics", "jinja2", "pytest"])
 def test_cannot_import_the_answers_or_other_packages(attempt, root, module):
     site_packages = str(Path(pytest.__file__).parent.parent)
     result = attempt(f"sys.path[:0] = [{str(root)!r}, {site_packages!r}]\nimport {module}")

@@ -129,13 +129,13 @@ _MISTAKES = [
         {"over": np.sum},
     ),
     Mistake(
-        "mse_grad_no_two",
+        "mse_grad_half",
         "Every step is half as long as it should be. The loss here has no factor 1/2, so look at what "
         "differentiating a square brings down.",
         {"factor": 1},
     ),
     Mistake(
-        "mse_dm_no_x",
+        "mse_dm_inner_factor",
         "m and b get the same slope, but a change in m moves a prediction further the larger its x is. Look at the "
         "inner derivative in dm.",
         {"weight": lambda x: 1.0},

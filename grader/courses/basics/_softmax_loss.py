@@ -165,6 +165,12 @@ MISTAKES = [
         {"dS": lambda p, one_hot: (p - 1) * one_hot},
     ),
     Mistake(
+        "softmax_grad_true_prob_for_all",
+        "In the gradient, every class is weighted by the true class's probability. Each score's slope comes from "
+        "its own. Look at which probability goes with column j.",
+        {"dS": lambda p, one_hot: row_sum(p * one_hot) - one_hot},
+    ),
+    Mistake(
         "softmax_onehot_missing",
         "The gradient treats the true class like any other, so it does not depend on y at all. The true score is "
         "in the numerator too: look at the slope that this adds.",
@@ -188,6 +194,13 @@ MISTAKES = [
         "hardly more than a doubtful one. Look at the formula again.",
         {"cost": np.negative},
         {"cost": np.positive},
+    ),
+    Mistake(
+        "softmax_log_after_mean",
+        "The true classes' probabilities are added up or averaged before the logarithm is taken. Each sample has "
+        "a loss of its own, and those are averaged. Look at the order of log and sum.",
+        {"cost": lambda p: -np.log(p.mean()) * np.ones_like(p)},
+        {"cost": lambda p: -np.log(p.sum(keepdims=True))},
     ),
     Mistake(
         "softmax_log_base",

@@ -164,6 +164,12 @@ MISTAKES = [
         {"pick": lambda order, k: np.arange(k)},
     ),
     Mistake(
+        "knn_order_for_rank",
+        "The wrong samples vote. argsort lists the samples from nearest to farthest, but it is read as if it gave "
+        "each sample's rank. Look at how you get from it to the k nearest.",
+        {"pick": lambda order, k: np.flatnonzero(order < k)},
+    ),
+    Mistake(
         "knn_all_vote",
         "The whole training set votes, so every prediction is the same. Look at where k comes in.",
         {"pick": lambda order, k: order},
@@ -188,12 +194,17 @@ MISTAKES = [
     ),
     Mistake(
         "vote_labels_as_numbers",
-        "It calculates with the labels (a mean, median, largest or smallest), but they are only names: between "
-        "cat 3 and dog 5 there is no deer. Count how often each occurs.",
+        "It takes the mean or the median of the labels, but they are only names: between cat 3 and dog 5 there is "
+        "no deer. Count how often each occurs.",
         {"vote": lambda votes: sum(votes) / len(votes)},
         {"vote": lambda votes: sum(votes) // len(votes)},
         {"vote": lambda votes: round(sum(votes) / len(votes))},
         {"vote": lambda votes: int(np.median(votes))},
+    ),
+    Mistake(
+        "vote_not_counted",
+        "The smallest or the largest of the neighbours' labels wins, however few votes it has. Look at whether a "
+        "label that occurs twice is counted twice, and at whether you compare the counts or the labels.",
         {"vote": max},
         {"vote": min},
     ),

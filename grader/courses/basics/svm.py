@@ -14,6 +14,8 @@ from grader.courses.basics import _linear_loss as linear
 from grader.courses.basics._inputs import Array, Inputs, Rng
 from reference import svm
 
+_FAR = 1e6  # behind by this much, a class has no say
+
 
 def without_penalty(rng: Rng) -> Inputs:
     for W, X, y in linear.batches(rng):
@@ -48,14 +50,19 @@ def model(
     true_class_in_loss: bool = False,
     slope: Callable[[Array], Array] = lambda margins: 1.0 * (margins > 0),
     true_slope: Callable[[Array], Array | float] = np.negative,  # from the sum of the row's other slopes
+    worst_only: bool = False,
+    pulls: Callable[[Array], Array | bool] = lambda y: True,
     **steps: Any,
 ) -> tuple[float, Array]:
     gaps, true_class = gap(X @ W, y), (np.arange(len(y)), y)
+    if worst_only:
+        gaps[true_class] = -_FAR
+        gaps = np.where(np.arange(W.shape[1]) == gaps.argmax(axis=1)[:, None], gaps, -_FAR)
     losses, dS = hinge(gaps + loss_delta), slope(gaps + gradient_delta)
     if not true_class_in_loss:
         losses[true_class] = 0
     dS[true_class] = 0
-    dS[true_class] = true_slope(dS.sum(axis=1))
+    dS[true_class] = true_slope(dS.sum(axis=1)) * pulls(y)
     return linear.total(losses, dS, W, X, reg, **steps)
 
 
@@ -123,8 +130,25 @@ MISTAKES = [
         "Margins below 0 count as well, so a class that is far behind makes up for one that is ahead. Look at "
         "what should happen to a margin that is satisfied.",
         {"hinge": np.positive},
-        {"slope": np.ones_like},
         {"hinge": np.positive, "slope": np.ones_like},
+    ),
+    Mistake(
+        "svm_grad_ignores_hinge",
+        "Every wrong class adds to the gradient, even one whose margin is satisfied and so adds nothing to the "
+        "loss. Look at the test that decides which classes count, and at which lines are under it.",
+        {"slope": np.ones_like},
+    ),
+    Mistake(
+        "svm_worst_class_only",
+        "Only the strongest wrong class is charged. Here every class that violates the margin has a term of its "
+        "own. Look for a max where there should be a sum.",
+        {"worst_only": True},
+    ),
+    Mistake(
+        "svm_repeated_labels_dropped",
+        "Of the samples that share a label, only the last pulls that class up. An assignment through an array of "
+        "indices, even with -=, writes just once to an index that repeats. Look at where y indexes dW.",
+        {"pulls": lambda y: np.array([label not in y[i + 1 :] for i, label in enumerate(y)])},
     ),
     Mistake(
         "svm_grad_uses_margins",

@@ -21,6 +21,7 @@ _PAIRED = "every sample comes with its own label"
 _VARIED = "the batch changes between steps"
 _COVERED = "every sample gets used"
 _UPDATE = "each step, as a multiple of the gradient"
+_MOVED = "number of steps that change self.W"
 _REG = "reg as the loss got it"
 _LOSSES = "the losses that it returns"
 
@@ -60,6 +61,7 @@ def _observe(
     moves = np.diff([*weights, seen["W"]], axis=0) / gradients
     return {
         **facts,
+        _MOVED: moves.any(axis=(1, 2)).sum(),
         _UPDATE: moves.flat[np.abs(moves + learning_rate).argmax()],
         _REG: next((given for given in regs if given != reg), reg),
         _LOSSES: seen["losses"],
@@ -80,19 +82,22 @@ class _Trainer:
         pick_again: bool = False,
         sign: int = -1,
         rate: Callable[[float], float] = lambda learning_rate: learning_rate,
+        last_only: bool = False,
     ) -> None:
-        self.axis, self.pick, self.pick_again, self.sign, self.rate = axis, pick, pick_again, sign, rate
+        self.axis, self.pick, self.pick_again = axis, pick, pick_again
+        self.sign, self.rate, self.last_only = sign, rate, last_only
 
     def train(self, X: Array, y: Array, learning_rate: float, reg: float, num_iters: int, batch_size: int) -> Any:
         rng = np.random.default_rng(0)
         self.W = np.moveaxis(np.zeros((X.shape[1 - self.axis], y.max() + 1)), 0, self.axis)
         losses = []
-        for _step in range(num_iters):
+        for step in range(num_iters):
             rows = self.pick(rng, len(y), batch_size)
             others = self.pick(rng, len(y), batch_size) if self.pick_again else rows
             loss, dW = self.loss(*((None, None) if rows is None else (X.take(rows, self.axis), y[others])), reg)
             losses.append(loss)
-            self.W = self.W + self.sign * self.rate(learning_rate) * dW
+            if not self.last_only or step == num_iters - 1:
+                self.W = self.W + self.sign * self.rate(learning_rate) * dW
         return losses
 
 
@@ -130,6 +135,12 @@ _TRAINING_MISTAKES = [
         {"sign": 0, "rate": lambda learning_rate: 0.0},
     ),
     Mistake(
+        "gd_step_after_loop",
+        "self.W changes just once, after the last batch, so nothing is learnt from the others. Look at the "
+        "indentation of the update.",
+        {"last_only": True},
+    ),
+    Mistake(
         "batch_labels_drawn_apart",
         "The samples and the labels of a batch are drawn separately, so they do not belong together. Look at how "
         "often you draw the indices.",
@@ -159,7 +170,7 @@ def _training(axis: int) -> Exercise:
         checks=[
             Check("batches of samples with their labels", 3, runs, [_SIZE, _PAIRED]),
             Check("random batches from all of the data", 2, runs, [_VARIED, _COVERED]),
-            Check("a step downhill for each batch", 4, runs, [_STEPS, _UPDATE, _REG]),
+            Check("a step downhill for each batch", 4, runs, [_STEPS, _MOVED, _UPDATE, _REG]),
             Check("the list of losses", 1, runs, [_LOSSES]),
             KeepsArguments(0),
         ],
@@ -204,7 +215,8 @@ def _samples(rng: Rng) -> Inputs:
     N, D, C = sizes(rng, 3, smallest=3)
     for n, d, c in (*shapes(rng, 3, smallest=3), (1, D, C), (30, D, 10)):
         yield rng.normal(size=(n, d)), rng.normal(size=(d, c))
-    yield rng.uniform(0.1, 1, size=(12, D)), -rng.uniform(0.1, 0.2, size=(D, C))  # every score is negative
+    X, W = rng.uniform(0.1, 1, size=(12, D)), -rng.uniform(0.1, 0.2, size=(D, C))
+    yield from ((X, W), (X, np.roll(W, 1, axis=1)))  # every score is negative, and class 0 cannot win both
 
 
 def _has_clear_winners(X: Array, W: Array) -> bool:
@@ -234,6 +246,13 @@ _PREDICT = Exercise(
             "predict_returns_score",
             "It returns the highest score, not the class that has it. Look at the difference between max and argmax.",
             {"choose": np.max},
+            {"choose": lambda scores, axis: scores.max(axis=axis).astype(int)},
+        ),
+        Mistake(
+            "predict_best_starts_at_zero",
+            "When all of a sample's scores are negative, it answers class 0. Look at the value that your best score "
+            "so far starts from.",
+            {"choose": lambda scores, axis: np.maximum(0, scores).argmax(axis=axis)},
         ),
         Mistake(
             "predict_lowest_score",

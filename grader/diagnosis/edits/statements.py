@@ -29,6 +29,8 @@ def of_one(statement: ast.stmt, scope: Scope) -> Iterator[Change]:
             sign = SIGNS[type(op)]
             others = ["=", *(f"{other}=" for other in CONFUSED_SIGNS[sign].split()[:2])]
             yield from _assignments(statement, target, f"{sign}=", others, value, scope)
+            # In place, it also changes whatever shares the array, and keeps an integer array's type.
+            yield Change(statement, f"{ast.unparse(target)} = {code(target)} {sign} {code(value)}", "assignment")
         case ast.Expr(value):  # a result that is worked out and then dropped
             for name in dict.fromkeys(node.id for node in ast.walk(value) if isinstance(node, ast.Name)):
                 if name in scope.names:
