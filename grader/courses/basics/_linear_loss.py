@@ -104,8 +104,9 @@ _WRONG_COUNTS = (lambda N, D, C: D, lambda N, D, C: C, lambda N, D, C: N * C)
 AVERAGING_MISTAKES = [
     Mistake(
         "loss_not_averaged",
-        "The samples' losses are added up but not averaged, so the loss grows with the size of the batch and "
-        "drowns the penalty. Look at where N comes into the loss.",
+        "The data loss is the sum of the samples' losses, not their mean, so it grows with the batch and drowns "
+        "the penalty. Look at where N comes into the loss. If you do divide by N, look for a shape (N,) that meets "
+        "an (N, 1): that makes N·N terms.",
         {"loss_over": lambda N, D, C: 1},
     ),
     Mistake(
