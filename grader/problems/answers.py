@@ -76,6 +76,8 @@ def _option(text: str, part: Part) -> float | None:
 def _number(text: str, precision: Precision) -> float:
     if _DATE.fullmatch(text):
         raise Unreadable(_("That looks like a date, which spreadsheets make of fractions. Which number was it?"))
+    if re.fullmatch(r"\([0-9.,]+\)", text):
+        raise Unreadable(_("Spreadsheets put negative numbers in brackets. Can you give it with its sign alone?"))
     if re.fullmatch(r"-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", text):
         text = text.replace(" ", "")
     return evaluate(re.sub(r"[0-9.,]*[0-9]", lambda match: _with_point(match[0], precision), text))

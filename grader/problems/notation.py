@@ -11,6 +11,7 @@ from grader.problems.precision import Precision, clean
 
 ABOUT = r"\approx "
 _PIECE = re.compile(r"\$([^$]+)\$|((?:\\[\\$]|[^$])+)")
+_LINK = re.compile(r"(?<=\$)(?=\$\{\}(?:=|\\approx))")
 
 
 def literal(words: str) -> str:
@@ -98,6 +99,11 @@ def eq(first: str, *links: str | list[str]) -> str:
             chain += ["{}" + head if head.startswith(ABOUT) else "{}= " + head, *("{}+ " + more for more in rest)]
         last = "" if rest else head
     return "".join(f"${piece}$" for piece in chain)
+
+
+def links(text: str) -> list[str]:
+    """Cuts a text before each link of a chain."""
+    return _LINK.split(text)
 
 
 def let(**values: str) -> str:

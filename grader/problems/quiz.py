@@ -12,6 +12,9 @@ from grader.problems import concepts
 from grader.problems.catalogue import KINDS, check_name, generate
 from grader.problems.model import Problem
 
+# The chapters of the cs231n course that are not named after their topic.
+_TOPIC_OF_CHAPTER = {"k_nearest_neighbor": "knn", "linear_svm": "svm", "linear_classifier": "training"}
+
 
 class Item(NamedTuple):
     """What is scheduled. A kind of problem comes back with new numbers."""
@@ -32,6 +35,11 @@ def pool_of(names: Sequence[str], sort: str = "all") -> list[Item]:
     problems = [Item(kind.id, kind.topic) for kind in KINDS.values() if kind.id in wanted or kind.topic in wanted]
     questions = [Item(q.id, topic) for topic in concepts.TOPICS if topic in wanted for q in concepts.questions(topic)]
     return {"problems": problems, "concepts": questions}.get(sort, problems + questions)
+
+
+def topic_of(chapter_file: str) -> str:
+    chapter = chapter_file.removesuffix(".py")
+    return _TOPIC_OF_CHAPTER.get(chapter, chapter)
 
 
 def choose(

@@ -64,7 +64,7 @@ def blank_sheet(papers: Sequence[Paper]) -> bytes:
 
 def mark_sheet(path: Path, exam: ProblemSet) -> list[Result]:
     """In the order of the roster, with those whom the sheet leaves out."""
-    sheet = spreadsheets.read(path, roster.has_id, _("a column called id"))
+    sheet = roster.read_sheet(path)
     columns = _answer_columns(sheet, part_names(exam.papers[0]))
     finder = _PaperFinder(exam, sheet)
     results = {}

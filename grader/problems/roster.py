@@ -20,6 +20,7 @@ ID_HEADINGS = (
     *("username", "login", "email", "emailaddress"),
 )
 _NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名")
+_NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
 
 
 class Student(NamedTuple):
@@ -35,10 +36,16 @@ def identity(student_id: str) -> str:
 
 
 def read_roster(path: Path) -> list[Student]:
-    sheet = spreadsheets.read(path, has_id, _("a column called id"))
+    sheet = read_sheet(path)
+    # Rows that a Canvas gradebook has under its header.
+    sheet.rows[:] = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
     if not sheet.rows:
         raise InputError(_("{path} lists no students.").format(path=path))
     return students(sheet)
+
+
+def read_sheet(path: Path) -> Sheet:
+    return spreadsheets.read(path, has_id, _("{path} has no header row with a column called id."))
 
 
 def has_id(keys: list[str]) -> bool:

@@ -61,6 +61,8 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
                 old=responses.NAME, new=sheet
             )
         )
+    if alike := len(papers) - len({repr([problem.given for problem in paper.problems]) for paper in papers}):
+        notes.append(_("Papers that repeat another's problems: {count}. Add a problem to each.").format(count=alike))
     documents = {record.NAME: record.dump(exam), sheet: responses.blank_sheet(papers)}
     for name in plan.formats:
         documents |= files.of_set(name, exam, track)

@@ -18,7 +18,7 @@ from grader.practice.workspace import Workspace
 from grader.problems.formats import terminal
 from grader.problems.marking import Mark, mark_next
 from grader.problems.model import Problem
-from grader.problems.quiz import Item, choose
+from grader.problems.quiz import Item, choose, topic_of
 from grader.reports.terminal import text
 
 
@@ -35,12 +35,11 @@ class Sitting:
         with self._storage():
             self._due = Reviews(workspace).due_dates()
         with contextlib.suppress(Unavailable):  # it only tilts the choice of topics
-            self._failures = {
-                file.removesuffix(".py"): n for file, n in Progress(workspace).failures_by_chapter().items()
-            }
+            self._failures = {topic_of(file): n for file, n in Progress(workspace).failures_by_chapter().items()}
 
     def run(self, pool: Sequence[Item], count: int, rng: Random) -> None:
-        self._say(_("Type answers such as 5.27, 79/15 or ln 10, and lists as 1; -2. ? gives up, and q stops."), "dim")
+        self._say(_("Type answers such as 5.27, 79/15 or ln 10. Separate several values with semicolons."), "dim")
+        self._say(_("Type ? to see the solution, or q to stop."), "dim")
         if weak := [topic for topic in self._failures if any(item.topic == topic for item in pool)]:
             self._say(_("Favouring topics where your code failed: {topics}").format(topics=", ".join(weak)), "dim")
         unasked: list[Item] = []
@@ -52,10 +51,12 @@ class Sitting:
                 self._ask(item, str(rng.randrange(10**6)), f"{number}/{count}  ")
         except (KeyboardInterrupt, EOFError):
             self._console.print()
+        if not self._marks:
+            return
         self._console.print()
         total = _("{score} of {count} answers earned their mark.")
         self._say(total.format(score=sum(mark.points for mark in self._marks), count=len(self._marks)), "bold")
-        if self._reviews and self._marks:
+        if self._reviews:
             self._say(_("Your answers are saved. Run `grade quiz` again for what is due."))
 
     def _ask(self, item: Item, seed: str, lead: str) -> None:

@@ -13,15 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import charset_normalizer
-
 from grader.errors import InputError
 from grader.language import _
 from grader.problems.folder import read_bytes
 from grader.reports.text import printable
 
 _MAX_MEGABYTES = 10
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
@@ -58,16 +55,21 @@ def key(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
-def read(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Sheet:
-    """The header is the first row whose keys pass the test, so that title rows above it do no harm."""
+def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str) -> Sheet:
+    """The header is the first row whose keys pass the test, so that title rows above it do no harm.
+
+    The complaint is for a file with no such row, and has a place for the path.
+    """
     data = read_bytes(path, _MAX_MEGABYTES)
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None or data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(_("{path} is not a CSV file. In your spreadsheet, save it as CSV UTF-8.").format(path=path))
-    text = str(match)
+    try:
+        text = data.decode("utf-8-sig")  # a guess at any other encoding garbles some short lists of names
+    except UnicodeDecodeError as error:
+        row = Row(len(error.object[: error.start + 1].splitlines()), [])
+        cause = _("this is not UTF-8 text. In your spreadsheet, save the file as CSV UTF-8.")
+        raise Sheet(path, [], []).error(row, cause) from error
     delimiter, start = _find_header(text, is_header) or ("", 0)
     if not delimiter:
-        raise InputError(_("{path} has no header row with {expected}.").format(path=path, expected=expected))
+        raise InputError(complaint.format(path=path))
     rows: list[Row] = []
     try:
         for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):

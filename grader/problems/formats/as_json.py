@@ -31,7 +31,8 @@ def problem(posed: Problem, with_solution: bool) -> dict[str, Any]:
         "kind": posed.kind,
         "title": posed.title,
         "topic": posed.topic,
-        "given": posed.given,
+        # A concept question's id can be its answer, as "occlusion" is.
+        "given": posed.given if with_solution or posed.kind != "concept" else {},
         "statement": list(map(_block, posed.statement)),
         "parts": [
             _question(label, part) | (_solution(part) if with_solution else {}) for label, part in posed.labelled

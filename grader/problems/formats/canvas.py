@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
+from grader.errors import InputError
 from grader.language import _
 from grader.problems.figures import Figure
 from grader.problems.formats import lms
@@ -127,6 +128,8 @@ def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, att
         kind, entry = "numerical_question", variant % len(part.answer)
         question.append(_which_entry(part, entry))
         value, tolerance = part.answer[entry], part.precision.tolerance(part.answer[entry])
+        if 0 < abs(value) < 1e-4:
+            raise InputError(_("Canvas takes an answer below 0.0001 for 0, so it cannot mark this problem."))
         bounds = _compare("vargte", decimal(value - tolerance)), _compare("varlte", decimal(value + tolerance))
         right = node("or", _compare("varequal", decimal(value)), node("and", *bounds))
         blank = node("render_fib", node("response_label", ident="answer1"), fibtype="Decimal")

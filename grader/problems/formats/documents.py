@@ -51,7 +51,12 @@ def _markdown(text: str) -> str:
 
 
 def _tex(text: str) -> str:
-    return convert(text, _tex_words, lambda tex: f"${tex}$").replace("$${}", r"$\allowbreak${}")
+    return convert(text, _tex_words, _tex_maths).replace("$${}", r"$\allowbreak${}")
+
+
+def _tex_maths(tex: str) -> str:
+    # TeX would shrink a fraction in a line of text, and space a sign after a bar as a subtraction.
+    return "$" + tex.replace(r"\frac", r"\dfrac").replace("|-", "|{-}") + "$"
 
 
 @functools.cache
@@ -70,6 +75,7 @@ def _environment(syntax: Syntax) -> jinja2.Environment:
     filters: dict[Syntax, dict[str, Callable[..., str]]] = {
         "html": {
             "text": lambda text: Markup(mathml.to_html(text)),
+            "step": lambda text: Markup(mathml.step_to_html(text)),
             "words": printable,
             "picture": lambda figure: Markup(pictures.svg(figure)),
         },

@@ -91,8 +91,12 @@ def overview(results: Sequence[Result]) -> list[str]:
         lines.append(
             _("No answers, and so no score: {ids}").format(ids=", ".join(absent[:20]) + "…" * (len(absent) > 20))
         )
-    slips = Counter(slip for r in present for slip in sorted({m.slip for _name, m in r.named_marks if m.slip}))
-    if slips:
-        common = ", ".join(f"{slip} ({count})" for slip, count in slips.most_common(5))
-        lines.append(_("The commonest mistakes, by number of students: {mistakes}").format(mistakes=common))
-    return lines
+    return lines + _commonest_mistakes(present)
+
+
+def _commonest_mistakes(results: Sequence[Result]) -> list[str]:
+    students: Counter[tuple[str, str]] = Counter()
+    for result in results:
+        students.update(sorted({(mark.slip, mark.message) for _name, mark in result.named_marks if mark.slip}))
+    lines = [f"{count:>5}  {slip}: {to_plain(message)}" for (slip, message), count in students.most_common(5)]
+    return [_("The commonest mistakes, by number of students:"), *lines] if lines else []

@@ -8,7 +8,7 @@ from html import escape
 
 from latex2mathml.converter import convert as tex_to_mathml
 
-from grader.problems.notation import convert
+from grader.problems.notation import convert, links
 from grader.reports.text import printable
 
 _NUMBER = re.compile(r"(-?[0-9]+(?:\.[0-9]+|(?:\\,[0-9]{3})*))")
@@ -24,6 +24,12 @@ def to_html(text: str) -> str:
     return convert(text, words, _mathml)
 
 
+def step_to_html(text: str) -> str:
+    """A long equation breaks before a sign of equality, sooner than inside a sum."""
+    first, *others = map(to_html, links(text))
+    return first + "".join(f'<span class="link">{link}</span>' for link in others)
+
+
 def _mathml(tex: str) -> str:
     """Converting is slow, and a class's papers differ only in their numbers. So each shape is converted once."""
     parts = _NUMBER.split(tex)
@@ -34,7 +40,8 @@ def _mathml(tex: str) -> str:
 @functools.cache
 def _shape(tex: str) -> str:
     # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
-    markup = tex_to_mathml(tex.replace("bmatrix", "matrix"))
+    # A prime is raised already, and as a superscript it would float above the line.
+    markup = tex_to_mathml(tex.replace("bmatrix", "matrix").replace("'", "′"))
     markup = re.sub(r"^<math[^>]*>", "<math>", markup).replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
     markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
     markup = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", markup)

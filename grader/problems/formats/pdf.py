@@ -39,7 +39,7 @@ def from_html(page: str) -> bytes:
         command.append("--no-sandbox")  # Chromium refuses to start as root without it
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
-        source.write_text(page, encoding="utf-8")
+        source.write_text(page + "<style>@page { size: A4 }</style>", encoding="utf-8")  # as the LaTeX is
         command += [f"--user-data-dir={Path(folder, 'profile')}", f"--print-to-pdf={target}", source.as_uri()]
         try:
             run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_MAX_SECONDS)

@@ -17,10 +17,8 @@ from grader.problems.formats import pictures
 from grader.problems.formats.plain import MATRIX, cells, spell, to_plain
 from grader.problems.marking import Mark, status_words
 from grader.problems.model import LETTERS, Block, Part, Problem, Table
-from grader.problems.notation import pieces
+from grader.problems.notation import links, pieces
 from grader.reports.terminal import grid, new_console, text
-
-_LINK = re.compile(r"(?<=\$)(?=\$\{\}(?:=|\\approx))")
 
 
 def render(problem: Problem, with_solution: bool) -> str:
@@ -82,11 +80,11 @@ def _block(block: Block, width: int, style: str = "") -> RenderableType:
         return Padding(table, (1, 0, 0, 2), expand=False)
     if MATRIX.search(block):
         return _with_matrices(block, style)
-    first, *links = (to_plain(link).strip() for link in _LINK.split(block))
-    if len(to_plain(block)) <= min(width, 60) or not links or len(first) > 16:
+    first, *others = (to_plain(link).strip() for link in links(block))
+    if len(to_plain(block)) <= min(width, 60) or not others or len(first) > 16:
         return text(to_plain(block), style)
     # As on a blackboard, with the signs of equality one below the other.
-    return grid((text(first), Group(*map(text, links))), gap=1)
+    return grid((text(first), Group(*map(text, others))), gap=1)
 
 
 def _with_matrices(line: str, style: str) -> RichTable:

@@ -103,7 +103,7 @@ def cross_entropy_slips(scores: Vector, label: int) -> tuple[Results, Results]:
     forms = on_scores(SOFTMAX_LOSS, "softmax_loss_sign softmax_no_log", scores, label)
     slips = [("softmax_log_base", loss / math.log(base)) for base in (10, 2)] + [(n, value) for n, value, _dS in forms]
     return slips, [
-        *(("softmax_wrong_class", cross_entropy(scores, j)) for j in range(len(scores)) if j != label),
+        *(("softmax_wrong_class", loss + scores[label] - other) for other in dict.fromkeys(others.tolist())),
         *these(softmax_no_log=math.exp(-loss), softmax_true_left_out=np.logaddexp.reduce(others) - scores[label]),
         *these(softmax_not_normalised=-scores[label]),
     ]

@@ -156,7 +156,7 @@ def _bowl(a: Vector, centre: Vector, w: Vector, lr: float, steps: int) -> Draft:
         slips=_step_slips(w, gradient, lr),
     )
     draft.number(
-        _("Find the loss after that step."),
+        _("Find the loss after one step."),
         after,
         HUNDREDTHS,
         [

@@ -102,7 +102,8 @@ def _norms(x: Vector, c: int, A: Matrix, y: Vector = ()) -> Draft:
 
 def _draw_dot(rng: Random, level: int) -> Given:
     a, b = integers(rng, 2 + level, 5), integers(rng, 2 + level, 5)
-    require(0.1 < abs(cosine_alignment(a, b)) < 0.98)
+    # Products of both signs, so that neither kind of angle is the likelier.
+    require(0.1 < abs(cosine_alignment(a, b)) < 0.98 and min(np.multiply(a, b)) < 0 < max(np.multiply(a, b)))
     return {"a": a, "b": b} | ({"c": integers(rng, 3, 5)} if level == HARD else {})
 
 

@@ -74,7 +74,7 @@ def _draw_distances(rng: Random, level: int) -> Given:
         if u1 != v1 and u2 != v2 and ((u1 < v1) != (u2 < v2)) == should_disagree:
             break
     query = [rng.randint(-3, 3) for _i in range(2 + level)]
-    signs = [rng.sample([-1, 1, -1, 1, -1], 2 + level) for _point in "uv"]
+    signs = [rng.sample([-1, 1, *rng.choices((-1, 1), k=level)], 2 + level) for _point in "uv"]  # both, in each
     return {"query": query, "points": (query + np.multiply(gaps, signs)).tolist()}
 
 
@@ -111,6 +111,12 @@ def _distances(query: Vector, points: Matrix) -> Draft:
     return draft
 
 
+def _outright(votes: list[int]) -> int | None:
+    most = max(map(votes.count, votes))
+    leaders = {label for label in votes if votes.count(label) == most}
+    return leaders.pop() if len(leaders) == 1 else None
+
+
 def _draw_vote(rng: Random, level: int) -> Given:
     count, k, metric = (7, 8, 10)[level], (3, 3, 5)[level], ("l1", "l2", rng.choice(("l1", "l2")))[level]
     while True:
@@ -122,9 +128,9 @@ def _draw_vote(rng: Random, level: int) -> Given:
             break
     while True:
         ranked = [rng.randrange(3) for _point in points]
-        (winner, most), *others = Counter(ranked[:k]).most_common()
-        by_mistake = ranked[0], max(range(3), key=ranked.count), max(range(3), key=ranked[-k:].count)
-        if len(set(ranked)) == 3 and winner not in by_mistake and most > others[0][1]:
+        # No tie even in a mistaken vote: the rule for ties would make the first class the right answer less often.
+        winner, *by_mistake = winners = [_outright(votes) for votes in (ranked[:k], ranked[:1], ranked, ranked[-k:])]
+        if len(set(ranked)) == 3 and None not in winners and winner not in by_mistake:
             break
     labels = [ranked[rank] for rank in np.argsort(order)]
     return {"points": points, "labels": labels, "query": query, "k": k, "metric": metric}

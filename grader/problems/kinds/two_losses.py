@@ -26,7 +26,7 @@ from reference.regularization import l2_penalty
 
 
 def _draw_initial(rng: Random, level: int) -> Given:
-    given: Given = {"classes": rng.randint(3, (30, 100, 100)[level])}
+    given: Given = {"classes": rng.randint(3, 100)}
     if level > EASY:
         given["observed"] = round(math.log(rng.randint(3, 40)), 3)
     if level == HARD:
@@ -39,6 +39,7 @@ def _initial(classes: int, observed: float = 0.0, inputs: int = 0, weight: float
     draft = Draft([story.format(C=f"$C = {classes}$")])
     scores = [0.0] * classes
     svm, softmax = hinge(scores, 0), cross_entropy(scores, 0)
+    slips, maybe = cross_entropy_slips(scores, 0)
     draft.number(
         _("Find one sample's multiclass SVM loss, with a margin of 1."),
         svm,
@@ -54,8 +55,8 @@ def _initial(classes: int, observed: float = 0.0, inputs: int = 0, weight: float
             _("Each class has the probability $1 / C$."),
             eq("L", rf"-\ln {frac(1, classes)}", rf"\ln {classes}", result(softmax, HUNDREDTHS)),
         ],
-        slips=cross_entropy_slips(scores, 0)[0],
-        maybe=cross_entropy_slips(scores, 0)[1],
+        slips=slips,
+        maybe=maybe,
     )
     if observed:
         count = round(math.exp(observed))
@@ -102,7 +103,7 @@ def _draw_contrast(rng: Random, level: int) -> Given:
     label = rng.randrange(C)
     scores = draw_row(rng, C, label, level == EASY)
     require_both_sides(scores, label)
-    raised = round(scores[label] + rng.randint(2, 5), 1)
+    raised = round(scores[label] + rng.randint(1, 4), 1)
     after = [raised if j == label else score for j, score in enumerate(scores)]
     # Canvas reads no more than four decimals.
     require(distinct([*after, raised - 1]) and cross_entropy(after, label) > 0.0105)
@@ -110,10 +111,13 @@ def _draw_contrast(rng: Random, level: int) -> Given:
 
 
 def _contrast(scores: Vector, label: int, raised: float) -> Draft:
-    story = _("One sample has these scores. Then the true class's score rises to {raised}, and the others stay.")
+    story = _(
+        "One sample has these scores. Then the true class's score rises to {raised}, and the others stay. The SVM's "
+        "margin is 1."
+    )
     draft = Draft([story.format(raised=f"${num(raised)}$"), score_table([scores], [label])])
     after = [raised if j == label else score for j, score in enumerate(scores)]
-    prompts = _("Find the SVM loss before the rise, with a margin of 1."), _("Find the SVM loss after the rise.")
+    prompts = _("Find the SVM loss before the rise."), _("Find the SVM loss after the rise.")
     for prompt, row in zip(prompts, (scores, after), strict=True):
         steps = [hinge_working("L", row, label)]
         if not hinge(row, label):

@@ -21,6 +21,8 @@ def _draw(rng: Random, level: int) -> Given:
     test = [(base + rng.randint(-8, 4)) / 100 for _k in ks]
     require(distinct(map(sum, folds)) and distinct(test))
     train = [1.0, *sorted(((base + gain) / 100 for gain in rng.sample(range(10, 23), len(ks) - 1)), reverse=True)]
+    # k = 1 is the trap, and never the answer. In order of size, the first option would never be right.
+    ks, train = map(list, zip(*rng.sample(list(zip(ks, train, strict=True)), len(ks)), strict=True))
     return {"ks": ks, "folds": folds, "train": train, "test": test, "samples": count * rng.randrange(40, 501, 20)}
 
 

@@ -84,6 +84,7 @@ function readAnswer(typed, part, { symbols, maxLength }) {
 
 function readNumber(text, precision) {
   if (/^(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4}))$/.test(text)) throw new Unreadable("review");
+  if (/^\([\d.,]+\)$/.test(text)) throw new Unreadable("review");
   if (/^-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?$/.test(text)) text = text.replaceAll(" ", "");
   return evaluate(text.replace(/[\d.,]*\d/g, (digits) => withPoint(digits, precision)));
 }
