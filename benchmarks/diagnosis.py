@@ -12,17 +12,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from grader import toml
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.sandbox.processes import Sandbox
 from grader.selection import load_course, one_exercise
 from grader.submissions.source import from_python
 from grader.submissions.submission import Files
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 
 def outcome(answer: dict[str, Any], result: ExerciseResult) -> str:
@@ -42,7 +38,7 @@ def outcome(answer: dict[str, Any], result: ExerciseResult) -> str:
 
 
 def main() -> None:
-    answers = tomllib.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))["answer"]
+    answers = toml.read(Path(sys.argv[1]))["answer"]
     counts: Counter[str] = Counter()
     seconds = []
     with Sandbox() as sandbox:

@@ -79,7 +79,7 @@ def problem(
     force: ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.problems import folder
+    from grader import disk
     from grader.problems.formats import files, terminal
     from grader.reports.terminal import new_console
 
@@ -96,9 +96,9 @@ def problem(
         sys.stdout.buffer.write(files.of_problem(format.value, posed, solution))
     else:
         document = files.of_problem(format.value, posed, solution)
-        if output.exists() and not force and folder.read_bytes(output, 100) != document:
+        if output.exists() and not force and disk.read_bytes(output, 100) != document:
             raise InputError(_("{path} is there already. Choose another --output, or add --force.").format(path=output))
-        folder.write_file(output, document)
+        disk.write_file(output, document)
         warn(_("Wrote {path}.").format(path=output))
     if drawn_seed:
         sys.stdout.flush()
@@ -205,8 +205,8 @@ def mark(
     force: ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
+    from grader.disk import Folder
     from grader.problems import record, responses
-    from grader.problems.folder import Folder
     from grader.problems.formats import marks
 
     if path.suffix.lower() == ".csv" and sheet is None:

@@ -7,9 +7,10 @@ import time
 import zipfile
 from pathlib import Path
 
+from grader.disk import write_whole
 from grader.errors import InputError
 from grader.language import _
-from grader.practice.workspace import Workspace, write_whole
+from grader.practice.workspace import Workspace
 from grader.submissions.source import from_python
 from grader.submissions.statements import ParsedFile
 from grader.submissions.submission import Files

@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.disk import write_whole
 from grader.errors import InputError
 from grader.language import _
 
@@ -75,13 +76,3 @@ def create(root: Path, course: str, stubs: list[Path]) -> list[Path]:
     except OSError as error:
         raise InputError(_("Cannot write {path}: {reason}.").format(path=root, reason=error.strerror)) from error
     return written
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A kill at any moment leaves either the old file or the new one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(data)
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)

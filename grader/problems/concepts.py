@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from grader import toml
 from grader.language import _
-from grader.problems import toml
 from grader.problems.model import Option, Part, Problem, Slip
 
 TOPICS = (

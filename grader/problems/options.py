@@ -13,11 +13,16 @@ from grader.problems.precision import Precision
 
 
 def with_options(problem: Problem, rng: Random) -> Problem:
-    parts = [_with_options(part, problem.parts, rng) for part in problem.parts]
+    # No wrong option appears elsewhere in the problem, or comparing the parts' options would point to the answers.
+    taken = [part.answer[0] for part in problem.parts if part.precision and len(part.answer) == 1]
+    parts = []
+    for part in problem.parts:
+        parts.append(_with_options(part, problem.parts, taken, rng))
+        taken += [option.value for option in parts[-1].options if part.precision]
     return replace(problem, parts=parts)
 
 
-def _with_options(part: Part, parts: Sequence[Part], rng: Random) -> Part:
+def _with_options(part: Part, parts: Sequence[Part], taken: Sequence[float], rng: Random) -> Part:
     precision = part.precision
     if precision is None or len(part.answer) > 1:
         return part
@@ -25,7 +30,8 @@ def _with_options(part: Part, parts: Sequence[Part], rng: Random) -> Part:
     slips = [*part.slips, *_inherited(part, parts)]
     values = [answer]
     for (value,) in (slip.values for slip in slips):
-        if all(_look_different(value, other, precision) for other in values):
+        is_taken = any(precision.accepts(other, value) for other in taken)
+        if not is_taken and all(_look_different(value, other, precision) for other in values):
             values.append(value)
     below, above = [v for v in values if v < answer], [v for v in values if v > answer]
     # Every rank has to be possible, or "never the smallest" would be a winning guess. Otherwise it stays typed.

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from grader import toml
 from grader.errors import InputError
 from grader.language import _
-from grader.problems import toml
 from grader.problems.catalogue import DIFFICULTIES, check_kind, check_name
-from grader.problems.folder import read_bytes
-from grader.problems.roster import MAX_STUDENTS, Student, read_roster
+from grader.sheets.roster import MAX_STUDENTS, Student, read_roster
 
 FORMATS = ("html", "pdf", "markdown", "latex", "json", "practice", "moodle", "canvas")
 MAX_PROBLEMS, MAX_IN_ALL = 50, 20_000
@@ -67,32 +66,16 @@ def make_plan(file: Path | None, flags: Mapping[str, Any]) -> Plan:
 
 
 def _read(file: Path) -> dict[str, Any]:
-    try:
-        settings = toml.loads(read_bytes(file, 1).decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise InputError(_("{path} is not UTF-8 text. Save it as UTF-8.").format(path=file)) from error
-    except (toml.TOMLDecodeError, RecursionError) as error:
-        raise InputError(_("{path} is not valid TOML: {reason}").format(path=file, reason=error)) from error
-    _check(settings, _SETTINGS, file)
+    settings = toml.read(file)
+    toml.check(settings, _SETTINGS, file)
     if "roster" in settings:
         settings["roster"] = file.parent / settings["roster"]
     return settings
 
 
-def _check(settings: Mapping[str, Any], types: Mapping[str, Any], file: Path | None) -> None:
-    examples = {str: '"text"', int: "3", bool: "true", list: '["a", "b"]'}
-    for name, value in settings.items():
-        if name not in types:
-            message = _("{path} has a setting called “{name}”, where only these can be: {choices}.")
-            raise InputError(message.format(path=file, name=name, choices=", ".join(types)))
-        if not isinstance(value, types[name]) or isinstance(value, bool) != (types[name] is bool):
-            message = _("In {path}, {name} should have a value like {example}.")
-            raise InputError(message.format(path=file, name=name, example=examples.get(types[name], '"text"')))
-
-
 def _slots(entry: object, settings: Mapping[str, Any], file: Path | None) -> list[Slot]:
     own = entry if isinstance(entry, dict) else {"kind": entry}
-    _check(own, _PROBLEM_SETTINGS, file)
+    toml.check(own, _PROBLEM_SETTINGS, file)
     merged = {"kind": "", "difficulty": "medium", "choices": False, "count": 1, **settings, **own}
     if not 1 <= merged["count"] <= MAX_PROBLEMS:
         raise InputError(_("In {path}, count should be from 1 to {limit}.").format(path=file, limit=MAX_PROBLEMS))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from grader.problems.folder import damaged, read_versioned
+from grader.disk import damaged, read_versioned
 from grader.problems.model import Option, Paper, Part, Problem, ProblemSet, Slip, Values
 from grader.problems.precision import Precision
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _
-from grader.problems import roster, spreadsheets
 from grader.problems.marking import Mark, mark_problem
 from grader.problems.model import Paper, ProblemSet
-from grader.problems.roster import Student, identity
-from grader.problems.spreadsheets import Row, Sheet, key
+from grader.sheets import roster, spreadsheets
+from grader.sheets.roster import Student, identity
+from grader.sheets.spreadsheets import Row, Sheet, key
 
 NAME = "responses.csv"
 

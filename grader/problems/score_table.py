@@ -7,11 +7,11 @@ from typing import Any
 
 from grader.errors import InputError
 from grader.language import _
-from grader.problems import spreadsheets
 from grader.problems.answers import read_number
 from grader.problems.arithmetic import Unreadable
 from grader.problems.precision import Precision
-from grader.problems.spreadsheets import Row, Sheet
+from grader.sheets import spreadsheets
+from grader.sheets.spreadsheets import Row, Sheet
 
 KINDS = ("svm-table", "softmax-loss")
 _MAX_SAMPLES, _MAX_CLASSES, _MAX_SCORE, _MAX_PLACES = 20, 10, 10_000, 4

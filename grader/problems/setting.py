@@ -7,15 +7,15 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from grader.disk import Folder
 from grader.errors import InputError
 from grader.language import _
 from grader.problems import record, responses
 from grader.problems.catalogue import generate
-from grader.problems.folder import Folder
 from grader.problems.formats import files, pdf
 from grader.problems.model import Paper, Problem, ProblemSet
 from grader.problems.plan import Plan, Slot
-from grader.problems.roster import Student, identity
+from grader.sheets.roster import Student, identity
 
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no word, number or date that a spreadsheet would change
 _MAX_REDRAWS = 300

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.language import _
-from grader.problems import spreadsheets
 from grader.problems.formats import as_json, documents
 from grader.problems.formats.plain import to_plain
 from grader.problems.marking import Mark
 from grader.problems.responses import Result
+from grader.sheets import spreadsheets
 
 
 def files(title: str, results: Sequence[Result]) -> dict[str, bytes]:

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.disk import decode, read_bytes
 from grader.errors import InputError
 from grader.language import _
-from grader.problems.folder import read_bytes
 from grader.reports.text import printable
 
 _MAX_MEGABYTES = 10
@@ -60,13 +60,7 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str) -> 
 
     The complaint is for a file with no such row, and has a place for the path.
     """
-    data = read_bytes(path, _MAX_MEGABYTES)
-    try:
-        text = data.decode("utf-8-sig")  # a guess at any other encoding garbles some short lists of names
-    except UnicodeDecodeError as error:
-        row = Row(len(error.object[: error.start + 1].splitlines()), [])
-        cause = _("this is not UTF-8 text. In your spreadsheet, save the file as CSV UTF-8.")
-        raise Sheet(path, [], []).error(row, cause) from error
+    text = decode(read_bytes(path, _MAX_MEGABYTES))  # Chinese Excel saves CSV as GBK, and that has to open
     delimiter, start = _find_header(text, is_header) or ("", 0)
     if not delimiter:
         raise InputError(complaint.format(path=path))
@@ -108,15 +102,15 @@ def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
     return sheet
 
 
-def write(rows: Iterable[Sequence[str | int]]) -> bytes:
+def write(rows: Iterable[Sequence[str | float]]) -> bytes:
     """With the byte order mark that tells Excel that it is UTF-8."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows([_as_text(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode("utf-8-sig")
 
 
-def _as_text(cell: str | int) -> str | int:
-    if isinstance(cell, int):
+def _as_text(cell: str | float) -> str | float:
+    if not isinstance(cell, str):
         return cell
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
     return re.sub(rf"(^|[;\t\n])(?={_FORMULA.pattern})", r"\1'", printable(cell))

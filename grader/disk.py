@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
 from grader.language import _
-from grader.practice.workspace import write_whole
 
 _LIST, _VERSION = ".written.json", 1
 
@@ -26,6 +26,14 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
     return data
 
 
+def decode(data: bytes) -> str:
+    """Text that a spreadsheet or an archiver saved, in Unicode or in the Chinese or Western code page."""
+    import chardet
+
+    found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"])
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
+
+
 def read_versioned(path: Path, version: int, max_megabytes: int) -> dict[str, Any]:
     try:
         document: dict[str, Any] = json.loads(read_bytes(path, max_megabytes))
@@ -39,6 +47,16 @@ def read_versioned(path: Path, version: int, max_megabytes: int) -> dict[str, An
 
 def damaged(path: Path) -> InputError:
     return InputError(_("{path} is damaged, or was not written by gradlings.").format(path=path))
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A kill at any moment leaves either the old file or the new one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
-from grader.problems import spreadsheets
-from grader.problems.spreadsheets import Row, Sheet
+from grader.sheets import spreadsheets
+from grader.sheets.spreadsheets import Row, Sheet
 
 MAX_STUDENTS = 2000
 _MAX_LENGTH = 200

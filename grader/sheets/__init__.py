@@ -1,0 +1,1 @@
+"""Spreadsheets that instructors bring and get: rosters, responses, overrides and gradebooks."""
