@@ -32,6 +32,8 @@ _COMMANDS = {
         _("Set a different paper for every student, with a key and a response sheet."),
     ),
     "mark": ("problems", "mark", _("Mark a filled-in response sheet into scores and feedback.")),
+    "lab": ("labs", "lab", _("Run your own functions on real images, and draw what they do.")),
+    "data": ("labs", "data", _("Download CIFAR-10 for the labs.")),
     "audit": ("auditing", "audit", _("Prove that a course grades rightly.")),
 }
 

@@ -1,0 +1,1 @@
+"""Experiments that run a student's own functions on real images."""

@@ -1,0 +1,39 @@
+"""What every experiment is given."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grader.labs.datasets import Dataset
+from grader.labs.functions import Functions
+
+_LONG_ENOUGH_TO_TIME = 0.1
+
+
+@dataclass
+class Bench:
+    functions: Functions
+    data: Dataset
+    budget: float  # the seconds that the functions may take in all; slower ones get less to do
+    rng: np.random.Generator
+    subsampled: list[str] = field(default_factory=list)  # a sentence for each time that they did
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    """The best of a few tries if it is quick, since a first call or a busy moment can take many times as long."""
+    times: list[float] = []
+    while len(times) < 3 and sum(times[1:]) < _LONG_ENOUGH_TO_TIME:
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def affordable_share(cost: Callable[[float], float], seconds: float) -> float:
+    """The largest share of the data whose cost fits. Steps are coarse, so that two runs mostly agree."""
+    shares = (1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002)
+    return next((share for share in shares if cost(share) <= seconds), shares[-1])

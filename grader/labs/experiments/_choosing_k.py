@@ -1,0 +1,152 @@
+"""The kNN lab's second half: k chosen by cross-validation, and k chosen on the training set."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.labs.bench import Bench, affordable_share
+from grader.labs.datasets import Samples
+from grader.labs.neighbours import Metric, nearest, vote
+from grader.labs.plane import mislabelled
+from grader.labs.progress import track
+from grader.labs.records import Array, Curve, Curves, Section, Table
+from grader.language import _
+from reference.validation import kfold_indices
+
+_FOLDS = 5
+_MOST, _FEWEST = 5_000, 75  # images to cross-validate on: the cost grows with the square of their number
+
+
+class Trial(NamedTuple):
+    train: Samples
+    test: Samples
+    test_neighbours: Array
+    ks: Sequence[int]
+
+
+class _Scores(NamedTuple):
+    """Accuracies for one set of labels."""
+
+    ks: Sequence[int]
+    train: Array  # (ks,)
+    folds: Array  # (folds, ks)
+    test: Array  # (ks,)
+
+    @property
+    def validation(self) -> Array:
+        return np.asarray(self.folds.mean(axis=0))
+
+    @property
+    def by_training(self) -> int:
+        """The position of the k that it favours, the smaller at a tie."""
+        return int(self.train.argmax())
+
+    @property
+    def by_validation(self) -> int:
+        return int(self.validation.argmax())
+
+
+def run(bench: Bench, trial: Trial, metric: Metric, each_vote: float, seconds: float) -> list[Section]:
+    full, each_sample = min(trial.train.size, _MOST), 4 * len(trial.ks) * each_vote
+    share = affordable_share(lambda s: s * full * (s * full * metric.seconds_per_pair + each_sample), seconds)
+    size = min(max(round(share * full), _FEWEST), full)
+    if size < full:
+        message = _("Cross-validation uses {count:,} training images, not {full:,}.")
+        bench.subsampled.append(message.format(count=size, full=full))
+    chosen = bench.rng.permutation(trial.train.size)[:size]  # shuffled, since a file may be sorted by class
+    folds = [val for _train, val in kfold_indices(size, _FOLDS)]
+    ks = [k for k in trial.ks if k <= size - len(folds[0])]
+    among_all, among_others = _neighbours(metric, trial.train.rows[chosen], folds, max(ks))
+
+    def scores(labels: Array) -> _Scores:
+        on_train, on_folds, on_test = [], [], []
+        for k in track(ks, _("Scoring each k")):
+            on_train.append(np.mean(vote(bench.functions, among_all, labels[chosen], k) == labels[chosen]))
+            is_right = vote(bench.functions, among_others, labels[chosen], k) == labels[chosen]
+            on_folds.append([is_right[fold].mean() for fold in folds])
+            on_test.append(np.mean(vote(bench.functions, trial.test_neighbours, labels, k) == trial.test.labels))
+        return _Scores(ks, np.array(on_train), np.array(on_folds).T, np.array(on_test))
+
+    clean = scores(trial.train.labels)
+    noisy = scores(mislabelled(trial.train.labels, len(bench.data.classes), bench.rng))
+    return [_cross_validation(clean, size), _training_misleads(clean, noisy)]
+
+
+def _neighbours(metric: Metric, rows: Array, folds: list[Array], count: int) -> tuple[Array, Array]:
+    """Each sample's nearest among all samples, itself included, and among those of the other folds."""
+    fold_of = np.repeat(np.arange(len(folds)), [len(fold) for fold in folds])
+    among_all, among_others = [], []
+    for piece in track(metric.slices(len(rows), len(rows)), _("Cross-validating")):
+        dists = metric.distances(rows[piece], rows)
+        among_all.append(nearest(dists, count))
+        among_others.append(nearest(np.where(fold_of[piece, None] == fold_of, np.inf, dists), count))
+    return np.concatenate(among_all), np.concatenate(among_others)
+
+
+def _chart(caption: str, curves: list[Curve], ks: Sequence[int]) -> Curves:
+    return Curves(caption, "k", _("accuracy"), curves, ks, is_log_x=True, is_percent=True)
+
+
+def _cross_validation(scores: _Scores, size: int) -> Section:
+    best, ks = scores.by_validation, scores.ks
+    curve = Curve(_("mean of the folds"), ks, scores.validation, scores.folds)
+    notice = [
+        _("Cross-validation picks k = {k}, with a mean of {mean:.1%}. On the test set that k gets {test:.1%}.").format(
+            k=ks[best], mean=scores.validation[best], test=scores.test[best]
+        )
+    ]
+    if len(winners := sorted({ks[position] for position in scores.folds.argmax(axis=1)})) > 1:
+        line = _("The folds disagree: a single one would have picked any of k = {values}. Their mean is steadier.")
+        notice.append(line.format(values=", ".join(map(str, winners))))
+    method = _(
+        "{count:,} training images are cut into {folds} folds, and each fold is classified from the others by L2. "
+        "The test set has no say."
+    ).format(count=size, folds=_FOLDS)
+    facts = {
+        "cross_validation": [
+            {"k": k, "accuracies": scores.folds[:, i].tolist(), "mean": float(scores.validation[i])}
+            for i, k in enumerate(ks)
+        ],
+        "best_k": ks[best],
+    }
+    chart = _chart(_("Validation accuracy, with a dot for each fold"), [curve], ks)
+    return Section(_("Choosing k by cross-validation"), method, [chart], notice, facts=facts)
+
+
+def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
+    charts, rows, facts = [], [], []
+    for id, name, scores in (("true", _("True labels"), clean), ("noisy", _("A fifth mislabelled"), noisy)):
+        curves = [Curve(_("validation"), scores.ks, scores.validation), Curve(_("training"), scores.ks, scores.train)]
+        charts.append(_chart(name, curves, scores.ks))
+        for way, words, i in (
+            ("training", _("training"), scores.by_training),
+            ("validation", _("validation"), scores.by_validation),
+        ):
+            rows.append([name, words, str(scores.ks[i]), f"{scores.test[i]:.1%}"])
+            facts.append({"labels": id, "chosen_on": way, "k": scores.ks[i], "test_accuracy": float(scores.test[i])})
+    i = clean.by_training
+    notice = [
+        _(
+            "The training set picks k = {k} and promises {train:.1%}; the test set gives {test:.1%}. Every training "
+            "image is its own nearest neighbour, so that score measures memory."
+        ).format(k=clean.ks[i], train=clean.train[i], test=clean.test[i]),
+        _(
+            "With wrong labels, the training set picks k = {k} and promises {train:.1%}, for a test accuracy of "
+            "{test:.1%}. Cross-validation picks k = {better_k}, for {better_test:.1%}."
+        ).format(
+            k=noisy.ks[noisy.by_training],
+            train=noisy.train[noisy.by_training],
+            test=noisy.test[noisy.by_training],
+            better_k=noisy.ks[noisy.by_validation],
+            better_test=noisy.test[noisy.by_validation],
+        ),
+    ]
+    method = _(
+        "Here the training images are also classified from themselves. Then a fifth of their labels are made wrong, "
+        "and both ways of choosing k are tried again. The test labels stay true."
+    )
+    table = Table([_("Labels"), _("k chosen on"), "k", _("Test accuracy")], rows)
+    return Section(_("Why not choose k on the training set?"), method, charts, notice, table, {"choosing_k": facts})

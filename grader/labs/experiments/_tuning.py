@@ -1,0 +1,151 @@
+"""The linear lab's second half: the learning rate, the penalty, and guessing in place of descending.
+
+These use the SVM alone. Too high a learning rate spreads scores further than softmax_loss is graded on.
+"""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.labs.bench import Bench
+from grader.labs.datasets import Samples
+from grader.labs.descent import Trained, evaluate
+from grader.labs.experiments._linear_charts import final_loss, smoothed, templates
+from grader.labs.experiments._trainer import BATCHES_PER_GUESS, Trainer
+from grader.labs.progress import track
+from grader.labs.records import Curve, Curves, Section, Table
+from grader.language import _
+
+_FACTOR = 100  # between the values that are compared
+_GUESS_SCALE = 1e-4
+
+
+class _Run(NamedTuple):
+    lr: float
+    reg: float
+    trained: Trained
+    train_accuracy: float
+    val_accuracy: float
+
+    @property
+    def loss(self) -> float:
+        return final_loss(self.trained.losses)
+
+    @property
+    def norm(self) -> float:
+        return float(np.linalg.norm(self.trained.W))
+
+    def facts(self) -> dict[str, Any]:
+        accuracies = {"train_accuracy": self.train_accuracy, "val_accuracy": self.val_accuracy}
+        return {"lr": self.lr, "reg": self.reg, "final_loss": self.loss, "weight_norm": self.norm, **accuracies}
+
+
+def run(bench: Bench, trainer: Trainer) -> list[Section]:
+    order = bench.rng.permutation(bench.data.train.size)
+    val, train = map(bench.data.train.take, np.split(order, [len(order) // 5]))
+    lr, reg, steps = trainer.settings.svm_lr, trainer.settings.reg, trainer.settings.sweep_steps
+
+    def attempt(lr: float, reg: float) -> _Run:
+        what = _("Training: lr = {lr:g}, reg = {reg:g}").format(lr=lr, reg=reg)
+        trained = trainer.train(what, "svm_loss", train, lr, reg, steps)
+        return _Run(lr, reg, trained, *(trainer.features.accuracy(trained.W, part) for part in (train, val)))
+
+    usual, unpenalised = attempt(lr, reg), attempt(lr, 0.0)
+    return [
+        _learning_rates([attempt(lr / _FACTOR, reg), usual, attempt(lr * _FACTOR, reg)], val.size),
+        _penalties(bench, trainer, [unpenalised, usual, attempt(lr, reg * _FACTOR)]),
+        _guessing(bench, trainer, train, unpenalised.trained),
+    ]
+
+
+def _learning_rates(runs: list[_Run], num_val: int) -> Section:
+    low, usual, high = runs
+    curves = [smoothed(f"lr = {run.lr:g}", run.trained.losses) for run in runs]
+    chart = Curves(_("Running mean of the loss"), _("step"), _("loss"), curves, is_log_y=True)
+    if low.loss > usual.loss:
+        slow = _("With lr = {lr:g} the steps are too short: the loss gets only to {loss:.3g}, against {usual:.3g}.")
+    else:
+        slow = _("Even lr = {lr:g} is enough here: the loss gets to {loss:.3g}, against {usual:.3g}.")
+    if high.loss > usual.loss:
+        fast = _("With lr = {lr:g} the steps overshoot, and the loss ends at {loss:.3g}, against {usual:.3g}.")
+    else:
+        fast = _("Even lr = {lr:g} is not too much here: the loss ends at {loss:.3g}, against {usual:.3g}.")
+    notice = [line.format(lr=run.lr, loss=run.loss, usual=usual.loss) for line, run in ((slow, low), (fast, high))]
+    method = _(
+        "The SVM again, for {steps:,} steps. Settings are compared on {count:,} images that are held out of the "
+        "training set, and never on the test set."
+    ).format(steps=len(usual.trained.losses), count=num_val)
+    table = Table(
+        ["lr", _("Final loss"), _("Validation accuracy")],
+        [[f"{run.lr:g}", f"{run.loss:.3g}", f"{run.val_accuracy:.1%}"] for run in runs],
+    )
+    facts = {"learning_rates": [run.facts() for run in runs]}
+    return Section(_("The learning rate"), method, [chart], notice, table, facts)
+
+
+def _penalties(bench: Bench, trainer: Trainer, runs: list[_Run]) -> Section:
+    none, _usual, strong = runs
+    shape, classes = trainer.features.image_shape, bench.data.classes
+    charts = [templates(f"reg = {run.reg:g}", run.trained.W, shape, classes) for run in (none, strong)]
+    notice = [
+        _("From reg = 0 to {reg:g}, the length of W goes from {before:.2g} to {after:.2g}.").format(
+            reg=strong.reg, before=none.norm, after=strong.norm
+        ),
+        _(
+            "Training accuracy minus validation accuracy, a sign of overfitting, goes from {before:.1f} to "
+            "{after:.1f} percentage points."
+        ).format(
+            before=100 * (none.train_accuracy - none.val_accuracy),
+            after=100 * (strong.train_accuracy - strong.val_accuracy),
+        ),
+    ]
+    if strong.val_accuracy < (best := max(run.val_accuracy for run in runs)) - 0.02:
+        line = _(
+            "But reg = {reg:g} is too much: validation accuracy falls to {accuracy:.1%}, from a best of {best:.1%}."
+        )
+        notice.append(line.format(reg=strong.reg, accuracy=strong.val_accuracy, best=best))
+    method = _("The same SVM under three penalties. Each set of templates is scaled to its own largest weights.")
+    table = Table(
+        ["reg", _("Length of W"), _("Training accuracy"), _("Validation accuracy")],
+        [[f"{r.reg:g}", f"{r.norm:.2g}", f"{r.train_accuracy:.1%}", f"{r.val_accuracy:.1%}"] for r in runs],
+    )
+    facts = {"regularisation": [run.facts() for run in runs]}
+    return Section(_("Regularisation"), method, charts, notice, table, facts)
+
+
+def _guessing(bench: Bench, trainer: Trainer, train: Samples, descent: Trained) -> Section:
+    batches = list(itertools.islice(trainer.batches(train), BATCHES_PER_GUESS))
+    best_W, best_so_far = np.zeros(trainer.shape), [np.inf]
+    for _guess in track(range(trainer.settings.guesses), _("Random search")):
+        W = _GUESS_SCALE * bench.rng.standard_normal(trainer.shape)
+        loss = float(np.mean([evaluate(bench.functions, "svm_loss", W, batch, 0.0)[0] for batch in batches]))
+        best_W = W if loss < best_so_far[-1] else best_W
+        best_so_far.append(min(loss, best_so_far[-1]))
+    tries, steps = len(best_so_far) - 1, len(descent.losses)
+    guessed, descended = (trainer.features.accuracy(W, bench.data.test) for W in (best_W, descent.W))
+    curves = [Curve(_("best guess so far"), range(tries), best_so_far[1:]), smoothed(_("descent"), descent.losses)]
+    notice = [
+        _(
+            "The best of {tries:,} guesses gets {guessed:.1%} of the test images right, and {steps:,} steps of descent "
+            "get {descended:.1%}."
+        ).format(tries=tries, guessed=guessed, steps=steps, descended=descended)
+    ]
+    for step in np.flatnonzero(np.asarray(curves[1].y) < best_so_far[-1])[:1]:
+        line = _(
+            "Descent is below the best guess's loss by step {step}. A guess has to be lucky in {count:,} weights at "
+            "once; the gradient says which way to move each of them."
+        )
+        notice.append(line.format(step=step, count=best_W.size))
+    method = _(
+        "Random search draws small random weights, and keeps those with the lowest SVM loss on {count} fixed "
+        "batches. Neither method has a penalty here."
+    ).format(count=len(batches))
+    chart = Curves(_("SVM loss"), _("guesses or steps"), _("loss"), curves)
+    facts = {
+        "random_search": {"tries": tries, "loss": best_so_far[-1], "test_accuracy": guessed},
+        "gradient_descent": {"steps": steps, "loss": final_loss(descent.losses), "test_accuracy": descended},
+    }
+    return Section(_("Random search against gradient descent"), method, [chart], notice, facts=facts)

@@ -1,0 +1,143 @@
+"""Classes that kNN tells apart and no straight line does."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.labs.bench import Bench, affordable_share, seconds_for
+from grader.labs.descent import Trained, descend
+from grader.labs.plane import Neighbours, Points, circle, clusters, grid
+from grader.labs.progress import track
+from grader.labs.records import Array, Regions, Section, Table
+from grader.language import _
+
+_POINTS = 240  # to train, and as many again to test
+_K = 5
+_STEPS, _LR, _REG = 300, 0.2, 1e-3
+_LINE_GRID = 240
+_DIRECTIONS = 720
+
+
+class _Pattern(NamedTuple):
+    id: str
+    title: str
+    about: str
+    draw: Callable[[np.random.Generator], Points]
+
+
+def _patterns() -> list[_Pattern]:
+    corners = 0.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    return [
+        _Pattern(
+            "separable",
+            _("Two clusters"),
+            _("First an easy case, for comparison: each class is one cluster."),
+            lambda rng: clusters(0.7 * corners[::2], np.arange(2), 0.18, _POINTS, rng),
+        ),
+        _Pattern(
+            "xor",
+            _("XOR"),
+            _("Each class holds two opposite corners. A line that keeps one pair together cannot shut out the other."),
+            lambda rng: clusters(corners, np.arange(4) % 2, 0.17, _POINTS, rng),
+        ),
+        _Pattern(
+            "rings",
+            _("Rings"),
+            _("One class surrounds the other, so every line has some of the outer class on the inner one's side."),
+            lambda rng: clusters(*_rings(), 0.07, _POINTS, rng),
+        ),
+        _Pattern(
+            "modes",
+            _("A class with several modes"),
+            _("One class is three clusters, like a horse that may face left, right or you. The other lies between."),
+            lambda rng: clusters(*_modes(), 0.1, _POINTS, rng),
+        ),
+    ]
+
+
+def _rings() -> tuple[Array, Array]:
+    return np.vstack([circle(60, 0.28), circle(60, 0.75)]), np.repeat([0, 1], 60)
+
+
+def _modes() -> tuple[Array, Array]:
+    modes = circle(3, 0.6)
+    between = np.vstack([np.zeros((3, 2)), -0.7 * modes, np.repeat(-1.25 * modes, 2, axis=0)])
+    return np.vstack([between, np.repeat(modes, 4, axis=0)]), np.repeat([0, 1], 12)
+
+
+def run(bench: Bench) -> list[Section]:
+    patterns = [(pattern, pattern.draw(bench.rng), pattern.draw(bench.rng)) for pattern in _patterns()]
+    knn = Neighbours(bench, _POINTS, _K, len(patterns), bench.budget / 2)
+    each_step = seconds_for(lambda: _train(bench, patterns[0][1], 1))
+    share = affordable_share(lambda share: len(patterns) * share * _STEPS * each_step, bench.budget / 2)
+    steps = max(round(share * _STEPS), 10)
+    if share < 1:
+        bench.subsampled.append(_("The SVM takes {steps:,} steps, not {full:,}.").format(steps=steps, full=_STEPS))
+    sections = [_compare(bench, knn, steps, *pattern) for pattern in track(patterns, _("Classifying points"))]
+    return [*sections, _summary(sections)]
+
+
+def _train(bench: Bench, train: Points, steps: int) -> Trained:
+    batches = itertools.repeat((_with_ones(train.X), train.y), steps)
+    return descend(bench.functions, "svm_loss", np.zeros((3, 2)), batches, _LR, _REG)
+
+
+def _with_ones(X: Array) -> Array:
+    return np.column_stack([X, np.ones(len(X))])
+
+
+def _predict(W: Array, X: Array) -> Array:
+    return np.asarray((_with_ones(X) @ W).argmax(axis=1))
+
+
+def best_line(points: Points) -> float:
+    """The highest accuracy of a threshold along any of many directions."""
+    in_order = points.y[np.argsort(circle(_DIRECTIONS, 1) @ points.X.T, axis=1)]
+    # Begin with everything called 1, and move the threshold past one point after another.
+    gains = np.cumsum(np.where(in_order == 0, 1, -1), axis=1)
+    return float((points.y.sum() + max(gains.max(), 0)) / len(points.y))
+
+
+def _compare(bench: Bench, knn: Neighbours, steps: int, pattern: _Pattern, train: Points, test: Points) -> Section:
+    W = _train(bench, train, steps).W
+    linear = float(np.mean(_predict(W, test.X) == test.y))
+    near, best = knn.accuracy(train, test, _K), best_line(test)
+    charts = [
+        Regions(_("kNN, k = {k}: {accuracy:.1%}").format(k=_K, accuracy=near), knn.regions(train, _K), *train),
+        Regions(
+            _("Linear SVM: {accuracy:.1%}").format(accuracy=linear),
+            _predict(W, grid(_LINE_GRID)).reshape(_LINE_GRID, _LINE_GRID),
+            *train,
+        ),
+    ]
+    if near - best > 0.05:
+        notice = _(
+            "{pattern}: kNN gets {knn:.1%} and the SVM {svm:.1%}. More training would not close the gap: even a line "
+            "that is picked by looking at the test points gets only {best:.1%}."
+        )
+    else:
+        notice = _(
+            "{pattern}: kNN gets {knn:.1%} and the SVM {svm:.1%}. The best line gets {best:.1%}, so one will do."
+        )
+    facts = {"pattern": pattern.id, "knn_accuracy": near, "linear_accuracy": linear, "best_line_accuracy": best}
+    lines = [notice.format(pattern=pattern.title, knn=near, svm=linear, best=best)]
+    return Section(pattern.title, pattern.about, charts, lines, facts={"results": [facts]})
+
+
+def _summary(sections: list[Section]) -> Section:
+    keys = ("knn_accuracy", "linear_accuracy", "best_line_accuracy")
+    rows = [[section.title, *(f"{section.facts['results'][0][key]:.1%}" for key in keys)] for section in sections]
+    method = _(
+        "The pictures show {count} training points, and the colour behind them is the prediction. Accuracies are on "
+        "{count} new points. The best line is the best for those, of all lines in {directions} directions."
+    ).format(count=_POINTS, directions=_DIRECTIONS)
+    notice = _(
+        "A linear classifier gives each class one convex region, whatever its loss. To do better it needs other "
+        "features, such as x·y for XOR or the radius for the rings. A neural network learns such features."
+    )
+    table = Table([_("Pattern"), _("kNN"), _("Linear SVM"), _("Best line")], rows)
+    return Section(_("Test accuracy"), method, [], [notice], table)

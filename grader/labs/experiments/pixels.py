@@ -1,0 +1,168 @@
+"""Three changes that leave a picture's meaning alone, and move it equally far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.labs.bench import Bench, affordable_share
+from grader.labs.datasets import Samples
+from grader.labs.neighbours import Metric
+from grader.labs.progress import track
+from grader.labs.records import Array, Curve, Curves, Picture, Pictures, Section, Table
+from grader.language import _
+from reference.images import shift, tint
+
+_EXAMPLES = 4
+_MOST_TO_COMPARE = 5_000
+_FEWEST_TO_COMPARE = 20
+_LONGEST_SHIFT = 4
+_CHANGES = ("shifted", "occluded", "tinted")
+
+
+class _Example(NamedTuple):
+    image: Array
+    label: int
+    copies: Array  # one for each of _CHANGES
+    l1: Array
+    l2: Array
+    shifts: Array  # the L2 distance after 0, 1, 2... pixels
+    to_others: Array  # the L2 distance to each of the images that it is compared with
+
+
+def run(bench: Bench) -> list[Section]:
+    train, test = bench.data.train, bench.data.test
+    l1, l2 = Metric(bench.functions, "l1", train.rows[:_EXAMPLES]), Metric(bench.functions, "l2", train.rows[:64])
+    full = min(train.size, _MOST_TO_COMPARE)
+    share = affordable_share(lambda share: _EXAMPLES * share * full * l2.seconds_per_pair, bench.budget)
+    others = train.at_most(max(round(share * full), _FEWEST_TO_COMPARE), bench.rng)
+    if others.size < full:
+        message = _("Each image is compared with {count:,} training images, not {full:,}.")
+        bench.subsampled.append(message.format(count=others.size, full=full))
+    step = max(train.images.shape[2] // 16, 1)
+    chosen = np.sort(np.unique(test.labels, return_index=True)[1])[:_EXAMPLES]  # of different classes
+    examples = [
+        _measure(test.images[i], int(test.labels[i]), step, others, l1, l2)
+        for i in track(list(chosen), _("Measuring distances"))
+    ]
+    strangers = [_strangers(bench, examples, others)] if len(np.unique(others.labels)) > 1 else []
+    return [_same_distance(bench, examples, step), *strangers, _shifts(bench, examples)]
+
+
+def _measure(image: Array, label: int, step: int, others: Samples, l1: Metric, l2: Metric) -> _Example:
+    shifts = np.array([shift(image, 0, right) for right in range(_LONGEST_SHIFT + 1)])
+    distance = float(np.linalg.norm(shifts[step] - image))
+    occluded, tinted = _closest(image, distance, _occlusions(image, distance)), _closest(image, distance, _tints(image))
+    copies = np.array([shifts[step], occluded, tinted])
+
+    def from_image(metric: Metric, images: Array) -> Array:
+        return np.asarray(metric.distances(image.reshape(1, -1), images.reshape(len(images), -1))[0])
+
+    measured = from_image(l1, copies), from_image(l2, copies), from_image(l2, shifts), from_image(l2, others.images)
+    return _Example(image, label, copies, *measured)
+
+
+def _closest(image: Array, distance: float, candidates: Iterable[Array]) -> Array:
+    return min(candidates, key=lambda candidate: abs(float(np.linalg.norm(candidate - image)) - distance))
+
+
+def _occlusions(image: Array, distance: float) -> Iterator[Array]:
+    """A square in each shade of grey. It grows until one of the shades moves the image far enough."""
+    height, width = image.shape[:2]
+    for side in range(1, min(height, width) + 1):
+        top, left = (height - side) // 2, (width - side) // 3
+        covered = np.repeat(image[None].astype(float), 256, axis=0)
+        covered[:, top : top + side, left : left + side] = np.arange(256)[:, None, None, None]
+        yield from covered
+        if max(np.linalg.norm(covered[0] - image), np.linalg.norm(covered[-1] - image)) >= distance:
+            return
+
+
+def _tints(image: Array) -> Iterator[Array]:
+    """Towards blue, or in a grey image towards white."""
+    colour = np.array([-1, 0, 1]) if image.shape[2] == 3 else 1
+    return (tint(image, strength * colour) for strength in np.linspace(0, 255, 1021))
+
+
+def _same_distance(bench: Bench, examples: list[_Example], step: int) -> Section:
+    headings = [_("original"), _("shifted"), _("occluded"), _("tinted")]
+    rows = [
+        [Picture(e.image, bench.data.classes[e.label]), *map(Picture, e.copies, (f"{d:,.0f}" for d in e.l2))]
+        for e in examples
+    ]
+    l1, l2 = np.mean([e.l1 for e in examples], axis=0), np.mean([e.l2 for e in examples], axis=0)
+    gap = max(float(np.ptp(e.l2) / max(e.l2.max(), 1)) for e in examples)
+    notice = [
+        _(
+            "In each row the three L2 distances differ by at most {gap:.1%}. You see three different changes, and a "
+            "distance cannot say which of them happened, or whether it matters."
+        ).format(gap=gap)
+    ]
+    if l1[2] > 1.2 * l1[1] > 0:
+        line = _(
+            "By L1, the tinted copies are {ratio:.1f} times as far as the occluded ones. Compared with L2, it minds "
+            "many small differences more, and a few large ones less."
+        )
+        notice.append(line.format(ratio=l1[2] / l1[1]))
+    method = _(
+        "Each image is moved to the right by {step} px. Then a square and a tint are each chosen to come as near as "
+        "they can to the same L2 distance from the original."
+    ).format(step=step)
+    table = Table(
+        [_("Copy"), _("Mean L2 distance"), _("Mean L1 distance")],
+        [[name, f"{two:,.0f}", f"{one:,.0f}"] for name, two, one in zip(headings[1:], l2, l1, strict=True)],
+    )
+    results = [
+        {"label": e.label, "change": change, "l1": float(one), "l2": float(two)}
+        for e in examples
+        for change, one, two in zip(_CHANGES, e.l1, e.l2, strict=True)
+    ]
+    charts = [Pictures(_("Under each copy, its L2 distance from the original"), rows, headings)]
+    return Section(_("Three changes, one distance"), method, charts, notice, table, {"results": results})
+
+
+def _strangers(bench: Bench, examples: list[_Example], others: Samples) -> Section:
+    classes, rows, facts = bench.data.classes, [], []
+    for e in examples:
+        dists = np.where(others.labels == e.label, np.inf, e.to_others)
+        stranger, nearer = int(dists.argmin()), int(np.sum(dists < e.l2[0]))
+        rows.append(
+            [
+                Picture(e.image, classes[e.label]),
+                Picture(e.copies[0], f"{e.l2[0]:,.0f}"),
+                Picture(others.images[stranger], f"{dists[stranger]:,.0f}", is_wrong=nearer > 0),
+            ]
+        )
+        facts.append({"label": e.label, "nearest_l2": float(dists[stranger]), "nearer_than_shifted": nearer})
+    fooled = sum(fact["nearer_than_shifted"] > 0 for fact in facts)
+    if fooled:
+        notice = _(
+            "For {fooled} of these {count} images, a picture of something else is nearer than the same picture "
+            "shifted. Distance follows where the light and dark areas are, not what they show."
+        ).format(fooled=fooled, count=len(examples))
+    else:
+        notice = _(
+            "For each of these images the shifted copy is no farther than any picture of something else. But the "
+            "shift alone takes it up to {share:.0%} of the way there."
+        ).format(share=max(e.l2[0] / max(fact["nearest_l2"], 1) for e, fact in zip(examples, facts, strict=True)))
+    method = _("Beside each shifted copy is the nearest image of another class, among {count:,} training images.")
+    caption = _("L2 distances. A red frame marks another class that is nearer than the shifted copy.")
+    charts = [Pictures(caption, rows, [_("original"), _("shifted"), _("other class")])]
+    title = _("How far is a picture of something else?")
+    return Section(title, method.format(count=others.size), charts, [notice], facts={"other_classes": facts})
+
+
+def _shifts(bench: Bench, examples: list[_Example]) -> Section:
+    pixels = range(_LONGEST_SHIFT + 1)
+    curves = [Curve(bench.data.classes[e.label], pixels, e.shifts) for e in examples]
+    chart = Curves(_("Distance from the original"), _("shift in pixels"), _("L2 distance"), curves, pixels)
+    mean, typical = np.mean([e.shifts for e in examples], axis=0), np.mean([e.to_others for e in examples])
+    notice = _(
+        "On average, a shift of one pixel gives a distance of {one:,.0f}, and a shift of {longest} gives {far:,.0f}. "
+        "A training image taken at random is {typical:,.0f} away."
+    ).format(one=mean[1], longest=_LONGEST_SHIFT, far=mean[-1], typical=typical)
+    facts = {"shifts": [{"pixels": right, "mean_l2": float(mean[right])} for right in pixels]}
+    method = _("The same images, moved to the right one pixel at a time.")
+    return Section(_("A small shift is a long way"), method, [chart], [notice], facts=facts)

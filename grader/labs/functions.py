@@ -1,0 +1,138 @@
+"""The functions that a lab runs: a student's, in a worker, or the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from grader.authoring import Course
+from grader.diagnosis.crashes import explain_raised, explain_stop
+from grader.errors import GraderFault
+from grader.grading.compare import as_numbers
+from grader.grading.subject import Seat, Subject
+from grader.labs.records import Array
+from grader.language import _
+from grader.pipeline import Grader
+from grader.records import ExerciseResult
+from grader.reports.wording import status_word
+from grader.sandbox.messages import Call, Run
+from grader.submissions.submission import Files
+
+_CALL_SECONDS = 30.0
+_ABSURD = 1e30  # no right result comes near it, and our own arithmetic on anything less cannot overflow
+
+
+class Stopped(Exception):
+    """The student's code keeps the lab from running. Exit code 1."""
+
+    def __init__(self, message: str, unfinished: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.unfinished = unfinished
+
+
+class Functions(Protocol):
+    names: Mapping[str, str]  # for each exercise that the lab needs, the function that does the work
+    isolation: str | None  # of the worker that they run in; None if they run in this process
+
+    def call(self, exercise: str, *args: Any) -> Any: ...
+
+
+class Reference:
+    isolation: str | None = None
+
+    def __init__(self, course: Course, needs: Sequence[str]) -> None:
+        self.names: Mapping[str, str] = {id: id for id in needs}
+        self._functions = {exercise.id: exercise.reference for exercise in course.exercises}
+
+    def call(self, exercise: str, *args: Any) -> Any:
+        return self._functions[exercise](*args)
+
+
+class Student:
+    """Grades the exercises first, and raises Stopped unless they pass."""
+
+    def __init__(self, grader: Grader, seat: Seat, files: Files, needs: Sequence[str], seconds: float | None) -> None:
+        self._packages = grader.course.packages
+        ids = {id for need in needs for id in _candidates(need)}
+        exercises = {exercise.id: exercise for exercise in grader.course.exercises if exercise.id in ids}
+        results = {result.id: result for result in grader.grade(files, list(exercises.values()), "").exercises}
+        self.names: Mapping[str, str] = _passing(needs, results)
+        self.isolation: str | None = grader.sandbox.level
+        self._subjects = {}
+        submission = grader.open(files)
+        for need, id in self.names.items():
+            program = grader.find(submission, exercises[id])
+            assert program, "it has just passed"
+            exercise = replace(exercises[id], driver=_on_floats)
+            self._subjects[need] = Subject(exercise, program, seat, seconds or _CALL_SECONDS)
+
+    def call(self, exercise: str, *args: Any) -> Any:
+        subject = self._subjects[exercise]
+        run = subject.run([Call(args)])
+        if run.stop or run.outcomes[0].raised:
+            raise failure(self, exercise, self._what_happened(subject, run))
+        return run.outcomes[0].value
+
+    def _what_happened(self, subject: Subject, run: Run) -> str:
+        if run.stop and run.stop.reason == "time":
+            message = _("One call was still running after {seconds:g} s. --timeout allows it longer.")
+            return message.format(seconds=subject.seconds)
+        if run.stop and run.stop.reason == "memory":
+            return _("It ran out of memory on one block of the data. Look for a huge array.")
+        result = ExerciseResult(subject.exercise.id, "", "", "error", 0)
+        if run.stop:
+            explain_stop(result, run.stop, subject)
+        elif raised := run.outcomes[0].raised:
+            explain_raised(result, raised, subject.program, self._packages)
+        return "\n".join([result.summary, *(f"    {place}: {place.code}" for place in result.traceback)])
+
+
+def failure(functions: Functions, exercise: str, reason: str) -> Exception:
+    if functions.isolation is None:
+        return GraderFault(f"{exercise}: {reason}")
+    message = _("{name} passes its exercise, but failed on the lab's data.")
+    return Stopped(message.format(name=functions.names[exercise]) + "\n" + reason)
+
+
+def shaped(functions: Functions, exercise: str, value: Any, shape: tuple[int, ...]) -> Array:
+    """A result is whatever the student's code chose to send, until it has been through here and `finite`."""
+    array = as_numbers(value)
+    if array is None or array.shape != shape:
+        reason = _("It did not return numbers of the shape {shape}.").format(shape=shape)
+        raise failure(functions, exercise, reason)
+    return array
+
+
+def finite(functions: Functions, exercise: str, value: Any, shape: tuple[int, ...]) -> Array:
+    array = shaped(functions, exercise, value, shape)
+    if not (np.abs(array) < _ABSURD).all():
+        raise failure(functions, exercise, _("Its result holds nan, infinity or an absurdly large number."))
+    return array
+
+
+def _candidates(need: str) -> tuple[str, str]:
+    """The faster first. An id that the course does not have is passed over."""
+    return f"{need}_vectorized", need
+
+
+def _passing(needs: Sequence[str], results: Mapping[str, ExerciseResult]) -> dict[str, str]:
+    passed = {id for id, result in results.items() if result.status == "passed"}
+    names = {need: next((id for id in _candidates(need) if id in passed), "") for need in needs}
+    unfinished = [results[need] for need, name in names.items() if not name]
+    for result in unfinished:
+        if result.status == "grader_error":
+            raise GraderFault(result.summary)
+    if unfinished:
+        lines = [_("This lab runs your own code. Finish these exercises first:")]
+        lines += [f"    {result.id} ({result.file}): {status_word(result.status)}" for result in unfinished]
+        lines += [_("Grading them says what is wrong. To see the lab with our code, add --reference.")]
+        raise Stopped("\n".join(lines), [result.id for result in unfinished])
+    return names
+
+
+def _on_floats(function: Callable[..., Any], *args: Any) -> Any:
+    """Runs in the worker. Data travels in narrow types, but the stubs promise float64 for all except labels."""
+    return function(*(a.astype(float) if isinstance(a, np.ndarray) and a.dtype != np.int64 else a for a in args))

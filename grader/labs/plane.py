@@ -1,0 +1,65 @@
+"""Labelled points in the square from -1 to 1, where a classifier's decisions can be drawn."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.labs.bench import Bench, affordable_share
+from grader.labs.neighbours import Metric, nearest, seconds_per_vote, vote
+from grader.labs.records import Array
+from grader.language import _
+
+_FINEST_GRID, _COARSEST_GRID = 80, 16
+
+
+class Points(NamedTuple):
+    X: Array  # (N, 2)
+    y: Array
+
+
+def grid(side: int) -> Array:
+    """(side * side, 2), row by row from the bottom."""
+    axis = np.linspace(-1, 1, side)
+    return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+
+
+def clusters(centres: Array, labels: Array, spread: float, count: int, rng: np.random.Generator) -> Points:
+    which = np.arange(count) % len(centres)
+    return Points(np.clip(centres[which] + spread * rng.standard_normal((count, 2)), -0.98, 0.98), labels[which])
+
+
+def circle(count: int, radius: float) -> Array:
+    angles = 2 * np.pi * np.arange(count) / count
+    return np.column_stack([radius * np.sin(angles), radius * np.cos(angles)])
+
+
+def mislabelled(labels: Array, num_classes: int, rng: np.random.Generator) -> Array:
+    """A fifth of them, each changed to another class."""
+    wrong, changed = rng.permutation(len(labels))[: len(labels) // 5], labels.copy()
+    changed[wrong] = (labels[wrong] + rng.integers(1, num_classes, len(wrong))) % num_classes
+    return changed
+
+
+class Neighbours:
+    """L2 kNN in the plane, with a grid for `maps` pictures that is as fine as so many seconds allow."""
+
+    def __init__(self, bench: Bench, num_train: int, k: int, maps: int, seconds: float) -> None:
+        self._functions = bench.functions
+        self._metric = Metric(bench.functions, "l2", grid(num_train)[:: num_train + 1])
+        each = num_train * self._metric.seconds_per_pair + seconds_per_vote(bench.functions, k)
+        share = affordable_share(lambda share: maps * (share * _FINEST_GRID) ** 2 * each, seconds)
+        self.side = max(round(share * _FINEST_GRID), _COARSEST_GRID)
+        if share < 1:
+            message = _("kNN's regions are drawn on a grid of {side} × {side} points, not {full} × {full}.")
+            bench.subsampled.append(message.format(side=self.side, full=_FINEST_GRID))
+
+    def predict(self, train: Points, X: Array, k: int) -> Array:
+        return vote(self._functions, nearest(self._metric.distances(X, train.X), k), train.y, k)
+
+    def accuracy(self, train: Points, test: Points, k: int) -> float:
+        return float(np.mean(self.predict(train, test.X, k) == test.y))
+
+    def regions(self, train: Points, k: int) -> Array:
+        return self.predict(train, grid(self.side), k).reshape(self.side, self.side)
