@@ -80,6 +80,7 @@ def _number(text: str, precision: Precision) -> float:
         raise Unreadable(_("Spreadsheets put negative numbers in brackets. Can you give it with its sign alone?"))
     if re.fullmatch(r"-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", text):
         text = text.replace(" ", "")
+    text = re.sub(r"[.,]\d{3}(?=e| ?\* ?10\^)", r"\g<0>0", text)  # in 1.536e8 the mark can only be a decimal one
     return evaluate(re.sub(r"[0-9.,]*[0-9]", lambda match: _with_point(match[0], precision), text))
 
 
@@ -125,7 +126,8 @@ def _split(text: str, separator: str) -> list[str]:
 
 def _without_list_brackets(text: str) -> str:
     """Brackets that hold a list become separators, and those of a calculation stay."""
-    characters, opened = list(text.removesuffix("^t")), []
+    text = text.removesuffix("^t")
+    characters, opened = list(text), []
     for i, character in enumerate(characters):
         if character == "(":
             opened.append(i)

@@ -66,10 +66,12 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str) -> 
         raise InputError(complaint.format(path=path))
     rows: list[Row] = []
     try:
-        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
+        # Strictly, or a quote that is left open would swallow the rows after it.
+        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True):
             rows.append(Row(len(rows) + 1, list(map(_cell, cells))))
     except csv.Error as error:
-        raise Sheet(path, [], []).error(Row(len(rows) + 1, []), str(error)) from error
+        cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
+        raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
     return _squared(path, rows[start].cells, [row for row in rows[start + 1 :] if any(row.cells)])
 
 

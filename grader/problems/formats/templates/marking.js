@@ -86,6 +86,7 @@ function readNumber(text, precision) {
   if (/^(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4}))$/.test(text)) throw new Unreadable("review");
   if (/^\([\d.,]+\)$/.test(text)) throw new Unreadable("review");
   if (/^-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?$/.test(text)) text = text.replaceAll(" ", "");
+  text = text.replace(/[.,]\d{3}(?=e| ?\* ?10\^)/g, (digits) => `${digits}0`);
   return evaluate(text.replace(/[\d.,]*\d/g, (digits) => withPoint(digits, precision)));
 }
 
@@ -112,7 +113,8 @@ function splitEntries(text, count) {
 }
 
 function withoutListBrackets(text) {
-  const characters = text.replace(/\^t$/, "").split(""), opened = [];
+  text = text.replace(/\^t$/, "");
+  const characters = text.split(""), opened = [];
   characters.forEach((character, i) => {
     if (character === "(") opened.push(i);
     if (character !== ")" || !opened.length) return;
