@@ -273,7 +273,12 @@ def check_that_guessing_fails(problems):
     for index, parts in enumerate(zip(*(problem.parts for problem in problems), strict=False)):
         assert_even([(part.answer[0], len(part.options)) for part in parts if part.options], f"part {index}")
     rng = Random(0)
-    parts = [part for p in problems[:120] for part in with_options(p, rng).parts if part.options and part.precision]
+    parts = []
+    for problem in problems[:120]:
+        own = [part for part in with_options(problem, rng).parts if part.options and part.precision]
+        wrong = [option.value for part in own for option in part.options if (option.value,) != part.answer]
+        assert not {part.answer[0] for part in own} & set(wrong), "one part's options give away another's answer"
+        parts += own
     options = [(part.answer[0], [option.value for option in part.options]) for part in parts]
     assert_even([(values.index(right), len(values)) for right, values in options], "position")
     assert_even([(sorted(values).index(right), len(values)) for right, values in options], "rank")

@@ -1,0 +1,40 @@
+import html
+import re
+import subprocess
+import sys
+
+# In a new process, since titles are translated on import. Each message's own words are replaced, and its maths,
+# and the places for values, are kept: so any English that is left has not been through the catalogue.
+SCRIPT = r"""
+import gettext, re, sys
+from grader import language
+
+class Masking(gettext.NullTranslations):
+    def gettext(self, text):
+        return re.sub(r"(\$[^$]*\$|\{[^{}]*\})|[A-Za-z]+", lambda match: match[1] or "文", text)
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(plural)
+
+language._translations = Masking()
+from grader.problems.catalogue import KINDS, generate
+from grader.problems.formats import documents, files
+from grader.problems.marking import mark_problem
+from grader.problems.model import Paper, ProblemSet
+from grader.problems.responses import Result
+
+paper = Paper("1", "", "X", [generate(kind, "1", "hard") for kind in [*KINDS, "concept"]])
+exam = ProblemSet("1", "", False, [paper], paper)
+pages = [page.decode() for name in ("html", "practice") for page in files.of_set(name, exam, list).values()]
+marks = [mark_problem(p.parts, ["1", "", "?", *"22222"][: len(p.parts)]) for p in paper.problems]
+pages.append(documents.feedback_page(title="1", result=Result("1", "", 2, paper, marks)))
+pages += [slip.message for problem in paper.problems for part in problem.parts for slip in part.slips]
+sys.stdout.buffer.write(" ".join(pages).encode())
+"""
+
+
+def test_all_words_of_problems_and_pages_go_through_the_catalogue():
+    pages = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, encoding="utf-8", check=True).stdout
+    text = html.unescape(re.sub(r"(?s)<(style|script|math)\b.*?</\1>|<[^>]*>|\$[^$]*\$", " ", pages))
+    assert text.count("文") > 1000
+    assert set(re.findall("[A-Za-z]{2,}", text)) == {"max"}  # a gate's label

@@ -1,0 +1,87 @@
+"""The pages, in a real Chromium with no network."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from grader.problems import answers, record
+from grader.problems.catalogue import KINDS, classic, generate
+from grader.problems.formats import files
+from grader.problems.marking import follow, mark_problem
+from grader.problems.model import Paper, ProblemSet
+
+
+def test_the_key_is_typeset_offline_and_keeps_names_as_text(page, whole_set, awkward_name):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((whole_set / "key.html").as_uri())
+    assert len(requests) == 1
+    assert page.title() == "Test <i>1</i> & $2$"
+    assert awkward_name in page.locator("header").nth(1).text_content() and not page.locator("#x").count()
+    assert not re.search(r"[\\$]", " ".join(page.locator("section").all_text_contents()))
+    top, bottom = (page.locator("mfrac").first.locator("> *").nth(i).bounding_box() for i in (0, 1))
+    assert top["y"] + top["height"] <= bottom["y"]
+    for title in ("nearest neighbours", "decision boundary", "through a graph"):
+        assert page.locator("section", has=page.locator("h2", has_text=title)).first.locator("svg").first.is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_pdf_starts_each_paper_on_a_new_page(browser):
+    papers = [Paper(str(i), "赵磊", "CODE", [classic("initial-loss")]) for i in range(3)]  # all would fit on one
+    for document in files.of_set("pdf", ProblemSet("Test", "", True, papers, papers[0]), list).values():
+        assert document.startswith(b"%PDF") and len(re.findall(rb"/Type /Page\b", document)) == 3
+
+
+def test_the_practice_page_names_slips_and_carries_errors(page, tmp_path):
+    (tmp_path / "page.html").write_bytes(files.of_problem("practice", classic("svm-table"), True))
+    page.goto((tmp_path / "page.html").as_uri())
+
+    def answer(part, text):
+        page.locator("input").nth(part).fill(text)
+        page.keyboard.press("Enter")
+        return page.locator(".verdict").nth(part).inner_text().strip()
+
+    assert answer(0, "3,9").startswith("Wrong The true class is compared with itself")
+    assert answer(1, "<b>").startswith("I cannot read that")
+    assert answer(3, "5.6") == "Follows from your earlier answer"
+    assert answer(0, "２.９") == "Right"
+    assert page.locator(".verdict").nth(3).inner_text().strip() == "Wrong"
+    assert page.locator("#score").inner_text() == "1 of 4 right"
+    assert not page.locator(".solution").first.is_visible()
+
+
+def test_the_practice_page_holds_nobodys_paper(whole_set, whole_key):
+    data = re.search(r'id="data">(.*?)</script>', (whole_set / "practice.html").read_text("utf-8"))[1]
+    norms = [part["values"][0] for part in json.loads(data)["problems"][0]]
+    assert all(norms != [part["answer"] for part in paper["problems"][0]["parts"]] for paper in whole_key)
+
+
+def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
+    page.add_script_tag(path=Path(files.__file__).parent / "templates/marking.js")
+    read = """([cases, settings]) => cases.map(([text, digits, count]) => {
+        try { return readAnswer(text, {values: Array(count), precision: {digits}}, settings); }
+        catch (error) { if (error instanceof Unreadable) return null; throw error; }
+    })"""
+    settings = {"symbols": answers.SYMBOLS, "maxLength": answers.MAX_LENGTH}
+    for case, values in zip(typed_answers, page.evaluate(read, [typed_answers, settings]), strict=True):
+        assert values == (case[3] and pytest.approx(case[3], rel=1e-6)), case
+
+    attempts, expected = [], []
+    for parts in (generate(kind, "page", "hard").parts for kind in KINDS):
+        given = {}
+        for label, part in zip("abcdefgh", parts, strict=False):  # a slip at every chance, carried where it can be
+            given[label] = (part.follows and follow(part, given)) or (
+                part.slips[0].values if part.slips else part.answer
+            )
+        typed = [
+            part.letter(values) if part.options else "; ".join(f"{value:.9f}" for value in values)
+            for part, values in zip(parts, given.values(), strict=True)
+        ]
+        attempts.append([[record.marking_rules(part, str) for part in parts], list(given.values())])
+        expected.append([mark.status for mark in mark_problem(parts, typed)])
+    mark = "json => JSON.parse(json).map(([parts, given]) => parts.map((_, i) => mark(parts, i, given).status))"
+    assert page.evaluate(mark, json.dumps(attempts)) == expected
+    assert sum(statuses.count("carried") for statuses in expected) > 15

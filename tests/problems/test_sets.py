@@ -1,0 +1,141 @@
+import csv
+import io
+import json
+
+import pytest
+
+from grader.errors import InputError
+from grader.problems import record, responses
+from grader.problems.plan import make_plan
+from grader.problems.setting import write_set
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "exam"
+
+
+@pytest.fixture
+def set_papers(tmp_path, out):
+    """Gives each student's paper as JSON, and the notes for the instructor."""
+
+    def run(ids, force=False, **flags):
+        (tmp_path / "roster.csv").write_text("\n".join(["id", *ids]))
+        defaults = {"roster": tmp_path / "roster.csv", "problems": ["svm-table", "concept"], "formats": ["json"]}
+        _names, notes = write_set(make_plan(None, defaults | flags), out, force, lambda: None)
+        return {paper["id"]: paper for paper in json.loads((out / "key.json").read_bytes())["papers"]}, notes
+
+    return run
+
+
+def test_adding_a_student_changes_no_other_paper(set_papers):
+    before, _notes = set_papers(["1", "3"])
+    after, _notes = set_papers(["3", "2", "1"])
+    assert {id: after[id] for id in before} == before
+    assert len({str(paper["problems"][0]["given"]) for paper in after.values()}) == 3
+
+
+def test_the_seed_is_random_unless_given(tmp_path):
+    def papers(name, seed):
+        write_set(make_plan(None, {"problems": ["norms"], "seed": seed}), tmp_path / name, False, lambda: None)
+        return (tmp_path / name / "papers.html").read_bytes()
+
+    assert papers("a", None) != papers("b", None)
+    assert papers("c", "secret") == papers("d", "secret") and b"secret" not in papers("c", "secret")
+
+
+def test_papers_that_were_set_are_not_changed_without_force(set_papers, out):
+    set_papers(["1", "2"], formats=["json", "html"])
+    kept = (out / "record.json").read_bytes()
+    for ids, flags in ((["1"], {}), (["1", "2"], {"seed": "other"})):
+        with pytest.raises(InputError, match="could no longer be marked"):
+            set_papers(ids, **flags)
+    assert (out / "record.json").read_bytes() == kept
+    set_papers(["1"], force=True)
+    assert not (out / "key.html").exists(), "a key to other papers would mislead"
+
+
+def test_work_in_the_folder_is_kept(set_papers, out):
+    set_papers(["1"])
+    (out / "responses.csv").write_text("hours of typing")
+    set_papers(["1", "2"], force=True)
+    assert (out / "responses.csv").read_text() == "hours of typing" and (out / "responses-blank.csv").exists()
+    (out / "papers.json").write_text("edited")
+    with pytest.raises(InputError, match="changes that would be lost"):
+        set_papers(["1", "2"])
+
+
+def test_repeated_papers_are_pointed_out(set_papers):
+    _papers, notes = set_papers(map(str, range(20)), problems=["concept:training"])
+    assert "repeat another's problems" in notes[0]
+
+
+def test_many_students_can_sit_one_variant(out, tmp_path):
+    write_set(make_plan(None, {"problems": ["concept"], "variants": 2}), out, False, lambda: None)
+    exam = record.load(out / "record.json")
+    (part,) = exam.papers[1].problems[0].parts
+    right = part.letter(part.answer)
+    (tmp_path / "r.csv").write_text(f"id,paper,Q1a\nada,{exam.papers[1].code},{right}\nbo,v2,{right}\ncy,v1,\n")
+    results = responses.mark_sheet(tmp_path / "r.csv", exam)
+    assert [(result.id, result.score) for result in results] == [("ada", 1), ("bo", 1), ("cy", 0)]
+
+
+def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_key, awkward_name, tmp_path):
+    rows = list(csv.reader(io.StringIO((whole_set / "responses.csv").read_text("utf-8-sig"))))
+    assert rows[2][1] == "'" + awkward_name, "a spreadsheet must not take it for a formula"
+    for row, paper in zip(rows[1:], whole_key, strict=True):
+        assert not any(row[3:])
+        row[3:] = [p["letter"] or json.dumps(p["answer"]) for problem in paper["problems"] for p in problem["parts"]]
+    with (tmp_path / "filled.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    results = responses.mark_sheet(tmp_path / "filled.csv", record.load(whole_set / "record.json"))
+    assert [(r.name, r.score) for r in results] == [(name, len(rows[0]) - 3) for name in ("Ada Quill", awkward_name)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('problems = ["svm-tabel"]', "Try: svm-table"),
+        ('problems = ["norms"]\nvariant = 3', "a setting called “variant”"),
+        ('problems = ["norms"]\nvariants = "3"', "variants should have a value like 3"),
+        ('problems = ["norms"]\nvariants = 0', "from 1 to 2000"),
+        ('problems = ["norms"]\nvariants = 2\nroster = "r.csv"', "not both"),
+        ('problems = ["norms"]\nroster = "r.csv"', "Cannot read"),
+        ('problems = ["norms"]\nformats = ["word"]', "no format called"),
+        ('problems = [{kind = "norms", difficulty = "evil"}]', "no difficulty"),
+        ('problems = [{kind = "concept:svm", count = 40}]', "not that many different"),
+        ("problems = [3]", "kind should have a value like"),
+        ("problems = [norms]", "not valid TOML.*line 1"),
+        ("", "needs from 1 to 50 problems"),
+    ],
+)
+def test_bad_settings_say_what_is_wrong_and_write_nothing(tmp_path, out, text, message):
+    (tmp_path / "exam.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        write_set(make_plan(tmp_path / "exam.toml", {}), out, False, lambda: None)
+    assert not out.exists()
+
+
+def test_the_command_takes_a_file_saved_by_notepad_and_flags_override_it(grade, tmp_path, out):
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/roster.csv").write_text("id\n1\n2\n")
+    settings = 'title = "Old"\r\nroster = "roster.csv"\r\n[[problems]]\r\nkind = "norms"\r\ncount = 2\r\n'
+    (tmp_path / "course/exam.toml").write_bytes(settings.encode("utf-8-sig"))
+    done = grade("problemset", "course/exam.toml", "--title", "New", "--output", out)
+    assert done.returncode == 0 and "Papers: 2. Problems on each: 2." in done.stdout
+    assert {path.name for path in out.glob("[!.]*")} == {"papers.html", "key.html", "responses.csv", "record.json"}
+    assert record.load(out / "record.json").title == "New"
+
+
+def test_the_classic_as_on_a_blackboard(grade):
+    lines = [line.strip() for line in grade("problem", "svm-table", "--classic").stdout.splitlines()]
+    start = lines.index("L₁ = max(0, 5.1 - 3.2 + 1) + max(0, -1.7 - 3.2 + 1)")
+    assert lines[start + 1 : start + 4] == ["= max(0, 2.9) + max(0, -3.9)", "= 2.9 + 0", "= 2.9"]
+    assert lines[-2:] == ["L = (2.9 + 0 + 12.9)/3 = 15.8/3 ≈ 5.27", "Answer: 5.27"]
+
+
+def test_an_instructors_table_as_json(grade, tmp_path):
+    (tmp_path / "scores.csv").write_text("猫;$dog;label\n1,25;2;猫\n0;3;$dog\n", encoding="utf-8")
+    problem = json.loads(grade("problem", "svm-table", "--table", "scores.csv", "--format", "json").stdout)
+    assert problem["kind"] == "svm-table" and problem["given"]["scores"] == [[1.25, 2], [0, 3]]
+    assert [part["answer"] for part in problem["parts"]] == [1.75, 0, 0.875]
