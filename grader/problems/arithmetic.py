@@ -20,6 +20,10 @@ def _ln(x: float) -> float:  # math.log would take a second argument for a base
     return math.log(x)
 
 
+def _step(x: float) -> float:
+    return float(x > 1e-9)
+
+
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
     "ln": _ln,
@@ -33,7 +37,7 @@ _FOR_FORMULAS: dict[str, Callable[..., float]] = {
     "max": lambda *values: max(values),
     "argmax": lambda *values: values.index(max(values)),
     "pick": lambda index, *values: values[int(index)],
-    "step": lambda x: float(x > 1e-9),
+    "step": _step,
 }
 
 

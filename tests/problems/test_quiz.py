@@ -18,7 +18,7 @@ NOW = datetime(2027, 1, 1, tzinfo=timezone.utc)
 
 @pytest.fixture
 def reviews(tmp_path):
-    create(tmp_path, "basics", [])
+    create(tmp_path, "basics", {})
     return Reviews(Workspace(tmp_path, "basics"))
 
 

@@ -112,7 +112,7 @@ def practice_page(title: str, paper: Paper) -> str:
     script = (_TEMPLATES / "marking.js").read_text("utf-8") + (_TEMPLATES / "practice.js").read_text("utf-8")
     problems = [[record.marking_rules(part, mathml.to_html) for part in problem.parts] for problem in paper.problems]
     words = {
-        **status_words(),
+        **{str(status): text for status, text in status_words().items()},
         "review": _("I cannot read that, or it could mean two things. Can you write it as 5.27, 79/15 or ln(10)?"),
         "count": _("{count} values are wanted here. Can you separate them with semicolons, as in 1.5; -2?"),
         "score": _("{score} of {max_score} right"),
