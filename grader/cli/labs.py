@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.delivery import check_output, write
+from grader.cli.delivery import write
 from grader.cli.desk import warn
-from grader.cli.options import Format, Isolation
+from grader.cli.options import Isolation
 from grader.errors import InputError
 from grader.labs.catalogue import labs
 from grader.language import _
@@ -28,6 +28,12 @@ if TYPE_CHECKING:
     from grader.labs.records import LabReport
 
 _BUDGET_SECONDS = 120
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    html = "html"
 
 
 class DataName(str, Enum):
@@ -131,7 +137,8 @@ def _check_request(name: str, folder: Path | None, source: Path | None, referenc
         raise InputError(message + did_you_mean(name, labs()))
     if reference and source:
         raise InputError(_("--reference runs our code and --from runs yours. Give only one of them."))
-    check_output(output)
+    if output and output.suffix.lower() in (".py", ".ipynb", ".zip"):
+        raise InputError(_("{path} looks like someone's work. Choose another file for --output.").format(path=output))
     if output and output.is_dir():
         raise InputError(_("{path} is a folder. --output needs the name of a file.").format(path=output))
     if folder and not labs()[name].uses_images:
@@ -143,8 +150,8 @@ def _functions(
     needs: Sequence[str], reference: bool, source: Path | None, isolation: Isolation, timeout: float | None
 ) -> Iterator[Functions]:
     from grader.labs.functions import Reference, Student
+    from grader.loading import load_course
     from grader.pipeline import Grader
-    from grader.selection import load_course
     from grader.submissions.reading import read
 
     course = load_course("basics")

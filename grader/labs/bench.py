@@ -21,6 +21,11 @@ class Bench:
     budget: float  # the seconds that the functions may take in all; slower ones get less to do
     rng: np.random.Generator
     subsampled: list[str] = field(default_factory=list)  # a sentence for each time that they did
+    _started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.budget - (time.monotonic() - self._started)
 
 
 def seconds_for(work: Callable[[], object]) -> float:

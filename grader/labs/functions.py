@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from grader.authoring import Course
-from grader.diagnosis.crashes import explain_raised, explain_stop
+from grader.diagnosis.crashes import explain_raised
 from grader.errors import GraderFault
 from grader.grading.compare import as_numbers
 from grader.grading.subject import Seat, Subject
@@ -18,7 +18,7 @@ from grader.language import _
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.reports.wording import status_word
-from grader.sandbox.messages import Call, Run
+from grader.sandbox.messages import Call, Stop
 from grader.submissions.submission import Files
 
 _CALL_SECONDS = 30.0
@@ -58,9 +58,10 @@ class Student:
         self._packages = grader.course.packages
         ids = {id for need in needs for id in _candidates(need)}
         exercises = {exercise.id: exercise for exercise in grader.course.exercises if exercise.id in ids}
-        results = {result.id: result for result in grader.grade(files, list(exercises.values()), "").exercises}
+        report = grader.grade(files, list(exercises.values()), "", find_lines=False)
+        results = {result.id: result for result in report.exercises}
         self.names: Mapping[str, str] = _passing(needs, results)
-        self.isolation: str | None = grader.sandbox.level
+        self.isolation: str | None = report.isolation
         self._subjects = {}
         submission = grader.open(files)
         for need, id in self.names.items():
@@ -72,22 +73,22 @@ class Student:
     def call(self, exercise: str, *args: Any) -> Any:
         subject = self._subjects[exercise]
         run = subject.run([Call(args)])
-        if run.stop or run.outcomes[0].raised:
-            raise failure(self, exercise, self._what_happened(subject, run))
+        if run.stop:
+            raise failure(self, exercise, _why_stopped(run.stop, subject.seconds))
+        if raised := run.outcomes[0].raised:
+            result = ExerciseResult(exercise, "", "", "error", 0)
+            explain_raised(result, raised, subject.program, self._packages)
+            lines = [result.summary, *(f"    {place}: {place.code}" for place in result.traceback)]
+            raise failure(self, exercise, "\n".join(lines))
         return run.outcomes[0].value
 
-    def _what_happened(self, subject: Subject, run: Run) -> str:
-        if run.stop and run.stop.reason == "time":
-            message = _("One call was still running after {seconds:g} s. --timeout allows it longer.")
-            return message.format(seconds=subject.seconds)
-        if run.stop and run.stop.reason == "memory":
-            return _("It ran out of memory on one block of the data. Look for a huge array.")
-        result = ExerciseResult(subject.exercise.id, "", "", "error", 0)
-        if run.stop:
-            explain_stop(result, run.stop, subject)
-        elif raised := run.outcomes[0].raised:
-            explain_raised(result, raised, subject.program, self._packages)
-        return "\n".join([result.summary, *(f"    {place}: {place.code}" for place in result.traceback)])
+
+def _why_stopped(stop: Stop, seconds: float) -> str:
+    if stop.reason == "time":
+        return _("One call was still running after {seconds:g} s. --timeout allows it longer.").format(seconds=seconds)
+    if stop.reason == "memory":
+        return _("It ran out of memory on one block of the data. Look for a huge array.")
+    return _("It ended its process, or broke one of the sandbox's limits, instead of returning a result.")
 
 
 def failure(functions: Functions, exercise: str, reason: str) -> Exception:

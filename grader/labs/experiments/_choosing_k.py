@@ -49,9 +49,11 @@ class _Scores(NamedTuple):
         return int(self.validation.argmax())
 
 
-def run(bench: Bench, trial: Trial, metric: Metric, each_vote: float, seconds: float) -> list[Section]:
+def run(bench: Bench, trial: Trial, metric: Metric, each_vote: float) -> list[Section]:
     full, each_sample = min(trial.train.size, _MOST), 4 * len(trial.ks) * each_vote
-    share = affordable_share(lambda s: s * full * (s * full * metric.seconds_per_pair + each_sample), seconds)
+    share = affordable_share(
+        lambda s: s * full * (s * full * metric.seconds_per_pair + each_sample), bench.seconds_left
+    )
     size = min(max(round(share * full), _FEWEST), full)
     if size < full:
         message = _("Cross-validation uses {count:,} training images, not {full:,}.")
@@ -99,7 +101,7 @@ def _cross_validation(scores: _Scores, size: int) -> Section:
         )
     ]
     if len(winners := sorted({ks[position] for position in scores.folds.argmax(axis=1)})) > 1:
-        line = _("The folds disagree: a single one would have picked any of k = {values}. Their mean is steadier.")
+        line = _("The folds disagree: taken one at a time, they pick k = {values}. Their mean is steadier.")
         notice.append(line.format(values=", ".join(map(str, winners))))
     method = _(
         "{count:,} training images are cut into {folds} folds, and each fold is classified from the others by L2. "

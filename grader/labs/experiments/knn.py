@@ -36,8 +36,8 @@ def run(bench: Bench) -> list[Section]:
     return [
         _accuracy(bench, accuracies, ks, test.size),
         _pictures(bench, train, test, neighbours["l2"]),
-        _regions(bench, 0.05 * bench.budget),
-        *_choosing_k.run(bench, trial, metrics[1], each_vote, 0.25 * bench.budget),
+        _regions(bench, bench.seconds_left / 3),
+        *_choosing_k.run(bench, trial, metrics[1], each_vote),
     ]
 
 
@@ -75,8 +75,8 @@ def _accuracy(bench: Bench, accuracies: Mapping[tuple[str, int], float], ks: lis
             low=low, high=high, chance=1 / len(bench.data.classes)
         ),
         _(
-            "Of the {count} values of k, L1 is ahead at {l1} and L2 at {l2}. The metric is a hyperparameter, just as "
-            "k is. Choose neither from this table: that would leak the test set."
+            "L1 is ahead for {l1} of the {count} values of k, and L2 for {l2}. The metric is a hyperparameter, just "
+            "as k is. Do not choose either of them from this table: that would leak the test set."
         ).format(count=len(ks), l1=np.sum(wins > 0), l2=np.sum(wins < 0)),
     ]
     if error := 100 * np.sqrt(high * (1 - high) / num_test):
@@ -120,8 +120,7 @@ def _regions(bench: Bench, seconds: float) -> Section:
     charts, facts = [], []
     for k in track(_REGION_KS, _("Decision regions")):
         accuracy = knn.accuracy(train, test, k)
-        caption = _("k = {k}: {accuracy:.1%} on new points").format(k=k, accuracy=accuracy)
-        charts.append(Regions(caption, knn.regions(train, k), *train))
+        charts.append(Regions(f"k = {k}: {accuracy:.1%}", knn.regions(train, k), *train))
         facts.append({"k": k, "test_accuracy": accuracy})
     first, last = (fact["test_accuracy"] for fact in (facts[0], facts[-1]))
     if last > first:
@@ -133,7 +132,7 @@ def _regions(bench: Bench, seconds: float) -> Section:
         notice = _("With k = 1, {first:.1%} of new points come out right, and with k = {k}, {last:.1%}.")
     method = _(
         "Images have too many dimensions to draw, so here are {count} points in the plane, a fifth of them with a "
-        "wrong label. The colour behind them is what kNN predicts there."
+        "wrong label. The colour behind them is what kNN predicts there, and the accuracy is on new points."
     ).format(count=_REGION_POINTS)
     lines = [notice.format(first=first, last=last, k=_REGION_KS[-1])]
     return Section(_("Decision regions"), method, charts, lines, facts={"regions": facts})

@@ -53,7 +53,7 @@ def _patterns() -> list[_Pattern]:
         _Pattern(
             "modes",
             _("A class with several modes"),
-            _("One class is three clusters, like a horse that may face left, right or you. The other lies between."),
+            _("One class is three clusters, like horses seen from three sides. The other class lies between them."),
             lambda rng: clusters(*_modes(), 0.1, _POINTS, rng),
         ),
     ]
@@ -78,7 +78,7 @@ def run(bench: Bench) -> list[Section]:
     if share < 1:
         bench.subsampled.append(_("The SVM takes {steps:,} steps, not {full:,}.").format(steps=steps, full=_STEPS))
     sections = [_compare(bench, knn, steps, *pattern) for pattern in track(patterns, _("Classifying points"))]
-    return [*sections, _summary(sections)]
+    return [_summary(sections), *sections]
 
 
 def _train(bench: Bench, train: Points, steps: int) -> Trained:
@@ -115,29 +115,29 @@ def _compare(bench: Bench, knn: Neighbours, steps: int, pattern: _Pattern, train
         ),
     ]
     if near - best > 0.05:
-        notice = _(
-            "{pattern}: kNN gets {knn:.1%} and the SVM {svm:.1%}. More training would not close the gap: even a line "
-            "that is picked by looking at the test points gets only {best:.1%}."
-        )
+        line = _("kNN gets {knn:.1%}, and even the best line only {best:.1%}. No training can close that gap.")
     else:
-        notice = _(
-            "{pattern}: kNN gets {knn:.1%} and the SVM {svm:.1%}. The best line gets {best:.1%}, so one will do."
+        line = _("kNN gets {knn:.1%} and the best line {best:.1%}, so a linear classifier is enough.")
+    notice = [line.format(knn=near, best=best)]
+    if best - linear > 0.1:
+        line = _(
+            "The SVM gets {svm:.1%}, less than the best line: it lowers the hinge loss, not the count of mistakes."
         )
+        notice.append(line.format(svm=linear))
     facts = {"pattern": pattern.id, "knn_accuracy": near, "linear_accuracy": linear, "best_line_accuracy": best}
-    lines = [notice.format(pattern=pattern.title, knn=near, svm=linear, best=best)]
-    return Section(pattern.title, pattern.about, charts, lines, facts={"results": [facts]})
+    return Section(pattern.title, pattern.about, charts, notice, facts={"results": [facts]})
 
 
 def _summary(sections: list[Section]) -> Section:
     keys = ("knn_accuracy", "linear_accuracy", "best_line_accuracy")
     rows = [[section.title, *(f"{section.facts['results'][0][key]:.1%}" for key in keys)] for section in sections]
     method = _(
-        "The pictures show {count} training points, and the colour behind them is the prediction. Accuracies are on "
-        "{count} new points. The best line is the best for those, of all lines in {directions} directions."
+        "Each picture below shows {count} training points, and the colour behind them is the prediction. Accuracies "
+        "are on {count} new points. The best line cheats: it is picked on those, from {directions} directions."
     ).format(count=_POINTS, directions=_DIRECTIONS)
     notice = _(
         "A linear classifier gives each class one convex region, whatever its loss. To do better it needs other "
         "features, such as x·y for XOR or the radius for the rings. A neural network learns such features."
     )
     table = Table([_("Pattern"), _("kNN"), _("Linear SVM"), _("Best line")], rows)
-    return Section(_("Test accuracy"), method, [], [notice], table)
+    return Section(_("Four patterns, two classifiers"), method, [], [notice], table)

@@ -41,7 +41,7 @@ def run(bench: Bench) -> list[Section]:
     if others.size < full:
         message = _("Each image is compared with {count:,} training images, not {full:,}.")
         bench.subsampled.append(message.format(count=others.size, full=full))
-    step = max(train.images.shape[2] // 16, 1)
+    step = train.images.shape[2] // 8
     chosen = np.sort(np.unique(test.labels, return_index=True)[1])[:_EXAMPLES]  # of different classes
     examples = [
         _measure(test.images[i], int(test.labels[i]), step, others, l1, l2)
@@ -119,7 +119,7 @@ def _same_distance(bench: Bench, examples: list[_Example], step: int) -> Section
         for e in examples
         for change, one, two in zip(_CHANGES, e.l1, e.l2, strict=True)
     ]
-    charts = [Pictures(_("Under each copy, its L2 distance from the original"), rows, headings)]
+    charts = [Pictures(_("L2 distance from the original"), rows, headings)]
     return Section(_("Three changes, one distance"), method, charts, notice, table, {"results": results})
 
 
@@ -161,7 +161,7 @@ def _shifts(bench: Bench, examples: list[_Example]) -> Section:
     mean, typical = np.mean([e.shifts for e in examples], axis=0), np.mean([e.to_others for e in examples])
     notice = _(
         "On average, a shift of one pixel gives a distance of {one:,.0f}, and a shift of {longest} gives {far:,.0f}. "
-        "A training image taken at random is {typical:,.0f} away."
+        "For comparison, the mean distance to a training image is {typical:,.0f}."
     ).format(one=mean[1], longest=_LONGEST_SHIFT, far=mean[-1], typical=typical)
     facts = {"shifts": [{"pixels": right, "mean_l2": float(mean[right])} for right in pixels]}
     method = _("The same images, moved to the right one pixel at a time.")

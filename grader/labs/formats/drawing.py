@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import LogLocator, PercentFormatter
+from matplotlib.ticker import LogLocator
 
 from grader.labs.records import Chart, Confusion, Curves, Pictures, Regions
 from grader.language import _
@@ -84,7 +84,7 @@ def _curves(chart: Curves) -> Figure:
     if chart.x_ticks:
         axes.set_xticks(chart.x_ticks, map(str, chart.x_ticks))
     axes.minorticks_off()
-    axes.yaxis.set_major_formatter(PercentFormatter(1) if chart.is_percent else "{x:,g}")
+    axes.yaxis.set_major_formatter((lambda y, _position: f"{100 * y:g}%") if chart.is_percent else "{x:,g}")
     axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(True)
