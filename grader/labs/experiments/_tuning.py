@@ -65,15 +65,13 @@ def _learning_rates(runs: list[_Run], num_val: int) -> Section:
     low, usual, high = runs
     curves = [smoothed(f"lr = {run.lr:g}", run.trained.losses) for run in runs]
     chart = Curves(_("Running mean of the loss"), _("step"), _("loss"), curves, is_log_y=True)
-    if low.loss > usual.loss:
-        slow = _("With lr = {lr:g} the steps are too short: the loss gets only to {loss:.3g}, against {usual:.3g}.")
-    else:
-        slow = _("Even lr = {lr:g} is enough here: the loss gets to {loss:.3g}, against {usual:.3g}.")
-    if high.loss > usual.loss:
-        fast = _("With lr = {lr:g} the steps overshoot, and the loss ends at {loss:.3g}, against {usual:.3g}.")
-    else:
-        fast = _("Even lr = {lr:g} is not too much here: the loss ends at {loss:.3g}, against {usual:.3g}.")
-    notice = [line.format(lr=run.lr, loss=run.loss, usual=usual.loss) for line, run in ((slow, low), (fast, high))]
+    slow = _("With lr = {lr:g} the steps are too short: the loss gets only to {loss:.3g}, against {usual:.3g}.")
+    fast = _("With lr = {lr:g} the steps overshoot, and the loss ends at {loss:.3g}, against {usual:.3g}.")
+    harmless = _("Here lr = {lr:g} does about as well, or better: the loss ends at {loss:.3g}, against {usual:.3g}.")
+    notice = [
+        (harm if run.loss > 1.05 * usual.loss else harmless).format(lr=run.lr, loss=run.loss, usual=usual.loss)
+        for harm, run in ((slow, low), (fast, high))
+    ]
     method = _(
         "The SVM again, for {steps:,} steps. Settings are compared on {count:,} images that are held out of the "
         "training set, and never on the test set."

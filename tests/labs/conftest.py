@@ -1,0 +1,59 @@
+import contextlib
+import math
+
+import numpy as np
+import pytest
+
+from grader.labs import datasets
+from grader.labs.catalogue import labs
+from grader.labs.functions import Reference, Student
+from grader.labs.running import run_lab
+from grader.loading import load_course
+from grader.pipeline import Grader
+from grader.submissions.reading import read
+
+
+@pytest.fixture(scope="session")
+def batch():
+    """The bytes of a CIFAR-10 batch whose classes are patterns of blocks under noise."""
+    patterns = np.random.default_rng(0).integers(70, 186, size=(10, 3, 4, 4)).repeat(8, axis=2).repeat(8, axis=3)
+
+    def make(count, seed=1):
+        labels = np.arange(count) % 10
+        images = patterns[labels] + np.random.default_rng(seed).integers(-70, 70, size=(count, 3, 32, 32))
+        return np.column_stack([labels, images.reshape(count, 3072)]).astype(np.uint8).tobytes()
+
+    return make
+
+
+@pytest.fixture
+def cifar(tmp_path, batch):
+    folder = tmp_path / "cifar"
+    folder.mkdir()
+    (folder / "data_batch_1.bin").write_bytes(batch(120))
+    (folder / "test_batch.bin").write_bytes(batch(30, seed=2))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def reference():
+    return Reference(load_course("basics"), [])
+
+
+@pytest.fixture(scope="session")
+def reports():
+    """Every lab on the digits, with the reference."""
+    course, digits = load_course("basics"), datasets.digits()
+    return {name: run_lab(name, Reference(course, lab.needs), digits, math.inf, 0) for name, lab in labs().items()}
+
+
+@pytest.fixture
+def student(sandbox):
+    """The functions of a file or folder, in a real worker."""
+    with contextlib.ExitStack() as seats:
+
+        def load(path, *needs, seconds=None):
+            grader = Grader(load_course("basics"), sandbox, "tests")
+            return Student(grader, seats.enter_context(grader.seat()), read(path), needs, seconds)
+
+        yield load

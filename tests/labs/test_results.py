@@ -1,0 +1,102 @@
+"""The labs' numbers, against independent calculations, and their claims, against their numbers."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+from grader.labs.datasets import cifar10, digits
+from grader.labs.descent import Features
+from grader.labs.experiments.limits import best_line
+from grader.labs.formats import as_json, page
+from grader.labs.plane import Points
+from grader.labs.running import run_lab
+
+
+def facts(report):
+    return json.loads(as_json.render(report))
+
+
+def test_knn_accuracies_match_a_plain_calculation(reports):
+    data, results = digits(), facts(reports["knn"])["results"]
+    assert {(metric, k) for metric in ("l1", "l2") for k in (1, 5, 10)} <= {(r["metric"], r["k"]) for r in results}
+    for metric, name in (("l1", "cityblock"), ("l2", "euclidean")):
+        in_order = data.train.labels[np.argsort(cdist(data.test.rows, data.train.rows, name), kind="stable")]
+        for result in (result for result in results if result["metric"] == metric):
+            predicted = [np.bincount(row[: result["k"]]).argmax() for row in in_order]
+            assert result["test_accuracy"] == np.mean(predicted == data.test.labels)
+
+
+def test_cross_validation_is_near_scikit_learns(reports):
+    train = digits().train
+    train = train.take(np.random.default_rng(1).permutation(train.size))
+    curve = {point["k"]: point["mean"] for point in facts(reports["knn"])["cross_validation"]}
+    assert curve[1] < 1, "a fold must not see itself"
+    for k in (1, 50):
+        theirs = cross_val_score(KNeighborsClassifier(k), train.rows.astype(float), train.labels).mean()
+        assert curve[k] == pytest.approx(theirs, abs=0.012)
+
+
+def test_choosing_k_on_the_training_set_misleads(reports):
+    found = facts(reports["knn"])
+    noisy = {way["chosen_on"]: way for way in found["choosing_k"] if way["labels"] == "noisy"}
+    assert noisy["training"]["k"] == 1
+    assert noisy["validation"]["test_accuracy"] > noisy["training"]["test_accuracy"] + 0.1
+    assert any(f"for a test accuracy of {noisy['training']['test_accuracy']:.1%}" in line for line in found["notice"])
+
+
+def test_the_pictured_copies_are_equally_far(reports):
+    rows = reports["pixels"].sections[0].charts[0].rows
+    measured = [np.linalg.norm(copy.pixels - original.pixels) for original, *copies in rows for copy in copies]
+    assert [result["l2"] for result in facts(reports["pixels"])["results"]] == pytest.approx(measured)
+    for shifted, *others in np.reshape(measured, (-1, 3)):
+        assert others == pytest.approx([shifted, shifted], rel=0.01)
+
+
+def test_linear_classifiers_learn_and_settings_matter(reports):
+    found = facts(reports["linear"])
+    assert [result["first_loss"] for result in found["results"]] == pytest.approx([9, math.log(10)])
+    for result in found["results"]:
+        confusion = np.array(found["confusion"][result["model"]])
+        assert confusion.sum(axis=1).tolist() == np.bincount(digits().test.labels).tolist()
+        assert result["test_accuracy"] == confusion.trace() / 500 > 0.88
+    low, usual, high = (run["final_loss"] for run in found["learning_rates"])
+    assert usual < min(low, high)
+    assert (np.diff([run["weight_norm"] for run in found["regularisation"]]) < 0).all()
+    assert found["random_search"]["test_accuracy"] < 0.4 < 0.88 < found["gradient_descent"]["test_accuracy"]
+
+
+def test_only_the_separable_pattern_yields_to_a_line(reports):
+    separable, *others = facts(reports["limits"])["results"]
+    assert separable["linear_accuracy"] > 0.95
+    assert [result["pattern"] for result in others] == ["xor", "rings", "modes"]
+    for result in others:
+        assert result["linear_accuracy"] <= result["best_line_accuracy"] < 0.8 < 0.95 < result["knn_accuracy"]
+
+
+def test_the_best_line_gets_three_corners_of_xor():
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1.01]])
+    assert best_line(Points(corners, np.array([0, 1, 0, 1]))) == 0.75
+    assert best_line(Points(corners, np.array([1, 0, 0, 1]))) == 1
+
+
+def test_shrinking_keeps_the_length_of_a_smooth_image(cifar):
+    train = cifar10(cifar).train
+    smooth = train._replace(images=train.images[:, ::4, ::4].repeat(4, axis=1).repeat(4, axis=2))
+    full, small = (Features(smooth, shrink).of(smooth.images) for shrink in (1, 4))
+    assert small.shape == (120, 8 * 8 * 3 + 1)
+    assert np.linalg.norm(small, axis=1) == pytest.approx(np.linalg.norm(full, axis=1), rel=1e-4)
+
+
+@pytest.mark.parametrize("name", ["pixels", "knn", "linear"])
+def test_a_few_blank_images_give_a_page_without_false_claims(name, reference, tmp_path):
+    (tmp_path / "data_batch_1.bin").write_bytes(bytes(12 * 3073))
+    with np.errstate(invalid="raise", divide="raise"):
+        report = run_lab(name, reference, cifar10(tmp_path), 1e-3, 0)
+    notice = " ".join(facts(report)["notice"])
+    assert not any(claim in notice for claim in ("nan", "overshoot", "too short", "disagree", "times as far"))
+    assert "<svg" in page.render(report)
