@@ -44,7 +44,7 @@ def _compare(what: str, ours: Callable[[], Array], theirs: Callable[[], Array], 
             started = time.process_time()
             results.append(work())
             seconds.append(time.process_time() - started)
-        if np.isclose(*results).mean() < 0.99:  # the two may order equally distant neighbours differently
+        if np.isclose(results[0], results[1]).mean() < 0.99:  # the two may order equally distant neighbours differently
             raise RuntimeError(f"{what}: the results differ")
     mine, other = map(statistics.median, times)
     show(f"{what}, {mine:.2f} s against {other:.2f} s", mine / other, target)

@@ -136,4 +136,7 @@ def _passing(needs: Sequence[str], results: Mapping[str, ExerciseResult]) -> dic
 
 def _on_floats(function: Callable[..., Any], *args: Any) -> Any:
     """Runs in the worker. Data travels in narrow types, but the stubs promise float64 for all except labels."""
+    # Once glibc has freed a block this large, it reuses memory for smaller ones instead of asking the kernel each
+    # time. A loop that makes temporary arrays ran ten times slower without this.
+    np.empty(30 * 2**20, np.uint8)
     return function(*(a.astype(float) if isinstance(a, np.ndarray) and a.dtype != np.int64 else a for a in args))

@@ -12,8 +12,8 @@ from grader.labs.functions import Functions, failure, finite, shaped
 from grader.labs.records import Array
 from grader.language import _
 
-# A worker's block. An (M, N, D) array of it takes 64 MB, and its distances fit in a reply even as nested lists.
-_MAX_DIFFERENCES = 2**23
+# A worker's block. An (M, N, D) array of it takes 24 MB, and its distances fit in a reply even as nested lists.
+_MAX_DIFFERENCES = 3 * 2**20
 _MAX_SIDE = 200
 _REFERENCE_SIDE = 2048
 _BLOCK_SECONDS = 0.1  # a block stops growing once it takes this long
