@@ -180,8 +180,11 @@ def _show(report: LabReport, format: Format, output: Path | None) -> None:
     from grader.reports.terminal import new_console
 
     if format is Format.text:
-        terminal.print_summary(report, new_console())
         output = output or Path(f"lab-{report.lab}.html")
-    write(page.render(report), output)
+    try:
+        write(page.render(report), output)
+    finally:  # a page that cannot be written should not cost the results
+        if format is Format.text:
+            terminal.print_summary(report, new_console())
     if output:
         warn("\n" + _("The figures are in {path}. Open it in a browser.").format(path=output))

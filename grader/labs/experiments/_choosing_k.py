@@ -148,7 +148,7 @@ def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
     ]
     method = _(
         "Here the training images are also classified from themselves. Then a fifth of their labels are made wrong, "
-        "and both ways of choosing k are tried again. The test labels stay true."
+        "and both ways of choosing k are tried again. The folds hold wrong labels too; the test set does not."
     )
     table = Table([_("Labels"), _("k chosen on"), "k", _("Test accuracy")], rows)
     return Section(_("Why not choose k on the training set?"), method, charts, notice, table, {"choosing_k": facts})

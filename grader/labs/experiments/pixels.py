@@ -69,10 +69,13 @@ def _closest(image: Array, distance: float, candidates: Iterable[Array]) -> Arra
 
 
 def _occlusions(image: Array, distance: float) -> Iterator[Array]:
-    """A square in each shade of grey. It grows until one of the shades moves the image far enough."""
-    height, width = image.shape[:2]
-    for side in range(1, min(height, width) + 1):
-        top, left = (height - side) // 2, (width - side) // 3
+    """A square in each shade of grey. It grows until one of the shades moves the image far enough.
+
+    A square that would hide the whole subject starts again from a corner.
+    """
+    size = len(image)
+    central = [(side, (size - side) // 2, (size - side) // 3) for side in range(1, size // 2)]
+    for side, top, left in [*central, *((side, size - side, 0) for side in range(1, size + 1))]:
         covered = np.repeat(image[None].astype(float), 256, axis=0)
         covered[:, top : top + side, left : left + side] = np.arange(256)[:, None, None, None]
         yield from covered

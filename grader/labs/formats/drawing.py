@@ -13,7 +13,7 @@ import warnings
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator
@@ -74,7 +74,7 @@ def _curves(chart: Curves) -> Figure:
     for curve, colour, marker in zip(chart.curves, COLOURS, _MARKERS, strict=False):
         axes.plot(curve.x, curve.y, color=colour, marker=marker if chart.x_ticks else "", markersize=4, linewidth=1.4)
         if curve.dots is not None:
-            axes.plot(curve.x, curve.dots.T, "o", color=colour, alpha=0.4, markersize=3, markeredgewidth=0)
+            axes.plot(curve.x, curve.dots.T, "o", color=colour, alpha=0.6, markersize=3, markeredgewidth=0)
     if chart.is_log_x:
         axes.set_xscale("log")
     if chart.is_log_y:
@@ -127,7 +127,7 @@ def _regions(chart: Regions) -> Figure:
 def _confusion(chart: Confusion) -> Figure:
     room = 0.45 + 0.06 * max(map(len, chart.classes))
     figure, axes = _canvas(_WIDTH, left=room, bottom=room)
-    shades = LinearSegmentedColormap.from_list("shades", [(COLOURS[0], 0.03), (COLOURS[0], 0.8)])
+    shades = LinearSegmentedColormap.from_list("shades", [to_rgba(COLOURS[0], 0.03), to_rgba(COLOURS[0], 0.8)])
     axes.imshow(np.sqrt(chart.counts), cmap=shades, interpolation="none")  # the root lets rare mistakes show
     for true, predicted in np.argwhere(chart.counts):
         axes.text(predicted, true, str(chart.counts[true, predicted]), ha="center", va="center", size=8)
