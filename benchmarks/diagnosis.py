@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from grader import toml
+from grader.loading import load_course
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.sandbox.processes import Sandbox
-from grader.selection import load_course, one_exercise
+from grader.selection import one_exercise
 from grader.submissions.source import from_python
 from grader.submissions.submission import Files
 

@@ -27,11 +27,15 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text that a spreadsheet or an archiver saved, in Unicode or in the Chinese or Western code page."""
+    return data.decode(encoding_of(data), errors="replace")
+
+
+def encoding_of(data: bytes) -> str:
+    """Of text that a spreadsheet or an archiver saved: Unicode, or the Chinese or Western code page."""
     import chardet
 
     found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"])
-    return data.decode(found["encoding"] or "utf-8", errors="replace")
+    return found["encoding"] or "utf-8"
 
 
 def read_versioned(path: Path, version: int, max_megabytes: int) -> dict[str, Any]:

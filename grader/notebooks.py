@@ -14,10 +14,11 @@ import numpy as np
 from grader.authoring import Exercise
 from grader.errors import InputError
 from grader.language import _
+from grader.loading import load_course
 from grader.pipeline import Grader
 from grader.reports import terminal
 from grader.sandbox.processes import Sandbox
-from grader.selection import load_course, one_exercise
+from grader.selection import one_exercise
 from grader.submissions.notebook import from_cells
 from grader.submissions.reading import modules_beside, read
 from grader.submissions.repair import syntax_error

@@ -8,6 +8,7 @@ import os
 import posixpath
 import secrets
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 
 from grader import __version__
 from grader.authoring import Course, Exercise
@@ -17,7 +18,7 @@ from grader.errors import GraderFault
 from grader.grading.marking import Marking, mark
 from grader.grading.subject import Seat, Subject
 from grader.language import _
-from grader.records import CheckResult, ExerciseResult, Finding, Report, Status
+from grader.records import CheckResult, ExerciseResult, Finding, Report, Status, total
 from grader.sandbox import limits
 from grader.sandbox.processes import Sandbox
 from grader.submissions.notes import loading_notes
@@ -30,8 +31,8 @@ class Grader:
         self.course = course
         self.sandbox = sandbox
         self.seed = secrets.token_hex(16) if seed is None else seed
-        self.seconds = seconds or limits.SECONDS
-        sandbox.allow_packages(course.packages)
+        self.seconds = seconds or course.policy.seconds or limits.SECONDS
+        sandbox.allow(course.packages, course.policy.memory_mb or limits.MEMORY_MB)
 
     def grade(
         self,
@@ -39,8 +40,11 @@ class Grader:
         exercises: Sequence[Exercise],
         title: str,
         on_marked: Callable[[Report], None] | None = None,
+        find_lines: bool = True,
     ) -> Report:
         """`on_marked` gets the report once it has every status and score, before the slower explanations."""
+        feedback = self.course.policy.feedback
+        find_lines = find_lines and feedback == "full"
         submission = self.open(files)
         programs = {exercise: self.find(submission, exercise) for exercise in exercises}
         with self.seat() as hidden, self.seat() as public:
@@ -55,12 +59,16 @@ class Grader:
                 unexplained += [(result, markings, subject)] if markings else []
             notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
             notes += loading_notes(filter(None, programs.values()))
-            report = Report(self.course.name, title, self.sandbox.level, results, notes)
+            report = Report(self.course.name, title, self.sandbox.settled_level(), results, notes)
             if on_marked:
-                on_marked(report)
+                on_marked(report.limited_to(feedback))
             for result, markings, subject in unexplained:
-                self._explain(result, markings, subject, public)
-        return report
+                self._explain(result, markings, subject, public, find_lines)
+        return report.limited_to(feedback)
+
+    def fault(self, exercises: Sequence[Exercise], error: Exception) -> Report:
+        results = [self._unscored(exercise, "grader_error", _fault(error)) for exercise in exercises]
+        return Report(self.course.name, "", self.sandbox.level, results)
 
     def open(self, files: Files) -> Submission:
         return Submission(files, self.course.import_folders, self.course.legacy)
@@ -81,17 +89,20 @@ class Grader:
             return self._unscored(exercise, "grader_error", _fault(error)), []
         result = self._unscored(exercise, "todo", "")
         result.file, result.fingerprint = program.path, fingerprint(program)
+        result.definition = program.place_of_definition
         if is_untouched:
             return result, []
         result.status = markings[0].status
-        result.checks = [check._replace(name=_(check.name)) for check in markings[0].checks]
+        result.checks = self._weighted(exercise, markings[0].checks)
         return result, markings
 
-    def _explain(self, result: ExerciseResult, markings: Sequence[Marking], hidden: Subject, public: Seat) -> None:
+    def _explain(
+        self, result: ExerciseResult, markings: Sequence[Marking], hidden: Subject, public: Seat, find_lines: bool
+    ) -> None:
         try:
             if result.status != "passed":
                 public.vacate()  # what another function did to its worker must not be blamed on this one
-            explain(result, markings, hidden._replace(seat=public), hidden, self.course)
+            explain(result, markings, hidden._replace(seat=public), hidden, self.course, find_lines)
             if result.status == "passed":
                 result.notes += conduct.fragilities(hidden._replace(exercise=markings[0].exercise))
         except Exception as error:  # the mark stands without its explanation
@@ -119,9 +130,21 @@ class Grader:
         return ""
 
     def _unscored(self, exercise: Exercise, status: Status, summary: str) -> ExerciseResult:
-        checks = [CheckResult(_(check.name), 0, check.points) for check in exercise.checks if check.points]
+        checks = self._weighted(exercise, [CheckResult(c.name, 0, c.points) for c in exercise.checks if c.points])
         file = self.course.chapter_of(exercise).file
-        return ExerciseResult(exercise.id, file, file, status, exercise.points, checks, summary)
+        return ExerciseResult(
+            exercise.id, file, file, status, total(check.max_score for check in checks), checks, summary
+        )
+
+    def _weighted(self, exercise: Exercise, checks: Sequence[CheckResult]) -> list[CheckResult]:
+        """With the points that the course gives the exercise, shared out in hundredths that add up exactly."""
+        scale = self.course.policy.points.get(exercise.id, exercise.points) / (exercise.points or 1)
+        running = [0, *(round(scale * points, 2) for points in accumulate(check.max_score for check in checks))]
+        shares = [total([after, -before]) for before, after in pairwise(running)]
+        return [
+            CheckResult(_(check.name), share if check.score else 0, share)
+            for check, share in zip(checks, shares, strict=True)
+        ]
 
 
 def fingerprint(program: Program | None) -> str:

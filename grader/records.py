@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from grader.language import _
 
 Status = Literal["passed", "failed", "error", "timeout", "todo", "missing", "grader_error"]
+
+FEEDBACK_LEVELS = ("full", "mistakes", "checks", "score")
+
+
+def total(points: Iterable[float]) -> float:
+    """An int if it is whole, so that it prints as one."""
+    exact = round(sum(points), 4)
+    return int(exact) if exact == int(exact) else exact
 
 
 class Place(NamedTuple):
@@ -37,8 +45,8 @@ class Suspect(NamedTuple):
 
 class CheckResult(NamedTuple):
     name: str
-    score: int
-    max_score: int
+    score: float
+    max_score: float
 
 
 class Example(NamedTuple):
@@ -59,7 +67,7 @@ class ExerciseResult:
     chapter: str
     file: str  # where the function was found
     status: Status
-    max_score: int
+    max_score: float
     checks: Sequence[CheckResult] = ()
     summary: str = ""  # what happened, unless the mistakes say it all
     mistakes: list[Finding] = field(default_factory=list)
@@ -69,10 +77,26 @@ class ExerciseResult:
     example: Example | None = None
     output: str = ""
     fingerprint: str = ""  # of the code that was graded
+    definition: Place | None = None
+    awaits_search: bool = False  # the search for the line was put off
+    override: float | None = None  # the instructor's score
 
     @property
-    def score(self) -> int:
-        return sum(check.score for check in self.checks)
+    def score(self) -> float:
+        return total(check.score for check in self.checks) if self.override is None else self.override
+
+    def limited_to(self, feedback: str) -> ExerciseResult:
+        """With no more than that one of FEEDBACK_LEVELS shows."""
+        if feedback == "full":
+            return self
+        suspects = [suspect for suspect in self.suspects if suspect.place in self.traceback]
+        result = replace(self, example=None, suspects=suspects)
+        if feedback != "mistakes":
+            summary = self.summary if self.status in ("missing", "grader_error") else ""
+            result = replace(result, summary=summary, mistakes=[], suspects=[], notes=[], traceback=(), output="")
+        if feedback == "score":
+            result.checks = [CheckResult("", self.score, self.max_score)]
+        return result
 
 
 @dataclass
@@ -83,14 +107,19 @@ class Report:
     exercises: list[ExerciseResult]
     notes: list[Finding] = field(default_factory=list)
     edition: str | None = None
+    override: float | None = None  # the instructor's total
+    remarks: Sequence[str] = ()  # on the overrides
 
     @property
-    def score(self) -> int:
-        return sum(exercise.score for exercise in self.exercises)
+    def score(self) -> float:
+        return total(exercise.score for exercise in self.exercises) if self.override is None else self.override
 
     @property
-    def max_score(self) -> int:
-        return sum(exercise.max_score for exercise in self.exercises)
+    def max_score(self) -> float:
+        return total(exercise.max_score for exercise in self.exercises)
+
+    def limited_to(self, feedback: str) -> Report:
+        return replace(self, exercises=[result.limited_to(feedback) for result in self.exercises])
 
     def without_missing(self) -> Report:
         """For one file, which is not expected to hold the whole course. A likely misspelling stays in."""

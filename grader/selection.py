@@ -1,12 +1,9 @@
-"""Turns what a user typed into a course and its exercises."""
+"""Turns what a user typed into an edition of a course, and its exercises."""
 
 from __future__ import annotations
 
 import difflib
 import importlib
-import os
-import runpy
-import traceback
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,32 +15,30 @@ from grader.submissions.submission import Files
 BUILT_IN = ("basics", "cs231n")
 
 
-def load_course(name: str) -> Course:
-    """A built-in course, or the COURSE of a folder's course.py. That is the instructor's code, and is trusted."""
-    if name in BUILT_IN:
-        course: Course = importlib.import_module(f"grader.courses.{name}").COURSE
-        return course
-    path = os.path.join(name, "course.py")
-    if not os.path.isfile(path):
-        message = _("There is no course {name}: it is not built in, nor a folder with a course.py.")
-        raise InputError(message.format(name=name) + did_you_mean(name, BUILT_IN))
-    try:
-        found = runpy.run_path(os.path.abspath(path)).get("COURSE")
-    except Exception as error:
-        lines = [
-            line
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_code.co_filename.endswith("course.py")
-        ]
-        where = f"{path}:{lines[-1]}" if lines else path
-        raise InputError(f"{where}: {type(error).__name__}: {error}") from error
-    if not isinstance(found, Course):
-        raise InputError(_("{path} has to define COURSE = Course(...).").format(path=path))
-    return found
+def built_in(name: str) -> Course:
+    course: Course = importlib.import_module(f"grader.courses.{name}").COURSE
+    return course
 
 
-def edition_of(course: Course, asked: str | None, files: Files) -> tuple[Course, str | None]:
-    """The course as one edition has it."""
+def as_set(
+    course: Course, only: str | None, asked: str | None, files: Files
+) -> tuple[Course, list[Exercise], str | None]:
+    """The course, its chosen exercises and its edition. An exercise that --only names is graded in any edition."""
+    exercises = select(course, only)
+    edition, year = _edition_of(course, asked, files)
+    if only is None or {exercise.id for exercise in exercises} <= {exercise.id for exercise in edition.exercises}:
+        return edition, select(edition, only), year
+    return course, exercises, year
+
+
+def with_limits(course: Course, seconds: float | None, memory_mb: int | None) -> Course:
+    policy = course.policy
+    return replace(
+        course, policy=replace(policy, seconds=seconds or policy.seconds, memory_mb=memory_mb or policy.memory_mb)
+    )
+
+
+def _edition_of(course: Course, asked: str | None, files: Files) -> tuple[Course, str | None]:
     if asked is not None and asked not in course.editions:
         message = _("The course {course} has no edition {edition}. It has: {editions}.")
         editions = ", ".join(course.editions) or _("none")

@@ -13,8 +13,8 @@ from grader.pipeline import Grader
 from grader.submissions.reading import read
 
 
-def stub_complaints(grader: Grader, exercises: Sequence[Exercise]) -> list[str | None]:
-    report = grader.grade(read(grader.course.folder / "exercises"), exercises, "")
+def stub_complaints(grader: Grader, folder: Path, exercises: Sequence[Exercise]) -> list[str | None]:
+    report = grader.grade(read(folder / "exercises"), exercises, "")
     return [
         None
         if result.status == "todo"
@@ -23,8 +23,8 @@ def stub_complaints(grader: Grader, exercises: Sequence[Exercise]) -> list[str |
     ]
 
 
-def right_answer_folders(grader: Grader) -> list[Path]:
-    return sorted(path for path in (grader.course.folder / "right_answers").glob("[!._]*") if path.is_dir())
+def right_answer_folders(folder: Path) -> list[Path]:
+    return sorted(path for path in (folder / "right_answers").glob("[!._]*") if path.is_dir())
 
 
 def right_answer_complaint(subject: Subject, seeds: Sequence[str], folder: Path) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
 from grader.audit import answers, declarations
@@ -29,11 +30,14 @@ def audit(
     mistakes = Tally("mistakes", _("mistakes are caught, named as themselves, and score alike with every seed"))
     mutants = Mutants()
 
-    for exercise, complaint in zip(exercises, answers.stub_complaints(grader, exercises), strict=True):
-        stubs.record(exercise.id, complaint)
-    tallies = {grader.course.folder / "solutions": solved} | dict.fromkeys(answers.right_answer_folders(grader), others)
-    submissions = {folder: grader.open(read(folder)) for folder in tallies}
-    for exercise in exercises:
+    homes = {exercise: grader.course.folder_of(grader.course.chapter_of(exercise)) for exercise in exercises}
+    for home in dict.fromkeys(homes.values()):
+        own = [exercise for exercise in exercises if homes[exercise] == home]
+        for exercise, complaint in zip(own, answers.stub_complaints(grader, home, own), strict=True):
+            stubs.record(exercise.id, complaint)
+    submission_in = functools.cache(lambda folder: grader.open(read(folder)))
+    for exercise, home in homes.items():
+        tallies = {home / "solutions": solved} | dict.fromkeys(answers.right_answer_folders(home), others)
         try:
             # Alternatives that share a reference differ only in how the student's code is called.
             for variant in {one.reference: one for one in reversed((exercise, *exercise.alternatives))}.values():
@@ -44,7 +48,7 @@ def audit(
             declared.record(exercise.id, f"{type(error).__name__}: {error}")
             continue
         for folder, tally in tallies.items():
-            program = grader.find(submissions[folder], exercise)
+            program = grader.find(submission_in(folder), exercise)
             if program is None:
                 if tally is solved:
                     tally.record(exercise.id, _("It has no solution."))

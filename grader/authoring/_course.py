@@ -94,6 +94,20 @@ class Chapter:
     title: str
     exercises: Sequence[Exercise]
 
+    # course.toml sets these two, when it picks from a chapter or borrows one from another course.
+    folder: Path | None = None
+    left_out: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What course.toml says about marks, limits and feedback."""
+
+    points: Mapping[str, float] = field(default_factory=dict)
+    seconds: float | None = None
+    memory_mb: int | None = None
+    feedback: str = "full"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Course:
@@ -124,9 +138,15 @@ class Course:
     infer_edition: Callable[[Mapping[str, str]], str] | None = None
     """Gets the text of each file that was handed in, by its name."""
 
+    policy: Policy = Policy()
+    """Left to course.toml."""
+
     @property
     def exercises(self) -> list[Exercise]:
         return [exercise for chapter in self.chapters for exercise in chapter.exercises]
 
     def chapter_of(self, exercise: Exercise) -> Chapter:
         return next(chapter for chapter in self.chapters if any(e.id == exercise.id for e in chapter.exercises))
+
+    def folder_of(self, chapter: Chapter) -> Path:
+        return chapter.folder or self.folder

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from grader import __version__
 from grader.cli import grading, options
+from grader.cli.delivery import Destination
 from grader.errors import InputError
 from grader.language import _
+from grader.practice import workspace
 
 # Each command's module in this package, its function, and its help.
 _COMMANDS = {
@@ -34,6 +37,10 @@ _COMMANDS = {
     "mark": ("problems", "mark", _("Mark a filled-in response sheet into scores and feedback.")),
     "lab": ("labs", "lab", _("Run your own functions on real images, and draw what they do.")),
     "data": ("labs", "data", _("Download CIFAR-10 for the labs.")),
+    "class": ("classroom", "grade_class", _("Grade a whole class, from a folder or an LMS's download.")),
+    "new-course": ("shipping", "new_course", _("Make a folder for a course of your own, with an example.")),
+    "handout": ("shipping", "handout", _("Write what students get: stubs and practice cases, and no answers.")),
+    "export": ("shipping", "export", _("Write a ready set-up for an autograding platform.")),
     "audit": ("auditing", "audit", _("Prove that a course grades rightly.")),
 }
 
@@ -67,13 +74,16 @@ def _start(
     timeout: options.TimeoutOption = None,
     lang: options.LanguageOption = None,
     isolation: options.IsolationOption = options.Isolation.sandbox,
+    fail_under: options.FailUnderOption = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help=_("Show the version."))
     ] = False,
 ) -> None:
     if context.invoked_subcommand is None:
-        grading.grade_workspace(only, format, output, seed, timeout, isolation)
-    elif (only, format, output, seed, timeout) != (None, options.Format.text, None, None, None):
+        here = workspace.find()
+        destination = Destination(format, output, here.root if here else Path(), fail_under)
+        grading.grade_workspace(only, destination, seed, timeout, isolation)
+    elif format is not options.Format.text or {only, output, seed, timeout, fail_under} != {None}:
         raise InputError(
             _("Options go after the command: grade {command} --...").format(command=context.invoked_subcommand)
         )

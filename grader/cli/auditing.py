@@ -40,9 +40,10 @@ def audit(
         from rich.progress import Progress
 
         from grader.audit import presenting, run
+        from grader.loading import load_course
         from grader.pipeline import Grader
         from grader.reports.terminal import new_console
-        from grader.selection import load_course, select
+        from grader.selection import select
 
         course = load_course(course_name or "basics")
         exercises = select(course, only)

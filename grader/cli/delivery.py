@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -12,11 +13,15 @@ from typing import TYPE_CHECKING
 
 from grader.cli.desk import warn
 from grader.cli.options import Format
-from grader.errors import InputError
+from grader.errors import GraderFault, InputError
 from grader.language import _
 
 if TYPE_CHECKING:
     from grader.records import Report
+
+# These read the mark from a file, and take any exit code but 0 for a failure of their own.
+_PLATFORMS = (Format.gradescope, Format.classroom50, Format.prairielearn)
+_MODULES = {Format.text: "terminal", Format.json: "as_json", Format.html: "page"}
 
 
 def check_output(output: Path | None) -> None:
@@ -24,30 +29,82 @@ def check_output(output: Path | None) -> None:
         raise InputError(_("{path} looks like someone's work. Choose another file for --output.").format(path=output))
 
 
-@contextlib.contextmanager
-def preparing(format: Format) -> Iterator[None]:
-    """Imports Rich in the moments when grading only waits for its worker."""
-    importer = threading.Thread(target=import_module, args=("rich.table" if format is Format.text else "json",))
-    importer.start()
-    yield
-    importer.join()
+class Destination:
+    def __init__(self, format: Format, output: Path | None, graded: Path, fail_under: float | None) -> None:
+        check_output(output)
+        self.format, self.output, self.fail_under = format, output, fail_under
+        self.is_for_ci = format not in _MODULES
+        self._folder = graded if graded.is_dir() else graded.parent
 
+    @contextlib.contextmanager
+    def preparing(self) -> Iterator[None]:
+        """Imports Rich in the moments when grading only waits for its worker."""
+        importer = threading.Thread(
+            target=import_module, args=("rich.table" if self.format is Format.text else "json",)
+        )
+        importer.start()
+        yield
+        importer.join()
 
-def deliver(report: Report, format: Format, output: Path | None) -> None:
-    if format is Format.json:
-        from grader.reports.as_json import render
-    elif format is Format.html:
-        from grader.reports.page import render
-    else:
-        from grader.reports.terminal import new_console, print_report, render
+    @contextlib.contextmanager
+    def reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            if self.is_for_ci:
+                self._send_fault(str(error) if isinstance(error, GraderFault) else type(error).__name__)
+            raise
 
-        if output is None:
+    def send_draft(self, report: Report) -> None:
+        """The marks alone, in case the platform runs out of time during the explanations."""
+        if self.output and self.format in _PLATFORMS and report.exit_code != 3:
+            write(self._render(report), self.output)
+
+    def send(self, report: Report) -> None:
+        if self.format in _PLATFORMS and report.exit_code == 3:
+            reason = next(result.summary for result in report.exercises if result.status == "grader_error")
+            self._send_fault(reason)
+            raise GraderFault(reason)
+        if self.format is Format.text and self.output is None:
+            from grader.reports.terminal import new_console, print_report
+
             print_report(report, new_console())
             return
-    write(render(report), output)
-    if output:
-        message = _("{score}/{max_score} points. The report is in {path}.")
-        warn(message.format(score=report.score, max_score=report.max_score, path=output))
+        write(self._render(report), self.output)
+        if self.format is Format.github and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+            from grader.reports.ci.github import step_summary
+
+            with contextlib.suppress(OSError), open(summary, "a", encoding="utf-8") as file:
+                file.write(step_summary(report))
+        if self.output:
+            message = _("{score}/{max_score} points. The report is in {path}.")
+            warn(message.format(score=report.score, max_score=report.max_score, path=self.output))
+
+    def exit_code(self, report: Report) -> int:
+        if report.exit_code != 1:
+            return report.exit_code
+        is_enough = self.fail_under is not None and 100 * report.score >= self.fail_under * report.max_score - 1e-9
+        return 0 if is_enough or self.format in _PLATFORMS else 1
+
+    def _render(self, report: Report) -> str:
+        if not self.is_for_ci:
+            return str(import_module(f"grader.reports.{_MODULES[self.format]}").render(report))
+        from grader.reports.ci import github, junit, platforms
+
+        if self.format is Format.github:
+            return github.render(report, self._folder)
+        return junit.render(report) if self.format is Format.junit else platforms.RENDER[self.format.value](report)
+
+    def _send_fault(self, reason: str) -> None:
+        from grader.reports.ci import github, junit, platforms
+
+        faults = {Format.github: github.fault, Format.junit: junit.fault, Format.prairielearn: platforms.not_gradable}
+        if self.format in faults:
+            write(faults[self.format](reason), self.output)
+        elif self.output:  # Gradescope and Classroom 50 take the lack of a result for their own error
+            self.output.unlink(missing_ok=True)
 
 
 def write(document: str, output: Path | None) -> None:

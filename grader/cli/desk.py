@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from grader.submissions.submission import Files
 
 
+def say(message: str) -> None:
+    print(printable(message), flush=True)
+
+
 def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
@@ -29,9 +33,9 @@ def warn(message: str) -> None:
 def open_desk(level: Level = "sandbox", seed: str | None = None, timeout: float | None = None) -> Iterator[Desk]:
     here = workspace.require()
     with Sandbox(level) as sandbox:
+        from grader.loading import load_course
         from grader.pipeline import Grader
         from grader.practice.desk import Desk
-        from grader.selection import load_course
 
         yield Desk(here, Grader(load_course(here.course), sandbox, seed, timeout), warn)
 

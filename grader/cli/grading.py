@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli import options
-from grader.cli.delivery import check_output, deliver, preparing
+from grader.cli.delivery import Destination
 from grader.cli.desk import open_desk, print_next, warn
 from grader.cli.options import Format, Isolation
+from grader.errors import InputError
 from grader.language import _
 from grader.practice import workspace
 from grader.sandbox.processes import Sandbox
+
+if TYPE_CHECKING:
+    from grader.submissions.submission import Files
 
 _DEMO = Path(__file__).parent.parent / "demo" / "attempt.py"
 
@@ -29,42 +33,51 @@ def run(
     timeout: options.TimeoutOption = None,
     lang: options.LanguageOption = None,
     isolation: options.IsolationOption = Isolation.sandbox,
-    edition: Annotated[
-        str | None, typer.Option(metavar="YEAR", help=_("Of cs231n. Inferred from the files if not given."))
-    ] = None,
+    edition: options.EditionOption = None,
+    memory: options.MemoryOption = None,
+    fail_under: options.FailUnderOption = None,
 ) -> None:
-    check_output(output)
-    # Only the workspace that we are in counts: one inside someone's submission is not to be trusted.
-    here = workspace.find()
+    destination = Destination(format, output, path, fail_under)
+    # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
+    here = None if course_name and destination.is_for_ci else workspace.find()
     here = here if here and here.holds(path) and course_name in (None, here.course) else None
-    with Sandbox(isolation.value) as sandbox:  # first, so that it starts up while the rest is imported
+    with destination.reporting_faults(), Sandbox(isolation.value) as sandbox:  # it starts while the rest is imported
+        from grader.loading import load_course
         from grader.pipeline import Grader
         from grader.records import Finding
-        from grader.selection import edition_of, load_course, select
-        from grader.submissions.reading import read
+        from grader.selection import as_set, with_limits
 
-        course = load_course(here.course if here else course_name or "basics")
-        exercises = select(course, only)
-        files = read(path, None if here else [chapter.file for chapter in course.chapters])
-        as_set, year = edition_of(course, edition, files)
-        if {exercise.id for exercise in exercises} <= {exercise.id for exercise in as_set.exercises} or only is None:
-            course, exercises = as_set, select(as_set, only)
-        grader = Grader(course, sandbox, seed, timeout)
-        with preparing(format):
-            report = grader.grade(files, exercises, path.resolve().name)
+        course = with_limits(load_course(here.course if here else course_name or "basics"), timeout, memory)
+        files = _read(path, None if here else [chapter.file for chapter in course.chapters], destination)
+        course, exercises, year = as_set(course, only, edition, files)
+        grader = Grader(course, sandbox, seed)
+        with destination.preparing():
+            report = grader.grade(files, exercises, path.resolve().name, destination.send_draft)
     report.edition = year
     if year and not edition:
         message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
         report.notes.append(Finding("edition", message.format(year=year)))
-    if files.is_single and only is None and format is not Format.json:
+    if files.is_single and only is None and format in (Format.text, Format.html) and fail_under is None:
         report = report.without_missing()
-    deliver(report, format, output)
+    destination.send(report)
     if here:
         from grader.practice.desk import Desk
 
         found = [result for result in report.exercises if result.status != "missing"]
         Desk(here, grader, warn).remember(replace(report, exercises=found))
-    raise typer.Exit(report.exit_code)
+    raise typer.Exit(destination.exit_code(report))
+
+
+def _read(path: Path, neighbours: list[str] | None, destination: Destination) -> Files:
+    from grader.submissions.reading import read
+    from grader.submissions.submission import Files
+
+    try:
+        return read(path, neighbours)
+    except InputError as error:
+        if not destination.is_for_ci or not path.exists():
+            raise
+        return Files([], refused={path.name: str(error)})  # with no report, the platform would blame itself
 
 
 def demo(
@@ -83,21 +96,21 @@ def demo(
 
 
 def grade_workspace(
-    only: str | None, format: Format, output: Path | None, seed: str | None, timeout: float | None, isolation: Isolation
+    only: str | None, destination: Destination, seed: str | None, timeout: float | None, isolation: Isolation
 ) -> None:
+    is_plain = (destination.format, destination.output) == (Format.text, None)
     if workspace.find() is None:
         _say_how_to_start()
-        raise typer.Exit(0 if (only, format, output) == (None, Format.text, None) else 2)
-    check_output(output)
-    with open_desk(isolation.value, seed, timeout) as desk:
+        raise typer.Exit(0 if is_plain and only is None and destination.fail_under is None else 2)
+    with destination.reporting_faults(), open_desk(isolation.value, seed, timeout) as desk:
         from grader.selection import select
 
         exercises, files = select(desk.course, only), desk.files()
         report = desk.grader.grade(files, exercises, desk.workspace.root.name)
-    if format is not Format.text or output:
-        deliver(report, format, output)
+    if not is_plain:
+        destination.send(report)
         desk.remember(report)
-        raise typer.Exit(report.exit_code)
+        raise typer.Exit(destination.exit_code(report))
 
     from grader.reports import terminal
 
@@ -116,7 +129,7 @@ def grade_workspace(
         console.print(terminal.text(_("Nothing is written yet. `grade watch` grades each time that you save.")))
     desk.remember(report)
     print_next(desk, files, console, exercises)
-    raise typer.Exit(report.exit_code)
+    raise typer.Exit(destination.exit_code(report))
 
 
 def _say_how_to_start() -> None:

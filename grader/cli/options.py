@@ -15,6 +15,11 @@ class Format(str, Enum):
     text = "text"
     json = "json"
     html = "html"
+    junit = "junit"
+    github = "github"
+    gradescope = "gradescope"
+    classroom50 = "classroom50"
+    prairielearn = "prairielearn"
 
 
 class Language(str, Enum):
@@ -40,7 +45,7 @@ def _positive(seconds: float | None) -> float | None:
 
 
 def complete_exercise(incomplete: str) -> list[str]:
-    from grader.selection import load_course
+    from grader.loading import load_course
 
     done, comma, last = incomplete.rpartition(",")
     return [done + comma + exercise.id for exercise in load_course("basics").exercises if exercise.id.startswith(last)]
@@ -59,7 +64,7 @@ CourseOption = Annotated[
     str | None,
     typer.Option("--course", metavar="NAME|DIR", help=_("basics (the default), cs231n, or an instructor's folder.")),
 ]
-FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help=_("The kind of report."))]
+FormatOption = Annotated[Format, typer.Option("--format", metavar="F", case_sensitive=False, help=", ".join(Format))]
 OutputOption = Annotated[
     Path | None, typer.Option("--output", metavar="FILE", help=_("Write the report to this file."))
 ]
@@ -70,6 +75,19 @@ SeedOption = Annotated[
 TimeoutOption = Annotated[
     float | None,
     typer.Option("--timeout", metavar="SECONDS", callback=_positive, help=_("For each exercise. 5 if not given.")),
+]
+MemoryOption = Annotated[
+    int | None,
+    typer.Option("--memory", metavar="MB", min=64, max=65_536, help=_("For each exercise. 1024 if not given.")),
+]
+EditionOption = Annotated[
+    str | None, typer.Option("--edition", metavar="YEAR", help=_("Of cs231n. Inferred from the files if not given."))
+]
+FailUnderOption = Annotated[
+    float | None,
+    typer.Option(
+        "--fail-under", metavar="PERCENT", min=0, max=100, help=_("Exit with 0 from this share of the points.")
+    ),
 ]
 LanguageOption = Annotated[
     Language | None,

@@ -10,11 +10,10 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.desk import open_desk, print_hint, print_next, statuses
+from grader.cli.desk import open_desk, print_hint, print_next, say, statuses
 from grader.errors import InputError
 from grader.language import _, ngettext
 from grader.practice import workspace
-from grader.reports.text import printable
 
 _ID_HELP = _("An exercise, as `grade list` names it.")
 ExerciseId = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP, autocompletion=options.complete_exercise)]
@@ -23,39 +22,36 @@ OptionalId = Annotated[
 ]
 
 
-def _say(message: str) -> None:
-    typer.echo(printable(message))
-
-
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help=_("Where to put the stubs."))],
     course_name: options.CourseOption = None,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.selection import BUILT_IN, load_course
+    from grader.loading import load_course
+    from grader.practice.editing import stubs_of
+    from grader.selection import BUILT_IN
 
     existing = workspace.find(folder)
     name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
-    course = load_course(name)
-    stubs = [course.folder / "exercises" / chapter.file for chapter in course.chapters]
+    stubs = stubs_of(load_course(name))
     written = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs)
     message = ngettext(
         "Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", len(written)
     )
-    _say(message.format(count=len(written), folder=folder))
+    say(message.format(count=len(written), folder=folder))
     if kept := len(stubs) - len(written):
         message = ngettext(
             "{count} was there already, and is untouched.", "{count} were there already, and are untouched.", kept
         )
-        _say(message.format(count=kept))
-    _say("\n" + _("Open {file} in your editor, and run:").format(file=folder / stubs[0].name))
-    _say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch\n")
+        say(message.format(count=kept))
+    say("\n" + _("Open {file} in your editor, and run:").format(file=folder / next(iter(stubs))))
+    say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch\n")
 
 
 def list_course(course_name: options.CourseOption = None, lang: options.LanguageOption = None) -> None:
+    from grader.loading import load_course
     from grader.reports import progress
     from grader.reports.terminal import new_console
-    from grader.selection import load_course
 
     if course_name or not workspace.find():
         progress.print_course(load_course(course_name or "basics"), {}, new_console())
@@ -80,7 +76,7 @@ def hint(
             desk.refresh()
         exercise = one_exercise(desk.course, id) if id else desk.up_next()
     if exercise is None:
-        _say(_("Every exercise passes, so there is nothing to hint at."))
+        say(_("Every exercise passes, so there is nothing to hint at."))
     else:
         print_hint(desk, exercise, new_console(), show_all)
 
@@ -113,13 +109,14 @@ def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
         from grader.submissions.reading import read
 
         exercise = one_exercise(desk.course, id)
-        ours = desk.grader.find(desk.grader.open(read(desk.course.folder / "solutions")), exercise)
+        solutions = desk.course.folder_of(desk.course.chapter_of(exercise)) / "solutions"
+        ours = desk.grader.find(desk.grader.open(read(solutions)), exercise) if solutions.is_dir() else None
         if ours is None:
             raise InputError(_("This course has no solution for {id}.").format(id=exercise.id))
         report = desk.grader.grade(desk.files(), [exercise], "")
         desk.remember(report)
     if report.exit_code:
-        _say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
+        say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
         raise typer.Exit(report.exit_code)
     statements = ours.statements[ours.entry]
     code = "".join("\n\n" * statement.defines + statement.text + "\n" for statement in statements).strip()
@@ -127,12 +124,13 @@ def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
     if console.is_terminal:
         console.print(Syntax(code, "python", theme="ansi_dark", background_color="default"), soft_wrap=True)
     else:
-        _say(code)
+        say(code)
 
 
 def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
-    from grader.practice.editing import restore_stub
-    from grader.selection import load_course, one_exercise
+    from grader.loading import load_course
+    from grader.practice.editing import restore_stub, stubs_of
+    from grader.selection import one_exercise
 
     here = workspace.require()
     course = load_course(here.course)
@@ -141,10 +139,10 @@ def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
     else:
         exercise = one_exercise(course, id)
         file, name = course.chapter_of(exercise).file, (exercise.target or exercise.id).partition(".")[0]
-    copy = restore_stub(here, course.folder / "exercises" / file, name)
-    _say(_("{id} is a stub again.").format(id=id))
+    copy = restore_stub(here, file, stubs_of(course)[file], name)
+    say(_("{id} is a stub again.").format(id=id))
     if copy:
-        _say(_("Your old {file} is kept as {copy}.").format(file=file, copy=os.path.relpath(copy)))
+        say(_("Your old {file} is kept as {copy}.").format(file=file, copy=os.path.relpath(copy)))
 
 
 def pack(
@@ -164,13 +162,13 @@ def pack(
     editing.pack(desk.workspace, files, destination)
     passed = sum(map(desk.has_passed, desk.course.exercises))
     message = _("Wrote {path}. {passed} of {count} exercises pass.")
-    _say(message.format(path=os.path.relpath(destination), passed=passed, count=len(desk.course.exercises)))
+    say(message.format(path=os.path.relpath(destination), passed=passed, count=len(desk.course.exercises)))
     unfinished: dict[str, list[str]] = {}
     for exercise in desk.course.exercises:
         if not desk.has_passed(exercise):
             unfinished.setdefault(status_word(desk.standings[exercise.id].status), []).append(exercise.id)
     if unfinished:
-        _say("\n" + _("Unfinished:"))
+        say("\n" + _("Unfinished:"))
         new_console().print(grid(*((text(word, "bold"), text(", ".join(ids))) for word, ids in unfinished.items())))
     for reason in files.refused.values():
-        _say(reason)
+        say(reason)

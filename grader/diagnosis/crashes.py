@@ -36,8 +36,8 @@ def explain_raised(result: ExerciseResult, raised: Raised, program: Program, pac
     _point_at(result, program, raised.frames, reason)
 
 
-def explain_stop(result: ExerciseResult, stop: Stop, public: Subject) -> None:
-    result.summary = _describe_stop(stop, public.seconds)
+def explain_stop(result: ExerciseResult, stop: Stop, public: Subject, memory_mb: int) -> None:
+    result.summary = _describe_stop(stop, public.seconds, memory_mb)
     if stop.reason not in ("time", "memory"):
         return
     calls = [Call(case.args) for case in cases_for(public.exercise, PUBLIC_SEED).all]
@@ -54,14 +54,14 @@ def _point_at(result: ExerciseResult, program: Program, frames: Sequence[Frame],
     result.suspects += [Suspect(place, reason) for place in result.traceback[-1:]]
 
 
-def _describe_stop(stop: Stop, seconds: float) -> str:
+def _describe_stop(stop: Stop, seconds: float, memory_mb: int) -> str:
     match stop.reason:
         case "time":
             message = _("It was still running after {seconds:g} s. Look for a loop that never ends, or a wait.")
             return message.format(seconds=seconds)
         case "memory":
-            message = _("It asked for more than the {size:g} GB of memory that it may use. Look for a huge array.")
-            return message.format(size=limits.MEMORY_BYTES / 2**30)
+            message = _("It asked for more than the {size:,} MB of memory that it may use. Look for a huge array.")
+            return message.format(size=memory_mb)
         case "exit":
             # The code that it exited with is left out: from a hidden run, that could spell out the input.
             return _("It ended the whole program, as os._exit() does, instead of returning a result.")

@@ -30,7 +30,7 @@ def smallest_failure(public: Subject, answers: Sequence[Answer], theory: Theory 
     if not failures:
         return None
     # A known mistake can be shrunk without the worker, and just once for a whole class.
-    if theory and (case := _smallest_for(public.exercise, theory)):
+    if theory and (case := smallest_for(public.exercise, theory)):
         confirmed, _stop = public.answer([case], max_steps=MAX_STEPS)
         if confirmed and confirmed[0].flaws:
             return confirmed[0]
@@ -53,7 +53,7 @@ def smallest_failure(public: Subject, answers: Sequence[Answer], theory: Theory 
 
 
 @functools.lru_cache(maxsize=1024)
-def _smallest_for(exercise: Exercise, theory: Theory) -> Case | None:
+def smallest_for(exercise: Exercise, theory: Theory) -> Case | None:
     answers = [theory.answer(exercise, case) for case in cases_for(exercise, PUBLIC_SEED).all]
     start = min((answer for answer in answers if answer.flaws), key=_preference, default=None)
     if start is None:

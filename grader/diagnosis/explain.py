@@ -20,7 +20,12 @@ from grader.records import ExerciseResult, Finding
 
 
 def explain(
-    result: ExerciseResult, markings: Sequence[Marking], public: Subject, hidden: Subject, course: Course
+    result: ExerciseResult,
+    markings: Sequence[Marking],
+    public: Subject,
+    hidden: Subject,
+    course: Course,
+    find_lines: bool,
 ) -> None:
     """Fill in the result. `markings` tie for the best score under different conventions."""
     marking, theory = _likeliest(markings)
@@ -31,7 +36,7 @@ def explain(
     if marking.stop or any(answer.flaws for answer in marking.answers):
         from grader.diagnosis.failures import Inquiry  # the larger part of diagnosis, which right code never needs
 
-        Inquiry(result, marking, public, hidden, course).conduct(theory)
+        Inquiry(result, marking, public, hidden, course, find_lines).conduct(theory)
     elif any(answer.outcome.output for answer in marking.answers):
         answers, _stop = public.answer(cases_for(exercise, PUBLIC_SEED).all)
         result.output = next((answer.outcome.output for answer in answers if answer.outcome.output), "")

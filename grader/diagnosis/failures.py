@@ -14,6 +14,7 @@ from grader.grading.marking import Marking
 from grader.grading.subject import Answer, Subject
 from grader.language import _
 from grader.records import ExerciseResult, Finding
+from grader.sandbox.limits import MEMORY_MB
 
 
 class Inquiry(NamedTuple):
@@ -24,11 +25,12 @@ class Inquiry(NamedTuple):
     public: Subject
     hidden: Subject
     course: Course
+    find_lines: bool
 
     def conduct(self, theory: Theory | None) -> None:
         result = self.result
         if self.marking.stop:
-            crashes.explain_stop(result, self.marking.stop, self.public)
+            crashes.explain_stop(result, self.marking.stop, self.public, self.course.policy.memory_mb or MEMORY_MB)
             return
         result.mistakes += _named(theory)
         answers, _stop = self.public.answer(cases_for(self.public.exercise, PUBLIC_SEED).all)
@@ -53,10 +55,11 @@ class Inquiry(NamedTuple):
     def _go_beyond_the_catalogue(self, answers: Sequence[Answer]) -> None:
         result, everything = self.result, [*answers, *self.marking.answers]
         observations = self._relate(answers)
-        if location := locate(self.public, answers, self.hidden, self.marking.answers):
+        result.awaits_search = not self.find_lines
+        if self.find_lines and (location := locate(self.public, answers, self.hidden, self.marking.answers)):
             self._point_at(location, answers)
         elif not result.mistakes and not result.summary:
-            observations.insert(0, _("The cause is unknown: no known mistake or small edit explains every case."))
+            observations.insert(0, _("The cause is unknown: nothing that was tried explains every case."))
             wrong_parts = {part for answer in everything for part in answer.flaws}
             observations.append(clues.which_is_to_blame(self.public, answers, wrong_parts) or "")
         if not result.mistakes:

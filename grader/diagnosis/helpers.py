@@ -26,8 +26,7 @@ def blame(public: Subject, failure: Answer, course: Course) -> tuple[Finding, Su
     run = public.run([Call(failure.case.args, "helpers")], helpers=frozenset(helpers))
     for name, args, result in _calls(run.outcomes[0].watched if run.outcomes else None):
         if name in helpers and _went_wrong(helpers[name], args, result, public):
-            program = public.program.helper(name)
-            place = program.definition and program.place(program.path, program.definition.lineno)
+            place = public.program.helper(name).place_of_definition
             if place:
                 message = _("It calls your {helper}, and that is what goes wrong. Get {helper} to pass first.")
                 return Finding("helper_fails", message.format(helper=name)), Suspect(place, _("start here"))

@@ -32,7 +32,7 @@ class Marking(NamedTuple):
         ]
 
     @property
-    def score(self) -> int:
+    def score(self) -> float:
         return sum(check.score for check in self.checks)
 
     @property
@@ -58,7 +58,7 @@ def mark(subject: Subject, seed: str) -> list[Marking]:
     return [marking for marking in markings if _merit(marking) == best]
 
 
-def _merit(marking: Marking) -> tuple[int, int]:
+def _merit(marking: Marking) -> tuple[float, int]:
     flaws = [flaw for answer in marking.answers for flaw in answer.flaws.values()]
     return marking.score, -sum(flaw in ("raised", "shape") for flaw in flaws)
 

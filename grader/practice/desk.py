@@ -84,4 +84,4 @@ class Desk:
 
     def place_of(self, exercise: Exercise, files: Files) -> Place | None:
         program = self.grader.find(self.grader.open(files), exercise)
-        return program.place(program.path, program.definition.lineno) if program and program.definition else None
+        return program.place_of_definition if program else None

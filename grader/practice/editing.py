@@ -1,4 +1,4 @@
-"""The two things that the tool does with a student's files: restore a stub, and pack them up."""
+"""What the tool does with a student's files: write the stubs, restore one, and pack them up."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import time
 import zipfile
 from pathlib import Path
 
-from grader.disk import write_whole
+from grader.authoring import Course
+from grader.disk import read_bytes, write_whole
 from grader.errors import InputError
 from grader.language import _
 from grader.practice.workspace import Workspace
@@ -16,11 +17,23 @@ from grader.submissions.statements import ParsedFile
 from grader.submissions.submission import Files
 
 
-def restore_stub(workspace: Workspace, stub_file: Path, name: str | None) -> Path | None:
+def stubs_of(course: Course) -> dict[str, bytes]:
+    """Each chapter's file, without the exercises that the course leaves out."""
+    stubs = {}
+    for chapter in course.chapters:
+        stub = read_bytes(course.folder_of(chapter) / "exercises" / chapter.file, 1)
+        for name in chapter.left_out:
+            lines, span = stub.splitlines(keepends=True), _span(chapter.file, stub, name)
+            before, after = b"".join(lines[: span.start]), b"".join(lines[span.stop :]).lstrip(b"\r\n")
+            stub = before + after if after else before.rstrip() + b"\n"
+        stubs[chapter.file] = stub
+    return stubs
+
+
+def restore_stub(workspace: Workspace, file: str, stub: bytes, name: str | None) -> Path | None:
     """Restore one function, or for None the whole file. Returns the copy of the old work, if there was any."""
-    path = workspace.root / stub_file.name
+    path = workspace.root / file
     try:
-        stub = stub_file.read_bytes()
         old = path.read_bytes() if path.exists() else None
         new = stub if old is None or name is None else _with_stub(path.name, old, stub, name)
         if new == old:

@@ -29,7 +29,7 @@ _LATEST = """
 class Standing(NamedTuple):
     fingerprint: str
     status: Status
-    score: int
+    score: float
 
 
 class Recurring(NamedTuple):

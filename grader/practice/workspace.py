@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from grader.errors import InputError
 from grader.language import _
 
 FORMAT = 1
-_STATE = ".gradlings"
-_MARKER = "workspace.json"
+STATE = ".gradlings"
+MARKER = "workspace.json"
 
 
 class Workspace(NamedTuple):
@@ -22,7 +23,7 @@ class Workspace(NamedTuple):
 
     @property
     def state(self) -> Path:
-        return self.root / _STATE
+        return self.root / STATE
 
     def holds(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.root)
@@ -35,7 +36,7 @@ def find(start: Path | None = None) -> Workspace | None:
     except OSError:  # the current folder was deleted
         return None
     for folder in (start, *start.parents):
-        if os.path.isfile(folder / _STATE / _MARKER):
+        if os.path.isfile(folder / STATE / MARKER):
             return _load(folder)
     return None
 
@@ -48,31 +49,49 @@ def require() -> Workspace:
 
 
 def _load(root: Path) -> Workspace:
-    path = root / _STATE / _MARKER
+    path = root / STATE / MARKER
     try:
-        marker = json.loads(path.read_bytes())
-        if marker["format"] > FORMAT:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
             raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
-        return Workspace(root, str(marker["course"]))
+        course = str(stored["course"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         message = _("Cannot read {path}. Delete it and run `grade init {root}`, which keeps your work.")
         raise InputError(message.format(path=path, root=root)) from error
+    if course.isidentifier():  # a built-in one
+        return Workspace(root, course)
+    _check_apart(root, course)
+    return Workspace(root, str(root / course))
 
 
-def create(root: Path, course: str, stubs: list[Path]) -> list[Path]:
+def _check_apart(root: Path, course: str) -> None:
+    """A course's code runs unconfined, and a workspace may be one that a student handed in."""
+    path = root / course
+    code = (path if path.is_dir() else path.parent).resolve() / "course.py"
+    if code.exists() and code.is_relative_to(root.resolve()):
+        raise InputError(_("The workspace {root} may not hold its own course.py. Keep them apart.").format(root=root))
+
+
+def marker(course: str) -> bytes:
+    """`course` is a built-in one's name, or a path, which may be relative to the workspace."""
+    return json.dumps({"format": FORMAT, "course": course}).encode()
+
+
+def create(root: Path, course: str, stubs: Mapping[str, bytes]) -> list[Path]:
     """Returns the stubs that were written. A file that is there already is never touched."""
     written = []
+    if not course.isidentifier():
+        _check_apart(root, course)
     try:
-        (root / _STATE).mkdir(parents=True, exist_ok=True)
-        marker = root / _STATE / _MARKER
-        if not marker.exists():
-            write_whole(marker, json.dumps({"format": FORMAT, "course": course}).encode())
-        elif (existing := _load(root).course) != course:
+        (root / STATE).mkdir(parents=True, exist_ok=True)
+        if not (root / STATE / MARKER).exists():
+            write_whole(root / STATE / MARKER, marker(course))
+        elif (existing := _load(root).course) not in (course, str(root / course)):
             raise InputError(_("{root} is a workspace for the course {course}.").format(root=root, course=existing))
-        for stub in stubs:
-            if not os.path.lexists(root / stub.name):
-                write_whole(root / stub.name, stub.read_bytes())
-                written.append(root / stub.name)
+        for name, stub in stubs.items():
+            if not os.path.lexists(root / name):
+                write_whole(root / name, stub)
+                written.append(root / name)
     except OSError as error:
         raise InputError(_("Cannot write {path}: {reason}.").format(path=root, reason=error.strerror)) from error
     return written

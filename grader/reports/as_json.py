@@ -32,7 +32,7 @@ def _exercise(result: ExerciseResult) -> dict[str, Any]:
         "score": result.score,
         "max_score": result.max_score,
         "file": result.file,
-        "checks": [check._asdict() for check in result.checks],
+        "checks": [check._asdict() for check in result.checks if check.name],
         "summary": result.summary,
         "mistakes": [mistake._asdict() for mistake in result.mistakes],
         "suspects": [{**suspect.place._asdict(), "reason": suspect.reason} for suspect in result.suspects],

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.language import _
-from grader.records import Example, ExerciseResult, Report, Status
+from grader.records import Example, ExerciseResult, Report, Status, total
 from grader.reports import wording
 from grader.reports.text import printable
 
@@ -59,11 +59,9 @@ def print_report(report: Report, console: Console) -> None:
 
 def print_summary(report: Report, console: Console) -> None:
     console.print(verdicts(report.exercises, console))
-    passed = sum(result.status == "passed" for result in report.exercises)
-    total = _("{score}/{max_score} points, {passed} of {count} passed")
-    total = total.format(score=report.score, max_score=report.max_score, passed=passed, count=len(report.exercises))
     style = "bold green" if report.exit_code == 0 else "bold"
-    console.print(text(total, style) + text(f" ({wording.isolation_words(report.isolation)})", "not bold dim default"))
+    isolation = text(f" ({wording.isolation_words(report.isolation)})", "not bold dim default")
+    console.print(text(wording.outcome(report), style) + isolation)
 
 
 def verdicts(results: Sequence[ExerciseResult], console: Console) -> Table:
@@ -110,7 +108,7 @@ def _file_rows(results: Sequence[ExerciseResult], console: Console) -> Iterator[
         yield [
             text(chapter),
             Text(" ").join(mark(result.status, console) for result in members),
-            Text(f"{sum(r.score for r in members)}/{sum(r.max_score for r in members)}", justify="right"),
+            Text(f"{total(r.score for r in members)}/{total(r.max_score for r in members)}", justify="right"),
             text(", ".join(wrong), "red") if wrong else text(", ".join(sorted(unstarted)), "dim"),
         ]
 
@@ -118,9 +116,22 @@ def _file_rows(results: Sequence[ExerciseResult], console: Console) -> Iterator[
 def panel(result: ExerciseResult) -> Panel:
     style = _STYLES.get(result.status, "red")
     title = text(f"{result.id}: {wording.status_word(result.status)}", f"bold {style}")
+    return Panel(_body(result), title=title, title_align="left", border_style=style)
+
+
+def plain_feedback(result: ExerciseResult) -> str:
+    """For platforms that show text as it is."""
+    file = io.StringIO()
+    console = Console(file=file, width=_MAX_WIDTH, color_system=None, markup=False, emoji=False, highlight=False)
+    console.print(_body(result) if wording.needs_explaining(result) else text(wording.status_word(result.status)))
+    for note in result.notes:
+        console.print(grid((text(_("Note")), text(note.message))))
+    return "\n".join(line.rstrip() for line in file.getvalue().splitlines())
+
+
+def _body(result: ExerciseResult) -> Group:
     blocks = [block for block in (_explanation(result), _locations(result), _evidence(result)) if block]
-    body = [line for block in blocks for line in (Text(), *block)][1:]
-    return Panel(Group(*body), title=title, title_align="left", border_style=style)
+    return Group(*[line for block in blocks for line in (Text(), *block)][1:])
 
 
 def _explanation(result: ExerciseResult) -> list[RenderableType]:

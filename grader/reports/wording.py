@@ -33,8 +33,30 @@ def isolation_words(level: str) -> str:
     return _("run in a sandbox") if level == "sandbox" else _("run in a separate process, without a sandbox")
 
 
+def outcome(report: Report) -> str:
+    passed = sum(result.status == "passed" for result in report.exercises)
+    message = _("{score}/{max_score} points, {passed} of {count} passed")
+    return message.format(score=report.score, max_score=report.max_score, passed=passed, count=len(report.exercises))
+
+
+def overview(report: Report) -> str:
+    """All that is about the submission as a whole."""
+    lines = [f"{outcome(report)} ({isolation_words(report.isolation)})", *(note.message for note in report.notes)]
+    if all(result.status == "missing" for result in report.exercises):
+        files = ", ".join(dict.fromkeys(result.chapter for result in report.exercises))
+        lines.append(_("None of the functions was found. They belong in: {files}").format(files=files))
+    return "\n".join(lines)
+
+
+def headline(result: ExerciseResult) -> str:
+    return (
+        result.mistakes[0].message if result.mistakes else result.summary.split("\n")[0] or status_word(result.status)
+    )
+
+
 def needs_explaining(result: ExerciseResult) -> bool:
-    return result.status != "passed" and bool(result.summary or result.mistakes or result.example)
+    evidence = result.summary or result.mistakes or result.example or failed_checks(result)
+    return result.status != "passed" and bool(evidence)
 
 
 def failed_checks(result: ExerciseResult) -> list[str]:

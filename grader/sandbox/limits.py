@@ -1,7 +1,7 @@
 """What a worker may use. docs/security.md states these for users."""
 
 SECONDS = 5.0
-MEMORY_BYTES = 2**30
+MEMORY_MB = 1024
 FILE_BYTES = 16 * 2**20
 SCRATCH_BYTES = 64 * 2**20
 SCRATCH_FILES = 1_000

@@ -20,6 +20,7 @@ from typing import IO, Literal, NamedTuple
 
 from grader.errors import GraderFault
 from grader.language import _
+from grader.sandbox import limits
 
 Level = Literal["sandbox", "process"]
 
@@ -31,7 +32,7 @@ gc.disable()
 library = sys.path[:]
 sys.path += {folders!r}
 from grader.sandbox.inside.{module} import main
-main(library, {packages!r}, {private!r})
+main(library, {packages!r}, {private!r}, {memory_mb})
 """
 
 
@@ -45,13 +46,16 @@ class Process(NamedTuple):
 
 class _Setup(NamedTuple):
     packages: tuple[str, ...] = ("numpy", "scipy")  # the built-in courses', so that theirs can start early
+    memory_mb: int = limits.MEMORY_MB
 
     def command(self, module: str, needs: Sequence[str] = ()) -> list[str]:
         # Not the host's own sys.path: that may hold the student's folder.
         folders = list(dict.fromkeys(_installed(["grader", "numpy", *needs]).values()))
         packages = _installed(self.packages)
         private = [*folders, *packages.values(), *_installed(["reference"]).values()]
-        bootstrap = _BOOTSTRAP.format(folders=folders, module=module, packages=packages, private=private)
+        bootstrap = _BOOTSTRAP.format(
+            folders=folders, module=module, packages=packages, private=private, memory_mb=self.memory_mb
+        )
         return [sys.executable, "-I", "-S", "-X", "utf8", "-c", bootstrap]
 
     def template(self) -> _Template:
@@ -79,8 +83,8 @@ class Sandbox:
         elif self._template is None:
             self._template = self._setup.template()
 
-    def allow_packages(self, packages: Sequence[str]) -> None:
-        setup = _Setup(tuple(dict.fromkeys(["numpy", *packages])))
+    def allow(self, packages: Sequence[str], memory_mb: int) -> None:
+        setup = _Setup(tuple(dict.fromkeys(["numpy", *packages])), memory_mb)
         if absent := set(setup.packages) - set(_installed(setup.packages)):
             message = _("The course allows {packages}, which is not installed. Right answers might fail without it.")
             raise GraderFault(message.format(packages=", ".join(sorted(absent))))
@@ -89,10 +93,15 @@ class Sandbox:
             self._setup = setup
             self._template = setup.template() if self.level == "sandbox" else None
 
-    def start(self) -> Process:
+    def settled_level(self) -> Level:
+        """Waits until it is known whether the kernel can confine."""
         if self._template and not self._template.is_confining():
             self.close()
             self.level = "process"
+        return self.level
+
+    def start(self) -> Process:
+        self.settled_level()
         try:
             return self._template.fork() if self._template else self._spawn()
         except (OSError, struct.error) as error:

@@ -14,10 +14,11 @@ from grader.sheets.spreadsheets import Row, Sheet
 
 MAX_STUDENTS = 2000
 _MAX_LENGTH = 200
+PARTICIPANT_HEADINGS = ("identifier", "标识符")  # of Moodle's grading worksheet
 # In order of preference, since an export may have several.
 ID_HEADINGS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
-    *("username", "login", "email", "emailaddress"),
+    *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS),
 )
 _NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名")
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
@@ -36,12 +37,16 @@ def identity(student_id: str) -> str:
 
 
 def read_roster(path: Path) -> list[Student]:
+    return students(read_class_list(path))
+
+
+def read_class_list(path: Path) -> Sheet:
     sheet = read_sheet(path)
     # Rows that a Canvas gradebook has under its header.
     sheet.rows[:] = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
     if not sheet.rows:
         raise InputError(_("{path} lists no students.").format(path=path))
-    return students(sheet)
+    return sheet
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -52,10 +57,10 @@ def has_id(keys: list[str]) -> bool:
     return any(heading in keys for heading in ID_HEADINGS)
 
 
-def students(sheet: Sheet) -> list[Student]:
+def students(sheet: Sheet, limit: int = MAX_STUDENTS) -> list[Student]:
     """One for each row."""
-    if len(sheet.rows) > MAX_STUDENTS:
-        raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=MAX_STUDENTS))
+    if len(sheet.rows) > limit:
+        raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=limit))
     id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(_NAME_HEADINGS)
     assert id_column is not None
     halves = sheet.column(("firstname", "givenname")), sheet.column(("lastname", "surname", "familyname"))

@@ -51,6 +51,10 @@ class Program:
             node = next((part for part in reversed(node.body) if getattr(part, "name", "") == method), None)
         return node if isinstance(node, DEFINITIONS) else None
 
+    @property
+    def place_of_definition(self) -> Place | None:
+        return self.place(self.path, self.definition.lineno) if self.definition else None
+
     def helper(self, name: str) -> Program:
         """The program of another function that this one depends on."""
         module = next(module for module, s in self.each_statement() if name in s.binds and not s.is_import)

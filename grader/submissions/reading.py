@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import difflib
 import functools
+import io
+import lzma
 import os
+import re
+import struct
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, NamedTuple
 
+from grader.disk import encoding_of
 from grader.errors import InputError
 from grader.language import _
 from grader.submissions.notebook import MAX_NOTEBOOK_BYTES, from_notebook
@@ -21,12 +27,14 @@ MAX_SOURCE_FILES = 500
 MAX_ENTRIES = 20_000
 MAX_TOTAL_BYTES = 128 * 2**20
 MAX_TOTAL_CODE = 8 * 2**20
+MAX_ZIP_DEPTH = 3
 
-_SUFFIXES = (".py", ".ipynb")
+SUFFIXES = (".py", ".ipynb")
+BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, OSError, EOFError, RuntimeError, ValueError)
 _NOT_THEIR_WORK = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "venv")
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     path: str
     size: int
     open: Callable[[], IO[bytes]]
@@ -36,28 +44,30 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
     """A single file may import only the named files beside it (all for None): the rest may be other people's."""
     try:
         if path.is_dir():
-            return _read_all(path, (_on_disk(file, file.relative_to(path).as_posix()) for file in source_paths(path)))
+            # A zip beside source files is what `grade pack` made of them.
+            files = list(source_paths(path)) or [file for file in sorted(path.glob("*.zip")) if is_file_in(file, path)]
+            return read_entries(str(path), (on_disk(file, file.relative_to(path).as_posix()) for file in files))
         if not path.exists():
-            raise InputError(_no_such_path(path))
+            raise InputError(no_such_path(path))
         if path.is_file() and path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
-                return _read_all(path, _in_zip(path, archive))
-        if not path.is_file() or path.suffix.lower() not in _SUFFIXES:
+                return read_entries(str(path), members(archive))
+        if not path.is_file() or path.suffix.lower() not in SUFFIXES:
             raise InputError(_("{path} is not a .py file, a notebook, a folder or a .zip.").format(path=path))
-        return Files([_source(_on_disk(path, path.name))], modules_beside(path, neighbours), is_single=True)
+        return Files([_source(on_disk(path, path.name))], modules_beside(path, neighbours), is_single=True)
     except OSError as error:
         raise InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=error.strerror)) from error
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise InputError(_("{path} is not a zip, or is damaged. Make it again.").format(path=path)) from error
+    except BAD_ZIP as error:
+        raise not_a_zip(path) from error
 
 
 def modules_beside(path: Path, names: Collection[str] | None) -> Sequence[Source]:
     others = path.parent.glob("*.py") if names is None else map(path.with_name, names)
-    entries = [_on_disk(other, other.name) for other in others if other != path and _is_file_in(other, path.parent)]
-    return _read_all(path.parent, entries).graded
+    entries = [on_disk(other, other.name) for other in others if other != path and is_file_in(other, path.parent)]
+    return read_entries(str(path.parent), entries).graded
 
 
-def _no_such_path(path: Path) -> str:
+def no_such_path(path: Path) -> str:
     message = _("There is no file or folder {path}.").format(path=path)
     names = os.listdir(path.parent) if path.parent.is_dir() else []
     for name in difflib.get_close_matches(path.name, names, n=1):
@@ -65,60 +75,111 @@ def _no_such_path(path: Path) -> str:
     return message
 
 
-def _read_all(path: Path, entries: Iterable[_Entry]) -> Files:
-    sources, refused = [], {}
-    bytes_read = code_read = 0
-    for count, entry in enumerate(entries, start=1):
+def read_entries(title: str, entries: Iterable[Entry]) -> Files:
+    """Zips among them are read too."""
+    reader = _Reader(title)
+    reader.read(entries, depth=0)
+    return Files(reader.sources, refused=reader.refused)
+
+
+class _TooMuch(InputError):
+    pass
+
+
+class _Reader:
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.sources: list[Source] = []
+        self.refused: dict[str, str] = {}
+        self.entries = self.bytes = self.code = 0
+
+    def read(self, entries: Iterable[Entry], depth: int) -> None:
+        for entry in entries:
+            self.entries += 1
+            if is_code_or_zip(entry.path):
+                self.bytes += entry.size if entry.size <= size_limit(entry) else 0
+                self._check()
+                try:
+                    self._read_one(entry, depth)
+                except _TooMuch:
+                    raise
+                except InputError as error:
+                    self.refused[entry.path] = str(error)
+            self._check()
+
+    def _read_one(self, entry: Entry, depth: int) -> None:
+        if not entry.path.lower().endswith(".zip"):
+            self.sources.append(_source(entry))
+            self.code += len(self.sources[-1].text)
+            return
+        if depth >= MAX_ZIP_DEPTH:
+            raise InputError(
+                _("{file} lies within more than {limit} other zips.").format(file=entry.path, limit=depth - 1)
+            )
         try:
-            sources.append(_source(entry))
-            code_read += len(sources[-1].text)
-        except InputError as error:
-            refused[entry.path] = str(error)
-        bytes_read += entry.size if entry.size <= _limit(entry) else 0
-        if count > MAX_SOURCE_FILES or bytes_read > MAX_TOTAL_BYTES or code_read > MAX_TOTAL_CODE:
-            raise _too_much(path)
-    return Files(sources, refused=refused)
+            with zipfile.ZipFile(io.BytesIO(content(entry))) as archive:
+                folder = entry.path[: -len(".zip")]
+                self.read((inner._replace(path=f"{folder}/{inner.path}") for inner in members(archive)), depth + 1)
+        except BAD_ZIP as error:
+            raise not_a_zip(entry.path) from error
+
+    def _check(self) -> None:
+        is_many = self.entries > MAX_ENTRIES or len(self.sources) + len(self.refused) > MAX_SOURCE_FILES
+        if is_many or self.bytes > MAX_TOTAL_BYTES or self.code > MAX_TOTAL_CODE:
+            raise too_much(self.title)
 
 
-def _too_much(path: Path) -> InputError:
+def not_a_zip(path: object) -> InputError:
+    return InputError(_("{path} is not a zip, or is damaged. Make it again.").format(path=path))
+
+
+def too_much(path: object) -> InputError:
     message = _(
         "{path} holds too much to be one person's work. The limits are {entries:,} files, {sources} of them "
         "Python files or notebooks, which may take {total} MB and hold {code} MB of code."
     )
     sizes = {"total": MAX_TOTAL_BYTES // 2**20, "code": MAX_TOTAL_CODE // 2**20}
-    return InputError(message.format(path=path, entries=MAX_ENTRIES, sources=MAX_SOURCE_FILES, **sizes))
+    return _TooMuch(message.format(path=path, entries=MAX_ENTRIES, sources=MAX_SOURCE_FILES, **sizes))
 
 
-def _limit(entry: _Entry) -> int:
-    return MAX_NOTEBOOK_BYTES if entry.path.lower().endswith(".ipynb") else MAX_CODE_BYTES
+def is_code_or_zip(path: str) -> bool:
+    return path.lower().endswith((*SUFFIXES, ".zip"))
 
 
-def _source(entry: _Entry) -> Source:
-    limit = _limit(entry)
+def size_limit(entry: Entry) -> int:
+    suffix = entry.path.lower().rpartition(".")[2]
+    return {"ipynb": MAX_NOTEBOOK_BYTES, "zip": MAX_TOTAL_BYTES}.get(suffix, MAX_CODE_BYTES)
+
+
+def content(entry: Entry, limit: int | None = None) -> bytes:
+    limit = limit or size_limit(entry)
     if entry.size > limit:
         message = _("{file} is too large: it takes {size:,} bytes, and the limit is {limit} MB.")
         raise InputError(message.format(file=entry.path, size=entry.size, limit=limit // 2**20))
     try:
         with entry.open() as file:
-            data = file.read(limit)
-    except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+            return file.read(entry.size)
+    except BAD_ZIP as error:
         reason = getattr(error, "strerror", None) or _("it is damaged, or needs a password")
         raise InputError(_("Cannot read {path}: {reason}.").format(path=entry.path, reason=reason)) from error
-    return from_python(entry.path, data) if limit == MAX_CODE_BYTES else from_notebook(entry.path, data)
 
 
-def _is_their_work(name: str) -> bool:
+def _source(entry: Entry) -> Source:
+    return (from_notebook if entry.path.lower().endswith(".ipynb") else from_python)(entry.path, content(entry))
+
+
+def is_their_work(name: str) -> bool:
     return not name.startswith(".") and name not in _NOT_THEIR_WORK
 
 
-def _is_file_in(path: Path, folder: Path) -> bool:
+def is_file_in(path: Path, folder: Path) -> bool:
     """A link that leads elsewhere could bring in a solution, or show someone's file in a report."""
     return path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(folder.resolve()))
 
 
-def _on_disk(path: Path, name: str) -> _Entry:
+def on_disk(path: Path, name: str) -> Entry:
     printable_name = os.fsencode(name).decode(errors="replace")
-    return _Entry(printable_name, path.stat().st_size, lambda: path.open("rb"))
+    return Entry(printable_name, path.stat().st_size, lambda: path.open("rb"))
 
 
 def source_paths(folder: Path) -> Iterator[Path]:
@@ -127,20 +188,28 @@ def source_paths(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         seen += len(folders) + len(files)
         if seen > MAX_ENTRIES:
-            raise _too_much(folder)
+            raise too_much(folder)
         is_environment = "pyvenv.cfg" in files or "conda-meta" in folders
-        folders[:] = [] if is_environment else sorted(filter(_is_their_work, folders))
-        for name in sorted(filter(_is_their_work, files)):
+        folders[:] = [] if is_environment else sorted(filter(is_their_work, folders))
+        for name in sorted(filter(is_their_work, files)):
             path = Path(parent, name)
-            if path.suffix.lower() in _SUFFIXES and _is_file_in(path, folder):
+            if path.suffix.lower() in SUFFIXES and is_file_in(path, folder):
                 yield path
 
 
-def _in_zip(path: Path, archive: zipfile.ZipFile) -> Iterator[_Entry]:
+def members(archive: zipfile.ZipFile) -> Iterator[Entry]:
     """Members are read into memory and never written out, so their names can do no harm."""
-    if len(archive.infolist()) > MAX_ENTRIES:
-        raise _too_much(path)
-    for member in archive.infolist():
-        name = PurePosixPath(member.filename.replace("\\", "/"))
-        if not member.is_dir() and name.suffix.lower() in _SUFFIXES and all(map(_is_their_work, name.parts)):
-            yield _Entry(name.as_posix(), member.file_size, functools.partial(archive.open, member))
+    infos = [info for info in archive.infolist() if not info.is_dir()]
+    for path, info in sorted(zip(member_paths(infos), infos, strict=True), key=lambda pair: pair[0]):
+        if path and all(map(is_their_work, path.split("/"))):
+            yield Entry(path, info.file_size, functools.partial(archive.open, info))
+
+
+def member_paths(infos: Sequence[zipfile.ZipInfo]) -> list[str]:
+    # Without the flag for UTF-8, zipfile takes a name for code page 437, which hardly any archiver writes.
+    unmarked = [info.filename for info in infos if not info.flag_bits & 0x800 and not info.filename.isascii()]
+    saved = [name.encode("cp437", "replace") for name in unmarked]
+    encoding = encoding_of(b"\n".join(saved)) if saved else ""
+    names = {name: data.decode(encoding, "replace") for name, data in zip(unmarked, saved, strict=True)}
+    paths = (unicodedata.normalize("NFC", names.get(info.filename, info.filename)) for info in infos)
+    return ["/".join(part for part in re.split(r"[\\/]", path) if part not in ("", ".", "..")) for path in paths]

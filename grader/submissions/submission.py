@@ -67,13 +67,13 @@ def _parse(source: Source, is_legacy: bool) -> ParsedFile:
     return ParsedFile(source, is_legacy)
 
 
-def _rank(source: Source, expected_file: str) -> tuple[bool, bool, bool, int, str]:
+def _rank(source: Source, expected_file: str) -> tuple[bool, bool, bool, int]:
+    """Among equals the earlier file wins, which in a class's download is the newer."""
     return (
         source.name != expected_file,
         source.stem != posixpath.splitext(expected_file)[0],
         not source.path.endswith(".py"),
         source.path.count("/"),
-        source.path,
     )
 
 

@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
+from grader.loading import load_course
 from grader.pipeline import Grader
 from grader.sandbox.processes import Sandbox
-from grader.selection import load_course, select
+from grader.selection import select
 from grader.submissions.reading import read
 
 UNRULY = [
@@ -19,7 +20,7 @@ UNRULY = [
     ("raise KeyboardInterrupt", "error", "KeyboardInterrupt", 3),
     ("import ctypes; ctypes.string_at(0)", "error", "crashed", None),
     ("input('ready? ')", "error", "input()", 3),
-    ("keep = np.ones(500_000_000)", "error", "1 GB of memory", 3),
+    ("keep = np.ones(500_000_000)", "error", "1,024 MB of memory", 3),
     ("return l1_distances(A, B)", "error", "keeps calling itself", 3),
     ("return np.zeros((4000, 4000))", "failed", "", None),
     ("import itertools; return itertools.count()", "failed", "", None),

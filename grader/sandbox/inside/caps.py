@@ -11,11 +11,11 @@ if sys.platform != "win32":
     import resource
 
 
-def apply() -> None:
+def apply(memory_mb: int) -> None:
     if sys.platform == "win32":
         return
     for kind, wanted in (
-        (resource.RLIMIT_AS, _address_space() + limits.MEMORY_BYTES),
+        (resource.RLIMIT_AS, _address_space() + memory_mb * 2**20),
         (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
         (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
         (resource.RLIMIT_CORE, 0),

@@ -13,12 +13,12 @@ from grader.sandbox.inside import caps, imports, worker
 _NOBODY = 65534
 
 
-def main(standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str]) -> None:
+def main(standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str], memory_mb: int) -> None:
     requests, replies = os.dup(0), os.dup(1)
     worker.silence_standard_streams()
     imports.allow_only(standard_library, packages)
     threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
-    caps.apply()
+    caps.apply(memory_mb)
     if sys.platform != "win32" and os.geteuid() == 0:
         imports.keep_reachable([*standard_library, *set(packages.values())])
         os.chown(os.curdir, _NOBODY, _NOBODY)

@@ -20,7 +20,7 @@ _REQUEST = struct.Struct("<i")  # 0 for a new worker, or the one to end
 _REQUESTS, _REPLIES = 3, 4
 
 
-def main(standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str]) -> None:
+def main(standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str], memory_mb: int) -> None:
     host = socket.socket(fileno=0)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the clean-up below runs
     root = tempfile.mkdtemp(prefix="gradlings-")
@@ -41,7 +41,7 @@ def main(standard_library: Sequence[str], packages: Mapping[str, str], private: 
             else:
                 answer = os.fork()
                 if answer == 0:
-                    _become_worker(pipes, root, files, syscalls)
+                    _become_worker(pipes, root, memory_mb, files, syscalls)
                 workers.add(answer)
                 for pipe in pipes:
                     os.close(pipe)
@@ -60,12 +60,12 @@ def _end(pid: int, root: str) -> int:
     return os.waitstatus_to_exitcode(status)
 
 
-def _become_worker(pipes: Sequence[int], root: str, files: FileRules, syscalls: SyscallRules) -> None:
+def _become_worker(pipes: Sequence[int], root: str, memory_mb: int, files: FileRules, syscalls: SyscallRules) -> None:
     try:
         scratch = os.path.join(root, str(os.getpid()))
         os.mkdir(scratch, 0o700)
         os.chdir(scratch)
-        caps.apply()
+        caps.apply(memory_mb)
         files.enforce(scratch)
         # Keep the two pipes and nothing else, above all not the line to the host.
         spare = [os.dup(pipe) for pipe in pipes]

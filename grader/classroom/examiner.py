@@ -1,0 +1,91 @@
+"""Grades one hand-in after another, on the terms that hold for the whole class."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.authoring import Course, Exercise
+from grader.classroom import store
+from grader.classroom.handins import Bundle
+from grader.custom import recipes
+from grader.errors import GraderFault
+from grader.installation import own_files
+from grader.language import _
+from grader.loading import load_course
+from grader.pipeline import Grader
+from grader.records import Report
+from grader.sandbox.processes import Level, Sandbox
+from grader.selection import as_set, with_limits
+from grader.submissions.submission import Files
+
+
+class Terms(NamedTuple):
+    course: str
+    only: str | None
+    edition: str | None
+    seconds: float | None
+    memory_mb: int | None
+    level: Level
+    language: str
+    seed: str
+
+    def load(self) -> tuple[Course, list[Exercise]]:
+        course = with_limits(load_course(self.course), self.seconds, self.memory_mb)
+        # One edition for all, or the totals would differ.
+        return as_set(replace(course, infer_edition=None), self.only, self.edition, Files([]))[:2]
+
+    def digest(self) -> str:
+        """Changes with anything, besides the student's files, that could change a result."""
+        files = own_files() | recipes.files_of(recipes.recipe_of(self.course))
+        contents = [(name, hashlib.sha256(path.read_bytes()).digest()) for name, path in files.items()]
+        return hashlib.sha256(repr((self[1:], np.__version__, contents)).encode()).hexdigest()
+
+
+class Task(NamedTuple):
+    key: str
+    bundle: Bundle
+    marked: Report | None = None  # given, to search for the lines that it lacks
+
+
+class Examiner:
+    def __init__(self, terms: Terms, sandbox: Sandbox) -> None:
+        course, self.exercises = terms.load()
+        self.terms = terms
+        # The class report needs every mistake, whatever students are shown.
+        self.grader = Grader(replace(course, policy=replace(course.policy, feedback="full")), sandbox, terms.seed)
+
+    def examine(self, task: Task) -> tuple[store.Stage, str]:
+        try:
+            if self.grader.sandbox.settled_level() != self.terms.level:
+                raise GraderFault(_("The sandbox stopped unexpectedly."))
+            files = task.bundle.files(_("This submission"))
+            report = self._search(files, task.marked) if task.marked else self._mark(files)
+        except Exception as error:
+            return self.give_up(task, error)
+        return store.stage_of(report), store.dumps(report)
+
+    def give_up(self, task: Task, error: Exception) -> tuple[store.Stage, str]:
+        if task.marked:  # the marks stand without their lines
+            return "done", store.dumps(task.marked)
+        return "fault", store.dumps(self.grader.fault(self.exercises, error))
+
+    def absent(self) -> Report:
+        return self._mark(Files([]))
+
+    def _mark(self, files: Files) -> Report:
+        return replace(self.grader.grade(files, self.exercises, "", find_lines=False), edition=self.terms.edition)
+
+    def _search(self, files: Files, marked: Report) -> Report:
+        waiting = [e for e, result in zip(self.exercises, marked.exercises, strict=True) if result.awaits_search]
+        again = {result.id: result for result in self.grader.grade(files, waiting, "").exercises}
+        results = []
+        for first in marked.exercises:
+            second = again.get(first.id, first)
+            # Code that draws random numbers may score otherwise this time, and its mark is settled.
+            is_same = (second.status, list(second.checks)) == (first.status, list(first.checks))
+            results.append(replace(second if is_same else first, awaits_search=False))
+        return replace(marked, exercises=results)

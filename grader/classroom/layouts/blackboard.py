@@ -1,0 +1,71 @@
+"""assignment_username_attempt_time_filename, with a .txt record for each attempt."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+from grader.classroom.handins import Download, HandIn, Query, Sender
+from grader.disk import decode
+from grader.errors import InputError
+from grader.language import _
+from grader.submissions.reading import Entry, content
+
+_NAME = re.compile(r"([^/]+?_[^/]+?)_[^_/]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.S | re.A)
+_WHO = re.compile(r"[^:：\n]*[:：] *([^\n]*?) *\(([^()\n]+)\) *\r?$", re.M)
+_FILE = re.compile(r"^\t[^:\n]+: *(.+?)\r?\n\t[^:\n]+: *(.+?)\r?$", re.M)
+
+
+def sort(entries: Sequence[Entry]) -> Download:
+    attempts: dict[tuple[str, datetime], list[tuple[Entry, str]]] = defaultdict(list)
+    records: dict[tuple[str, datetime], str] = {}
+    strays = {}
+    for entry in entries:
+        match = _NAME.fullmatch(entry.path)
+        time = match and _time(match[2])
+        if not match or not time:
+            strays[entry.path] = entry
+        elif match[3]:
+            attempts[match[1], time].append((entry, match[3]))
+        else:
+            attempts.setdefault((match[1], time), [])
+            with contextlib.suppress(InputError):
+                records[match[1], time] = decode(content(entry))
+
+    senders = _senders({head for head, _when in attempts}, records)
+    handins: dict[str, HandIn] = {}
+    queries = []
+    for (head, time), files in sorted(attempts.items(), key=lambda attempt: attempt[0][1], reverse=True):
+        # The record has the names that the student gave, which Blackboard may have mangled.
+        originals = {saved: original for original, saved in _FILE.findall(records.get((head, time), ""))}
+        files += [(strays.pop(saved), saved) for saved in originals if saved in strays]
+        if (sender := senders[head]).id in handins:
+            message = _("The attempt of {time} was followed by a later one, and only that counts.")
+            queries.append(Query(sender.id, message.format(time=time)))
+        else:
+            own = [entry._replace(path=originals.get(entry.path, name)) for entry, name in files]
+            handins[sender.id] = HandIn([sender], own, time=time.astimezone())
+    return Download(list(handins.values()), list(strays), queries)
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        return None
+
+
+def _senders(heads: set[str], records: dict[tuple[str, datetime], str]) -> dict[str, Sender]:
+    """A head is assignment_username, and either may hold underscores."""
+    senders, assignment = {}, os.path.commonprefix(list(heads)).rpartition("_")[0]
+    for (head, _when), record in records.items():
+        if (who := _WHO.match(record)) and head.endswith(f"_{who[2]}"):
+            senders[head], assignment = Sender(who[2], who[1]), head.removesuffix(f"_{who[2]}")
+    for head in heads - senders.keys():
+        username = head.removeprefix(f"{assignment}_")
+        senders[head] = Sender(username, username)
+    return senders

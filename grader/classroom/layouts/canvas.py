@@ -1,0 +1,100 @@
+"""name[_LATE]_userid_fileid_filename, where a file name that was uploaded before gains -1, -2 and so on."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+from typing import NamedTuple
+
+from grader.classroom.handins import Download, HandIn, Query, Sender
+from grader.errors import InputError
+from grader.language import _
+from grader.submissions.reading import Entry, read_entries
+
+_ANONYMOUS = re.compile(r"(late_)?anon_([^_]+)_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+)", re.I | re.S | re.A)
+_IDS = re.compile(r"(?:^|_)(?=(\d{1,20})_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+))", re.S | re.A)
+_REPEAT = re.compile(r"(?:-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))+(?=\.[^/]*$)")
+
+
+class _Upload(NamedTuple):
+    sender: Sender
+    is_late: bool
+    file_id: str
+    entry: Entry
+
+
+def sort(entries: Sequence[Entry]) -> Download:
+    readings = {entry: list(_readings(entry)) for entry in entries}
+    plain = [found[0] for found in readings.values() if len(found) == 1 and found[0].file_id]
+    uploads: dict[Sender, list[_Upload]] = defaultdict(list)
+    queries = []
+    for entry, found in readings.items():
+        if found:
+            upload = next((upload for upload in found if _is_plausible(upload, plain)), found[0])
+            uploads[upload.sender].append(upload)
+            if upload is not found[0]:
+                message = _("Its name can be read in two ways. It was taken to be from {name}, with the id {id}.")
+                queries.append(Query(entry.path, message.format(name=upload.sender.name, id=upload.sender.id)))
+    if 2 * len({sender.id for sender in uploads}) <= len(uploads):  # as in ada_2026_10_hw.py: that is no id
+        return Download([], [entry.path for entry in entries], [])
+    handins = [
+        HandIn([sender], _latest(own, queries), any(upload.is_late for upload in own))
+        for sender, own in uploads.items()
+    ]
+    return Download(handins, [entry.path for entry, found in readings.items() if not found], queries)
+
+
+def _readings(entry: Entry) -> Iterator[_Upload]:
+    """Several, if the student's name or the file's holds numbers too."""
+    top, slash, rest = entry.path.partition("/")
+    if match := _ANONYMOUS.fullmatch(top):
+        sender = Sender(match[2], "", "anonymous")
+        yield _Upload(sender, bool(match[1]), match[3] or "", entry._replace(path=match[4] + slash + rest))
+        return
+    for match in _IDS.finditer(top):
+        name, count = re.subn(r"(^|_)(LATE|late)$", "", top[: match.start()])
+        sender = Sender(match[1], name, "canvas")
+        yield _Upload(sender, bool(count), match[2] or "", entry._replace(path=match[3] + slash + rest))
+
+
+def _is_plausible(upload: _Upload, plain: Sequence[_Upload]) -> bool:
+    """In team_2_4021_998877_knn.py, the ids are the numbers that look like everyone else's."""
+    sample = plain[:25]
+    if not sample or not upload.file_id:
+        return len(upload.sender.id) >= 3
+    id_length = min(3, median_low(len(other.sender.id) for other in sample))
+    file_id_length = median_low(len(other.file_id) for other in sample)
+    return len(upload.sender.id) >= id_length and abs(len(upload.file_id) - file_id_length) <= 1
+
+
+def _latest(uploads: Sequence[_Upload], queries: list[Query]) -> list[Entry]:
+    def age(upload: _Upload) -> tuple[int, int, str]:
+        return int(upload.file_id or 0), len(upload.entry.path), upload.entry.path
+
+    kept: dict[str, Entry] = {}
+    for upload in sorted(uploads, key=age, reverse=True):
+        entry, name = upload.entry, _REPEAT.sub("", upload.entry.path)
+        if name not in kept:
+            kept[name] = entry._replace(path=name)
+        elif entry.path not in kept and _are_parts(entry, kept[name]):
+            kept[entry.path] = entry
+        else:
+            message = _("{file} was handed in again later, and only the later one counts.")
+            queries.append(Query(f"{upload.sender.name} ({upload.sender.id})", message.format(file=entry.path)))
+    return list(kept.values())
+
+
+def _are_parts(older: Entry, newer: Entry) -> bool:
+    """part-1.py and part-2.py are no resubmission, which shows in their having no function in common."""
+    old, new = _functions(older), _functions(newer)
+    return bool(new) and older.path != newer.path and old.isdisjoint(new)
+
+
+def _functions(entry: Entry) -> set[str]:
+    with contextlib.suppress(InputError):
+        texts = [source.text for source in read_entries("", [entry]).graded]
+        return {name for text in texts for name in re.findall(r"^(?:def|class) +(\w+)", text, re.M)}
+    return set()

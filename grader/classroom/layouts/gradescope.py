@@ -1,0 +1,68 @@
+"""A submission_ID folder for each hand-in, beside submission_metadata.yml, which says whose it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timezone
+from typing import Any
+
+import yaml
+
+from grader.classroom.handins import Download, HandIn, Query, Sender
+from grader.errors import InputError
+from grader.language import _
+from grader.submissions.reading import Entry, content
+
+_METADATA = "submission_metadata.yml"
+_MAX_METADATA_BYTES = 64 * 2**20
+_LONG_AGO = datetime.fromtimestamp(0, timezone.utc)
+
+
+def sort(entries: Sequence[Entry]) -> Download:
+    metadata = next((entry for entry in entries if entry.path == _METADATA), None)
+    handins = _read(metadata) if metadata else {}
+    strays = []
+    for entry in entries:
+        folder, _slash, rest = entry.path.partition("/")
+        if folder in handins:
+            handins[folder].entries.append(entry._replace(path=rest or folder))
+        elif entry is not metadata:
+            strays.append(entry.path)
+    seen: set[str] = set()
+    queries = []
+    for folder, handin in sorted(handins.items(), key=lambda pair: (pair[1].time or _LONG_AGO, pair[0]), reverse=True):
+        for sender in [sender for sender in handin.senders if sender.id in seen]:
+            handin.senders.remove(sender)
+            message = _("{file} was handed in again later, and only the later one counts.")
+            queries.append(Query(sender.id, message.format(file=folder)))
+        seen.update(sender.id for sender in handin.senders)
+    return Download([handin for handin in handins.values() if handin.senders], strays, queries)
+
+
+def _read(entry: Entry) -> dict[str, HandIn]:
+    try:
+        # This loader gives only strings, lists and dicts. So it runs nothing, and ids keep their leading zeros.
+        document = yaml.load(content(entry, _MAX_METADATA_BYTES), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        handins = {
+            folder: HandIn(senders, time=_time(about.get(":created_at", "")))
+            for folder, about in document.items()
+            if (senders := [sender for one in about.get(":submitters") or () if (sender := _sender(one)).id])
+        }
+    except (yaml.YAMLError, AttributeError, TypeError, RecursionError) as error:
+        raise InputError(_("{file} is damaged. Export the submissions again.").format(file=_METADATA)) from error
+    return handins
+
+
+def _sender(submitter: Any) -> Sender:
+    values = (submitter.get(key, "").strip() for key in (":sid", ":name", ":email"))
+    sid, name, email = ("" if value in ("~", "null") else value for value in values)
+    return Sender(sid or email or name, name, email=email)
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        plain = re.sub(r"\.\d+| (?=Z|[+-]\d)", "", text.replace("T", " ", 1))
+        return datetime.strptime(plain, "%Y-%m-%d %H:%M:%S%z")
+    except ValueError:
+        return None

@@ -1,0 +1,23 @@
+"""Name_participantid_assignsubmission_file/filename, or the same with an underscore for the slash."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from grader.classroom.handins import Download, HandIn, Sender
+from grader.submissions.reading import Entry
+
+_NAME = re.compile(r"([^/]*?)_([0-9]+)_assignsubmission_[a-z]+(?:_/|/|_)(.*)", re.S)
+
+
+def sort(entries: Sequence[Entry]) -> Download:
+    handins: dict[Sender, HandIn] = {}
+    strays = []
+    for entry in entries:
+        if match := _NAME.fullmatch(entry.path):
+            sender = Sender(match[2], match[1], "participant")
+            handins.setdefault(sender, HandIn([sender])).entries.append(entry._replace(path=match[3]))
+        else:
+            strays.append(entry.path)
+    return Download(list(handins.values()), strays, [])

@@ -1,0 +1,95 @@
+"""The little that is kept in memory about each student, and what can be told about the class from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from grader.classroom.enrolment import Place
+from grader.records import Finding, Report
+
+Standing = Literal["graded", "missing", "grader_error"]
+_BINS = 10
+_FEWEST_TO_CORRELATE = 5
+
+
+class Mark(NamedTuple):
+    place: Place
+    standing: Standing
+    score: float | None  # a fault of the grader is no zero
+    scores: Sequence[float | None]  # of each exercise
+    passed: Sequence[bool]
+    mistakes: Sequence[tuple[str, Finding]]  # with the exercise
+    is_overridden: bool
+    page: str
+
+
+def mark_of(place: Place, report: Report, page: str) -> Mark:
+    results = report.exercises
+    scores = [None if r.status == "grader_error" and r.override is None else r.score for r in results]
+    is_known = report.override is not None or None not in scores
+    standing: Standing = "grader_error" if not is_known else "graded" if place.handin else "missing"
+    mistakes = [(result.id, mistake) for result in results for mistake in result.mistakes]
+    passed = [result.status == "passed" for result in results]
+    return Mark(
+        place, standing, report.score if is_known else None, scores, passed, mistakes, bool(report.remarks), page
+    )
+
+
+class Item(NamedTuple):
+    id: str
+    mean_share: float
+    pass_rate: float
+    discrimination: float | None  # its correlation with the total of the other exercises
+
+
+class Lesson(NamedTuple):
+    mistake: Finding
+    exercises: list[str]
+    students: list[Mark]
+
+
+class Statistics(NamedTuple):
+    graded: int
+    mean: float
+    median: float
+    histogram: list[int]  # by tenths of the maximum
+    exercises: list[Item]
+    lessons: list[Lesson]  # the commonest first
+
+
+def statistics(marks: Sequence[Mark], maxima: dict[str, float]) -> Statistics | None:
+    """Over those who handed in and were graded."""
+    graded = [mark for mark in marks if mark.standing == "graded" and None not in mark.scores]
+    if not graded:
+        return None
+    totals, scores = np.array([mark.score for mark in graded], float), np.array([mark.scores for mark in graded], float)
+    tenths = np.floor(_BINS * totals / (sum(maxima.values()) or 1) + 1e-9).astype(int)
+    pass_rates = np.mean([mark.passed for mark in graded], axis=0)
+    items = [
+        Item(id, own.mean() / maximum if maximum else rate, rate, _correlation(own, scores.sum(axis=1) - own))
+        for (id, maximum), own, rate in zip(maxima.items(), scores.T, pass_rates, strict=True)
+    ]
+    histogram = np.bincount(np.minimum(tenths, _BINS - 1), minlength=_BINS).tolist()
+    return Statistics(len(graded), totals.mean(), float(np.median(totals)), histogram, items, _lessons(graded))
+
+
+def _correlation(own: np.ndarray, rest: np.ndarray) -> float | None:
+    if len(own) < _FEWEST_TO_CORRELATE or min(own.std(), rest.std()) < 1e-9:
+        return None
+    return float(np.corrcoef(own, rest)[0, 1])
+
+
+def _lessons(marks: Sequence[Mark]) -> list[Lesson]:
+    lessons: dict[str, Lesson] = {}
+    for mark in marks:
+        for exercise, mistake in mark.mistakes:
+            lesson = lessons.setdefault(mistake.id, Lesson(mistake, [], []))
+            if exercise not in lesson.exercises:
+                lesson.exercises.append(exercise)
+            if not lesson.students or lesson.students[-1] is not mark:
+                lesson.students.append(mark)
+    lessons.pop("helper_fails", None)  # the helper's own mistake is the lesson
+    return sorted(lessons.values(), key=lambda lesson: (-len(lesson.students), lesson.mistake.id))

@@ -1,0 +1,65 @@
+"""Finds what an instructor's course is made of."""
+
+from __future__ import annotations
+
+import runpy
+import sys
+import traceback
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grader import toml
+from grader.authoring import Course
+from grader.custom import thawing
+from grader.errors import InputError
+from grader.language import _
+from grader.selection import BUILT_IN, did_you_mean
+
+CODE, SETTINGS, FROZEN = "course.py", "course.toml", "practice.json"
+
+
+class Recipe(NamedTuple):
+    own: Course | None  # the instructor's exercises, if there are any
+    settings: dict[str, Any]
+    path: Path  # of the settings
+
+
+def recipe_of(name: str) -> Recipe:
+    if name in BUILT_IN:
+        return Recipe(None, {"name": name, "base": name}, Path(SETTINGS))
+    path = Path(name) if Path(name).suffix.lower() == ".toml" else Path(name, SETTINGS)
+    code, frozen = path.with_name(CODE), path.with_name(FROZEN)
+    if frozen.is_file():
+        return Recipe(*thawing.thaw(frozen), frozen)
+    if not path.is_file() and (path == Path(name) or not code.is_file()):
+        message = _("There is no course {name}: it is not built in, nor a folder with a course.toml or a course.py.")
+        raise InputError(message.format(name=name) + did_you_mean(name, BUILT_IN))
+    return Recipe(_run(code) if code.is_file() else None, toml.read(path) if path.is_file() else {}, path)
+
+
+def files_of(recipe: Recipe) -> dict[str, Path]:
+    """What grading needs, by name within the course's folder. Anything else there, such as marks, stays out."""
+    folder = recipe.path.parent
+    paths = [path for pattern in ("*.py", "exercises/*.py", "data/**/*") for path in sorted(folder.glob(pattern))]
+    files = {path.relative_to(folder).as_posix(): path for path in paths if recipe.own and path.is_file()}
+    if recipe.path.is_file():
+        files[FROZEN if recipe.path.name == FROZEN else SETTINGS] = recipe.path
+    return files
+
+
+def _run(code: Path) -> Course:
+    """This is the instructor's code, and is trusted. It may import the files beside it."""
+    sys.path.append(folder := str(code.resolve().parent))
+    try:
+        found = runpy.run_path(str(code.resolve())).get("COURSE")
+    except Exception as error:
+        lines = [
+            line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename.endswith(CODE)
+        ]
+        where = f"{code}:{lines[-1]}" if lines else code
+        raise InputError(f"{where}: {type(error).__name__}: {error}") from error
+    finally:
+        sys.path.remove(folder)
+    if not isinstance(found, Course):
+        raise InputError(_("{path} has to define COURSE = Course(...).").format(path=code))
+    return found

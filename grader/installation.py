@@ -1,0 +1,22 @@
+"""The files that this build of the project consists of."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+_ROOT = Path(__file__).parent.parent
+_BASICS = "grader/courses/basics"
+
+
+def own_files() -> dict[str, Path]:
+    """By their names in a wheel. A checkout has the basics course's folders at its root instead."""
+    folders = {package: _ROOT / package for package in ("grader", "reference")}
+    if not (_ROOT / _BASICS / "exercises").is_dir():
+        folders |= {f"{_BASICS}/{name}": _ROOT / name for name in ("exercises", "solutions", "right_answers")}
+    files = {
+        f"{name}/{path.relative_to(folder).as_posix()}": path
+        for name, folder in folders.items()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
+    return {name: files[name] for name in sorted(files) if "/." not in name and "/__pycache__/" not in name}

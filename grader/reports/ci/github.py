@@ -1,0 +1,71 @@
+"""GitHub Actions: annotations on the student's lines, and a step summary.
+
+Text from a student is printed only inside an annotation, escaped, so it can never start a workflow command.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from grader.language import _
+from grader.records import ExerciseResult, Report
+from grader.reports import wording
+from grader.reports.terminal import plain_feedback
+from grader.reports.text import printable
+
+_MAX_MESSAGE = 4000
+_MAX_SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB whole
+
+
+def render(report: Report, folder: Path) -> str:
+    """`folder` is the one that the student's paths start from."""
+    lines = []
+    for result in report.exercises:
+        if result.status not in ("passed", "todo", "missing") or result.summary:
+            title = f"{result.id}: {wording.status_word(result.status)}"
+            lines.append(_command("error", plain_feedback(result), **_location(result, folder), title=title))
+    if unwritten := [result.id for result in report.exercises if result.status in ("todo", "missing")]:
+        lines.append(_command("warning", _("Not written yet: {ids}").format(ids=", ".join(unwritten))))
+    lines.append(_command("notice", wording.overview(report), title="gradlings"))
+    return "\n".join(lines) + "\n"
+
+
+def fault(reason: str) -> str:
+    return _command("error", reason, title=_("The grader failed, so there is no mark")) + "\n"
+
+
+def _location(result: ExerciseResult, folder: Path) -> dict[str, str]:
+    place = result.suspects[0].place if result.suspects else result.definition
+    if place is None:
+        return {}
+    file = Path(os.path.relpath(folder / place.file, os.environ.get("GITHUB_WORKSPACE") or os.curdir)).as_posix()
+    return {"file": file} if place.cell is not None else {"file": file, "line": str(place.line)}
+
+
+def _command(name: str, message: str, **properties: str) -> str:
+    listed = (f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items())
+    return f"::{name} {','.join(listed)}".rstrip() + f"::{_escaped(message[:_MAX_MESSAGE])}"
+
+
+def _escaped(text: str) -> str:
+    # The runner obeys the old form of command, ##[...], anywhere in a line.
+    return printable(text).replace("%", "%25").replace("\n", "%0A").replace("##[", "## [")
+
+
+def step_summary(report: Report) -> str:
+    rows = [f"| `{r.id}` | {wording.status_word(r.status)} | {r.score}/{r.max_score} |" for r in report.exercises]
+    header = f"| {_('Exercise')} | {_('Result')} | {_('Points')} |\n|---|---|--:|"
+    blocks = [f"## {wording.outcome(report)}", "\n".join([header, *rows]), _fenced(wording.overview(report)[:20_000])]
+    room = _MAX_SUMMARY_BYTES - len("".join(blocks).encode())
+    for result in filter(wording.needs_explaining, report.exercises):
+        block = f"### `{result.id}`\n\n{_fenced(plain_feedback(result))}"
+        room -= len(block.encode()) + 2
+        blocks += [block] * (room > 0)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}text\n{printable(text)}\n{fence}"

@@ -1,0 +1,47 @@
+"""JUnit XML, as GitLab and Jenkins read it. Neither has a place for points, so those go in the text."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from grader.records import ExerciseResult, Report
+from grader.reports import wording
+from grader.reports.terminal import plain_feedback
+from grader.reports.text import printable
+
+
+def render(report: Report) -> str:
+    suite = Element("testsuite", name=printable(report.course))
+    properties = SubElement(suite, "properties")
+    for name, value in (("score", report.score), ("max_score", report.max_score), ("isolation", report.isolation)):
+        SubElement(properties, "property", name=name, value=str(value))
+    for result in report.exercises:
+        _add_case(suite, result, report.course)
+    SubElement(suite, "system-out").text = printable(wording.overview(report))
+    return _document(suite)
+
+
+def fault(reason: str) -> str:
+    suite = Element("testsuite", name="gradlings")
+    case = SubElement(suite, "testcase", classname="gradlings", name="grader")
+    SubElement(case, "error", type="grader_error", message=printable(reason)).text = printable(reason)
+    return _document(suite)
+
+
+def _add_case(suite: Element, result: ExerciseResult, course: str) -> None:
+    group = printable(f"{course}.{result.chapter.removesuffix('.py')}")
+    case = SubElement(suite, "testcase", classname=group, name=result.id, file=printable(result.file))
+    if result.status != "passed":
+        # Work that is not done is no skip, which both readers would show as green.
+        kind = "error" if result.status in ("error", "timeout", "grader_error") else "failure"
+        body = SubElement(case, kind, type=result.status, message=printable(wording.headline(result)))
+        body.text = f"{result.score}/{result.max_score}\n{plain_feedback(result)}"
+
+
+def _document(suite: Element) -> str:
+    for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(name, str(len(list(suite.iter(tag)))))
+    root = Element("testsuites")
+    root.append(suite)
+    indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode") + "\n"
