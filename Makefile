@@ -23,6 +23,7 @@ audit: $(VENV)/.installed-dev
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.grading
 	$(BIN)/python -m benchmarks.watching
+	$(BIN)/python -m benchmarks.classes
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/held_out.toml

@@ -9,7 +9,9 @@ from pathlib import Path
 from benchmarks.timing import GRADE, IMPORT_NUMPY, ROOT, as_installed, median_seconds, show
 
 _CORE_CHAPTERS = ("distances", "knn", "svm", "softmax", "optimization")
-_PLAIN_TESTS = """
+# Plain pytest: the plugins of our own test suite would flatter us.
+PYTEST = ["env", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-m", "pytest", "-q"]
+PLAIN_TESTS = """
 import numpy as np
 import pytest
 
@@ -35,19 +37,20 @@ def test(right, seed):
 """
 
 
+def core_solutions() -> str:
+    solutions = [(ROOT / "solutions" / f"{chapter}.py").read_text() for chapter in _CORE_CHAPTERS]
+    return "\n".join(line for text in solutions for line in text.splitlines() if not line.startswith("from "))
+
+
 def main() -> None:
     as_installed()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        solutions = [(ROOT / "solutions" / f"{chapter}.py").read_text() for chapter in _CORE_CHAPTERS]
-        lines = [line for text in solutions for line in text.splitlines() if not line.startswith("from ")]
-        (folder / "answer.py").write_text("\n".join(lines))
-        (folder / "test_answer.py").write_text(_PLAIN_TESTS)
-        # Plain pytest: the plugins of our own test suite would flatter us.
-        pytest = ["env", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-m", "pytest", "-q"]
+        (folder / "answer.py").write_text(core_solutions())
+        (folder / "test_answer.py").write_text(PLAIN_TESTS)
         commands = {
             "import numpy": IMPORT_NUMPY,
-            "pytest, 60 cases": pytest,
+            "pytest, 60 cases": PYTEST,
             "core": [GRADE, "run", "answer.py", "--only", "core"],
             "all solutions": [GRADE, "run", str(ROOT / "solutions")],
         }

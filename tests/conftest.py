@@ -13,12 +13,24 @@ ROOT = Path(__file__).parent.parent
 
 def _need(what, present):
     if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        is_required = os.environ.get("CI") and what.split()[0] not in os.environ.get("CI_LACKS", "").split()
+        (pytest.fail if is_required else pytest.skip)(f"needs {what}")
 
 
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(name):
+        path = shutil.which(name)
+        # pyenv has a stand-in on PATH for every version, even one that is not switched on.
+        _need(f"{name} on PATH", path and (not name.startswith("python") or not subprocess.call([path, "-c", ""])))
+        return path
+
+    return find
 
 
 @pytest.fixture(scope="session")

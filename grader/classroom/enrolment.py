@@ -115,7 +115,8 @@ class _Index:
         by_id = self.by_id[sender.kind].get(identity(sender.id)) or self.by_id["any"].get(identity(sender.email))
         # A namesake whose id in this very LMS is another is someone else.
         own_id = {"canvas": "canvas_id", "participant": "participant"}.get(sender.kind, "")
-        return by_id or [person for person in self.by_name.get(name, []) if not getattr(person, own_id, "")], False
+        named = dict.fromkeys(person for key in _spellings(sender.name) for person in self.by_name.get(key, ()))
+        return by_id or [person for person in named if not getattr(person, own_id, "")], False
 
 
 def _words(name: str) -> list[str]:

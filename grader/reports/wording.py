@@ -34,6 +34,8 @@ def isolation_words(level: str) -> str:
 
 
 def outcome(report: Report) -> str:
+    if report.exit_code == 3:
+        return _("The grader failed, so there is no mark")
     passed = sum(result.status == "passed" for result in report.exercises)
     message = _("{score}/{max_score} points, {passed} of {count} passed")
     return message.format(score=report.score, max_score=report.max_score, passed=passed, count=len(report.exercises))

@@ -13,7 +13,8 @@ from grader.reports.text import printable
 def render(report: Report) -> str:
     suite = Element("testsuite", name=printable(report.course))
     properties = SubElement(suite, "properties")
-    for name, value in (("score", report.score), ("max_score", report.max_score), ("isolation", report.isolation)):
+    points = {"score": report.score, "max_score": report.max_score} if report.exit_code != 3 else {}
+    for name, value in {**points, "isolation": report.isolation}.items():
         SubElement(properties, "property", name=name, value=str(value))
     for result in report.exercises:
         _add_case(suite, result, report.course)

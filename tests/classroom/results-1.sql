@@ -1,0 +1,14 @@
+BEGIN TRANSACTION;
+CREATE TABLE results (key TEXT PRIMARY KEY, stage TEXT NOT NULL, report TEXT NOT NULL);
+INSERT INTO "results" VALUES('ef7c39d66008fc6cea2e98a3b233411c311127f7782bfb4331e63af92ccc4b30','done','{"course":"basics","title":"","isolation":"sandbox","exercises":[{"id":"gd_step","chapter":"optimization.py","file":"a.py","status":"failed","max_score":10,"checks":[["a step downhill",0,6],["weights of any shape",0,2],["leaves its arguments unchanged",0,2]],"summary":"","mistakes":[["gd_uphill","It steps along the gradient, which is the direction in which the loss rises fastest. Look at the sign."]],"suspects":[],"notes":[],"traceback":[],"example":[{"W":[[0.0]],"dW":[[1.0]],"lr":1.0},"new W",[[-1.0]],[[1.0]],[[true]],"",["new W = [[0]] - 1 \u00b7 [[1]] = [[-1]]"]],"output":"","fingerprint":"ca65563eea65aeb88398","definition":["a.py",1,null,"def gd_step(W, dW, lr):"],"awaits_search":false,"override":null}],"notes":[],"edition":null,"override":null,"remarks":[]}');
+INSERT INTO "results" VALUES('6e2da611667922193da7825fbf191b69529ceec7b910f304067e182120af19ec','done','{"course":"basics","title":"","isolation":"sandbox","exercises":[{"id":"gd_step","chapter":"optimization.py","file":"b.py","status":"error","max_score":10,"checks":[["a step downhill",0,6],["weights of any shape",0,2],["leaves its arguments unchanged",0,2]],"summary":"IndexError: index 9 is out of bounds for axis 0 with size 1","mistakes":[],"suspects":[[["b.py",2,null,"return W - lr * dW[9]"],"one small change here makes every case pass: look at the indices"]],"notes":[],"traceback":[["b.py",2,null,"return W - lr * dW[9]"]],"example":[{"W":[[0.0]],"dW":[[0.0]],"lr":1.0},"new W",[[0.0]],null,null,"",[]],"output":"","fingerprint":"108af7222919338a3ba3","definition":["b.py",1,null,"def gd_step(W, dW, lr):"],"awaits_search":false,"override":null}],"notes":[],"edition":null,"override":null,"remarks":[]}');
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "settings" VALUES('overrides','overrides.csv');
+INSERT INTO "settings" VALUES('seed','kept');
+INSERT INTO "settings" VALUES('pages','["reports/a.html", "reports/b.html"]');
+CREATE TABLE written (digest TEXT PRIMARY KEY);
+INSERT INTO "written" VALUES('8dcf1bc78c962654f82cfabddc45d76841ef44790d9c8df4783623399332f4b5');
+INSERT INTO "written" VALUES('c418b95e612ae2c589a33fe119b5a253b9f478990e011d72f673eab1ce022ccf');
+INSERT INTO "written" VALUES('7fa30ac965f48832e568c94ef6122335d2c56d78692a1a64ab5a99ef46f80656');
+COMMIT;
+PRAGMA user_version = 1;

@@ -1,0 +1,175 @@
+"""Resuming, isolation between students, and the class report."""
+
+import json
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from grader.classroom import store
+
+RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
+WRONG = RIGHT.replace("-", "+")
+SLOW = "import time\ndef gd_step(W, dW, lr):\n    time.sleep(0.01)\n    return W - lr * dW  # {}\n"
+SLIP = "def gd_step(W, dW, lr):\n    step = lr * dW\n    step = step * W\n    return W - step\n"
+L1 = "import numpy as np\ndef l1_distances(A, B):\n    return np.abs(A[:, None] - B).sum(axis=2)\n"
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def public_files(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.parent.name != "private")
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def descendants(pid):
+    try:
+        children = [
+            int(n) for task in Path(f"/proc/{pid}/task").iterdir() for n in (task / "children").read_text().split()
+        ]
+    except OSError:
+        return []
+    return [*children, *(other for child in children for other in descendants(child))]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def stored_results(folder):
+    try:
+        with sqlite3.connect(f"file:{folder / store.FILE}?mode=ro", uri=True) as database:
+            return database.execute("SELECT count(*) FROM results").fetchone()[0]
+    except sqlite3.Error:
+        return 0
+
+
+@linux
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_run_that_was_ended_leaves_no_process_and_resumes(command, marks, source, tmp_path, how):
+    path = source({f"s{n:02}.py": SLOW.format(n) if n % 4 else WRONG + f"# {n}" for n in range(40)})
+    run = subprocess.Popen(
+        [command, "class", path, "--output", "out", "--only", "gd_step"], cwd=tmp_path, start_new_session=True
+    )
+    wait_until(lambda: stored_results(tmp_path / "out"))
+    started = descendants(run.pid)
+    os.killpg(run.pid, how) if how == signal.SIGINT else run.send_signal(how)
+    assert run.wait() != 0
+    assert len(started) >= 2
+    wait_until(lambda: not any(map(is_running, started)))
+    left = 40 - stored_results(tmp_path / "out")
+    rows = marks(path)
+    assert f"Newly graded: {left}." in marks.printed
+    assert [row["score"] for row in rows.values()] == ["0", "10", "10", "10"] * 10
+
+
+@linux
+def test_a_grading_process_that_dies_is_no_zero(command, marks, source, table, tmp_path):
+    path = source({"ada.py": "import time\ndef gd_step(*args):\n    time.sleep(99)", "bob.py": RIGHT})
+    arguments = ["--only", "gd_step", "--jobs", "1", "--timeout", "2"]
+    run = subprocess.Popen([command, "class", path, "--output", "out", *arguments], cwd=tmp_path)
+    wait_until(lambda: len(descendants(run.pid)) == 3)  # the process, its template and a worker
+    os.kill(descendants(run.pid)[0], signal.SIGKILL)
+    assert run.wait() == 3
+    assert [(row["score"], row["status"]) for row in table("gradebook.csv")] == [("", "grader_error"), ("10", "graded")]
+    assert [row["Student"] for row in table("canvas.csv")[1:]] == ["bob"]
+    assert marks(path, *arguments[2:])["ada"]["status"] == "graded"
+    assert "Newly graded: 1." in marks.printed
+
+
+def test_a_rerun_grades_only_what_changed_and_loses_no_edit(marks, source, tmp_path, queries):
+    folder = source({"ada.py": RIGHT, "bob.py": WRONG, "cy.py": SLIP}, "folder")
+    marks(folder)
+    first = public_files(tmp_path / "out")
+    marks(folder)
+    assert "Newly graded: 0." in marks.printed
+    assert public_files(tmp_path / "out") == first
+
+    (folder / "bob.py").write_text(RIGHT + "# mended")
+    (folder / "cy.py").unlink()
+    (tmp_path / "out" / "gradebook.csv").write_text("my own notes")
+    assert marks(folder)["bob"]["score"] == "10"
+    assert "Newly graded: 1." in marks.printed
+    assert not (tmp_path / "out" / "reports" / "cy.html").exists()
+    assert (tmp_path / "out" / "gradebook-edited-1.csv").read_text() == "my own notes"
+    assert "gradebook-edited-1.csv" in queries()
+
+
+def test_the_seed_is_kept_apart(marks, source, tmp_path):
+    marks(source({"ada.py": WRONG, "bob.py": RIGHT}))
+    seed = store.Store(tmp_path / "out").seed(None)
+    assert len(seed) == 32
+    assert not any(seed.encode() in data for data in public_files(tmp_path / "out").values())
+    assert (tmp_path / "out" / "private").stat().st_mode & 0o077 == 0
+
+
+def test_the_search_for_lines_can_be_put_off(marks, source, tmp_path):
+    path, page = source({"ada.py": SLIP, "bob.py": RIGHT}), tmp_path / "out" / "reports" / "ada.html"
+    before = marks(path, "--no-find-lines")
+    assert "ada.py:3" not in page.read_text("utf-8")
+    assert marks(path) == before
+    assert "ada.py:3" in page.read_text("utf-8")
+
+
+def test_no_submission_affects_another(marks, source):
+    spoiler = "import numpy as np\ndef gd_step(W, dW, lr):\n    np.abs = np.negative\n    {}\n"
+    endings = ["while True: pass", "import os; os._exit(0)", "return bytes(2**31)", "return " + "(" * 5000]
+    files = {f"{n}a.py": spoiler.format(ending) for n, ending in enumerate(endings)}
+    files |= {f"{n}b.py": f"{L1}{RIGHT}# {n}" for n in range(len(endings))}
+    rows = marks(source(files), "--jobs", "1", "--timeout", "0.5", only="gd_step,l1_distances")
+    assert [row["score"] for row in rows.values()] == ["0", "20"] * len(endings)
+
+
+def test_it_refuses_to_run_unconfined_unless_told(grade, marks, source, tmp_path):
+    path = source({"ada.py": RIGHT, "bob.py": WRONG})
+    done = grade("class", path, "--output", "out", "--isolation", "process")
+    assert (done.returncode, (tmp_path / "out").exists()) == (2, False)
+    assert "docker run" in done.stderr
+    assert marks(path, "--isolation", "process", "--allow-unconfined")["ada"]["score"] == "10"
+    assert "without a sandbox" in (tmp_path / "out" / "class.html").read_text("utf-8")
+
+
+def test_a_folder_with_someone_elses_gradebook_is_refused(grade, source, tmp_path):
+    (tmp_path / "gradebook.csv").write_text("theirs")
+    assert grade("class", source({"ada.py": RIGHT}), "--output", ".").returncode == 2
+    assert (tmp_path / "gradebook.csv").read_text() == "theirs"
+
+
+def test_the_class_report(marks, source, tmp_path, page):
+    work = [L1 + RIGHT] * 3 + [L1 + WRONG, WRONG, WRONG, RIGHT]
+    marks(source({f"s{n}.py": code for n, code in enumerate(work)}), only="gd_step,l1_distances")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((tmp_path / "out" / "class.html").as_uri())
+    assert page.locator(".histogram > div").all_inner_texts() == ["2", "", "", "", "", "2", "", "", "", "3"]
+    assert "gd_uphill" in page.locator("#lessons").inner_text()
+    assert page.locator("#lessons a").all_inner_texts() == ["s3", "s4", "s5"]
+    correlation = np.corrcoef([1, 1, 1, 1, 0, 0, 0], [1, 1, 1, 0, 0, 0, 1])[0, 1]
+    cells = [text.strip() for text in page.locator("#exercises td").all_inner_texts()]
+    assert cells[1:3] == ["43%", f"{correlation:.2f}"]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_results_of_version_1_open_whole(tmp_path):
+    results = store.Store(tmp_path)
+    with sqlite3.connect(results.path) as database:
+        database.executescript((Path(__file__).parent / "results-1.sql").read_text("utf-8"))
+        stored = dict(database.execute("SELECT key, report FROM results"))
+    assert results.seed(None) == "kept"
+    for report, text in zip(results.reports(stored), stored.values(), strict=True):
+        for now, then in zip(json.loads(store.dumps(report))["exercises"], json.loads(text)["exercises"], strict=True):
+            assert then.items() <= now.items()

@@ -1,0 +1,94 @@
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+DRIVEN = """
+def drive(function, scores, y):
+    return function(y=y, scores=scores)  # TOP-SECRET
+
+
+SQUARED_HINGE = Exercise(
+    driver=drive,"""
+
+
+def graded(grade, folder, code):
+    (folder / "hinge.py").write_text(code)
+    return json.loads(grade("--only", "squared_hinge", "--format", "json", cwd=folder).stdout)["exercises"][0]
+
+
+def test_students_are_diagnosed_without_the_course(grade, course, answer, tmp_path):
+    folder, handout = course('base = "basics"\nexercises = ["gd_step", "squared_hinge"]'), tmp_path / "moved"
+    assert grade("handout", cwd=folder).returncode == 0
+    shutil.move(folder / "handout", handout)
+    shutil.rmtree(folder)
+    assert [r["status"] for r in json.loads(grade("--format", "json", cwd=handout).stdout)["exercises"]] == ["todo"] * 2
+    assert graded(grade, handout, answer)["score"] == 10
+    assert "no solution" in grade("solution", "squared_hinge", cwd=handout).stderr
+    result = graded(grade, handout, answer.replace("margins**2", "margins"))
+    assert [mistake["id"] for mistake in result["mistakes"]] == ["hinge_not_squared"]
+    assert len(result["example"]["arguments"]["y"]) == 1
+    both = graded(grade, handout, answer.replace("margins**2", "margins").replace(" + 1)", ")"))
+    assert [mistake["id"] for mistake in both["mistakes"]] == ["hinge_not_squared", "svm_no_delta"]
+    assert graded(grade, handout, answer.replace("scores - scores", "scores + scores"))["suspects"][0]["line"] == 6
+    assert grade("reset", "squared_hinge", cwd=handout).returncode == 0
+    assert "NotImplementedError" in (handout / "hinge.py").read_text()
+
+
+def test_it_holds_none_of_the_courses_code(grade, course, answer, tmp_path):
+    folder = course("timeout = 3", [("\nSQUARED_HINGE = Exercise(", DRIVEN)])
+    grade("handout", "--course", folder, "--output", "handout")
+    contents = [path.read_bytes() for path in (tmp_path / "handout").rglob("*") if path.is_file()]
+    with zipfile.ZipFile(next((tmp_path / "handout").rglob("*.whl"))) as wheel:
+        contents += [wheel.read(name) for name in wheel.namelist()]
+    for secret in (
+        "TOP-SECRET",
+        "margins**power",
+        "margins**2, axis",
+        "2 * rng.normal(size=(N, C)), rng",
+        str(tmp_path),
+    ):
+        assert not any(secret.encode() in content for content in contents), secret
+    assert graded(grade, tmp_path / "handout", answer)["status"] == "passed"
+    renamed = graded(grade, tmp_path / "handout", answer.replace("scores", "S"))
+    assert "unexpected keyword" in renamed["summary"]  # so the driver made the call
+
+
+def test_an_exercise_that_only_code_can_judge_is_left_out_with_a_word(grade, course, tmp_path):
+    observed = [("    model=", "    observe=lambda losses, scores, y: {'total': losses.sum()},\n    model=")]
+    done = grade("handout", course('base = "basics"\nexercises = ["gd_step", "squared_hinge"]', observed))
+    assert "squared_hinge cannot be judged" in done.stderr
+    assert (tmp_path / "handout" / "hinge.py").exists()
+    assert "gd_step" in grade("list", cwd=tmp_path / "handout").stdout
+
+
+def test_one_command_installs_this_build_which_can_copy_itself(grade, course, answer, tmp_path, quick_install):
+    grade("handout", "--course", course(), "--output", "handout")
+    handout = tmp_path / "handout"
+    subprocess.run([sys.executable, handout / "install.py"], env=quick_install, check=True)
+    (handout / "hinge.py").write_text(answer)
+    installed = handout / ".venv" / "bin" / "grade"
+    subprocess.run([installed], cwd=handout, env=quick_install, check=True)
+    subprocess.run([installed, "export", "container"], cwd=tmp_path, env=quick_install, check=True)
+    assert next((tmp_path / "container").glob("*.whl")).read_bytes() == next(handout.rglob("*.whl")).read_bytes()
+
+
+def test_a_handout_of_version_1_opens(results, write, answer, tmp_path):
+    shutil.copy(Path(__file__).parent / "practice-1.json", tmp_path / "practice.json")
+    found = results(write(answer.replace("margins**2", "margins")), "squared_hinge", "--course", tmp_path)
+    assert found["squared_hinge"]["mistakes"][0]["id"] == "hinge_not_squared"
+
+
+def test_pytest_shows_a_test_for_each_exercise(grade, course, answer, tmp_path):
+    grade("init", "work", "--course", course('base = "basics"\nexercises = ["gd_step", "squared_hinge"]'))
+    (tmp_path / "work" / "hinge.py").write_text(f"{answer}\nopen({str(tmp_path / 'ran')!r}, 'w')\n")
+    for arguments in ([], ["hinge.py", "optimization.py"]):
+        done = subprocess.run(
+            [sys.executable, "-m", "pytest", "-v", *arguments], cwd=tmp_path / "work", capture_output=True, text=True
+        )
+        assert "hinge.py::squared_hinge PASSED" in done.stdout
+        assert "optimization.py::gd_step FAILED" in done.stdout
+        assert "1 failed, 1 passed" in done.stdout
+    assert not (tmp_path / "ran").exists()
