@@ -24,16 +24,18 @@ _MAX_WORKED = 40
 _MAX_WORKING_LINES = 8
 
 
-def smallest_failure(public: Subject, answers: Sequence[Answer], theory: Theory | None) -> Answer | None:
+def known_failure(public: Subject, theory: Theory) -> Answer | None:
+    """A known mistake can be shrunk without the worker, and just once for a whole class."""
+    case = smallest_for(public.exercise, theory)
+    answers = public.answer([case], max_steps=MAX_STEPS)[0] if case else []
+    return next((answer for answer in answers if answer.flaws), None)
+
+
+def smallest_failure(public: Subject, answers: Sequence[Answer]) -> Answer | None:
     """`answers` are the student's, on the public cases."""
     failures = [answer for answer in answers if answer.flaws]
     if not failures:
         return None
-    # A known mistake can be shrunk without the worker, and just once for a whole class.
-    if theory and (case := smallest_for(public.exercise, theory)):
-        confirmed, _stop = public.answer([case], max_steps=MAX_STEPS)
-        if confirmed and confirmed[0].flaws:
-            return confirmed[0]
     best = min(failures, key=_preference)
     manner = _manner(best)
     gave_up = False

@@ -33,8 +33,11 @@ class Inquiry(NamedTuple):
             crashes.explain_stop(result, self.marking.stop, self.public, self.course.policy.memory_mb or MEMORY_MB)
             return
         result.mistakes += _named(theory)
-        answers, _stop = self.public.answer(cases_for(self.public.exercise, PUBLIC_SEED).all)
-        failure = examples.smallest_failure(self.public, answers, theory)
+        answers: Sequence[Answer] = ()
+        failure = examples.known_failure(self.public, theory) if theory else None
+        if failure is None:
+            answers, _stop = self.public.answer(cases_for(self.public.exercise, PUBLIC_SEED).all)
+            failure = examples.smallest_failure(self.public, answers)
         if failure is None:
             unknown = _("It fails only on hidden inputs, so there is no example to show. The cause is unknown.")
             result.summary = "" if theory else unknown

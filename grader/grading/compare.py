@@ -60,6 +60,6 @@ def flaw(actual: Array | None, expected: Array) -> Flaw | None:
         return "type"
     if actual.shape != expected.shape:
         return "shape"
-    if close(actual, expected).all():
+    if actual.tobytes() == expected.tobytes() or close(actual, expected).all():  # the first is far quicker
         return None
     return "value" if np.isfinite(actual).all() else "finite"

@@ -22,6 +22,7 @@ MAX_TEXT = 2_000
 MAX_DEPTH = 12
 _MAX_DIMENSIONS = 8
 _HEADER = struct.Struct("<II")  # bytes of JSON, bytes of arrays
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
 
 
@@ -47,8 +48,12 @@ class _Flattener:
 
     def tree(self, value: Any, depth: int) -> Any:
         self.items_left -= 1
-        if value is None or isinstance(value, bool):
+        if value is None or type(value) in (bool, float):
             return value
+        if isinstance(value, str):
+            return value[:MAX_TEXT]
+        if isinstance(value, list | tuple) and depth < MAX_DEPTH and self.items_left > 0:
+            return self.items(iter(value), depth)
         if isinstance(value, np.ndarray):
             return self.array(np.asarray(value), depth)
         if isinstance(value, np.bool_):
@@ -57,12 +62,10 @@ class _Flattener:
             return int(value)
         if isinstance(value, numbers.Real):
             return float(value)
-        if isinstance(value, str):
-            return value[:MAX_TEXT]
         if depth < MAX_DEPTH and self.items_left > 0:
             if isinstance(value, dict):
                 return {"dict": self.items(iter(value.items()), depth)}
-            if isinstance(value, list | tuple | range | Iterator):
+            if isinstance(value, range | Iterator):
                 return self.items(iter(value), depth)
         return {"opaque": type(value).__name__[:80]}
 
@@ -89,7 +92,7 @@ class _Flattener:
 
 def encode(value: Any) -> bytes:
     flattener = _Flattener()
-    tree = json.dumps(flattener.tree(value, 0), separators=(",", ":")).encode()
+    tree = _to_json(flattener.tree(value, 0)).encode()
     arrays = b"".join(flattener.buffers)
     return _HEADER.pack(len(tree), len(arrays)) + tree + arrays
 

@@ -119,7 +119,7 @@ class Program:
                 yield statement
 
     def _students_imports(self, statement: TopLevel) -> Iterator[str]:
-        for node in statement.nodes:
+        for node in statement.nodes if "import" in statement.text else ():
             if not isinstance(node, IMPORTS):
                 continue
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) and node.module else ""

@@ -11,11 +11,12 @@ import pickle
 import sys
 import tempfile
 import threading
+import time
 import traceback
 import warnings
 from collections.abc import Collection, Iterable
 from types import FrameType, FunctionType
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from grader.sandbox.inside.watching import Watcher, same
 from grader.sandbox.messages import Call, Frame, Job, Outcome, Raised
 
 _MAX_FRAMES = 6
+_BUFFER_BYTES = 2**16
+_HOLD_SECONDS = 0.005
 
 
 class _Output(io.TextIOBase):
@@ -53,15 +56,11 @@ def serve(requests: int, replies: int, scratch: str) -> None:
     gc.enable()  # it was off for a quicker start
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     warnings.showwarning = _show_warning
-    with open(requests, "rb") as jobs, open(replies, "wb") as pipe:
-
-        def send(frame: bytes) -> None:
-            pipe.write(frame)
-            pipe.flush()
-
-        send(wire.encode("ready"))
+    with open(requests, "rb") as jobs, open(replies, "wb", _BUFFER_BYTES) as pipe:
+        pipe.write(wire.encode("ready"))
+        pipe.flush()
         while jobs.peek(1):
-            _work(pickle.load(jobs), send)  # this direction is trusted: it comes from the host
+            _work(pickle.load(jobs), pipe)  # this direction is trusted: it comes from the host
     os._exit(0)
 
 
@@ -73,25 +72,30 @@ def _function(code: bytes) -> FunctionType:
     return FunctionType(marshal.loads(code), {"np": np, "__name__": "driver", "__builtins__": builtins})
 
 
-def _work(job: Job, send: Any) -> None:
+def _work(job: Job, pipe: IO[bytes]) -> None:
     paths = {module.path for module in job.code.modules.values()}
     alarm = None
     if job.report_stuck_after:
-        alarm = threading.Timer(job.report_stuck_after, _report_stuck, (threading.get_ident(), paths, send))
+        alarm = threading.Timer(job.report_stuck_after, _report_stuck, (threading.get_ident(), paths, pipe))
         alarm.start()
-    loader = None
+    loader, sent_at = None, time.monotonic()
     for call in job.calls:
         if loader is None or loader.patch != call.patch:
             loader = Loader(job.code, call.patch)
-        send(_attempt(job, call, loader, paths))
+        pipe.write(_attempt(job, call, loader, paths))
+        # Waking the host costs more than a quick call does. But it has to learn which edit it was that killed us.
+        if call.patch or time.monotonic() - sent_at > _HOLD_SECONDS:
+            pipe.flush()
+            sent_at = time.monotonic()
     if alarm:
         alarm.cancel()
+    pipe.flush()
 
 
 def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> bytes:
     output = sys.stdout = sys.stderr = _Output()
     sys.stdin = io.StringIO()
-    args = [pickle.loads(pickle.dumps(arg)) for arg in call.args]  # copies, since calls may share arrays
+    args = list(map(_copy, call.args))  # calls may share arrays
     watcher = Watcher(call, paths, job.helpers)
     try:
         function = _function(job.adapter)(loader.target()) if job.adapter else loader.target()
@@ -103,6 +107,12 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     except BaseException as error:
         raised = _describe(loader.root_cause(error), paths)
     return wire.encode(Outcome(None, raised, (), output.text, watcher.seen()))
+
+
+def _copy(arg: Any) -> Any:
+    if isinstance(arg, np.ndarray):
+        return arg.copy("K")
+    return arg if isinstance(arg, int | float | str) else pickle.loads(pickle.dumps(arg))
 
 
 def _describe(error: BaseException, paths: Collection[str]) -> Raised:
@@ -125,7 +135,8 @@ def _student_frames(stack: Iterable[tuple[FrameType, int]], paths: Collection[st
     return tuple(reversed(list(distinct)[:_MAX_FRAMES]))
 
 
-def _report_stuck(thread: int, paths: Collection[str], send: Any) -> None:
+def _report_stuck(thread: int, paths: Collection[str], pipe: IO[bytes]) -> None:
     stack = list(traceback.walk_stack(sys._current_frames()[thread]))
-    send(wire.encode({"stuck": _student_frames(reversed(stack), paths)}))
+    pipe.write(wire.encode({"stuck": _student_frames(reversed(stack), paths)}))
+    pipe.flush()
     os._exit(0)
