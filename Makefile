@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint audit benchmark
+.PHONY: demo test lint audit benchmark translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
@@ -19,6 +19,9 @@ lint: $(VENV)/.installed-dev
 audit: $(VENV)/.installed-dev
 	$(BIN)/grade audit
 	$(BIN)/grade audit --course cs231n
+
+translations: $(VENV)/.installed-dev
+	$(BIN)/python -m tools.translations
 
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.grading

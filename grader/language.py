@@ -21,3 +21,8 @@ def _(text: str) -> str:
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _translations.ngettext(singular, plural, count)
+
+
+def translated_name(name: str) -> str:
+    """Of a result or a term, which is either a phrase or code such as `loss` and `a.grad`."""
+    return _(name) if " " in name else name

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.delivery import write
+from grader.cli.delivery import check_output, write
 from grader.cli.desk import warn
 from grader.cli.options import Isolation
 from grader.errors import InputError
@@ -137,8 +137,7 @@ def _check_request(name: str, folder: Path | None, source: Path | None, referenc
         raise InputError(message + did_you_mean(name, labs()))
     if reference and source:
         raise InputError(_("--reference runs our code and --from runs yours. Give only one of them."))
-    if output and output.suffix.lower() in (".py", ".ipynb", ".zip"):
-        raise InputError(_("{path} looks like someone's work. Choose another file for --output.").format(path=output))
+    check_output(output)
     if output and output.is_dir():
         raise InputError(_("{path} is a folder. --output needs the name of a file.").format(path=output))
     if folder and not labs()[name].uses_images:

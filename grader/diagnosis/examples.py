@@ -15,7 +15,7 @@ from grader.diagnosis.shrink import shrink
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for
 from grader.grading.compare import Args, close, evaluate
 from grader.grading.subject import Answer, Subject
-from grader.language import _
+from grader.language import _, translated_name
 from grader.records import Example
 
 MAX_STEPS = 300_000  # code may loop for ever on an input that we made up
@@ -89,7 +89,7 @@ def example_of(exercise: Exercise, answer: Answer) -> Example:
     plain = _yes_or_no if _is_truth_value(exercise, args, part) else _plain
     return Example(
         arguments={name: _plain(arg) for name, arg in zip(exercise.takes, args, strict=True)},
-        part=_(part),
+        part=translated_name(part),
         expected=plain(expected),
         actual=None if actual is None else plain(actual),
         wrong=(~close(actual, expected)).tolist() if actual is not None and _shown_alike(actual, expected) else None,
@@ -103,7 +103,11 @@ def _remark(exercise: Exercise, answer: Answer, part: str) -> str:
     if exercise.driver and isinstance(value, dict):
         value = next(iter(value.values()), None)
     if flaw == "type":
-        names = _(exercise.returns) if isinstance(exercise.returns, str) else f"({', '.join(exercise.returns)})"
+        names = (
+            translated_name(exercise.returns)
+            if isinstance(exercise.returns, str)
+            else f"({', '.join(exercise.returns)})"
+        )
         return _("It returned {value}, but should return {names}.").format(value=_brief(value), names=names)
     if exercise.observe:
         is_shown_already = flaw == "raised" or (_brief(actual) == _brief(value))

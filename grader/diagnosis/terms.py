@@ -16,7 +16,7 @@ from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
 from grader.grading.compare import Array, flaw, parts_of
 from grader.grading.subject import Answer
-from grader.language import _
+from grader.language import _, translated_name
 from grader.records import Finding
 
 _SHIFT = ""  # the name of a term that is 1 everywhere
@@ -154,11 +154,13 @@ def _sentences(part: str, written: Mapping[str, str]) -> Iterator[str]:
         written = {_("the right value"): next(iter(written.values()))}
     for name, factor in written.items():
         if factor == "0":
-            yield _("{part} leaves out {term}.").format(part=part, term=_(name))
+            yield _("{part} leaves out {term}.").format(part=part, term=translated_name(name))
         elif factor == "-1":
-            yield _("{part} has {term} with the wrong sign.").format(part=part, term=_(name))
+            yield _("{part} has {term} with the wrong sign.").format(part=part, term=translated_name(name))
         elif factor != "1":
-            yield _("{part} has {term} multiplied by {factor}.").format(part=part, term=_(name), factor=factor)
+            yield _("{part} has {term} multiplied by {factor}.").format(
+                part=part, term=translated_name(name), factor=factor
+            )
 
 
 def _written(constant: Fraction, scale: _Scale) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, KeepsArguments, Mistake, show
 from grader.courses.basics._inputs import Array
 from grader.courses.basics._linear_scores import TAKES, classifiers, thin_classifiers
+from grader.language import _
 from reference import linear
 
 
@@ -96,7 +97,9 @@ BIAS_TRICK = Exercise(
     ],
     working={
         "X1": lambda X, W, b: (f"X1[{i}] = {show(x)}, then 1 = {show([*x, 1])}" for i, x in enumerate(X)),
-        "W1": lambda X, W, b: [f"W1 = the rows of {show(W)}, then {show(b)} = {show(np.vstack([W, b]))}"],
+        "W1": lambda X, W, b: [
+            _("W1 = the rows of {0}, then {1} = {2}").format(show(W), show(b), show(np.vstack([W, b])))
+        ],
     },
     hints=[
         "If every sample had one more feature that is always 1, what would that feature's weights do to the scores?",

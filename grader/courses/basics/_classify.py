@@ -13,6 +13,7 @@ from grader.courses.basics import _voting
 from grader.courses.basics._borrowing import borrow
 from grader.courses.basics._inputs import Array, Inputs, Rng
 from grader.courses.basics.distances import L1_DISTANCES, L2_DISTANCES
+from grader.language import _
 from reference import knn
 
 Measure = Callable[[Array], Array]  # from the differences (M, N, D) to the distances (M, N)
@@ -161,5 +162,5 @@ def working(X_train: Array, y_train: Array, X_test: Array, k: int, metric: str) 
     dists = measure(X_test[:, None] - X_train)
     for i, (row, label) in enumerate(zip(dists, knn.knn_predict(dists, y_train, k), strict=True)):
         nearest = np.argsort(row)[:k]
-        yield f"{name} distances from X_test[{i}] = {show(row)}"
-        yield f"nearest {show(nearest)} → y_train {show(y_train[nearest])} → {label}"
+        yield _("{0} distances from X_test[{1}] = {2}").format(name, i, show(row))
+        yield _("nearest {0} → y_train {1} → {2}").format(show(nearest), show(y_train[nearest]), label)

@@ -12,6 +12,7 @@ from grader.courses.basics import _folds, _voting
 from grader.courses.basics._borrowing import borrow
 from grader.courses.basics._classify import GAP, l1, l2
 from grader.courses.basics._inputs import Array, Inputs, Rng
+from grader.language import _
 from reference import knn, validation
 
 # An accuracy says so little that a wrong method often gets the right one on random data. So each check has fixed
@@ -182,6 +183,7 @@ def working(X: Array, y: Array, k: int, num_folds: int) -> Iterator[str]:
     for fold, (train, val) in enumerate(validation.kfold_indices(len(X), num_folds)):
         labels = knn.knn_classify(X[train], y[train], X[val], k)
         yield (
-            f"fold {fold}: X[{show(val)}] is predicted as {show(labels)}, and y says {show(y[val])} → "
-            f"{(labels == y[val]).sum()} / {len(val)}"
+            _("fold {0}: X[{1}] is predicted as {2}, and y says {3} → {4} / {5}").format(
+                fold, show(val), show(labels), show(y[val]), (labels == y[val]).sum(), len(val)
+            )
         )

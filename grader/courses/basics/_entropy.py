@@ -16,6 +16,7 @@ from grader.courses.basics import _linear_loss as linear
 from grader.courses.basics import _softmax_loss as loss
 from grader.courses.basics._borrowing import borrow
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes
+from grader.language import _
 from reference import softmax
 
 # The least probability of any case. As in softmax_loss, it decides that an epsilon of 1e-8 passes and 1e-7 does not.
@@ -265,7 +266,9 @@ def kl_working(p: Array, q: Array) -> Iterator[str]:
     for j, (true, predicted) in enumerate(zip(p, q, strict=True)):
         if true > 0:
             term = true * np.log(true / predicted)
-            yield f"class {j}: {show(true)} · log({show(true)} / {show(predicted)}) = {show(term)}"
+            yield _("class {0}: {1} · log({2} / {3}) = {4}").format(
+                j, show(true), show(true), show(predicted), show(term)
+            )
         else:
-            yield f"class {j}: p is 0, so it adds 0"
-    yield f"their sum = {show(softmax.kl_divergence(p, q))}"
+            yield _("class {0}: p is 0, so it adds 0").format(j)
+    yield _("their sum = {0}").format(show(softmax.kl_divergence(p, q)))

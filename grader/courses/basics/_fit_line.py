@@ -8,6 +8,7 @@ import numpy as np
 
 from grader.authoring import Check, Exercise, KeepsArguments, Mistake, show
 from grader.courses.basics._inputs import Array, Inputs, Rng
+from grader.language import _
 from reference import optimization, regression
 
 
@@ -54,7 +55,7 @@ def _model(
         return start[0] * x + start[1] - y if stale else m * x + b - y
 
     m, b = start
-    for _ in range(steps(num_steps)):
+    for _step in range(steps(num_steps)):
         new_m = keep * m + sign * rate(lr) * factor * over(errors(m, b) * weight(x))
         if fits_b:
             b = keep * b + sign * rate(lr) * factor * over(errors(new_m if in_turn else m, b))
@@ -155,12 +156,12 @@ _MISTAKES = [
 
 def _working(x: Array, y: Array, lr: float, num_steps: int) -> Iterator[str]:
     m = b = 0.0
-    yield "start: m = 0, b = 0"
+    yield _("start: m = 0, b = 0")
     for step in range(1, num_steps + 1):
         dm, db = regression.mse_gradients(m, b, x, y)
-        yield f"step {step}: errors = {show(m * x + b - y)}, dm = {show(dm)}, db = {show(db)}"
+        yield _("step {0}: errors = {1}, dm = {2}, db = {3}").format(step, show(m * x + b - y), show(dm), show(db))
         m, b = m - lr * dm, b - lr * db
-        yield f"  so m = {show(m)}, b = {show(b)}"
+        yield _("  so m = {0}, b = {1}").format(show(m), show(b))
 
 
 FIT_LINE = Exercise(

@@ -10,6 +10,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, KeepsArguments, Mistake, show
 from grader.courses.basics._by_hand import unchanged
 from grader.courses.basics._inputs import Array, Inputs, Rng
+from grader.language import _
 from reference import images
 
 _DIFFERENCE = "X.min() - X.max()"
@@ -56,7 +57,7 @@ def _flatten_driver(function: Callable[[Array], Any], batch: Array) -> Any:
 def _flatten_working(batch: Array) -> Iterator[str]:
     for n, image in enumerate(batch):
         pixels = ", then ".join(show(pixel) for row in image for pixel in row)
-        yield f"X[{n}] = the pixels {pixels} = {show(image.ravel())}"
+        yield _("X[{0}] = the pixels {1} = {2}").format(n, pixels, show(image.ravel()))
 
 
 FLATTEN_IMAGES = Exercise(

@@ -11,6 +11,7 @@ import numpy as np
 from grader.authoring import Mistake, show
 from grader.courses.basics._inputs import Array, Inputs, Rng
 from grader.courses.basics._splitting import indices
+from grader.language import _
 from reference import validation
 
 COUNT = "number of pairs"
@@ -151,6 +152,6 @@ MISTAKES = [
 
 
 def working(n: int, num_folds: int) -> Iterator[str]:
-    yield f"{n} samples = {num_folds} folds of {n // num_folds}, with {n % num_folds} left over"
+    yield _("{0} samples = {1} folds of {2}, with {3} left over").format(n, num_folds, n // num_folds, n % num_folds)
     for fold, (train, val) in enumerate(validation.kfold_indices(n, num_folds)):
-        yield f"fold {fold}: train = {show(train)}, val = {show(val)}"
+        yield _("fold {0}: train = {1}, val = {2}").format(fold, show(train), show(val))

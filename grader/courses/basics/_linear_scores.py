@@ -10,6 +10,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, KeepsArguments, Mistake, show
 from grader.courses.basics._by_hand import mixed, operand, products, unchanged
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
+from grader.language import _
 from reference import linear
 
 TAKES = {"X": "N D", "W": "D C", "b": "C"}
@@ -182,8 +183,10 @@ def _predict_model(
 
 def _predict_working(X: Array, W: Array, b: Array) -> Iterator[str]:
     for i, row in enumerate(X @ W + b):
-        tie = "first " if (row == row.max()).sum() > 1 else ""
-        yield f"X[{i}] @ W + b = {show(row)}, whose {tie}highest score is at position {row.argmax()}"
+        is_tied = (row == row.max()).sum() > 1
+        line = _("{0} = {1}, whose highest score is at position {2}")
+        line = _("{0} = {1}, whose first highest score is at position {2}") if is_tied else line
+        yield line.format(f"X[{i}] @ W + b", show(row), row.argmax())
 
 
 LINEAR_PREDICT = Exercise(

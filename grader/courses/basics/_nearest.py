@@ -11,6 +11,7 @@ from grader.authoring import Mistake, show
 from grader.courses.basics import _voting
 from grader.courses.basics._borrowing import borrow
 from grader.courses.basics._inputs import Array, Inputs, Rng
+from grader.language import _
 
 
 def _labels(rng: Rng, N: int) -> Array:
@@ -137,4 +138,6 @@ MISTAKES = [
 
 def working(dists: Array, y_train: Array) -> Iterator[str]:
     for i, j in enumerate(dists.argmin(axis=1)):
-        yield f"the least of row {i} is dists[{i}, {j}] = {show(dists[i, j])} → y_train[{j}] = {y_train[j]}"
+        yield _("the least of row {0} is dists[{1}, {2}] = {3} → y_train[{4}] = {5}").format(
+            i, i, j, show(dists[i, j]), j, y_train[j]
+        )

@@ -11,6 +11,7 @@ from grader.authoring import Fragility, Mistake, show
 from grader.courses.basics import _softmax_loss as loss
 from grader.courses.basics._borrowing import borrow
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes
+from grader.language import _
 from reference import softmax
 
 
@@ -124,5 +125,5 @@ MISTAKES = [
 
 def working(scores: Array) -> Iterator[str]:
     for i, (row, exps, probs) in enumerate(zip(scores, _shifted(scores), softmax.softmax(scores), strict=True)):
-        yield f"row {i} less its maximum = {show(row - row.max())}, and exp of that = {show(exps)}"
+        yield _("row {0} less its maximum = {1}, and exp of that = {2}").format(i, show(row - row.max()), show(exps))
         yield f"probs[{i}] = {show(exps)} / {show(exps.sum())} = {show(probs)}"

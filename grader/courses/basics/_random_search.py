@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.authoring import Check, Exercise, Mistake, show
 from grader.courses.basics._inputs import Array, Inputs, Rng, sizes
+from grader.language import _
 from reference import optimization
 
 Shape = tuple[int, ...]
@@ -119,7 +120,7 @@ def _model(
 ) -> tuple[Any, Any]:
     rng = source(rng)
     W, best_W, last_loss, best_loss = draw(rng, shape), None, start, start
-    for _ in range(num_tries + extra_tries):
+    for _try in range(num_tries + extra_tries):
         W = draw(rng, shape) if redraws else W
         last_loss = loss_fn(W)
         if beats(last_loss, best_loss):
@@ -205,8 +206,8 @@ _MISTAKES = [
 
 def _working(script: Array, shape: Shape, seed: int) -> list[str]:
     return [
-        f"num_tries = {len(script)}, and loss_fn gives the guesses the losses {show(script)} in turn",
-        f"the lowest is {show(script.min())}, first reached by guess {script.argmin() + 1}",
+        _("num_tries = {0}, and loss_fn gives the guesses the losses {1} in turn").format(len(script), show(script)),
+        _("the lowest is {0}, first reached by guess {1}").format(show(script.min()), script.argmin() + 1),
     ]
 
 

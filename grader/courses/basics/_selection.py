@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.authoring import Mistake, show
 from grader.courses.basics._inputs import Inputs, Rng
+from grader.language import _
 
 Row = dict[str, float]
 Results = dict[float, Row]
@@ -158,8 +159,10 @@ MISTAKES = [
 def working(results: Results) -> Iterator[str]:
     best = max(row["val"] for row in results.values())
     tied = [value for value, row in results.items() if row["val"] == best]
-    yield "validation accuracies: " + show({value: row["val"] for value, row in results.items()})
+    yield _("validation accuracies: ") + show({value: row["val"] for value, row in results.items()})
     if len(tied) == 1:
-        yield f"the highest is {show(best)}, at {show(tied[0])}"
+        yield _("the highest is {0}, at {1}").format(show(best), show(tied[0]))
     else:
-        yield f"the highest is {show(best)}, at {show(tied)}, of which the smallest is {show(min(tied))}"
+        yield _("the highest is {0}, at {1}, of which the smallest is {2}").format(
+            show(best), show(tied), show(min(tied))
+        )

@@ -14,6 +14,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, KeepsArguments, show
 from grader.courses.basics._inputs import Array, Inputs, Rng
 from grader.courses.basics._sgd_mistakes import MISTAKES, model
+from grader.language import _
 from reference import training
 
 _CALLED = "loss_fn is called"
@@ -128,10 +129,12 @@ def _runs(rng: Rng) -> Inputs:
 def _working(
     W: Array, X: Array, y: Array, lr: float, reg: float, size: int, num_steps: int, seed: int
 ) -> Iterator[str]:
-    yield "this loss_fn gives loss = sum((W - 1)²) and dW = 2(W - 1), for any batch"
+    yield _("this loss_fn gives loss = sum((W - 1)²) and dW = 2(W - 1), for any batch")
     for step in range(1, num_steps + 1):
         loss, dW = ((W - 1) ** 2).sum(), 2 * (W - 1)
-        yield f"step {step}: loss = {show(loss)}, W = {show(W)} - {show(lr)} · {show(dW)} = {show(W - lr * dW)}"
+        yield _("step {0}: loss = {1}, W = {2} - {3} · {4} = {5}").format(
+            step, show(loss), show(W), show(lr), show(dW), show(W - lr * dW)
+        )
         W = W - lr * dW
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.authoring import Mistake
 from grader.courses.basics._inputs import Array, Inputs, Rng
+from grader.language import _
 
 STEADY = "the sizes are the same on every call"
 SIZES = "sizes of train, val and test"
@@ -222,4 +223,4 @@ MISTAKES = [
 
 
 def working(n: int, n_val: int, n_test: int, seed: int) -> Iterator[str]:
-    yield f"train gets n - n_val - n_test = {n} - {n_val} - {n_test} = {n - n_val - n_test}"
+    yield _("train gets n - n_val - n_test = {0} - {1} - {2} = {3}").format(n, n_val, n_test, n - n_val - n_test)

@@ -8,6 +8,7 @@ from typing import Any
 from grader.authoring import Check, Exercise, show
 from grader.courses.basics._inputs import Inputs, Rng
 from grader.courses.basics._value_mistakes import MISTAKES, Node, model
+from grader.language import _
 from reference import backprop
 
 _BACKWARD = "; out.backward()"
@@ -86,7 +87,7 @@ def _graphs(rng: Rng) -> Inputs:
         "c = a + b; d = c * a; e = c * b; out = d + e",  # any depth-first walk reaches c too early
         "c = a + b; d = c * a; e = d + b; out = c * e",  # and so does any breadth-first one here
     )
-    for _ in range(3):
+    for _step in range(3):
         a, b = _inputs(rng)
         yield _random_program(rng, a, b) + _BACKWARD, a, b
 
@@ -94,9 +95,9 @@ def _graphs(rng: Rng) -> Inputs:
 def _working(program: str, a: float, b: float) -> Iterator[str]:
     nodes: dict[str, Node] = {"a": model(a), "b": model(b)}
     exec(program, {"Value": model}, nodes)
-    yield "forward: " + ", ".join(f"{name} = {show(node.data)}" for name, node in nodes.items())
+    yield _("forward: ") + ", ".join(f"{name} = {show(node.data)}" for name, node in nodes.items())
     if not program.endswith(_BACKWARD):
-        yield "backward() has not been called, so every grad is still 0"
+        yield _("backward() has not been called, so every grad is still 0")
         return
     yield "out.grad = 1"
     for name, node in reversed(nodes.items()):

@@ -10,6 +10,7 @@ import numpy as np
 from grader.authoring import Chapter, Check, Exercise, KeepsArguments, Mistake, show
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
 from grader.courses.basics._value import VALUE
+from grader.language import _
 from reference import backprop
 
 Gate = Callable[[float, float, float], tuple[float, float]]  # (dout, a, b) to (da, db)
@@ -126,12 +127,14 @@ def _factor(number: float) -> str:
 def _graph_working(x: float, y: float, z: float, w: float) -> Iterator[str]:
     p, q = x * y, max(z, w)
     dx, dy, dz, dw = backprop.graph_backward(x, y, z, w)
-    yield f"forward: p = {show(p)}, q = {show(q)}, s = {show(p + q)}, f = {show((p + q) * x)}"
-    yield f"f = s · x sends {show(x)} to s, and {show(p + q)} to x"
-    yield f"s = p + q sends {show(x)} to both p and q"
-    yield f"q = max(z, w) sends {show(dz)} to z, and {show(dw)} to w"
-    yield f"p = x · y sends {_factor(x)} · {_factor(y)} to x, and {_factor(x)} · {_factor(x)} = {show(dy)} to y"
-    yield f"x gets {show(p + q)} + {_factor(p)} = {show(dx)} in all"
+    yield _("forward: p = {0}, q = {1}, s = {2}, f = {3}").format(show(p), show(q), show(p + q), show((p + q) * x))
+    yield _("f = s · x sends {0} to s, and {1} to x").format(show(x), show(p + q))
+    yield _("s = p + q sends {0} to both p and q").format(show(x))
+    yield _("q = max(z, w) sends {0} to z, and {1} to w").format(show(dz), show(dw))
+    yield _("p = x · y sends {0} · {1} to x, and {2} · {3} = {4} to y").format(
+        _factor(x), _factor(y), _factor(x), _factor(x), show(dy)
+    )
+    yield _("x gets {0} + {1} = {2} in all").format(show(p + q), _factor(p), show(dx))
 
 
 GRAPH_BACKWARD = Exercise(

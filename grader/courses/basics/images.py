@@ -11,6 +11,7 @@ from grader.authoring import Chapter, Check, Exercise, KeepsArguments, Mistake, 
 from grader.courses.basics._by_hand import unchanged
 from grader.courses.basics._flattening import FLATTEN_IMAGES
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
+from grader.language import _
 from reference import images
 
 
@@ -184,7 +185,7 @@ def _accuracy_model(
 
 def _accuracy_working(y_pred: Array, y_true: Array) -> Iterator[str]:
     hits = y_pred == y_true
-    yield f"right or not: {show(hits)}"
+    yield _("right or not: {0}").format(show(hits))
     yield f"accuracy = {hits.sum()} / {len(hits)} = {show(hits.mean())}"
 
 

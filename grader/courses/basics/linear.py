@@ -13,6 +13,7 @@ from grader.courses.basics._bias_trick import BIAS_TRICK
 from grader.courses.basics._by_hand import mixed, operand, unchanged
 from grader.courses.basics._inputs import Array, Inputs, Rng, sizes
 from grader.courses.basics._linear_scores import LINEAR_PREDICT, LINEAR_SCORES
+from grader.language import _
 from reference import linear
 
 Shape = tuple[int, ...]
@@ -44,7 +45,9 @@ def _templates_model(
 
 def _templates_working(W: Array, image_shape: Shape) -> Iterator[str]:
     for c, column in enumerate(W.T):
-        yield f"templates[{c}] = the column {show(column)} as an image = {show(column.reshape(image_shape))}"
+        yield _("templates[{0}] = the column {1} as an image = {2}").format(
+            c, show(column), show(column.reshape(image_shape))
+        )
 
 
 WEIGHT_TEMPLATES = Exercise(

@@ -11,6 +11,7 @@ import numpy as np
 from grader.authoring import Chapter, Check, Exercise, KeepsArguments, Mistake, show
 from grader.courses.basics._by_hand import mixed, squares, unchanged
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
+from grader.language import _
 from reference import regularization
 
 _TAKES = {"W": "D C", "reg": ""}
@@ -208,7 +209,7 @@ def _l1_working(W: Array, reg: float) -> Iterator[str]:
 
 
 def _l1_gradient_working(W: Array, reg: float) -> Iterator[str]:
-    yield f"the slope of |w| at each weight = {show(np.sign(W))}"
+    yield _("the slope of |w| at each weight = {0}").format(show(np.sign(W)))
     yield f"dW = {show(reg)} · {show(np.sign(W))} = {show(reg * np.sign(W))}"
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from grader.authoring import Chapter, Check, Exercise, Mistake
 from grader.courses.basics._inputs import Array, Inputs, Rng
 from grader.courses.basics._sgd import TRAIN_LINEAR_CLASSIFIER
+from grader.language import _
 from reference import training
 
 _COUNT = "number of batches"
@@ -164,7 +165,7 @@ _MISTAKES = [
 
 def _working(n: int, batch_size: int, seed: int) -> list[str]:
     full, rest = divmod(n, batch_size)
-    return [f"n = {full} · {batch_size} + {rest}, so the batch sizes are {_sizes(n, batch_size)}"]
+    return [_("n = {0} · {1} + {2}, so the batch sizes are {3}").format(full, batch_size, rest, _sizes(n, batch_size))]
 
 
 MINIBATCHES = Exercise(
