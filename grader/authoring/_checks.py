@@ -13,7 +13,7 @@ Cases = Callable[["Generator"], Iterable[tuple[Any, ...]]]
 """Yields tuples of arguments, taking all of its randomness from the generator that it is given."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Check:
     """The result, or the named parts of it, agree with the reference on every case.
 
@@ -26,7 +26,7 @@ class Check:
     parts: Collection[str] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KeepsArguments:
     """No call changes its arguments."""
 
@@ -34,7 +34,7 @@ class KeepsArguments:
     name: str = "leaves its arguments unchanged"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class NoLoops:
     """Interpreted work does not grow with the input. With 0 points, a loop is only a note.
 
@@ -46,7 +46,7 @@ class NoLoops:
     name: str = "no Python loops"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PeakMemory:
     """A call never holds more than `limit(*args)` bytes. `message` says what the usual cause is."""
 
@@ -57,7 +57,7 @@ class PeakMemory:
     name: str = "little memory"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Avoids:
     """The code mentions none of these library functions. "@" stands for the operator."""
 

@@ -99,7 +99,7 @@ class Chapter:
     left_out: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Policy:
     """What course.toml says about marks, limits and feedback."""
 

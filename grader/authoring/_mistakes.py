@@ -26,7 +26,7 @@ class Mistake:
         self.forms = forms
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fragility:
     """Input that the stub does not promise. Failing on it earns a note, and costs nothing."""
 

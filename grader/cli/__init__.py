@@ -18,7 +18,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # start-up makes many objects and no garbage
     first_argument = "".join(sys.argv[1:2])
-    if first_argument in ("run", "demo"):
+    is_grading = first_argument in ("run", "demo")
+    if is_grading:
         start_template_early()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -28,6 +29,10 @@ def main() -> None:
 
     try:
         build(first_argument)(prog_name="grade")
+    except SystemExit as finished:
+        if is_grading and isinstance(finished.code, int):
+            _leave_at_once(finished.code)
+        raise
     except InputError as error:
         _fail(str(error), 2)
     except GraderFault as error:
@@ -39,6 +44,14 @@ def main() -> None:
         _fail(message.format(reason=f"{type(error).__name__}: {error}"), 3)
     finally:
         gc.freeze()  # spares Python a last collection of everything as it exits
+
+
+def _leave_at_once(exit_code: int) -> None:
+    """All is closed by now, and unloading the modules would take a twentieth of the run."""
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(exit_code)
 
 
 def _fail(message: str, exit_code: int) -> None:

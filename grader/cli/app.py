@@ -1,7 +1,6 @@
 """The list of commands."""
 
-from __future__ import annotations
-
+# No postponed annotations here: Typer would compile each of them three times on every run.
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -50,6 +49,7 @@ def build(first_argument: str) -> typer.Typer:
     app = typer.Typer(
         help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
         pretty_exceptions_enable=False,
+        add_completion=first_argument not in _COMMANDS,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_start)

@@ -1,7 +1,6 @@
 """`grade`, `grade run` and `grade demo`."""
 
-from __future__ import annotations
-
+# No postponed annotations here: Typer would compile each of them three times on every run.
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -68,7 +67,7 @@ def run(
     raise typer.Exit(destination.exit_code(report))
 
 
-def _read(path: Path, neighbours: list[str] | None, destination: Destination) -> Files:
+def _read(path: Path, neighbours: list[str] | None, destination: Destination) -> "Files":
     from grader.submissions.reading import read
     from grader.submissions.submission import Files
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -45,7 +46,8 @@ class FileRules:
         allowed += ["/etc/ld.so.cache", "/dev/urandom"]
         self.readable = [path for path in (*system, *allowed) if os.path.exists(path)]
         self.shared = create_ruleset(RulesetAttr(AccessFs.READ_FILE, 0, 0))
-        parts = [part for folder in system for part in _around(folder, private)]
+        outermost = [folder for folder in system if not any(_inside(folder, other) for other in system - {folder})]
+        parts = [part for folder in outermost for part in _around(folder, private)]
         self._allow(self.shared, [*parts, *allowed, root, os.devnull], AccessFs.READ_FILE)
 
     def enforce(self, scratch: str) -> None:
@@ -59,10 +61,11 @@ class FileRules:
 
     def _allow(self, ruleset: int, paths: Iterable[str], access: AccessFs) -> None:
         access &= get_supported_fs(self.abi)
+        on_files = access & _ON_FILES
         for path in paths:
-            if os.path.exists(path):
+            with contextlib.suppress(FileNotFoundError):
                 handle = os.open(path, os.O_PATH)
-                rights = access if os.path.isdir(path) else access & _ON_FILES
+                rights = access if access == on_files or os.path.isdir(path) else on_files
                 add_rule(ruleset, PathBeneathAttr(rights, handle))  # type: ignore[arg-type]
                 os.close(handle)
 
@@ -82,8 +85,12 @@ def _around(folder: str, private: Sequence[str]) -> Iterator[str]:
     """The fewest paths that cover the folder and none of the private ones."""
     if folder in private or os.path.islink(folder) or not os.path.exists(folder):
         return
-    if not any(_inside(path, folder) for path in private):
+    within = [path for path in private if _inside(path, folder)]
+    if not within:
         yield folder
         return
-    for name in os.listdir(folder):
-        yield from _around(os.path.join(folder, name), private)
+    for entry in os.scandir(folder):
+        if any(path.startswith(entry.path) for path in within):
+            yield from _around(entry.path, within)
+        elif not entry.is_symlink():
+            yield entry.path
