@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from grader.grading import rules
 from grader.grading.cases import Cases, cases_for
 from grader.grading.subject import Answer, Subject, judge
 from grader.records import CheckResult, Status
-from grader.sandbox.messages import Call, Outcome, Stop
+from grader.sandbox.messages import Call, Outcome, RepeatedCalls, Stop
 
 
 class Marking(NamedTuple):
@@ -77,7 +78,7 @@ def _mark(subject: Subject, seed: str) -> Marking:
     exercise = subject.exercise
     cases = cases_for(exercise, seed)
     extra_calls = [rules.calls_for(check) for check in exercise.checks]
-    run = subject.run([*(Call(case.args) for case in cases.all), *(call for calls in extra_calls for call in calls)])
+    run = subject.run(_calls(exercise, seed))
     if run.stop:
         return Marking(exercise, [], run.stop, {})
     outcomes = iter(run.outcomes)
@@ -88,6 +89,13 @@ def _mark(subject: Subject, seed: str) -> Marking:
             broken = _is_broken(check, subject, answers, [next(outcomes) for _call in calls])
             verdicts[check.name] = None if broken is None else not broken
     return Marking(exercise, answers, None, verdicts)
+
+
+@functools.lru_cache(maxsize=256)
+def _calls(exercise: Exercise, seed: str) -> RepeatedCalls:
+    """Those of the cases, then those of each rule."""
+    extra = (call for check in exercise.checks for call in rules.calls_for(check))
+    return RepeatedCalls([*(Call(case.args) for case in cases_for(exercise, seed).all), *extra])
 
 
 def value_verdicts(exercise: Exercise, cases: Cases, answers: Sequence[Answer]) -> dict[str, bool]:

@@ -93,7 +93,10 @@ class Worker:
             stops.append(Stop("garbled"))
 
     def _supervise(self, exchange: threading.Thread, seconds: float) -> StopReason | None:
-        started, queued_before = time.monotonic(), self._seconds_queued()
+        exchange.join(min(_POLL_SECONDS, seconds))
+        if not exchange.is_alive():  # as most jobs are by now, which spares them the reading of /proc
+            return None
+        started, queued_before = time.monotonic() - _POLL_SECONDS, self._seconds_queued()
         while True:
             exchange.join(min(_POLL_SECONDS, seconds))
             if not exchange.is_alive():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import pickle
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -49,6 +51,17 @@ class Call(NamedTuple):
     watch: Watch | None = None
     patch: Patch | None = None
     max_steps: int | None = None  # a limit that needs no clock, for code or input that we made up
+
+
+class RepeatedCalls(list[Call]):
+    """Calls that go to many workers, and so are pickled only once."""
+
+    @functools.cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps(self[:], protocol=5)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return pickle.loads, (self._pickled,)
 
 
 class Job(NamedTuple):

@@ -91,8 +91,10 @@ class Program:
                     file = self.files[module]
                     pending += [(module, name) for s in file.statements if _is_inert(s) for name in s.binds]
                 new_modules = set(self._students_imports(statement)) - imported
-                new_names = set(_identifiers(statement)) - mentioned
                 imported |= new_modules
+                # Until one of their own files is imported, which most never do, the names are not needed.
+                sources = chosen if new_modules else [statement] if imported else []
+                new_names = {name for source in sources for name in _identifiers(source)} - mentioned
                 mentioned |= new_names
                 pending += [(other, name) for other in imported for name in new_names]
                 pending += [(other, name) for other in new_modules for name in mentioned]

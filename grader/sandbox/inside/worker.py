@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import gc
 import io
 import marshal
@@ -25,6 +26,7 @@ from grader.sandbox.inside.loader import Loader
 from grader.sandbox.inside.watching import Watcher, same
 from grader.sandbox.messages import Call, Frame, Job, Outcome, Raised
 
+_UNWATCHED = contextlib.nullcontext()
 _MAX_FRAMES = 6
 _BUFFER_BYTES = 2**16
 _HOLD_SECONDS = 0.005
@@ -99,7 +101,7 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     watcher = Watcher(call, paths, job.helpers)
     try:
         function = _function(job.adapter)(loader.target()) if job.adapter else loader.target()
-        with watcher.watching():
+        with watcher.watching() if call.watch or call.max_steps else _UNWATCHED:
             value = _function(job.driver)(function, *args) if job.driver else function(*args)
         changed = tuple(position for position, arg in enumerate(args) if not same(call.args[position], arg))
         # Encoding is in here because a generator's code runs only when its items are read.
