@@ -12,7 +12,7 @@ from itertools import accumulate, pairwise
 
 from grader import __version__
 from grader.authoring import Course, Exercise
-from grader.diagnosis import conduct, unstarted
+from grader.diagnosis import unstarted
 from grader.diagnosis.explain import explain
 from grader.errors import GraderFault
 from grader.grading.marking import Marking, mark
@@ -104,7 +104,7 @@ class Grader:
                 public.vacate()  # what another function did to its worker must not be blamed on this one
             explain(result, markings, hidden._replace(seat=public), hidden, self.course, find_lines)
             if result.status == "passed":
-                result.notes += conduct.fragilities(hidden._replace(exercise=markings[0].exercise))
+                result.notes += [Finding(fragility.id, _(fragility.message)) for fragility in markings[0].fragilities]
         except Exception as error:  # the mark stands without its explanation
             if os.environ.get("GRADLINGS_DEBUG"):
                 raise

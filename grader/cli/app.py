@@ -49,6 +49,7 @@ def build(first_argument: str) -> typer.Typer:
     app = typer.Typer(
         help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
         pretty_exceptions_enable=False,
+        rich_markup_mode="rich" if _("en") == "en" else None,  # its tables cut Chinese sentences short
         add_completion=first_argument not in _COMMANDS,
         context_settings={"help_option_names": ["-h", "--help"]},
     )

@@ -153,7 +153,7 @@ def _summarise(outcome: Outcome, output: Path, level: Level) -> None:
     if figures := outcome.statistics:
         message = _("Mean {mean:.1f} and median {median:g} of {max_score}")
         words = message.format(mean=figures.mean, median=figures.median, max_score=outcome.max_score)
-        console.print(text(words, "bold") + text(f" ({isolation_words(level)})", "not bold dim"))
+        console.print(text(words, "bold") + text(_(" ({aside})").format(aside=isolation_words(level)), "not bold dim"))
     if figures and figures.lessons:
         console.print(text("\n" + _("To teach again"), "bold"))
         rows = [

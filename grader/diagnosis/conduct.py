@@ -1,20 +1,16 @@
-"""Explains a broken rule, and notes fragility in code that is right."""
+"""Explains a broken rule."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from grader.authoring import Avoids, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory
+from grader.authoring import Avoids, KeepsArguments, NoLoops, PeakMemory
 from grader.grading import rules
-from grader.grading.cases import Case, fixed_inputs, solve
 from grader.grading.marking import Marking
 from grader.grading.subject import Subject
 from grader.language import _
 from grader.records import ExerciseResult, Finding, Place, Suspect
-
-_PROBE_SECONDS = 2.0
 
 
 def explain_rules(result: ExerciseResult, marking: Marking, public: Subject) -> None:
@@ -68,18 +64,3 @@ def line_counts(watched: Any) -> Iterator[tuple[tuple[str, int], int]]:
         match entry:
             case [str(path), int(line), int(count)]:
                 yield (path, line), count
-
-
-def fragilities(subject: Subject) -> list[Finding]:
-    notes = []
-    for fragility in subject.exercise.fragilities:
-        cases = _cases_of(subject.exercise, fragility)
-        answers, stop = subject._replace(seconds=min(subject.seconds, _PROBE_SECONDS)).answer(cases)
-        if stop or any(answer.flaws for answer in answers):
-            notes.append(Finding(fragility.id, _(fragility.message)))
-    return notes
-
-
-@functools.cache
-def _cases_of(exercise: Exercise, fragility: Fragility) -> Sequence[Case]:
-    return [solve(exercise, args) for args in fixed_inputs(fragility.cases)]

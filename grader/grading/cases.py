@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.authoring import Check, Exercise
+from grader.authoring import Check, Exercise, Fragility
 from grader.errors import GraderFault
 from grader.grading.compare import Args, Array, evaluate, parts_of
 
@@ -70,3 +70,8 @@ def cases_for(exercise: Exercise, seed: str) -> Cases:
 def fixed_inputs(generate: Generate) -> list[Args]:
     """For rules and notes, whose inputs need no secrecy."""
     return draw(generate, PUBLIC_SEED)
+
+
+@functools.lru_cache(maxsize=256)
+def fragile_cases(exercise: Exercise, fragility: Fragility) -> Sequence[Case]:
+    return [solve(exercise, args) for args in fixed_inputs(fragility.cases)]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.authoring import Avoids, Check, Exercise, KeepsArguments, NoLoops, PeakMemory
+from grader.authoring import Avoids, Check, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory
 from grader.grading import rules
-from grader.grading.cases import Cases, cases_for
+from grader.grading.cases import Cases, cases_for, fragile_cases
 from grader.grading.subject import Answer, Subject, judge
 from grader.records import CheckResult, Status
 from grader.sandbox.messages import Call, Outcome, RepeatedCalls, Stop
@@ -21,6 +21,7 @@ class Marking(NamedTuple):
     answers: Sequence[Answer]
     stop: Stop | None
     verdicts: Mapping[str, bool | None]  # by the check's name; None if it could not be told
+    fragilities: Sequence[Fragility] = ()  # those that it has
 
     @property
     def checks(self) -> list[CheckResult]:
@@ -79,7 +80,7 @@ def _mark(subject: Subject, seed: str) -> Marking:
     cases = cases_for(exercise, seed)
     extra_calls = [rules.calls_for(check) for check in exercise.checks]
     run = subject.run(_calls(exercise, seed))
-    if run.stop:
+    if run.stop and len(run.outcomes) < len(cases.all) + sum(map(len, extra_calls)):
         return Marking(exercise, [], run.stop, {})
     outcomes = iter(run.outcomes)
     answers = [judge(exercise, case, next(outcomes)) for case in cases.all]
@@ -88,14 +89,27 @@ def _mark(subject: Subject, seed: str) -> Marking:
         if not isinstance(check, Check):
             broken = _is_broken(check, subject, answers, [next(outcomes) for _call in calls])
             verdicts[check.name] = None if broken is None else not broken
-    return Marking(exercise, answers, None, verdicts)
+    return Marking(exercise, answers, None, verdicts, list(_fragilities(exercise, outcomes)))
+
+
+def _fragilities(exercise: Exercise, outcomes: Iterator[Outcome]) -> Iterator[Fragility]:
+    for fragility in exercise.fragilities:
+        cases = fragile_cases(exercise, fragility)
+        answers = [judge(exercise, case, outcome) for case, outcome in zip(cases, outcomes, strict=False)]
+        if len(answers) < len(cases):  # it died here, so the rest were not tried
+            yield fragility
+            return
+        if any(answer.flaws for answer in answers):
+            yield fragility
 
 
 @functools.lru_cache(maxsize=256)
 def _calls(exercise: Exercise, seed: str) -> RepeatedCalls:
-    """Those of the cases, then those of each rule."""
-    extra = (call for check in exercise.checks for call in rules.calls_for(check))
-    return RepeatedCalls([*(Call(case.args) for case in cases_for(exercise, seed).all), *extra])
+    """Those of the cases, then of each rule, then of each fragility."""
+    calls = [Call(case.args) for case in cases_for(exercise, seed).all]
+    calls += [call for check in exercise.checks for call in rules.calls_for(check)]
+    calls += [Call(c.args, is_extra=True) for one in exercise.fragilities for c in fragile_cases(exercise, one)]
+    return RepeatedCalls(calls)
 
 
 def value_verdicts(exercise: Exercise, cases: Cases, answers: Sequence[Answer]) -> dict[str, bool]:

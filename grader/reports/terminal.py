@@ -15,6 +15,7 @@ from rich.text import Text
 from grader.language import _
 from grader.records import Example, ExerciseResult, Report, Status, total
 from grader.reports import wording
+from grader.reports.prose import Prose
 from grader.reports.text import printable
 
 _MAX_WIDTH = 100
@@ -30,7 +31,7 @@ def new_console(file: IO[str] | None = None) -> Console:
 
 
 def text(words: str, style: str = "") -> Text:
-    return Text(printable(words), style, overflow="fold")
+    return Prose(printable(words), style, overflow="fold")
 
 
 def mark(status: Status, console: Console) -> Text:
@@ -60,7 +61,7 @@ def print_report(report: Report, console: Console) -> None:
 def print_summary(report: Report, console: Console) -> None:
     console.print(verdicts(report.exercises, console))
     style = "bold green" if report.exit_code == 0 else "bold"
-    isolation = text(f" ({wording.isolation_words(report.isolation)})", "not bold dim default")
+    isolation = text(_(" ({aside})").format(aside=wording.isolation_words(report.isolation)), "not bold dim default")
     console.print(text(wording.outcome(report), style) + isolation)
 
 
@@ -141,7 +142,7 @@ def _explanation(result: ExerciseResult) -> list[RenderableType]:
     if result.summary:
         lines.append(text(result.summary))
     if failed := wording.failed_checks(result):
-        lines.append(text(_("Failed: {checks}").format(checks="; ".join(failed)), "dim"))
+        lines.append(text(_("Failed: {checks}").format(checks=_("; ").join(failed)), "dim"))
     return lines
 
 

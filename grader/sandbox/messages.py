@@ -51,6 +51,7 @@ class Call(NamedTuple):
     watch: Watch | None = None
     patch: Patch | None = None
     max_steps: int | None = None  # a limit that needs no clock, for code or input that we made up
+    is_extra: bool = False  # what came before it is sent first, and counts even if this never returns
 
 
 class RepeatedCalls(list[Call]):

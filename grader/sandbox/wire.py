@@ -5,6 +5,7 @@ Nothing in the format can run code, and decoding takes time and memory in propor
 
 from __future__ import annotations
 
+import functools
 import json
 import math
 import numbers
@@ -21,6 +22,7 @@ MAX_ITEMS = 50_000
 MAX_TEXT = 2_000
 MAX_DEPTH = 12
 _MAX_DIMENSIONS = 8
+_REMEMBERED_BYTES = 2048
 _HEADER = struct.Struct("<II")  # bytes of JSON, bytes of arrays
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
@@ -145,10 +147,19 @@ def read(stream: IO[bytes]) -> tuple[Any, int]:
     if tree_bytes > MAX_TREE_BYTES or tree_bytes + array_bytes > MAX_FRAME_BYTES:
         raise Garbled
     tree, arrays = _exactly(stream, tree_bytes), _exactly(stream, array_bytes)
+    size = tree_bytes + array_bytes
+    return (_remembered if size <= _REMEMBERED_BYTES else _decode)(tree, arrays), size
+
+
+def _decode(tree: bytes, arrays: bytes) -> Any:
     try:
-        return _Rebuilder(arrays).value(json.loads(tree), 0), tree_bytes + array_bytes
+        return _Rebuilder(arrays).value(json.loads(tree), 0)
     except (ValueError, TypeError, RecursionError) as error:
         raise Garbled from error
+
+
+# In a class, most replies are the same to the byte. Nothing alters a decoded value, so they can be shared.
+_remembered = functools.lru_cache(maxsize=1024)(_decode)
 
 
 def _exactly(stream: IO[bytes], count: int) -> bytes:

@@ -21,7 +21,8 @@ def test_json_has_the_promised_keys(write, grade):
     results = {result["id"]: result for result in report["exercises"]}
     assert {id: result["status"] for id, result in results.items()} == {
         **dict.fromkeys(["l1_distances", "knn_predict", "svm_loss", "softmax_loss"], "missing"),
-        "gd_step": "passed", "l2_distances": "failed",
+        "gd_step": "passed",
+        "l2_distances": "failed",
     }
     assert results["l2_distances"].keys() >= {"score", "max_score", "mistakes", "suspects", "notes"}
     assert results["l2_distances"]["mistakes"][0].keys() == {"id", "message"}

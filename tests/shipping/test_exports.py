@@ -37,13 +37,14 @@ def environment(quick_install):
 
 
 def test_gradescope_on_python_3_10(export, tmp_path, program):
-    python = program("python3.10")
+    # What is on PATH may be a stand-in that picks the version by its own name.
+    python = subprocess.check_output([program("python3.10"), "-c", "import sys; print(sys.executable)"], text=True)
     archive = export("gradescope", "set-up", "autograder/submission") / "autograder.zip"
     root, tools = tmp_path / "autograder", tmp_path / "tools"
     subprocess.run([program("unzip"), "-q", archive, "-d", root / "source"], check=True)
     shutil.copy(root / "source" / "run_autograder", root)
     tools.mkdir()
-    (tools / "python3").symlink_to(Path(python).resolve())
+    (tools / "python3").symlink_to(Path(python.strip()).resolve())
     environment = {
         **os.environ,
         "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}",

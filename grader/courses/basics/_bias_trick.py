@@ -96,7 +96,9 @@ BIAS_TRICK = Exercise(
         ),
     ],
     working={
-        "X1": lambda X, W, b: (f"X1[{i}] = {show(x)}, then 1 = {show([*x, 1])}" for i, x in enumerate(X)),
+        "X1": lambda X, W, b: (
+            _("X1[{0}] = {1}, then 1 = {2}").format(i, show(x), show([*x, 1])) for i, x in enumerate(X)
+        ),
         "W1": lambda X, W, b: [
             _("W1 = the rows of {0}, then {1} = {2}").format(show(W), show(b), show(np.vstack([W, b])))
         ],

@@ -56,7 +56,7 @@ def _flatten_driver(function: Callable[[Array], Any], batch: Array) -> Any:
 
 def _flatten_working(batch: Array) -> Iterator[str]:
     for n, image in enumerate(batch):
-        pixels = ", then ".join(show(pixel) for row in image for pixel in row)
+        pixels = _(", then ").join(show(pixel) for row in image for pixel in row)
         yield _("X[{0}] = the pixels {1} = {2}").format(n, pixels, show(image.ravel()))
 
 

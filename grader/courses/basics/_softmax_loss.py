@@ -211,7 +211,7 @@ MISTAKES = [
     Mistake(
         "softmax_large_epsilon",
         "A small number is added to the probability inside the logarithm, and it is large enough to change the "
-        "loss when the true class is unlikely. After a right shift, none is needed.",
+        "loss when the true class is unlikely. After the correct shift, none is needed.",
         *({"cost": lambda p, epsilon=epsilon: -np.log(p + epsilon)} for epsilon in (1e-5, 1e-6, 1e-7)),
     ),
 ]

@@ -43,7 +43,9 @@ def print_statement(problem: Problem, console: Console, lead: str = "") -> None:
 
 def print_question(label: str, part: Part, console: Console) -> None:
     console.print()
-    question = text(to_plain(part.prompt), "bold") + text(f" ({part.instruction})", "not bold dim")
+    question = text(to_plain(part.prompt), "bold") + text(
+        _(" ({aside})").format(aside=part.instruction), "not bold dim"
+    )
     console.print(grid((text(f"({label})", "bold"), question), gap=1) if label else question)
     rows = [(text(letter, "cyan"), text(to_plain(o.text))) for letter, o in zip(LETTERS, part.options, strict=False)]
     if rows:

@@ -11,11 +11,11 @@ if sys.platform != "win32":
     import resource
 
 
-def apply(memory_mb: int) -> None:
+def apply(memory_mb: int, mapped_bytes: int) -> None:
     if sys.platform == "win32":
         return
     for kind, wanted in (
-        (resource.RLIMIT_AS, _address_space() + memory_mb * 2**20),
+        (resource.RLIMIT_AS, mapped_bytes + memory_mb * 2**20),
         (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
         (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
@@ -25,7 +25,7 @@ def apply(memory_mb: int) -> None:
             resource.setrlimit(kind, (wanted, wanted))
 
 
-def _address_space() -> int:
+def address_space() -> int:
     """What Python and NumPy have mapped already, which is not the student's doing."""
     if sys.platform != "linux":
         return 0

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_scope
@@ -34,7 +35,7 @@ class FileRules:
     def __init__(
         self, standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str], root: str
     ) -> None:
-        self.abi = get_abi_version()
+        abi = get_abi_version()
         private = [*private, *(os.path.join(folder, "site-packages") for folder in standard_library)]
         private = [os.path.realpath(path) for path in private]
         system = {os.path.realpath(path) for path in (*standard_library, *_library_folders())}
@@ -44,30 +45,34 @@ class FileRules:
             os.path.join(folder, name + suffix) for name, folder in packages.items() for suffix in ("", ".libs", ".py")
         ]
         allowed += ["/etc/ld.so.cache", "/dev/urandom"]
-        self.readable = [path for path in (*system, *allowed) if os.path.exists(path)]
-        self.shared = create_ruleset(RulesetAttr(AccessFs.READ_FILE, 0, 0))
         outermost = [folder for folder in system if not any(_inside(folder, other) for other in system - {folder})]
         parts = [part for folder in outermost for part in _around(folder, private)]
-        self._allow(self.shared, [*parts, *allowed, root, os.devnull], AccessFs.READ_FILE)
+        self.shared = create_ruleset(RulesetAttr(AccessFs.READ_FILE, 0, 0))
+        for path in (*parts, *allowed, root, os.devnull):
+            with contextlib.suppress(FileNotFoundError):
+                rule = _rule(path, AccessFs.READ_FILE)
+                add_rule(self.shared, rule)
+                os.close(rule.parent_fd)
+
+        # Opened here once. A worker closes them, with all else, before student code runs.
+        supported = get_supported_fs(abi)
+        self.handled = RulesetAttr(supported, get_supported_net(abi), get_supported_scope(abi))
+        self.scratch_access = _SCRATCH & supported
+        self.own = [_rule(path, _READ) for path in (*outermost, *allowed) if os.path.exists(path)]
+        self.own.append(_rule(os.devnull, self.scratch_access))
 
     def enforce(self, scratch: str) -> None:
-        abi = self.abi
-        own = create_ruleset(RulesetAttr(get_supported_fs(abi), get_supported_net(abi), get_supported_scope(abi)))
-        self._allow(own, self.readable, _READ)
-        self._allow(own, [scratch, os.devnull], _SCRATCH)
+        own = create_ruleset(self.handled)
+        for rule in (*self.own, _rule(scratch, self.scratch_access)):
+            add_rule(own, rule)
         set_no_new_privs()
-        for ruleset in (self.shared, own):
+        for ruleset in (own, self.shared):  # the large one last, or it would be copied twice
             restrict_self(ruleset, None)
 
-    def _allow(self, ruleset: int, paths: Iterable[str], access: AccessFs) -> None:
-        access &= get_supported_fs(self.abi)
-        on_files = access & _ON_FILES
-        for path in paths:
-            with contextlib.suppress(FileNotFoundError):
-                handle = os.open(path, os.O_PATH)
-                rights = access if access == on_files or os.path.isdir(path) else on_files
-                add_rule(ruleset, PathBeneathAttr(rights, handle))  # type: ignore[arg-type]
-                os.close(handle)
+
+def _rule(path: str, access: AccessFs) -> Any:
+    rights = access if access == AccessFs.READ_FILE or os.path.isdir(path) else access & _ON_FILES
+    return PathBeneathAttr(rights, os.open(path, os.O_PATH))
 
 
 def _library_folders() -> set[str]:

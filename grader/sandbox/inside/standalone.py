@@ -18,7 +18,7 @@ def main(standard_library: Sequence[str], packages: Mapping[str, str], private: 
     worker.silence_standard_streams()
     imports.allow_only(standard_library, packages)
     threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
-    caps.apply(memory_mb)
+    caps.apply(memory_mb, caps.address_space())
     if sys.platform != "win32" and os.geteuid() == 0:
         imports.keep_reachable([*standard_library, *set(packages.values())])
         os.chown(os.curdir, _NOBODY, _NOBODY)

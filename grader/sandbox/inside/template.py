@@ -65,7 +65,7 @@ def _become_worker(pipes: Sequence[int], root: str, memory_mb: int, files: FileR
         scratch = os.path.join(root, str(os.getpid()))
         os.mkdir(scratch, 0o700)
         os.chdir(scratch)
-        caps.apply(memory_mb)
+        mapped_bytes = caps.address_space()
         files.enforce(scratch)
         # Keep the two pipes and nothing else, above all not the line to the host.
         spare = [os.dup(pipe) for pipe in pipes]
@@ -73,6 +73,7 @@ def _become_worker(pipes: Sequence[int], root: str, memory_mb: int, files: FileR
         os.dup2(spare[1], _REPLIES)
         worker.silence_standard_streams()
         os.closerange(_REPLIES + 1, 1024)
+        caps.apply(memory_mb, mapped_bytes)
         syscalls.enforce()
         worker.serve(_REQUESTS, _REPLIES, scratch)
     finally:

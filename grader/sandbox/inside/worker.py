@@ -81,7 +81,11 @@ def _work(job: Job, pipe: IO[bytes]) -> None:
         alarm = threading.Timer(job.report_stuck_after, _report_stuck, (threading.get_ident(), paths, pipe))
         alarm.start()
     loader, sent_at = None, time.monotonic()
+    was_extra = False
     for call in job.calls:
+        if call.is_extra and not was_extra:
+            pipe.flush()
+        was_extra = call.is_extra
         if loader is None or loader.patch != call.patch:
             loader = Loader(job.code, call.patch)
         pipe.write(_attempt(job, call, loader, paths))
