@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint audit benchmark translations
+.PHONY: demo test lint audit benchmark fuzz translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
@@ -19,6 +19,9 @@ lint: $(VENV)/.installed-dev
 audit: $(VENV)/.installed-dev
 	$(BIN)/grade audit
 	$(BIN)/grade audit --course cs231n
+
+fuzz: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n 2 --hypothesis-profile fuzz tests/fuzz tests/sandbox/test_wire.py
 
 translations: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.translations

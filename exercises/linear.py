@@ -100,7 +100,7 @@ def decision_boundary(W, b, i, j):
     W: floats (D, C).  b: floats (C,).  i, j: different integers from 0 to C - 1, in either order.  D may be 1.
     Returns (w, c): floats (D,), and a number.  Leave W and b unchanged.
 
-    Any multiple of (w, c) describes the same hyperplane, but only this one counts: it is positive where class
+    Any non-zero multiple of (w, c) describes the same hyperplane, but only this one counts: it is positive where class
     i leads, and is not scaled to length 1.
 
     Example: W = [[1, 0, -1], [2, 1, 0]], b = [0, 5, 1], i = 0 and j = 2 give w = [2, 2] and c = -1.

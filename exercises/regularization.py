@@ -10,7 +10,7 @@ The data cannot choose among them, so we add a *penalty* that depends on the wei
 This is Occam's razor: of the explanations that fit, prefer the simplest. The strength reg is a hyperparameter,
 chosen on validation data. At 0 only the fit counts, and when it is huge the weights stay near 0 and fit nothing.
 
-    L2    R = sum of W^2    prefers weight spread over many features: it rates the first two above 1 and 0.25
+    L2    R = sum of W^2    prefers weight spread over many features: it rates those first two at 1 and 0.25
     L1    R = sum of |W|    rates both 1, and in training drives many weights to 0, so that few features are used
 
 Their slopes explain the difference. That of w^2 is 2w, a pull towards 0 that fades as the weight shrinks. That

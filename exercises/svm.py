@@ -51,7 +51,7 @@ def svm_loss(W, X, y, reg):
     Returns (loss, dW): a number, and floats (D, C).  Loops are fine.  Leave the arguments unchanged.
 
     The penalty has no factor 1/2 and is not divided by N. dW is the gradient of the whole loss, penalty
-    included. A margin of exactly 0, where the hinge has no slope, is not graded.
+    included. The kink of the hinge, where it has no slope, is not graded.
 
     Example: W = [[1, 2]], X = [[3]], y = [0] and reg = 0.1 give loss = 4 + 0.5 = 4.5 and dW = [[-2.8, 3.4]].
     """

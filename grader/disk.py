@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -93,13 +93,16 @@ class Folder:
         file = self.path / name
         return file.exists() and _digest(read_bytes(file, 2000)) != self._written.get(name)
 
+    def written_besides(self, names: Collection[str]) -> list[str]:
+        return [name for name in self._written if name not in names]
+
     def write(self, files: Mapping[str, bytes], force: bool, tidy: bool) -> list[str]:
         """`tidy` also removes our own earlier files that these make stale. Returns their names."""
         for name, data in files.items():
             if not force and self.holds_work(name) and read_bytes(self.path / name, 2000) != data:
                 message = _("{path} holds changes that would be lost. Choose another --output, or add --force.")
                 raise InputError(message.format(path=self.path / name))
-        stale = [name for name in self._written if tidy and name not in files and not self.holds_work(name)]
+        stale = [name for name in self.written_besides(files) if tidy and not self.holds_work(name)]
         try:
             for name, data in files.items():
                 write_file(self.path / name, data)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gettext
 import os
+from collections.abc import Iterable
 
 _LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")
 _translations: gettext.NullTranslations = gettext.NullTranslations()
@@ -21,6 +22,14 @@ def _(text: str) -> str:
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _translations.ngettext(singular, plural, count)
+
+
+def listed(items: Iterable[str]) -> str:
+    return _(", ").join(items)
+
+
+def labelled(label: str, words: str) -> str:
+    return _("{label}: {words}").format(label=label, words=words)
 
 
 def translated_name(name: str) -> str:

@@ -41,6 +41,7 @@ def check(function: Callable[..., Any], course_name: str) -> None:
     except InputError as error:
         console.print(terminal.text(str(error), "red"))
         return
+    report.notes[:] = [note for note in report.notes if note.id != "top_level_skipped"]  # as this very call is
     with console:  # one block of output in a notebook, instead of one for each line
         terminal.print_report(report, console)
 

@@ -7,6 +7,7 @@ import hashlib
 import os
 import posixpath
 import secrets
+import warnings
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
@@ -21,7 +22,7 @@ from grader.language import _
 from grader.records import CheckResult, ExerciseResult, Finding, Report, Status, total
 from grader.sandbox import limits
 from grader.sandbox.processes import Sandbox
-from grader.submissions.notes import loading_notes
+from grader.submissions.notes import loading_notes, version_notes
 from grader.submissions.program import Program
 from grader.submissions.submission import Files, Submission
 
@@ -41,12 +42,14 @@ class Grader:
         title: str,
         on_marked: Callable[[Report], None] | None = None,
         find_lines: bool = True,
+        stop_at_timeout: bool = False,
     ) -> Report:
         """`on_marked` gets the report once it has every status and score, before the slower explanations."""
         feedback = self.course.policy.feedback
         find_lines = find_lines and feedback == "full"
         submission = self.open(files)
-        programs = {exercise: self.find(submission, exercise) for exercise in exercises}
+        versions = {exercise: self._versions(submission, exercise) for exercise in exercises}
+        programs = {exercise: next(iter(found), None) for exercise, found in versions.items()}
         with self.seat() as hidden, self.seat() as public:
             results, unexplained = [], []
             for exercise, program in programs.items():
@@ -57,8 +60,10 @@ class Grader:
                 result, markings = self._mark(subject)
                 results.append(result)
                 unexplained += [(result, markings, subject)] if markings else []
+                if stop_at_timeout and result.status == "timeout":
+                    break
             notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
-            notes += loading_notes(filter(None, programs.values()))
+            notes += [*version_notes(versions.values()), *loading_notes(filter(None, programs.values()))]
             report = Report(self.course.name, title, self.sandbox.settled_level(), results, notes)
             if on_marked:
                 on_marked(report.limited_to(feedback))
@@ -77,7 +82,10 @@ class Grader:
         return Seat(self.sandbox)
 
     def find(self, submission: Submission, exercise: Exercise) -> Program | None:
-        return submission.find(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
+        return next(iter(self._versions(submission, exercise)), None)
+
+    def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
+        return submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
 
     def _mark(self, subject: Subject) -> tuple[ExerciseResult, list[Marking]]:
         """With no markings if there is nothing to explain."""
@@ -102,7 +110,9 @@ class Grader:
         try:
             if result.status != "passed":
                 public.vacate()  # what another function did to its worker must not be blamed on this one
-            explain(result, markings, hidden._replace(seat=public), hidden, self.course, find_lines)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", RuntimeWarning)  # from the catalogue's wrong versions
+                explain(result, markings, hidden._replace(seat=public), hidden, self.course, find_lines)
             if result.status == "passed":
                 result.notes += [Finding(fragility.id, _(fragility.message)) for fragility in markings[0].fragilities]
         except Exception as error:  # the mark stands without its explanation

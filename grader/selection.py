@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from grader.authoring import Course, Exercise
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.submissions.submission import Files
 
 BUILT_IN = ("basics", "cs231n")
@@ -41,7 +41,7 @@ def with_limits(course: Course, seconds: float | None, memory_mb: int | None) ->
 def _edition_of(course: Course, asked: str | None, files: Files) -> tuple[Course, str | None]:
     if asked is not None and asked not in course.editions:
         message = _("The course {course} has no edition {edition}. It has: {editions}.")
-        editions = ", ".join(course.editions) or _("none")
+        editions = listed(course.editions) or _("none")
         raise InputError(message.format(course=course.name, edition=asked, editions=editions))
     if asked is None and course.infer_edition:
         asked = course.infer_edition({source.name: source.text for source in (*files.importable, *files.graded)})
@@ -56,7 +56,7 @@ def select(course: Course, only: str | None) -> list[Exercise]:
     meanings |= {chapter.file: meanings[chapter.file.removesuffix(".py")] for chapter in course.chapters}
     meanings |= {name: list(ids) for name, ids in course.groups.items()}
     meanings |= {exercise.id: [exercise.id] for exercise in course.exercises}
-    names = only.replace(",", " ").replace("，", " ").split()
+    names = [name.removeprefix("./") for name in only.replace(",", " ").replace("，", " ").split()]
     if not names:
         raise InputError(_("--only needs the name of an exercise or a chapter."))
     for name in names:

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.disk import read_bytes
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 
 if sys.version_info >= (3, 11):
     from tomllib import TOMLDecodeError, loads
@@ -33,7 +33,7 @@ def check(settings: Mapping[str, Any], types: Mapping[str, Any], file: Path | No
     for name, value in settings.items():
         if name not in types:
             message = _("{path} has a setting called “{name}”, where only these can be: {choices}.")
-            raise InputError(message.format(path=file, name=name, choices=", ".join(types)))
+            raise InputError(message.format(path=file, name=name, choices=listed(types)))
         if not isinstance(value, types[name]) or isinstance(value, bool) != (types[name] is bool):
             message = _("In {path}, {name} should have a value like {example}.")
             raise InputError(message.format(path=file, name=name, example=examples.get(types[name], '"text"')))

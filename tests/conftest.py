@@ -7,8 +7,13 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
+
+settings.register_profile("fuzz", max_examples=2000, deadline=None, suppress_health_check=list(HealthCheck))
+settings.register_profile("quick", settings.get_profile("fuzz"), max_examples=100, derandomize=True, database=None)
+settings.load_profile("quick")
 
 
 def _need(what, present):

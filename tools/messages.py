@@ -10,11 +10,12 @@ from babel.messages.extract import extract_from_file
 
 from grader.authoring import Exercise, PeakMemory
 from grader.grading.cases import PUBLIC_SEED, cases_for
+from grader.practice.stubs import docstrings
 from grader.problems import concepts
 from grader.selection import BUILT_IN, built_in
 
 ROOT = Path(__file__).parent.parent
-PARTS = ("interface", "courses", "problems", "concepts", "labs")
+PARTS = ("interface", "courses", "problems", "concepts", "labs", "stubs")
 _LATEX = {
     "block_start_string": "<%",
     "block_end_string": "%>",
@@ -37,6 +38,12 @@ def by_part() -> dict[str, list[Message]]:
         package = path.relative_to(ROOT / "grader").parts[0]
         found[package if package in PARTS else "interface"] += _in_file(path)
     found["courses"] += _in_courses()
+    found["stubs"] += (
+        Message(text, path.name)
+        for course in map(built_in, BUILT_IN)
+        for path in sorted((course.folder / "exercises").glob("*.py"))
+        for text in docstrings(path.read_text(encoding="utf-8"))
+    )
     found["concepts"] += (
         Message(text, question.id)
         for question in concepts.questions()

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.authoring import Exercise
 from grader.grading.marking import mark
 from grader.grading.subject import Subject
-from grader.language import _
+from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.submissions.reading import read
 
@@ -31,7 +31,7 @@ def right_answer_complaint(subject: Subject, seeds: Sequence[str], folder: Path)
     for seed in seeds:
         marking = mark(subject, seed)[0]
         if marking.status != "passed":
-            failed = ", ".join(check.name for check in marking.checks if not check.score)
+            failed = listed(check.name for check in marking.checks if not check.score)
             message = _("The answer in {folder} fails with --seed {seed}: {checks}.")
             return message.format(folder=folder.name, seed=seed, checks=failed)
     return None

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import inspect
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
 
 from grader.authoring import Check, Exercise
+from grader.custom.recipes import authors_error
+from grader.diagnosis.axes import Axes
 from grader.diagnosis.catalogue import Theory, identify, theories_of
-from grader.grading.cases import PUBLIC_SEED, cases_for
+from grader.grading.cases import PUBLIC_SEED, cases_for, draw
 from grader.grading.marking import value_verdicts
 from grader.grading.subject import Answer
 from grader.language import _
@@ -16,7 +23,38 @@ _NAMING_SEEDS = 10  # naming is the slow part
 
 
 def declaration_complaint(exercise: Exercise, others: Sequence[Exercise]) -> str | None:
-    return next(_declaration_complaints(exercise, others), None)
+    try:
+        return next(chain(_misspellings(exercise), _declaration_complaints(exercise, others)), None)
+    except Exception as error:
+        return authors_error(error)
+
+
+def _misspellings(exercise: Exercise) -> Iterator[str]:
+    checks = [check for check in exercise.checks if isinstance(check, Check)]
+    if any(isinstance(value, str) and value for value in (exercise.hints, *(check.parts for check in checks))):
+        yield _("`hints` and `parts` are lists, even of one entry.")
+    if isinstance(exercise.returns, str) and re.fullmatch(r"\w+(, *\w+)+", exercise.returns):
+        yield _("For several results, `returns` is a list of their names.")
+    for name, axes in exercise.takes.items():
+        if not re.fullmatch(r"[\w ]*(< *\w+)?", axes):
+            yield _("The axes of {name} are not written as “N D”, “N < C” or “”.").format(name=name)
+    parameters = [name for name in inspect.signature(exercise.reference).parameters if name in exercise.takes]
+    if len(parameters) == len(exercise.takes) and parameters != list(exercise.takes):
+        yield _("`takes` is not in the order of the reference's parameters.")
+    steps = inspect.signature(exercise.model).parameters if exercise.model else {}
+    for mistake in exercise.mistakes if all(step.kind != step.VAR_KEYWORD for step in steps.values()) else ():
+        for name in (name for form in mistake.forms if not callable(form) for name in form if name not in steps):
+            yield _("{id} sets {name}, which is no keyword of a `model`.").format(id=mistake.id, name=name)
+    axes_of = Axes(exercise)
+    for args in (args for check in checks for args in draw(check.cases, PUBLIC_SEED)):
+        if not isinstance(args, tuple | list) or len(args) != len(exercise.takes):
+            yield _("Each case has to be yielded as a tuple, with one argument for each entry of `takes`.")
+            return
+        for name, arg, label_of in zip(exercise.takes, args, axes_of.label_of, strict=True):
+            if label_of and np.min(arg, initial=0) < 0:
+                yield _("{name} is declared to hold labels, which count from 0, but has negative ones.").format(
+                    name=name
+                )
 
 
 def _declaration_complaints(exercise: Exercise, others: Sequence[Exercise]) -> Iterator[str]:
@@ -27,8 +65,6 @@ def _declaration_complaints(exercise: Exercise, others: Sequence[Exercise]) -> I
     if len(exercise.hints) > 3:
         yield _("It has more than three hints.")
     cases = cases_for(exercise, PUBLIC_SEED).all
-    if any(len(case.args) != len(exercise.takes) for case in cases):
-        yield _("A case does not have one argument for each entry of `takes`.")
     parts = {part for case in cases for part in case.expected}
     named = {part for check in exercise.checks if isinstance(check, Check) for part in check.parts}
     for part in (named | set(exercise.working) | set(exercise.gradients)) - parts:

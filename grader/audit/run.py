@@ -9,8 +9,10 @@ from grader.audit import answers, declarations
 from grader.audit.findings import Audit, Mutants, Tally
 from grader.audit.mutants import try_mutants
 from grader.authoring import Exercise
+from grader.custom.recipes import authors_error
+from grader.errors import InputError
 from grader.grading.subject import Subject
-from grader.language import _
+from grader.language import _, labelled
 from grader.pipeline import Grader
 from grader.submissions.reading import read
 
@@ -38,14 +40,18 @@ def audit(
     submission_in = functools.cache(lambda folder: grader.open(read(folder)))
     for exercise, home in homes.items():
         tallies = {home / "solutions": solved} | dict.fromkeys(answers.right_answer_folders(home), others)
+        # Alternatives that share a reference differ only in how the student's code is called.
+        variants = {one.reference: one for one in reversed((exercise, *exercise.alternatives))}.values()
+        complaints = [declarations.declaration_complaint(variant, grader.course.exercises) for variant in variants]
         try:
-            # Alternatives that share a reference differ only in how the student's code is called.
-            for variant in {one.reference: one for one in reversed((exercise, *exercise.alternatives))}.values():
-                declared.record(exercise.id, declarations.declaration_complaint(variant, grader.course.exercises))
+            for variant in variants if not any(complaints) else ():
                 for complaint in declarations.mistake_complaints(variant, seeds):
                     mistakes.record(exercise.id, complaint)
-        except Exception as error:  # in the author's own functions
-            declared.record(exercise.id, f"{type(error).__name__}: {error}")
+        except Exception as error:  # which the author's functions raise only with some seeds
+            complaints.append(authors_error(error))
+        for complaint in complaints:
+            declared.record(exercise.id, complaint)
+        if any(complaints):
             continue
         for folder, tally in tallies.items():
             program = grader.find(submission_in(folder), exercise)
@@ -61,3 +67,16 @@ def audit(
                     try_mutants(subject, mutant_limit, mutants)
         advance()
     return Audit(grader.course.name, seed_count, [declared, stubs, solved, others, mistakes], mutants)
+
+
+def check_before_shipping(grader: Grader, exercises: Sequence[Exercise]) -> None:
+    """The quick part of the audit, for an instructor's own exercises. A stub that passes would hand out its answer."""
+    for exercise in exercises:
+        complaint = declarations.declaration_complaint(exercise, grader.course.exercises)
+        if not complaint:
+            stubs = read(grader.course.folder_of(grader.course.chapter_of(exercise)) / "exercises")
+            (result,) = grader.grade(stubs, [exercise], "", find_lines=False).exercises
+            if result.status in ("passed", "missing"):
+                complaint = _("Its stub is graded as {status}, not as todo.").format(status=result.status)
+        if complaint:
+            raise InputError(labelled(exercise.id, complaint) + " " + _("`grade audit` checks the whole course."))

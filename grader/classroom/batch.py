@@ -6,7 +6,7 @@ import contextlib
 import hashlib
 import json
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -18,13 +18,12 @@ from grader.classroom.handins import Bundle, HandIn, Query
 from grader.classroom.marks import Mark, Statistics, mark_of, statistics
 from grader.classroom.roster import Roster
 from grader.classroom.store import Store
-from grader.language import _
+from grader.language import _, listed
 from grader.records import Report, total
-from grader.reports import page
+from grader.reports import meter, page
 from grader.sheets import spreadsheets
 from grader.submissions.reading import is_code_or_zip
 
-Track = Callable[[str, int], contextlib.AbstractContextManager[Callable[[], None]]]
 _SAVE_SECONDS = 0.5
 
 
@@ -50,7 +49,6 @@ class Batch:
     roster: Roster | None
     due: datetime | None
     jobs: int
-    track: Track
 
     def __post_init__(self) -> None:
         terms = self.examiner.terms.digest()
@@ -77,7 +75,7 @@ class Batch:
             return
         unsaved, saved_at = [], time.monotonic()
         answers = pool.examine_all(tasks, self.examiner, self.jobs)
-        with self.track(what, len(keys)) as advance, contextlib.closing(answers):
+        with meter.showing(what, len(keys)) as advance, contextlib.closing(answers):
             try:
                 for row in answers:
                     unsaved.append(row)
@@ -106,7 +104,7 @@ class Batch:
                 output.write_if_changed(self.folder / name, page.render(shown).encode())
         files = gradebooks.files(marks, maxima, self.title, self.roster, self.due)
         self.queries += output.write_gradebooks(self.folder, files, self.store)
-        queries = [*self.queries, *queries]
+        queries = [*gradebooks.doubts(maxima, self.title, self.roster), *self.queries, *queries]
         outcome = Outcome(marks, total(maxima.values()), statistics(marks, maxima), queries, list(files))
         output.write_if_changed(self.folder / output.QUERIES, spreadsheets.write([Query._fields, *queries]))
         document = page.environment().get_template("class.html")
@@ -117,18 +115,23 @@ class Batch:
 
 
 def _doubts(place: Place, report: Report) -> Iterator[str]:
+    for score, maximum in [*((r.override, r.max_score) for r in report.exercises), (report.override, report.max_score)]:
+        if score is not None and score > maximum:
+            message = _("An override gives {score} of {max_score} points. Is that meant?")
+            yield message.format(score=score, max_score=maximum)
     if place.handin is None:
         yield _("Missing: nothing was handed in.")
         return
-    yield from (note.message for note in report.notes if note.id == "file_not_read")
+    yield from (note.message for note in report.notes if note.id in ("file_not_read", "other_version"))
     yield from dict.fromkeys(result.summary for result in report.exercises if result.status == "grader_error")
     paths = [entry.path for entry in place.handin.entries if entry.path and not entry.path.endswith("/")]
     unread = [path for path in paths if not is_code_or_zip(path)]
     if all(result.status == "missing" for result in report.exercises):
-        yield _("None of the functions was found in: {files}").format(files=_listed(paths) or _("an empty folder"))
+        message = _("None of the functions was found in: {files}") if paths else _("It holds no file.")
+        yield message.format(files=_listed(paths))
     elif unread and any(result.status == "missing" for result in report.exercises):
         yield _("Some functions are missing, and these files were not read: {files}").format(files=_listed(unread))
 
 
 def _listed(paths: Sequence[str]) -> str:
-    return ", ".join([*paths[:5], *["..."] * (len(paths) > 5)])
+    return listed([*paths[:5], *["..."] * (len(paths) > 5)])

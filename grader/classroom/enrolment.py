@@ -49,11 +49,14 @@ def _match(sent: Sequence[tuple[Sender, HandIn]], people: Sequence[Person], quer
     places = {person: Place(person) for person in people}
     claims = [(sender, handin, *index.find(sender)) for sender, handin in sent]
     claimed = Counter((person, is_group) for _s, _h, found, is_group in claims for person in found)
+    namesakes = Counter(sender.name for sender, _handin in sent)
     others = []
     for sender, handin, found, is_group in sorted(claims, key=lambda claim: claim[3]):  # a student's own comes first
         if not found:
             cause = _("Not on the roster. Graded, but left out of the files to import.")
-        elif (len(found) > 1 and not is_group) or any(claimed[person, is_group] > 1 for person in found):
+        elif any(claimed[person, is_group] > 1 for person in found) or (
+            not is_group and (len(found) > 1 or _may_be_a_group(sender, found[0], namesakes))
+        ):
             cause = _("Could be {names}, but not for certain. Graded, but left out of the files to import.")
             cause = cause.format(names=" / ".join(map(label, found)))
         else:
@@ -65,15 +68,25 @@ def _match(sent: Sequence[tuple[Sender, HandIn]], people: Sequence[Person], quer
     return [*places.values(), *others]
 
 
+def _is_another_name(sender: Sender, person: Person) -> bool:
+    theirs, ours = _spellings(sender.name), _words(person.name)
+    is_alike = any(word in spelling for word in ours for spelling in theirs)
+    return bool(theirs and ours) and not is_alike and sender.name != sender.id
+
+
+def _may_be_a_group(sender: Sender, person: Person, namesakes: Counter[str]) -> bool:
+    """Moodle puts a group's id where a participant's goes. With blind marking, everyone has the same name."""
+    is_blind = namesakes[sender.name] > 1 or sender.name in ("Participant", "参与者")
+    return sender.kind == "participant" and not is_blind and _is_another_name(sender, person)
+
+
 def _seat(place: Place, sender: Sender, handin: HandIn, is_group: bool, queries: list[Query]) -> None:
     person = place.person
     if place.handin:
         message = _("Handed in alone and with {group}. Their own work counts.")
         queries.append(Query(label(person), message.format(group=sender.name)))
         return
-    theirs, ours = "".join(_words(sender.name)), _words(person.name)
-    is_another_name = theirs and ours and not any(word in theirs for word in ours) and sender.name != sender.id
-    if is_another_name and not is_group and sender.kind != "participant":
+    if _is_another_name(sender, person) and not is_group and sender.kind != "participant":
         message = _("Was given the work of {name}, whose id is the same but whose name is not.")
         queries.append(Query(label(person), message.format(name=sender.name)))
     if not is_group:
@@ -105,7 +118,7 @@ class _Index:
             "anonymous": by(lambda person: [identity(person.id)]),
         }
         self.by_name = by(lambda person: _spellings(person.name))
-        self.by_group = by(lambda person: ["".join(_words(person.group))])
+        self.by_group = by(lambda person: ("".join(_words(one)) for one in (person.group, *person.group.split(","))))
 
     def find(self, sender: Sender) -> tuple[list[Person], bool]:
         """Also whether they are a group. Only work that is named for a group is its: the column may hold tutorials."""

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from grader.classroom.enrolment import label
-from grader.classroom.handins import HandIn
+from grader.classroom.handins import HandIn, Query
 from grader.classroom.marks import Mark
 from grader.classroom.roster import Roster
+from grader.language import _
 from grader.records import total
 from grader.sheets import spreadsheets
 
@@ -25,9 +27,17 @@ def files(
         _ours(marks, maxima, due),
         _canvas(to_import, title, total(maxima.values())),
         _moodle(to_import, title, roster),
-        _worksheet(to_import, roster),
+        _worksheet(to_import, total(maxima.values()), roster),
     )
     return {name: spreadsheets.write(rows) for name, rows in zip(NAMES, tables, strict=True) if rows}
+
+
+def doubts(maxima: dict[str, float], title: str, roster: Roster | None) -> Iterator[Query]:
+    if re.search("(Current|Final) (Score|Points|Grade)", title):
+        yield Query("canvas.csv", _("Canvas ignores a column with such a name. Give another --title."))
+    if (maximum := _maximum(roster)) and maximum != total(maxima.values()):
+        message = _("Its marks are scaled from {ours} points to the worksheet's maximum of {theirs:g}.")
+        yield Query("moodle-worksheet.csv", message.format(ours=total(maxima.values()), theirs=maximum))
 
 
 def is_late(handin: HandIn | None, due: datetime | None) -> bool | None:
@@ -66,7 +76,8 @@ def _canvas(marks: Sequence[Mark], title: str, max_score: float) -> Rows:
         person = mark.place.person
         # Only Canvas's own id may go under ID: another that happened to equal one would mark a stranger.
         sis_id = person.sis_id or ("" if person.canvas_id or person.participant else person.id)
-        if not mark.place.sender or mark.place.sender.kind != "anonymous" or person.canvas_id:
+        is_anonymous = mark.place.sender and mark.place.sender.kind == "anonymous"
+        if person.canvas_id or ((sis_id or person.login) and not is_anonymous):
             rows.append([person.name, person.canvas_id, sis_id, person.login, "", _cell(mark.score)])
     header: Rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]]
     return [*header, ["Points Possible", "", "", "", "", max_score], *rows] if rows else []
@@ -86,16 +97,24 @@ def _moodle(marks: Sequence[Mark], title: str, roster: Roster | None) -> Rows:
     return []
 
 
-def _worksheet(marks: Sequence[Mark], roster: Roster | None) -> Rows:
+def _worksheet(marks: Sequence[Mark], max_score: float, roster: Roster | None) -> Rows:
     """The teacher's own sheet if the roster is that, since its headings are in the site's language."""
     marked = {mark.place.person.participant: mark for mark in marks if mark.place.person.participant}
     column = roster.sheet.column(("grade", "成绩")) if roster and any(p.participant for p in roster.people) else None
     if roster is None or column is None:
         rows: Rows = [[f"Participant {n}", m.place.person.name, _cell(m.score), ""] for n, m in marked.items()]
         return [["Identifier", "Full name", "Grade", "Last modified (grade)"], *rows] if rows else []
-    rows = [[*roster.sheet.header]]
+    rows, scale = [[*roster.sheet.header]], (_maximum(roster) or max_score) / (max_score or 1)
     for person, row in zip(roster.people, roster.sheet.rows, strict=True):
         if person.participant in marked:
             cells = ["" if cell == "-" else cell for cell in row.cells]  # it would be written as '-
-            rows.append([*cells[:column], _cell(marked[person.participant].score), *cells[column + 1 :]])
+            grade = total([round((marked[person.participant].score or 0) * scale, 2)])
+            rows.append([*cells[:column], grade, *cells[column + 1 :]])
     return rows
+
+
+def _maximum(roster: Roster | None) -> float | None:
+    """The assignment's, if the roster is a Moodle worksheet."""
+    column = roster.sheet.column(("maximumgrade", "最高分", "最高成绩")) if roster else None
+    cell = roster.sheet.rows[0].cells[column] if roster and column is not None else ""
+    return float(cell.replace(",", ".")) if re.fullmatch(r"[0-9]+([.,][0-9]+)?", cell) else None

@@ -29,7 +29,7 @@ def check_is_free(folder: Path, source: Path) -> None:
 
 def page_names(ids: Sequence[str]) -> list[str]:
     """Safe and distinct on every file system."""
-    stems = [re.sub(r"[^\w@.-]", "_", id).strip(".-")[:60] for id in ids]
+    stems = [re.sub(r"[^\w@.-]", "_", id).strip(".-").encode()[:120].decode(errors="ignore") for id in ids]
     counts = Counter(stem.casefold() for stem in stems)
     return [
         f"{PAGES}/{stem}.html"

@@ -45,12 +45,14 @@ def read(
         exercise = "" if exercise.lower() == "total" else exercise
         score = unicodedata.normalize("NFKC", score)
         if len(matches) != 1:
-            cause = _("{id} is not the id of one student of this class.").format(id=id)
-            raise sheet.error(row, cause + did_you_mean(id, students))
+            cause = _("{id} is not the id of one student of this class.") if id else _("the id is empty.")
+            raise sheet.error(row, cause.format(id=id))
         if exercise and exercise not in known:
             raise sheet.error(row, _("there is no exercise {id}.").format(id=exercise) + did_you_mean(exercise, known))
-        if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+", score):
-            raise sheet.error(row, _("the score “{score}” is not a number such as 7 or 7.5.").format(score=score))
+        if not re.fullmatch(r"([0-9]{1,6}(\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)([Ee][-+]0[0-9])?", score):
+            raise sheet.error(
+                row, _("the score “{score}” is not a number of 0 or more, such as 7 or 7.5.").format(score=score)
+            )
         if any(other.exercise == exercise for other in found[matches[0]]):
             raise sheet.error(row, _("an earlier row sets the same mark."))
         if not exercise or exercise in graded:

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from grader.authoring import Course
 from grader.classroom import enrolment, layouts, output, overrides, roster, source
-from grader.classroom.batch import Batch, Track
+from grader.classroom.batch import Batch
 from grader.classroom.examiner import Examiner, Terms
 from grader.classroom.handins import Bundle, HandIn, Query
-from grader.classroom.store import Store
+from grader.classroom.store import FILE, Store
 from grader.errors import InputError
 from grader.language import _
 from grader.loading import load_course
@@ -38,11 +38,13 @@ class Request:
 
 
 @contextlib.contextmanager
-def prepared(request: Request, sandbox: Sandbox, track: Track) -> Iterator[tuple[Batch, str]]:
+def prepared(request: Request, sandbox: Sandbox) -> Iterator[tuple[Batch, str]]:
     """The batch, and the layout that the source was found to have."""
     course = load_course(request.terms.course)
     output.check_is_free(request.folder, request.source)
-    people = roster.read(request.roster) if request.roster else None
+    is_rerun = (request.folder / FILE).exists()
+    roster_file = request.roster or (Store(request.folder).remembered("roster", None, "") if is_rerun else "")
+    people = roster.read(Path(roster_file)) if roster_file else None
     queries: list[Query] = []
     with source.opened(request.source, request.folder, queries) as entries:
         chapters = [chapter.file for chapter in course.chapters]
@@ -59,6 +61,7 @@ def prepared(request: Request, sandbox: Sandbox, track: Track) -> Iterator[tuple
         ids, known = [place.person.id for place in places], [exercise.id for exercise in course.exercises]
         set_by_hand = overrides.read(request.folder / path, ids, graded, known)
         store.remembered("overrides", path, "")
+        store.remembered("roster", str(request.roster.resolve()) if request.roster else None, "")
         batch = Batch(
             examiner=Examiner(terms._replace(seed=store.seed(request.seed)), sandbox),
             places=places,
@@ -66,12 +69,11 @@ def prepared(request: Request, sandbox: Sandbox, track: Track) -> Iterator[tuple
             overrides=set_by_hand,
             folder=request.folder,
             store=store,
-            title=request.title or course.name,
+            title=store.remembered("title", request.title, "") or course.name,
             feedback=course.policy.feedback,
             roster=people,
             due=request.due,
             jobs=request.jobs,
-            track=track,
         )
         sandbox.close()  # each process starts its own
         yield batch, layout

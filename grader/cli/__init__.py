@@ -6,6 +6,7 @@ import contextlib
 import gc
 import io
 import os
+import re
 import sys
 
 from grader.errors import GraderFault, InputError
@@ -24,7 +25,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    use_language(None)
+    # Ahead of Typer, since the help is translated as the commands are imported.
+    flag = re.search(r"\n--lang[\n=](\w+)", "\n".join(sys.argv))
+    use_language(flag[1] if flag else None)
     from grader.cli.app import build
 
     try:

@@ -54,6 +54,8 @@ def build(first_argument: str) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(invoke_without_command=True)(_start)
+    if first_argument.endswith((".py", ".ipynb", ".zip")) and not first_argument.startswith("-"):
+        raise InputError(_("Did you mean {name}?").format(name=f"grade run {first_argument}"))
     for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
         module, function, help = _COMMANDS[name]
         app.command(name, help=help)(getattr(import_module(f"grader.cli.{module}"), function))

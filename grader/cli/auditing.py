@@ -36,21 +36,17 @@ def audit(
     seeds = seeds or (_QUICK_SEEDS if quick else _SEEDS)
     mutants = _QUICK_MUTANTS if quick and mutants is None else mutants
     with Sandbox() as sandbox:
-        from rich.console import Console
-        from rich.progress import Progress
-
         from grader.audit import presenting, run
         from grader.loading import load_course
         from grader.pipeline import Grader
+        from grader.reports import meter
         from grader.reports.terminal import new_console
         from grader.selection import select
 
         course = load_course(course_name or "basics")
         exercises = select(course, only)
-        errors = Console(stderr=True)
-        with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
-            task = progress.add_task(_("Auditing"), total=len(exercises))
-            result = run.audit(Grader(course, sandbox), exercises, seeds, mutants, lambda: progress.advance(task))
+        with meter.showing(_("Auditing"), len(exercises)) as advance:
+            result = run.audit(Grader(course, sandbox), exercises, seeds, mutants, advance)
     if format is AuditFormat.json:
         write(presenting.as_json(result), None)
     else:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Callable, Iterator
 from datetime import datetime
 from enum import Enum
 from pathlib import Path
@@ -16,7 +14,7 @@ from grader.cli import options
 from grader.cli.desk import say, warn
 from grader.cli.options import Isolation
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, labelled, listed
 from grader.sandbox.processes import Level, Sandbox
 
 if TYPE_CHECKING:
@@ -55,7 +53,10 @@ def grade_class(
             help=_("As 2026-10-02T23:59, for lateness in Blackboard and Gradescope downloads."),
         ),
     ] = None,
-    layout: Annotated[Layout | None, typer.Option(help=_("Told from the file names if not given."))] = None,
+    layout: Annotated[
+        Layout | None,
+        typer.Option(metavar="KIND", help=_("One of {kinds}. Guessed if not given.").format(kinds=listed(Layout))),
+    ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help=_("How many to grade at once."))] = None,
     find_lines: Annotated[bool, typer.Option(help=_("Once all marks are written, search for the wrong lines."))] = True,
     allow_unconfined: Annotated[
@@ -87,11 +88,12 @@ def grade_class(
             due=due,
             jobs=jobs or _cores(),
         )
-        with prepared(request, sandbox, _tracked) as (batch, found):
+        with prepared(request, sandbox) as (batch, found):
+            warn(_("Submissions found: {count}. Grading them now.").format(count=len(batch.keys)))
             count = batch.mark()
             outcome = batch.write()
-            about = ", ".join(filter(None, (found, batch.examiner.terms.edition)))
-            message = _("Marks are written for {students} students ({layout}). Newly graded: {count}.")
+            about = listed(filter(None, (found, batch.examiner.terms.edition)))
+            message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
             say(message.format(students=len(outcome.marks), layout=about, count=count))
             if find_lines and batch.feedback == "full" and batch.find_lines():
                 outcome = batch.write()
@@ -119,31 +121,6 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextlib.contextmanager
-def _tracked(what: str, count: int) -> Iterator[Callable[[], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # No thread to refresh it, as this process forks.
-    with Progress(
-        *columns, console=console, auto_refresh=False, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(what, total=count)
-
-        def advance() -> None:
-            bar.advance(task)
-            done = int(bar.tasks[0].completed)
-            if console.is_terminal:
-                if done % max(1, count // 500) == 0:
-                    bar.refresh()
-            elif 10 * done // count > 10 * (done - 1) // count:
-                warn(f"{what}: {done}/{count}")
-
-        yield advance
-
-
 def _summarise(outcome: Outcome, output: Path, level: Level) -> None:
     from grader.classroom.output import CLASS_PAGE, PAGES, QUERIES
     from grader.reports.terminal import grid, new_console, text
@@ -164,9 +141,9 @@ def _summarise(outcome: Outcome, output: Path, level: Level) -> None:
     if queries := outcome.queries:
         console.print(text("\n" + _("To check"), "bold yellow"))
         for about, message in queries[:_MAX_QUERIES_SHOWN]:
-            console.print(text(f"{about}: {message}".replace("\n", " ")), soft_wrap=True)
+            console.print(text(labelled(about, message).replace("\n", " ")), soft_wrap=True)
         if len(queries) > _MAX_QUERIES_SHOWN:
             message = _("... and {count} more in {file}.")
             console.print(text(message.format(count=len(queries) - _MAX_QUERIES_SHOWN, file=QUERIES)))
-    written = ", ".join([CLASS_PAGE, *outcome.files, f"{PAGES}/"])
+    written = listed([CLASS_PAGE, *outcome.files, f"{PAGES}/"])
     say("\n" + _("In {folder}: {files}. Keep private/ from students.").format(folder=output, files=written))

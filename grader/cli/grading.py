@@ -114,7 +114,7 @@ def grade_workspace(
     from grader.reports import terminal
 
     console = terminal.new_console()
-    if any(result.status != "todo" or result.summary for result in report.exercises):
+    if only or any(result.status != "todo" or result.summary for result in report.exercises):
         known = {id: standing.fingerprint for id, standing in desk.standings.items()}
         # A note on code that has not changed was read the last time.
         results = [

@@ -18,7 +18,7 @@ from grader.cli.desk import warn
 from grader.cli.options import Isolation
 from grader.errors import InputError
 from grader.labs.catalogue import labs
-from grader.language import _
+from grader.language import _, listed
 from grader.practice import workspace
 from grader.reports.text import printable
 from grader.sandbox.processes import Sandbox
@@ -40,10 +40,20 @@ class DataName(str, Enum):
     cifar10 = "cifar10"
 
 
+def _complete_lab(incomplete: str) -> list[str]:
+    from grader.labs.catalogue import labs
+
+    return [name for name in labs() if name.startswith(incomplete)]
+
+
 def lab(
     name: Annotated[
         str | None,
-        typer.Argument(metavar="NAME", help=_("pixels, knn, linear or limits. Without it, they are listed.")),
+        typer.Argument(
+            metavar="NAME",
+            autocompletion=_complete_lab,
+            help=_("pixels, knn, linear or limits. Without it, they are listed."),
+        ),
     ] = None,
     folder: Annotated[
         Path | None,
@@ -112,7 +122,7 @@ def data(
         message = _("CIFAR-10 is in {path} already.").format(path=output)
     else:
         names = download.fetch(output, download.URL if url is None else url, download.MD5 if md5 is None else md5)
-        message = _("The checksum is right. Unpacked into {path}: {names}.").format(path=output, names=", ".join(names))
+        message = _("The checksum is right. Unpacked into {path}: {names}.").format(path=output, names=listed(names))
     advice = _("To use it: grade lab knn --data {path}").format(path=shlex.quote(str(output)))
     typer.echo(printable(f"{message}\n{advice}"))
 
@@ -121,7 +131,7 @@ def _list_labs() -> None:
     from grader.reports.terminal import grid, new_console, text
 
     rows = [
-        (text(f"grade lab {name}", "bold"), text(f"{lab.title}\n") + text(", ".join(lab.needs), "dim"))
+        (text(f"grade lab {name}", "bold"), text(f"{lab.title}\n") + text(listed(lab.needs), "dim"))
         for name, lab in labs().items()
     ]
     console = new_console()
@@ -133,7 +143,7 @@ def _check_request(name: str, folder: Path | None, source: Path | None, referenc
     from grader.selection import did_you_mean
 
     if name not in labs():
-        message = _("There is no lab {name}. The labs are: {names}.").format(name=name, names=", ".join(labs()))
+        message = _("There is no lab {name}. The labs are: {names}.").format(name=name, names=listed(labs()))
         raise InputError(message + did_you_mean(name, labs()))
     if reference and source:
         raise InputError(_("--reference runs our code and --from runs yours. Give only one of them."))

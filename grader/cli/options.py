@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from grader.language import _, use_language
+from grader.language import _
 
 
 class Format(str, Enum):
@@ -30,12 +30,6 @@ class Language(str, Enum):
 class Isolation(str, Enum):
     sandbox = "sandbox"
     process = "process"
-
-
-def _speak(language: Language | None) -> Language | None:
-    if language:
-        use_language(language.value)
-    return language
 
 
 def _positive(seconds: float | None) -> float | None:
@@ -89,9 +83,10 @@ FailUnderOption = Annotated[
         "--fail-under", metavar="PERCENT", min=0, max=100, help=_("Exit with 0 from this share of the points.")
     ),
 ]
+# main() acts on it, before the commands and their help are imported.
 LanguageOption = Annotated[
     Language | None,
-    typer.Option("--lang", callback=_speak, is_eager=True, help=_("The language of the feedback.")),
+    typer.Option("--lang", help=_("The language of the feedback.")),
 ]
 IsolationOption = Annotated[
     Isolation,

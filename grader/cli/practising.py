@@ -12,7 +12,7 @@ import typer
 from grader.cli import options
 from grader.cli.desk import open_desk, print_hint, print_next, say, statuses
 from grader.errors import InputError
-from grader.language import _, ngettext
+from grader.language import _, listed, ngettext
 from grader.practice import workspace
 
 _ID_HELP = _("An exercise, as `grade list` names it.")
@@ -28,7 +28,7 @@ def init(
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.loading import load_course
-    from grader.practice.editing import stubs_of
+    from grader.practice.stubs import stubs_of
     from grader.selection import BUILT_IN
 
     existing = workspace.find(folder)
@@ -45,7 +45,7 @@ def init(
         )
         say(message.format(count=kept))
     say("\n" + _("Open {file} in your editor, and run:").format(file=folder / next(iter(stubs))))
-    say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch\n")
+    say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch{f' --lang {lang.value}' if lang else ''}\n")
 
 
 def list_course(course_name: options.CourseOption = None, lang: options.LanguageOption = None) -> None:
@@ -129,7 +129,8 @@ def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
 
 def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
     from grader.loading import load_course
-    from grader.practice.editing import restore_stub, stubs_of
+    from grader.practice.editing import restore_stub
+    from grader.practice.stubs import stubs_of
     from grader.selection import one_exercise
 
     here = workspace.require()
@@ -169,6 +170,6 @@ def pack(
             unfinished.setdefault(status_word(desk.standings[exercise.id].status), []).append(exercise.id)
     if unfinished:
         say("\n" + _("Unfinished:"))
-        new_console().print(grid(*((text(word, "bold"), text(", ".join(ids))) for word, ids in unfinished.items())))
+        new_console().print(grid(*((text(word, "bold"), text(listed(ids))) for word, ids in unfinished.items())))
     for reason in files.refused.values():
         say(reason)

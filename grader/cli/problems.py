@@ -12,7 +12,7 @@ import typer
 from grader.cli import options
 from grader.cli.desk import warn
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.reports.text import printable
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _pose(
     if classic:
         return catalogue.classic(name), None
     if table and name not in score_table.KINDS:
-        raise InputError(_("--table goes with these kinds: {kinds}.").format(kinds=", ".join(score_table.KINDS)))
+        raise InputError(_("--table goes with these kinds: {kinds}.").format(kinds=listed(score_table.KINDS)))
     if table:
         return catalogue.work(name, score_table.read_table(table)), None
     drawn = str(secrets.randbelow(10**6)) if seed is None else None
@@ -161,10 +161,8 @@ def problemset(
     force: ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from rich.console import Console
-    from rich.progress import Progress
-
     from grader.problems import plan, setting
+    from grader.reports import meter
 
     flags = {
         "problems": names_in(problems),
@@ -176,15 +174,14 @@ def problemset(
         "choices": choices or None,
         "formats": names_in(",".join(format) if format else None),
     }
-    wanted, console = plan.make_plan(file, flags), Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4) as bar:
-        task = bar.add_task(_("Setting papers"), total=setting.steps_of(wanted))
-        names, notes = setting.write_set(wanted, output, force, lambda: bar.advance(task))
+    wanted = plan.make_plan(file, flags)
+    with meter.showing(_("Setting papers"), setting.steps_of(wanted)) as advance:
+        names, notes = setting.write_set(wanted, output, force, advance)
     lines = [
         _("Papers: {papers}. Problems on each: {problems}.").format(
             papers=len(wanted.students), problems=len(wanted.slots)
         ),
-        _("Wrote to {path}: {files}").format(path=output, files=", ".join(names)),
+        _("Wrote to {path}: {files}").format(path=output, files=listed(names)),
         *notes,
         _("Keep the key and record.json from students. Fill in responses.csv, then run: grade mark {path}").format(
             path=output

@@ -13,9 +13,10 @@ from grader.cli import options
 from grader.cli.desk import say, warn
 from grader.disk import Folder, write_file
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 
 if TYPE_CHECKING:
+    from grader.authoring import Course
     from grader.shipping.packing import Packed
 
 _SCAFFOLD = Path(__file__).parent.parent / "shipping" / "scaffold"
@@ -57,12 +58,11 @@ def handout(
     force: ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.loading import load_course
     from grader.shipping.handout import make
 
     name = _course_name(given or course_name)
     output = output or Path("handout")
-    _write(make(name, load_course(name)), output, force)
+    _write(make(name, _checked(name)), output, force)
     say(_("Wrote the handout to {path}. Students run `python3 install.py` in it.").format(path=output))
 
 
@@ -79,13 +79,12 @@ def export(
     force: ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.loading import load_course
     from grader.selection import as_set
     from grader.shipping import exports
     from grader.submissions.submission import Files
 
     name = _course_name(course_name)
-    course = load_course(name)
+    course = _checked(name)
     # Left to be inferred, an edition would let a student lower the maximum by leaving a file out.
     edition = edition or max((year for year, same in course.editions.items() if same == course.chapters), default=None)
     course, exercises, _year = as_set(course, only, edition, Files([]))
@@ -100,6 +99,21 @@ def export(
 def _course_name(given: str | None) -> str:
     is_in_a_course = any(Path(name).is_file() for name in ("course.toml", "course.py"))
     return given or ("." if is_in_a_course else "basics")
+
+
+def _checked(name: str) -> Course:
+    from grader.audit.run import check_before_shipping
+    from grader.custom.recipes import recipe_of
+    from grader.loading import load_course
+    from grader.pipeline import Grader
+    from grader.sandbox.processes import Sandbox
+
+    course = load_course(name)
+    if own := recipe_of(name).own:
+        ids = {exercise.id for exercise in own.exercises}
+        with Sandbox() as sandbox:
+            check_before_shipping(Grader(course, sandbox), [e for e in course.exercises if e.id in ids])
+    return course
 
 
 def _write(packed: Packed, output: Path, force: bool) -> None:
@@ -117,4 +131,4 @@ def _write(packed: Packed, output: Path, force: bool) -> None:
             (output / name).chmod(0o755)
     if packed.unfrozen:
         message = _("{ids} cannot be judged without the course's code, so students get no practice cases for it.")
-        warn(message.format(ids=", ".join(packed.unfrozen)))
+        warn(message.format(ids=listed(packed.unfrozen)))

@@ -13,13 +13,15 @@ from grader.cli import options
 from grader.cli.desk import open_desk, print_hint, print_next, statuses, warn
 from grader.cli.options import Isolation
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from grader.practice.desk import Desk
     from grader.records import Report
+
+_OTHER_LINES = 3  # the time, the keys and the cursor
 
 
 def watch(
@@ -64,24 +66,50 @@ def _typed_lines() -> queue.SimpleQueue[str]:
 
 
 def _regrade(desk: Desk, console: Console, is_first: bool) -> None:
-    from grader.reports import progress, terminal
+    _grade_and_show(desk, console, is_first)
+    console.print(_("Watching for saves. Type h for a hint or q to quit, then Enter."), style="dim")
+
+
+def _grade_and_show(desk: Desk, console: Console, is_first: bool) -> None:
+    from grader.reports import progress, terminal, wording
+
+    def show_verdicts(report: Report) -> None:
+        _start_screen(console)
+        console.print(terminal.verdicts(report.exercises, console))
 
     if is_first:
         desk.refresh()
     files = desk.files()
     # When nothing changed, the feedback on the exercise in hand is what the student wants back on the screen.
     exercises = desk.changed(files) or [e for e in [desk.up_next()] if e and desk.is_started(e.id)]
-
-    def show_verdicts(report: Report) -> None:
-        console.print(terminal.verdicts(report.exercises, console))
-
-    console.clear()
-    console.rule(terminal.text(time.strftime("%H:%M:%S"), "dim"), align="left", style="dim")
+    if console.is_terminal or not exercises:
+        _start_screen(console)
     if exercises:
-        report = desk.grader.grade(files, exercises, "", show_verdicts)
-        terminal.print_details(report, console)
+        if console.is_terminal:
+            console.print(terminal.text(_("Grading {ids}...").format(ids=listed(e.id for e in exercises)), "dim"))
+        # An endless loop in a helper would cost each of its callers the whole time limit.
+        report = desk.grader.grade(files, exercises, "", show_verdicts, stop_at_timeout=True)
         desk.remember(report)
+        if console.is_terminal and any(map(wording.needs_explaining, report.exercises)):
+            show_verdicts(report)  # again, now that the mistakes have names
+            _print_one_failure(report, desk, console)
+            return
+        terminal.print_details(report, console)
         console.print()
     progress.print_total(desk.course, statuses(desk), console)
     print_next(desk, files, console)
-    console.print(terminal.text("\n" + _("Watching for saves. Type h for a hint or q to quit, then Enter."), "dim"))
+    console.print()
+
+
+def _print_one_failure(report: Report, desk: Desk, console: Console) -> None:
+    from grader.reports import terminal, wording
+
+    failures, in_hand = list(filter(wording.needs_explaining, report.exercises)), desk.up_next()
+    result = next((result for result in failures if in_hand and result.id == in_hand.id), failures[0])
+    used = len(console.render_lines(terminal.verdicts(report.exercises, console))) + _OTHER_LINES
+    console.print(terminal.panel_within(console.height - used, result, console))
+
+
+def _start_screen(console: Console) -> None:
+    console.clear()
+    console.rule(time.strftime("%H:%M:%S"), align="left", style="dim")

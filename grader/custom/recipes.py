@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from grader import toml
 from grader.authoring import Course
 from grader.custom import thawing
-from grader.errors import InputError
+from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.selection import BUILT_IN, did_you_mean
 
@@ -53,13 +53,16 @@ def _run(code: Path) -> Course:
     try:
         found = runpy.run_path(str(code.resolve())).get("COURSE")
     except Exception as error:
-        lines = [
-            line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename.endswith(CODE)
-        ]
-        where = f"{code}:{lines[-1]}" if lines else code
-        raise InputError(f"{where}: {type(error).__name__}: {error}") from error
+        raise InputError(authors_error(error, code)) from error
     finally:
         sys.path.remove(folder)
     if not isinstance(found, Course):
         raise InputError(_("{path} has to define COURSE = Course(...).").format(path=code))
     return found
+
+
+def authors_error(error: Exception, code: Path = Path(CODE)) -> str:
+    """With the last line of course.py that it passed through."""
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename.endswith(CODE)]
+    where = f"{code}:{lines[-1]}" if lines else code
+    return str(error) if isinstance(error, GraderFault) else f"{where}: {type(error).__name__}: {error}"

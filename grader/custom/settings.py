@@ -13,7 +13,7 @@ from grader import toml
 from grader.authoring import Chapter, Course
 from grader.authoring._course import Policy
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.records import FEEDBACK_LEVELS
 from grader.selection import BUILT_IN, built_in, did_you_mean, select
 
@@ -113,7 +113,7 @@ def _between(key: str, value: Any, low: float, high: float) -> None:
 
 def _one_of(key: str, value: str, choices: Sequence[str]) -> str:
     if value not in choices:
-        raise _Wrong(key, _("give one of {choices}.").format(choices=", ".join(choices)) + did_you_mean(value, choices))
+        raise _Wrong(key, _("give one of {choices}.").format(choices=listed(choices)) + did_you_mean(value, choices))
     return value
 
 

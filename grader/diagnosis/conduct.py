@@ -9,7 +9,7 @@ from grader.authoring import Avoids, KeepsArguments, NoLoops, PeakMemory
 from grader.grading import rules
 from grader.grading.marking import Marking
 from grader.grading.subject import Subject
-from grader.language import _
+from grader.language import _, listed
 from grader.records import ExerciseResult, Finding, Place, Suspect
 
 
@@ -47,7 +47,7 @@ def _changed_arguments(marking: Marking) -> str:
         "It changes {names}, which belongs to the caller, who will use it again. Look for -=, +=, sort() or an "
         "assignment to an element, also through another name or a slice: those share the same numbers."
     )
-    return message.format(names=", ".join(names))
+    return message.format(names=listed(names))
 
 
 def _busiest_line(rule: NoLoops, public: Subject) -> Place | None:

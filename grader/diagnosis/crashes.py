@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import builtins
+import difflib
+import re
 import signal
 from collections.abc import Sequence
 
+import numpy as np
+
+from grader.authoring import Course
 from grader.grading import rules
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.subject import Subject
-from grader.language import _
+from grader.language import _, listed
 from grader.records import ExerciseResult, Suspect
 from grader.sandbox import limits
 from grader.sandbox.messages import Call, Frame, Raised, Stop
@@ -29,9 +35,11 @@ WHATEVER_THE_INPUT = (
 )
 
 
-def explain_raised(result: ExerciseResult, raised: Raised, program: Program, packages: Sequence[str]) -> None:
+def explain_raised(result: ExerciseResult, raised: Raised, program: Program, course: Course) -> None:
     """For an exception from a public input only."""
-    result.summary = _describe_raised(raised, packages)
+    result.summary = "\n".join(
+        filter(None, (_describe_raised(raised, course.packages), _guess(raised, program, course)))
+    )
     reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
     _point_at(result, program, raised.frames, reason)
 
@@ -86,10 +94,35 @@ def _describe_raised(raised: Raised, packages: Sequence[str]) -> str:
         "NotImplementedError": _("Part of it is not written yet."),
         "ModuleNotFoundError": _(
             "Graded code can import the standard library, {packages}, and your own files if you grade their folder."
-        ).format(packages=", ".join(packages)),
+        ).format(packages=listed(packages)),
     }
-    message = raised.message.strip()
+    message = raised.message.strip().replace("'student_", "'")  # the worker's prefix for their modules
     message = message if len(message) <= 300 else message[:297] + "..."
     if not raised.frames and raised.kind == "TypeError" and "argument" in message:
         return message + "\n" + _("Keep the parameters that the stub gives the function.")
     return "\n".join(filter(None, (message, advice.get(raised.kind))))
+
+
+def _guess(raised: Raised, program: Program, course: Course) -> str:
+    """At what a misspelt name, or a misplaced line, was meant to be."""
+    if raised.kind == "SyntaxError" and "outside function" in raised.message:
+        return _("This line, or one above it, has lost its indentation, which ends the function there.")
+    found = re.search(r"(?:name|module '(numpy(?:\.linalg|\.random)?)' has no attribute) '(\w+)'", raised.message)
+    if not found or raised.kind not in ("NameError", "AttributeError", "ImportError"):
+        return ""
+    module, name = found.groups()
+    if module:
+        known = dir({"numpy.linalg": np.linalg, "numpy.random": np.random}.get(module, np))
+    else:
+        for exercise in course.exercises:
+            file = course.chapter_of(exercise).file
+            if exercise.id == name and raised.kind == "NameError" and not program.path.endswith(file):
+                line = f"from {file.removesuffix('.py')} import {name}"
+                return _("To use that function here, add: {line}").format(line=line)
+        nodes = [node for _module, statement in program.each_statement() for node in statement.nodes]
+        known = [getattr(node, "id", "") or getattr(node, "arg", "") or "" for node in nodes]
+        known += [*dir(builtins), *(name for file in program.files.values() for name in file.binding)]
+        if name in dir(np):
+            return _("Did you mean {name}?").format(name=f"np.{name}")
+    close = difflib.get_close_matches(name, sorted(set(known) - {name}), n=1, cutoff=0.75)
+    return _("Did you mean {name}?").format(name=close[0]) if close else ""

@@ -108,7 +108,7 @@ def _remark(exercise: Exercise, answer: Answer, part: str) -> str:
             if isinstance(exercise.returns, str)
             else f"({', '.join(exercise.returns)})"
         )
-        return _("It returned {value}, but should return {names}.").format(value=_brief(value), names=names)
+        return _("Its result was {value}, where {names} is expected.").format(value=_brief(value), names=names)
     if exercise.observe:
         is_shown_already = flaw == "raised" or (_brief(actual) == _brief(value))
         return "" if is_shown_already else _("It returned {value}.").format(value=_brief(value))

@@ -45,7 +45,7 @@ class Inquiry(NamedTuple):
         result.output = failure.outcome.output
         raised = failure.outcome.raised
         if raised:
-            crashes.explain_raised(result, raised, self.public.program, self.course.packages)
+            crashes.explain_raised(result, raised, self.public.program, self.course)
         is_plain_to_see = raised is not None and raised.kind in crashes.WHATEVER_THE_INPUT
         if not is_plain_to_see:
             result.example = examples.example_of(self.public.exercise, failure)
@@ -53,10 +53,10 @@ class Inquiry(NamedTuple):
             result.mistakes.insert(0, blamed[0])
             result.suspects = result.suspects or [blamed[1]]
         if not result.mistakes and not is_plain_to_see:
-            self._go_beyond_the_catalogue(answers)
+            self._go_beyond_the_catalogue(answers, failure)
 
-    def _go_beyond_the_catalogue(self, answers: Sequence[Answer]) -> None:
-        result, everything = self.result, [*answers, *self.marking.answers]
+    def _go_beyond_the_catalogue(self, answers: Sequence[Answer], example: Answer) -> None:
+        result, everything = self.result, [*answers, *self.marking.answers, example]
         observations = self._relate(answers)
         result.awaits_search = not self.find_lines
         if self.find_lines and (location := locate(self.public, answers, self.hidden, self.marking.answers)):

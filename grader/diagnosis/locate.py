@@ -83,7 +83,8 @@ class _Search:
             return None
         if improved:
             candidate, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
-            if theory := self._theory_after(candidate):
+            # Cutting out what raises always helps, and the mistake that is left is then the edit's own.
+            if not _probe(answers).outcome.raised and (theory := self._theory_after(candidate)):
                 return Location([self._suspect(candidate, alone=False)], theory)
             if location := self._with_second_edit(candidate, tried):
                 return location
@@ -214,5 +215,6 @@ def _slip(kind: Kind) -> str:
         "assignment": _("look at how the result is stored"),
         "call": _("look at which functions it calls, and how"),
         "indentation": _("look at its indentation, and at its place among the other lines"),
+        "loop": _("look at how the loop goes on"),
         "term": _("something is missing, or is there that should not be"),
     }[kind]

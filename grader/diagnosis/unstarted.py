@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import ast
-
 import numpy as np
 
 from grader.diagnosis.catalogue import Theory, as_function
@@ -12,14 +10,12 @@ from grader.grading.marking import Marking
 from grader.grading.subject import Answer
 from grader.submissions.program import Program
 
-_SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
-
 
 def is_untouched(marking: Marking, program: Program) -> bool:
     exercise, answers = marking.exercise, marking.answers
     if marking.status not in ("todo", "failed"):
         return False
-    if _computes_nothing(program):
+    if program.computes_nothing:
         return marking.status == "todo" or all(_is_blank(answer.outcome.value) for answer in answers)
     skeletons = [Theory((), as_function(exercise, form)) for form in exercise.skeletons]
     return any(all(_same(skeleton.answer(exercise, a.case), a) for a in answers) for skeleton in skeletons)
@@ -31,17 +27,6 @@ def _is_blank(value: object) -> bool:
     if isinstance(value, list):
         return all(map(_is_blank, value))
     return value is None or (isinstance(value, int | float | np.ndarray) and not np.any(value))
-
-
-def _computes_nothing(program: Program) -> bool:
-    if program.definition is None:
-        return False
-    for node in (part for statement in program.definition.body for part in ast.walk(statement)):
-        if isinstance(node, ast.BinOp | ast.AugAssign | ast.Compare):
-            return False
-        if isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", "")) not in _SCAFFOLDING:
-            return False
-    return True
 
 
 def _same(skeleton: Answer, answer: Answer) -> bool:

@@ -32,7 +32,9 @@ def solve(exercise: Exercise, args: Args) -> Case:
     parts = parts_of(exercise, evaluate(exercise, exercise.reference, args), args)
     expected = {name: part for name, part in parts.items() if part is not None and np.isfinite(part).all()}
     if not expected or len(expected) < len(parts):
-        raise GraderFault(f"the reference of {exercise.id} does not give finite numbers named {exercise.returns}")
+        raise GraderFault(
+            f"the reference of {exercise.id} gives nan, inf, text, or other parts than {exercise.returns}"
+        )
     return Case(args, expected)
 
 

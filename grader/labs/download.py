@@ -16,8 +16,8 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.labs.datasets import BATCH_BYTES, CIFAR_FILES, CIFAR_FOLDER
-from grader.labs.progress import showing
 from grader.language import _
+from grader.reports.meter import showing
 
 URL = "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz"
 MD5 = "c32a1d4ab5d03f1284b67883e8d87530"

@@ -55,7 +55,7 @@ class Student:
     """Grades the exercises first, and raises Stopped unless they pass."""
 
     def __init__(self, grader: Grader, seat: Seat, files: Files, needs: Sequence[str], seconds: float | None) -> None:
-        self._packages = grader.course.packages
+        self._course = grader.course
         ids = {id for need in needs for id in _candidates(need)}
         exercises = {exercise.id: exercise for exercise in grader.course.exercises if exercise.id in ids}
         report = grader.grade(files, list(exercises.values()), "", find_lines=False)
@@ -77,7 +77,7 @@ class Student:
             raise failure(self, exercise, _why_stopped(run.stop, subject.seconds))
         if raised := run.outcomes[0].raised:
             result = ExerciseResult(exercise, "", "", "error", 0)
-            explain_raised(result, raised, subject.program, self._packages)
+            explain_raised(result, raised, subject.program, self._course)
             lines = [result.summary, *(f"    {place}: {place.code}" for place in result.traceback)]
             raise failure(self, exercise, "\n".join(lines))
         return run.outcomes[0].value

@@ -51,14 +51,15 @@ class Desk:
             self.remember(self.grader.grade(files, changed, ""))
 
     def remember(self, report: Report) -> None:
-        for result in report.exercises:
+        results = report.exercises[::-1]  # of those that changed together, the course's first is then the one in hand
+        for result in results:
             if self.standings.get(result.id) != standing_of(result):
                 self.standings.pop(result.id, None)  # so that it moves to the end
                 self.standings[result.id] = standing_of(result)
         try:
             if self._unreadable:
                 raise self._unreadable
-            self.progress.record(report.exercises)
+            self.progress.record(results)
         except Unavailable as error:
             self.complain(error)
 
@@ -79,8 +80,16 @@ class Desk:
         positions = {exercise.id: position for position, exercise in enumerate(exercises)}
         started = [positions[id] for id in self.standings if id in positions and self.is_started(id)]
         wrong = [position for position in started if not self.has_passed(exercises[position])]
-        start = (wrong or started or [0])[-1]
+        if wrong:
+            return self._root_cause(exercises[wrong[-1]])
+        start = (started or [0])[-1]
         return next((e for e in exercises[start:] + exercises[:start] if not self.has_passed(e)), None)
+
+    def _root_cause(self, exercise: Exercise) -> Exercise:
+        """The course's first exercise that this one calls and that does not pass. Itself, if there is none."""
+        program = self.grader.find(self.grader.open(self.files()), exercise)
+        called = program.defined_names() if program else set()
+        return next((e for e in self.course.exercises if e.id in called and not self.has_passed(e)), exercise)
 
     def place_of(self, exercise: Exercise, files: Files) -> Place | None:
         program = self.grader.find(self.grader.open(files), exercise)

@@ -68,6 +68,7 @@ class Progress:
         query = """
             SELECT mistakes.id, max(message), count(*), group_concat(DISTINCT exercise)
             FROM mistakes JOIN attempts ON attempts.id = attempt
+            WHERE attempt NOT IN (SELECT attempt FROM mistakes WHERE id = 'helper_fails')
             GROUP BY mistakes.id HAVING count(*) > 1 ORDER BY count(DISTINCT exercise) DESC, count(*) DESC
         """
         with database.reading(self.path, _MIGRATIONS) as connection:

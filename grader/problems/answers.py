@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from grader.language import _
+from grader.language import _, listed
 from grader.problems.arithmetic import Unreadable, evaluate
 from grader.problems.model import LETTERS, Part, Values
 from grader.problems.notation import convert
@@ -36,7 +36,7 @@ def read_answer(typed: str, part: Part) -> Values:
     if part.options and (chosen := _option(text, part)) is not None:
         return (chosen,)
     if part.precision is None or (part.options and text.isalpha()):
-        letters = ", ".join(LETTERS[: len(part.options)])
+        letters = listed(LETTERS[: len(part.options)])
         raise Unreadable(_("Which option do you mean? Give one of the letters {letters}.").format(letters=letters))
     text = text.rpartition("=")[2].strip() if len(part.answer) == 1 else re.sub(r"[a-z][a-z0-9_]* *=|^=", "", text)
     if len(part.answer) == 1:

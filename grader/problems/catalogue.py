@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from random import Random
 
 from grader.errors import GraderFault, InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.problems import concepts
 from grader.problems.kinds import (
     descent,
@@ -58,7 +58,7 @@ def check_name(name: str, known: Iterable[str], complaint: str) -> str:
     if wanted in spellings:
         return spellings[wanted]
     close = difflib.get_close_matches(wanted, spellings) or spellings
-    raise InputError(complaint.format(name=name, choices=", ".join(spellings[choice] for choice in close)))
+    raise InputError(complaint.format(name=name, choices=listed(spellings[choice] for choice in close)))
 
 
 def check_kind(name: str) -> str:
@@ -83,7 +83,7 @@ def generate(name: str, seed: str, difficulty: str = "medium", choices: bool = F
 def classic(name: str) -> Problem:
     given = KINDS[name].classic if name in KINDS else None
     if given is None:
-        others = ", ".join(kind.id for kind in KINDS.values() if kind.classic)
+        others = listed(kind.id for kind in KINDS.values() if kind.classic)
         raise InputError(_("{kind} has no classic. These have one: {others}.").format(kind=name, others=others))
     return work(name, given)
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grader.language import _
+from grader.language import _, listed
 from grader.problems.answers import read_answer
 from grader.problems.arithmetic import Unreadable, evaluate
 from grader.problems.model import LABELS, Part, Values
@@ -115,6 +115,6 @@ def _how_it_differs(given: Values, part: Part) -> tuple[str, str | None]:
     ):
         return _("That is close, but not rounded as asked. Keep more digits until the last step."), "rounding"
     if len(wrong) < len(given):
-        places = ", ".join(str(i) for i, _a, _b in wrong)
+        places = listed(str(i) for i, _a, _b in wrong)
         return _("Some of the values are right. Look again at these places: {places}.").format(places=places), None
     return "", None

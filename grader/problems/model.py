@@ -82,7 +82,7 @@ class Part:
     def answer_text(self) -> str:
         if self.options or not self.precision:
             letter = self.letter(self.answer)
-            return f"{letter}: {self.options[LETTERS.index(letter)].text}"
+            return _("{letter}: {option}").format(letter=letter, option=self.options[LETTERS.index(letter)].text)
         shown = [notation.rounded(value, self.precision) for value in self.answer]
         if self.columns:
             rows = [shown[i : i + self.columns] for i in range(0, len(shown), self.columns)]

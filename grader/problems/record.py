@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.disk import damaged, read_versioned
-from grader.problems.model import Option, Paper, Part, Problem, ProblemSet, Slip, Values
+from grader.problems.figures import Figure, Line, Spot
+from grader.problems.model import Block, Option, Paper, Part, Problem, ProblemSet, Slip, Table, Values
 from grader.problems.precision import Precision
 
 NAME, VERSION = "record.json", 1
@@ -31,6 +32,7 @@ def dump(exam: ProblemSet) -> bytes:
                     "kind": p.kind,
                     "title": p.title,
                     "given": p.given,
+                    "statement": [block if isinstance(block, str) else vars(block) for block in p.statement],
                     "parts": [_part(part, number_of) for part in p.parts],
                 }
                 for p in paper.problems
@@ -86,7 +88,19 @@ def _problem(entry: dict[str, Any], messages: list[str]) -> Problem:
         )
         for part in entry["parts"]
     ]
-    return Problem(entry["kind"], entry["title"], "", entry["given"], [], parts)
+    return Problem(
+        entry["kind"], entry["title"], "", entry["given"], list(map(_block, entry.get("statement", ()))), parts
+    )
+
+
+def _block(stored: Any) -> Block:
+    if isinstance(stored, str):
+        return stored
+    if "header" in stored:
+        return Table(**stored)
+    return Figure(
+        **{**stored, "lines": list(map(Line._make, stored["lines"])), "spots": list(map(Spot._make, stored["spots"]))}
+    )
 
 
 def _values(numbers: list[float]) -> Values:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.problems.answers import read_number
 from grader.problems.arithmetic import Unreadable
 from grader.problems.precision import Precision
@@ -60,4 +60,4 @@ def _label(sheet: Sheet, row: Row, column: int, classes: list[str]) -> int:
     if cell in numbers and any(other.cells[column] == "0" for other in sheet.rows):
         return int(cell)
     cause = _("the label “{cell}” is not one of the classes. Give one of these names: {classes}.")
-    raise sheet.error(row, cause.format(cell=cell[:40], classes=", ".join(classes)))
+    raise sheet.error(row, cause.format(cell=cell[:40], classes=listed(classes)))

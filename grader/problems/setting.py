@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.disk import Folder
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.problems import record, responses
 from grader.problems.catalogue import generate
 from grader.problems.formats import files, pdf
@@ -51,7 +51,7 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
             "{path} holds papers that this would change or drop ({ids}), and they could no longer be marked. "
             "Choose another --output, or add --force."
         )
-        raise InputError(message.format(path=path, ids=", ".join(lost[:5]) + "…" * (len(lost) > 5)))
+        raise InputError(message.format(path=path, ids=listed(lost[:5]) + "…" * (len(lost) > 5)))
 
     notes, sheet = [], responses.NAME
     if folder.holds_work(sheet):
@@ -67,7 +67,15 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
     for name in plan.formats:
         documents |= files.of_set(name, exam, track)
     if stale := folder.write(documents, force, tidy=bool(lost)):
-        notes.append(_("Removed, since they were of the old papers: {files}").format(files=", ".join(stale)))
+        notes.append(_("Removed, since they were of the old papers: {files}").format(files=listed(stale)))
+    elif (
+        earlier
+        and len(papers) > len(earlier.papers)
+        and (older := folder.written_besides([*documents, responses.NAME]))
+    ):
+        notes.append(
+            _("These lack the new papers, until you name their formats again: {files}").format(files=listed(older))
+        )
     if documents.get("papers.tex", b"").startswith(b"% !TEX"):
         notes.append(_("Some text is beyond pdflatex, so compile the LaTeX with xelatex."))
     return list(documents), notes

@@ -10,7 +10,7 @@ from random import Random
 
 from rich.console import Console
 
-from grader.language import _, ngettext
+from grader.language import _, listed, ngettext
 from grader.practice.database import TooNew, Unavailable
 from grader.practice.progress import Progress
 from grader.practice.reviews import Answer, Reviews
@@ -41,7 +41,7 @@ class Sitting:
         self._say(_("Type answers such as 5.27, 79/15 or ln 10. Separate several values with semicolons."), "dim")
         self._say(_("Type ? to see the solution, or q to stop."), "dim")
         if weak := [topic for topic in self._failures if any(item.topic == topic for item in pool)]:
-            self._say(_("Favouring topics where your code failed: {topics}").format(topics=", ".join(weak)), "dim")
+            self._say(_("Favouring topics where your code failed: {topics}").format(topics=listed(weak)), "dim")
         unasked: list[Item] = []
         try:
             for number in range(1, count + 1):

@@ -9,7 +9,7 @@ from rich.progress_bar import ProgressBar
 from rich.text import Text
 
 from grader.authoring import Course, Exercise
-from grader.language import _, ngettext
+from grader.language import _, listed, ngettext
 from grader.records import Place, Status
 from grader.reports.terminal import grid, mark, text
 
@@ -54,10 +54,8 @@ def print_recurring(mistakes: Sequence[tuple[str, str, int, list[str]]], console
         console.print(text(_("Mistakes that keep coming back"), "bold"))
     for id, message, times, exercises in mistakes[:3]:
         count = ngettext("{times} time, in {exercises}", "{times} times, in {exercises}", times)
-        console.print(
-            text(id, "red") + text("  " + count.format(times=times, exercises=", ".join(exercises)), "default")
-        )
-        console.print(grid((Text(), text(message, "dim"))))
+        console.print(text(id, "red") + text("  " + count.format(times=times, exercises=listed(exercises)), "default"))
+        console.print(grid((Text(), text(_(message), "dim"))))
 
 
 def print_next(exercise: Exercise | None, where: Place | str, is_started: bool, console: Console) -> None:

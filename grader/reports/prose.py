@@ -16,6 +16,9 @@ _UNIT = r"[（“《]*(?:[一-鿿]|[^\s一-鿿，。、：；？！（）“”�
 
 
 class Prose(Text):
+    def __add__(self, other: Any) -> Text:
+        return Prose(overflow=self.overflow).append_text(super().__add__(other))
+
     def wrap(self, console: Console, width: int, **options: Any) -> Lines:
         if not any("一" <= character <= "鿿" for character in self.plain):
             return super().wrap(console, width, **options)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import IO, Any
 
@@ -12,7 +13,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from grader.language import _
+from grader.language import _, labelled, listed
 from grader.records import Example, ExerciseResult, Report, Status, total
 from grader.reports import wording
 from grader.reports.prose import Prose
@@ -75,7 +76,10 @@ def print_details(report: Report, console: Console) -> None:
         console.print()
         console.print(panel(result))
     notes: list[Sequence[RenderableType]] = [
-        (text(_("Note"), "cyan"), text(f"{about}: {message}" if about else message))
+        (text(_("Note"), "yellow"), text(line)) for line in wording.warnings(report)
+    ]
+    notes += [
+        (text(_("Note"), "cyan"), text(labelled(about, message) if about else message))
         for about, message in wording.grouped_notes(report)
     ]
     notes += [
@@ -93,7 +97,7 @@ def print_details(report: Report, console: Console) -> None:
 
 def _exercise_rows(results: Sequence[ExerciseResult], console: Console) -> Iterator[list[Text]]:
     for result in results:
-        verdict = ", ".join(mistake.id for mistake in result.mistakes) or wording.status_word(result.status)
+        verdict = listed(mistake.id for mistake in result.mistakes) or wording.status_word(result.status)
         yield [
             mark(result.status, console) + " " + text(result.id),
             Text(f"{result.score}/{result.max_score}", justify="right"),
@@ -110,14 +114,24 @@ def _file_rows(results: Sequence[ExerciseResult], console: Console) -> Iterator[
             text(chapter),
             Text(" ").join(mark(result.status, console) for result in members),
             Text(f"{total(r.score for r in members)}/{total(r.max_score for r in members)}", justify="right"),
-            text(", ".join(wrong), "red") if wrong else text(", ".join(sorted(unstarted)), "dim"),
+            text(listed(wrong), "red") if wrong else text(listed(sorted(unstarted)), "dim"),
         ]
 
 
 def panel(result: ExerciseResult) -> Panel:
     style = _STYLES.get(result.status, "red")
-    title = text(f"{result.id}: {wording.status_word(result.status)}", f"bold {style}")
+    title = text(labelled(result.id, wording.status_word(result.status)), f"bold {style}")
     return Panel(_body(result), title=title, title_align="left", border_style=style)
+
+
+def panel_within(height: int, result: ExerciseResult, console: Console) -> Panel:
+    """Leaves out the evidence, piece by piece, sooner than let the explanation scroll away."""
+    unworked = replace(result, example=result.example and result.example._replace(working=()))
+    quiet = replace(unworked, output="")
+    for shorter in (result, unworked, quiet):
+        if len(console.render_lines(panel(shorter))) <= height:
+            return panel(shorter)
+    return panel(replace(quiet, example=None))
 
 
 def plain_feedback(result: ExerciseResult) -> str:

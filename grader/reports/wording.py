@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from grader.authoring import show
-from grader.language import _
+from grader.language import _, listed
 from grader.records import Example, ExerciseResult, Place, Report, Status
 
 _MAX_OUTPUT_LINES = 4
@@ -15,6 +15,9 @@ _MAX_OUTPUT_WIDTH = 72
 class Entry(NamedTuple):
     text: str
     is_wrong: bool
+
+
+_COSTLY = ("file_not_read", "other_version")
 
 
 def status_word(status: Status) -> str:
@@ -43,11 +46,17 @@ def outcome(report: Report) -> str:
 
 def overview(report: Report) -> str:
     """All that is about the submission as a whole."""
-    lines = [f"{outcome(report)} ({isolation_words(report.isolation)})", *(note.message for note in report.notes)]
+    heading = outcome(report) + _(" ({aside})").format(aside=isolation_words(report.isolation))
+    return "\n".join([heading, *warnings(report), *(note.message for note in report.notes if note.id not in _COSTLY)])
+
+
+def warnings(report: Report) -> list[str]:
+    """What may have cost points, though it is about no one exercise."""
+    lines = [note.message for note in report.notes if note.id in _COSTLY]
     if all(result.status == "missing" for result in report.exercises):
-        files = ", ".join(dict.fromkeys(result.chapter for result in report.exercises))
+        files = listed(dict.fromkeys(result.chapter for result in report.exercises))
         lines.append(_("None of the functions was found. They belong in: {files}").format(files=files))
-    return "\n".join(lines)
+    return lines
 
 
 def headline(result: ExerciseResult) -> str:
@@ -83,7 +92,9 @@ def grouped_notes(report: Report) -> list[tuple[str, str]]:
     for result in report.exercises:
         for note in result.notes:
             about.setdefault(note.message, []).append(result.id)
-    return [(", ".join(ids), message) for message, ids in about.items()] + [("", n.message) for n in report.notes]
+    return [(listed(ids), message) for message, ids in about.items()] + [
+        ("", n.message) for n in report.notes if n.id not in _COSTLY
+    ]
 
 
 def digits_to_tell_apart(example: Example) -> int:

@@ -19,7 +19,7 @@ from importlib.util import find_spec
 from typing import IO, Literal, NamedTuple
 
 from grader.errors import GraderFault
-from grader.language import _
+from grader.language import _, listed
 from grader.sandbox import limits
 
 Level = Literal["sandbox", "process"]
@@ -87,7 +87,7 @@ class Sandbox:
         setup = _Setup(tuple(dict.fromkeys(["numpy", *packages])), memory_mb)
         if absent := set(setup.packages) - set(_installed(setup.packages)):
             message = _("The course allows {packages}, which is not installed. Right answers might fail without it.")
-            raise GraderFault(message.format(packages=", ".join(sorted(absent))))
+            raise GraderFault(message.format(packages=listed(sorted(absent))))
         if setup != self._setup:
             self.close()
             self._setup = setup

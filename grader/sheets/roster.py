@@ -62,13 +62,15 @@ def students(sheet: Sheet, limit: int = MAX_STUDENTS) -> list[Student]:
     if len(sheet.rows) > limit:
         raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=limit))
     id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(_NAME_HEADINGS)
-    assert id_column is not None
+    # Moodle's list of participants has an ID number only for some.
+    id_columns = [id_column or 0, *(column for heading in ID_HEADINGS for column in sheet.columns([heading]))]
     halves = sheet.column(("firstname", "givenname")), sheet.column(("lastname", "surname", "familyname"))
     name_columns = [whole_name] if whole_name is not None else [column for column in halves if column is not None]
     seen: dict[str, int] = {}
     found = []
     for row in sheet.rows:
-        student = Student(_tidy(row.cells[id_column]), _tidy(" ".join(row.cells[column] for column in name_columns)))
+        id = next(filter(None, (row.cells[column] for column in id_columns)), "")
+        student = Student(_tidy(id), _tidy(" ".join(row.cells[column] for column in name_columns)))
         _check(student, sheet, row)
         if (first := seen.setdefault(identity(student.id), row.number)) != row.number:
             cause = _("the id {id} is also in row {row}, apart from any leading zeros or capitals.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from grader.authoring import Course
 from grader.custom.recipes import FROZEN
 from grader.practice import workspace
-from grader.practice.editing import stubs_of
+from grader.practice.stubs import stubs_of
 from grader.shipping import packing, wheel
 from grader.shipping.packing import Packed
 from grader.shipping.rendering import render

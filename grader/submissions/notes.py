@@ -1,14 +1,23 @@
-"""Tells the student which of their top-level code was not run."""
+"""Tells the student which of their code was not run."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from grader.language import _, ngettext
+from grader.language import _, listed, ngettext
 from grader.records import Finding
 from grader.submissions.program import Program
 from grader.submissions.statements import ParsedFile, TopLevel
+
+
+def version_notes(versions: Iterable[Sequence[Program]]) -> Iterator[Finding]:
+    names: dict[tuple[str, str], list[str]] = {}
+    for graded, *others in (one for one in versions if len(one) > 1):
+        names.setdefault((graded.path, listed(other.path for other in others)), []).append(graded.target)
+    for (file, elsewhere), targets in names.items():
+        message = _("{names}: {file} was graded, and not the other version in {others}.")
+        yield Finding("other_version", message.format(names=listed(targets), file=file, others=elsewhere))
 
 
 def loading_notes(programs: Iterable[Program]) -> Iterator[Finding]:

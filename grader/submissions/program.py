@@ -14,6 +14,7 @@ from grader.submissions.statements import DEFINITIONS, IMPORTS, STAR, ParsedFile
 FindModule = Callable[[str], ParsedFile | None]
 
 _REACHES_ANY_NAME = frozenset({"globals", "eval", "exec", "vars"})
+_SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
 
 
 class Program:
@@ -54,6 +55,17 @@ class Program:
     @property
     def place_of_definition(self) -> Place | None:
         return self.place(self.path, self.definition.lineno) if self.definition else None
+
+    @property
+    def computes_nothing(self) -> bool:
+        return self.definition is not None and not any(map(_computes, self._body()))
+
+    @property
+    def is_stub(self) -> bool:
+        return self.computes_nothing and any(isinstance(node, ast.Raise | ast.Pass) for node in self._body())
+
+    def _body(self) -> Iterator[ast.AST]:
+        return (node for statement in getattr(self.definition, "body", ()) for node in ast.walk(statement))
 
     def helper(self, name: str) -> Program:
         """The program of another function that this one depends on."""
@@ -136,6 +148,12 @@ class Program:
                         yield part
                     if part not in self._folders:
                         break
+
+
+def _computes(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "attr", getattr(node.func, "id", "")) not in _SCAFFOLDING
+    return isinstance(node, ast.BinOp | ast.AugAssign | ast.Compare)
 
 
 def _is_inert(statement: TopLevel) -> bool:

@@ -199,7 +199,7 @@ def source_paths(folder: Path) -> Iterator[Path]:
 
 def members(archive: zipfile.ZipFile) -> Iterator[Entry]:
     """Members are read into memory and never written out, so their names can do no harm."""
-    infos = [info for info in archive.infolist() if not info.is_dir()]
+    infos = [info for info in archive.infolist() if not info.filename.endswith("/")]  # is_dir() fails on no name
     for path, info in sorted(zip(member_paths(infos), infos, strict=True), key=lambda pair: pair[0]):
         if path and all(map(is_their_work, path.split("/"))):
             yield Entry(path, info.file_size, functools.partial(archive.open, info))

@@ -5,6 +5,7 @@ Every line keeps its number, and the rest of the file is graded as usual.
 
 from __future__ import annotations
 
+import ast
 import re
 import warnings
 from typing import NamedTuple
@@ -32,7 +33,8 @@ def syntax_error(text: str) -> Problem | None:
             # Not ast.parse: that lets `return` outside a function through, and deep nesting crashes it on 3.10.
             compile(text, "<student>", "exec", dont_inherit=True)
     except SyntaxError as error:
-        return Problem(min(error.lineno or 1, text.count("\n") or 1), f"{type(error).__name__}: {error.msg}")
+        message = error.msg.partition(" (detected at line")[0]  # which would count from the start of this text
+        return Problem(min(error.lineno or 1, text.count("\n") or 1), f"{type(error).__name__}: {message}")
     except (ValueError, RecursionError, MemoryError) as error:
         return Problem(1, f"SyntaxError: {str(error) or 'too deeply nested'}")
     return None
@@ -87,8 +89,9 @@ def _pieces(text: str) -> list[str]:
             budget -= len(piece)
             remaining.append(piece[cut:])
             piece = piece[:cut]
-        elif problem and pieces and _fell_out_of(pieces[-1], piece):
-            piece = pieces.pop() + piece
+        elif problem and (count := _fell_out_of(pieces[-_MAX_JOINS:], piece)):
+            piece = "".join(pieces[-count:]) + piece
+            del pieces[-count:]
         pieces.append(piece)
     return pieces
 
@@ -100,12 +103,18 @@ def _misplaced_definition(piece: str, problem: Problem) -> int:
     return offset if is_misplaced and not piece.startswith("class") and _DEFINITION.match(piece, offset) else 0
 
 
-def _fell_out_of(previous: str, piece: str) -> bool:
-    """Whether this is the rest of the function above, with a line that lost its indentation."""
-    if not previous.startswith("def ") or _DEFINITION.match(piece):
-        return False
-    last_line = previous.rstrip().rpartition("\n")[2]
-    return bool(re.search(r"^\s*return\b", piece, re.M)) and not re.match(r"\s+(return|raise)\b", last_line)
+def _fell_out_of(before: list[str], piece: str) -> int:
+    """If this is the end of a function with lines that lost their indentation, how many pieces back that starts."""
+    if _DEFINITION.match(piece) or not re.search(r"^\s*return\b", piece, re.M):
+        return 0
+    count = next((count for count, other in enumerate(reversed(before), 1) if _DEFINITION.match(other)), 0)
+    function = before[-count] if count else ""
+    if not function.startswith("def ") or syntax_error(function):
+        return count if function.startswith("def ") and count == 1 else 0
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        last = vars(ast.parse(function).body[0])["body"][-1]
+    return 0 if any(isinstance(node, ast.Return | ast.Raise) for node in ast.walk(last)) else count
 
 
 def _stand_in(piece: str, problem: Problem, line: int, loose: list[Problem]) -> str:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import ast
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from grader.submissions.program import Program
 from grader.submissions.source import Source
 from grader.submissions.statements import ParsedFile, TopLevel
+
+_MAX_VERSIONS = 5
+_ANSWER_FOLDERS = {"solutions", "right_answers"}
 
 
 class Files(NamedTuple):
@@ -35,16 +39,26 @@ class Submission:
             self._parsed[source.path] = _parse(source, self._is_legacy)
         return self._parsed[source.path]
 
-    def find(self, target: str, expected_file: str) -> Program | None:
+    def versions(self, target: str, expected_file: str) -> list[Program]:
+        """The one to grade, and then those in other files that are written otherwise."""
+        programs = list(islice(self._definitions(target, expected_file), _MAX_VERSIONS))
+        if len(programs) < 2:
+            return programs
+        # A clone of a course holds its solutions, which must not stand in for a stub.
+        own = [programs[0], *(other for other in programs[1:] if not _ANSWER_FOLDERS & set(other.path.split("/")))]
+        first, *others = [program for program in own if not program.is_stub] or own[:1]
+        if first.definition is None:  # an import, perhaps of one of the others
+            return [first]
+        return [first, *(o for o in others if o.definition and ast.dump(o.definition) != ast.dump(first.definition))]
+
+    def _definitions(self, target: str, expected_file: str) -> Iterator[Program]:
         name = target.partition(".")[0]
         candidates = [source for source in self.files.graded if name in source.text]
-        candidates.sort(key=lambda source: _rank(source, expected_file))
-        for source in candidates:
+        for source in sorted(candidates, key=lambda source: _rank(source, expected_file)):
             file = self.parsed(source)
             may_import = source.name == expected_file
             if any(_can_define(statement, target, may_import) for statement in file.binding.get(name, ())):
-                return self._program(file, target)
-        return None
+                yield self._program(file, target)
 
     @cached_property
     def defined_names(self) -> list[str]:

@@ -51,7 +51,11 @@ def test_the_example_in_the_docs_passes_and_diagnoses(grade, course, results, wr
         (("margins[rows, y] = 0", "pass"), "solutions", "fails with --seed"),
         (('{"power": 1}', '{"power": 2}'), "mistakes", "not caught"),
         (('{"delta": 0}', '{"power": 1}'), "mistakes", "is named as hinge_not_squared"),
-        (("yield 2 *", "yield 1 / 0 *"), "declarations", "ZeroDivisionError"),
+        (("yield 2 *", "yield 1 / 0 *"), "declarations", "course.py:15: ZeroDivisionError"),
+        (('{"power": 1}', '{"powr": 1}'), "declarations", "sets powr"),
+        (('"scores": "N C", "y": "N < C"', '"y": "N < C", "scores": "N C"'), "declarations", "order"),
+        (('"N C"', '"(N, C)"'), "declarations", "axes of scores"),
+        (("yield 2 *", "return 2 *"), "declarations", "yielded as a tuple"),
     ],
 )
 def test_a_faulty_course_fails(grade, course, edit, claim, words):

@@ -125,7 +125,7 @@ def test_folders(marks, source, zipped, queries):
     (folder / "thief").mkdir()
     (folder / "thief" / "hw.py").symlink_to(folder / "ada" / "src" / "hw.py")
     assert scores(marks(folder)) == {"ada": "10", "bob": "0", "cy": "10", "di": "0", "empty": "0"}
-    for words in ("svm.py: Could not be placed", "essay.pdf", "an empty folder", "thief/hw.py: It is a link"):
+    for words in ("svm.py: Could not be placed", "essay.pdf", "It holds no file", "thief/hw.py: It is a link"):
         assert words in queries()
 
 

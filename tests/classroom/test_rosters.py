@@ -82,7 +82,7 @@ def test_overrides_survive_regrades(marks, source, sheet, tmp_path):
 
 @pytest.mark.parametrize(
     ("row", "words"),
-    [("adda,,5", "Did you mean ada?"), ("ada,gd_stp,5", "Did you mean gd_step?"), ("ada,,five", "not a number")],
+    [("adda,,5", "adda is not the id"), ("ada,gd_stp,5", "Did you mean gd_step?"), ("ada,,five", "not a number")],
 )
 def test_a_bad_override_names_its_row(grade, source, sheet, row, words):
     by_hand = sheet(f"id,exercise,score\n{row}\n")
@@ -90,3 +90,28 @@ def test_a_bad_override_names_its_row(grade, source, sheet, row, words):
     assert done.returncode == 2
     assert "row 2" in done.stderr
     assert words in done.stderr
+
+
+def test_a_worksheet_gets_marks_on_its_own_scale_and_no_groups_by_chance(marks, source, sheet, table, queries):
+    text = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Ann Lee,,100.00\nParticipant 2,Bo Li,,100.00\n"
+    files = {"Ann Lee_1_assignsubmission_file/hw.py": RIGHT, "Team A_2_assignsubmission_file/hw.py": RIGHT}
+    marks(source(files), "--roster", sheet(text))
+    assert [(row["Full name"], row["Grade"]) for row in table("moodle-worksheet.csv")] == [("Ann Lee", "100")]
+    assert "scaled from 10 points" in queries() and "Could be Bo Li" in queries()
+
+
+def test_moodles_list_of_participants_and_the_title_hold_for_later_runs(marks, source, sheet, table):
+    text = (
+        'First name,Last name,ID number,Email address,Groups\nA,B,1,a@b.example,Team A\nC,D,,c@d.example,"Lab, Team A"'
+    )
+    path = source({"Team A_7_assignsubmission_file/hw.py": RIGHT})
+    for arguments in (["--roster", sheet(text), "--title", "HW 1"], []):
+        assert {id: row["score"] for id, row in marks(path, *arguments).items()} == {"1": "10", "c@d.example": "10"}
+        assert [row["HW 1"] for row in table("moodle.csv")] == ["10", "10"]
+
+
+def test_what_may_be_a_slip_is_listed(marks, source, sheet, queries):
+    path = source({"ada/new.py": RIGHT, "ada/optimization.py": WRONG, "bob/hw.py": RIGHT})
+    marks(path, "--overrides", sheet("id,exercise,score\nbob,gd_step,75\n"), "--title", "Final Score")
+    for words in ("75 of 10 points", "not the other version in new.py", "Canvas ignores"):
+        assert words in queries()

@@ -237,3 +237,19 @@ def test_a_helper_that_did_its_job_is_not_blamed(judge, write, tmp_path):
 def test_a_slip_that_a_missing_root_hides(edited):
     result = edited(L2, ("np.sqrt", ""), ("    return dists", "        return dists"))
     assert line_of(L2, "return dists") in [suspect.place.line for suspect in result.suspects]
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("s.max(axis=1, keepdims=True)", "s.max(axis=1, keepdim=True)"), "keepdim"),
+        (("np.exp(", "exp("), "Did you mean np.exp?"),
+        (("np.arange(", "np.arrange("), "Did you mean arange?"),
+        (("p[rows, y] -= 1", "p[row, y] -= 1"), "Did you mean rows?"),
+        (("X @ W", "linear_scores(X, W, 0)"), "from linear import linear_scores"),
+    ],
+)
+def test_a_typo_that_raises_is_shown_as_it_is_and_not_as_a_known_mistake(edited, edit, words):
+    result = edited(SOFTMAX, edit)
+    assert (result.mistakes, result.suspects[0].place.line) == ([], line_of(SOFTMAX, edit[0]))
+    assert words in result.summary

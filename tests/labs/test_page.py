@@ -2,10 +2,10 @@ import warnings
 
 import numpy as np
 
-from grader.labs import progress
 from grader.labs.formats import drawing
 from grader.labs.formats.page import render
 from grader.labs.records import Confusion, Curve, Curves
+from grader.reports import meter
 
 _TEXT_OUTSIDE_ITS_SECTION = """[...document.querySelectorAll('svg text')].filter(text => {
     const box = text.getBoundingClientRect(), section = text.closest('section').getBoundingClientRect();
@@ -47,6 +47,6 @@ def test_text_in_any_script_stays_text():
 
 
 def test_a_long_run_shows_progress_on_stderr(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_LINES", -1)
-    assert list(progress.track("ab", "Working")) == ["a", "b"]
+    monkeypatch.setattr(meter, "_SECONDS_BETWEEN_LINES", -1)
+    assert list(meter.track("ab", "Working")) == ["a", "b"]
     assert capsys.readouterr() == ("", "Working: 50%\nWorking: 100%\n")

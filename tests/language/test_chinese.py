@@ -1,3 +1,4 @@
+import ast
 import gettext
 import json
 import re
@@ -76,7 +77,24 @@ def test_the_locale_chooses_and_the_flag_overrides_it(grade):
     locale = {"LANGUAGE": "", "LC_ALL": "zh_CN.UTF-8"}
     assert CHINESE.search(grade("list", env=locale).stdout)
     assert not CHINESE.search(grade("list", "--lang", "en", env=locale).stdout)
+    assert CHINESE.search(grade("run", "--help", "--lang=zh").stdout)
     assert "…" not in grade("class", "--help", env=locale).stdout
+
+
+def test_stubs_change_in_their_words_alone(grade, root, tmp_path):
+    def code_and_docstrings(path):
+        tree = ast.parse(path.read_bytes())
+        nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)]
+        docstrings = [node.body.pop(0).value.value for node in nodes if ast.get_docstring(node)]
+        return ast.dump(tree), docstrings
+
+    assert "grade watch --lang zh" in grade("init", "ml", "--lang", "zh").stdout
+    for stub in (root / "exercises").glob("*.py"):
+        (code, english), (same_code, chinese) = map(code_and_docstrings, (stub, tmp_path / "ml" / stub.name))
+        assert same_code == code
+        for before, after in zip(english, chinese, strict=True):
+            assert CHINESE.search(after)
+            assert sorted(re.findall(r"\d+(?:\.\d+)?", after)) == sorted(re.findall(r"\d+(?:\.\d+)?", before))
 
 
 def test_panels_align_and_lines_break_as_chinese_does(grade):

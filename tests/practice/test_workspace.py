@@ -105,3 +105,26 @@ def test_watch_regrades_what_changed_and_moves_on(command, workspace, attempt):
             assert "gd_step  10/10" in shown and "Next: fit_line" in shown
         finally:
             watch.terminate()
+
+
+def test_a_broken_helper_is_what_comes_next_and_counts_once(grade, workspace, root):
+    code = (root / "solutions" / "knn.py").read_text()
+    (workspace / "distances.py").write_text((root / "solutions" / "distances.py").read_text())
+    (workspace / "knn.py").write_text(
+        code + "\n\ndef knn_predict(dists, y_train, k):\n    return y_train[dists.argmin(1)]"
+    )
+    grade("--only", "knn_predict")
+    assert "Keep going: knn_predict" in grade("--only", "knn_classify").stdout
+    assert "keep coming back" not in grade("status").stdout
+
+
+def test_watch_keeps_the_explanation_on_a_small_screen(command, workspace, attempt):
+    pexpect = pytest.importorskip("pexpect.pty_spawn", reason="needs a pseudo-terminal")
+    attempt(f"print(*'abcdefgh', sep=chr(10)) or {UPHILL}")
+    environment = {"PATH": "", "TERM": "xterm", "LANG": "C.UTF-8"}
+    watch = pexpect.spawn(command, ["watch"], cwd=workspace, env=environment, encoding="utf-8", dimensions=(14, 80))
+    watch.expect_exact("Watching", timeout=60)
+    screen = watch.before.rpartition("\x1b[2J")[2]
+    watch.close()
+    assert "gd_uphill" in screen and "It steps along the gradient" in screen
+    assert screen.count("\n") < 13

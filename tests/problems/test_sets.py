@@ -1,11 +1,14 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
 from grader.errors import InputError
 from grader.problems import record, responses
+from grader.problems.formats import documents
+from grader.problems.marking import mark_problem
 from grader.problems.plan import make_plan
 from grader.problems.setting import write_set
 
@@ -139,3 +142,17 @@ def test_an_instructors_table_as_json(grade, tmp_path):
     problem = json.loads(grade("problem", "svm-table", "--table", "scores.csv", "--format", "json").stdout)
     assert problem["kind"] == "svm-table" and problem["given"]["scores"] == [[1.25, 2], [0, 3]]
     assert [part["answer"] for part in problem["parts"]] == [1.75, 0, 0.875]
+
+
+def test_formats_that_lack_a_new_student_are_named(set_papers):
+    set_papers(["1"], formats=["json", "markdown"])
+    assert "papers.md" in set_papers(["1", "2"])[1][0]
+
+
+def test_the_record_keeps_each_statement_for_the_feedback(set_papers, out):
+    set_papers(["1"], problems=["svm-table", "knn-vote"], formats=["json", "html"])
+    (paper,) = record.load(out / record.NAME).papers
+    marks = [mark_problem(problem.parts, ["1"] * len(problem.parts)) for problem in paper.problems]
+    page = documents.feedback_page(title="", result=responses.Result("1", "", 2, paper, marks))
+    for pattern in ("<table>.*?</table>", "<svg.*?</svg>"):
+        assert re.search(pattern, (out / "papers.html").read_text("utf-8"), re.S)[0] in page

@@ -5,13 +5,11 @@ import struct
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from grader.sandbox import wire
-
-quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
 
 
 def round_trip(value):
@@ -23,7 +21,6 @@ def frame(tree, data=b""):
     return io.BytesIO(struct.pack("<II", len(text), len(data)) + text + data)
 
 
-@quick
 @given(
     arrays.arrays(
         st.sampled_from([bool, np.uint8, np.int64, np.float32, float]), arrays.array_shapes(min_dims=0, min_side=0)
@@ -81,7 +78,6 @@ trees = st.recursive(
 )
 
 
-@quick
 @given(trees, st.binary(max_size=24))
 def test_any_tree_gives_printable_data_or_a_refusal(tree, data):
     with contextlib.suppress(wire.Garbled):

@@ -5,6 +5,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 DRIVEN = """
 def drive(function, scores, y):
     return function(y=y, scores=scores)  # TOP-SECRET
@@ -92,3 +94,11 @@ def test_pytest_shows_a_test_for_each_exercise(grade, course, answer, tmp_path):
         assert "optimization.py::gd_step FAILED" in done.stdout
         assert "1 failed, 1 passed" in done.stdout
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("words", [["handout"], ["export", "gitlab"]])
+def test_an_answer_that_was_left_in_a_stub_is_not_shipped(grade, course, answer, tmp_path, words):
+    (course() / "exercises" / "hinge.py").write_text(answer)
+    done = grade(*words, "--course", "mine", "--output", "out")
+    assert (done.returncode, (tmp_path / "out").exists()) == (2, False)
+    assert "stub is graded as passed" in done.stderr

@@ -99,3 +99,17 @@ def test_files_of_a_folder_import_each_other(judge, write, tmp_path, imports, ca
         "work/a.py",
     )
     assert judge(tmp_path, "gd_step").status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("other", "status"), [("optimization (1).py", "passed"), ("solutions/optimization.py", "todo")]
+)
+def test_written_work_comes_before_a_stub(judge, write, tmp_path, other, status):
+    write("def gd_step(W, dW, lr):\n    raise NotImplementedError", "optimization.py")
+    write(STEP, other)
+    assert judge(tmp_path, "gd_step").status == status
+
+
+def test_a_body_without_indentation_is_an_error_and_not_a_stub(judge):
+    result = judge('def gd_step(W, dW, lr):\n    """Step."""\nchange = lr * dW\nreturn W - change', "gd_step")
+    assert result.status == "error" and "indentation" in result.summary

@@ -15,7 +15,7 @@ from grader.errors import InputError
 from grader.language import _
 from grader.submissions.reading import Entry, content
 
-_NAME = re.compile(r"([^/]+?_[^/]+?)_[^_/]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.S | re.A)
+_NAME = re.compile(r"([^/]+?_[^/]+?)_[^_/]+_(20\d\d(?:-\d\d){5})(?:_(.+)|\.txt)", re.S | re.A)
 _WHO = re.compile(r"[^:：\n]*[:：] *([^\n]*?) *\(([^()\n]+)\) *\r?$", re.M)
 _FILE = re.compile(r"^\t[^:\n]+: *(.+?)\r?\n\t[^:\n]+: *(.+?)\r?$", re.M)
 

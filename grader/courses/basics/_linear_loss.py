@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.authoring import Fragility, Mistake, show
 from grader.courses.basics._inputs import Array, Inputs, Rng, shapes, sizes
+from grader.language import _
 
 Batch = tuple[Array, Array, Array]  # W, X, y
 Loss = Callable[..., tuple[float, Array]]
@@ -232,6 +233,6 @@ def gradient_working(dS: Array, W: Array, X: Array, reg: float) -> Iterator[str]
     data = X.T @ dS / len(X)
     yield f"dS = {show(dS)}"
     if reg:
-        yield f"dW = X.T @ dS / {len(X)} + d(penalty)/dW = {show(data)} + {show(2 * reg * W)}"
+        yield _("dW = X.T @ dS / {0} + d(penalty)/dW = {1} + {2}").format(len(X), show(data), show(2 * reg * W))
     else:
         yield f"dW = X.T @ dS / {len(X)} = {show(data)}"

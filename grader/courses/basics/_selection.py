@@ -41,6 +41,9 @@ def clear_winner(rng: Rng) -> Inputs:
     yield _table(rng, [0.1, 0.001, 0.01], (50, 35, 60), (56, 40.2, 37), (89, 40, 48))
     yield _table(rng, [2.5, 0.0, 0.5, 10.0], (45, 20, 70), (62, 48, 31), (90, 41, 50), (75, 45, 66))
     yield _table(rng, _ks(rng, 1, 0, 3, 2), (70, 31, 80), (90, 30, 20), (55, 45, 40), (39, 38, 36))
+
+
+def nothing_right(rng: Rng) -> Inputs:
     yield ({_ks(rng, 0)[0]: {"train": 0.5, "val": 0.0, "test": 0.25}},)
 
 

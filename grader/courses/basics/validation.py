@@ -95,7 +95,8 @@ SELECT_HYPERPARAMETER = Exercise(
     returns="value",
     valid=_selection.is_valid,
     checks=[
-        Check("a clear winner", 6, _selection.clear_winner),
+        Check("a clear winner", 5, _selection.clear_winner),
+        Check("a best accuracy of 0", 1, _selection.nothing_right),
         Check("tied accuracies", 3, _selection.tied_winners),
         KeepsArguments(),
     ],

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Kind = Literal[
-    "operator", "constant", "axis", "index", "variable", "bracket", "assignment", "call", "indentation", "term"
+    "operator", "constant", "axis", "index", "variable", "bracket", "assignment", "call", "indentation", "loop", "term"
 ]
 
 # Something missing can often be made up for on any of several lines, so an edit of what is there says more.

@@ -35,12 +35,12 @@ def of_one(statement: ast.stmt, scope: Scope) -> Iterator[Change]:
             for name in dict.fromkeys(node.id for node in ast.walk(value) if isinstance(node, ast.Name)):
                 if name in scope.names:
                     yield Change(statement, f"{name} = {code(value)}", "assignment")
-            yield Change(statement, f"return {code(value)}", "assignment")
+            yield Change(statement, f"return {code(value)}", "term")
         case ast.Return(ast.expr() as value):
             for part in value.elts if isinstance(value, ast.Tuple) else [value]:
                 yield from completions(part, scope)
         case ast.Break() | ast.Continue():
-            yield Change(statement, "continue" if isinstance(statement, ast.Break) else "break", "operator")
+            yield Change(statement, "continue" if isinstance(statement, ast.Break) else "break", "loop")
         case ast.If(test):
             yield Change(test, "True", "term")
             yield Change(test, f"not {code(test)}", "operator")

@@ -11,9 +11,9 @@ from grader.labs.bench import Bench, affordable_share
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric, nearest, vote
 from grader.labs.plane import mislabelled
-from grader.labs.progress import track
 from grader.labs.records import Array, Curve, Curves, Section, Table
-from grader.language import _
+from grader.language import _, listed
+from grader.reports.meter import track
 from reference.validation import kfold_indices
 
 _FOLDS = 5
@@ -102,7 +102,7 @@ def _cross_validation(scores: _Scores, size: int) -> Section:
     ]
     if len(winners := sorted({ks[position] for position in scores.folds.argmax(axis=1)})) > 1:
         line = _("The folds disagree: taken one at a time, they pick k = {values}. Their mean is steadier.")
-        notice.append(line.format(values=", ".join(map(str, winners))))
+        notice.append(line.format(values=listed(map(str, winners))))
     method = _(
         "{count:,} training images are cut into {folds} folds, and each fold is classified from the others by L2. "
         "The test set has no say."

@@ -11,8 +11,8 @@ import numpy as np
 from grader.labs.bench import Bench, seconds_for
 from grader.labs.datasets import Samples
 from grader.labs.descent import Batch, Features, Trained, descend
-from grader.labs.progress import track
 from grader.language import _
+from grader.reports.meter import track
 
 SWEEP_RUNS = 5  # three learning rates and three penalties, with one run in common
 BATCHES_PER_GUESS = 4

@@ -15,9 +15,9 @@ from grader.labs.datasets import Samples
 from grader.labs.descent import Trained, evaluate
 from grader.labs.experiments._linear_charts import final_loss, smoothed, templates
 from grader.labs.experiments._trainer import BATCHES_PER_GUESS, Trainer
-from grader.labs.progress import track
 from grader.labs.records import Curve, Curves, Section, Table
 from grader.language import _
+from grader.reports.meter import track
 
 _FACTOR = 100  # between the values that are compared
 _GUESS_SCALE = 1e-4

@@ -11,9 +11,9 @@ from grader.labs.datasets import Samples
 from grader.labs.experiments import _choosing_k
 from grader.labs.neighbours import Metric, nearest, seconds_per_vote, vote
 from grader.labs.plane import Neighbours, circle, clusters, mislabelled
-from grader.labs.progress import track
 from grader.labs.records import Array, Curve, Curves, Picture, Pictures, Regions, Section, Table
 from grader.language import _
+from grader.reports.meter import track
 
 _KS = (1, 3, 5, 10, 15, 25, 50)
 _FEWEST_TO_TRAIN, _FEWEST_TO_TEST = 100, 50
@@ -108,7 +108,9 @@ def _pictures(bench: Bench, train: Samples, test: Samples, neighbours: Array) ->
         )
     ]
     if not agrees.all():
-        notice.append(_("Look at what a wrong neighbour shares with its test image: the outline, or the background?"))
+        notice.append(
+            _("Look at what a wrong neighbour shares with its test image: the thing shown, or just its pixels?")
+        )
     method = _("Each row is a test image, then its nearest training images by L2. A red frame marks another class.")
     return Section(_("What the neighbours look like"), method, charts, notice)
 

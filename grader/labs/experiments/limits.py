@@ -11,9 +11,9 @@ import numpy as np
 from grader.labs.bench import Bench, affordable_share, seconds_for
 from grader.labs.descent import Trained, descend
 from grader.labs.plane import Neighbours, Points, circle, clusters, grid
-from grader.labs.progress import track
 from grader.labs.records import Array, Regions, Section, Table
 from grader.language import _
+from grader.reports.meter import track
 
 _POINTS = 240  # to train, and as many again to test
 _K = 5

@@ -90,7 +90,7 @@ def _training(bench: Bench, trainer: Trainer, models: list[_Model]) -> Section:
 def _templates(bench: Bench, trainer: Trainer, models: list[_Model]) -> Section:
     charts = [templates(m.name, m.trained.W, trainer.features.image_shape, bench.data.classes) for m in models]
     svm, softmax = (model.trained.W[:-1].ravel() for model in models)
-    notice = [_("A class has one template for all of its poses and colours. Look for several blended into one.")]
+    notice = [_("A class has one template for all of the ways that it can look. Look for several blended into one.")]
     if lengths := np.linalg.norm(svm) * np.linalg.norm(softmax):
         line = _("The cosine between the SVM's weights and softmax's is {cosine:.2f}, where 1 is the same direction.")
         notice.append(line.format(cosine=svm @ softmax / lengths))

@@ -10,9 +10,9 @@ import numpy as np
 from grader.labs.bench import Bench, affordable_share
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric
-from grader.labs.progress import track
 from grader.labs.records import Array, Curve, Curves, Picture, Pictures, Section, Table
 from grader.language import _
+from grader.reports.meter import track
 from reference.images import shift, tint
 
 _EXAMPLES = 4

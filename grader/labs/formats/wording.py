@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from grader.labs.records import LabReport
-from grader.language import _
+from grader.language import _, listed
 from grader.reports.wording import isolation_words
 
 
 def whose_code(report: LabReport) -> str:
-    names = ", ".join(report.functions)
+    names = listed(report.functions)
     if report.isolation is None:
         return _("With the reference code: {names}.").format(names=names)
     return _("With your code, {isolation}: {names}.").format(isolation=isolation_words(report.isolation), names=names)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from grader.language import _
+from grader.language import _, labelled, listed
 from grader.problems.formats import as_json, documents
 from grader.problems.formats.plain import to_plain
 from grader.problems.marking import Mark
@@ -88,9 +88,7 @@ def overview(results: Sequence[Result]) -> list[str]:
     words = _("Marked {count} of {total} papers. The mean is {mean:.1f} of {max_score} points.")
     lines = [words.format(count=len(present), total=len(results), mean=mean, max_score=results[0].paper.points)]
     if absent := [result.id for result in results if not result.is_present]:
-        lines.append(
-            _("No answers, and so no score: {ids}").format(ids=", ".join(absent[:20]) + "…" * (len(absent) > 20))
-        )
+        lines.append(_("No answers, and so no score: {ids}").format(ids=listed(absent[:20]) + "…" * (len(absent) > 20)))
     return lines + _commonest_mistakes(present)
 
 
@@ -98,5 +96,5 @@ def _commonest_mistakes(results: Sequence[Result]) -> list[str]:
     students: Counter[tuple[str, str]] = Counter()
     for result in results:
         students.update(sorted({(mark.slip, mark.message) for _name, mark in result.named_marks if mark.slip}))
-    lines = [f"{count:>5}  {slip}: {to_plain(message)}" for (slip, message), count in students.most_common(5)]
+    lines = [f"{count:>5}  {labelled(slip, to_plain(message))}" for (slip, message), count in students.most_common(5)]
     return [_("The commonest mistakes, by number of students:"), *lines] if lines else []

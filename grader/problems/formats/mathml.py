@@ -42,7 +42,8 @@ def _shape(tex: str) -> str:
     # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
     # A prime is raised already, and as a superscript it would float above the line.
     markup = tex_to_mathml(tex.replace("bmatrix", "matrix").replace("'", "′"))
-    markup = re.sub(r"^<math[^>]*>", "<math>", markup).replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
+    markup = re.sub(r"^<math[^>]*>", '<math lang="en">', markup)  # or a Chinese font would supply the symbols
+    markup = markup.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
     markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
     markup = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", markup)
     markup = re.sub(r"(<mi>(?:ln|cos)</mi>)(?!<mo)", r'\1<mspace width="0.17em"/>', markup)

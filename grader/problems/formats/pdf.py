@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from grader.errors import GraderFault, InputError
-from grader.language import _
+from grader.language import _, listed
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 _MAX_SECONDS = 1800
@@ -30,7 +30,7 @@ def find_browser() -> str:
         if path := shutil.which(name):
             return path
     message = _("PDF needs Chromium or Chrome, and none of {names} is on PATH. Or use --format html, and print that.")
-    raise InputError(message.format(names=", ".join(_BROWSERS)))
+    raise InputError(message.format(names=listed(_BROWSERS)))
 
 
 def from_html(page: str) -> bytes:

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from grader.language import _
+from grader.language import _, listed
 from grader.problems.figures import Figure, Plot
 from grader.problems.kinds._parts import (
     EASY,
@@ -45,7 +45,7 @@ from reference.linear_algebra import dot, vector_norm
 
 def one_sample_story(names: list[str]) -> str:
     story = _("A linear classifier scores one sample as $s = Wx + b$, with a row of $W$ for each class: {names}.")
-    return story.format(names=_(", ").join(names))
+    return story.format(names=listed(names))
 
 
 def _draw_scores(rng: Random, level: int) -> Given:

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.courses.basics.distances import L1_DISTANCES, L2_DISTANCES
 from grader.courses.basics.knn import KNN_PREDICT
-from grader.language import _
+from grader.language import _, listed
 from grader.problems.figures import GLYPHS, MARKERS, Figure, Plot
 from grader.problems.kinds._parts import (
     Draft,
@@ -171,7 +171,7 @@ def _vote(points: Matrix, labels: list[int], query: Vector, k: int, metric: str)
         [
             *(_working(f"d_{{{i + 1}}}", metric, point, query, dists[0, i]) for i, point in enumerate(points)),
             _("The {k} nearest are, in order, the points {points}.").format(
-                k=k, points=_(", ").join(str(i + 1) for i in order[:k])
+                k=k, points=listed(str(i + 1) for i in order[:k])
             ),
         ],
         slips=[("knn_wrong_rank", ranked[k - 2]), ("knn_wrong_rank", ranked[k]), *slips],
@@ -190,7 +190,7 @@ def _vote(points: Matrix, labels: list[int], query: Vector, k: int, metric: str)
         _("Which class does kNN predict with {k}?").format(k=f"$k = {k}$"),
         names,
         knn_predict(*arguments, k),
-        [_("The votes are: {votes}.").format(votes=_(", ").join(f"{names[label]} {count}" for label, count in votes))],
+        [_("The votes are: {votes}.").format(votes=listed(f"{names[label]} {count}" for label, count in votes))],
         slips=[
             *these(vote_skipped=nearest_neighbor(*arguments)),
             *catalogued(KNN_PREDICT, "knn_all_vote knn_farthest", *arguments, k),

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from grader.courses.basics.svm import SVM_LOSS
-from grader.language import _
+from grader.language import _, listed
 from grader.problems.kinds._parts import (
     EASY,
     HARD,
@@ -156,7 +156,7 @@ def _gradient(W: Matrix, x: Vector, label: int, reg: float = 0.0) -> Draft:
         "One sample is scored as $s = Wx$, with a row of $W$ for each class: {names}. Its true class is {name}, and "
         "$L$ is its multiclass SVM loss with a margin of 1."
     )
-    draft = Draft([story.format(names=_(", ").join(names), name=names[label]), let(W=mat(W), x=mat(zip(x)))])
+    draft = Draft([story.format(names=listed(names), name=names[label]), let(W=mat(W), x=mat(zip(x)))])
     scores = linear_scores([x], np.transpose(W), 0)[0].tolist()
     others = [j for j in range(len(W)) if j != label]
     draft.number(

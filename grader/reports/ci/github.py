@@ -9,7 +9,7 @@ import os
 import re
 from pathlib import Path
 
-from grader.language import _
+from grader.language import _, listed
 from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
@@ -27,7 +27,7 @@ def render(report: Report, folder: Path) -> str:
             title = f"{result.id}: {wording.status_word(result.status)}"
             lines.append(_command("error", plain_feedback(result), **_location(result, folder), title=title))
     if unwritten := [result.id for result in report.exercises if result.status in ("todo", "missing")]:
-        lines.append(_command("warning", _("Not written yet: {ids}").format(ids=", ".join(unwritten))))
+        lines.append(_command("warning", _("Not written yet: {ids}").format(ids=listed(unwritten))))
     lines.append(_command("notice", wording.overview(report), title="gradlings"))
     return "\n".join(lines) + "\n"
 
@@ -45,8 +45,8 @@ def _location(result: ExerciseResult, folder: Path) -> dict[str, str]:
 
 
 def _command(name: str, message: str, **properties: str) -> str:
-    listed = (f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items())
-    return f"::{name} {','.join(listed)}".rstrip() + f"::{_escaped(message[:_MAX_MESSAGE])}"
+    pairs = (f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}" for key, value in properties.items())
+    return f"::{name} {','.join(pairs)}".rstrip() + f"::{_escaped(message[:_MAX_MESSAGE])}"
 
 
 def _escaped(text: str) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def svm_loss_naive(W, X, y, reg):
-    """The mean hinge loss with margin 1, plus reg * sum(W^2) or half of that, and its gradient.
+    """The mean hinge loss with margin 1, plus reg * sum(W^2) or half that penalty, and its gradient.
 
     W: (D, C).  X: (N, D).  y: (N,).  Returns (loss, dW).
     """

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def softmax_loss_naive(W, X, y, reg):
-    """The mean cross-entropy, plus reg * sum(W^2) or half of that, and its gradient.
+    """The mean cross-entropy, plus reg * sum(W^2) or half that penalty, and its gradient.
 
     W: (D, C).  X: (N, D).  y: (N,).  Returns (loss, dW).  Each row's scores may have a large offset of either sign.
     """

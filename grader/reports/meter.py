@@ -13,23 +13,27 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from grader.language import _
 
 _Item = TypeVar("_Item")
-_SECONDS_BETWEEN_LINES = 5
+_SECONDS_BETWEEN_FRAMES, _SECONDS_BETWEEN_LINES = 0.1, 5
 
 
 @contextlib.contextmanager
-def showing(what: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Gives advance(amount). A terminal gets a bar, and a log gets a line every few seconds."""
+def showing(what: str, total: int | None) -> Iterator[Callable[..., None]]:
+    """Gives advance(amount=1). A terminal gets a bar, and a log gets a line every few seconds."""
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    bar = Progress(*columns, console=console, transient=True)
+    bar = Progress(*columns, console=console, transient=True, auto_refresh=False)  # no thread, as a class forks
     task = bar.add_task(what, total=total)
-    last_line = time.monotonic()
+    pause, shown_at = _SECONDS_BETWEEN_FRAMES if console.is_interactive else _SECONDS_BETWEEN_LINES, time.monotonic()
 
-    def advance(amount: int) -> None:
-        nonlocal last_line
+    def advance(amount: int = 1) -> None:
+        nonlocal shown_at
         bar.advance(task, amount)
-        if not console.is_interactive and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
+        if time.monotonic() - shown_at < pause:
+            return
+        shown_at = time.monotonic()
+        if console.is_interactive:
+            bar.refresh()
+        else:
             line = _("{work}: {percent:.0f}%").format(work=what, percent=bar.tasks[0].percentage)
             console.print(line if total else what)
 
@@ -41,4 +45,4 @@ def track(items: Sequence[_Item], what: str) -> Iterator[_Item]:
     with showing(what, len(items)) as advance:
         for item in items:
             yield item
-            advance(1)
+            advance()

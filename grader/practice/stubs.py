@@ -1,0 +1,56 @@
+"""A course's stubs as a student gets them: in their language, and without the exercises that it leaves out."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import textwrap
+
+from grader.authoring import Course
+from grader.disk import read_bytes
+from grader.language import _
+from grader.submissions.source import from_python
+from grader.submissions.statements import ParsedFile
+
+_DOCSTRING = re.compile(r'^( *)"""(.+?)"""', re.M | re.S)
+
+
+def stubs_of(course: Course) -> dict[str, bytes]:
+    stubs = {}
+    for chapter in course.chapters:
+        stub = read_bytes(course.folder_of(chapter) / "exercises" / chapter.file, 1)
+        for name in chapter.left_out:
+            lines, span = stub.splitlines(keepends=True), lines_of(name, chapter.file, stub)
+            before, after = b"".join(lines[: span.start]), b"".join(lines[span.stop :]).lstrip(b"\r\n")
+            stub = before + after if after else before.rstrip() + b"\n"
+        stubs[chapter.file] = _translated(stub)
+    return stubs
+
+
+def lines_of(name: str, file_name: str, data: bytes) -> slice:
+    """Of the last definition of that name, even a broken one. Empty and at the end if there is none."""
+    file, lines = ParsedFile(from_python(file_name, data)), data.splitlines()
+    definitions = [statement for statement in file.binding.get(name, ()) if statement.defines]
+    if not definitions:
+        return slice(len(lines), len(lines))
+    start = definitions[-1].line - 1
+    end = next((s.line - 1 for s in file.statements if s.line - 1 > start), len(lines))
+    while not lines[end - 1].strip() or lines[end - 1].startswith(b"#"):
+        end -= 1
+    return slice(start, end)
+
+
+def docstrings(text: str) -> list[str]:
+    return [inspect.cleandoc(match[2]) for match in _DOCSTRING.finditer(text)]
+
+
+def _translated(stub: bytes) -> bytes:
+    def docstring(match: re.Match[str]) -> str:
+        words = _(inspect.cleandoc(match[2]))
+        return textwrap.indent('"""' + words + "\n" * ("\n" in words) + '"""', match[1])
+
+    text = stub.decode(errors="replace")
+    if all(_(words) == words for words in docstrings(text)):  # as an instructor's own are, which stay byte for byte
+        return stub
+    text = _DOCSTRING.sub(docstring, text)
+    return text.replace("# replace this line with your code", "# " + _("replace this line with your code")).encode()
