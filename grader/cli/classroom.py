@@ -58,7 +58,9 @@ def grade_class(
         typer.Option(metavar="KIND", help=_("One of {kinds}. Guessed if not given.").format(kinds=listed(Layout))),
     ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help=_("How many to grade at once."))] = None,
-    find_lines: Annotated[bool, typer.Option(help=_("Once all marks are written, search for the wrong lines."))] = True,
+    no_find_lines: Annotated[
+        bool, typer.Option("--no-find-lines", help=_("Skip the search for the wrong lines."))
+    ] = False,
     allow_unconfined: Annotated[
         bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))
     ] = False,
@@ -95,7 +97,7 @@ def grade_class(
             about = listed(filter(None, (found, batch.examiner.terms.edition)))
             message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
             say(message.format(students=len(outcome.marks), layout=about, count=count))
-            if find_lines and batch.feedback == "full" and batch.find_lines():
+            if not no_find_lines and batch.feedback == "full" and batch.find_lines():
                 outcome = batch.write()
     _summarise(outcome, output, level)
     raise typer.Exit(3 if any(mark.standing == "grader_error" for mark in outcome.marks) else 0)

@@ -88,7 +88,7 @@ class Desk:
     def _root_cause(self, exercise: Exercise) -> Exercise:
         """The course's first exercise that this one calls and that does not pass. Itself, if there is none."""
         program = self.grader.find(self.grader.open(self.files()), exercise)
-        called = program.defined_names() if program else set()
+        called = program.defined_names() & self.standings.keys() if program else set()
         return next((e for e in self.course.exercises if e.id in called and not self.has_passed(e)), exercise)
 
     def place_of(self, exercise: Exercise, files: Files) -> Place | None:

@@ -120,7 +120,8 @@ def _runs(rng: Rng) -> Inputs:
     """Each draws enough samples that labels which are drawn apart from them are all but sure to differ."""
     yield _case(rng, 12, 2, 6, 0.1, 10, 1)
     yield _case(rng, 7, 3, 4, 0.06, 3, 5)  # it ends inside an epoch, after a short batch
-    yield _case(rng, 6, 3, 3, 0.15, 6, 3)
+    W, *rest = _case(rng, 6, 3, 3, 0.15, 6, 3)
+    yield -W, *rest
     yield _case(rng, 1, 2, 3, 0.2, 1, 2)
     yield _case(rng, 3, 2, 2, 0.1, 2, 0)
     yield _case(rng, 16, 2, 4, 0.02, 8, 55)

@@ -50,7 +50,7 @@ def _sums_and_products(rng: Rng) -> Inputs:
 
 
 def _powers_and_relu(rng: Rng) -> Inputs:
-    yield from _differentiated(rng, "out = a ** 3", "c = b ** -2; out = c * a", "out = a ** 0.5")
+    yield from _differentiated(rng, "out = a ** 3", "c = b ** -2; out = c * a", "out = a ** 0.5", "out = b ** 2")
     yield from _differentiated(rng, "c = a.relu(); out = c * b", "out = b.relu()")
     yield "out = a.relu()" + _BACKWARD, 0.0, 1.0
     yield "out = a.relu()" + _BACKWARD, 0.25, 1.0
