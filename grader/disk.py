@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -63,15 +64,21 @@ def write_whole(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def write_file(path: Path, data: bytes) -> None:
+@contextlib.contextmanager
+def writing_to(path: Path) -> Iterator[None]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, data)
+        yield
     except OSError as error:
         raise InputError(_("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)) from error
 
 
-def _digest(data: bytes) -> str:
+def write_file(path: Path, data: bytes) -> None:
+    with writing_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, data)
+
+
+def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
@@ -91,7 +98,7 @@ class Folder:
 
     def holds_work(self, name: str) -> bool:
         file = self.path / name
-        return file.exists() and _digest(read_bytes(file, 2000)) != self._written.get(name)
+        return file.exists() and checksum(read_bytes(file, 2000)) != self._written.get(name)
 
     def written_besides(self, names: Collection[str]) -> list[str]:
         return [name for name in self._written if name not in names]
@@ -106,7 +113,7 @@ class Folder:
         try:
             for name, data in files.items():
                 write_file(self.path / name, data)
-                self._written[name] = _digest(data)
+                self._written[name] = checksum(data)
             for name in stale:
                 (self.path / name).unlink(missing_ok=True)
                 del self._written[name]

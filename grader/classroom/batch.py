@@ -128,10 +128,10 @@ def _doubts(place: Place, report: Report) -> Iterator[str]:
     unread = [path for path in paths if not is_code_or_zip(path)]
     if all(result.status == "missing" for result in report.exercises):
         message = _("None of the functions was found in: {files}") if paths else _("It holds no file.")
-        yield message.format(files=_listed(paths))
+        yield message.format(files=_first_few(paths))
     elif unread and any(result.status == "missing" for result in report.exercises):
-        yield _("Some functions are missing, and these files were not read: {files}").format(files=_listed(unread))
+        yield _("Some functions are missing, and these files were not read: {files}").format(files=_first_few(unread))
 
 
-def _listed(paths: Sequence[str]) -> str:
+def _first_few(paths: Sequence[str]) -> str:
     return listed([*paths[:5], *["..."] * (len(paths) > 5)])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from grader.classroom import gradebooks, store
 from grader.classroom.handins import Query
-from grader.disk import write_file
+from grader.disk import checksum, write_file
 from grader.errors import InputError
 from grader.language import _
 
@@ -34,7 +33,7 @@ def page_names(ids: Sequence[str]) -> list[str]:
     return [
         f"{PAGES}/{stem}.html"
         if stem == id and counts[stem.casefold()] == 1 and not re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\b", stem)
-        else f"{PAGES}/{stem.replace('.', '_')}-{_digest(id.encode())[:8]}.html"
+        else f"{PAGES}/{stem.replace('.', '_')}-{checksum(id.encode())[:8]}.html"
         for id, stem in zip(ids, stems, strict=True)
     ]
 
@@ -45,10 +44,10 @@ def write_if_changed(path: Path, data: bytes) -> None:
 
 
 def write_gradebooks(folder: Path, files: Mapping[str, bytes], results: store.Store) -> list[Query]:
-    ours, queries = results.note_written(map(_digest, files.values())), []
+    ours, queries = results.note_written(map(checksum, files.values())), []
     for name in gradebooks.NAMES:
         path = folder / name
-        if path.is_file() and _digest(old := path.read_bytes()) not in ours:
+        if path.is_file() and checksum(old := path.read_bytes()) not in ours:
             copy = next(copy for n in count(1) if not (copy := path.with_stem(f"{path.stem}-edited-{n}")).exists())
             write_file(copy, old)
             message = _("It had been edited, and is kept as {copy}. To change a mark for good, use {overrides}.")
@@ -67,7 +66,3 @@ def tidy(folder: Path, pages: Collection[str], earlier_pages: Iterable[str]) -> 
     for pattern in (".*.csv.*.tmp", ".*.html.*.tmp", f"{PAGES}/.*.html.*.tmp"):
         for path in folder.glob(pattern):
             path.unlink(missing_ok=True)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

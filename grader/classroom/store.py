@@ -8,8 +8,7 @@ from collections.abc import Generator, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from grader.errors import InputError
-from grader.language import _
+from grader.disk import writing_to
 from grader.practice import database
 from grader.records import CheckResult, Example, ExerciseResult, Finding, Place, Report, Suspect
 
@@ -28,11 +27,9 @@ _MIGRATIONS = [
 class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
-        try:
+        with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
             self.path.parent.mkdir(mode=0o700, exist_ok=True)
-        except OSError as error:
-            raise InputError(_("Cannot write {path}: {reason}.").format(path=folder, reason=error.strerror)) from error
 
     def seed(self, given: str | None) -> str:
         return self.remembered("seed", given, secrets.token_hex(16))

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from grader.cli.desk import warn
 from grader.cli.options import Format
+from grader.disk import writing_to
 from grader.errors import GraderFault, InputError
 from grader.language import _
 
@@ -113,8 +114,6 @@ def write(document: str, output: Path | None) -> None:
         sys.stdout.buffer.write(document.encode())
         sys.stdout.buffer.flush()
         return
-    try:
+    with writing_to(output):
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_bytes(document.encode())
-    except OSError as error:
-        raise InputError(_("Cannot write {path}: {reason}.").format(path=output, reason=error.strerror)) from error

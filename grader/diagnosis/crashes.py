@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import builtins
-import difflib
-import re
 import signal
 from collections.abc import Sequence
 
-import numpy as np
-
 from grader.authoring import Course
+from grader.diagnosis import typos
 from grader.grading import rules
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.subject import Subject
@@ -38,7 +34,7 @@ WHATEVER_THE_INPUT = (
 def explain_raised(result: ExerciseResult, raised: Raised, program: Program, course: Course) -> None:
     """For an exception from a public input only."""
     result.summary = "\n".join(
-        filter(None, (_describe_raised(raised, course.packages), _guess(raised, program, course)))
+        filter(None, (_describe_raised(raised, course.packages), typos.guess(raised, program, course)))
     )
     reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
     _point_at(result, program, raised.frames, reason)
@@ -101,28 +97,3 @@ def _describe_raised(raised: Raised, packages: Sequence[str]) -> str:
     if not raised.frames and raised.kind == "TypeError" and "argument" in message:
         return message + "\n" + _("Keep the parameters that the stub gives the function.")
     return "\n".join(filter(None, (message, advice.get(raised.kind))))
-
-
-def _guess(raised: Raised, program: Program, course: Course) -> str:
-    """At what a misspelt name, or a misplaced line, was meant to be."""
-    if raised.kind == "SyntaxError" and "outside function" in raised.message:
-        return _("This line, or one above it, has lost its indentation, which ends the function there.")
-    found = re.search(r"(?:name|module '(numpy(?:\.linalg|\.random)?)' has no attribute) '(\w+)'", raised.message)
-    if not found or raised.kind not in ("NameError", "AttributeError", "ImportError"):
-        return ""
-    module, name = found.groups()
-    if module:
-        known = dir({"numpy.linalg": np.linalg, "numpy.random": np.random}.get(module, np))
-    else:
-        for exercise in course.exercises:
-            file = course.chapter_of(exercise).file
-            if exercise.id == name and raised.kind == "NameError" and not program.path.endswith(file):
-                line = f"from {file.removesuffix('.py')} import {name}"
-                return _("To use that function here, add: {line}").format(line=line)
-        nodes = [node for _module, statement in program.each_statement() for node in statement.nodes]
-        known = [getattr(node, "id", "") or getattr(node, "arg", "") or "" for node in nodes]
-        known += [*dir(builtins), *(name for file in program.files.values() for name in file.binding)]
-        if name in dir(np):
-            return _("Did you mean {name}?").format(name=f"np.{name}")
-    close = difflib.get_close_matches(name, sorted(set(known) - {name}), n=1, cutoff=0.75)
-    return _("Did you mean {name}?").format(name=close[0]) if close else ""

@@ -14,6 +14,7 @@ import urllib.request
 import zlib
 from pathlib import Path
 
+from grader.disk import writing_to
 from grader.errors import InputError
 from grader.labs.datasets import BATCH_BYTES, CIFAR_FILES, CIFAR_FOLDER
 from grader.language import _
@@ -37,7 +38,7 @@ def fetch(folder: Path, url: str, md5: str) -> list[str]:
         raise InputError(_("--url needs an address that starts with https:// or http://."))
     if not re.fullmatch("[0-9a-fA-F]{32}", md5):
         raise InputError(_("--md5 needs 32 hexadecimal digits."))
-    try:
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".download-", dir=folder) as scratch:
             archive = Path(scratch, "archive")
@@ -47,8 +48,6 @@ def fetch(folder: Path, url: str, md5: str) -> list[str]:
             names = _unpack(archive, Path(scratch))
             for name in names:
                 os.replace(Path(scratch, name), folder / name)
-    except OSError as error:
-        raise InputError(_("Cannot write {path}: {reason}.").format(path=folder, reason=error.strerror)) from error
     return names
 
 

@@ -7,9 +7,7 @@ import time
 import zipfile
 from pathlib import Path
 
-from grader.disk import write_whole
-from grader.errors import InputError
-from grader.language import _
+from grader.disk import write_whole, writing_to
 from grader.practice.stubs import lines_of
 from grader.practice.workspace import Workspace
 from grader.submissions.submission import Files
@@ -18,15 +16,13 @@ from grader.submissions.submission import Files
 def restore_stub(workspace: Workspace, file: str, stub: bytes, name: str | None) -> Path | None:
     """Restore one function, or for None the whole file. Returns the copy of the old work, if there was any."""
     path = workspace.root / file
-    try:
+    with writing_to(path):
         old = path.read_bytes() if path.exists() else None
         new = stub if old is None or name is None else _with_stub(path.name, old, stub, name)
         if new == old:
             return None
         copy = None if old is None else _keep_copy(workspace, path, old)
         write_whole(path.resolve(), new)
-    except OSError as error:
-        raise InputError(_("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)) from error
     return copy
 
 
@@ -54,11 +50,8 @@ def _with_stub(file_name: str, old: bytes, stub: bytes, name: str) -> bytes:
 
 def pack(workspace: Workspace, files: Files, destination: Path) -> None:
     buffer = io.BytesIO()
-    try:
+    with writing_to(destination):
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in (*(source.path for source in files.graded), *files.refused):
                 archive.write(workspace.root / path, path)
         write_whole(destination, buffer.getvalue())
-    except OSError as error:
-        message = _("Cannot write {path}: {reason}.")
-        raise InputError(message.format(path=destination, reason=error.strerror)) from error

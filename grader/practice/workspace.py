@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.disk import write_whole
+from grader.disk import write_whole, writing_to
 from grader.errors import InputError
 from grader.language import _
 
@@ -82,7 +82,7 @@ def create(root: Path, course: str, stubs: Mapping[str, bytes]) -> list[Path]:
     written = []
     if not course.isidentifier():
         _check_apart(root, course)
-    try:
+    with writing_to(root):
         (root / STATE).mkdir(parents=True, exist_ok=True)
         if not (root / STATE / MARKER).exists():
             write_whole(root / STATE / MARKER, marker(course))
@@ -92,6 +92,4 @@ def create(root: Path, course: str, stubs: Mapping[str, bytes]) -> list[Path]:
             if not os.path.lexists(root / name):
                 write_whole(root / name, stub)
                 written.append(root / name)
-    except OSError as error:
-        raise InputError(_("Cannot write {path}: {reason}.").format(path=root, reason=error.strerror)) from error
     return written

@@ -6,7 +6,7 @@ import pytest
 
 @pytest.mark.parametrize("course", ["basics", "cs231n"])
 def test_the_built_in_courses_pass(grade, course):
-    done = grade("audit", "--course", course, "--quick")
+    done = grade("audit", "--course", course, "--quick", "--mutants", "10")
     assert done.returncode == 0, done.stdout
 
 
