@@ -49,21 +49,24 @@ class Grader:
         find_lines = find_lines and feedback == "full"
         submission = self.open(files)
         versions = {exercise: self._versions(submission, exercise) for exercise in exercises}
-        programs = {exercise: next(iter(found), None) for exercise, found in versions.items()}
         with self.seat() as hidden, self.seat() as public:
             results, unexplained = [], []
-            for exercise, program in programs.items():
-                if program is None:
+            for exercise, programs in versions.items():
+                if not programs:
                     results.append(self._absent(exercise, submission))
                     continue
-                subject = Subject(exercise, program, hidden, self.seconds)
-                result, markings = self._mark(subject)
+                while True:
+                    subject = Subject(exercise, programs[0], hidden, self.seconds)
+                    result, markings = self._mark(subject)
+                    if result.status != "todo" or len(programs) == 1:
+                        break
+                    del programs[0]  # starter code that does part of the work shows itself only when it is run
                 results.append(result)
                 unexplained += [(result, markings, subject)] if markings else []
                 if stop_at_timeout and result.status == "timeout":
                     break
             notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
-            notes += [*version_notes(versions.values()), *loading_notes(filter(None, programs.values()))]
+            notes += [*version_notes(versions.values()), *loading_notes(one[0] for one in versions.values() if one)]
             report = Report(self.course.name, title, self.sandbox.settled_level(), results, notes)
             if on_marked:
                 on_marked(report.limited_to(feedback))

@@ -12,7 +12,7 @@ import typer
 from grader.cli import options
 from grader.cli.desk import warn
 from grader.errors import InputError
-from grader.language import _, listed
+from grader.language import _, listed, use_language
 from grader.reports.text import printable
 
 if TYPE_CHECKING:
@@ -210,6 +210,7 @@ def mark(
         path, sheet = path.parent, path
     home, record_path = (path.parent, path) if path.is_file() else (path, path / record.NAME)
     folder, exam = Folder(output or home / "marks"), record.load(record_path)
+    use_language(lang.value if lang else exam.language)  # its questions and solutions are in that
     if (folder.path / record.NAME).exists():
         raise InputError(
             _("{path} holds a problem set. Give the marks a folder of their own.").format(path=folder.path)

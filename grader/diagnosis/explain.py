@@ -28,10 +28,12 @@ def explain(
     find_lines: bool,
 ) -> None:
     """Fill in the result. `markings` tie for the best score under different conventions."""
-    marking, theory = _likeliest(markings)
+    named = [(m, theory) for m in markings if (theory := catalogue.identify(m.exercise, m.answers))]
+    named = [pair for pair in named if len(pair[1].mistakes) == min(len(theory.mistakes) for _m, theory in named)]
+    marking, theory = named[0] if named else (min(markings, key=_distance), None)
     exercise = marking.exercise
     public, hidden = public._replace(exercise=exercise), hidden._replace(exercise=exercise)
-    if exercise.convention and not marking.stop and (len(markings) == 1 or theory):
+    if exercise.convention and not marking.stop and 1 in (len(markings), len(named)):
         result.notes.append(Finding("convention", _(exercise.convention)))
     if marking.stop or any(answer.flaws for answer in marking.answers):
         from grader.diagnosis.failures import Inquiry  # the larger part of diagnosis, which right code never needs
@@ -42,11 +44,6 @@ def explain(
         result.output = next((answer.outcome.output for answer in answers if answer.outcome.output), "")
     if not marking.stop:
         conduct.explain_rules(result, marking, public)
-
-
-def _likeliest(markings: Sequence[Marking]) -> tuple[Marking, catalogue.Theory | None]:
-    named = [(m, theory) for m in markings if (theory := catalogue.identify(m.exercise, m.answers))]
-    return min(named, key=lambda pair: len(pair[1].mistakes)) if named else (min(markings, key=_distance), None)
 
 
 def _distance(marking: Marking) -> float:

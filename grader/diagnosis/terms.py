@@ -140,7 +140,7 @@ def _finding(part: str, factors: Mapping[str, _Scale], constants: Mapping[str, F
     written = {name: _written(constants[name], scale) for name, scale in factors.items()}
     shift = written.pop(_SHIFT, "0")
     if set(written.values()) == {"0"}:
-        message = _("{part} is always {value}, whatever the input. Look at whether your result ever reaches it.")
+        message = _("{part} is always {value}, whatever the input. Follow the arguments through to the return.")
         return Finding("result_constant", message.format(part=part, value=shift))
     sentences = list(_sentences(part, written))
     if shift != "0":

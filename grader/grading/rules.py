@@ -48,7 +48,7 @@ def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, Place]
     their_own = program.defined_names()
     for module, statement in program.each_statement():
         source = program.files[module].source
-        for node in statement.nodes:
+        for node in _reachable(statement.node, program.target.partition(".")[2]):
             match node:
                 case ast.BinOp(op=ast.MatMult()) | ast.AugAssign(op=ast.MatMult()) if "@" in names:
                     yield "@", source.place(node.lineno)
@@ -59,3 +59,13 @@ def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, Place]
                     yield name, source.place(statement.line)
                 case ast.Call(func=ast.Name(id=name)) if name in names and name in statement.uses - their_own:
                     yield name, source.place(node.lineno)
+
+
+def _reachable(statement: ast.stmt, method: str) -> list[ast.AST]:
+    """Of a class with that method, only the method and those that it mentions."""
+    methods = {part.name: part for part in getattr(statement, "body", ()) if isinstance(part, ast.FunctionDef)}
+    nodes = list(ast.walk(methods.pop(method) if method in methods else statement))
+    for node in nodes if method else ():
+        if isinstance(node, ast.Attribute) and node.attr in methods:
+            nodes += ast.walk(methods.pop(node.attr))
+    return nodes

@@ -55,7 +55,8 @@ def digits() -> Dataset:
         samples = Samples(15 * file["images"][..., None], file["labels"].astype(np.int64))
     train, test = samples.take(slice(-_TEST_DIGITS)), samples.take(slice(-_TEST_DIGITS, None))
     about = _(
-        "Handwritten digits of 8 × 8 pixels: {train:,} to train and {test:,} to test. By E. Alpaydin and "
+        "Handwritten digits of 8 × 8 pixels: {train:,} to train and {test:,} to test. The test images are the "
+        "file's last and not a random share, and prove harder than held-out training images. By E. Alpaydin and "
         "C. Kaynak, from the UCI Machine Learning Repository (CC BY 4.0)."
     ).format(train=train.size, test=test.size)
     return Dataset("digits", about, list("0123456789"), train, test)

@@ -80,9 +80,14 @@ class Part:
 
     @property
     def answer_text(self) -> str:
+        if self.options:
+            return _("{letter}: {option}").format(letter=self.letter(self.answer), option=self.answer_without_letter)
+        return self.answer_without_letter
+
+    @property
+    def answer_without_letter(self) -> str:
         if self.options or not self.precision:
-            letter = self.letter(self.answer)
-            return _("{letter}: {option}").format(letter=letter, option=self.options[LETTERS.index(letter)].text)
+            return self.options[LETTERS.index(self.letter(self.answer))].text
         shown = [notation.rounded(value, self.precision) for value in self.answer]
         if self.columns:
             rows = [shown[i : i + self.columns] for i in range(0, len(shown), self.columns)]
@@ -123,3 +128,4 @@ class ProblemSet:
     has_roster: bool
     papers: Sequence[Paper]
     practice: Paper  # the same kinds with numbers of its own, since a self-checking page holds its answers
+    language: str = "en"

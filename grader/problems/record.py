@@ -41,7 +41,7 @@ def dump(exam: ProblemSet) -> bytes:
         for paper in exam.papers
     ]
     heading = {"version": VERSION, "title": exam.title, "seed": exam.seed, "has_roster": exam.has_roster}
-    document = heading | {"papers": papers, "messages": list(messages)}
+    document = heading | {"language": exam.language, "papers": papers, "messages": list(messages)}
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
 
 
@@ -69,7 +69,8 @@ def load(path: Path) -> ProblemSet:
             for p in document["papers"]
         ]
         (_layout,) = {tuple(len(problem.parts) for problem in paper.problems) for paper in papers}
-        return ProblemSet(str(document["title"]), str(document["seed"]), document["has_roster"], papers, papers[0])
+        title, seed, language = str(document["title"]), str(document["seed"]), str(document.get("language", "en"))
+        return ProblemSet(title, seed, document["has_roster"], papers, papers[0], language)
     except (LookupError, TypeError, ValueError) as error:
         raise damaged(path) from error
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from grader.sheets.roster import Student, identity
 
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no word, number or date that a spreadsheet would change
 _MAX_REDRAWS = 300
+_BEYOND_TEX = re.compile("[\u0530-\u1dff\ua000-\ud7ff]")  # as Hebrew, Arabic, Indian scripts, Thai and Korean
 
 
 def steps_of(plan: Plan) -> int:
@@ -43,7 +45,7 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
     for student in plan.students:
         papers.append(_paper(student, seed, plan.slots))
         advance()
-    exam = ProblemSet(plan.title, seed, plan.has_roster, papers, _paper(Student("", ""), seed, plan.slots))
+    exam = ProblemSet(plan.title, seed, plan.has_roster, papers, _paper(Student("", ""), seed, plan.slots), _("en"))
     codes = {paper.code for paper in papers}
     lost = [paper.id for paper in earlier.papers if paper.code not in codes] if earlier else []
     if lost and not force:
@@ -78,6 +80,9 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
         )
     if documents.get("papers.tex", b"").startswith(b"% !TEX"):
         notes.append(_("Some text is beyond pdflatex, so compile the LaTeX with xelatex."))
+    if "latex" in plan.formats and (ids := [paper.id for paper in papers if _BEYOND_TEX.search(paper.name)]):
+        message = _("LaTeX may leave out the names of {ids}, for want of a font. HTML and PDF have them.")
+        notes.append(message.format(ids=listed(ids)))
     return list(documents), notes
 
 

@@ -14,7 +14,9 @@ _MAX_CHARACTERS = 50_000  # the converter is pure Python, and slow
 _INDENT = re.compile(r"^[ \t]+", re.M)
 
 # These parse as Python 3, and fail only when they run.
-OLD_METHODS = re.compile(r"\.(?:iteritems|itervalues|iterkeys|has_key)\(")
+OLD_METHODS = re.compile(
+    r"\.(?:iteritems|itervalues|iterkeys|has_key)\(|\b(?:np|numpy)\.\w+\( *(?:map\(|\w+\.(?:keys|values)\(\))"
+)
 
 
 def with_tabs_expanded(text: str) -> str:

@@ -29,6 +29,7 @@ class Submission:
     def __init__(self, files: Files, packages: Sequence[str] = (), is_legacy: bool = False) -> None:
         self.files = files
         self._is_legacy = is_legacy
+        self._packages = frozenset(packages)
         self._parsed: dict[str, ParsedFile] = {}
         self._modules = [source for source in (*files.graded, *files.importable) if source.path.endswith(".py")]
         folders = {part for source in self._modules for part in source.path.split("/")[:-1]}
@@ -54,7 +55,7 @@ class Submission:
     def _definitions(self, target: str, expected_file: str) -> Iterator[Program]:
         name = target.partition(".")[0]
         candidates = [source for source in self.files.graded if name in source.text]
-        for source in sorted(candidates, key=lambda source: _rank(source, expected_file)):
+        for source in sorted(candidates, key=lambda source: _rank(source, expected_file, self._packages)):
             file = self.parsed(source)
             may_import = source.name == expected_file
             if any(_can_define(statement, target, may_import) for statement in file.binding.get(name, ())):
@@ -81,10 +82,11 @@ def _parse(source: Source, is_legacy: bool) -> ParsedFile:
     return ParsedFile(source, is_legacy)
 
 
-def _rank(source: Source, expected_file: str) -> tuple[bool, bool, bool, int]:
+def _rank(source: Source, expected_file: str, packages: frozenset[str]) -> tuple[bool, int, bool, bool, int]:
     """Among equals the earlier file wins, which in a class's download is the newer."""
     return (
         source.name != expected_file,
+        -len(packages.intersection(source.path.split("/")[-3:-1])),  # the course's own place for it
         source.stem != posixpath.splitext(expected_file)[0],
         not source.path.endswith(".py"),
         source.path.count("/"),

@@ -152,3 +152,39 @@ def test_an_edition_is_not_held_to_what_it_does_not_ask(grade, tree):
     assert statuses(handed_in) == ("2026", {"softmax_loss_vectorized": "failed"})
     missing = dict.fromkeys(["svm_loss_naive", "svm_loss_vectorized"], "missing")
     assert statuses(tree, "--edition", "2024") == ("2024", {**missing, "softmax_loss_vectorized": "failed"})
+
+
+def test_the_file_in_its_usual_place_counts_and_a_skeleton_never_does(judge, tmp_path):
+    shutil.copytree(OURS / "solutions", tmp_path / "work" / "cs231n" / "classifiers")
+    shutil.copytree(OURS / "exercises", tmp_path / "a_starter" / "cs231n" / "classifiers")
+    (tmp_path / "softmax.py").write_text("from cs231n.classifiers.softmax import softmax_loss_naive\n")
+    results = judge(tmp_path, "softmax_loss_naive,classifier_train", "cs231n")
+    assert {result.status for result in results.values()} == {"passed"}
+
+
+@pytest.mark.parametrize(
+    "vote",
+    [
+        "np.bincount(map(int, labels)).argmax()",
+        "max(stats.itemfreq(labels), key=lambda pair: pair[1])[0]",
+    ],
+)
+def test_votes_that_were_right_in_their_year(graded, vote):
+    code = (
+        "import numpy as np\nfrom scipy import stats\nclass KNearestNeighbor:\n"
+        "  def train(self, X, y): self.y_train = y\n"
+        "  def predict_labels(self, dists, k=1):\n"
+        f"    return [{vote} for labels in self.y_train[dists.argsort()[:, :k]]]\n"
+    )
+    assert graded("k_nearest_neighbor.py", code, "predict_labels").status == "passed"
+
+
+def test_a_library_call_is_noted_only_for_the_method_that_makes_it(graded):
+    code = (
+        "import numpy as np\nclass KNearestNeighbor:\n  def train(self, X, y): self.X_train = X\n"
+        "  def far(self, a): return np.linalg.norm(self.X_train - a, axis=1)\n"
+        "  def compute_distances_one_loop(self, X): return [self.far(a) for a in X]\n"
+        "  def compute_distances_two_loops(self, X): return ((X[:, None] - self.X_train) ** 2).sum(2) ** 0.5\n"
+    )
+    results = graded("k_nearest_neighbor.py", code, "compute_distances_one_loop,compute_distances_two_loops")
+    assert [id for id, result in results.items() if "library_call" in notes(result)] == ["compute_distances_one_loop"]

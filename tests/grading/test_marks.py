@@ -103,3 +103,32 @@ def test_a_product_of_ones_own_is_allowed(judge):
         print(np.ones(2) @ np.ones(2))
     """
     assert judge(code, "matmul_loops").status == "passed"
+
+
+def test_numpys_own_walk_through_its_arguments_is_no_loop(judge, root):
+    code = (root / "solutions" / "svm.py").read_text().replace("def svm_loss_vectorized", "def right")
+    code += (
+        "def svm_loss_vectorized(W, X, y, reg):\n    np.choose(0 * y, (X @ W).T[:31])\n    return right(W, X, y, reg)"
+    )
+    assert judge(code, "svm_loss_vectorized").status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("batch", "status"),
+    [
+        ("np.arange(size) + rng.integers(len(X) - size + 1)", "failed"),
+        ("[rng.integers(len(X))] * size", "failed"),
+        ("(queue := queue or np.split(rng.permutation(len(X)), range(size, len(X), size))).pop()", "passed"),
+    ],
+)
+def test_ways_to_draw_a_batch(judge, batch, status):
+    code = f"""
+    def train_linear_classifier(loss_fn, W, X, y, lr, reg, size, num_steps, rng):
+        losses, queue = [], []
+        for _ in range(num_steps):
+            rows = {batch}
+            loss, dW = loss_fn(W, X[rows], y[rows], reg)
+            losses, W = [*losses, loss], W - lr * dW
+        return W, losses
+    """
+    assert judge(code, "train_linear_classifier").status == status

@@ -114,3 +114,13 @@ def test_hand_calculations_leave_no_english(monkeypatch):
         for work in exercise.working.values():
             for case in cases_for(exercise, PUBLIC_SEED).all:
                 assert not re.findall(r"\b(?:the|of|and|is|to|then|so)\b", " ".join(work(*case.args))), exercise.id
+
+
+def test_a_chinese_set_keeps_its_answers_in_moodle_and_its_language_when_marked(grade, tmp_path):
+    flags = "--problems norms,concept --choices --format moodle --lang zh --output exam"
+    assert grade("problemset", *flags.split()).returncode == 0
+    answers = re.findall("答案：(.*?)&lt;/p", (tmp_path / "exam" / "moodle.xml").read_text("utf-8"))
+    assert answers and all(answers)
+    sheet = tmp_path / "exam" / "responses.csv"
+    sheet.write_text(sheet.read_text("utf-8-sig").rstrip() + "A\n", "utf-8")
+    assert CHINESE.search(grade("mark", "exam").stdout)

@@ -120,8 +120,9 @@ def test_canvas_has_a_group_of_variants_for_each_part(whole_set, whole_key):
                 assert "ABCD"[labels.index(scoring.findtext(".//{*}varequal"))] == part["letter"]
                 continue
             # Canvas takes every listed number for a right one, so there must be no other.
-            values = np.ravel(part["answer"])
-            value, tolerance = values[variant % len(values)], part["tolerance"]
+            asked = re.search(r"only (?:value|the value in row) (\d+)(?: and column (\d+))?", "".join(item.itertext()))
+            place = tuple(int(number) - 1 for number in asked.groups() if number) if asked else ()
+            value, tolerance = np.array(part["answer"])[place], part["tolerance"]
             numbers = [float(test.text) for test in item.iterfind(".//*[@respident]")]
             assert numbers == pytest.approx([value, value - tolerance, value + tolerance])
 

@@ -24,6 +24,7 @@ _SIZES = "every batch has an allowed size"
 _PAIRED = "every sample comes with its own label"
 _REG = "reg as loss_fn got it"
 _VARIED = "the batch changes between steps"
+_MIXED = "a batch mixes samples from all over the data"
 _COVERED = "every sample gets used"
 _REPEATABLE = "the same seed gives the same batches"
 _FRESH = "a second run gives new batches"
@@ -88,19 +89,28 @@ def _observe(
         raise ValueError("these are not the driver's notes")
     is_sample = (rows[:, None] == X).all(axis=2)  # (rows drawn, N)
     facts |= {
-        _LARGEST: sizes.max(initial=0),
         _SIZES: ((sizes == batch_size) | (sizes == (len(X) % batch_size or batch_size))).all(),
         _PAIRED: (is_sample & (batches["y"][:, None] == y)).any(axis=1).all(),
         _REG: next((given for given in batches["reg"] if given != reg), reg),
     }
+    if num_steps > 1:  # a lone batch may be an epoch's short one
+        facts[_LARGEST] = sizes.max(initial=0)
     if _is_long(len(X), batch_size, num_steps):
+        samples = [*np.split(rows, np.cumsum(sizes)[:-1]), seen["second run"][:batch_size]]
         facts |= {
             _VARIED: is_sample.any(axis=0).sum() > sizes.max(initial=0),
             _COVERED: is_sample.any(axis=0).all(),
             _REPEATABLE: np.array_equal(rows, seen["same seed"]),
             _FRESH: not np.array_equal(rows, seen["second run"]),
+            _MIXED: batch_size < 8 or any(_is_scattered(batch, X) for batch in samples),
         }
     return facts
+
+
+def _is_scattered(batch: Array, X: Array) -> bool:
+    """Whether it is more than one run of neighbouring rows. A random 8 of 16 or more is, but for 1 in 800."""
+    is_in = (batch[:, None] == X).all(axis=2).any(axis=0)
+    return bool(np.count_nonzero(is_in != np.roll(is_in, 1)) > 2)
 
 
 def _is_valid(W: Array, X: Array, y: Array, lr: float, reg: float, batch_size: int, num_steps: int, seed: int) -> bool:
@@ -152,7 +162,7 @@ TRAIN_LINEAR_CLASSIFIER = Exercise(
         Check("the trained weights", 3, _runs, [_CALLED, "W", _REG]),
         Check("the loss before each step", 2, _runs, [_COUNT, "losses"]),
         Check("batches of samples with their labels", 2, _runs, [_CALLED, _LARGEST, _SIZES, _PAIRED]),
-        Check("random batches from all of the data", 2, _runs, [_VARIED, _COVERED, _REPEATABLE, _FRESH]),
+        Check("random batches from all of the data", 2, _runs, [_VARIED, _MIXED, _COVERED, _REPEATABLE, _FRESH]),
         KeepsArguments(),
     ],
     model=model,

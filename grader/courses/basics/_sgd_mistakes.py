@@ -153,6 +153,12 @@ MISTAKES = [
         {"draw": lambda rng, N, size, step: (step * size + np.arange(size)) % N},
     ),
     Mistake(
+        "batch_of_neighbours",
+        "Each batch is a run of neighbouring rows, or one row repeated. Data is often sorted by class, so such a "
+        "batch may hold one class alone. Look at how many indices you draw.",
+        {"draw": lambda rng, N, size, step: (rng.integers(N) + np.arange(size)) % N},
+    ),
+    Mistake(
         "rng_ignored",
         "The batches do not come from rng, so the caller's seed has no say and a run cannot be repeated. Look for "
         "np.random in your code.",

@@ -17,6 +17,7 @@ from grader.reports.meter import track
 from reference.validation import kfold_indices
 
 _FOLDS = 5
+_TIE = 5e-5  # folds differ in size by one image, which parts equal counts by less than this
 _MOST, _FEWEST = 5_000, 75  # images to cross-validate on: the cost grows with the square of their number
 
 
@@ -46,7 +47,7 @@ class _Scores(NamedTuple):
 
     @property
     def by_validation(self) -> int:
-        return int(self.validation.argmax())
+        return int((self.validation > self.validation.max() - _TIE).argmax())
 
 
 def run(bench: Bench, trial: Trial, metric: Metric, each_vote: float) -> list[Section]:
@@ -146,6 +147,14 @@ def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
             better_test=noisy.test[noisy.by_validation],
         ),
     ]
+    for scores in (clean, noisy):
+        if scores.test[scores.by_training] > scores.test[scores.by_validation]:
+            line = _(
+                "Here the training set's k = {k} happens to test better. Validation is an estimate, and can lose by "
+                "luck. The training set would pick that k whatever the data."
+            )
+            notice.append(line.format(k=scores.ks[scores.by_training]))
+            break
     method = _(
         "Here the training images are also classified from themselves. Then a fifth of their labels are made wrong, "
         "and both ways of choosing k are tried again. The folds hold wrong labels too; the test set does not."

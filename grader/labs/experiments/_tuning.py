@@ -92,14 +92,19 @@ def _penalties(bench: Bench, trainer: Trainer, runs: list[_Run]) -> Section:
         _("From reg = 0 to {reg:g}, the length of W goes from {before:.2g} to {after:.2g}.").format(
             reg=strong.reg, before=none.norm, after=strong.norm
         ),
-        _(
+    ]
+    before, after = (100 * (run.train_accuracy - run.val_accuracy) for run in (none, strong))
+    if before - after >= 1:
+        line = _(
             "Training accuracy minus validation accuracy, a sign of overfitting, goes from {before:.1f} to "
             "{after:.1f} percentage points."
-        ).format(
-            before=100 * (none.train_accuracy - none.val_accuracy),
-            after=100 * (strong.train_accuracy - strong.val_accuracy),
-        ),
-    ]
+        )
+        notice.append(line.format(before=before, after=after))
+    else:
+        line = _(
+            "Training accuracy leads validation by {gap:.1f} percentage points, and the penalty does not narrow that."
+        )
+        notice.append(line.format(gap=before))
     if strong.val_accuracy < (best := max(run.val_accuracy for run in runs)) - 0.02:
         line = _(
             "But reg = {reg:g} is too much: validation accuracy falls to {accuracy:.1%}, from a best of {best:.1%}."

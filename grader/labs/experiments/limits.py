@@ -121,7 +121,8 @@ def _compare(bench: Bench, knn: Neighbours, steps: int, pattern: _Pattern, train
     notice = [line.format(knn=near, best=best)]
     if best - linear > 0.1:
         line = _(
-            "The SVM gets {svm:.1%}, less than the best line: it lowers the hinge loss, not the count of mistakes."
+            "The SVM gets {svm:.1%}, less than the best line: it lowers the hinge loss, not the count of mistakes, "
+            "and so can even do worse than guessing."
         )
         notice.append(line.format(svm=linear))
     facts = {"pattern": pattern.id, "knn_accuracy": near, "linear_accuracy": linear, "best_line_accuracy": best}

@@ -92,7 +92,7 @@ def _tints(image: Array) -> Iterator[Array]:
 def _same_distance(bench: Bench, examples: list[_Example], step: int) -> Section:
     headings = [_("original"), _("shifted"), _("occluded"), _("tinted")]
     rows = [
-        [Picture(e.image, bench.data.classes[e.label]), *map(Picture, e.copies, (f"{d:,.0f}" for d in e.l2))]
+        [Picture(e.image, f"“{bench.data.classes[e.label]}”"), *map(Picture, e.copies, (f"{d:,.0f}" for d in e.l2))]
         for e in examples
     ]
     l1, l2 = np.mean([e.l1 for e in examples], axis=0), np.mean([e.l2 for e in examples], axis=0)
@@ -133,7 +133,7 @@ def _strangers(bench: Bench, examples: list[_Example], others: Samples) -> Secti
         stranger, nearer = int(dists.argmin()), int(np.sum(dists < e.l2[0]))
         rows.append(
             [
-                Picture(e.image, classes[e.label]),
+                Picture(e.image, f"“{classes[e.label]}”"),
                 Picture(e.copies[0], f"{e.l2[0]:,.0f}"),
                 Picture(others.images[stranger], f"{dists[stranger]:,.0f}", is_wrong=nearer > 0),
             ]

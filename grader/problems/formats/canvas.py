@@ -109,7 +109,7 @@ def _compare(tag: str, value: str) -> Element:
 
 
 def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, attach: lms.Attach) -> Element:
-    question = [*problem.statement, part.prompt]
+    question = [*lms.statement(problem), part.prompt]
     feedback = {"general_fb": lms.html(lms.solution(part), attach)}
     conditions = [_feedback_if(node("other"), "general_fb")]
     if part.options or not part.precision:
@@ -125,7 +125,8 @@ def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, att
         response = node("response_lid", node("render_choice", *labels), ident="response1", rcardinality="Single")
     else:
         # No known wrong value is listed, since Canvas would import each as a right answer.
-        kind, entry = "numerical_question", variant % len(part.answer)
+        telling = [i for i, value in enumerate(part.answer) if value] or [0]  # a 0 hides a wrong factor
+        kind, entry = "numerical_question", telling[variant % len(telling)]
         question.append(_which_entry(part, entry))
         value, tolerance = part.answer[entry], part.precision.tolerance(part.answer[entry])
         if 0 < abs(value) < 1e-4:

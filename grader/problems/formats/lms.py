@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 from grader.language import _
 from grader.problems.figures import Figure
 from grader.problems.formats.mathml import with_tex
-from grader.problems.model import Block, Part, Table
+from grader.problems.model import Block, Part, Problem, Table
 from grader.problems.notation import num
 from grader.reports.text import printable
 
@@ -35,9 +35,16 @@ def _row(tag: str, cells: Iterable[str]) -> str:
     return "<tr>" + "".join(f'<{tag} style="padding: 2px 10px">{with_tex(cell)}</{tag}>' for cell in cells) + "</tr>"
 
 
+def statement(problem: Problem) -> list[Block]:
+    builds_on = any(part.follows for part in problem.parts)
+    warning = _("Keep more digits than you type: each answer is marked by itself, against the unrounded working.")
+    is_rounded = any(part.precision and part.precision.round(v) != v for part in problem.parts for v in part.answer)
+    return [*problem.statement, *[warning] * (builds_on and is_rounded)]
+
+
 def solution(part: Part) -> list[Block]:
     """It names no letter, since the platform may letter or order the options in its own way."""
-    answer = part.answer_text.partition(": ")[2] if part.options else part.answer_text
+    answer = part.answer_without_letter
     return [*part.steps, *([part.figure] if part.figure else ()), _("Answer: {answer}").format(answer=answer)]
 
 

@@ -62,7 +62,7 @@ def _question(name: str, problem: Problem) -> Element:
         for label, part in problem.labelled
     )
     solutions = [block for label, part in problem.labelled for block in (f"({label})", *lms.solution(part))]
-    text, feedback = _rich("questiontext", problem.statement, questions), _rich("generalfeedback", solutions)
+    text, feedback = _rich("questiontext", lms.statement(problem), questions), _rich("generalfeedback", solutions)
     return node("question", heading, text, feedback, type="cloze")
 
 

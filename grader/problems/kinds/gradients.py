@@ -200,7 +200,10 @@ def _graph(gates: Gates, inputs: dict[str, float]) -> Draft:
             if name in (a, b):
                 local = _BACKWARD[operation](1, values[a], values[b])[name == b]
                 their_local = their_value[b if name == a else a] if operation == "*" else num(local)
-                rules.append(rf"{_slope('f', out)} \cdot " * (out != "f") + _slope(out, name))
+                rule = rf"{_slope('f', out)} \cdot " * (out != "f") + _slope(out, name)
+                if out == "f" and len(shares[name]) > 1:  # its direct use is only a part of that derivative
+                    rule = (b if name == a else a) if operation == "*" else num(local)
+                rules.append(rule)
                 numbers.append(num(local) if out == "f" else products([gradients[out]], [local]))
                 formulas.append(f"{their_gradient[out]} * {their_local}")
         their_gradient[name] = f"@{LABELS[len(draft.parts)]}"
@@ -208,7 +211,10 @@ def _graph(gates: Gates, inputs: dict[str, float]) -> Draft:
             _("Find {derivative}.").format(derivative=f"${partial('f', name)}$"),
             gradients[name],
             WHOLE,
-            [eq(_slope("f", name), " + ".join(rules), " + ".join(numbers), num(gradients[name]))],
+            [
+                *[_("This value is used twice, and the gradients of its two uses add up.")] * (len(rules) > 1),
+                eq(_slope("f", name), " + ".join(rules), " + ".join(numbers), num(gradients[name])),
+            ],
             slips=[("fork_overwrites", share) for share in shares[name] if len(rules) > 1],
             maybe=[(slip, sum(theirs[name])) for slip, theirs in wrong.items()],
             follows=" + ".join(formulas),

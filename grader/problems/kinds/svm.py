@@ -94,7 +94,7 @@ def _what_if(scores: Vector, label: int, scale: int = 2, shift: int = 0) -> Draf
         maybe=hinge_miscounts(scores, label),
     )
     draft.number(
-        _("What if the sum also ran over the true class?"),
+        _("What would the loss be if the sum also ran over the true class?"),
         loss + 1,
         TENTHS,
         [_(r"That adds $\max(0, s_y - s_y + 1) = 1$."), eq("L", f"{num(loss)} + 1", num(loss + 1))],
@@ -102,7 +102,7 @@ def _what_if(scores: Vector, label: int, scale: int = 2, shift: int = 0) -> Draf
         follows="@a + 1",
     )
     draft.number(
-        _("What if the loss took the mean over the wrong classes, in place of their sum?"),
+        _("What would the loss be if it took the mean over the wrong classes, in place of their sum?"),
         loss / (C - 1),
         HUNDREDTHS,
         [
@@ -114,7 +114,7 @@ def _what_if(scores: Vector, label: int, scale: int = 2, shift: int = 0) -> Draf
     )
     scaled = [scale * score for score in scores]
     draft.number(
-        _("What if every score were multiplied by {factor}?").format(factor=scale),
+        _("What would the loss be if every score were multiplied by {factor}?").format(factor=scale),
         hinge(scaled, label),
         TENTHS,
         [hinge_working("L", scaled, label)],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import functools
+import importlib
 import math
 import sys
 from typing import Any
@@ -47,6 +48,11 @@ def restore_names() -> None:
 
 
 def after_import() -> None:
+    if scipy := sys.modules.get("scipy"):  # it once passed on NumPy's functions
+        for name in ("sqrt", "exp", "log", "sum", "dot", "array", "zeros", "argsort", "argmax"):
+            vars(scipy).setdefault(name, getattr(np, name))
+    if misc := sys.modules.get("scipy.misc"):
+        vars(misc).setdefault("logsumexp", importlib.import_module("scipy.special").logsumexp)
     stats: Any = sys.modules.get("scipy.stats")
     if stats is None or hasattr(stats.mode, "is_lenient"):
         return
@@ -56,5 +62,6 @@ def after_import() -> None:
         result = new_mode(*args, **options)
         return result if np.ndim(result.mode) else type(result)(*map(_Mode, result))
 
+    stats.itemfreq = lambda values: np.column_stack(np.unique(values, return_counts=True))
     stats.mode = mode
     stats.mode.is_lenient = True

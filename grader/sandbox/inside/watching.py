@@ -81,7 +81,8 @@ class Watcher:
 
     def _trace(self, frame: FrameType, event: str, arg: Any) -> Any:
         path = frame.f_code.co_filename
-        if path not in self.paths and self.call.watch != "steps":
+        # NumPy's dispatchers walk through arguments, as np.choose's choices, and compute nothing.
+        if path not in self.paths and (self.call.watch != "steps" or frame.f_code.co_name.endswith("_dispatcher")):
             return None
         self.steps += 1
         if event == "line" and path in self.paths:
