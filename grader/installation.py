@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
@@ -20,3 +22,11 @@ def own_files() -> dict[str, Path]:
         if path.is_file()
     }
     return {name: files[name] for name in sorted(files) if "/." not in name and "/__pycache__/" not in name}
+
+
+def distributions_by_package() -> Mapping[str, list[str]]:
+    if sys.version_info >= (3, 11):
+        from importlib.metadata import packages_distributions
+    else:  # 3.10's own misses every package that setuptools did not build
+        from importlib_metadata import packages_distributions
+    return packages_distributions()

@@ -13,6 +13,7 @@ from grader import toml
 from grader.authoring import Chapter, Course
 from grader.authoring._course import Policy
 from grader.errors import InputError
+from grader.installation import distributions_by_package
 from grader.language import _, listed
 from grader.records import FEEDBACK_LEVELS
 from grader.selection import BUILT_IN, built_in, did_you_mean, select
@@ -130,7 +131,7 @@ def _packages(names: Sequence[Any]) -> Sequence[str]:
 def _with_dependencies(packages: Sequence[str]) -> list[str]:
     """A package is of no use to students unless what it imports can be read too."""
     found = list(packages)
-    providers = {} if set(found) <= set(_ALWAYS_THERE) else metadata.packages_distributions()
+    providers = {} if set(found) <= set(_ALWAYS_THERE) else distributions_by_package()
     for package in found:  # it grows
         needs = [need for name in providers.get(package, ()) for need in metadata.requires(name) or ()]
         needed = {_canonical(need) for need in needs if "extra" not in need.partition(";")[2]}

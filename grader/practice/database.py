@@ -51,7 +51,7 @@ def reading(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connection]:
 @contextlib.contextmanager
 def _connection(name: Path | str, path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with contextlib.closing(sqlite3.connect(name, _WAIT_SECONDS, isolation_level=None)) as database:
+        with contextlib.closing(sqlite3.connect(name, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
             yield database
     except sqlite3.Error as error:
         raise Unavailable(_("Cannot use {path}: {reason}.").format(path=path, reason=error)) from error

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from importlib import metadata
 from typing import NamedTuple
 
 from grader.authoring import Course
@@ -11,6 +10,7 @@ from grader.custom import freezing, recipes, settings, thawing
 from grader.custom.values import Unfreezable
 from grader.disk import read_bytes
 from grader.errors import InputError
+from grader.installation import distributions_by_package
 from grader.language import _
 from grader.selection import BUILT_IN
 
@@ -61,5 +61,5 @@ def frozen(name: str, course: Course) -> Packed:
 def requirements(course: Course) -> list[str]:
     """What pip has to install besides gradlings, by the names that pip knows."""
     extra = [name for name in course.packages if name not in ("numpy", "scipy")]
-    providers = metadata.packages_distributions() if extra else {}
+    providers = distributions_by_package() if extra else {}
     return sorted({distribution for name in extra for distribution in providers.get(name, ())})
