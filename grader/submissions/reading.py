@@ -158,7 +158,7 @@ def content(entry: Entry, limit: int | None = None) -> bytes:
         raise InputError(message.format(file=entry.path, size=entry.size, limit=limit // 2**20))
     try:
         with entry.open() as file:
-            return file.read(entry.size)
+            return file.read(entry.size + 1)  # read(0) would skip a zip member's checksum
     except BAD_ZIP as error:
         reason = getattr(error, "strerror", None) or _("it is damaged, or needs a password")
         raise InputError(_("Cannot read {path}: {reason}.").format(path=entry.path, reason=reason)) from error

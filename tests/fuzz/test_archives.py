@@ -70,6 +70,7 @@ def test_any_names(tmp_path, members):
     st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), min_size=1, max_size=4),
 )
 @example(method=zipfile.ZIP_BZIP2, damage=[(300, 0)])  # a member with no name
+@example(method=zipfile.ZIP_STORED, damage=[(394, 0)])  # a member said to be empty
 def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path, method, damage):
     data = bytearray(zipped(["李/knn.py", "svm.py"], method))
     for position, byte in damage:
