@@ -86,6 +86,32 @@ def test_a_broken_method_costs_only_itself_and_loops_are_notes(graded):
     assert "python_loop" in notes(results["compute_distances_no_loops"])
 
 
+@pytest.mark.parametrize(
+    ("index", "status"),
+    [
+        ("[np.arange(N), y]", "passed"),
+        ("[range(N), y]", "passed"),
+        ("true", "passed"),
+        ("[y, range(N)]", "error"),
+        ("[0, 0]", "failed"),
+    ],
+)
+def test_a_list_of_index_arrays_means_what_it_once_did(graded, index, status):
+    code = f"""\
+import numpy as np
+
+def softmax_loss_vectorized(W, X, y, reg):
+    N = len(X)
+    true = [np.arange(N), y]
+    p = np.exp(X @ W - (X @ W).max(axis=1, keepdims=True))
+    p /= p.sum(axis=1, keepdims=True)
+    loss = -np.log(p[true]).mean() + reg * np.sum(W * W)
+    p[{index}] -= 1
+    return loss, X.T @ p / N + 2 * reg * W
+"""
+    assert graded("softmax.py", code, "softmax_loss_vectorized").status == status
+
+
 def test_the_layout_of_2015_is_accepted_and_its_mistakes_are_named(graded):
     code = (OURS / "right_answers" / "edition_2015" / "everything.py").read_text()
     results = graded("a.py", code.replace("scores - scores.max(axis=0)", "scores"), "svm_loss_naive,softmax_loss_naive")

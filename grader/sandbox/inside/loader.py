@@ -11,14 +11,17 @@ from collections.abc import Sequence
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from grader.sandbox.inside import legacy
+from grader.sandbox.inside import legacy, old_indexing
 from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
 
 
 @functools.lru_cache(maxsize=512)
-def _compiled(path: str, line: int, text: str) -> CodeType:
+def _compiled(path: str, line: int, text: str, is_legacy: bool) -> CodeType:
     # Blank lines are the quick way to the right line numbers, but would make a huge file quadratic.
     source = "\n" * (line - 1) + text if line < 2000 else ast.increment_lineno(ast.parse(text, path), line - 1)
+    if is_legacy and old_indexing.MAY_APPLY.search(text):
+        source = ast.parse(source, path)
+        old_indexing.rewrite(source)
     # Annotations stay unevaluated: one that names a missing package should cost nothing.
     code: CodeType = compile(source, path, "exec", __future__.annotations.compiler_flag)
     return code
@@ -53,6 +56,7 @@ class Loader:
         self.builtins = vars(builtins) | {
             "__import__": self._import,
             RAISE_SYNTAX_ERROR: _raise_syntax_error,
+            old_indexing.HELPER: old_indexing.old_index,
             "exit": sys.exit,
             "quit": sys.exit,
         }
@@ -83,7 +87,7 @@ class Loader:
 
     def _execute(self, statement: Statement, path: str, namespace: dict[str, Any]) -> None:
         try:
-            exec(_compiled(path, statement.line, statement.text), namespace)
+            exec(_compiled(path, statement.line, statement.text, self.code.is_legacy), namespace)
         except BaseException as error:
             cause = self.root_cause(error)
             for name in statement.binds:
