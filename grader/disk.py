@@ -6,6 +6,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from grader.errors import InputError
 from grader.language import _
 
 _LIST, _VERSION = ".written.json", 1
+# The middle of a run of ASCII, in pairs of bytes so that UTF-16 stays whole.
+_PLAIN_TEXT = re.compile(rb"(?<=[\t-~]{2})(?:[\t-~]{2}){1,500}(?=[\t-~])")
 
 
 def read_bytes(path: Path, max_megabytes: int) -> bytes:
@@ -31,11 +34,12 @@ def decode(data: bytes) -> str:
     return data.decode(encoding_of(data), errors="replace")
 
 
-def encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes, western: str = "cp1252") -> str:
     """Of text that a spreadsheet or an archiver saved: Unicode, or the Chinese or Western code page."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"])
+    names = _PLAIN_TEXT.sub(b"", data)  # an LMS's English would outweigh a few Chinese names
+    found = chardet.detect(names, include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", western])
     return found["encoding"] or "utf-8"
 
 

@@ -72,7 +72,8 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str) -> 
     except csv.Error as error:
         cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
         raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
-    return _squared(path, rows[start].cells, [row for row in rows[start + 1 :] if any(row.cells)])
+    filled = [row for row in rows[start + 1 :] if "".join(row.cells) not in ("", "```")]  # a paste may bring its fence
+    return _squared(path, rows[start].cells, filled)
 
 
 def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:

@@ -206,10 +206,10 @@ def members(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 
 def member_paths(infos: Sequence[zipfile.ZipInfo]) -> list[str]:
-    # Without the flag for UTF-8, zipfile takes a name for code page 437, which hardly any archiver writes.
+    # Without the flag for UTF-8, zipfile takes a name for code page 437, but archivers write the system's own.
     unmarked = [info.filename for info in infos if not info.flag_bits & 0x800 and not info.filename.isascii()]
     saved = [name.encode("cp437", "replace") for name in unmarked]
-    encoding = encoding_of(b"\n".join(saved)) if saved else ""
+    encoding = encoding_of(b"\n".join(saved), western="cp850") if saved else ""
     names = {name: data.decode(encoding, "replace") for name, data in zip(unmarked, saved, strict=True)}
     paths = (unicodedata.normalize("NFC", names.get(info.filename, info.filename)) for info in infos)
     return ["/".join(part for part in re.split(r"[\\/]", path) if part not in ("", ".", "..")) for path in paths]

@@ -141,11 +141,17 @@ def test_what_only_looks_like_another_layout(marks, source, files, ids):
     assert list(marks(source(dict.fromkeys(files, RIGHT)))) == ids
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_names_in_a_zip_that_does_not_say_its_encoding(marks, source, encoding):
-    names = ["王芳", "李明华", "张伟"]
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8", ["王芳", "李明华", "张伟"]),
+        ("gbk", ["王婧瑄", "李明华", "张伟"]),
+        ("cp850", ["José", "Müller", "Søren"]),
+    ],
+)
+def test_names_in_a_zip_that_does_not_say_its_encoding(marks, source, encoding, names):
     stand_ins = {name: letter * len(name.encode(encoding)) for name, letter in zip(names, "QZJ", strict=True)}
-    path = source({f"{stand_in}/hw.py": RIGHT for stand_in in stand_ins.values()})
+    path = source({f"{stand_in}/first_assignment_final_version.py": RIGHT for stand_in in stand_ins.values()})
     for name, stand_in in stand_ins.items():
         path.write_bytes(path.read_bytes().replace(stand_in.encode(), name.encode(encoding)))
     assert sorted(marks(path)) == sorted(names)

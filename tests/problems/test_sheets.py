@@ -128,6 +128,19 @@ def test_short_lists_of_names_are_not_garbled(file, encoding, names):
     assert [student.name for student in roster] == names
 
 
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8", "utf-16"])
+@pytest.mark.parametrize("others", [0, 3, 1500])
+def test_chinese_names_among_much_english_are_not_garbled(file, encoding, others):
+    names = [*["Ann Lee"] * others, "张伟", "王婧瑄", "李娜"]
+    rows = [[i, name, f"s{i}@example.edu", "Submitted for grading", "Friday 2 October"] for i, name in enumerate(names)]
+    header = [*ROSTER[0], "Email address", "Status", "Last modified (submission)"]
+    assert [student.name for student in read_roster(file(saved([header, *rows]), encoding))] == names
+
+
+def test_the_fence_around_a_pasted_list_is_no_student(file):
+    assert [student.id for student in read_roster(file("```csv\nid,name\n007,Ann Lee\n```\n"))] == ["007"]
+
+
 def test_responses_survive_lost_zeros_and_sorting(file):
     rows = [[row[0].lstrip("0"), *row[:0:-1]] for row in RESPONSES]
     assert statuses(file(saved([rows[0], rows[2], rows[1]]))) == MARKED
