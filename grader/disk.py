@@ -16,6 +16,7 @@ from grader.language import _
 
 _LIST, _VERSION = ".written.json", 1
 # The middle of a run of ASCII, in pairs of bytes so that UTF-16 stays whole.
+# Without the bound, matching a long run takes some 60 times its size in memory.
 _PLAIN_TEXT = re.compile(rb"(?<=[\t-~]{2})(?:[\t-~]{2}){1,500}(?=[\t-~])")
 
 

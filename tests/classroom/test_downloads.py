@@ -145,13 +145,15 @@ def test_what_only_looks_like_another_layout(marks, source, files, ids):
     ("encoding", "names"),
     [
         ("utf-8", ["王芳", "李明华", "张伟"]),
+        ("gbk", ["王芳", "李明华", "张伟"]),
         ("gbk", ["王婧瑄", "李明华", "张伟"]),
         ("cp850", ["José", "Müller", "Søren"]),
     ],
 )
-def test_names_in_a_zip_that_does_not_say_its_encoding(marks, source, encoding, names):
+@pytest.mark.parametrize("file", ["hw.py", "first_assignment_final_version.py"])
+def test_names_in_a_zip_that_does_not_say_its_encoding(marks, source, encoding, names, file):
     stand_ins = {name: letter * len(name.encode(encoding)) for name, letter in zip(names, "QZJ", strict=True)}
-    path = source({f"{stand_in}/first_assignment_final_version.py": RIGHT for stand_in in stand_ins.values()})
+    path = source({f"{stand_in}/{file}": RIGHT for stand_in in stand_ins.values()})
     for name, stand_in in stand_ins.items():
         path.write_bytes(path.read_bytes().replace(stand_in.encode(), name.encode(encoding)))
     assert sorted(marks(path)) == sorted(names)
