@@ -1,4 +1,4 @@
-"""Reads the user's files, and writes ours without harming any that a person has made or changed."""
+"""Reads and writes single files, with errors that name them."""
 
 from __future__ import annotations
 
@@ -7,14 +7,13 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
 from grader.language import _
 
-_LIST, _VERSION = ".written.json", 1
 # The middle of a run of ASCII, in pairs of bytes so that UTF-16 stays whole.
 # Without the bound, matching a long run takes some 60 times its size in memory.
 _PLAIN_TEXT = re.compile(rb"(?<=[\t-~]{2})(?:[\t-~]{2}){1,500}(?=[\t-~])")
@@ -85,43 +84,3 @@ def write_file(path: Path, data: bytes) -> None:
 
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-class Folder:
-    """Keeps the checksums of what it wrote, which tells its own files from anyone's work."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._written: dict[str, str] = {}
-        if path.exists() and not path.is_dir():
-            raise InputError(_("{path} is a file. Give a folder.").format(path=path))
-        if (path / _LIST).exists():
-            files = read_versioned(path / _LIST, _VERSION, 10).get("files")
-            if not isinstance(files, dict) or any(".." in Path(name).parts or Path(name).anchor for name in files):
-                raise damaged(path / _LIST)
-            self._written = files
-
-    def holds_work(self, name: str) -> bool:
-        file = self.path / name
-        return file.exists() and checksum(read_bytes(file, 2000)) != self._written.get(name)
-
-    def written_besides(self, names: Collection[str]) -> list[str]:
-        return [name for name in self._written if name not in names]
-
-    def write(self, files: Mapping[str, bytes], force: bool, tidy: bool) -> list[str]:
-        """`tidy` also removes our own earlier files that these make stale. Returns their names."""
-        for name, data in files.items():
-            if not force and self.holds_work(name) and read_bytes(self.path / name, 2000) != data:
-                message = _("{path} holds changes that would be lost. Choose another --output, or add --force.")
-                raise InputError(message.format(path=self.path / name))
-        stale = [name for name in self.written_besides(files) if tidy and not self.holds_work(name)]
-        try:
-            for name, data in files.items():
-                write_file(self.path / name, data)
-                self._written[name] = checksum(data)
-            for name in stale:
-                (self.path / name).unlink(missing_ok=True)
-                del self._written[name]
-        finally:
-            write_file(self.path / _LIST, json.dumps({"version": _VERSION, "files": self._written}).encode())
-        return stale

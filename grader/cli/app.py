@@ -78,13 +78,14 @@ def _start(
     lang: options.LanguageOption = None,
     isolation: options.IsolationOption = options.Isolation.sandbox,
     fail_under: options.FailUnderOption = None,
+    force: options.ForceOption = False,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help=_("Show the version."))
     ] = False,
 ) -> None:
     if context.invoked_subcommand is None:
         here = workspace.find()
-        destination = Destination(format, output, here.root if here else Path(), fail_under)
+        destination = Destination(format, output, force, here.root if here else Path(), fail_under)
         grading.grade_workspace(only, destination, seed, timeout, isolation)
     elif format is not options.Format.text or {only, output, seed, timeout, fail_under} != {None}:
         raise InputError(

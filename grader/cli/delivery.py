@@ -11,9 +11,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader import outputs
 from grader.cli.desk import warn
 from grader.cli.options import Format
-from grader.disk import writing_to
 from grader.errors import GraderFault, InputError
 from grader.language import _
 
@@ -25,15 +25,15 @@ _PLATFORMS = (Format.gradescope, Format.classroom50, Format.prairielearn)
 _MODULES = {Format.text: "terminal", Format.json: "as_json", Format.html: "page"}
 
 
-def check_output(output: Path | None) -> None:
-    if output and output.suffix.lower() in (".py", ".ipynb", ".zip"):
-        raise InputError(_("{path} looks like someone's work. Choose another file for --output.").format(path=output))
-
-
 class Destination:
-    def __init__(self, format: Format, output: Path | None, graded: Path, fail_under: float | None) -> None:
-        check_output(output)
-        self.format, self.output, self.fail_under = format, output, fail_under
+    def __init__(
+        self, format: Format, output: Path | None, force: bool, graded: Path, fail_under: float | None
+    ) -> None:
+        self.format, self.fail_under = format, fail_under
+        if_edited = outputs.if_edited(force)
+        if format in _PLATFORMS and output and output.name in ("result.json", "results.json"):
+            if_edited = "set aside"  # The platform reads this name, so a result that a student left must not stand.
+        self.output = outputs.File(output, "run", if_edited) if output else None
         self.is_for_ci = format not in _MODULES
         self._folder = graded if graded.is_dir() else graded.parent
 
@@ -81,7 +81,7 @@ class Destination:
                 file.write(step_summary(report))
         if self.output:
             message = _("{score}/{max_score} points. The report is in {path}.")
-            warn(message.format(score=report.score, max_score=report.max_score, path=self.output))
+            warn(message.format(score=report.score, max_score=report.max_score, path=self.output.path))
 
     def exit_code(self, report: Report) -> int:
         if report.exit_code != 1:
@@ -105,15 +105,18 @@ class Destination:
         if self.format in faults:
             write(faults[self.format](reason), self.output)
         elif self.output:  # Gradescope and Classroom 50 take the lack of a result for their own error
-            self.output.unlink(missing_ok=True)
+            self.output.remove()
 
 
-def write(document: str, output: Path | None) -> None:
+def write(document: str, output: outputs.File | None) -> None:
     """As UTF-8 whatever the terminal's encoding, since that is what JSON and our pages are."""
     if output is None:
         sys.stdout.buffer.write(document.encode())
         sys.stdout.buffer.flush()
-        return
-    with writing_to(output):
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(document.encode())
+    else:
+        warn_of_copies(output.write(document.encode()))
+
+
+def warn_of_copies(changes: outputs.Changes) -> None:
+    for name, copy in changes.set_aside.items():
+        warn(_("{name} was not as this command left it, and is kept as {copy}.").format(name=name, copy=copy))

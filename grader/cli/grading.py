@@ -35,8 +35,9 @@ def run(
     edition: options.EditionOption = None,
     memory: options.MemoryOption = None,
     fail_under: options.FailUnderOption = None,
+    force: options.ForceOption = False,
 ) -> None:
-    destination = Destination(format, output, path, fail_under)
+    destination = Destination(format, output, force, path, fail_under)
     # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
     here = None if course_name and destination.is_for_ci else workspace.find()
     here = here if here and here.holds(path) and course_name in (None, here.course) else None
@@ -86,9 +87,10 @@ def demo(
     timeout: options.TimeoutOption = None,
     lang: options.LanguageOption = None,
     isolation: options.IsolationOption = Isolation.sandbox,
+    force: options.ForceOption = False,
 ) -> None:
     try:
-        run(_DEMO, "core", "basics", format, output, seed, timeout, lang, isolation)
+        run(_DEMO, "core", "basics", format, output, seed, timeout, lang, isolation, force=force)
     except typer.Exit as finished:
         if finished.exit_code != 1:  # the mistakes are the point
             raise

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from grader import outputs
 from grader.cli import options
-from grader.cli.delivery import check_output, write
+from grader.cli.delivery import write
 from grader.cli.desk import warn
 from grader.cli.options import Isolation
 from grader.errors import InputError
@@ -81,11 +82,15 @@ def lab(
     ] = None,
     lang: options.LanguageOption = None,
     isolation: options.IsolationOption = Isolation.sandbox,
+    force: options.ForceOption = False,
 ) -> None:
     if name is None:
         _list_labs()
         return
-    _check_request(name, folder, source, reference, output)
+    _check_request(name, folder, source, reference)
+    file = outputs.File(output, "lab", outputs.if_edited(force)) if output else None
+    if file is None and format is Format.text:
+        file = outputs.File(Path(f"lab-{name}.html"), "lab", "set aside")
     if any(seconds is not None and not seconds > 0 for seconds in (budget, timeout)):
         raise InputError(_("--budget and --timeout need a number of seconds above 0."))
 
@@ -101,12 +106,12 @@ def lab(
     except Stopped as stopped:
         warn(str(stopped))
         if format is Format.json:
-            write(as_json.render_stopped(name, stopped), output)
+            write(as_json.render_stopped(name, stopped), file)
         raise typer.Exit(1) from None
     if format is Format.json:
-        write(as_json.render(report), output)
+        write(as_json.render(report), file)
     else:
-        _show(report, format, output)
+        _show(report, format, file)
 
 
 def data(
@@ -138,7 +143,7 @@ def _list_labs() -> None:
     console.print(text(_("Each lab runs the exercises that are listed under it, once they pass.") + "\n"), grid(*rows))
 
 
-def _check_request(name: str, folder: Path | None, source: Path | None, reference: bool, output: Path | None) -> None:
+def _check_request(name: str, folder: Path | None, source: Path | None, reference: bool) -> None:
     """Before the work, which may take minutes."""
     from grader.selection import did_you_mean
 
@@ -147,9 +152,6 @@ def _check_request(name: str, folder: Path | None, source: Path | None, referenc
         raise InputError(message + did_you_mean(name, labs()))
     if reference and source:
         raise InputError(_("--reference runs our code and --from runs yours. Give only one of them."))
-    check_output(output)
-    if output and output.is_dir():
-        raise InputError(_("{path} is a folder. --output needs the name of a file.").format(path=output))
     if folder and not labs()[name].uses_images:
         warn(_("This lab draws its own points, so --data is not used."))
 
@@ -184,16 +186,14 @@ def _functions(
             yield Student(grader, seat, files, needs, timeout)
 
 
-def _show(report: LabReport, format: Format, output: Path | None) -> None:
+def _show(report: LabReport, format: Format, output: outputs.File | None) -> None:
     from grader.labs.formats import page, terminal
     from grader.reports.terminal import new_console
 
-    if format is Format.text:
-        output = output or Path(f"lab-{report.lab}.html")
     try:
         write(page.render(report), output)
     finally:  # a page that cannot be written should not cost the results
         if format is Format.text:
             terminal.print_summary(report, new_console())
     if output:
-        warn("\n" + _("The figures are in {path}. Open it in a browser.").format(path=output))
+        warn("\n" + _("The figures are in {path}. Open it in a browser.").format(path=output.path))

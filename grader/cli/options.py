@@ -62,6 +62,9 @@ FormatOption = Annotated[Format, typer.Option("--format", metavar="F", case_sens
 OutputOption = Annotated[
     Path | None, typer.Option("--output", metavar="FILE", help=_("Write the report to this file."))
 ]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help=_("Replace files that are in the way, even if they would be lost."))
+]
 SeedOption = Annotated[
     str | None,
     typer.Option("--seed", metavar="TEXT", help=_("Repeat the same hidden cases. Random if not given.")),

@@ -9,8 +9,11 @@ from typing import Annotated
 
 import typer
 
+from grader import outputs
 from grader.cli import options
+from grader.cli.delivery import warn_of_copies
 from grader.cli.desk import open_desk, print_hint, print_next, say, statuses
+from grader.disk import writing_to
 from grader.errors import InputError
 from grader.language import _, listed, ngettext
 from grader.practice import workspace
@@ -148,22 +151,27 @@ def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
 
 def pack(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help=_("submission.zip if not given."))] = None,
+    force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
     if output and output.suffix.lower() != ".zip":
         raise InputError(_("--output needs a name that ends in .zip."))
+    if output:
+        destination = outputs.File(output, "pack", outputs.if_edited(force))
+    else:  # The student did not choose this name, so a file that has it must not stop them from handing in.
+        destination = outputs.File(workspace.require().root / "submission.zip", "pack", "set aside")
     with open_desk() as desk:
         from grader.practice import editing
         from grader.reports.terminal import grid, new_console, text
         from grader.reports.wording import status_word
 
         desk.refresh()
-    destination = output or desk.workspace.root / "submission.zip"
     files = desk.files()
-    editing.pack(desk.workspace, files, destination)
+    with writing_to(destination.path):
+        warn_of_copies(destination.write(editing.pack(desk.workspace, files)))
     passed = sum(map(desk.has_passed, desk.course.exercises))
     message = _("Wrote {path}. {passed} of {count} exercises pass.")
-    say(message.format(path=os.path.relpath(destination), passed=passed, count=len(desk.course.exercises)))
+    say(message.format(path=os.path.relpath(destination.path), passed=passed, count=len(desk.course.exercises)))
     unfinished: dict[str, list[str]] = {}
     for exercise in desk.course.exercises:
         if not desk.has_passed(exercise):

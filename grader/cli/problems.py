@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from grader import outputs
 from grader.cli import options
 from grader.cli.desk import warn
 from grader.errors import InputError
@@ -54,7 +55,6 @@ DifficultyOption = Annotated[
 ChoicesOption = Annotated[
     bool, typer.Option("--choices", help=_("Multiple choice, wherever known mistakes supply enough options."))
 ]
-ForceOption = Annotated[bool, typer.Option("--force", help=_("Replace what is there, even if it would be lost."))]
 
 
 def names_in(text: str | None) -> list[str] | None:
@@ -76,10 +76,9 @@ def problem(
     solution: Annotated[bool, typer.Option(help=_("Show the worked solution."))] = True,
     format: Annotated[ProblemFormat, typer.Option(case_sensitive=False)] = ProblemFormat.text,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help=_("Write the problem to this file."))] = None,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader import disk
     from grader.problems.formats import files, terminal
     from grader.reports.terminal import new_console
 
@@ -96,9 +95,7 @@ def problem(
         sys.stdout.buffer.write(files.of_problem(format.value, posed, solution))
     else:
         document = files.of_problem(format.value, posed, solution)
-        if output.exists() and not force and disk.read_bytes(output, 100) != document:
-            raise InputError(_("{path} is there already. Choose another --output, or add --force.").format(path=output))
-        disk.write_file(output, document)
+        outputs.File(output, "problem", outputs.if_edited(force)).write(document)
         warn(_("Wrote {path}.").format(path=output))
     if drawn_seed:
         sys.stdout.flush()
@@ -158,7 +155,7 @@ def problemset(
             metavar="A,B", help=_("html (the default), pdf, markdown, latex, json, practice, moodle, canvas.")
         ),
     ] = None,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.problems import plan, setting
@@ -199,24 +196,24 @@ def mark(
         Path | None, typer.Option(metavar="DIR", help=_("For the scores and feedback. DIR/marks if not given."))
     ] = None,
     format: Annotated[MarkFormat, typer.Option(case_sensitive=False, help=_("What to print."))] = MarkFormat.text,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.disk import Folder
     from grader.problems import record, responses
     from grader.problems.formats import marks
 
     if path.suffix.lower() == ".csv" and sheet is None:
         path, sheet = path.parent, path
     home, record_path = (path.parent, path) if path.is_file() else (path, path / record.NAME)
-    folder, exam = Folder(output or home / "marks"), record.load(record_path)
+    folder = outputs.Folder(output or home / "marks", "mark", outputs.if_edited(force))
+    exam = record.load(record_path)
     use_language(lang.value if lang else exam.language)  # its questions and solutions are in that
     if (folder.path / record.NAME).exists():
         raise InputError(
             _("{path} holds a problem set. Give the marks a folder of their own.").format(path=folder.path)
         )
     results = responses.mark_sheet(sheet or home / responses.NAME, exam)
-    folder.write(marks.files(exam.title, results), force, tidy=True)
+    folder.write(marks.files(exam.title, results), tidy=True)
     pending = sum(len(result.to_review) for result in results)
     if format is MarkFormat.json:
         sys.stdout.buffer.write(marks.summary(exam.title, results).encode())

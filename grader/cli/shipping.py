@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from grader import outputs
 from grader.cli import options
 from grader.cli.desk import say, warn
-from grader.disk import Folder, write_file
+from grader.disk import write_file
 from grader.errors import InputError
 from grader.language import _, listed
 
@@ -33,7 +34,6 @@ class Platform(str, Enum):
 
 CourseArgument = Annotated[str | None, typer.Argument(metavar="[COURSE]", help=_("The same as --course."))]
 FolderOption = Annotated[Path | None, typer.Option("--output", metavar="DIR", help=_("Where to write it."))]
-ForceOption = Annotated[bool, typer.Option("--force", help=_("Overwrite files that hold changes."))]
 
 
 def new_course(
@@ -55,14 +55,14 @@ def handout(
     given: CourseArgument = None,
     course_name: options.CourseOption = None,
     output: FolderOption = None,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.shipping.handout import make
 
     name = _course_name(given or course_name)
     output = output or Path("handout")
-    _write(make(name, _checked(name)), output, force)
+    _write(make(name, _checked(name)), output, "handout", force)
     say(_("Wrote the handout to {path}. Students run `python3 install.py` in it.").format(path=output))
 
 
@@ -76,7 +76,7 @@ def export(
     image: Annotated[
         str | None, typer.Option(metavar="NAME", help=_("For PrairieLearn: your image, built from the Dockerfile."))
     ] = None,
-    force: ForceOption = False,
+    force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.selection import as_set
@@ -92,7 +92,8 @@ def export(
     passed_on += ["--lang", lang.value] if lang else []
     passed_on += [] if fail_under is None else ["--fail-under", f"{fail_under:g}"]
     output = output or Path(platform.value)
-    _write(exports.make(platform.value, name, course, exercises, passed_on, image), output, force)
+    packed = exports.make(platform.value, name, course, exercises, passed_on, image)
+    _write(packed, output, f"export {platform.value}", force)
     say(_("Wrote the set-up to {path}.").format(path=output) + " " + exports.next_step(platform.value))
 
 
@@ -116,17 +117,16 @@ def _checked(name: str) -> Course:
     return course
 
 
-def _write(packed: Packed, output: Path, force: bool) -> None:
+def _write(packed: Packed, output: Path, command: str, force: bool) -> None:
     from grader.shipping.wheel import is_script, zipped
 
     if output.suffix.lower() == ".zip":
-        if output.exists() and not force:
-            raise InputError(_("{path} is there already. Choose another --output, or add --force.").format(path=output))
-        write_file(output, packed.files.get("autograder.zip") or zipped(packed.files))
+        archive = packed.files.get("autograder.zip") or zipped(packed.files)
+        outputs.File(output, command, outputs.if_edited(force)).write(archive)
     else:
         if (output / "course.py").exists() or (output / "course.toml").exists():
             raise InputError(_("{path} is a course's own folder. Choose another --output.").format(path=output))
-        Folder(output).write(packed.files, force, tidy=True)
+        outputs.Folder(output, command, outputs.if_edited(force)).write(packed.files, tidy=True)
         for name in (name for name, data in packed.files.items() if is_script(name, data)):
             (output / name).chmod(0o755)
     if packed.unfrozen:

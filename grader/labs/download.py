@@ -18,6 +18,7 @@ from grader.disk import writing_to
 from grader.errors import InputError
 from grader.labs.datasets import BATCH_BYTES, CIFAR_FILES, CIFAR_FOLDER
 from grader.language import _
+from grader.outputs import Folder
 from grader.reports.meter import showing
 
 URL = "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz"
@@ -46,8 +47,7 @@ def fetch(folder: Path, url: str, md5: str) -> list[str]:
                 message = _("The download is damaged or is another file: its MD5 is {actual}, not {expected}.")
                 raise InputError(message.format(actual=actual, expected=md5))
             names = _unpack(archive, Path(scratch))
-            for name in names:
-                os.replace(Path(scratch, name), folder / name)
+            Folder(folder, "data", "set aside").write((name, Path(scratch, name).read_bytes()) for name in names)
     return names
 
 

@@ -48,10 +48,9 @@ def _with_stub(file_name: str, old: bytes, stub: bytes, name: str) -> bytes:
     return b"".join(lines)
 
 
-def pack(workspace: Workspace, files: Files, destination: Path) -> None:
+def pack(workspace: Workspace, files: Files) -> bytes:
     buffer = io.BytesIO()
-    with writing_to(destination):
-        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for path in (*(source.path for source in files.graded), *files.refused):
-                archive.write(workspace.root / path, path)
-        write_whole(destination, buffer.getvalue())
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in (*(source.path for source in files.graded), *files.refused):
+            archive.write(workspace.root / path, path)
+    return buffer.getvalue()

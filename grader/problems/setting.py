@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from grader.disk import Folder
+from grader import outputs
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.problems import record, responses
@@ -37,7 +37,7 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
 
     if "pdf" in plan.formats:
         pdf.find_browser()
-    folder = Folder(path)
+    folder = outputs.Folder(path, "problemset", outputs.if_edited(force))
     earlier = record.load(path / record.NAME) if (path / record.NAME).exists() else None
     # Random unless given, or any student could work out their own key with this same program.
     seed = plan.seed if plan.seed is not None else earlier.seed if earlier else secrets.token_hex(8)
@@ -68,12 +68,12 @@ def write_set(plan: Plan, path: Path, force: bool, advance: Callable[[], None]) 
     documents = {record.NAME: record.dump(exam), sheet: responses.blank_sheet(papers)}
     for name in plan.formats:
         documents |= files.of_set(name, exam, track)
-    if stale := folder.write(documents, force, tidy=bool(lost)):
+    if stale := folder.write(documents, tidy=bool(lost)).removed:
         notes.append(_("Removed, since they were of the old papers: {files}").format(files=listed(stale)))
     elif (
         earlier
         and len(papers) > len(earlier.papers)
-        and (older := folder.written_besides([*documents, responses.NAME]))
+        and (older := [name for name in folder.own_names() if name not in (*documents, responses.NAME)])
     ):
         notes.append(
             _("These lack the new papers, until you name their formats again: {files}").format(files=listed(older))

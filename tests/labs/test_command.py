@@ -40,7 +40,6 @@ def test_without_a_name_the_labs_are_listed(grade):
         (["pixel", "--reference"], "Did you mean pixels?"),
         (["knn"], "--from PATH"),
         (["knn", "--reference", "--from", "."], "only one"),
-        (["knn", "--reference", "--output", "knn.py"], "someone's work"),
         (["knn", "--reference", "--output", "."], "is a folder"),
         (["knn", "--reference", "--budget", "nan"], "above 0"),
     ],

@@ -78,7 +78,7 @@ def test_only_the_expected_files_are_unpacked(serve, batch, tmp_path):
         "data_batch_1.bin": "readme.html",
     }
     assert fetch(tmp_path / "a" / "b", *serve(archive(members))) == ["test_batch.bin"]
-    assert [path.name for path in tmp_path.rglob("*") if not path.is_dir()] == ["test_batch.bin"]
+    assert [path.name for path in tmp_path.rglob("[!.]*") if not path.is_dir()] == ["test_batch.bin"]
 
 
 def test_failures_are_explained_and_leave_nothing(serve, batch, tmp_path):
