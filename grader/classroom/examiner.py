@@ -11,7 +11,7 @@ import numpy as np
 from grader.authoring import Course, Exercise
 from grader.classroom import store
 from grader.classroom.handins import Bundle
-from grader.custom import recipes
+from grader.custom.dependencies import files_used
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
@@ -40,7 +40,7 @@ class Terms(NamedTuple):
 
     def digest(self) -> str:
         """Changes with anything, besides the student's files, that could change a result."""
-        files = own_files() | recipes.files_of(recipes.recipe_of(self.course))
+        files = own_files() | files_used(self.course)
         contents = [(name, hashlib.sha256(path.read_bytes()).digest()) for name, path in files.items()]
         return hashlib.sha256(repr((self[1:], np.__version__, contents)).encode()).hexdigest()
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import runpy
-import sys
 import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader import toml
 from grader.authoring import Course
-from grader.custom import thawing
+from grader.custom import importing, thawing
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.selection import BUILT_IN, did_you_mean
@@ -22,6 +20,11 @@ class Recipe(NamedTuple):
     own: Course | None  # the instructor's exercises, if there are any
     settings: dict[str, Any]
     path: Path  # of the settings
+
+    @property
+    def folder(self) -> Path:
+        """This holds exercises/ and solutions/."""
+        return self.own.folder if self.own else self.path.parent
 
 
 def recipe_of(name: str) -> Recipe:
@@ -37,25 +40,12 @@ def recipe_of(name: str) -> Recipe:
     return Recipe(_run(code) if code.is_file() else None, toml.read(path) if path.is_file() else {}, path)
 
 
-def files_of(recipe: Recipe) -> dict[str, Path]:
-    """What grading needs, by name within the course's folder. Anything else there, such as marks, stays out."""
-    folder = recipe.path.parent
-    paths = [path for pattern in ("*.py", "exercises/*.py", "data/**/*") for path in sorted(folder.glob(pattern))]
-    files = {path.relative_to(folder).as_posix(): path for path in paths if recipe.own and path.is_file()}
-    if recipe.path.is_file():
-        files[FROZEN if recipe.path.name == FROZEN else SETTINGS] = recipe.path
-    return files
-
-
 def _run(code: Path) -> Course:
-    """This is the instructor's code, and is trusted. It may import the files beside it."""
-    sys.path.append(folder := str(code.resolve().parent))
+    """This is the instructor's code, and is trusted."""
     try:
-        found = runpy.run_path(str(code.resolve())).get("COURSE")
+        found = importing.run(code).get("COURSE")
     except Exception as error:
         raise InputError(authors_error(error, code)) from error
-    finally:
-        sys.path.remove(folder)
     if not isinstance(found, Course):
         raise InputError(_("{path} has to define COURSE = Course(...).").format(path=code))
     return found

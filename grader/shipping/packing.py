@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.authoring import Course
 from grader.custom import freezing, recipes, settings, thawing
+from grader.custom.dependencies import files_used
 from grader.custom.values import Unfreezable
 from grader.disk import read_bytes
 from grader.errors import InputError
@@ -22,7 +23,7 @@ class Packed(NamedTuple):
 
 def whole(name: str) -> Packed:
     """Without the solutions, which grading does not need."""
-    files = {} if name in BUILT_IN else recipes.files_of(recipes.recipe_of(name))
+    files = files_used(name)
     return Packed({path: read_bytes(file, 200) for path, file in files.items()}, [])
 
 

@@ -1,0 +1,44 @@
+"""Runs an instructor's course.py, and tells its files from those of installed packages."""
+
+from __future__ import annotations
+
+import functools
+import os
+import runpy
+import site
+import sys
+import sysconfig
+from collections.abc import Mapping
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from typing import Any
+
+_OURS = [Path(__file__).parents[2] / package for package in ("grader", "reference")]
+_path_stats = SourceFileLoader.path_stats
+
+
+def run(code: Path) -> dict[str, Any]:
+    """Returns the file's names. It may import the files beside it, now or whenever one of its functions runs."""
+    if (folder := str(code.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    SourceFileLoader.path_stats = _stats_if_installed  # type: ignore[method-assign,assignment]
+    return runpy.run_path(str(code.resolve()))
+
+
+def _stats_if_installed(loader: SourceFileLoader, path: str) -> Mapping[str, Any]:
+    """Without stats, Python uses no .pyc. It would trust one after an edit of the same size in the same second."""
+    if not is_installed(path):
+        raise OSError
+    return _path_stats(loader, path)
+
+
+def is_installed(path: str) -> bool:
+    """Tells whether a file belongs to Python, to gradlings or to a package that pip has copied into place."""
+    real = Path(os.path.realpath(path))
+    return not {"site-packages", "dist-packages"}.isdisjoint(real.parts) or not _homes().isdisjoint(real.parents)
+
+
+@functools.cache
+def _homes() -> set[Path]:
+    folders = [*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib")), site.getusersitepackages()]
+    return {folder.resolve() for folder in (*map(Path, folders), *_OURS)}
