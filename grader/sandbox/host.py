@@ -22,8 +22,8 @@ _EXIT_SECONDS = 0.05
 
 
 class Worker:
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._process = sandbox.start()
+    def __init__(self, sandbox: Sandbox, is_guarded: bool = True) -> None:
+        self._process = sandbox.start(is_guarded)
         self._exit_code: int | None = None
         try:
             wire.read(self._process.replies)  # sent once it is confined, and before any student code runs

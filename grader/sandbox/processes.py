@@ -32,7 +32,7 @@ gc.disable()
 library = sys.path[:]
 sys.path += {folders!r}
 from grader.sandbox.inside.{module} import main
-main(library, {packages!r}, {private!r}, {memory_mb})
+main(library, {packages!r}, {private!r}, {memory_mb}, **{options!r})
 """
 
 
@@ -48,13 +48,18 @@ class _Setup(NamedTuple):
     packages: tuple[str, ...] = ("numpy", "scipy")  # the built-in courses', so that theirs can start early
     memory_mb: int = limits.MEMORY_MB
 
-    def command(self, module: str, needs: Sequence[str] = ()) -> list[str]:
+    def command(self, module: str, needs: Sequence[str] = (), **options: bool) -> list[str]:
         # Not the host's own sys.path: that may hold the student's folder.
         folders = list(dict.fromkeys(_installed(["grader", "numpy", *needs]).values()))
         packages = _installed(self.packages)
         private = [*folders, *packages.values(), *_installed(["reference"]).values()]
         bootstrap = _BOOTSTRAP.format(
-            folders=folders, module=module, packages=packages, private=private, memory_mb=self.memory_mb
+            folders=folders,
+            module=module,
+            packages=packages,
+            private=private,
+            memory_mb=self.memory_mb,
+            options=options,
         )
         return [sys.executable, "-I", "-S", "-X", "utf8", "-c", bootstrap]
 
@@ -100,10 +105,11 @@ class Sandbox:
             self.level = "process"
         return self.level
 
-    def start(self) -> Process:
+    def start(self, is_guarded: bool = True) -> Process:
+        """Only the probe goes without the guard of the level `process`."""
         self.settled_level()
         try:
-            return self._template.fork() if self._template else self._spawn()
+            return self._template.fork() if self._template else self._spawn(is_guarded)
         except (OSError, struct.error) as error:
             raise GraderFault(_("Could not start a process for the code: {error}").format(error=error)) from error
 
@@ -118,10 +124,10 @@ class Sandbox:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _spawn(self) -> Process:
+    def _spawn(self, is_guarded: bool) -> Process:
         scratch = tempfile.mkdtemp(prefix="gradlings-")
         child = subprocess.Popen(
-            self._setup.command("standalone"),
+            self._setup.command("standalone", is_guarded=is_guarded),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -110,7 +110,7 @@ def test_a_kernel_without_a_sandbox_falls_back_to_a_process(write, monkeypatch):
 def test_a_worker_that_cannot_start_is_not_the_students_zero(write, monkeypatch):
     from grader.sandbox import processes
 
-    monkeypatch.setattr(processes._Setup, "command", lambda *args: [sys.executable, "-c", ""])
+    monkeypatch.setattr(processes._Setup, "command", lambda *args, **options: [sys.executable, "-c", ""])
     course = load_course("basics")
     with Sandbox() as sandbox:
         report = Grader(course, sandbox).grade(

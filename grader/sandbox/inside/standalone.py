@@ -8,12 +8,18 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 
-from grader.sandbox.inside import caps, imports, worker
+from grader.sandbox.inside import caps, guard, imports, worker
 
 _NOBODY = 65534
 
 
-def main(standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str], memory_mb: int) -> None:
+def main(
+    standard_library: Sequence[str],
+    packages: Mapping[str, str],
+    private: Sequence[str],
+    memory_mb: int,
+    is_guarded: bool,
+) -> None:
     requests, replies = os.dup(0), os.dup(1)
     worker.silence_standard_streams()
     imports.allow_only(standard_library, packages)
@@ -25,6 +31,8 @@ def main(standard_library: Sequence[str], packages: Mapping[str, str], private: 
         os.setgroups([])
         os.setgid(_NOBODY)
         os.setuid(_NOBODY)
+    if is_guarded:
+        guard.install(standard_library, packages, private)
     # It was started in its scratch folder, whose parents may now be closed to it.
     worker.serve(requests, replies, os.getcwd() if os.path.isdir(os.getcwd()) else os.curdir)
 

@@ -1,0 +1,69 @@
+"""Finds out which files the operating system lets student code read, where there is no sandbox."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.errors import GraderFault
+from grader.language import _
+from grader.sandbox.host import Worker
+from grader.sandbox.messages import Call, Code, Job, Module, Statement
+from grader.sandbox.processes import Sandbox
+
+_ROOT = Path(__file__).parents[2]
+_TRIAL = Path(__file__).parent / "inside" / "reach.py"
+_BATCH = 1_000
+_SECONDS = 60
+
+
+def exposed(sandbox: Sandbox, paths: Iterable[Path]) -> list[Path]:
+    """Those of these files, and then of our own answers, that student code could read.
+
+    A folder stands for the files under it. It is listed itself if student code could put files in it, or if it is
+    still empty or missing and nothing would keep that code from the files to come.
+    """
+    if sandbox.settled_level() == "sandbox":
+        return []
+    seen: set[str] = set()
+    trials = [trial for path in (*paths, *_own_answers()) for trial in _trials(path, seen)]
+    source = Module(_TRIAL.name, [Statement(1, _TRIAL.read_text(encoding="utf-8"), frozenset())])
+    code = Code({"reach": source}, frozenset(), "reach", "within_reach", is_legacy=False)
+    found = []
+    # Code that is written to cheat can get around the guard, so only the system's own refusal counts.
+    with contextlib.closing(Worker(sandbox, is_guarded=False)) as worker:
+        for start in range(0, len(trials), _BATCH):
+            batch = trials[start : start + _BATCH]
+            run = worker.run(Job(code, [Call(([(real, access) for _path, real, access in batch],))]), _SECONDS)
+            if run.stop or run.outcomes[0].raised:
+                raise GraderFault(_("Could not find out which files students' code can read."))
+            found += [batch[position][0] for position in run.outcomes[0].value]
+    return found
+
+
+def _own_answers() -> list[Path]:
+    names = ["reference", "grader/courses"]
+    if (_ROOT / "pyproject.toml").is_file():  # An install has these two inside grader/courses.
+        names += ["solutions", "right_answers"]
+    return [_ROOT / name for name in names if (_ROOT / name).is_dir()]
+
+
+def _trials(path: Path, seen: set[str]) -> Iterator[tuple[Path, str, int]]:
+    """Each path, where it really is, and the access to it that would be too much."""
+    real = os.path.realpath(path)
+    if real in seen:
+        return
+    seen.add(real)
+    if os.path.isfile(real):
+        yield path, real, os.R_OK
+    elif os.path.isdir(real):
+        names = []
+        with contextlib.suppress(PermissionError):
+            names = sorted(os.listdir(real))
+        yield path, real, (os.W_OK | os.X_OK) if names else os.X_OK
+        for name in names:
+            yield from _trials(path / name, seen)
+    elif not os.path.lexists(path):
+        yield path, str(next(filter(os.path.isdir, Path(real).parents), real)), os.X_OK
