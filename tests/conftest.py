@@ -1,6 +1,8 @@
+import contextlib
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -86,6 +88,16 @@ def results(grade):
         return {exercise["id"]: exercise for exercise in report["exercises"]}
 
     return run
+
+
+@pytest.fixture(params=sorted(path.name for path in (ROOT / "tests" / "releases").glob("[0-9]*")))
+def released(request, tmp_path):
+    """Fills the test's folder with what a release wrote. tests/releases/README.md says what is there."""
+    shutil.copytree(ROOT / "tests" / "releases" / request.param, tmp_path, dirs_exist_ok=True)
+    for results in tmp_path.glob("*/private/results.sqlite"):
+        with contextlib.closing(sqlite3.connect(results)) as database, database:
+            database.execute("UPDATE settings SET value = replace(value, '/tmp/gradlings-release', ?)", [str(tmp_path)])
+    return tmp_path
 
 
 @pytest.fixture(scope="session")

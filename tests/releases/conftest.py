@@ -1,0 +1,1 @@
+collect_ignore_glob = ["[0-9]*", "given"]

@@ -1,0 +1,2 @@
+def gd_step(W, dW, lr):
+    return W - lr * dW
