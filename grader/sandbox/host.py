@@ -13,11 +13,10 @@ from typing import Any
 
 from grader.errors import GraderFault
 from grader.language import _
-from grader.sandbox import limits, wire
+from grader.sandbox import clock, limits, wire
 from grader.sandbox.messages import Frame, Job, Outcome, Raised, Run, Stop, StopReason
 from grader.sandbox.processes import Sandbox
 
-_POLL_SECONDS = 0.05
 _EXIT_SECONDS = 0.05
 
 
@@ -36,7 +35,7 @@ class Worker:
         return self._exit_code is None
 
     def run(self, job: Job, seconds: float) -> Run:
-        """A run that stops short ends the worker."""
+        """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
         request = pickle.dumps(job)
         outcomes: list[Outcome] = []
         stops: list[Stop] = []
@@ -49,10 +48,7 @@ class Worker:
         stop = Stop(exceeded) if exceeded else stops[0]
         if stop.reason == "exit":
             time.sleep(_EXIT_SECONDS)  # its pipe closes a moment before it has an exit code of its own
-        code = self._end()
-        exchange.join(1)
-        if not exchange.is_alive():
-            self.close()
+        code = self._stop(exchange)
         if stop.reason == "exit":
             stop = Stop("exit", code) if code >= 0 else Stop("signal", -code)
         return Run(outcomes[:], stop)
@@ -62,6 +58,13 @@ class Worker:
         for pipe in (self._process.requests, self._process.replies):
             with contextlib.suppress(OSError):
                 pipe.close()
+
+    def _stop(self, exchange: threading.Thread) -> int:
+        code = self._end()
+        exchange.join(1)
+        if not exchange.is_alive():
+            self.close()
+        return code
 
     def _end(self) -> int:
         if self._exit_code is None:
@@ -93,31 +96,25 @@ class Worker:
             stops.append(Stop("garbled"))
 
     def _supervise(self, exchange: threading.Thread, seconds: float) -> StopReason | None:
-        exchange.join(min(_POLL_SECONDS, seconds))
+        exchange.join(min(clock.POLL_SECONDS, seconds))
         if not exchange.is_alive():  # as most jobs are by now, which spares them the reading of /proc
             return None
-        started, queued_before = time.monotonic() - _POLL_SECONDS, self._seconds_queued()
+        used = clock.start(self._process.pid, exchange)
+        deadline = time.monotonic() + max(seconds * limits.BUSY_FACTOR, limits.BUSY_SECONDS)
         while True:
-            exchange.join(min(_POLL_SECONDS, seconds))
+            exchange.join(min(clock.POLL_SECONDS, seconds))
             if not exchange.is_alive():
                 return None
-            elapsed = time.monotonic() - started
-            queued = self._seconds_queued() - queued_before
-            if elapsed - queued > seconds or elapsed > seconds * limits.BUSY_FACTOR:
+            if used.seconds_used() > seconds:
                 return "time"
+            if time.monotonic() > deadline:
+                self._stop(exchange)
+                raise GraderFault(_("The machine was too busy to give the code its time. Grade it again."))
             if self._scratch_is_full():
                 return "files"
             with contextlib.suppress(OSError):
                 if os.stat(f"/proc/{self._process.pid}/task").st_nlink - 2 > limits.THREADS:
                     return "threads"
-
-    def _seconds_queued(self) -> float:
-        """How long it has been ready to run while others had the processor. Only Linux tells."""
-        try:
-            with open(f"/proc/{self._process.pid}/schedstat", "rb") as schedstat:
-                return int(schedstat.read().split()[1]) / 1e9
-        except OSError:
-            return 0.0
 
     def _scratch_is_full(self) -> bool:
         sizes = []

@@ -10,5 +10,6 @@ THREADS = 64
 REPLY_BYTES = 64 * 2**20
 OUTPUT_CHARACTERS = 600
 
-# Time spent waiting for a busy processor is not counted, up to this many times the limit.
+# A busy machine gets this many times the limit, and at least this long, to give a worker its time.
 BUSY_FACTOR = 20
+BUSY_SECONDS = 2.0

@@ -218,5 +218,6 @@ def _installed(packages: Iterable[str]) -> dict[str, str]:
 def _environment() -> dict[str, str]:
     """What Python needs in order to start, and none of the host's secrets."""
     kept = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    thread_counts = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+    one_thread = dict.fromkeys(thread_counts, "1")
     return kept | one_thread | {"MALLOC_ARENA_MAX": "1", "TMPDIR": tempfile.gettempdir()}

@@ -13,7 +13,7 @@ import pyseccomp as seccomp
 
 # Nothing here opens a socket, starts or signals a process, lifts a cap, or alters a file's metadata.
 _ALLOWED = """
-    read readv pread64 write writev pwrite64 lseek _llseek close dup dup2 dup3 fsync fdatasync ftruncate
+    read readv pread64 write writev pwrite64 lseek _llseek close dup dup2 dup3 ftruncate
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir unlink unlinkat rename renameat renameat2
     brk mmap mmap2 munmap mremap mprotect madvise mbind
@@ -68,6 +68,9 @@ def _rules() -> seccomp.SyscallFilter:
             add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
         add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    # A scratch folder is thrown away, and waiting for the disk would stop the worker's clock.
+    for name in ("fsync", "fdatasync"):
+        add(name, action=seccomp.ERRNO(0))
     add("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
     add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     add("clone3", action=seccomp.ERRNO(errno.ENOSYS))  # its flags cannot be inspected; libc then uses clone
