@@ -19,10 +19,12 @@ from grader.language import _
 
 if TYPE_CHECKING:
     from grader.records import Report
+    from grader.sandbox.processes import Sandbox
 
 # These read the mark from a file, and take any exit code but 0 for a failure of their own.
 _PLATFORMS = (Format.gradescope, Format.classroom50, Format.prairielearn)
 _MODULES = {Format.text: "terminal", Format.json: "as_json", Format.html: "page"}
+_MAX_FOLDERS_SHOWN = 8
 
 
 class Destination:
@@ -57,6 +59,21 @@ class Destination:
             if self.is_for_ci:
                 self._send_fault(str(error) if isinstance(error, GraderFault) else type(error).__name__)
             raise
+
+    def require_secrecy(self, sandbox: Sandbox, course_name: str) -> None:
+        """A platform's marks count, so student code must be unable to get at the answers and the results."""
+        if self.format not in _PLATFORMS or sandbox.settled_level() == "sandbox":
+            return
+        from grader.custom.dependencies import files_used
+        from grader.sandbox.probe import exposed
+        from grader.selection import BUILT_IN
+
+        course = list(files_used(course_name).values())
+        if course_name not in BUILT_IN:  # Its folder also holds the solutions, which grading never reads.
+            course.append(Path(course_name) if Path(course_name).is_dir() else Path(course_name).parent)
+        # The results come second because their folder may be a whole home, which takes long to go through.
+        if found := exposed(sandbox, course) or exposed(sandbox, [self.output.path.parent] if self.output else []):
+            raise GraderFault(_why_no_mark(found))
 
     def send_draft(self, report: Report) -> None:
         """The marks alone, in case the platform runs out of time during the explanations."""
@@ -106,6 +123,17 @@ class Destination:
             write(faults[self.format](reason), self.output)
         elif self.output:  # Gradescope and Classroom 50 take the lack of a result for their own error
             self.output.remove()
+
+
+def _why_no_mark(exposed: list[Path]) -> str:
+    folders = dict.fromkeys(Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in exposed)
+    outermost = [folder for folder in folders if not any(parent in folders for parent in folder.parents)]
+    message = _(
+        "No mark is given: there is no sandbox here, and students' code could get at the answers or results in:\n\n"
+        "{folders}\n\nGrade on Linux 5.13 or later, or as root after `chmod go-rwx` on those folders. "
+        "For marks that do not count, use `grade run` with --allow-unconfined."
+    )
+    return message.format(folders="\n".join(f"    {folder}" for folder in outermost[:_MAX_FOLDERS_SHOWN]))
 
 
 def write(document: str, output: outputs.File | None) -> None:

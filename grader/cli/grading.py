@@ -36,6 +36,9 @@ def run(
     memory: options.MemoryOption = None,
     fail_under: options.FailUnderOption = None,
     force: options.ForceOption = False,
+    allow_unconfined: Annotated[
+        bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))
+    ] = False,
 ) -> None:
     destination = Destination(format, output, force, path, fail_under)
     # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
@@ -47,10 +50,13 @@ def run(
         from grader.records import Finding
         from grader.selection import as_set, with_limits
 
-        course = with_limits(load_course(here.course if here else course_name or "basics"), timeout, memory)
+        course_name = here.course if here else course_name or "basics"
+        course = with_limits(load_course(course_name), timeout, memory)
         files = _read(path, None if here else [chapter.file for chapter in course.chapters], destination)
         course, exercises, year = as_set(course, only, edition, files)
         grader = Grader(course, sandbox, seed)
+        if not allow_unconfined:
+            destination.require_secrecy(sandbox, course_name)
         with destination.preparing():
             report = grader.grade(files, exercises, path.resolve().name, destination.send_draft)
     report.edition = year
@@ -90,7 +96,7 @@ def demo(
     force: options.ForceOption = False,
 ) -> None:
     try:
-        run(_DEMO, "core", "basics", format, output, seed, timeout, lang, isolation, force=force)
+        run(_DEMO, "core", "basics", format, output, seed, timeout, lang, isolation, force=force, allow_unconfined=True)
     except typer.Exit as finished:
         if finished.exit_code != 1:  # the mistakes are the point
             raise
@@ -106,6 +112,7 @@ def grade_workspace(
     with destination.reporting_faults(), open_desk(isolation.value, seed, timeout) as desk:
         from grader.selection import select
 
+        destination.require_secrecy(desk.grader.sandbox, desk.workspace.course)
         exercises, files = select(desk.course, only), desk.files()
         report = desk.grader.grade(files, exercises, desk.workspace.root.name)
     if not is_plain:
