@@ -6,17 +6,12 @@ import contextlib
 import hashlib
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
 from grader.language import _
-
-# The middle of a run of ASCII, in pairs of bytes so that UTF-16 stays whole.
-# Without the bound, matching a long run takes some 60 times its size in memory.
-_PLAIN_TEXT = re.compile(rb"(?<=[\t-~]{2})(?:[\t-~]{2}){1,500}(?=[\t-~])")
 
 
 def read_bytes(path: Path, max_megabytes: int) -> bytes:
@@ -28,19 +23,6 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
     if len(data) > max_megabytes * 2**20:
         raise InputError(_("{path} is over the limit of {limit} MB.").format(path=path, limit=max_megabytes))
     return data
-
-
-def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data), errors="replace")
-
-
-def encoding_of(data: bytes, western: str = "cp1252") -> str:
-    """Of text that a spreadsheet or an archiver saved: Unicode, or the Chinese or Western code page."""
-    import chardet
-
-    names = _PLAIN_TEXT.sub(b"", data)  # an LMS's English would outweigh a few Chinese names
-    found = chardet.detect(names, include_encodings=["utf-8", "utf-8-sig", "utf-16", "gb18030", western])
-    return found["encoding"] or "utf-8"
 
 
 def read_versioned(path: Path, version: int, max_megabytes: int) -> dict[str, Any]:

@@ -65,6 +65,12 @@ OutputOption = Annotated[
 ForceOption = Annotated[
     bool, typer.Option("--force", help=_("Replace files that are in the way, even if they would be lost."))
 ]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding", metavar="NAME", help=_("Of your CSV files, such as gbk, big5 or cp1252. Guessed if not given.")
+    ),
+]
 SeedOption = Annotated[
     str | None,
     typer.Option("--seed", metavar="TEXT", help=_("Repeat the same hidden cases. Random if not given.")),

@@ -36,12 +36,12 @@ def identity(student_id: str) -> str:
     return match[1] if match else text
 
 
-def read_roster(path: Path) -> list[Student]:
-    return students(read_class_list(path))
+def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
+    return students(read_class_list(path, encoding))
 
 
-def read_class_list(path: Path) -> Sheet:
-    sheet = read_sheet(path)
+def read_class_list(path: Path, encoding: str | None = None) -> Sheet:
+    sheet = read_sheet(path, encoding)
     # Rows that a Canvas gradebook has under its header.
     sheet.rows[:] = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
     if not sheet.rows:
@@ -49,8 +49,8 @@ def read_class_list(path: Path) -> Sheet:
     return sheet
 
 
-def read_sheet(path: Path) -> Sheet:
-    return spreadsheets.read(path, has_id, _("{path} has no header row with a column called id."))
+def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
+    return spreadsheets.read(path, has_id, _("{path} has no header row with a column called id."), encoding)
 
 
 def has_id(keys: list[str]) -> bool:

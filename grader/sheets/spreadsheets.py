@@ -13,13 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.disk import decode, read_bytes
+from grader.decoding import decode
+from grader.disk import read_bytes
 from grader.errors import InputError
 from grader.language import _
 from grader.reports.text import printable
 
-_MAX_MEGABYTES = 10
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+MAX_MEGABYTES = 10
+# Where a formula could start, even behind apostrophes. A spreadsheet may start a new cell after a semicolon.
+_BEFORE_FORMULA = r"(^|[;\t\n]){}(?='*\s*[=+\-@＝＋－＠])"
 
 
 class Row(NamedTuple):
@@ -55,12 +57,12 @@ def key(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
-def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str) -> Sheet:
+def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, encoding: str | None = None) -> Sheet:
     """The header is the first row whose keys pass the test, so that title rows above it do no harm.
 
     The complaint is for a file with no such row, and has a place for the path.
     """
-    text = decode(read_bytes(path, _MAX_MEGABYTES))  # Chinese Excel saves CSV as GBK, and that has to open
+    text = decode(read_bytes(path, MAX_MEGABYTES), path, encoding)
     delimiter, start = _find_header(text, is_header) or ("", 0)
     if not delimiter:
         raise InputError(complaint.format(path=path))
@@ -90,7 +92,9 @@ def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str
 
 def _cell(text: str) -> str:
     text = re.sub(r'^="(.*)"$', r"\1", text.strip())  # how some exports keep leading zeros
-    return text[1:] if text.startswith("'") and (_FORMULA.match(text, 1) or text[1:].isdigit()) else text
+    if text.startswith("'") and text[1:].isdigit():
+        return text[1:]
+    return re.sub(_BEFORE_FORMULA.format("'"), r"\1", text)  # This undoes `_as_text`.
 
 
 def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
@@ -115,5 +119,4 @@ def write(rows: Iterable[Sequence[str | float]]) -> bytes:
 def _as_text(cell: str | float) -> str | float:
     if not isinstance(cell, str):
         return cell
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
-    return re.sub(rf"(^|[;\t\n])(?={_FORMULA.pattern})", r"\1'", printable(cell))
+    return re.sub(_BEFORE_FORMULA.format(""), r"\1'", printable(cell))

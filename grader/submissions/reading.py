@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import functools
 import io
@@ -16,7 +17,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from grader.disk import encoding_of
+from grader.decoding import decode
 from grader.errors import InputError
 from grader.language import _
 from grader.submissions.notebook import MAX_NOTEBOOK_BYTES, from_notebook
@@ -209,7 +210,9 @@ def member_paths(infos: Sequence[zipfile.ZipInfo]) -> list[str]:
     # Without the flag for UTF-8, zipfile takes a name for code page 437, but archivers write the system's own.
     unmarked = [info.filename for info in infos if not info.flag_bits & 0x800 and not info.filename.isascii()]
     saved = [name.encode("cp437", "replace") for name in unmarked]
-    encoding = encoding_of(b"\n".join(saved), western="cp850") if saved else ""
-    names = {name: data.decode(encoding, "replace") for name, data in zip(unmarked, saved, strict=True)}
+    names = {}
+    with contextlib.suppress(InputError):
+        if saved:
+            names = dict(zip(unmarked, decode(b"\n".join(saved), "", western="cp850").split("\n"), strict=False))
     paths = (unicodedata.normalize("NFC", names.get(info.filename, info.filename)) for info in infos)
     return ["/".join(part for part in re.split(r"[\\/]", path) if part not in ("", ".", "..")) for path in paths]

@@ -13,6 +13,7 @@ from grader.problems import record
 from grader.problems.formats import marks
 from grader.problems.responses import mark_sheet
 from grader.problems.score_table import read_table
+from grader.sheets import spreadsheets
 from grader.sheets.roster import read_roster
 
 RECORD = Path(__file__).parent / "record-1.json"  # as version 1 wrote it: never regenerate it
@@ -200,3 +201,40 @@ def test_what_a_student_typed_stays_text(file):
 def test_a_record_that_cannot_be_used_says_why(file, old, new, message):
     with pytest.raises(InputError, match=message):
         record.load(file(RECORD.read_text("utf-8").replace(old, new, 1)))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["José Núñez", "Søren Ærø", "Hélène Müller", "João"]),
+        ("big5", ["陳大文", "林志明", "黃雅婷"]),
+        ("cp1251", ["Иван Петров", "Мария Орлова"]),
+        ("cp932", ["山田 太郎", "さくら ももこ"]),
+    ],
+)
+def test_each_code_page_of_excel_is_read(file, encoding, names):
+    assert [student.name for student in read_roster(file(saved([ROSTER[0], *enumerate(names, 1)]), encoding))] == names
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("big5", "陳大文"), ("cp1251", "Иван"), ("cp1250", "Łukasz"), ("gbk", "王芳"), ("mac-roman", "Jürgen Müller")],
+)
+def test_a_doubtful_code_page_is_asked_for(file, encoding, name):
+    path = file(saved([ROSTER[0], [1, name]]), encoding)
+    with pytest.raises(InputError, match=f"--encoding {encoding} +{name}"):
+        read_roster(path)
+    assert read_roster(path, encoding)[0].name == name
+
+
+def test_the_given_encoding_wins_even_over_valid_utf_8(file):
+    path = file(saved([ROSTER[0], [1, "谢伟"]]), "gbk")
+    assert read_roster(path, "gbk")[0].name == "谢伟"
+    with pytest.raises(InputError, match="cannot be read as no-such"):
+        read_roster(path, "no-such")
+
+
+@pytest.mark.parametrize("id", ["a;=1+1", "=1", "'=1", "a;'-b", "@x;+y", "a; =1"])
+def test_an_id_that_looks_like_a_formula_survives_our_own_sheet(tmp_path, id):
+    (tmp_path / "sheet.csv").write_bytes(spreadsheets.write([["id"], [id]]))
+    assert read_roster(tmp_path / "sheet.csv")[0].id == id

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from grader.classroom.handins import Download, HandIn, Query, Sender
-from grader.disk import decode
+from grader.decoding import decode
 from grader.errors import InputError
 from grader.language import _
 from grader.submissions.reading import Entry, content
@@ -34,7 +34,7 @@ def sort(entries: Sequence[Entry]) -> Download:
         else:
             attempts.setdefault((match[1], time), [])
             with contextlib.suppress(InputError):
-                records[match[1], time] = decode(content(entry))
+                records[match[1], time] = decode(content(entry), entry.path)
 
     senders = _senders({head for head, _when in attempts}, records)
     handins: dict[str, HandIn] = {}
