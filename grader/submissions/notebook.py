@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 import textwrap
+from collections.abc import Iterator
+from typing import Any
 
 from grader.errors import InputError
 from grader.language import _
@@ -25,17 +27,32 @@ _NOT_PYTHON = re.compile(
 def from_notebook(path: str, data: bytes) -> Source:
     try:
         cells = [
-            Cell(number, with_plain_newlines("".join(cell["source"]).encode(errors="replace").decode()))
-            for number, cell in enumerate(json.loads(data)["cells"], start=1)
-            if cell["cell_type"] == "code"
+            Cell(number, with_plain_newlines(text.encode(errors="replace").decode()))
+            for number, text in _code_cells(json.loads(data)).items()
         ]
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         message = _("{file} is not a notebook that Jupyter could open. Save or download it again as .ipynb.")
         raise InputError(message.format(file=path)) from error
     if sum(len(cell.text) for cell in cells) > MAX_CODE_BYTES:
         message = _("{file} holds more than {limit} MB of code, which is the limit.")
         raise InputError(message.format(file=path, limit=MAX_CODE_BYTES // 2**20))
     return from_cells(path, cells)
+
+
+def _code_cells(notebook: Any) -> dict[int, str]:
+    """Each is numbered among all the cells, as Jupyter shows them."""
+    cells = notebook["cells"] if "cells" in notebook else _cells_of_format_3(notebook)
+    numbered = enumerate(cells, start=1)
+    return {number: "".join(cell["source"]) for number, cell in numbered if cell["cell_type"] == "code"}
+
+
+def _cells_of_format_3(notebook: Any) -> Iterator[dict[str, Any]]:
+    for worksheet in notebook["worksheets"]:
+        for cell in worksheet["cells"]:
+            code = cell.get("input", "")
+            if isinstance(code, list):  # The earliest versions saved lines without their ends.
+                code = "\n".join(line.removesuffix("\n") for line in code)
+            yield {**cell, "source": code}
 
 
 def from_cells(path: str, cells: list[Cell]) -> Source:
