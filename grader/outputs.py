@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
@@ -42,24 +43,24 @@ class Folder:
     """A folder that one command writes to, and that may also hold anyone else's files."""
 
     def __init__(self, path: Path, command: str, if_edited: IfEdited = "refuse") -> None:
-        if path.exists() and not path.is_dir():
+        if os.path.exists(path) and not os.path.isdir(path):
             raise InputError(_("{path} is a file. Give a folder.").format(path=path))
         self.path, self._command, self._if_edited = path, command, if_edited
         self._ledger = _read_ledger(path / LEDGER)
 
     def own_names(self) -> list[str]:
-        return [name for name, entry in self._ledger.items() if entry.command == self._command]
+        return [name for name in self._ledger if self._owns(name)]
 
     def holds_work(self, name: str) -> bool:
         """Tells whether replacing the file would lose something that this command did not write."""
-        found = self._checksum(name)
-        if name not in self._ledger:
-            return found not in ("", checksum(b""))  # A script may make an empty file for us to fill.
-        entry = self._ledger[name]
-        return bool(found) and (entry.command != self._command or found not in entry.checksums)
+        path = self.path / name
+        if os.path.islink(path) or not os.path.isfile(path):
+            return os.path.lexists(path)  # We make only plain files, so a person made anything else.
+        own = self._ledger[name].checksums if self._owns(name) else []
+        return self._checksum(name) not in (*own, checksum(b""))  # A script may make an empty file for us to fill.
 
     def check(self, name: str) -> None:
-        if (self.path / name).is_dir():
+        if os.path.isdir(self.path / name):
             raise InputError(_("{path} is a folder. --output needs the name of a file.").format(path=self.path / name))
         if self._if_edited != "refuse" or not self.holds_work(name):
             return
@@ -86,14 +87,13 @@ class Folder:
             wanted: dict[str, str] = {}
             drafts: dict[str, Path] = {}
             for name, data in files.items() if isinstance(files, Mapping) else files:
-                wanted[name] = checksum(data)
+                wanted[name], draft = checksum(data), self._draft_of(name)
+                draft.unlink(missing_ok=True)  # A kill may have left one.
                 if self._checksum(name) != wanted[name]:
                     self.check(name)
-                    drafts[name] = (self.path / name).with_name(f".{Path(name).name}.draft")
-                    cleanup.callback(drafts[name].unlink, missing_ok=True)
-                    drafts[name].parent.mkdir(parents=True, exist_ok=True)
-                    drafts[name].unlink(missing_ok=True)  # A leftover could be a link to someone's file.
-                    drafts[name].write_bytes(data)
+                    drafts[name] = draft
+                    cleanup.callback(draft.unlink, missing_ok=True)
+                    _create(draft, data, permissions_of=self.path / name)
             stale = [name for name in self.own_names() if tidy and name not in wanted]
             edited = [name for name in (*drafts, *stale) if self._if_edited == "set aside" and self.holds_work(name)]
             set_aside = {name: self._set_aside(name) for name in edited}
@@ -105,18 +105,27 @@ class Folder:
         with self._updating():
             return [name for name in names if self._remove(name)]
 
+    def _owns(self, name: str) -> bool:
+        return name in self._ledger and self._ledger[name].command == self._command
+
+    def _draft_of(self, name: str) -> Path:
+        """It goes in the nearest folder that exists, so that a refusal leaves no new folder behind."""
+        folder = next(filter(os.path.lexists, (self.path / name).parents))
+        return folder / f".{checksum(os.fsencode(name))[:16]}.draft"
+
     def _put_in_place(self, drafts: Mapping[str, Path], checksums: Mapping[str, str]) -> None:
         for name in drafts:
             self._ledger[name] = _Entry(self._command, [checksums[name], self._checksum(name)])
         self._save()  # The ledger goes first, so that a kill leaves no file of ours looking like an edit.
         for name, draft in drafts.items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             os.replace(draft, self.path / name)
         for name, written in checksums.items():
-            if name not in self._ledger or self._ledger[name].command == self._command:
+            if name not in self._ledger or self._owns(name):
                 self._ledger[name] = _Entry(self._command, [written])
 
     def _remove(self, name: str) -> bool:
-        if name not in self._ledger or self.holds_work(name):
+        if not self._owns(name) or self.holds_work(name):
             return False
         (self.path / name).unlink(missing_ok=True)
         del self._ledger[name]
@@ -125,7 +134,8 @@ class Folder:
     def _set_aside(self, name: str) -> str:
         path = self.path / name
         copies = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
-        return path.rename(next(copy for copy in copies if not copy.exists())).relative_to(self.path).as_posix()
+        free = next(copy for copy in copies if not os.path.lexists(copy))
+        return path.rename(free).relative_to(self.path).as_posix()
 
     def _checksum(self, name: str) -> str:
         """It is empty if there is no such file."""
@@ -155,15 +165,18 @@ class File:
         self._folder: Folder | None = None
         self._target = Path(os.path.realpath(path)) if os.path.islink(path) else path
         with writing_to(path):
-            if path.is_file() or path.is_dir() or not path.exists():  # Anything else is a device or a pipe.
-                self._folder = Folder(self._target.parent, command, if_edited)
-                self._folder.check(self._target.name)
+            self._stream = _standard_stream_at(path)
+            is_device_or_pipe = path.exists() and not path.is_file() and not path.is_dir()
+            if not self._stream and not is_device_or_pipe:
+                with locked(self._target.parent):  # Another run may be between its ledger and its file.
+                    self._folder = Folder(self._target.parent, command, if_edited)
+                    self._folder.check(self._target.name)
 
     def write(self, data: bytes) -> Changes:
         if self._folder:
             return self._folder.write({self._target.name: data})
-        with writing_to(self.path):
-            self.path.write_bytes(data)
+        with writing_to(self.path), open(os.dup(self._stream) if self._stream else self.path, "wb") as stream:
+            stream.write(data)
         return Changes([], {})
 
     def remove(self) -> None:
@@ -178,9 +191,9 @@ def if_edited(force: bool) -> IfEdited:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Makes commands that work in one folder take turns. Windows cannot lock a folder."""
+    """Makes commands that work in one folder take turns. Never nest it, or write through a Folder inside it."""
     with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
+        if sys.platform != "win32":  # Windows cannot lock a folder.
             with contextlib.suppress(OSError):  # Nor can some network drives.
                 handle = os.open(folder, os.O_RDONLY)
                 stack.callback(os.close, handle)
@@ -188,8 +201,24 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def _create(path: Path, data: bytes, permissions_of: Path) -> None:
+    with path.open("xb") as file:
+        if permissions_of.is_file():
+            shutil.copymode(permissions_of, path)  # A key that was made private stays so.
+        file.write(data)
+
+
+def _standard_stream_at(path: Path) -> int | None:
+    """A shell may have pointed /dev/stdout at a log, which is then to be added to and not replaced."""
+    for descriptor in (1, 2):
+        with contextlib.suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
 def _read_ledger(path: Path) -> dict[str, _Entry]:
-    if not os.path.exists(path):
+    if not os.access(path, os.R_OK):  # There is none, or it is another user's.
         return {}
     document = read_versioned(path, _VERSION, 100)
     try:

@@ -67,6 +67,18 @@ def grade(command, tmp_path):
 
 
 @pytest.fixture
+def at_start(tmp_path_factory):
+    """Gives the environment in which the command first runs this code, which can then stop it at an exact moment."""
+
+    def environment(code):
+        folder = tmp_path_factory.mktemp("site")
+        (folder / "sitecustomize.py").write_text("import os, sys\n" + textwrap.dedent(code))
+        return {"PYTHONPATH": str(folder)}
+
+    return environment
+
+
+@pytest.fixture
 def write(tmp_path):
     """Writes a student's file, with NumPy imported on line 1 and the given code from line 2."""
 
