@@ -12,4 +12,4 @@ def load_course(name: str) -> Course:
         return built_in(name)
     from grader.custom import recipes, settings  # the built-in courses start sooner without these
 
-    return settings.apply(*recipes.recipe_of(name))
+    return settings.apply(recipes.recipe_of(name))

@@ -24,6 +24,7 @@ from grader.sandbox import limits
 from grader.sandbox.processes import Sandbox
 from grader.submissions.notes import loading_notes, version_notes
 from grader.submissions.program import Program
+from grader.submissions.reading import given_modules
 from grader.submissions.submission import Files, Submission
 
 
@@ -33,6 +34,7 @@ class Grader:
         self.sandbox = sandbox
         self.seed = secrets.token_hex(16) if seed is None else seed
         self.seconds = seconds or course.policy.seconds or limits.SECONDS
+        self._given_modules = given_modules(course.given)
         sandbox.allow(course.packages, course.policy.memory_mb or limits.MEMORY_MB)
 
     def grade(
@@ -79,10 +81,10 @@ class Grader:
         return Report(self.course.name, "", self.sandbox.level, results)
 
     def open(self, files: Files) -> Submission:
-        return Submission(files, self.course.import_folders, self.course.legacy)
+        return Submission(files, self.course.import_folders, self.course.legacy, self._given_modules)
 
     def seat(self) -> Seat:
-        return Seat(self.sandbox)
+        return Seat(self.sandbox, self.course.given)
 
     def find(self, submission: Submission, exercise: Exercise) -> Program | None:
         return next(iter(self._versions(submission, exercise)), None)

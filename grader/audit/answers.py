@@ -5,16 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.authoring import Exercise
+from grader.authoring import Course, Exercise
 from grader.grading.marking import mark
 from grader.grading.subject import Subject
 from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.submissions.reading import read
+from grader.submissions.submission import Files
+
+
+def stubs_in(folder: Path, course: Course) -> Files:
+    """Reads the chapters' files alone, since another file there may be a copy of a solution, which is not given."""
+    files = read(folder / "exercises")
+    chapters = {chapter.file for chapter in course.chapters}
+    return files._replace(graded=[source for source in files.graded if source.path in chapters])
 
 
 def stub_complaints(grader: Grader, folder: Path, exercises: Sequence[Exercise]) -> list[str | None]:
-    report = grader.grade(read(folder / "exercises"), exercises, "")
+    report = grader.grade(stubs_in(folder, grader.course), exercises, "")
     return [
         None
         if result.status == "todo"

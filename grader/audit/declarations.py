@@ -19,6 +19,7 @@ from grader.grading.marking import value_verdicts
 from grader.grading.subject import Answer
 from grader.language import _
 
+_SEED = "declarations"
 _NAMING_SEEDS = 10  # naming is the slow part
 
 
@@ -64,12 +65,12 @@ def _declaration_complaints(exercise: Exercise, others: Sequence[Exercise]) -> I
         yield from (_("{name} is declared twice.").format(name=name) for name, n in Counter(names).items() if n > 1)
     if len(exercise.hints) > 3:
         yield _("It has more than three hints.")
-    cases = cases_for(exercise, PUBLIC_SEED).all
+    cases = [*cases_for(exercise, _SEED).all, *cases_for(exercise, PUBLIC_SEED).all]
     parts = {part for case in cases for part in case.expected}
     named = {part for check in exercise.checks if isinstance(check, Check) for part in check.parts}
     for part in (named | set(exercise.working) | set(exercise.gradients)) - parts:
         yield _("No result has a part called {part}.").format(part=part)
-    if exercise.model and any(answer.flaws for answer in _answers(exercise, Theory((), exercise.model), PUBLIC_SEED)):
+    if exercise.model and any(answer.flaws for answer in _answers(exercise, Theory((), exercise.model), _SEED)):
         yield _("Its model, with no step altered, differs from its reference.")
 
 
@@ -78,7 +79,9 @@ def mistake_complaints(exercise: Exercise, seeds: Sequence[str]) -> list[str | N
     theories = theories_of(exercise, 1)
     complaints: dict[Theory, str] = {}
     scores: dict[Theory, int] = {}
-    for number, seed in enumerate((PUBLIC_SEED, *seeds)):
+    # Where the public cases are not drawn as the hidden ones are, they need not give the same scores.
+    has_own_public = any(isinstance(check, Check) and check.public for check in exercise.checks)
+    for number, seed in enumerate((_SEED if has_own_public else PUBLIC_SEED, *seeds)):
         for theory in theories:
             if theory in complaints:
                 continue

@@ -74,7 +74,7 @@ def check_before_shipping(grader: Grader, exercises: Sequence[Exercise]) -> None
     for exercise in exercises:
         complaint = declarations.declaration_complaint(exercise, grader.course.exercises)
         if not complaint:
-            stubs = read(grader.course.folder_of(grader.course.chapter_of(exercise)) / "exercises")
+            stubs = answers.stubs_in(grader.course.folder_of(grader.course.chapter_of(exercise)), grader.course)
             (result,) = grader.grade(stubs, [exercise], "", find_lines=False).exercises
             if result.status in ("passed", "missing"):
                 complaint = _("Its stub is graded as {status}, not as todo.").format(status=result.status)

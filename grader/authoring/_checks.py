@@ -25,6 +25,9 @@ class Check:
     cases: Cases
     parts: Collection[str] = ()
 
+    public: Cases | None = None
+    """The cases that students may see, in a handout and in examples. Without it they are drawn from `cases`."""
+
 
 @dataclass(frozen=True, eq=False)
 class KeepsArguments:

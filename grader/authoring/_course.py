@@ -141,9 +141,17 @@ class Course:
     policy: Policy = Policy()
     """Left to course.toml."""
 
+    given: Mapping[str, Path] = field(default_factory=dict)
+    """What exercises/ gives to students besides the stubs, by its path there. Loading the course sets this."""
+
     @property
     def exercises(self) -> list[Exercise]:
         return [exercise for chapter in self.chapters for exercise in chapter.exercises]
+
+    @property
+    def every_chapter(self) -> list[Chapter]:
+        """Those of all editions."""
+        return list(dict.fromkeys(c for chapters in (self.chapters, *self.editions.values()) for c in chapters))
 
     def chapter_of(self, exercise: Exercise) -> Chapter:
         return next(chapter for chapter in self.chapters if any(e.id == exercise.id for e in chapter.exercises))

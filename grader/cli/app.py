@@ -38,7 +38,7 @@ _COMMANDS = {
     "data": ("labs", "data", _("Download CIFAR-10 for the labs.")),
     "class": ("classroom", "grade_class", _("Grade a whole class, from a folder or an LMS's download.")),
     "new-course": ("shipping", "new_course", _("Make a folder for a course of your own, with an example.")),
-    "handout": ("shipping", "handout", _("Write what students get: stubs and practice cases, and no answers.")),
+    "handout": ("shipping", "handout", _("Write what students get: stubs, given files and practice cases.")),
     "export": ("shipping", "export", _("Write a ready set-up for an autograding platform.")),
     "audit": ("auditing", "audit", _("Prove that a course grades rightly.")),
 }

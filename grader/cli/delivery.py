@@ -53,7 +53,9 @@ class Destination:
     def reporting_faults(self) -> Iterator[None]:
         try:
             yield
-        except InputError:
+        except InputError as error:
+            if self.format in _PLATFORMS:
+                self._send_fault(str(error))
             raise
         except Exception as error:
             if self.is_for_ci:
@@ -96,6 +98,10 @@ class Destination:
 
             with contextlib.suppress(OSError), open(summary, "a", encoding="utf-8") as file:
                 file.write(step_summary(report))
+        if self.format is Format.classroom50 and self.output:  # Students are shown this file alone.
+            from grader.reports.ci.github import release_body
+
+            write(release_body(report), outputs.File(self.output.path.with_name("release-body.md"), "run", "set aside"))
         if self.output:
             message = _("{score}/{max_score} points. The report is in {path}.")
             warn(message.format(score=report.score, max_score=report.max_score, path=self.output.path))

@@ -12,7 +12,7 @@ import typer
 from grader import outputs
 from grader.cli import options
 from grader.cli.delivery import warn_of_copies
-from grader.cli.desk import open_desk, print_hint, print_next, say, statuses
+from grader.cli.desk import open_desk, print_hint, print_next, say, statuses, warn
 from grader.disk import writing_to
 from grader.errors import InputError
 from grader.language import _, listed, ngettext
@@ -31,18 +31,24 @@ def init(
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.loading import load_course
-    from grader.practice.stubs import stubs_of
+    from grader.practice.stubs import given_to_students, stubs_of
     from grader.selection import BUILT_IN
 
     existing = workspace.find(folder)
     name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
-    stubs = stubs_of(load_course(name))
-    written = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs)
+    course = load_course(name)
+    stubs, (given, withheld) = stubs_of(course), given_to_students(name, course)
+    made = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs | given)
+    written = [name for name in made if name in stubs]
     message = ngettext(
         "Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", len(written)
     )
     say(message.format(count=len(written), folder=folder))
-    if kept := len(stubs) - len(written):
+    if count := len(made) - len(written):
+        say(ngettext("It also has {count} given file.", "It also has {count} given files.", count).format(count=count))
+    for note in withheld:
+        warn(note)
+    if kept := len(stubs) + len(given) - len(made):
         message = ngettext(
             "{count} was there already, and is untouched.", "{count} were there already, and are untouched.", kept
         )

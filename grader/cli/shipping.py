@@ -14,11 +14,10 @@ from grader.cli import options
 from grader.cli.desk import say, warn
 from grader.disk import write_file
 from grader.errors import InputError
-from grader.language import _, listed
+from grader.language import _
 
 if TYPE_CHECKING:
     from grader.authoring import Course
-    from grader.shipping.packing import Packed
 
 _SCAFFOLD = Path(__file__).parent.parent / "shipping" / "scaffold"
 
@@ -40,6 +39,8 @@ def new_course(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help=_("Where to put the course."))],
     lang: options.LanguageOption = None,
 ) -> None:
+    if not _SCAFFOLD.is_dir():
+        raise InputError(_("This copy of gradlings came with a handout or an export, and cannot start a course."))
     sources = [path for pattern in ("*.toml", "**/*.py") for path in _SCAFFOLD.glob(pattern)]
     targets = {folder / source.relative_to(_SCAFFOLD): source for source in sources}
     for target in filter(Path.exists, targets):
@@ -58,12 +59,18 @@ def handout(
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
+    from grader.shipping import audience
     from grader.shipping.handout import make
 
     name = _course_name(given or course_name)
     output = output or Path("handout")
-    _write(make(name, _checked(name)), output, "handout", force)
-    say(_("Wrote the handout to {path}. Students run `python3 install.py` in it.").format(path=output))
+    made = make(name, _checked(name, output))
+    audience.check_for_students(output, "handout", is_given_whole=True)
+    _write(made.files, output, "handout", force)
+    message = _("Wrote the handout to {path}. Students run `python3 {script}` in it.")
+    say(message.format(path=output, script=made.installer))
+    for note in made.notes:
+        warn(note)
 
 
 def export(
@@ -72,7 +79,10 @@ def export(
     only: options.OnlyOption = None,
     output: FolderOption = None,
     fail_under: options.FailUnderOption = None,
-    edition: Annotated[str | None, typer.Option(metavar="YEAR", help=_("Of cs231n."))] = None,
+    edition: Annotated[
+        str | None,
+        typer.Option(metavar="YEAR", help=_("Of cs231n. Needed where its editions differ in what they ask.")),
+    ] = None,
     image: Annotated[
         str | None, typer.Option(metavar="NAME", help=_("For PrairieLearn: your image, built from the Dockerfile."))
     ] = None,
@@ -80,21 +90,30 @@ def export(
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.selection import as_set
-    from grader.shipping import exports
+    from grader.shipping import audience, exports
+    from grader.shipping.editions import edition_for
     from grader.submissions.submission import Files
 
-    name = _course_name(course_name)
-    course = _checked(name)
-    # Left to be inferred, an edition would let a student lower the maximum by leaving a file out.
-    edition = edition or max((year for year, same in course.editions.items() if same == course.chapters), default=None)
-    course, exercises, _year = as_set(course, only, edition, Files([]))
-    passed_on = ["--edition", edition] if edition else []
-    passed_on += ["--lang", lang.value] if lang else []
-    passed_on += [] if fail_under is None else ["--fail-under", f"{fail_under:g}"]
+    name, command = _course_name(course_name), f"export {platform.value}"
     output = output or Path(platform.value)
-    packed = exports.make(platform.value, name, course, exercises, passed_on, image)
-    _write(packed, output, f"export {platform.value}", force)
-    say(_("Wrote the set-up to {path}.").format(path=output) + " " + exports.next_step(platform.value))
+    course = _checked(name, output)
+    if platform is not Platform.container:
+        edition = edition or edition_for(course, only)
+    course, exercises, _year = as_set(course, only, edition, Files([]))
+    passed_on = ["--lang", lang.value] if lang else []
+    passed_on += [] if fail_under is None else ["--fail-under", f"{fail_under:g}"]
+    made = exports.make(exports.Request(platform.value, name, course, exercises, edition, passed_on, image))
+    if platform.value in exports.PUBLIC:
+        audience.check_for_students(output, command, is_given_whole=platform is Platform.classroom50)
+    elif made.has_course_code:
+        audience.check_for_staff(output)
+    _write(made.files, output, command, force)
+    say(_("Wrote the set-up to {path}.").format(path=output))
+    if edition:
+        say(_("It grades the {year} edition.").format(year=edition))
+    say("\n".join(made.steps))
+    for note in made.notes:
+        warn(note)
 
 
 def _course_name(given: str | None) -> str:
@@ -102,33 +121,31 @@ def _course_name(given: str | None) -> str:
     return given or ("." if is_in_a_course else "basics")
 
 
-def _checked(name: str) -> Course:
+def _checked(name: str, output: Path) -> Course:
     from grader.audit.run import check_before_shipping
     from grader.custom.recipes import recipe_of
     from grader.loading import load_course
     from grader.pipeline import Grader
     from grader.sandbox.processes import Sandbox
+    from grader.selection import BUILT_IN
+    from grader.shipping import audience
 
-    course = load_course(name)
-    if own := recipe_of(name).own:
-        ids = {exercise.id for exercise in own.exercises}
+    course, recipe = load_course(name), recipe_of(name)
+    audience.check_apart(output, course.folder if name in BUILT_IN else recipe.folder)
+    if recipe.own:
+        ids = {exercise.id for exercise in recipe.own.exercises}
         with Sandbox() as sandbox:
             check_before_shipping(Grader(course, sandbox), [e for e in course.exercises if e.id in ids])
     return course
 
 
-def _write(packed: Packed, output: Path, command: str, force: bool) -> None:
+def _write(files: dict[str, bytes], output: Path, command: str, force: bool) -> None:
     from grader.shipping.wheel import is_script, zipped
 
     if output.suffix.lower() == ".zip":
-        archive = packed.files.get("autograder.zip") or zipped(packed.files)
+        archive = files["autograder.zip"] if command == "export gradescope" else zipped(files)
         outputs.File(output, command, outputs.if_edited(force)).write(archive)
     else:
-        if (output / "course.py").exists() or (output / "course.toml").exists():
-            raise InputError(_("{path} is a course's own folder. Choose another --output.").format(path=output))
-        outputs.Folder(output, command, outputs.if_edited(force)).write(packed.files, tidy=True)
-        for name in (name for name, data in packed.files.items() if is_script(name, data)):
+        outputs.Folder(output, command, outputs.if_edited(force)).write(files, tidy=True)
+        for name in (name for name, data in files.items() if is_script(name, data)):
             (output / name).chmod(0o755)
-    if packed.unfrozen:
-        message = _("{ids} cannot be judged without the course's code, so students get no practice cases for it.")
-        warn(message.format(ids=listed(packed.unfrozen)))

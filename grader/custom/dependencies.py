@@ -13,16 +13,16 @@ from traceback import walk_stack
 from typing import Any, NamedTuple
 
 from grader.authoring import Exercise, NoLoops, PeakMemory
-from grader.custom import fresh, given, recipes
-from grader.custom.importing import is_installed
+from grader.custom import fresh, given, recipes, settings
+from grader.custom.importing import is_installed, module_files
 from grader.diagnosis.catalogue import as_function
-from grader.grading.cases import cases_for, fixed_inputs, fragile_cases
+from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs, fragile_cases
 from grader.grading.compare import evaluate
 from grader.selection import BUILT_IN
 
 OUTSIDE = "../"
 _SEEDS = 12
-_NO_FILES = ("/proc/", "/sys/", "/dev/")
+_OF_THE_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/")
 
 
 class Dependencies(NamedTuple):
@@ -49,8 +49,8 @@ def watch(course_name: str) -> Dependencies:
     watcher, import_path = _Watcher(), set(sys.path)
     recipe = recipes.recipe_of(course_name)
     folder = Path(os.path.abspath(recipe.path.parent))
-    chapters = [recipe.own.chapters, *recipe.own.editions.values()] if recipe.own else []
-    exercises = dict.fromkeys(e for edition in chapters for chapter in edition for e in chapter.exercises)
+    chapters = recipe.own.every_chapter if recipe.own else []
+    exercises = dict.fromkeys(exercise for chapter in chapters for exercise in chapter.exercises)
     variants = [variant for exercise in exercises for variant in (exercise, *exercise.alternatives)]
     by_seed = []
     for seed in range(_SEEDS):
@@ -59,13 +59,14 @@ def watch(course_name: str) -> Dependencies:
                 with contextlib.suppress(Exception):  # A mistake may well raise, and the audit reports the rest.
                     task()
         by_seed.append(set(watcher.paths))
-    modules = {name: Path(os.path.abspath(file)) for name, file in _module_files()}
+    modules = {name: Path(os.path.abspath(file)) for name, file in module_files()}
     read = {path for path in (*watcher.paths, *modules.values()) if path.is_file() and path not in watcher.written}
     read |= _alike(read - by_seed[0] - set(modules.values())) | _named_data(folder, read)
     added_by_course = {Path(os.path.abspath(entry)) for entry in set(sys.path) - import_path}
     libraries = {place for name, file in modules.items() if (place := _library(name, file))[0] not in added_by_course}
-    given_files = given.files_in(Path(os.path.abspath(recipe.folder)) / "exercises")
-    files = _by_key(sorted({*read, *given_files} - {folder / recipe.path.name}), folder, libraries)
+    stubs = filter(Path.is_file, (Path(os.path.abspath(recipe.folder), "exercises", c.file) for c in chapters))
+    used = {*read, *stubs, *settings.apply(recipe).given.values()}
+    files = _by_key(sorted(used - {folder / recipe.path.name}), folder, libraries)
     if recipe.path.is_file():
         files[recipes.FROZEN if recipe.path.name == recipes.FROZEN else recipes.SETTINGS] = folder / recipe.path.name
     return Dependencies(dict(sorted(files.items())), read)
@@ -83,7 +84,7 @@ class _Watcher:
         path = os.path.abspath(os.fsdecode(args[0]))
         if event == "open" and args[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             self.written.add(Path(path))
-        elif not path.startswith(_NO_FILES) and not is_installed(path) and not _is_a_package_starting():
+        elif not path.startswith(_OF_THE_SYSTEM) and not is_installed(path) and not _is_a_package_starting():
             self.paths.add(Path(path))
 
 
@@ -115,15 +116,9 @@ def _tasks(exercise: Exercise, seed: str, is_thorough: bool) -> Iterator[Callabl
     for case in cases:
         yield from (partial(run_form, form, case.args) for form in forms)
         yield from (partial(run_out, work, case.args) for work in (*exercise.working.values(), exercise.terms) if work)
+    yield partial(cases_for, exercise, PUBLIC_SEED)
     yield from (partial(fragile_cases, exercise, fragility) for fragility in exercise.fragilities)
     yield from (partial(run_rule, rule) for rule in exercise.checks if isinstance(rule, NoLoops | PeakMemory))
-
-
-def _module_files() -> Iterator[tuple[str, str]]:
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and not is_installed(file):
-            yield name, file
 
 
 def _alike(picked: Iterable[Path]) -> set[Path]:

@@ -9,19 +9,25 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from grader.authoring import Avoids, Check, Exercise, KeepsArguments, NoLoops, Rule
+from grader.custom.public_cases import is_hidden, public_inputs
 from grader.custom.values import Unfreezable, key, to_json
 from grader.diagnosis.catalogue import as_function, theories_of
 from grader.diagnosis.examples import smallest_for
-from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs
+from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
 from grader.grading.compare import Args, evaluate
 
 _MAX_PAIRS = 300
+
+
+class OnlyHiddenCases(Unfreezable):
+    """Every case is one that hidden runs draw too, and no look-alike could be made."""
 
 
 def freeze(exercise: Exercise, with_mistakes: bool) -> dict[str, Any]:
@@ -35,15 +41,18 @@ class _Freezer:
     def __init__(self, exercise: Exercise, with_mistakes: bool) -> None:
         self.exercise = exercise
         self.with_mistakes = with_mistakes
+        # An exercise that was thawed from a handout has public cases only.
+        self.has_secrets = any(isinstance(check, Check) and check.public for check in exercise.checks)
         self.inputs: dict[str, tuple[int, Args]] = {}
 
     def frozen(self) -> dict[str, Any]:
         exercise = self.exercise
         # Students cannot shrink an input without the reference, so the small examples are made here.
         theories = theories_of(exercise, 1) if self.with_mistakes else []
-        examples = self._numbered(case.args for theory in theories if (case := smallest_for(exercise, theory)))
+        smallest = [case.args for theory in theories if (case := smallest_for(exercise, theory))]
+        examples = self._numbered(args for args in smallest if not self._is_hidden(args))
         checks = [self._check(check) for check in exercise.checks]
-        fragilities = [[f.id, f.message, self._numbered(fixed_inputs(f.cases))] for f in exercise.fragilities]
+        fragilities = [[f.id, f.message, self._numbered(self._shown(f.cases))] for f in exercise.fragilities]
         return {
             **{name: getattr(exercise, name) for name in ("id", "title", "target", "convention", "returns", "hints")},
             "takes": dict(exercise.takes),
@@ -64,20 +73,34 @@ class _Freezer:
     def _numbered(self, inputs: Iterable[Args]) -> list[int]:
         return [self.inputs.setdefault(key(args), (len(self.inputs), args))[0] for args in inputs]
 
+    def _is_hidden(self, args: Args) -> bool:
+        return self.has_secrets and is_hidden(self.exercise, args)
+
+    def _shown(self, generate: Generate) -> list[Args]:
+        """A rule or a fragility may share its generator with a check, and so its inputs with the hidden runs."""
+        return fixed_inputs(partial(public_inputs, self.exercise, generate) if self.has_secrets else generate)
+
     def _check(self, check: Check | Rule) -> dict[str, Any]:
         common = {"kind": type(check).__name__, "name": check.name, "points": check.points}
         if isinstance(check, Check):
             cases = cases_for(self.exercise, PUBLIC_SEED)
-            inputs = self._numbered(cases.all[position].args for position in cases.of_check[check.name])
+            if not cases.all:
+                raise OnlyHiddenCases
+            # A check with no case to show keeps its points in practice, on the cases of the others.
+            positions = cases.of_check[check.name] or range(len(cases.all))
+            inputs = self._numbered(cases.all[position].args for position in positions)
             return {**common, "cases": inputs, "parts": list(check.parts)}
         if isinstance(check, KeepsArguments):
             return common
         if isinstance(check, Avoids):
             return {**common, "names": list(check.names)}
-        common["cases"] = self._numbered(fixed_inputs(check.cases))
+        shown = self._shown(check.cases)
+        if len(shown) < len(fixed_inputs(check.cases)):
+            raise OnlyHiddenCases
+        common["cases"] = self._numbered(shown)
         if isinstance(check, NoLoops):
             return common
-        return {**common, "message": check.message, "limit": [int(check.limit(*a)) for a in fixed_inputs(check.cases)]}
+        return {**common, "message": check.message, "limit": [int(check.limit(*args)) for args in shown]}
 
     def _mistakes(self) -> dict[str, Any]:
         """Each form's results, and those of the pairs that can be made together."""

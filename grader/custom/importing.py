@@ -8,7 +8,7 @@ import runpy
 import site
 import sys
 import sysconfig
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,14 @@ def is_installed(path: str) -> bool:
     """Tells whether a file belongs to Python, to gradlings or to a package that pip has copied into place."""
     real = Path(os.path.realpath(path))
     return not {"site-packages", "dist-packages"}.isdisjoint(real.parts) or not _homes().isdisjoint(real.parents)
+
+
+def module_files() -> Iterator[tuple[str, str]]:
+    """Yields the name and the file of each imported module that is not an installed one."""
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and not is_installed(file):
+            yield name, file
 
 
 @functools.cache

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from grader import toml
 from grader.authoring import Course
 from grader.custom import importing, thawing
+from grader.custom.public_cases import with_public_cases
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.selection import BUILT_IN, did_you_mean
@@ -48,7 +49,7 @@ def _run(code: Path) -> Course:
         raise InputError(authors_error(error, code)) from error
     if not isinstance(found, Course):
         raise InputError(_("{path} has to define COURSE = Course(...).").format(path=code))
-    return found
+    return with_public_cases(found)
 
 
 def authors_error(error: Exception, code: Path = Path(CODE)) -> str:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from importlib import metadata, util
-from pathlib import Path
 from typing import Any
 
 from grader import toml
 from grader.authoring import Chapter, Course
 from grader.authoring._course import Policy
+from grader.custom.given import given_by
+from grader.custom.recipes import Recipe
 from grader.errors import InputError
 from grader.installation import distributions_by_package
 from grader.language import _, listed
@@ -38,7 +39,8 @@ class _Wrong(Exception):
         self.key, self.cause = key, cause
 
 
-def apply(own: Course | None, settings: Mapping[str, Any], path: Path) -> Course:
+def apply(recipe: Recipe) -> Course:
+    own, settings, path = recipe
     if isinstance(version := settings.get("format"), int) and version > FORMAT:
         raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
     toml.check(settings, _KEYS, path)
@@ -46,7 +48,8 @@ def apply(own: Course | None, settings: Mapping[str, Any], path: Path) -> Course
         course = _picked(_joined(own, settings.get("base")), settings.get("exercises"))
         name = settings.get("name") or (own or course).name
         packages = _with_dependencies(_packages(settings.get("packages", course.packages)))
-        return replace(course, name=name, packages=packages, policy=_policy(course, settings))
+        given = given_by(recipe, course).files
+        return replace(course, name=name, packages=packages, policy=_policy(course, settings), given=given)
     except _Wrong as wrong:
         message = _("In {path}, {key}: {cause}")
         raise InputError(message.format(path=path, key=wrong.key, cause=wrong.cause)) from None

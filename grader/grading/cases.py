@@ -57,15 +57,16 @@ def cases_for(exercise: Exercise, seed: str) -> Cases:
     cases: list[Case] = []
     spans: dict[Generate, range] = {}
     checks = [check for check in exercise.checks if isinstance(check, Check)]
-    for check in checks:
-        if check.cases not in spans:
-            drawn = draw(check.cases, seed, exercise.id, len(spans))
+    generators = {c.name: c.public if c.public and seed == PUBLIC_SEED else c.cases for c in checks}
+    for name, generate in generators.items():
+        if generate not in spans:
+            drawn = draw(generate, seed, exercise.id, len(spans))
             valid = [args for args in drawn if exercise.valid is None or exercise.valid(*args)]
-            if not valid:
-                raise GraderFault(f"the check {check.name!r} of {exercise.id} has no valid case")
-            spans[check.cases] = range(len(cases), len(cases) + len(valid))
+            if not valid and seed != PUBLIC_SEED:  # A check may well have no case that can be shown.
+                raise GraderFault(f"the check {name!r} of {exercise.id} has no valid case")
+            spans[generate] = range(len(cases), len(cases) + len(valid))
             cases += [solve(exercise, args) for args in valid]
-    return Cases(cases, {check.name: spans[check.cases] for check in checks})
+    return Cases(cases, {name: spans[generate] for name, generate in generators.items()})
 
 
 @functools.lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.authoring import Exercise
@@ -33,8 +34,9 @@ def judge(exercise: Exercise, case: Case, outcome: Outcome) -> Answer:
 class Seat:
     """Holds a worker for one submission, and replaces it when it dies."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, given: Mapping[str, Path]) -> None:
         self._sandbox = sandbox
+        self._given = given
         self._worker: Worker | None = None
 
     @property
@@ -44,6 +46,7 @@ class Seat:
     def run(self, job: Job, seconds: float) -> Run:
         if self._worker is None or not self._worker.alive:
             self._worker = Worker(self._sandbox)
+            self._worker.give(self._given)
         return self._worker.run(job, seconds)
 
     def vacate(self) -> None:

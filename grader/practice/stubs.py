@@ -9,9 +9,11 @@ import textwrap
 from grader.authoring import Course
 from grader.disk import read_bytes
 from grader.language import _
+from grader.selection import BUILT_IN
 from grader.submissions.source import from_python
 from grader.submissions.statements import ParsedFile
 
+MAX_FILE_MB = 200
 _DOCSTRING = re.compile(r'^( *)"""(.+?)"""', re.M | re.S)
 
 
@@ -25,6 +27,18 @@ def stubs_of(course: Course) -> dict[str, bytes]:
             stub = before + after if after else before.rstrip() + b"\n"
         stubs[chapter.file] = _translated(stub)
     return stubs
+
+
+def given_to_students(course_name: str, course: Course) -> tuple[dict[str, bytes], list[str]]:
+    """Returns the given files, and a line on each file of exercises/ that students do not get."""
+    if course_name in BUILT_IN:
+        return {}, []
+    from grader.custom import given, recipes  # The built-in courses start sooner without these.
+
+    files, withheld = given.given_by(recipes.recipe_of(course_name), course)
+    message = _("Students do not get exercises/{name}: {reason}.")
+    notes = [message.format(name=name, reason=reason.rstrip(".。")) for name, reason in withheld.items()]
+    return {name: read_bytes(path, MAX_FILE_MB) for name, path in files.items()}, notes
 
 
 def lines_of(name: str, file_name: str, data: bytes) -> slice:

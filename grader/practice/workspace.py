@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.disk import write_whole, writing_to
+from grader.disk import write_file, write_whole, writing_to
 from grader.errors import InputError
 from grader.language import _
 
@@ -77,8 +77,8 @@ def marker(course: str) -> bytes:
     return json.dumps({"format": FORMAT, "course": course}).encode()
 
 
-def create(root: Path, course: str, stubs: Mapping[str, bytes]) -> list[Path]:
-    """Returns the stubs that were written. A file that is there already is never touched."""
+def create(root: Path, course: str, files: Mapping[str, bytes]) -> list[str]:
+    """Returns the names of the files that were written. A file that is there already is never touched."""
     written = []
     if not course.isidentifier():
         _check_apart(root, course)
@@ -88,8 +88,8 @@ def create(root: Path, course: str, stubs: Mapping[str, bytes]) -> list[Path]:
             write_whole(root / STATE / MARKER, marker(course))
         elif (existing := _load(root).course) not in (course, str(root / course)):
             raise InputError(_("{root} is a workspace for the course {course}.").format(root=root, course=existing))
-        for name, stub in stubs.items():
+        for name, data in files.items():
             if not os.path.lexists(root / name):
-                write_whole(root / name, stub)
-                written.append(root / name)
+                write_file(root / name, data)
+                written.append(name)
     return written

@@ -6,9 +6,12 @@ import builtins
 import contextlib
 import os
 import pickle
+import shutil
 import threading
 import time
+from collections.abc import Mapping
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderFault
@@ -24,6 +27,7 @@ class Worker:
     def __init__(self, sandbox: Sandbox, is_guarded: bool = True) -> None:
         self._process = sandbox.start(is_guarded)
         self._exit_code: int | None = None
+        self._given_sizes: list[int] = []
         try:
             wire.read(self._process.replies)  # sent once it is confined, and before any student code runs
         except (EOFError, wire.Garbled) as error:
@@ -33,6 +37,17 @@ class Worker:
     @property
     def alive(self) -> bool:
         return self._exit_code is None
+
+    def give(self, files: Mapping[str, Path]) -> None:
+        """Copies a course's given files into the scratch folder. Call it before any student code runs there."""
+        for name, source in files.items():
+            copy = Path(self._process.scratch, name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, copy)
+            for part in (Path(name), *Path(name).parents[:-1]):  # The worker may be another user.
+                Path(self._process.scratch, part).chmod(0o755)
+        if files:
+            self._given_sizes = [entry.stat().st_size for entry in Path(self._process.scratch).iterdir()]
 
     def run(self, job: Job, seconds: float) -> Run:
         """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
@@ -117,11 +132,15 @@ class Worker:
                     return "threads"
 
     def _scratch_is_full(self) -> bool:
+        max_files, max_bytes = (
+            limits.SCRATCH_FILES + len(self._given_sizes),
+            limits.SCRATCH_BYTES + sum(self._given_sizes),
+        )
         sizes = []
         with contextlib.suppress(OSError), os.scandir(self._process.scratch) as entries:
-            for entry in islice(entries, limits.SCRATCH_FILES + 1):
+            for entry in islice(entries, max_files + 1):
                 sizes.append(entry.stat(follow_symlinks=False).st_size)
-        return len(sizes) > limits.SCRATCH_FILES or sum(sizes) > limits.SCRATCH_BYTES
+        return len(sizes) > max_files or sum(sizes) > max_bytes
 
 
 def _outcome(reply: Any) -> Outcome:

@@ -22,18 +22,23 @@ _WHEEL = b"Wheel-Version: 1.0\nGenerator: gradlings\nRoot-Is-Purelib: true\nTag:
 
 
 @functools.cache
-def build() -> bytes:
+def build(with_solutions: bool) -> bytes:
     try:
         installed = metadata.distribution("gradlings")
     except metadata.PackageNotFoundError as error:
         raise GraderFault(_("gradlings has to be installed with pip before it can make a copy of itself.")) from error
-    files = {name: path.read_bytes() for name, path in own_files().items()}
+    files = {name: path.read_bytes() for name, path in own_files().items() if with_solutions or not _solves(name)}
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         if text := installed.read_text(name):
             files[f"{_INFO}/{name}"] = text.encode()
     files[f"{_INFO}/WHEEL"] = _WHEEL
     record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
     return zipped({**files, f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()})
+
+
+def _solves(name: str) -> bool:
+    """The scaffold counts, since its exercise may live on in an instructor's course."""
+    return not {"solutions", "right_answers", "scaffold"}.isdisjoint(name.split("/"))
 
 
 def _digest(data: bytes) -> str:

@@ -13,7 +13,7 @@ import struct
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -66,6 +66,10 @@ def modules_beside(path: Path, names: Collection[str] | None) -> Sequence[Source
     others = path.parent.glob("*.py") if names is None else map(path.with_name, names)
     entries = [on_disk(other, other.name) for other in others if other != path and is_file_in(other, path.parent)]
     return read_entries(str(path.parent), entries).graded
+
+
+def given_modules(files: Mapping[str, Path]) -> list[Source]:
+    return [_source(on_disk(path, name)) for name, path in files.items() if name.endswith(".py")]
 
 
 def no_such_path(path: Path) -> str:

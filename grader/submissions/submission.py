@@ -6,7 +6,7 @@ import ast
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -26,13 +26,17 @@ class Files(NamedTuple):
 
 
 class Submission:
-    def __init__(self, files: Files, packages: Sequence[str] = (), is_legacy: bool = False) -> None:
+    def __init__(
+        self, files: Files, packages: Sequence[str] = (), is_legacy: bool = False, given: Sequence[Source] = ()
+    ) -> None:
+        """The course's `given` modules stand in for those that the student did not hand in."""
         self.files = files
         self._is_legacy = is_legacy
         self._packages = frozenset(packages)
         self._parsed: dict[str, ParsedFile] = {}
         self._modules = [source for source in (*files.graded, *files.importable) if source.path.endswith(".py")]
-        folders = {part for source in self._modules for part in source.path.split("/")[:-1]}
+        self._given = given
+        folders = {part for source in (*self._modules, *given) for part in source.path.split("/")[:-1]}
         self._folders = frozenset(folders | set(packages)) - {"numpy"}
 
     def parsed(self, source: Source) -> ParsedFile:
@@ -68,9 +72,12 @@ class Submission:
 
     def _program(self, entry: ParsedFile, target: str) -> Program:
         def find_module(name: str) -> ParsedFile | None:
-            matches = [source for source in self._modules if source.stem == name and name != "numpy"]
+            is_it = partial(_is_module, name)
+            matches = list(filter(is_it, self._modules)) or list(filter(is_it, self._given))
             folder = posixpath.dirname(entry.source.path)
-            matches.sort(key=lambda source: (posixpath.dirname(source.path) != folder, source.path))
+            matches.sort(
+                key=lambda source: (source.stem != name, posixpath.dirname(source.path) != folder, source.path)
+            )
             return self.parsed(matches[0]) if matches else None
 
         return Program(entry, target, find_module, self._folders)
@@ -80,6 +87,10 @@ class Submission:
 def _parse(source: Source, is_legacy: bool) -> ParsedFile:
     """Remembered, so that `grade watch` parses only the file that was saved."""
     return ParsedFile(source, is_legacy)
+
+
+def _is_module(name: str, source: Source) -> bool:
+    return name != "numpy" and (source.stem == name or f"/{source.path}".endswith(f"/{name}/__init__.py"))
 
 
 def _rank(source: Source, expected_file: str, packages: frozenset[str]) -> tuple[bool, int, bool, bool, int]:

@@ -99,3 +99,16 @@ def test_a_fault_is_the_platforms_own_error(grade, faulty, format, words):
 @pytest.mark.parametrize(("percent", "exit_code"), [("50", 0), ("50.1", 1), ("101", 2)])
 def test_fail_under(grade, write, percent, exit_code):
     assert grade("run", write(RIGHT), "--only", "gd_step,svm_loss", "--fail-under", percent).returncode == exit_code
+
+
+def test_prairielearn_gets_a_result_when_the_course_is_missing(grade, mixed, tmp_path):
+    grade("run", mixed, "--course", "gone", "--format", "prairielearn", "--output", "results.json")
+    result = json.loads((tmp_path / "results.json").read_text())
+    assert (result["gradable"], "no course gone" in result["format_errors"][0]) == (False, True)
+
+
+def test_classroom50_shows_the_feedback(grade, mixed, tmp_path):
+    grade("run", mixed, *ONLY, "--format", "classroom50", "--output", "out/result.json")
+    assert re.search(
+        r"### `l1_distances`\n\n````text\nValueError", (tmp_path / "out" / "release-body.md").read_text("utf-8")
+    )

@@ -38,3 +38,40 @@ def quick_install():
         "PYTHONPATH": sysconfig.get_path("purelib"),
     }
     return {**os.environ, **borrowed, "LANGUAGE": "en"}
+
+
+@pytest.fixture
+def with_given_files(course):
+    """The solution needs a given module, a given package, and a data file that it finds in two ways."""
+
+    def make(settings=None):
+        uses = """from pathlib import Path
+
+import numpy as np
+from helpers import DELTA, maths
+from utils import rows_of
+
+POWER = np.loadtxt(Path(__file__).parent / "data" / "power.txt")
+
+
+def squared_hinge(scores, y):
+    assert POWER == np.loadtxt("data/power.txt")
+    rows = rows_of(y)"""
+        start = "import numpy as np\n\n\ndef squared_hinge(scores, y):\n    rows = np.arange(len(y))"
+        edits = [(start, uses), ("None] + 1)", "None] + DELTA)"), ("margins**2", "maths.raised(margins, POWER)")]
+        folder = course(settings, edits)
+        given = {
+            "utils.py": "import numpy as np\n\ndef rows_of(y):\n    return np.arange(len(y))\n",
+            "helpers/__init__.py": "from .constants import DELTA\n",
+            "helpers/constants.py": "DELTA = 1\n",
+            "helpers/maths.py": "def raised(x, power):\n    return x**power\n",
+            "data/power.txt": "2\n",
+            "README.md": "# From the instructor\n",
+            "sheet.pdf": "%PDF",
+        }
+        for name, text in given.items():
+            (folder / "exercises" / name).parent.mkdir(exist_ok=True)
+            (folder / "exercises" / name).write_text(text)
+        return folder
+
+    return make

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,11 +18,14 @@ SETTINGS = 'base = "basics"\nexercises = ["gd_step", "squared_hinge"]'
 
 
 @pytest.fixture
-def export(grade, course, answer, tmp_path):
-    """Exports to one folder under the root, and hands in half of the work at another."""
+def export(grade, with_given_files, tmp_path):
+    """Exports to one folder under the root, and hands in half of the work, without the given files, at another."""
 
     def run(platform, target, submission, *args):
-        assert grade("export", platform, "--course", course(SETTINGS), "--output", target, *args).returncode == 0
+        folder = with_given_files(SETTINGS)
+        done = grade("export", platform, "--course", folder, "--output", target, *args)
+        assert done.returncode == 0, done.stderr
+        answer = (folder / "solutions" / "hinge.py").read_text().replace("# TOP-SECRET\n", "")
         shutil.rmtree(tmp_path / "mine")
         (tmp_path / submission).mkdir(parents=True, exist_ok=True)
         (tmp_path / submission / "hinge.py").write_text(answer)
@@ -65,6 +70,7 @@ def test_github(export, tmp_path, environment, program):
     repository = export("github", "repository", "repository", "--fail-under", "50")
     workflow = repository / ".github" / "workflows" / "grade.yml"
     subprocess.run([program("actionlint"), workflow], check=True)
+    assert re.findall(r"uses: (.*)", workflow.read_text()) == ["actions/checkout@v7", "actions/setup-python@v7"]
     assert not list(repository.rglob("course.py"))
     environment |= {"RUNNER_TEMP": str(tmp_path), "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
     for step in yaml.safe_load(workflow.read_text())["jobs"]["grade"]["steps"]:
@@ -87,21 +93,107 @@ def test_classroom50(export, tmp_path, environment):
     result = json.loads((tmp_path / "checkout" / "result.json").read_text())
     assert (result["score"], result["max-score"], result["owner"]) == (10, 20, "ada")
     assert not (tmp_path / "elsewhere").exists()
+    assert "| `squared_hinge` | passed | 10/10 |" in (tmp_path / "checkout" / "release-body.md").read_text()
 
 
 def test_prairielearn(export, tmp_path, environment):
     question = export("prairielearn", "question", "grade/student")
     options = json.loads((question / "info.json").read_text())["externalGradingOptions"]
     assert options["timeout"] <= 600
-    assert 'file-names="optimization.py, hinge.py"' in (question / "question.html").read_text()
+    assert '<pl-file-upload optional-file-names="optimization.py, hinge.py"' in (question / "question.html").read_text()
     shutil.copytree(question / "tests", tmp_path / "grade" / "tests")
-    subprocess.run(options["entrypoint"].replace("/grade", f"{tmp_path}/grade").split(), env=environment, check=True)
-    assert json.loads((tmp_path / "grade" / "results" / "results.json").read_text())["score"] == 0.5
+
+    def result():
+        command = options["entrypoint"].replace("/grade", f"{tmp_path}/grade").split()
+        subprocess.run(command, env=environment, check=True)
+        return json.loads((tmp_path / "grade" / "results" / "results.json").read_text())
+
+    assert result()["score"] == 0.5
+    next((tmp_path / "grade" / "tests").glob("*.whl")).unlink()
+    assert result() == {
+        "gradable": False,
+        "format_errors": ["The grader could not run. That is no fault of this code."],
+    }
 
 
-def test_an_export_pins_the_edition_and_overwrites_no_work(grade, tmp_path):
-    grade("export", "gitlab", "--course", "cs231n", "--output", ".")
-    assert "--edition 2024" in (tmp_path / ".gitlab-ci.yml").read_text()
+def test_an_export_overwrites_no_work(grade, tmp_path):
     (tmp_path / ".gitlab-ci.yml").write_text("mine")
     assert grade("export", "gitlab", "--output", ".").returncode == 2
     assert (tmp_path / ".gitlab-ci.yml").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("words", "year"),
+    [
+        ([], None),
+        (["--only", "softmax.py"], None),
+        (["--only", "k_nearest_neighbor.py"], "2026"),
+        (["--only", "linear_svm.py,softmax.py"], "2024"),
+        (["--edition", "2025"], "2025"),
+    ],
+)
+def test_the_edition_follows_from_the_exercises_or_is_asked_for(grade, tmp_path, words, year):
+    done = grade("export", "gitlab", "--course", "cs231n", "--output", ".", *words)
+    if year:
+        assert f"It grades the {year} edition." in done.stdout
+        assert f"--edition {year}" in (tmp_path / ".gitlab-ci.yml").read_text()
+    else:
+        assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+        assert "(2015–2024, 2025–2026). Give yours with --edition" in done.stderr
+
+
+def test_a_borrowed_course_keeps_its_edition_when_frozen(grade, course, tmp_path):
+    grade("export", "github", "--course", course('base = "cs231n"'), "--edition", "2026")
+    frozen = tmp_path / "github" / ".github" / "gradlings" / "course"
+    done = grade("run", "mine/solutions", "--course", frozen, "--edition", "2026", "--format", "json")
+    ids = [result["id"] for result in json.loads(done.stdout)["exercises"]]
+    assert ("squared_hinge" in ids, "svm_loss_naive" in ids) == (True, False)
+
+
+def test_the_timeout_is_never_cut(grade, course, tmp_path):
+    (tmp_path / "long.toml").write_text('exercises = ["core"]\ntimeout = 60')
+    said = {name: grade("export", name, "--course", "long.toml").stdout for name in ("gradescope", "prairielearn")}
+    grade("export", "github", "--course", "long.toml")
+    with zipfile.ZipFile(tmp_path / "gradescope" / "autograder.zip") as archive:
+        assert b"--timeout 60 " in archive.read("run_autograder")
+    assert "timeout to 13 minutes" in said["gradescope"]
+    assert "--timeout 60 " in (tmp_path / "prairielearn" / "tests" / "grade.sh").read_text()
+    assert json.loads((tmp_path / "prairielearn" / "info.json").read_text())["externalGradingOptions"]["timeout"] == 600
+    assert "timeout-minutes: 15" in (tmp_path / "github" / ".github" / "workflows" / "grade.yml").read_text()
+
+
+def test_an_export_carries_what_the_course_uses_and_nothing_else(grade, course, answer, write, tmp_path):
+    imports = """import sys
+sys.path.insert(0, str(Path(__file__).parents[1] / "shared"))
+import common, sklearn
+from library.maths import ONE
+from ref.power import POWER
+import numpy as np
+
+from grader"""
+    folder = course(None, [("import numpy as np\n\nfrom grader", imports), ("power=2", "power=POWER * ONE")])
+    for name in ("mine/ada.py", "mine/data/roster.csv", "mine/marks/gradebook.csv", "shared/common.py"):
+        write("", name)
+    write("POWER = 2", "mine/ref/power.py")
+    write("ONE = 1", "path/library/maths.py")
+    done = grade("export", "prairielearn", "--course", folder, env={"PYTHONPATH": str(tmp_path / "path")})
+    assert "left out: ada.py, data/roster.csv, marks/gradebook.csv" in done.stderr
+    tests = tmp_path / "prairielearn" / "tests"
+    carried = {path.relative_to(tests / "course").as_posix() for path in tests.glob("course/**/*.*")}
+    own = ("course.py", "exercises/hinge.py", "gradlings-given.json", "library/maths.py", "ref/power.py")
+    assert carried == {"shared/common.py", *(f"mine/{name}" for name in own)}
+    assert re.search(r"scikit-learn\n.*--course tests/course/mine ", (tests / "grade.sh").read_text(), re.S)
+    for name in ("mine", "shared", "path"):
+        shutil.rmtree(tmp_path / name)
+    assert grade("run", write(answer), "--course", tests / "course" / "mine").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "words"), [("'mine/power.txt'", "power.txt not found"), ("{absolute!r}", "which will not be there")]
+)
+def test_a_course_that_works_only_where_it_lies_is_refused(grade, course, tmp_path, path, words):
+    path = path.format(absolute=str(tmp_path / "mine" / "power.txt"))
+    folder = course(None, [("power=2", f"power=np.loadtxt({path})")])
+    (folder / "power.txt").write_text("2")
+    done = grade("export", "gradescope", "--course", folder)
+    assert (done.returncode, words in done.stderr, (tmp_path / "gradescope").exists()) == (2, True, False)

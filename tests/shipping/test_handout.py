@@ -39,20 +39,26 @@ def test_students_are_diagnosed_without_the_course(grade, course, answer, tmp_pa
     assert "NotImplementedError" in (handout / "hinge.py").read_text()
 
 
+@pytest.mark.parametrize("platform", ["github", "gitlab", "classroom50"])
+def test_a_public_export_holds_none_of_the_courses_code(grade, course, tmp_path, platform):
+    grade("export", platform, "--course", course("timeout = 3"))
+    assert_no_secret(tmp_path / platform)
+
+
+def assert_no_secret(folder):
+    contents = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+    with zipfile.ZipFile(next(folder.rglob("*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if "/solutions/" in name or "/right_answers/" in name]
+        contents += [wheel.read(name) for name in wheel.namelist()]
+    secrets = ("TOP-SECRET", "margins**power", "margins**2, axis", "2 * rng.normal(size=(N, C)), rng")
+    for secret in (*secrets, "combine(size(predictions", str(folder.parent)):
+        assert not any(secret.encode() in content for content in contents), secret
+
+
 def test_it_holds_none_of_the_courses_code(grade, course, answer, tmp_path):
     folder = course("timeout = 3", [("\nSQUARED_HINGE = Exercise(", DRIVEN)])
     grade("handout", "--course", folder, "--output", "handout")
-    contents = [path.read_bytes() for path in (tmp_path / "handout").rglob("*") if path.is_file()]
-    with zipfile.ZipFile(next((tmp_path / "handout").rglob("*.whl"))) as wheel:
-        contents += [wheel.read(name) for name in wheel.namelist()]
-    for secret in (
-        "TOP-SECRET",
-        "margins**power",
-        "margins**2, axis",
-        "2 * rng.normal(size=(N, C)), rng",
-        str(tmp_path),
-    ):
-        assert not any(secret.encode() in content for content in contents), secret
+    assert_no_secret(tmp_path / "handout")
     assert graded(grade, tmp_path / "handout", answer)["status"] == "passed"
     renamed = graded(grade, tmp_path / "handout", answer.replace("scores", "S"))
     assert "unexpected keyword" in renamed["summary"]  # so the driver made the call
@@ -102,3 +108,32 @@ def test_an_answer_that_was_left_in_a_stub_is_not_shipped(grade, course, answer,
     done = grade(*words, "--course", "mine", "--output", "out")
     assert (done.returncode, (tmp_path / "out").exists()) == (2, False)
     assert "stub is graded as passed" in done.stderr
+
+
+def test_a_name_stays_text_in_the_readme(grade, course, tmp_path):
+    grade("handout", course('name = "hw_1 <img src=x>\\n[a](b) *c*"'))
+    title = (tmp_path / "handout" / "README.md").read_text().partition("\n")[0]
+    assert title == r"# hw_1 &lt;img src=x&gt; \[a\](b) \*c\*"
+
+
+def test_a_handout_and_a_workflow_share_a_repository(grade, course, tmp_path):
+    folder, seen = course(), []
+    for words in (["export", "github"], ["handout"]) * 2:
+        assert grade(*words, "--course", folder, "--output", "repo").returncode == 0
+        seen.append(set((tmp_path / "repo").rglob("*")))
+    assert seen[0] < seen[1] == seen[2] == seen[3]
+    assert {tmp_path / "repo" / name for name in ("hinge.py", ".github/workflows/grade.yml")} <= seen[3]
+    refused = grade("export", "gradescope", "--course", folder, "--output", "repo/set-up")
+    assert (refused.returncode, "goes to students" in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("words", [["problemset", "set.toml"], ["class", "class", "--only", "gd_step"]])
+def test_a_folder_that_holds_a_record_is_not_handed_out(grade, write, tmp_path, words):
+    (tmp_path / "set.toml").write_text('variants = 2\nproblems = ["svm-table"]\nformats = ["markdown"]')
+    write("", "class/ada.py")
+    assert grade(*words, "--output", "out/record").returncode == 0
+    before = {path: path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}
+    for command in (["handout", "--output", "out/record", "--force"], ["export", "classroom50", "--output", "out"]):
+        done = grade(*command)
+        assert (done.returncode, "Students would get" in done.stderr) == (2, True)
+    assert before == {path: path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}

@@ -17,6 +17,7 @@ from grader.reports.text import printable
 
 _MAX_MESSAGE = 4000
 _MAX_SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB whole
+_MAX_RELEASE_BYTES = 100_000  # GitHub refuses a release whose text has more than 125,000 characters.
 
 
 def render(report: Report, folder: Path) -> str:
@@ -54,15 +55,20 @@ def _escaped(text: str) -> str:
     return printable(text).replace("%", "%25").replace("\n", "%0A").replace("##[", "## [")
 
 
-def step_summary(report: Report) -> str:
+def release_body(report: Report) -> str:
+    return step_summary(report, _MAX_RELEASE_BYTES)
+
+
+def step_summary(report: Report, max_bytes: int = _MAX_SUMMARY_BYTES) -> str:
     rows = [f"| `{r.id}` | {wording.status_word(r.status)} | {r.score}/{r.max_score} |" for r in report.exercises]
     header = f"| {_('Exercise')} | {_('Result')} | {_('Points')} |\n|---|---|--:|"
     blocks = [f"## {wording.outcome(report)}", "\n".join([header, *rows]), _fenced(wording.overview(report)[:20_000])]
-    room = _MAX_SUMMARY_BYTES - len("".join(blocks).encode())
-    for result in filter(wording.needs_explaining, report.exercises):
+    room = max_bytes - len("".join(blocks).encode())
+    for result in (result for result in report.exercises if wording.needs_explaining(result) or result.notes):
         block = f"### `{result.id}`\n\n{_fenced(plain_feedback(result))}"
         room -= len(block.encode()) + 2
-        blocks += [block] * (room > 0)
+        if room > 0:
+            blocks.append(block)
     return "\n\n".join(blocks) + "\n"
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import platform
 import time
 from typing import Any
 
+from grader.language import _
 from grader.records import Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
@@ -106,7 +108,9 @@ def not_gradable(reason: str) -> str:
 
 
 def _overview(report: Report) -> str:
-    return printable(wording.overview(report))[:_MAX_TEXT]
+    # A platform's Python may be older than the student's, and refuse syntax that worked at home.
+    version = _("Graded with Python {version}.").format(version=platform.python_version())
+    return f"{printable(wording.overview(report))[:_MAX_TEXT]}\n{version}"
 
 
 def _dumped(document: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ import __future__
 import ast
 import builtins
 import functools
+import posixpath
 import sys
 from collections.abc import Sequence
 from types import CodeType, ModuleType
@@ -77,7 +78,10 @@ class Loader:
         if name not in self.modules:
             module = self.modules[name] = ModuleType(f"student_{name}")
             path, statements = self.code.modules[name]
-            vars(module).update(__builtins__=self.builtins, __file__=path, __getattr__=self._missing)
+            # The given files are in the current folder, so that is where the graded file seems to be.
+            home = posixpath.dirname(self.code.modules[self.code.entry].path) + "/"
+            missing = functools.partial(self._missing, name)
+            vars(module).update(__builtins__=self.builtins, __file__=path.removeprefix(home), __getattr__=missing)
             sys.modules[module.__name__] = module  # dataclasses look their module up
             for position, statement in enumerate(statements):
                 if self.patch and (self.patch.module, self.patch.position) == (name, position):
@@ -95,7 +99,9 @@ class Loader:
                 if not isinstance(cause, ImportError):  # an earlier import of that name still serves
                     namespace.pop(name, None)
 
-    def _missing(self, name: str) -> NoReturn:
+    def _missing(self, module: str, name: str) -> Any:
+        if module in self.code.packages and (name in self.code.modules or name in self.code.packages):
+            return getattr(_Folder(self), name)  # The module is a package's __init__.py.
         raise self.failures.get(name) or AttributeError(f"that file defines no {name!r}")
 
     def _import(
