@@ -45,14 +45,14 @@ def _run(code: Path) -> Course:
     """This is the instructor's code, and is trusted."""
     try:
         found = importing.run(code).get("COURSE")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(authors_error(error, code)) from error
     if not isinstance(found, Course):
         raise InputError(_("{path} has to define COURSE = Course(...).").format(path=code))
     return with_public_cases(found)
 
 
-def authors_error(error: Exception, code: Path = Path(CODE)) -> str:
+def authors_error(error: BaseException, code: Path = Path(CODE)) -> str:
     """With the last line of course.py that it passed through."""
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename.endswith(CODE)]
     where = f"{code}:{lines[-1]}" if lines else code

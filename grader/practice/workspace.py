@@ -86,7 +86,7 @@ def create(root: Path, course: str, files: Mapping[str, bytes]) -> list[str]:
         (root / STATE).mkdir(parents=True, exist_ok=True)
         if not (root / STATE / MARKER).exists():
             write_whole(root / STATE / MARKER, marker(course))
-        elif (existing := _load(root).course) not in (course, str(root / course)):
+        elif os.path.realpath(existing := _load(root).course) != os.path.realpath(course):
             raise InputError(_("{root} is a workspace for the course {course}.").format(root=root, course=existing))
         for name, data in files.items():
             if not os.path.lexists(root / name):

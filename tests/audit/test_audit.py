@@ -70,6 +70,11 @@ def test_weak_cases_leave_survivors(grade, course):
     assert any("scores" in survivor["differs_on"] for survivor in report["mutants"]["survivors"])
 
 
+def test_a_course_file_that_exits_is_bad_input(grade, course):
+    done = grade("list", "--course", course(("COURSE = Course(", "raise SystemExit(0)\nCOURSE = Course(")))
+    assert (done.returncode, "SystemExit" in done.stderr) == (2, True)
+
+
 def test_an_error_in_a_course_file_gives_its_line(grade, course):
     done = grade("list", "--course", course(("COURSE = Course(", "COURSE = Corse(")))
     assert done.returncode == 2

@@ -16,6 +16,8 @@ def test_given_files_reach_students_and_stand_in_for_what_they_do_not_hand_in(gr
         for path in (folder / "exercises").rglob("*.*"):
             assert (place / path.relative_to(folder / "exercises")).read_bytes() == path.read_bytes()
         (place / "hinge.py").write_text(solution)
+        (place / "utils.py").unlink()
+        assert "It also has 1 given file." in grade("init", ".", cwd=place).stdout
         assert grade(cwd=place).returncode == 0
     assert "python3 install.py" in (tmp_path / "handout" / "gradlings-README.md").read_text()
 
