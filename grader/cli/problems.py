@@ -52,9 +52,8 @@ def _complete_kind(incomplete: str) -> list[str]:
 DifficultyOption = Annotated[
     Difficulty | None, typer.Option("--difficulty", case_sensitive=False, help=_("medium if not given."))
 ]
-ChoicesOption = Annotated[
-    bool, typer.Option("--choices", help=_("Multiple choice, wherever known mistakes supply enough options."))
-]
+_CHOICES_HELP = _("Multiple choice, wherever known mistakes supply enough options.")
+ChoicesOption = Annotated[bool, typer.Option("--choices", help=_CHOICES_HELP)]
 
 
 def names_in(text: str | None) -> list[str] | None:
@@ -148,7 +147,7 @@ def problemset(
         str | None, typer.Option(metavar="TEXT", help=_("Keep it secret. If not given: the folder's, or a random one."))
     ] = None,
     difficulty: DifficultyOption = None,
-    choices: ChoicesOption = False,
+    choices: Annotated[bool | None, typer.Option("--choices/--no-choices", help=_CHOICES_HELP)] = None,
     format: Annotated[
         list[str] | None,
         typer.Option(
@@ -158,8 +157,13 @@ def problemset(
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.problems import plan, setting
+    from grader.problems import record
     from grader.reports import meter
+
+    earlier = record.in_folder(output)
+    if earlier and not lang:
+        use_language(earlier.language)
+    from grader.problems import plan, rerun, setting  # These translate the kinds' titles as they are imported.
 
     flags = {
         "problems": names_in(problems),
@@ -168,10 +172,10 @@ def problemset(
         "title": title,
         "seed": seed,
         "difficulty": difficulty and difficulty.value,
-        "choices": choices or None,
+        "choices": choices,
         "formats": names_in(",".join(format) if format else None),
     }
-    wanted = plan.make_plan(file, flags)
+    wanted = plan.make_plan(file, flags, rerun.remembered(earlier, output) if earlier else None)
     with meter.showing(_("Setting papers"), setting.steps_of(wanted)) as advance:
         names, notes = setting.write_set(wanted, output, force, advance)
     lines = [

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import difflib
+import functools
 from collections.abc import Iterable
 from random import Random
 
 from grader.errors import GraderFault, InputError
 from grader.language import _, listed
-from grader.problems import concepts
+from grader.problems import concepts, options
 from grader.problems.kinds import (
     descent,
     gradients,
@@ -25,10 +26,10 @@ from grader.problems.kinds import (
 )
 from grader.problems.kinds._parts import Draft, Dull, Given, Kind
 from grader.problems.model import Problem
-from grader.problems.options import with_options
 
 DIFFICULTIES = ("easy", "medium", "hard")
 _MAX_DRAWS = 5000
+_SAMPLES = 20
 _MODULES = (
     linear_algebra,
     neighbours,
@@ -76,8 +77,14 @@ def generate(name: str, seed: str, difficulty: str = "medium", choices: bool = F
             draft = kind.pose(**given)
             if not draft.is_flawed:
                 problem = _finish(kind, given, draft)
-                return with_options(problem, rng) if choices else problem
+                return options.with_options(problem, choice_form(name, difficulty), rng) if choices else problem
     raise GraderFault(_("No fair {kind} problem came of the seed {seed}.").format(kind=name, seed=seed))
+
+
+@functools.cache
+def choice_form(name: str, difficulty: str) -> options.Form:
+    """Decides which parts --choices converts. It looks at the same few draws each time, so every paper agrees."""
+    return options.form_of([generate(name, f"form/{i}", difficulty) for i in range(_SAMPLES)]) if name in KINDS else {}
 
 
 def classic(name: str) -> Problem:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from grader.language import _, listed
+from grader.problems import carrying, damage
 from grader.problems.answers import read_answer
-from grader.problems.arithmetic import Unreadable, evaluate
+from grader.problems.arithmetic import Unreadable
 from grader.problems.model import LABELS, Part, Values
 
 Status = Literal["right", "carried", "wrong", "blank", "review"]
@@ -39,64 +39,46 @@ def status_words() -> dict[Status, str]:
 
 
 def mark_problem(parts: Sequence[Part], answers: Sequence[str]) -> list[Mark]:
-    marks: list[Mark] = []
-    for typed in answers:
-        marks.append(mark_next(parts, marks, typed))
+    """Marks as many parts as there are answers."""
+    marks = [_read(typed, part) for typed, part in zip(answers, parts, strict=False)]
+    for index, mark in enumerate(marks):
+        if mark.status == "wrong":
+            marks[index] = _reconsider(mark, parts[index], parts, marks)
     return marks
 
 
-def mark_next(parts: Sequence[Part], earlier: Sequence[Mark], typed: str) -> Mark:
-    """Marks the part that comes after those already marked."""
-    part = parts[len(earlier)]
+def _read(typed: str, part: Part) -> Mark:
+    """Marks an answer against the key alone."""
     if not typed.strip():
         return Mark(typed, "blank")
     try:
         given = read_answer(typed, part)
     except Unreadable as question:
         return Mark(typed, "review", str(question))
-    if part.matches(given, part.answer):
-        return Mark(typed, "right", values=given)
+    return Mark(typed, "right" if part.matches(given, part.answer) else "wrong", values=given)
 
-    used = {label: earlier[LABELS.index(label)] for label in sources(part)}
-    if any(part.matches(given, values) for values in _what_follows(part, parts, used)):
-        # With no error before it, the difference comes from working on with a rounded answer.
-        is_carried = any(mark.status in ("wrong", "carried") for mark in used.values())
-        return Mark(typed, "carried" if is_carried else "right", values=given)
-    if unread := [label for label, mark in used.items() if mark.status == "review"]:
+
+def _reconsider(mark: Mark, part: Part, parts: Sequence[Part], marks: Sequence[Mark]) -> Mark:
+    """Marks an answer that differs from the key, in the light of the student's other answers."""
+    typed, given, answers = mark.typed, mark.values or (), [other.values for other in marks]
+    used = {label: marks[LABELS.index(label)].status for label in carrying.sources(part)}
+    consequences = carrying.what_follows(part, parts, answers)
+    follows = any(part.matches(given, values) for values in consequences)
+    if follows and {"wrong", "carried"}.isdisjoint(used.values()):  # The student worked on with a rounded answer.
+        return replace(mark, status="right")
+    if follows and carrying.took_work(part, given, parts, answers):
+        return replace(mark, status="carried")
+    if unread := [label for label, status in used.items() if status == "review"]:
         message = _("This may follow from part ({label}), which has to be read first.")
         return Mark(typed, "review", message.format(label=unread[0]))
+    if question := damage.suspect(typed, part, [part.answer, *consequences]):
+        return Mark(typed, "review", question)
+    if follows:
+        return replace(mark, message=_("This follows from your earlier answer, but that left no work to do here."))
     if slip := part.slip(given):
-        return Mark(typed, "wrong", slip.message, slip.id, given)
+        return replace(mark, message=slip.message, slip=slip.id)
     message, name = _how_it_differs(given, part)
-    return Mark(typed, "wrong", message, name, given)
-
-
-def sources(part: Part) -> list[str]:
-    """The labels of the parts that this one builds on."""
-    return sorted(set(re.findall("@([a-z])", " ".join(part.follows))))
-
-
-def follow(part: Part, earlier: Mapping[str, Values]) -> Values | None:
-    """The answer that these earlier answers lead to, if they lead to one."""
-    variables = {f"@{label}{i}": value for label, values in earlier.items() for i, value in enumerate(values, 1)}
-    variables |= {f"@{label}": values[0] for label, values in earlier.items()}
-    try:
-        return tuple(evaluate(formula, variables) for formula in part.follows)
-    except Unreadable:  # such as the logarithm of a probability of 0
-        return None
-
-
-def _what_follows(part: Part, parts: Sequence[Part], used: Mapping[str, Mark]) -> list[Values]:
-    """A student goes on either from what they wrote, or from the unrounded numbers behind it."""
-    if not used:
-        return []
-    written, unrounded = {}, {}
-    for label, mark in used.items():
-        source = parts[LABELS.index(label)]
-        written[label] = values = mark.values or source.answer
-        known = [source.answer, *(slip.values for slip in source.slips)]
-        unrounded[label] = next((exact for exact in known if source.matches(values, exact)), values)
-    return [values for values in (follow(part, written), follow(part, unrounded)) if values]
+    return replace(mark, message=message, slip=name)
 
 
 def _how_it_differs(given: Values, part: Part) -> tuple[str, str | None]:

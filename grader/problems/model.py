@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
@@ -59,9 +59,12 @@ class Part:
         precision = self.precision or Precision(0)
         return all(precision.accepts(a, b) for a, b in zip(given, values, strict=True))
 
+    def place(self, values: Values) -> int:
+        """Gives the index of the option that holds this answer, or -1 if none does."""
+        return next((i for i, option in enumerate(self.options) if self.matches((option.value,), values)), -1)
+
     def letter(self, values: Values) -> str:
-        """Of the option that holds this answer."""
-        return next(LETTERS[i] for i, option in enumerate(self.options) if self.matches((option.value,), values))
+        return LETTERS[self.place(values)]
 
     def slip(self, given: Values) -> Slip | None:
         return next((slip for slip in self.slips if self.matches(given, slip.values)), None)
@@ -87,7 +90,7 @@ class Part:
     @property
     def answer_without_letter(self) -> str:
         if self.options or not self.precision:
-            return self.options[LETTERS.index(self.letter(self.answer))].text
+            return self.options[self.place(self.answer)].text
         shown = [notation.rounded(value, self.precision) for value in self.answer]
         if self.columns:
             rows = [shown[i : i + self.columns] for i in range(0, len(shown), self.columns)]
@@ -127,5 +130,10 @@ class ProblemSet:
     seed: str
     has_roster: bool
     papers: Sequence[Paper]
-    practice: Paper  # the same kinds with numbers of its own, since a self-checking page holds its answers
+    practice: Paper  # It shares no question with a paper, since a self-checking page holds its answers.
     language: str = "en"
+    settings: Mapping[str, Any] = field(default_factory=dict)  # A rerun starts from these. Version 1 kept none.
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [problem for paper in self.papers for problem in paper.problems]

@@ -2,46 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from random import Random
 
-from grader.problems.marking import follow, sources
+from grader.problems.carrying import follow, sources
 from grader.problems.model import LABELS, Option, Part, Problem, Slip
 from grader.problems.notation import rounded
-from grader.problems.precision import Precision
+from grader.problems.precision import Precision, clean
+
+Form = Mapping[int, Sequence[float]]
+"""Gives the index of each part that is multiple choice, with the answers that the part has in other draws."""
+
+_WRONG_OPTIONS = 3
 
 
-def with_options(problem: Problem, rng: Random) -> Problem:
+def form_of(samples: Sequence[Problem]) -> Form:
+    """Picks the parts where known mistakes often fall on both sides of the answer."""
+    form = {}
+    for index, part in enumerate(samples[0].parts):
+        answers = [sample.parts[index].answer[0] for sample in samples]
+        if part.precision is None or len(part.answer) > 1 or len(set(answers)) <= _WRONG_OPTIONS:
+            continue
+        if sum(_is_surrounded(sample.parts[index], sample.parts) for sample in samples) >= len(samples) / 3:
+            form[index] = answers
+    return form
+
+
+def _is_surrounded(part: Part, parts: Sequence[Part]) -> bool:
+    wrong = {slip.values for slip in chain(part.slips, _inherited(part, parts))}
+    return 2 <= sum(values < part.answer for values in wrong) <= len(wrong) - 2
+
+
+def with_options(problem: Problem, form: Form, rng: Random) -> Problem:
     # No wrong option appears elsewhere in the problem, or comparing the parts' options would point to the answers.
     taken = [part.answer[0] for part in problem.parts if part.precision and len(part.answer) == 1]
-    parts = []
-    for part in problem.parts:
-        parts.append(_with_options(part, problem.parts, taken, rng))
-        taken += [option.value for option in parts[-1].options if part.precision]
+    parts = list(problem.parts)
+    for index, other_answers in form.items():
+        parts[index] = _with_options(parts[index], problem.parts, other_answers, taken, rng)
+        taken += [option.value for option in parts[index].options]
     return replace(problem, parts=parts)
 
 
-def _with_options(part: Part, parts: Sequence[Part], taken: Sequence[float], rng: Random) -> Part:
-    precision = part.precision
-    if precision is None or len(part.answer) > 1:
-        return part
-    (answer,) = part.answer
-    slips = [*part.slips, *_inherited(part, parts)]
-    values = [answer]
-    for (value,) in (slip.values for slip in slips):
-        is_taken = any(precision.accepts(other, value) for other in taken)
-        if not is_taken and all(_look_different(value, other, precision) for other in values):
-            values.append(value)
-    below, above = [v for v in values if v < answer], [v for v in values if v > answer]
-    # Every rank has to be possible, or "never the smallest" would be a winning guess. Otherwise it stays typed.
-    wrong = min(3, len(below), len(above))
-    if wrong < 2:
-        return part
-    rank = rng.randint(0, wrong)
-    chosen = [answer, *below[:rank], *above[: wrong - rank]]
+def _with_options(
+    part: Part, parts: Sequence[Part], other_answers: Sequence[float], taken: Sequence[float], rng: Random
+) -> Part:
+    (answer,), precision = part.answer, part.precision
+    assert precision
+    # Every rank is as likely as any other, or "never the smallest" would be a winning guess.
+    below = rng.randint(0, _WRONG_OPTIONS)
+    room = {True: below, False: _WRONG_OPTIONS - below}
+    chosen, slips = [answer], list(part.slips)
+    mistakes = ((slip.values[0], slip) for slip in chain(part.slips, _inherited(part, parts)))
+    for value, slip in chain(mistakes, ((decoy, None) for decoy in _decoys(answer, other_answers, rng))):
+        if room[value < answer] and all(_look_different(value, other, precision) for other in (*chosen, *taken)):
+            room[value < answer] -= 1
+            chosen.append(value)
+            if slip and slip not in slips:
+                slips.append(slip)
+        if len(chosen) > _WRONG_OPTIONS:
+            break
     rng.shuffle(chosen)
     return replace(part, slips=slips, options=[Option(f"${rounded(value, precision)}$", value) for value in chosen])
+
+
+def _decoys(answer: float, other_answers: Sequence[float], rng: Random) -> Iterator[float]:
+    """Makes up for too few mistakes, with the answers of other draws, and then with values as far apart as those."""
+    yield from rng.sample(other_answers, len(other_answers))
+    for attempt in count(len(other_answers)):
+        a, b = rng.sample(other_answers, 2)
+        yield clean(answer + (a - b) * (attempt // len(other_answers)))
 
 
 def _look_different(a: float, b: float, precision: Precision) -> bool:

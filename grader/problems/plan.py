@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader import toml
 from grader.errors import InputError
 from grader.language import _
 from grader.problems.catalogue import DIFFICULTIES, check_kind, check_name
+from grader.problems.papers import Slot
 from grader.sheets.roster import MAX_STUDENTS, Student, read_roster
 
 FORMATS = ("html", "pdf", "markdown", "latex", "json", "practice", "moodle", "canvas")
@@ -26,32 +28,29 @@ _SETTINGS = {
     "problems": list,
 }
 _PROBLEM_SETTINGS = {"kind": str, "difficulty": str, "choices": bool, "count": int}
-
-
-class Slot(NamedTuple):
-    kind: str
-    difficulty: str
-    choices: bool
+_CLASS_SETTINGS = {"roster", "variants", "students", "encoding"}
 
 
 @dataclass(frozen=True)
 class Plan:
     title: str
-    seed: str | None
+    seed: str
     students: list[Student]
     has_roster: bool
     slots: list[Slot]
     formats: list[str]
+    settings: dict[str, Any]
 
 
-def make_plan(file: Path | None, flags: Mapping[str, Any]) -> Plan:
-    """Flags have the same names as the file's settings, and override them."""
-    given = {name: value for name, value in flags.items() if value is not None}
-    settings = _read(file) if file else {}
-    if "roster" in given or "variants" in given:
-        settings = {name: value for name, value in settings.items() if name not in ("roster", "variants")}
-    settings |= given
-    slots = [slot for entry in settings.get("problems", ()) for slot in _slots(entry, settings, file)]
+def make_plan(file: Path | None, flags: Mapping[str, Any], earlier: Mapping[str, Any] | None = None) -> Plan:
+    """Flags override the file, and the file overrides the settings of an earlier run. All use the same names."""
+    settings = dict(earlier or {})
+    present = settings.pop("present", [])
+    for layer in (_read(file) if file else {}, {name: value for name, value in flags.items() if value is not None}):
+        if "roster" in layer or "variants" in layer:
+            settings = {name: value for name, value in settings.items() if name not in _CLASS_SETTINGS}
+        settings |= layer
+    slots = slots_of(settings, file)
     if not 1 <= len(slots) <= MAX_PROBLEMS:
         message = _("A paper needs from 1 to {limit} problems, as in --problems svm-table,knn-vote,concept.")
         raise InputError(message.format(limit=MAX_PROBLEMS))
@@ -59,10 +58,22 @@ def make_plan(file: Path | None, flags: Mapping[str, Any]) -> Plan:
     if len(students) * len(slots) > MAX_IN_ALL:
         raise InputError(_("That makes over {limit} problems in all. Split the class.").format(limit=MAX_IN_ALL))
     complaint = _("There is no format called “{name}”. Try: {choices}.")
-    formats = [check_name(str(name), FORMATS, complaint) for name in settings.get("formats") or ["html"]]
-    seed = str(settings["seed"]) if "seed" in settings else None
-    title = " ".join(settings.get("title", "").split()) or _("Problem set")
-    return Plan(title, seed, students, "roster" in settings, slots, list(dict.fromkeys(formats)))
+    # A format that is in the folder is always written again, so that no file is left with the old papers.
+    formats = [check_name(str(name), FORMATS, complaint) for name in [*settings.get("formats", ()), *present]]
+    return Plan(
+        title=" ".join(settings.get("title", "").split()) or _("Problem set"),
+        # It is random unless given, or any student could work out their own key with this same program.
+        seed=str(settings.get("seed", secrets.token_hex(8))),
+        students=students,
+        has_roster="roster" in settings or "students" in settings,
+        slots=slots,
+        formats=list(dict.fromkeys(formats)) or ["html"],
+        settings=settings,
+    )
+
+
+def slots_of(settings: Mapping[str, Any], file: Path | None = None) -> list[Slot]:
+    return [slot for entry in settings.get("problems", ()) for slot in _slots(entry, settings, file)]
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -88,6 +99,8 @@ def _students(settings: Mapping[str, Any]) -> list[Student]:
         raise InputError(_("Give either a roster or a number of variants, not both."))
     if "roster" in settings:
         return read_roster(settings["roster"])
+    if "students" in settings:
+        return list(settings["students"])
     count = settings.get("variants", 1)
     if not 1 <= count <= MAX_STUDENTS:
         raise InputError(_("The number of variants should be from 1 to {limit}.").format(limit=MAX_STUDENTS))

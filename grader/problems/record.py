@@ -12,7 +12,7 @@ from grader.problems.figures import Figure, Line, Spot
 from grader.problems.model import Block, Option, Paper, Part, Problem, ProblemSet, Slip, Table, Values
 from grader.problems.precision import Precision
 
-NAME, VERSION = "record.json", 1
+NAME, VERSION = "record.json", 2
 _MAX_MEGABYTES = 300
 
 
@@ -41,7 +41,8 @@ def dump(exam: ProblemSet) -> bytes:
         for paper in exam.papers
     ]
     heading = {"version": VERSION, "title": exam.title, "seed": exam.seed, "has_roster": exam.has_roster}
-    document = heading | {"language": exam.language, "papers": papers, "messages": list(messages)}
+    document = heading | {"language": exam.language, "settings": exam.settings}
+    document |= {"papers": papers, "messages": list(messages)}
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode()
 
 
@@ -70,9 +71,14 @@ def load(path: Path) -> ProblemSet:
         ]
         (_layout,) = {tuple(len(problem.parts) for problem in paper.problems) for paper in papers}
         title, seed, language = str(document["title"]), str(document["seed"]), str(document.get("language", "en"))
-        return ProblemSet(title, seed, document["has_roster"], papers, papers[0], language)
+        settings = dict(document["settings"]) if document["version"] > 1 else {}
+        return ProblemSet(title, seed, document["has_roster"], papers, papers[0], language, settings)
     except (LookupError, TypeError, ValueError) as error:
         raise damaged(path) from error
+
+
+def in_folder(folder: Path) -> ProblemSet | None:
+    return load(folder / NAME) if (folder / NAME).exists() else None
 
 
 def _problem(entry: dict[str, Any], messages: list[str]) -> Problem:

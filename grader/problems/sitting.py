@@ -16,7 +16,7 @@ from grader.practice.progress import Progress
 from grader.practice.reviews import Answer, Reviews
 from grader.practice.workspace import Workspace
 from grader.problems.formats import terminal
-from grader.problems.marking import Mark, mark_next
+from grader.problems.marking import Mark, mark_problem
 from grader.problems.model import Problem
 from grader.problems.quiz import Item, choose, topic_of
 from grader.reports.terminal import text
@@ -94,7 +94,7 @@ class Sitting:
                 raise EOFError
             if typed in ("?", "？"):
                 return Mark(typed, "blank")
-            mark = mark_next(problem.parts, earlier, typed)
+            mark = mark_problem(problem.parts, [*(mark.typed if mark.values else "" for mark in earlier), typed])[-1]
             if mark.status not in ("review", "blank"):
                 return mark
             self._say("    " + (mark.message or _("Type an answer, or ? to see the solution.")), "yellow")

@@ -130,3 +130,22 @@ def test_canvas_has_a_group_of_variants_for_each_part(whole_set, whole_key):
 def test_canvas_is_not_given_an_answer_that_it_would_take_for_zero():
     with pytest.raises(InputError, match="below 0.0001"):
         files.of_problem("canvas", classic("svm-vs-softmax"), True)
+
+
+def test_canvas_shows_no_key_or_solution_on_submission(whole_set):
+    with zipfile.ZipFile(whole_set / "canvas.zip") as archive:
+        (name,) = [name for name in archive.namelist() if name.endswith("assessment_meta.xml")]
+        quiz = ElementTree.fromstring(archive.read(name))
+    assert (quiz.findtext("{*}show_correct_answers"), quiz.findtext("{*}hide_results")) == ("false", "always")
+
+
+def test_moodle_can_draw_no_text_as_an_emoticon(whole_set):
+    root = ElementTree.parse(whole_set / "moodle.xml").getroot()
+    texts = [rich.findtext("text") for rich in root.iterfind(".//*[@format='html']")]
+    assert any("(h)" in text for text in texts)
+    for text in texts:
+        # Moodle filters each option and each feedback of a gap by itself, and so the text between the gaps.
+        in_gaps = [piece for gap in GAP.findall(text) for piece in re.split(r"~|(?<!\\)#", gap[2])]
+        for piece in [*GAP.split(text)[::4], *in_gaps]:
+            exposed = re.sub(r'<span class="nolink">.*?</span>|</?(p|br|table|tr|th|td)\b[^>]*>', "", piece)
+            assert re.fullmatch(r" *|(=|%0%)(\*|-?[\d.]+:[\d.]+)?", exposed), exposed

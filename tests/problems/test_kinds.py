@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from grader.problems.catalogue import DIFFICULTIES, KINDS, classic, generate
-from grader.problems.marking import follow
+from grader.problems.carrying import follow
+from grader.problems.catalogue import DIFFICULTIES, KINDS, choice_form, classic, generate
 from grader.problems.options import with_options
 
 SEEDS = 1000
@@ -274,8 +274,9 @@ def check_that_guessing_fails(problems):
         assert_even([(part.answer[0], len(part.options)) for part in parts if part.options], f"part {index}")
     rng = Random(0)
     parts = []
-    for problem in problems[:120]:
-        own = [part for part in with_options(problem, rng).parts if part.options and part.precision]
+    for seed, problem in enumerate(problems[:120]):
+        form = choice_form(problem.kind, DIFFICULTIES[seed % 3])
+        own = [part for part in with_options(problem, form, rng).parts if part.options and part.precision]
         wrong = [option.value for part in own for option in part.options if (option.value,) != part.answer]
         assert not {part.answer[0] for part in own} & set(wrong), "one part's options give away another's answer"
         parts += own
@@ -283,8 +284,9 @@ def check_that_guessing_fails(problems):
     assert_even([(values.index(right), len(values)) for right, values in options], "position")
     assert_even([(sorted(values).index(right), len(values)) for right, values in options], "rank")
     for part in parts:
-        assert len({option.text for option in part.options}) == len(part.options)
-        assert sum(part.slip((option.value,)) is None for option in part.options) == 1, "wrong options are mistakes"
+        assert len({option.text for option in part.options}) == 4
+    mistakes = sum(part.slip((option.value,)) is not None for part in parts for option in part.options)
+    assert mistakes >= 0.6 * 3 * len(parts), "most wrong options are mistakes"
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -2,14 +2,17 @@
 
 import json
 import re
+from itertools import product
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from grader.problems import answers, record
+from grader.problems.carrying import follow
 from grader.problems.catalogue import KINDS, classic, generate
 from grader.problems.formats import files
-from grader.problems.marking import follow, mark_problem
+from grader.problems.marking import mark_problem
 from grader.problems.model import Paper, ProblemSet
 
 
@@ -50,13 +53,10 @@ def test_the_practice_page_names_slips_and_carries_errors(page, tmp_path):
     assert answer(0, "２.９") == "Right"
     assert page.locator(".verdict").nth(3).inner_text().strip() == "Wrong"
     assert page.locator("#score").inner_text() == "1 of 4 right"
+    for part in range(3):
+        answer(part, "4")
+    assert answer(3, "4") == "Wrong This follows from your earlier answer, but that left no work to do here."
     assert not page.locator(".solution").first.is_visible()
-
-
-def test_the_practice_page_holds_nobodys_paper(whole_set, whole_key):
-    data = re.search(r'id="data">(.*?)</script>', (whole_set / "practice.html").read_text("utf-8"))[1]
-    norms = [part["values"][0] for part in json.loads(data)["problems"][0]]
-    assert all(norms != [part["answer"] for part in paper["problems"][0]["parts"]] for paper in whole_key)
 
 
 def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
@@ -69,13 +69,18 @@ def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
     for case, values in zip(typed_answers, page.evaluate(read, [typed_answers, settings]), strict=True):
         assert values == (case[3] and pytest.approx(case[3], rel=1e-6)), case
 
-    attempts, expected = [], []
-    for parts in (generate(kind, "page", "hard").parts for kind in KINDS):
-        given = {}
-        for label, part in zip("abcdefgh", parts, strict=False):  # a slip at every chance, carried where it can be
-            given[label] = (part.follows and follow(part, given)) or (
-                part.slips[0].values if part.slips else part.answer
-            )
+    attempts, expected, rng = [], [], Random(0)
+    for kind, seed in product(KINDS, range(24)):
+        parts, given = generate(kind, str(seed // 12), "hard", choices=seed % 2 == 1).parts, {}
+        filler = (None, None, None, 0.0, 1.0, 7.0)[seed // 2 % 6]
+        for label, part in zip("abcdefgh", parts, strict=False):  # A slip or a filler, carried where it can be.
+            slip = rng.choice([part, *part.slips][-3:])
+            own = getattr(slip, "values", part.answer) if filler is None else (filler,) * len(part.answer)
+            values = (part.follows and follow(part, given)) or own
+            if part.options:
+                given[label] = (part.options[max(part.place(values), 0)].value,)
+            else:
+                given[label] = tuple(round(value, 9) for value in values)
         typed = [
             part.letter(values) if part.options else "; ".join(f"{value:.9f}" for value in values)
             for part, values in zip(parts, given.values(), strict=True)
@@ -84,4 +89,4 @@ def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
         expected.append([mark.status for mark in mark_problem(parts, typed)])
     mark = "json => JSON.parse(json).map(([parts, given]) => parts.map((_, i) => mark(parts, i, given).status))"
     assert page.evaluate(mark, json.dumps(attempts)) == expected
-    assert sum(statuses.count("carried") for statuses in expected) > 15
+    assert sum(statuses.count("carried") for statuses in expected) > 150

@@ -2,11 +2,14 @@ import csv
 import io
 import json
 import re
+import zipfile
+from pathlib import Path
 
 import pytest
 
 from grader.errors import InputError
-from grader.problems import record, responses
+from grader.problems import record, rerun, responses
+from grader.problems.catalogue import DIFFICULTIES, KINDS
 from grader.problems.formats import documents
 from grader.problems.marking import mark_problem
 from grader.problems.plan import make_plan
@@ -25,7 +28,9 @@ def set_papers(tmp_path, out):
     def run(ids, force=False, **flags):
         (tmp_path / "roster.csv").write_text("\n".join(["id", *ids]))
         defaults = {"roster": tmp_path / "roster.csv", "problems": ["svm-table", "concept"], "formats": ["json"]}
-        _names, notes = write_set(make_plan(None, defaults | flags), out, force, lambda: None)
+        earlier = record.in_folder(out)
+        plan = make_plan(None, defaults | flags, earlier and rerun.remembered(earlier, out))
+        _names, notes = write_set(plan, out, force, lambda: None)
         return {paper["id"]: paper for paper in json.loads((out / "key.json").read_bytes())["papers"]}, notes
 
     return run
@@ -55,7 +60,7 @@ def test_papers_that_were_set_are_not_changed_without_force(set_papers, out):
             set_papers(ids, **flags)
     assert (out / "record.json").read_bytes() == kept
     set_papers(["1"], force=True)
-    assert not (out / "key.html").exists(), "a key to other papers would mislead"
+    assert (out / "key.html").read_text("utf-8").count("<article") == 1, "a key to other papers would mislead"
 
 
 def test_work_in_the_folder_is_kept(set_papers, out):
@@ -144,11 +149,6 @@ def test_an_instructors_table_as_json(grade, tmp_path):
     assert [part["answer"] for part in problem["parts"]] == [1.75, 0, 0.875]
 
 
-def test_formats_that_lack_a_new_student_are_named(set_papers):
-    set_papers(["1"], formats=["json", "markdown"])
-    assert "papers.md" in set_papers(["1", "2"])[1][0]
-
-
 def test_the_record_keeps_each_statement_for_the_feedback(set_papers, out):
     set_papers(["1"], problems=["svm-table", "knn-vote"], formats=["json", "html"])
     (paper,) = record.load(out / record.NAME).papers
@@ -156,3 +156,106 @@ def test_the_record_keeps_each_statement_for_the_feedback(set_papers, out):
     page = documents.feedback_page(title="", result=responses.Result("1", "", 2, paper, marks))
     for pattern in ("<table>.*?</table>", "<svg.*?</svg>"):
         assert re.search(pattern, (out / "papers.html").read_text("utf-8"), re.S)[0] in page
+
+
+def worked_solutions(html):
+    """Each problem's solutions, which a key and the practice page print alike but for the options' letters."""
+    sections = re.findall("<section>.*?</section>", html, re.S)
+    return {tuple(re.findall('<p class="step">.*?</p>', section)[:2]) for section in sections}
+
+
+@pytest.mark.parametrize(
+    ("problems", "on_the_page"),
+    [
+        (["svm-table", {"kind": "knn-vote", "difficulty": "hard"}, {"kind": "concept:svm", "count": 3}], 5),
+        ([{"kind": "initial-loss", "difficulty": "easy", "count": 2}], 2),
+        ([{"kind": "concept", "count": 12}, {"kind": "concept:training", "count": 2}], None),
+        ([{"kind": "concept:training", "count": 5}], 2),
+        ([{"kind": "concept:training", "count": 7}], 0),
+    ],
+)
+def test_no_paper_shares_a_question_with_the_practice_page(set_papers, out, problems, on_the_page):
+    _papers, notes = set_papers(["1"], problems=problems, formats=["json", "html", "practice"], seed="s")
+    published = (out / "practice.html").read_text("utf-8")
+    papers, _notes = set_papers(map(str, range(1, 40)), problems=problems)
+    assert (out / "practice.html").read_text("utf-8") == published
+    assert not worked_solutions(published) & worked_solutions((out / "key.html").read_text("utf-8"))
+    assert on_the_page in (None, published.count("<section>"))
+    left_out = len(papers["1"]["problems"]) - published.count("<section>")
+    assert [note[-2] for note in notes if "practice page" in note] == ([str(left_out)] if left_out else [])
+
+
+def test_the_instructor_is_told_when_new_papers_take_questions_from_the_old_practice_page(set_papers):
+    set_papers("1", problems=["concept:training"], formats=["json", "practice"])
+    _papers, notes = set_papers("1", problems=[{"kind": "concept:training", "count": 7}], force=True)
+    assert "Withdraw any copy" in notes[-1]
+
+
+@pytest.mark.parametrize("difficulty", DIFFICULTIES)
+def test_every_paper_has_the_same_parts_as_multiple_choice(set_papers, difficulty):
+    papers, _notes = set_papers("123456", problems=list(KINDS), choices=True, difficulty=difficulty)
+    parts = [[part for problem in paper["problems"] for part in problem["parts"]] for paper in papers.values()]
+    (form,) = {tuple(len(part["options"]) for part in own) for own in parts}
+    numbers = [part for part in parts[0] if part["tolerance"] and not isinstance(part["answer"], list)]
+    assert sum(bool(part["options"]) for part in numbers) > len(numbers) / 2 and max(form) == 4
+
+
+def test_a_rerun_remembers_the_settings_and_refreshes_every_format(grade, tmp_path, out):
+    (tmp_path / "class.csv").write_text("id\nada\n")
+    flags = ["--problems", "knn-vote,concept:svm", "--roster", "class.csv", "--title", "Midterm", "--lang", "zh"]
+    grade("problemset", *flags, "--choices", "--difficulty", "hard", "--format", "json,markdown", "--output", out)
+    before, key = json.loads((out / "key.json").read_bytes()), (out / "key.md").read_text("utf-8")
+    (tmp_path / "class.csv").write_text("id\nada\nbo\n")
+    assert grade("problemset", "--format", "moodle", "--output", ".", cwd=out).returncode == 0
+    after = json.loads((out / "key.json").read_bytes())
+    assert after["title"] == "Midterm" and after["papers"][:1] == before["papers"]
+    old, new = (paper["problems"][0] for paper in after["papers"])
+    assert new["title"] == old["title"] and new["parts"][0]["options"] and not new["title"].isascii()
+    refreshed = (out / "key.md").read_text("utf-8")
+    assert refreshed.startswith(key.rstrip()) and "（bo）" in refreshed
+
+    (tmp_path / "class.csv").unlink()
+    assert grade("problemset", "--title", "Final", "--output", out).returncode == 0
+    assert json.loads((out / "key.json").read_bytes()) == after | {"title": "Final"}
+    assert "Final" in (out / "moodle.xml").read_text("utf-8")
+    assert grade("problemset", "--no-choices", "--output", out).returncode == 2
+    assert grade("problemset", "--no-choices", "--force", "--output", out).returncode == 0
+    assert not json.loads((out / "key.json").read_bytes())["papers"][0]["problems"][0]["parts"][0]["options"]
+
+
+def test_a_student_is_added_to_a_set_of_version_1(grade, tmp_path, out):
+    with zipfile.ZipFile(Path(__file__).parent / "set-1.zip") as archive:  # As 0.1.0 wrote it: never regenerate it.
+        archive.extractall(out)
+    before = json.loads((out / "key.json").read_bytes())
+    printed = re.findall("<article.*?</article>", (out / "key.html").read_text("utf-8"), re.S)
+    (tmp_path / "class.csv").write_text("id\n1\n2\n3\n4\n")
+    done = grade("problemset", "--roster", "class.csv", "--output", out)
+    assert done.returncode == 0 and "Withdraw any copy" in done.stdout
+    after, key = json.loads((out / "key.json").read_bytes()), (out / "key.html").read_text("utf-8")
+    assert after["title"] == "Midterm" and after["papers"][:3] == before["papers"]
+    assert re.findall("<article.*?</article>", key, re.S)[:3] == printed
+    added = after["papers"][3]["problems"]
+    assert [len(problem["parts"]) for problem in added] == [5, 3, 1, 1, 1] and added[0]["parts"][0]["options"]
+    assert {problem["topic"] for problem in added[2:]} == {"svm"}
+    assert not worked_solutions((out / "practice.html").read_text("utf-8")) & worked_solutions(key)
+
+    rows = list(csv.reader(io.StringIO((out / "responses.csv").read_text("utf-8-sig"))))
+    for row, paper in zip(rows[1:], after["papers"], strict=True):
+        row[3:] = [p["letter"] or p["answer"] for problem in paper["problems"] for p in problem["parts"]]
+    with (out / "responses.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    assert [s["score"] for s in json.loads(grade("mark", out, "--format", "json").stdout)["students"]] == [11] * 4
+
+
+def test_the_sheet_earns_nothing_for_zeros_and_holds_what_a_spreadsheet_spoilt(grade, out):
+    grade("problemset", "--problems", "parameter-count,svm-table", "--seed", "1", "--format", "json", "--output", out)
+    (paper,) = json.loads((out / "key.json").read_bytes())["papers"]
+    key = [part["answer"] for problem in paper["problems"] for part in problem["parts"]]
+    spoilt = [*key[:2], f"{key[2]:.2E}", 46024, *key[4:]]
+    rows = [["id", "paper", "1a", "1b", "1c", "2a", "2b", "2c", "2d"], ["zero", "v1", *[0] * 7], ["ada", "v1", *spoilt]]
+    (out / "filled.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    done = grade("mark", out, out / "filled.csv", "--format", "json")
+    zero, ada = json.loads(done.stdout)["students"]
+    assert done.returncode == 1 and zero["score"] == key.count(0)
+    assert [part["part"] for part in ada["parts"] if part["status"] != "right"] == ["1c", "2a"]
+    assert (out / "marks/review.csv").read_text("utf-8-sig").count("A spreadsheet may have") == 2

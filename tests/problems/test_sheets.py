@@ -196,7 +196,7 @@ def test_what_a_student_typed_stays_text(file):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [('"version":1', '"version":2', "newer gradlings"), ('"parts"', '"bits"', "damaged"), ("{", "", "damaged")],
+    [('"version":1', '"version":3', "newer gradlings"), ('"parts"', '"bits"', "damaged"), ("{", "", "damaged")],
 )
 def test_a_record_that_cannot_be_used_says_why(file, old, new, message):
     with pytest.raises(InputError, match=message):

@@ -88,6 +88,9 @@ def _settings(quiz: str, title: str, points: int) -> Element:
         "quiz_type": "assignment",
         "points_possible": str(points),
         "shuffle_answers": "false",
+        # By default Canvas shows the key, and our worked solutions, to each student as they submit.
+        "show_correct_answers": "false",
+        "hide_results": "always",
         "allowed_attempts": "1",
         "scoring_policy": "keep_highest",
     }

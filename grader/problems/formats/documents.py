@@ -115,6 +115,7 @@ def practice_page(title: str, paper: Paper) -> str:
         **{str(status): text for status, text in status_words().items()},
         "review": _("I cannot read that, or it could mean two things. Can you write it as 5.27, 79/15 or ln(10)?"),
         "count": _("{count} values are wanted here. Can you separate them with semicolons, as in 1.5; -2?"),
+        "trivial": _("This follows from your earlier answer, but that left no work to do here."),
         "score": _("{score} of {max_score} right"),
     }
     return (

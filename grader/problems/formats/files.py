@@ -8,26 +8,23 @@ from grader.problems.formats import as_json, canvas, documents, moodle, pdf, ter
 from grader.problems.model import Paper, Problem, ProblemSet
 
 SUFFIXES = {"html": "html", "pdf": "pdf", "markdown": "md", "latex": "tex", "json": "json"}
+_SINGLE_FILES = {"practice": "practice.html", "moodle": "moodle.xml", "canvas": "canvas.zip"}
 Track = Callable[[Sequence[Paper]], Iterable[Paper]]  # goes through the papers, showing progress
 
 
-def passes(name: str) -> int:
-    """How many times a format goes through the papers."""
-    return 2 if name in SUFFIXES else 1
+def names(name: str) -> list[str]:
+    """Gives the files that a format makes of a set."""
+    return [f"{stem}.{SUFFIXES[name]}" for stem in ("papers", "key")] if name in SUFFIXES else [_SINGLE_FILES[name]]
 
 
 def of_set(name: str, exam: ProblemSet, track: Track) -> dict[str, bytes]:
     if name in SUFFIXES:
-        return {
-            f"{stem}.{SUFFIXES[name]}": _papers(name, exam.title, track(exam.papers), is_key)
-            for stem, is_key in (("papers", False), ("key", True))
-        }
-    papers = list(track(exam.papers))
-    if name == "moodle":
-        return {"moodle.xml": moodle.render(exam.title, papers)}
-    if name == "canvas":
-        return {"canvas.zip": canvas.render(exam.title, papers)}
-    return {"practice.html": documents.practice_page(exam.title, exam.practice).encode()}
+        contents = [_papers(name, exam.title, track(exam.papers), is_key) for is_key in (False, True)]
+    elif name == "practice":
+        contents = [documents.practice_page(exam.title, exam.practice).encode()]
+    else:
+        contents = [(moodle if name == "moodle" else canvas).render(exam.title, list(track(exam.papers)))]
+    return dict(zip(names(name), contents, strict=True))
 
 
 def of_problem(name: str, problem: Problem, with_solution: bool) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from xml.etree.ElementTree import Element
@@ -28,6 +29,11 @@ def render(title: str, papers: Sequence[Paper]) -> bytes:
     return lms.document(quiz)
 
 
+def _verbatim(html: str) -> str:
+    """Keeps text from Moodle's filters, which draw (h) as a heart and the (y) of f(y) as a thumb."""
+    return f'<span class="nolink">{html}</span>'
+
+
 def _rich(tag: str, blocks: Iterable[Block], ending: str = "", **attributes: str) -> Element:
     files: list[Element] = []
 
@@ -36,7 +42,10 @@ def _rich(tag: str, blocks: Iterable[Block], ending: str = "", **attributes: str
         files.append(node("file", svg_base64(figure), name=name, path="/", encoding="base64"))
         return f"@@PLUGINFILE@@/{name}"
 
-    text = node("text", lms.html(blocks, attach) + ending)
+    html = re.sub(
+        r"(<(p|th|td)\b[^>]*>)(.*?)(</\2>)", lambda m: m[1] + _verbatim(m[3]) + m[4], lms.html(blocks, attach)
+    )
+    text = node("text", html + ending)
     return node(tag, text, *files, format="html", **attributes)
 
 
@@ -57,13 +66,14 @@ def _question(name: str, problem: Problem) -> Element:
         )
     # Weights are whole numbers, and every part is worth the same however many gaps it has.
     weight = math.lcm(*(len(part.answer) for part in problem.parts))
-    questions = "".join(
-        f"<p>({label}) {with_tex(part.prompt)} <i>({escape(part.instruction)})</i><br>{_gaps(part, weight)}</p>"
-        for label, part in problem.labelled
-    )
+    questions = "".join(f"<p>{_prompt(label, part)}<br>{_gaps(part, weight)}</p>" for label, part in problem.labelled)
     solutions = [block for label, part in problem.labelled for block in (f"({label})", *lms.solution(part))]
     text, feedback = _rich("questiontext", lms.statement(problem), questions), _rich("generalfeedback", solutions)
     return node("question", heading, text, feedback, type="cloze")
+
+
+def _prompt(label: str, part: Part) -> str:
+    return _verbatim(f"({label}) {with_tex(part.prompt)} <i>({escape(part.instruction)})</i>")
 
 
 def _choices(part: Part) -> Iterator[Element]:
@@ -75,8 +85,8 @@ def _choices(part: Part) -> Iterator[Element]:
 
 
 def _in_gap(text: str) -> str:
-    """TeX does not survive in a gap, and a tilde cannot be escaped there."""
-    return escape(to_plain(text), quote=False).replace("~", "∼").replace("}", r"\}").replace("#", r"\#")
+    """TeX does not survive in a gap, and a tilde cannot be escaped there. Moodle filters each such text by itself."""
+    return _verbatim(escape(to_plain(text), quote=False).replace("~", "∼").replace("}", r"\}").replace("#", r"\#"))
 
 
 def _gaps(part: Part, weight: int) -> str:

@@ -1,5 +1,5 @@
 "use strict";
-// Reads and marks answers as arithmetic.py, answers.py and marking.py do. Tests hold the two sides together.
+// Reads and marks answers as arithmetic.py, answers.py, carrying.py and marking.py do. Tests hold the two sides together.
 
 class Unreadable extends Error {}
 
@@ -133,6 +133,37 @@ function matches(part, given, values) {
   });
 }
 
+function isOneAnswerThroughout(parts, answers) {
+  const answered = parts.map((part, i) => [part, answers[i]]).filter(([, values]) => values);
+  const place = ([part, values]) => part.options.findIndex((option) => matches(part, [option.value], values));
+  const letters = answered.filter(([part]) => part.options.length).map(place);
+  const numbers = answered.filter(([part]) => !part.options.length).flatMap(([, values]) => values);
+  return new Set(letters).size <= 1 && new Set(numbers).size <= 1 && numbers.length !== 1;
+}
+
+function isNearMiss(source, values) {
+  if (matches(source, values, source.values)) return false;
+  if (!source.precision) return true;
+  const right = values.filter((value, i) => matches(source, [value], [source.values[i]])).length;
+  const isSlip = source.slips.some((slip) => matches(source, values, slip.values));
+  return new Set(values).size > 1 && (2 * right >= values.length || isSlip);
+}
+
+function tookWork(part, given, parts, answers) {
+  if (isOneAnswerThroughout(parts, answers)) return false;
+  const inputs = [];
+  for (const name of new Set(part.follows.join().match(/@[a-z]\d*/g))) {
+    const i = name.charCodeAt(1) - 97, values = answers[i] ?? parts[i].values;
+    if (isNearMiss(parts[i], values) && given.join() !== values.join()) return true;
+    inputs.push(values[(name.slice(2) || 1) - 1]);
+  }
+  const different = new Set(inputs), numbers = [...different].filter((value) => ![0, 1, -1].includes(value));
+  if (!numbers.length || (inputs.length > 2 && different.size === 1)) return false;
+  if (!part.precision) return inputs.length === 1 || different.size > 1;
+  const free = numbers.length < 3 ? [0, ...inputs] : [0];
+  return !given.every((value) => free.some((number) => matches(part, [value], [number])));
+}
+
 // `answers` holds the values given so far for each part, or null.
 function mark(parts, index, answers) {
   const part = parts[index], given = answers[index];
@@ -150,7 +181,8 @@ function mark(parts, index, answers) {
       throw error;
     }
     const isCarried = used.some(([, i]) => answers[i] && mark(parts, i, answers).status !== "right");
-    return { status: isCarried ? "carried" : "right" };
+    if (!isCarried) return { status: "right" };
+    return tookWork(part, given, parts, answers) ? { status: "carried" } : { status: "wrong", isTrivial: true };
   }
   return { status: "wrong", message: part.slips.find((slip) => matches(part, given, slip.values))?.message };
 }

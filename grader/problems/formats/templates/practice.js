@@ -33,8 +33,8 @@ document.querySelectorAll("section").forEach((section, number) => {
     // Later parts too, since what follows from this answer has changed.
     answers.forEach((given, i) => {
       if (!given) return;
-      const { status, message } = mark(parts, i, answers);
-      showVerdict(forms[i], status, data.words[status], message);
+      const { status, message, isTrivial } = mark(parts, i, answers);
+      showVerdict(forms[i], status, data.words[status], isTrivial ? data.words.trivial : message);
     });
   }));
 });
