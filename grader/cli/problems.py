@@ -75,6 +75,7 @@ def problem(
     solution: Annotated[bool, typer.Option(help=_("Show the worked solution."))] = True,
     format: Annotated[ProblemFormat, typer.Option(case_sensitive=False)] = ProblemFormat.text,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help=_("Write the problem to this file."))] = None,
+    encoding: options.EncodingOption = None,
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
@@ -87,7 +88,7 @@ def problem(
         raise InputError(_("The format {format} needs --output FILE.").format(format=format.value))
     if format.value in ("practice", "moodle", "canvas") and not solution:
         raise InputError(_("The format {format} cannot mark without the solution.").format(format=format.value))
-    posed, drawn_seed = _pose(kind, seed, classic, table, difficulty, choices)
+    posed, drawn_seed = _pose(kind, seed, classic, table, encoding, difficulty, choices)
     if format is ProblemFormat.text and output is None:
         terminal.print_problem(posed, solution, new_console())
     elif output is None:
@@ -103,7 +104,13 @@ def problem(
 
 
 def _pose(
-    kind: str, seed: str | None, classic: bool, table: Path | None, difficulty: Difficulty | None, choices: bool
+    kind: str,
+    seed: str | None,
+    classic: bool,
+    table: Path | None,
+    encoding: str | None,
+    difficulty: Difficulty | None,
+    choices: bool,
 ) -> tuple[Problem, str | None]:
     """Also gives the seed, if one had to be made up."""
     import secrets
@@ -118,7 +125,7 @@ def _pose(
     if table and name not in score_table.KINDS:
         raise InputError(_("--table goes with these kinds: {kinds}.").format(kinds=listed(score_table.KINDS)))
     if table:
-        return catalogue.work(name, score_table.read_table(table)), None
+        return catalogue.work(name, score_table.read_table(table, encoding)), None
     drawn = str(secrets.randbelow(10**6)) if seed is None else None
     return catalogue.generate(name, drawn or seed or "", (difficulty or Difficulty.medium).value, choices), drawn
 
@@ -154,6 +161,7 @@ def problemset(
             metavar="A,B", help=_("html (the default), pdf, markdown, latex, json, practice, moodle, canvas.")
         ),
     ] = None,
+    encoding: options.EncodingOption = None,
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
@@ -168,6 +176,7 @@ def problemset(
     flags = {
         "problems": names_in(problems),
         "roster": roster,
+        "encoding": encoding,
         "variants": variants,
         "title": title,
         "seed": seed,
@@ -200,6 +209,7 @@ def mark(
         Path | None, typer.Option(metavar="DIR", help=_("For the scores and feedback. DIR/marks if not given."))
     ] = None,
     format: Annotated[MarkFormat, typer.Option(case_sensitive=False, help=_("What to print."))] = MarkFormat.text,
+    encoding: options.EncodingOption = None,
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
@@ -216,7 +226,7 @@ def mark(
         raise InputError(
             _("{path} holds a problem set. Give the marks a folder of their own.").format(path=folder.path)
         )
-    results = responses.mark_sheet(sheet or home / responses.NAME, exam)
+    results = responses.mark_sheet(sheet or home / responses.NAME, exam, encoding)
     folder.write(marks.files(exam.title, results), tidy=True)
     pending = sum(len(result.to_review) for result in results)
     if format is MarkFormat.json:

@@ -21,6 +21,7 @@ _SETTINGS = {
     "title": str,
     "seed": str | int,
     "roster": str,
+    "encoding": str,
     "variants": int,
     "difficulty": str,
     "choices": bool,
@@ -28,7 +29,7 @@ _SETTINGS = {
     "problems": list,
 }
 _PROBLEM_SETTINGS = {"kind": str, "difficulty": str, "choices": bool, "count": int}
-_CLASS_SETTINGS = {"roster", "variants", "students", "encoding"}
+_CLASS_SETTINGS = {"roster", "variants", "students", "encoding"}  # A new roster or number of variants resets all.
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _students(settings: Mapping[str, Any]) -> list[Student]:
     if "roster" in settings and "variants" in settings:
         raise InputError(_("Give either a roster or a number of variants, not both."))
     if "roster" in settings:
-        return read_roster(settings["roster"])
+        return read_roster(settings["roster"], settings.get("encoding"))
     if "students" in settings:
         return list(settings["students"])
     count = settings.get("variants", 1)

@@ -62,9 +62,9 @@ def blank_sheet(papers: Sequence[Paper]) -> bytes:
     return spreadsheets.write([["id", "name", "paper", *headings], *rows])
 
 
-def mark_sheet(path: Path, exam: ProblemSet) -> list[Result]:
+def mark_sheet(path: Path, exam: ProblemSet, encoding: str | None = None) -> list[Result]:
     """In the order of the roster, with those whom the sheet leaves out."""
-    sheet = roster.read_sheet(path)
+    sheet = roster.read_sheet(path, encoding)
     columns = _answer_columns(sheet, part_names(exam.papers[0]))
     finder = _PaperFinder(exam, sheet)
     results = {}

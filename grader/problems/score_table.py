@@ -19,9 +19,11 @@ _LABEL_HEADINGS = ("label", "trueclass", "truelabel", "class", "y", "标签")
 _NOT_SCORES = ("", "sample", "image", "id", "name", "样本")
 
 
-def read_table(path: Path) -> dict[str, Any]:
+def read_table(path: Path, encoding: str | None = None) -> dict[str, Any]:
     complaint = _("{path} has no header row with the classes and a column called label, as in: cat,car,frog,label")
-    sheet = spreadsheets.read(path, lambda keys: len(keys) > 1 and any(h in keys for h in _LABEL_HEADINGS), complaint)
+    sheet = spreadsheets.read(
+        path, lambda keys: len(keys) > 1 and any(h in keys for h in _LABEL_HEADINGS), complaint, encoding
+    )
     label_column = sheet.column(_LABEL_HEADINGS)
     assert label_column is not None
     columns = [i for i, name in enumerate(sheet.header) if i != label_column and name.casefold() not in _NOT_SCORES]

@@ -259,3 +259,16 @@ def test_the_sheet_earns_nothing_for_zeros_and_holds_what_a_spreadsheet_spoilt(g
     assert done.returncode == 1 and zero["score"] == key.count(0)
     assert [part["part"] for part in ada["parts"] if part["status"] != "right"] == ["1c", "2a"]
     assert (out / "marks/review.csv").read_text("utf-8-sig").count("A spreadsheet may have") == 2
+
+
+def test_each_command_reads_its_sheet_in_the_encoding_that_is_given(grade, tmp_path, out):
+    sheets = {"class": "id,name\n1,Ян\n", "filled": "id,Q1a\n1,да\n", "table": "кот,пёс,label\n1,2,кот\n"}
+    for name, text in sheets.items():
+        (tmp_path / f"{name}.csv").write_bytes(text.encode("koi8-r"))
+    grade("problemset", "--problems", "concept", "--roster", "class.csv", "--encoding", "koi8-r", "--output", out)
+    assert grade("problemset", "--output", out).returncode == 0
+    (student,) = json.loads(grade("mark", out, "filled.csv", "--encoding", "koi8-r", "--format", "json").stdout)[
+        "students"
+    ]
+    assert (student["name"], student["parts"][0]["typed"]) == ("Ян", "да")
+    assert "пёс" in grade("problem", "svm-table", "--table", "table.csv", "--encoding", "koi8-r").stdout
