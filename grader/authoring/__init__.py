@@ -1,21 +1,30 @@
-"""All that a course's author imports. docs/authoring.md works through an example."""
+"""A course imports nothing of the grader but this. docs/authoring.md works through an example."""
 
 from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory, Rule
 from grader.authoring._course import Chapter, Course, Exercise
-from grader.authoring._mistakes import Fragility, Mistake
+from grader.authoring._inputs import Array, Inputs, Rng, shapes, sizes
+from grader.authoring._mistakes import Fragility, Mistake, unchanged
 from grader.authoring._numbers import show
+from grader.language import _
 
 __all__ = [
+    "Array",
     "Avoids",
     "Chapter",
     "Check",
     "Course",
     "Exercise",
     "Fragility",
+    "Inputs",
     "KeepsArguments",
     "Mistake",
     "NoLoops",
     "PeakMemory",
+    "Rng",
     "Rule",
+    "_",
+    "shapes",
     "show",
+    "sizes",
+    "unchanged",
 ]

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from grader.authoring._checks import Cases
 
 Form = Callable[..., Any] | Mapping[str, Any]
+_Value = TypeVar("_Value")
 
 
 class Mistake:
@@ -24,6 +25,19 @@ class Mistake:
         self.id = id
         self.message = message
         self.forms = forms
+
+    def with_forms(self, *forms: Form) -> Mistake:
+        """Returns the same mistake as it shows in another exercise, whose model has other steps."""
+        return Mistake(self.id, self.message, *forms)
+
+    def reworded(self, message: str) -> Mistake:
+        """Returns the same mistake for an exercise of which its own message would be untrue."""
+        return Mistake(self.id, message, *self.forms)
+
+
+def unchanged(value: _Value) -> _Value:
+    """Does nothing, and so stands for a step that a model or a mistake leaves out."""
+    return value
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,11 +12,14 @@ def show(value: Any, digits: int = 4) -> str:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, tuple):
-        return "(" + ", ".join(show(item, digits) for item in value) + "," * (len(value) == 1) + ")"
+        items = ", ".join(show(item, digits) for item in value)
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, list):
         return "[" + ", ".join(show(item, digits) for item in value) + "]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{show(key, digits)}: {show(item, digits)}" for key, item in value.items()) + "}"
     if isinstance(value, float):
-        return f"{value + 0.0:.{max(digits, len(f'{abs(value):.0f}')) if abs(value) < 1e9 else digits}g}"
+        if abs(value) < 1e9:  # The whole part is written in full, with no exponent.
+            digits = max(digits, len(f"{abs(value):.0f}"))
+        return f"{value + 0.0:.{digits}g}"  # Adding 0.0 turns -0.0 into 0.0.
     return repr(value)

@@ -1,1 +1,1 @@
-"""The built-in courses, each written against `grader.authoring` alone."""
+"""The built-in courses are written against `grader.authoring`, as an instructor's would be."""

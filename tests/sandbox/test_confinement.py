@@ -45,7 +45,7 @@ def test_ordinary_code_has_what_it_needs(attempt):
     assert result.status == "passed", result.summary
 
 
-@pytest.mark.parametrize("path", ["reference/svm.py", "solutions/svm.py", "grader/courses/basics/svm.py"])
+@pytest.mark.parametrize("path", ["reference/svm.py", "solutions/svm.py", "grader/courses/common/svm.py"])
 def test_cannot_read_the_answers(attempt, root, path):
     assert (root / path).is_file()
     assert_refused(attempt(f"open({str(root / path)!r}).read()"))

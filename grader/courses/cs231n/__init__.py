@@ -1,4 +1,4 @@
-"""Assignment 1 of Stanford's CS231n, as learners have it in the editions of 2015 to 2026."""
+"""This course grades assignment 1 of Stanford's CS231n, as learners have it in the editions of 2015 to 2026."""
 
 from __future__ import annotations
 
@@ -6,25 +6,15 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.authoring import Chapter, Course
-from grader.courses.cs231n import classifier, losses, neighbours
+from grader.authoring import Course
+from grader.courses.cs231n import k_nearest_neighbor, linear_classifier, linear_svm, softmax
 
-_KNN = Chapter("k_nearest_neighbor.py", "Nearest neighbours", neighbours.EXERCISES)
-_SVM = Chapter("linear_svm.py", "The multiclass SVM", [losses.SVM_NAIVE, losses.SVM_VECTORIZED])
-_SOFTMAX = Chapter("softmax.py", "Softmax", [losses.SOFTMAX_NAIVE, losses.SOFTMAX_VECTORIZED])
-_CLASSIFIER = Chapter("linear_classifier.py", "Training a linear classifier", classifier.EXERCISES)
-
-_UNTIL_2024 = [_KNN, _SVM, _SOFTMAX, _CLASSIFIER]
-# The SVM is gone, and the naive softmax comes with its loss written.
-_FROM_2025 = [
-    _KNN,
-    Chapter("softmax.py", "Softmax", [losses.SOFTMAX_NAIVE_WITH_LOSS_GIVEN, losses.SOFTMAX_VECTORIZED]),
-    _CLASSIFIER,
-]
+_UNTIL_2024 = [k_nearest_neighbor.CHAPTER, linear_svm.CHAPTER, softmax.CHAPTER, linear_classifier.CHAPTER]
+_FROM_2025 = [k_nearest_neighbor.CHAPTER, softmax.CHAPTER_FROM_2025, linear_classifier.CHAPTER]
 
 
 def _infer_edition(files: Mapping[str, str]) -> str:
-    """The last year of the run of editions that look alike."""
+    """Returns the last year of the run of editions that look alike."""
     everything = "\n".join(files.values())
     if re.search(r"def save\(.*def load\(", files.get("linear_classifier.py", "")[:100_000], re.S):
         return "2026"

@@ -8,8 +8,8 @@ from random import Random
 
 import numpy as np
 
-from grader.courses.basics.softmax import SOFTMAX_LOSS
-from grader.courses.basics.svm import SVM_LOSS
+from grader.courses.basics.softmax.softmax_loss import SOFTMAX_LOSS
+from grader.courses.basics.svm.svm_loss import SVM_LOSS
 from grader.language import _
 from grader.problems.kinds._parts import (
     Draft,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.courses.basics.optimization import GD_STEP
+from grader.courses.basics.optimization.gd_step import GD_STEP
 from grader.language import _
 from grader.problems.figures import Plot
 from grader.problems.kinds._parts import (

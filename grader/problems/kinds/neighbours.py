@@ -8,8 +8,9 @@ from random import Random
 
 import numpy as np
 
-from grader.courses.basics.distances import L1_DISTANCES, L2_DISTANCES
-from grader.courses.basics.knn import KNN_PREDICT
+from grader.courses.basics.distances.l1_distances import L1_DISTANCES
+from grader.courses.basics.distances.l2_distances import L2_DISTANCES
+from grader.courses.basics.knn.knn_predict import KNN_PREDICT
 from grader.language import _, listed
 from grader.problems.figures import GLYPHS, MARKERS, Figure, Plot
 from grader.problems.kinds._parts import (

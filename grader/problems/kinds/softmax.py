@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from grader.courses.basics.softmax import SOFTMAX_LOSS
+from grader.courses.basics.softmax.softmax_loss import SOFTMAX_LOSS
 from grader.language import _
 from grader.problems.kinds._parts import (
     EASY,

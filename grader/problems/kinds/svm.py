@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from grader.courses.basics.svm import SVM_LOSS
+from grader.courses.basics.svm.svm_loss import SVM_LOSS
 from grader.language import _, listed
 from grader.problems.kinds._parts import (
     EASY,

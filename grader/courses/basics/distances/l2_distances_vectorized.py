@@ -1,0 +1,45 @@
+"""The student measures Euclidean distances with no loop, and with little memory."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from grader.authoring import Check, Inputs, KeepsArguments, Mistake, NoLoops, PeakMemory, Rng
+from grader.courses.common import distances
+
+
+def _many_features(rng: Rng) -> Inputs:
+    yield rng.normal(size=(60, 80)), rng.normal(size=(70, 80))
+
+
+_MISTAKES = [
+    *distances.L2_MISTAKES,
+    Mistake(
+        "dist_negative_under_root",
+        "Where two points are the same, rounding leaves the expanded square a hair below zero, and its root "
+        "is nan. Look at what can reach the root.",
+        {"finish": lambda squares: np.sqrt(np.where(squares == 0, -1.0, squares))},
+    ),
+]
+
+L2_DISTANCES_VECTORIZED = distances.l2_exercise(
+    id="l2_distances_vectorized",
+    title="The same with no loop, and little memory",
+    checks=[
+        Check("distances", 2, distances.points),
+        Check("one point or one feature", 1, distances.single_points),
+        Check("duplicate points", 2, distances.duplicates),
+        NoLoops(2, distances.small_then_large),
+        PeakMemory(
+            2,
+            _many_features,
+            limit=lambda A, B: 8 * len(A) * B.size // 3,
+            message="It builds an (M, N, D) array. On CIFAR-10 that would take 12 terabytes. Multiply (a - b)² "
+            "out, and see which of its terms needs both sets at once.",
+        ),
+        KeepsArguments(),
+    ],
+    mistakes=_MISTAKES,
+    fragilities=[distances.UINT8_INPUT],
+    hints=distances.L2_VECTORIZED_HINTS,
+)

@@ -1,0 +1,151 @@
+"""The student fits a line by descent. No case runs until it settles, since most wrong paths end at the same line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.courses.common import averaging, descent, squared_error
+from reference import optimization, regression
+
+
+def _points(rng: Rng, N: int, slope: float) -> tuple[Array, Array]:
+    """x lies mostly on one side of 0, so that a change in m alters the slope in b."""
+    x = np.linspace(2.5, -0.5, N) + rng.uniform(-0.1, 0.1, size=N)
+    return x, slope * (x + 0.5) + rng.uniform(-0.1, 0.1, size=N)
+
+
+def _one_step(rng: Rng) -> Inputs:
+    for N, slope in ((3, 2.0), (4, -1.5), (1, 3.0)):
+        yield *_points(rng, N, slope), rng.uniform(0.05, 0.08), 1
+
+
+def _more_steps(rng: Rng) -> Inputs:
+    for N, slope, lr, num_steps in ((2, 2.0, 0.05, 2), (5, -1.5, 0.07, 3), (6, 3.0, 0.002, 40)):
+        yield *_points(rng, N, slope), lr * rng.uniform(0.9, 1.1), num_steps
+
+
+def _no_steps(rng: Rng) -> Inputs:
+    yield *_points(rng, 3, 2.0), 0.1, 0
+
+
+def _model(
+    x: Array,
+    y: Array,
+    lr: float,
+    num_steps: int,
+    *,
+    start: tuple[float, float] = (0.0, 0.0),
+    steps: Callable[[int], int] = lambda num_steps: num_steps,
+    sign: int = -1,
+    rate: Callable[[float], float] = lambda lr: lr,
+    keep: int = 1,
+    factor: int = 2,
+    over: Callable[[Array], float] = np.mean,
+    weight: Callable[[Array], Array | float] = lambda x: x,
+    stale: bool = False,
+    in_turn: bool = False,
+    fits_b: bool = True,
+    swapped: bool = False,
+) -> tuple[float, float]:
+    def errors(m: float, b: float) -> Array:
+        return start[0] * x + start[1] - y if stale else m * x + b - y
+
+    m, b = start
+    for _step in range(steps(num_steps)):
+        new_m = keep * m + sign * rate(lr) * factor * over(errors(m, b) * weight(x))
+        if fits_b:
+            b = keep * b + sign * rate(lr) * factor * over(errors(new_m if in_turn else m, b))
+        m = new_m
+    return (b, m) if swapped else (m, b)
+
+
+def _working(x: Array, y: Array, lr: float, num_steps: int) -> Iterator[str]:
+    m = b = 0.0
+    yield _("start: m = 0, b = 0")
+    for step in range(1, num_steps + 1):
+        dm, db = regression.mse_gradients(m, b, x, y)
+        yield _("step {0}: errors = {1}, dm = {2}, db = {3}").format(step, show(m * x + b - y), show(dm), show(db))
+        m, b = m - lr * dm, b - lr * db
+        yield _("  so m = {0}, b = {1}").format(show(m), show(b))
+
+
+_MISTAKES = [
+    descent.GD_UPHILL,
+    descent.GD_NO_LEARNING_RATE,
+    descent.GD_DIVIDES_BY_RATE,
+    descent.GD_RETURNS_STEP.reworded(
+        "Each step replaces m and b instead of moving them, so all earlier progress is lost. Look at whether the "
+        "old value appears in the new one."
+    ),
+    descent.GD_NO_STEP.reworded(
+        "m and b end where they started. If you calculate new ones, look at whether you keep them."
+    ).with_forms({"steps": lambda num_steps: 0}),
+    descent.GD_GRADIENT_STALE.reworded(
+        "Every step uses the gradient at the starting point, so it marches on in a straight line, past the lowest "
+        "loss. The slope changes as m and b move. Look at what is inside the loop."
+    ),
+    Mistake(
+        "gd_updates_in_turn",
+        "The slope in b is measured after m has already moved, so the two halves of a step belong to different "
+        "points. Look at the order of your lines.",
+        {"in_turn": True},
+    ),
+    descent.GD_STEPS_OFF_BY_ONE.with_forms(
+        {"steps": lambda num_steps: num_steps + 1}, {"steps": lambda num_steps: num_steps - 1}
+    ),
+    Mistake(
+        "gd_one_step_only",
+        "It gets no further than one step, whatever num_steps is. Look at the indentation of the update and of the "
+        "return, and at whether m and b are reset inside the loop.",
+        {"steps": lambda num_steps: min(num_steps, 1)},
+        {"steps": lambda num_steps: 1},
+    ),
+    Mistake(
+        "gd_wrong_start",
+        "It does not start from m = 0 and b = 0, so it is somewhere else after the same number of steps. Look at the "
+        "lines before the loop.",
+        *({"start": start} for start in ((1.0, 0.0), (1.0, 1.0), (0.0, 1.0))),
+    ),
+    averaging.GRAD_NOT_AVERAGED.reworded(
+        "The points' gradients are added up but not averaged, so every step is N times too long. Look at where N "
+        "comes into dm and db."
+    ).with_forms({"over": np.sum}),
+    squared_error.MSE_GRAD_HALF.with_forms({"factor": 1}),
+    squared_error.MSE_DM_INNER_FACTOR.with_forms({"weight": lambda x: 1.0}),
+    Mistake(
+        "line_intercept_fixed",
+        "b never moves, so the line is pinned to the origin. Look at what each step updates.",
+        {"fits_b": False},
+    ),
+    Mistake(
+        "line_results_swapped",
+        "It returns the intercept first and the slope second. Look at the order that the stub asks for.",
+        {"swapped": True},
+    ),
+]
+
+FIT_LINE = Exercise(
+    id="fit_line",
+    title="Fitting a line by gradient descent",
+    reference=optimization.fit_line,
+    takes={"x": "N", "y": "N", "lr": "", "num_steps": ""},
+    returns=("m", "b"),
+    valid=lambda x, y, lr, num_steps: lr > 0 and num_steps >= 0,
+    checks=[
+        Check("one step", 3, _one_step),
+        Check("several steps", 5, _more_steps),
+        Check("no steps", 1, _no_steps),
+        KeepsArguments(),
+    ],
+    model=_model,
+    mistakes=_MISTAKES,
+    working=dict.fromkeys(("m", "b"), _working),
+    hints=[
+        "You have both pieces already: the gradients of the mean squared error, and one step of descent.",
+        "The gradients depend on m and b, so they go out of date with every step. Where must they be calculated?",
+        "Set m and b to 0. Then, num_steps times: get dm and db at the current m and b, and only then move both.",
+    ],
+)

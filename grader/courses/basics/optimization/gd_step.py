@@ -1,0 +1,77 @@
+"""The student takes one step of gradient descent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    shapes,
+    show,
+    sizes,
+    unchanged,
+)
+from grader.courses.common import descent
+from reference import optimization
+
+
+def _matrices(rng: Rng) -> Inputs:
+    for shape, lr in zip(shapes(rng, 2), (0.1, 0.003, 2.5, 0.6), strict=True):
+        yield rng.normal(size=shape), 4 * rng.normal(size=shape), lr * rng.uniform(0.8, 1.2)
+
+
+def _other_shapes(rng: Rng) -> Inputs:
+    for shape in (sizes(rng, 1), sizes(rng, 3), (1, 1)):
+        yield rng.normal(size=shape), rng.normal(size=shape), rng.uniform(0.1, 0.4)
+
+
+def _model(
+    W: Array, dW: Array, lr: float, *, sign: int = -1, rate: Callable[[float], float] = unchanged, keep: int = 1
+) -> Array:
+    return keep * W + sign * rate(lr) * dW
+
+
+_MISTAKES = [
+    descent.GD_UPHILL,
+    descent.GD_NO_LEARNING_RATE,
+    descent.GD_DIVIDES_BY_RATE,
+    descent.GD_RETURNS_STEP.with_forms({"keep": 0}, {"keep": 0, "sign": 1}),
+    Mistake(
+        "gd_rate_misplaced",
+        "The learning rate acts on W, which it should leave alone: it scales only the gradient. Look at the "
+        "brackets and at the order of the terms.",
+        lambda W, dW, lr: lr * (W - dW),
+        lambda W, dW, lr: lr * W - dW,
+        lambda W, dW, lr: (W - lr) * dW,
+        lambda W, dW, lr: dW - lr * W,
+    ),
+    descent.GD_NO_STEP.with_forms(lambda W, dW, lr: W),
+]
+
+GD_STEP = Exercise(
+    id="gd_step",
+    title="One step of gradient descent",
+    reference=optimization.gd_step,
+    takes={"W": "D C", "dW": "D C", "lr": ""},
+    returns="new W",
+    valid=lambda W, dW, lr: lr > 0,
+    checks=[
+        Check("a step downhill", 6, _matrices),
+        Check("weights of any shape", 2, _other_shapes),
+        KeepsArguments(2),
+    ],
+    model=_model,
+    mistakes=_MISTAKES,
+    working={"new W": lambda W, dW, lr: [f"new W = {show(W)} - {show(lr)} · {show(dW)} = {show(W - lr * dW)}"]},
+    terms=lambda W, dW, lr: {"new W": {"the old W": W, "the step": -lr * dW}},
+    hints=[
+        "The gradient points to where the loss rises fastest. Which way do you want to go?",
+        "Scale dW by lr, and move W by that much. `W -= ...` would alter the caller's array, so build a new one.",
+    ],
+)

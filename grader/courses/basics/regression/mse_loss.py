@@ -1,0 +1,93 @@
+"""The student finds the mean squared error of a line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, show, unchanged
+from grader.courses.basics.regression import lines
+from grader.courses.common import averaging
+from grader.courses.common.by_hand import sum_of_squares
+from reference import regression
+
+
+def _model(
+    m: float,
+    b: float,
+    x: Array,
+    y: Array,
+    *,
+    errors: lines.Errors = lines.errors,
+    each: Callable[[Array], Array] = np.square,
+    average: Callable[[Array], Any] = np.mean,
+    finish: Callable[[Any], Any] = unchanged,
+) -> Any:
+    return finish(average(each(errors(m, b, x, y))))
+
+
+def _working(m: float, b: float, x: Array, y: Array) -> Iterator[str]:
+    yield from lines.error_working(m, b, x, y)
+    yield f"loss = ({sum_of_squares(lines.errors(m, b, x, y))}) / {len(x)} = {show(regression.mse_loss(m, b, x, y))}"
+
+
+_MISTAKES = [
+    averaging.LOSS_NOT_AVERAGED.with_forms({"average": np.sum}),
+    Mistake(
+        "mse_half_convention",
+        "The loss is halved. Some books define it so, to tidy up its derivative, but here it is the plain mean of "
+        "the squares. Look at the factor in front.",
+        {"finish": lambda loss: loss / 2},
+    ),
+    Mistake(
+        "mse_not_squared",
+        "The errors are not squared, so points above and below the line cancel. Look at what happens to each "
+        "before the mean, and remember that Python writes a power as **.",
+        {"each": unchanged},
+        {"each": np.negative},
+        {"each": lambda errors: 2 * errors},
+    ),
+    Mistake(
+        "mse_absolute_errors",
+        "It returns the mean absolute error. That is a loss too, but another one, which minds large misses less. "
+        "Look at how the formula gets rid of the sign.",
+        {"each": np.abs},
+    ),
+    Mistake(
+        "mse_square_after_mean",
+        "The errors are brought together before they are squared, when those above and below the line have "
+        "already cancelled. Look at which side of the bracket the square is on.",
+        {"each": unchanged, "finish": np.square},
+        {"each": unchanged, "average": lambda errors: errors.sum() ** 2 / len(errors)},
+    ),
+    Mistake(
+        "mse_root_taken",
+        "It takes a root, as a norm does. The mean squared error stays squared. Look at your last step.",
+        {"finish": np.sqrt},
+        {"average": lambda terms: np.sqrt(terms.sum()) / len(terms)},
+    ),
+    *lines.ERROR_MISTAKES,
+]
+
+MSE_LOSS = Exercise(
+    id="mse_loss",
+    title="How badly a line fits",
+    reference=regression.mse_loss,
+    takes=lines.TAKES,
+    returns="loss",
+    checks=[
+        Check("the mean squared error", 6, lines.typical_lines),
+        Check("one point, a flat line or a perfect fit", 3, lines.special_lines),
+        KeepsArguments(),
+    ],
+    model=_model,
+    mistakes=_MISTAKES,
+    working={"loss": _working},
+    hints=[
+        "What does the line predict at x[i], and by how much does that miss y[i]?",
+        "There are four steps, and their order matters: predict, subtract the targets, square, average.",
+        "m * x + b gives all N predictions at once. Square the array of errors with ** 2 before you call np.mean.",
+    ],
+)

@@ -1,0 +1,52 @@
+"""These mistakes can be made wherever weights take a step downhill.
+
+Their forms need a model whose step is `keep * W + sign * rate(lr) * dW`, and which has `stale` if it loops.
+Those without forms get them from each exercise.
+"""
+
+from __future__ import annotations
+
+from grader.authoring import Mistake
+
+GD_UPHILL = Mistake(
+    "gd_uphill",
+    "It steps along the gradient, which is the direction in which the loss rises fastest. Look at the sign.",
+    {"sign": 1},
+)
+
+GD_NO_LEARNING_RATE = Mistake(
+    "gd_no_learning_rate",
+    "Each step is the whole gradient, whatever lr is. The gradient gives the direction; look at what should "
+    "set the length.",
+    {"rate": lambda lr: 1},
+)
+
+GD_DIVIDES_BY_RATE = Mistake(
+    "gd_divides_by_rate",
+    "It divides by lr, so a small learning rate gives a huge step. Look at how the two should combine.",
+    {"rate": lambda lr: 1 / lr},
+)
+
+GD_RETURNS_STEP = Mistake(
+    "gd_returns_step",
+    "Each step replaces W instead of moving it, so all earlier progress is lost. Look at whether the old W "
+    "appears in the new one.",
+    {"keep": 0},
+)
+
+GD_NO_STEP = Mistake(
+    "gd_no_step",
+    "It returns the weights as they were. If you calculate the new ones, look at whether you keep them.",
+)
+
+GD_GRADIENT_STALE = Mistake(
+    "gd_gradient_stale",
+    "loss_fn is always given the starting weights, so its gradient soon points the wrong way. If you train a "
+    "copy of W, look at which of the two you pass.",
+    {"stale": True},
+)
+
+GD_STEPS_OFF_BY_ONE = Mistake(
+    "gd_steps_off_by_one",
+    "It takes one step too many or too few. Look at the range of the loop, or at when you leave it.",
+)

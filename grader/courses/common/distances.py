@@ -1,0 +1,233 @@
+"""Every exercise that measures between two sets of points draws on these cases and mistakes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import reference.distances
+from grader.authoring import Array, Exercise, Fragility, Inputs, Mistake, Rng, shapes, show, sizes, unchanged
+from grader.courses.common.by_hand import operand
+
+# Distances count as different when they are this far apart, which is far more than float32 loses.
+CLEAR_GAP = 1e-3
+
+
+def l1(differences: Array) -> Any:
+    """Turns the differences (M, N, D) into the distances (M, N)."""
+    return np.abs(differences).sum(axis=2)
+
+
+def l2(differences: Array) -> Any:
+    return np.sqrt(np.square(differences).sum(axis=2))
+
+
+def points(rng: Rng) -> Inputs:
+    for M, N, D in shapes(rng, 3):
+        yield 3 * rng.normal(size=(M, D)), 3 * rng.normal(size=(N, D))
+    yield rng.uniform(0, 255, size=(3, 40)), rng.uniform(0, 255, size=(12, 40))
+    yield rng.uniform(-0.1, 0.1, size=(11, 3)), rng.uniform(0.2, 0.4, size=(2, 3))
+
+
+def single_points(rng: Rng) -> Inputs:
+    M, N, D = sizes(rng, 3)
+    for m, n, d in ((1, N, D), (M, 1, D), (M, N, 1), (1, 1, D)):
+        yield 3 * rng.normal(size=(m, d)), 3 * rng.normal(size=(n, d))
+
+
+def duplicates(rng: Rng) -> Inputs:
+    """There are so many that rounding is all but sure to take some expanded square below zero."""
+    for D in (3, 17, 40):
+        A = rng.normal(size=(24, D))
+        yield A, np.vstack([A[::-1], rng.normal(size=(2, D))])
+
+
+def _pixels(rng: Rng) -> Inputs:
+    yield (
+        rng.integers(0, 256, size=(3, 12), dtype=np.uint8),
+        rng.integers(0, 256, size=(4, 12), dtype=np.uint8),
+    )
+
+
+def small_then_large(rng: Rng) -> Inputs:
+    for M, N, D in ((2, 3, 4), (30, 32, 34)):
+        yield rng.normal(size=(M, D)), rng.normal(size=(N, D))
+
+
+UINT8_INPUT = Fragility(
+    "uint8_input",
+    "With uint8 input, as raw images are, the arithmetic wraps around: 3 - 5 is 254. That is not graded here. "
+    "Convert to float before you use this on real pixels.",
+    _pixels,
+)
+
+_DUPLICATE_POINTS = Fragility(
+    "duplicate_points",
+    "Where a point is in both sets, the distance does not come out as 0. Rounding can leave an expanded square "
+    "just below zero, and its root is nan. That is not graded here, but real data has duplicates.",
+    duplicates,
+)
+
+
+def model(
+    A: Array,
+    B: Array,
+    *,
+    each: Callable[[Array], Array],
+    finish: Callable[[Array], Array],
+    combine: Callable[[Array], Array] = lambda terms: terms.sum(axis=2),
+    pair: Callable[[Array, Array], Array] = np.subtract,
+    transposed: bool = False,
+) -> Array:
+    if transposed:
+        A, B = B, A
+    return finish(combine(each(pair(A[:, None], B[None]))))
+
+
+def differences_written_out(a: Array, b: Array) -> list[str]:
+    return [f"{show(left)} - {operand(right)}" for left, right in zip(a, b, strict=True)]
+
+
+def _l2_working(A: Array, B: Array) -> Iterator[str]:
+    for i, j in np.ndindex(len(A), len(B)):
+        terms = " + ".join(f"({difference})²" for difference in differences_written_out(A[i], B[j]))
+        yield f"dists[{i}, {j}] = sqrt({terms}) = {show(reference.distances.l2_distances(A, B)[i, j])}"
+
+
+def _summed_over(axes: tuple[int, ...]) -> Callable[[Array], Array]:
+    return lambda terms: np.broadcast_to(terms.sum(axis=axes, keepdims=True)[:, :, 0], terms.shape[:2])
+
+
+DIST_TRANSPOSED = Mistake(
+    "dist_transposed",
+    "The result has a row for each point of the second set, where it should have one for each point of the "
+    "first. Whoever reads row i would get the wrong point's distances. Look at which set's index comes first.",
+    {"transposed": True},
+)
+
+DIST_TRUNCATED = Mistake(
+    "dist_truncated",
+    "The distances are cut to whole numbers. Look at the dtype of the array that you store them in.",
+)
+
+DIST_NO_ABS = Mistake(
+    "dist_no_abs",
+    "In the L1 distance the differences keep their signs, so they cancel, and a distant sample can "
+    "seem the nearest. Look at what the bars in its formula do.",
+    {"each": unchanged},
+    {"each": np.negative},
+)
+
+DIST_ABS_AFTER_SUM = Mistake(
+    "dist_abs_after_sum",
+    "The absolute value is taken after the sum, when positive and negative differences have already "
+    "cancelled. Look at the order of the two steps.",
+    {"each": unchanged, "finish": np.abs},
+)
+
+DIST_L1_FOR_L2 = Mistake(
+    "dist_l1_for_l2",
+    "It returns L1 distances. That also happens when the root is taken of each square before they are added, "
+    "which just undoes the squaring. Look at the order of sum and root.",
+    {"each": np.abs, "finish": unchanged},
+)
+
+DIST_SQUARE_AFTER_SUM = Mistake(
+    "dist_square_after_sum",
+    "The differences are added before they are squared, so that positive and negative ones cancel. Look at "
+    "which side of the sum's bracket the square is on.",
+    {"each": unchanged, "finish": np.abs},
+    {"each": np.abs, "finish": np.square},
+)
+
+MISTAKES_IN_ANY_METRIC = [
+    DIST_TRANSPOSED,
+    Mistake(
+        "dist_sum_no_axis",
+        "One number stands for many pairs of points, because the sum runs over everything that it is given. "
+        "Each pair needs its own sum, over the features alone. Look at what np.sum does when it has no axis.",
+        {"combine": _summed_over((1, 2))},
+        {"combine": _summed_over((0, 2))},
+        {"combine": _summed_over((0, 1, 2))},
+        {"combine": np.sum},
+        {"combine": lambda terms: terms.sum(axis=(1, 2))},
+    ),
+    Mistake(
+        "dist_sum_wrong_axis",
+        "The sum runs over points, not over features, so it mixes different pairs and keeps the features apart. "
+        "Write down the shape of what you sum, and see which axis has length D.",
+        {"combine": lambda terms: terms.sum(axis=1)},
+        {"combine": lambda terms: terms.sum(axis=0)},
+    ),
+    Mistake(
+        "dist_mean_not_sum",
+        "The features' contributions are averaged, which makes every distance too small. A distance adds them up.",
+        {"combine": lambda terms: terms.mean(axis=2)},
+    ),
+    Mistake(
+        "dist_last_feature_only",
+        "Only the last feature counts: each one's contribution replaces the total instead of joining it. Look at "
+        "the assignment inside your innermost loop.",
+        {"combine": lambda terms: terms[:, :, -1]},
+    ),
+    Mistake(
+        "dist_points_added",
+        "It measures the sum of two points, not their difference, so a point is not at distance 0 from itself. "
+        "Look at the sign between the two sets.",
+        {"pair": np.add},
+    ),
+]
+
+L2_MISTAKES = [
+    Mistake(
+        "dist_no_sqrt",
+        "It returns squared distances. They pick the same neighbours, which hides the slip, but they are not "
+        "lengths: doubling both points quadruples them. Look at the last step of the formula.",
+        {"finish": unchanged},
+    ),
+    *MISTAKES_IN_ANY_METRIC,
+    DIST_L1_FOR_L2,
+    DIST_SQUARE_AFTER_SUM,
+    Mistake(
+        "dist_not_squared",
+        "The differences go under the root without being squared. Look at what happens to each before the sum.",
+        {"each": np.abs},
+    ),
+    Mistake(
+        "dist_cross_term",
+        "In the expansion of (a - b)², the middle term has the wrong factor. Multiply the square out by hand for "
+        "two numbers, and compare.",
+        {"pair": lambda a, b: np.sqrt(a * a - a * b + b * b)},
+        {"pair": lambda a, b: np.sqrt(a * a + a * b + b * b)},
+        {"pair": np.hypot},
+    ),
+    DIST_TRUNCATED.with_forms({"finish": lambda squares: np.trunc(np.sqrt(squares))}),
+]
+
+L2_HINTS = [
+    "This is Pythagoras in D dimensions. What differs from l1_distances, for one pair of points?",
+    "There are four steps for each pair, and their order matters: subtract, square, sum, take the root.",
+    "B - A[i] has shape (N, D), so a sum along axis 1 gives a whole row of the result at once.",
+]
+
+L2_VECTORIZED_HINTS = [
+    "Multiply out (a - b)². Which of the three terms involves both points?",
+    "A @ B.T holds every dot product. The other two terms are sums of squares, one for each row of A or B.",
+    "Add a column of shape (M, 1) and a row of shape (N,) to the (M, N) products. Rounding can leave a "
+    "result just below 0, so bound it with np.maximum before the root.",
+]
+
+# Each exercise that is declared with this adds its own id, title, checks and hints.
+l2_exercise = partial(
+    Exercise,
+    reference=reference.distances.l2_distances,
+    takes={"A": "M D", "B": "N D"},
+    returns="dists",
+    model=partial(model, each=np.square, finish=np.sqrt),
+    mistakes=L2_MISTAKES,
+    fragilities=[UINT8_INPUT, _DUPLICATE_POINTS],
+    working={"dists": _l2_working},
+)

@@ -1,0 +1,258 @@
+"""Every exercise in which the k nearest samples vote draws on these cases and mistakes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Array, Exercise, Inputs, Mistake, Rng, shapes, show
+from grader.courses.common.inputs import float_labels_note
+from reference import knn
+
+Vote = Callable[[list[int]], float]
+
+
+def _distances(rng: Rng, M: int, N: int) -> Array:
+    """No two in a row are equal, though many share their whole part."""
+    return rng.permuted(np.tile(np.cumsum(rng.uniform(0.05, 0.6, size=N)), (M, 1)), axis=1)
+
+
+def _is_tied(votes: Array) -> bool:
+    counts = np.bincount(votes)
+    return bool((counts == counts.max()).sum() > 1)
+
+
+def _random_rows(rng: Rng, labels: Sequence[int], N: int, k: int, tied: bool) -> tuple[Array, Array, int]:
+    y_train = rng.permutation(np.resize(labels, N))
+    dists = _distances(rng, 24, N)
+    keep = [_is_tied(votes) == tied for votes in y_train[np.argsort(dists, axis=1)[:, :k]]]
+    return dists[keep], y_train, k
+
+
+def rows_in_order(rng: Rng, labels: Sequence[int], order: str, k: int) -> tuple[Array, Array, int]:
+    """Builds rows whose neighbours come in this order, one row for each way of giving the labels to the letters."""
+    y_train = rng.permutation(np.repeat(labels, max(Counter(order).values())))
+    dists = np.sort(_distances(rng, 6, len(y_train)), axis=1)
+    for row, meaning in zip(dists, permutations(labels), strict=True):
+        unused = {label: list(np.flatnonzero(y_train == label)) for label in labels}
+        nearest = [unused[meaning["abc".index(letter)]].pop() for letter in order]
+        farther = [sample for rest in unused.values() for sample in rest]
+        row[nearest + farther] = row.copy()
+    return dists, y_train, k
+
+
+def nearest_only(rng: Rng) -> Inputs:
+    for M, N in (*shapes(rng, 2), (1, 4), (3, 1)):
+        dists = _distances(rng, M, N)
+        if M == 1:
+            dists -= dists.min()  # The test point is itself a training sample.
+        yield dists, rng.permutation(10)[:N], 1
+
+
+def clear_votes(rng: Rng) -> Inputs:
+    # In the first two, one neighbour more or less would make a tie.
+    for order, k in (("abba", 3), ("aabbba", 5), ("abcb", 4), ("acbbcb", 6)):
+        yield rows_in_order(rng, (0, 1, 2) if k == 3 else (2, 5, 9), order, k)
+    yield _random_rows(rng, (0, 3, 4, 7), 16, 7, tied=False)
+    yield _distances(rng, 5, 5), rng.permutation([1, 1, 6, 6, 6]), 5
+    yield _distances(rng, 1, 7), rng.permutation([4, 4, 4, 4, 4, 0, 8]), 6
+    yield rows_in_order(rng, (1, 2, 3), "aaaaaabbbbbbb", 13)
+
+
+def tied_votes(rng: Rng) -> Inputs:
+    # A set of small numbers is in order only up to 7, hence the 8 and the 9.
+    for order in ("ab", "abba", "abab", "cabba", "abc", "abccba"):
+        labels = (1, 4, 8) if len(order) == 4 else (0, 3, 9)
+        yield rows_in_order(rng, labels, order, len(order))
+    yield rows_in_order(rng, (0, 1, 2), "abbac", 4)
+
+
+def float_labels(rng: Rng) -> Inputs:
+    dists, y_train, k = rows_in_order(rng, (0, 1, 2), "abb", 3)
+    yield dists, y_train.astype(float), k
+
+
+FLOAT_LABELS = float_labels_note(float_labels)
+
+
+def is_valid(dists: Array, y_train: Array, k: int) -> bool:
+    no_equal_distances = (np.diff(np.sort(dists, axis=1), axis=1) > 1e-6).all()
+    if not (len(dists) and 1 <= k <= len(y_train)):
+        return False
+    return bool(dists.min() >= 0 and y_train.min() >= 0 and no_equal_distances)
+
+
+def _commonest(votes: list[int]) -> list[int]:
+    """Lists the labels with the most votes, in the order in which they first come."""
+    counts = Counter(votes)
+    return [label for label, count in counts.items() if count == max(counts.values())]
+
+
+def _first_to_reach(votes: list[int]) -> int:
+    top = max(Counter(votes).values())
+    return next(label for seen, label in enumerate(votes, start=1) if votes[:seen].count(label) == top)
+
+
+def model(
+    dists: Array,
+    y_train: Array,
+    k: int,
+    *,
+    pick: Callable[[Array, int], Array] = lambda order, k: order[:k],
+    look_up: Callable[[Array, Array], Array] = lambda y_train, nearest: y_train[nearest],
+    vote: Vote = lambda votes: min(_commonest(votes)),
+) -> Any:
+    return [vote(look_up(y_train, pick(order, k)).tolist()) for order in np.argsort(dists, axis=1)]
+
+
+def _working(dists: Array, y_train: Array, k: int) -> Iterator[str]:
+    labels = knn.knn_predict(dists, y_train, k)
+    for i, row in enumerate(dists):
+        nearest = np.argsort(row)[:k]
+        yield f"dists[{i}, {show(nearest)}] → y_train {show(y_train[nearest])} → {labels[i]}"
+
+
+def _tie_mistake(id: str, winner: str, cause: str, *votes: Vote) -> Mistake:
+    return Mistake(
+        id,
+        f"Clear votes are right, but a tied vote goes to {winner}, where it must go to the smallest of the tied "
+        f"labels. {cause}",
+        *({"vote": vote} for vote in votes),
+    )
+
+
+VOTE_SKIPPED = Mistake(
+    "vote_skipped",
+    "It always answers with the nearest neighbour's label, whatever k is, so one mislabelled sample decides. "
+    "Look at whether the other k - 1 labels are ever counted.",
+    {"vote": lambda votes: votes[0]},
+)
+
+TIE_FIRST_SEEN = _tie_mistake(
+    "tie_first_seen",
+    "the tied label that has the nearest neighbour",
+    "Counter.most_common and max keep the first of equals: look at the order in which they meet the labels.",
+    lambda votes: _commonest(votes)[0],
+)
+
+TIE_ARGSORT_LAST = _tie_mistake(
+    "tie_argsort_last",
+    "the largest label",
+    "Look at which of several equal counts you keep: the last of a sort and >= both keep the later one.",
+    lambda votes: max(_commonest(votes)),
+)
+
+TIE_FIRST_TO_REACH_COUNT = _tie_mistake(
+    "tie_first_to_reach_count",
+    "the label that reaches the top count first",
+    "The winner is chosen while the counting is still going on.",
+    _first_to_reach,
+)
+
+TIE_LAST_SEEN = _tie_mistake(
+    "tie_last_seen",
+    "the tied label that comes last among the neighbours",
+    "Look at what happens when a count equals the best so far.",
+    lambda votes: _commonest(votes)[-1],
+    lambda votes: _commonest(votes[::-1])[0],
+)
+
+KNN_FARTHEST = Mistake(
+    "knn_farthest",
+    "The k farthest samples vote, not the k nearest. Look at which end of the sorted order you take.",
+    {"pick": lambda order, k: order[::-1][:k]},
+)
+
+KNN_UNSORTED = Mistake(
+    "knn_unsorted",
+    "The first k training samples vote, however far away they are. Look at whether the distances decide "
+    "which labels you pick.",
+    {"pick": lambda order, k: np.arange(k)},
+)
+
+KNN_INDEX_FOR_LABEL = Mistake(
+    "knn_index_for_label",
+    "It works with the neighbours' positions in the training set, not with their labels. Look at what argsort "
+    "gives you, and at where y_train comes in.",
+    {"look_up": lambda y_train, nearest: nearest},
+)
+
+MISTAKES = [
+    VOTE_SKIPPED,
+    TIE_FIRST_SEEN,
+    TIE_ARGSORT_LAST,
+    TIE_FIRST_TO_REACH_COUNT,
+    TIE_LAST_SEEN,
+    _tie_mistake(
+        "tie_set_order",
+        "whichever label a set happens to list first",
+        "A set has no order, though one of numbers below 8 looks sorted.",
+        lambda votes: max(set(votes), key=votes.count),
+    ),
+    KNN_FARTHEST,
+    KNN_UNSORTED,
+    Mistake(
+        "knn_order_for_rank",
+        "The wrong samples vote. argsort lists the samples from nearest to farthest, but it is read as if it gave "
+        "each sample's rank. Look at how you get from it to the k nearest.",
+        {"pick": lambda order, k: np.flatnonzero(order < k)},
+    ),
+    Mistake(
+        "knn_all_vote",
+        "The whole training set votes, so every prediction is the same. Look at where k comes in.",
+        {"pick": lambda order, k: order},
+    ),
+    KNN_INDEX_FOR_LABEL,
+    Mistake(
+        "vote_returns_count",
+        "It returns how many votes the winner got, not which label won. Look at the difference between max and argmax.",
+        {"vote": lambda votes: max(Counter(votes).values())},
+    ),
+    Mistake(
+        "vote_returns_position",
+        "It returns the winner's position in a list of labels, which is the label itself only by luck. Look at "
+        "what the argmax is an index into.",
+        {"vote": lambda votes: sorted(set(votes)).index(min(_commonest(votes)))},
+        {"vote": lambda votes: int(np.argmax(votes))},
+    ),
+    Mistake(
+        "vote_labels_as_numbers",
+        "It takes the mean or the median of the labels, but they are only names: between cat 3 and dog 5 there is "
+        "no deer. Count how often each occurs.",
+        {"vote": lambda votes: sum(votes) / len(votes)},
+        {"vote": lambda votes: sum(votes) // len(votes)},
+        {"vote": lambda votes: round(sum(votes) / len(votes))},
+        {"vote": lambda votes: int(np.median(votes))},
+    ),
+    Mistake(
+        "vote_not_counted",
+        "The smallest or the largest of the neighbours' labels wins, however few votes it has. Look at whether a "
+        "label that occurs twice is counted twice, and at whether you compare the counts or the labels.",
+        {"vote": max},
+        {"vote": min},
+    ),
+]
+
+# Each exercise that is declared with this adds its own id and checks.
+vote_exercise = partial(
+    Exercise,
+    title="Let the k nearest vote",
+    reference=knn.knn_predict,
+    takes={"dists": "M N", "y_train": "N", "k": ""},
+    returns="labels",
+    valid=is_valid,
+    model=model,
+    mistakes=MISTAKES,
+    fragilities=[FLOAT_LABELS],
+    working={"labels": _working},
+    hints=[
+        "Take one row of dists at a time. Which training samples are its k nearest, and what are their labels?",
+        "np.argsort(row) lists the samples' positions from nearest to farthest. Use the first k to index y_train.",
+        "np.bincount counts how often each label occurs, and argmax gives the first of equal counts.",
+    ],
+)

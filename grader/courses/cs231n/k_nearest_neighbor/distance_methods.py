@@ -1,0 +1,29 @@
+"""The three ways of computing distances are graded alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from grader.authoring import Avoids, Check, Exercise, KeepsArguments, Rule
+from grader.courses.common import distances
+
+
+def distance_exercise(
+    *, id: str, title: str, adapter: Callable[[Any], Any], hints: Sequence[str], notes: Sequence[Rule] = ()
+) -> Exercise:
+    return distances.l2_exercise(
+        id=id,
+        title=title,
+        target=f"KNearestNeighbor.{id}",
+        adapter=adapter,
+        takes={"X": "M D", "X_train": "N D"},
+        checks=[
+            Check("distances", 7, distances.points),
+            Check("one point or one feature", 3, distances.single_points),
+            KeepsArguments(0),
+            Avoids(0, ["norm", "cdist"]),
+            *notes,
+        ],
+        hints=hints,
+    )

@@ -1,0 +1,64 @@
+"""The learner writes LinearClassifier.predict."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, sizes
+from grader.courses.common import prediction
+from grader.courses.cs231n.linear_classifier import conventions, drivers
+from reference import linear
+
+
+def _samples(rng: Rng) -> Inputs:
+    N, D, C = sizes(rng, 3, smallest=3)
+    for n, d, c in (*shapes(rng, 3, smallest=3), (1, D, C), (30, D, 10)):
+        yield rng.normal(size=(n, d)), rng.normal(size=(d, c))
+    X, W = rng.uniform(0.1, 1, size=(12, D)), -rng.uniform(0.1, 0.2, size=(D, C))
+    yield from ((X, W), (X, np.roll(W, 1, axis=1)))  # every score is negative, and class 0 cannot win both
+
+
+def _has_clear_winners(X: Array, W: Array) -> bool:
+    return bool(W.shape[1] >= 2 and np.diff(np.sort(X @ W, axis=1)[:, -2:]).min() > 1e-7)
+
+
+_MISTAKES = [
+    prediction.PREDICT_WRONG_AXIS.reworded(
+        "It finds the best sample for each class, or the best of all scores, not the best class for each sample. "
+        "Look at the axis of argmax."
+    ).with_forms({"axis": 0}, {"axis": None}),
+    Mistake(
+        "predict_returns_score",
+        "It returns the highest score, not the class that has it. Look at the difference between max and argmax.",
+        {"choose": np.max},
+        {"choose": lambda scores, axis: scores.max(axis=axis).astype(int)},
+    ),
+    prediction.PREDICT_BEST_STARTS_AT_ZERO.with_forms(
+        {"choose": lambda scores, axis: np.maximum(0, scores).argmax(axis=axis)}
+    ),
+    prediction.PREDICT_LOWEST_SCORE.with_forms({"choose": np.argmin}),
+]
+
+_IN_ROWS = Exercise(
+    id="classifier_predict",
+    title="The class with the highest score",
+    target="LinearClassifier.predict",
+    reference=lambda X, W: linear.linear_predict(X, W, np.zeros(W.shape[1])),
+    takes={"X": "N D", "W": "D C"},
+    returns="y_pred",
+    valid=_has_clear_winners,
+    adapter=drivers.predict_from_rows,
+    checks=[Check("predictions", 10, _samples), KeepsArguments(0)],
+    model=lambda X, W, *, choose=np.argmax, axis=1: choose(X @ W, axis=axis),
+    mistakes=_MISTAKES,
+    hints=["X @ self.W has a row of scores for each sample. Which position in that row is the prediction?"],
+)
+
+_IN_COLUMNS = replace(
+    _IN_ROWS,
+    adapter=drivers.predict_from_columns,
+    convention=conventions.SAMPLES_IN_COLUMNS + " Any example here shows them transposed.",
+)
+CLASSIFIER_PREDICT = replace(_IN_ROWS, alternatives=[_IN_COLUMNS])

@@ -1,0 +1,43 @@
+"""These run in the worker, beside the student's code, so they hold no answers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+
+def train_and_note_batches(
+    make: Any, X: np.ndarray, y: np.ndarray, learning_rate: float, reg: float, num_iters: int, batch_size: int
+) -> Any:
+    """Trains with a loss that notes each batch, and the weights at that step."""
+    classifier = make()
+    calls: list[list[Any]] = []
+
+    def loss(X_batch: Any, y_batch: Any, reg: float) -> tuple[float, np.ndarray]:
+        W = np.array(classifier.W)
+        gradient = 1.0 + np.arange(W.size).reshape(W.shape) + len(calls)
+        calls.append([np.array(X_batch), np.array(y_batch), reg, W, gradient.copy()])
+        return 1.0 / len(calls), gradient
+
+    classifier.loss = loss
+    losses = classifier.train(X, y, learning_rate=learning_rate, reg=reg, num_iters=num_iters, batch_size=batch_size)
+    return {"losses": losses, "W": classifier.W, "calls": calls}
+
+
+def predict_from_rows(theirs: Any) -> Any:
+    def call(X: np.ndarray, W: np.ndarray) -> Any:
+        classifier = theirs()
+        classifier.W = W
+        return classifier.predict(X)
+
+    return call
+
+
+def predict_from_columns(theirs: Any) -> Any:
+    def call(X: np.ndarray, W: np.ndarray) -> Any:
+        classifier = theirs()
+        classifier.W = W.T.copy()
+        return classifier.predict(X.T.copy())
+
+    return call

@@ -1,0 +1,14 @@
+"""The loss earns the same points with and without loops."""
+
+from __future__ import annotations
+
+from grader.authoring import Check, KeepsArguments, Rule
+from grader.courses.common import linear_loss, svm
+
+CHECKS: list[Check | Rule] = [
+    Check("loss without a penalty", 3, svm.without_penalty, ["loss"]),
+    Check("gradient without a penalty", 3, svm.without_penalty, ["dW"]),
+    Check("loss with a penalty", 2, linear_loss.with_penalty, ["loss"]),
+    Check("gradient with a penalty", 2, linear_loss.with_penalty, ["dW"]),
+    KeepsArguments(0),
+]
