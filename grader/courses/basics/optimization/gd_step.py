@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from grader.authoring import (
     Array,
@@ -33,7 +34,7 @@ def _other_shapes(rng: Rng) -> Inputs:
 
 def _model(
     W: Array, dW: Array, lr: float, *, sign: int = -1, rate: Callable[[float], float] = unchanged, keep: int = 1
-) -> Array:
+) -> Any:
     return keep * W + sign * rate(lr) * dW
 
 
