@@ -26,7 +26,7 @@ def as_set(
     """The course, its chosen exercises and its edition. An exercise that --only names is graded in any edition."""
     exercises = select(course, only)
     edition, year = _edition_of(course, asked, files)
-    if only is None or {exercise.id for exercise in exercises} <= {exercise.id for exercise in edition.exercises}:
+    if only is None or {exercise.id for exercise in exercises} <= set(edition.ids):
         return edition, select(edition, only), year
     return course, exercises, year
 
@@ -52,10 +52,10 @@ def select(course: Course, only: str | None) -> list[Exercise]:
     """The exercises that `--only` names, in the course's order."""
     if only is None:
         return course.exercises
-    meanings = {chapter.file.removesuffix(".py"): [e.id for e in chapter.exercises] for chapter in course.chapters}
+    meanings = {chapter.file.removesuffix(".py"): list(chapter.ids) for chapter in course.chapters}
     meanings |= {chapter.file: meanings[chapter.file.removesuffix(".py")] for chapter in course.chapters}
     meanings |= {name: list(ids) for name, ids in course.groups.items()}
-    meanings |= {exercise.id: [exercise.id] for exercise in course.exercises}
+    meanings |= {id: [id] for id in course.ids}
     names = [name.removeprefix("./") for name in only.replace(",", " ").replace("，", " ").split()]
     if not names:
         raise InputError(_("--only needs the name of an exercise or a chapter."))
@@ -64,7 +64,7 @@ def select(course: Course, only: str | None) -> list[Exercise]:
             message = _("The course {course} has no exercise or chapter {name}.").format(course=course.name, name=name)
             raise InputError(message + did_you_mean(name, meanings))
     chosen = {id for name in names for id in meanings[name]}
-    return [exercise for exercise in course.exercises if exercise.id in chosen]
+    return course.exercises_among(chosen)
 
 
 def one_exercise(course: Course, id: str) -> Exercise:

@@ -1,7 +1,7 @@
 """A course imports nothing of the grader but this. docs/authoring.md works through an example."""
 
 from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory, Rule
-from grader.authoring._course import Chapter, Course, Exercise
+from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules
 from grader.authoring._inputs import Array, Inputs, Rng, shapes, sizes
 from grader.authoring._mistakes import Fragility, Mistake, unchanged
 from grader.authoring._numbers import show
@@ -14,6 +14,7 @@ __all__ = [
     "Check",
     "Course",
     "Exercise",
+    "ExerciseModules",
     "Fragility",
     "Inputs",
     "KeepsArguments",

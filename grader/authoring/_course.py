@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import importlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -88,8 +89,34 @@ class Exercise:
         return sum(check.points for check in self.checks)
 
 
+class ExerciseModules(Sequence[Exercise]):
+    """The exercises with these ids, from a package in which the module `gd_step` declares `GD_STEP`.
+
+    A module is imported when its exercise is first used, so that grading a few does not wait for the rest.
+    """
+
+    def __init__(self, package: str, ids: Sequence[str]) -> None:
+        self.package = package
+        self.ids = ids
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return ExerciseModules(self.package, self.ids[index])
+        id = self.ids[index]
+        return getattr(importlib.import_module(f"{self.package}.{id}"), id.upper())
+
+    def __iter__(self) -> Iterator[Exercise]:
+        # Sequence's own would take an IndexError inside a module for the end of the list.
+        return (self[index] for index in range(len(self)))
+
+
 @dataclass(frozen=True, eq=False)
 class Chapter:
+    """The exercises that a student writes in one file."""
+
     file: str
     title: str
     exercises: Sequence[Exercise]
@@ -97,6 +124,13 @@ class Chapter:
     # course.toml sets these two, when it picks from a chapter or borrows one from another course.
     folder: Path | None = None
     left_out: Sequence[str] = ()
+
+    @property
+    def ids(self) -> Sequence[str]:
+        """Lists the exercises' ids without importing any of them."""
+        if isinstance(self.exercises, ExerciseModules):
+            return self.exercises.ids
+        return [exercise.id for exercise in self.exercises]
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,7 +188,17 @@ class Course:
         return list(dict.fromkeys(c for chapters in (self.chapters, *self.editions.values()) for c in chapters))
 
     def chapter_of(self, exercise: Exercise) -> Chapter:
-        return next(chapter for chapter in self.chapters if any(e.id == exercise.id for e in chapter.exercises))
+        return next(chapter for chapter in self.chapters if exercise.id in chapter.ids)
 
     def folder_of(self, chapter: Chapter) -> Path:
         return chapter.folder or self.folder
+
+    @property
+    def ids(self) -> list[str]:
+        return [id for chapter in self.chapters for id in chapter.ids]
+
+    def exercises_among(self, ids: Collection[str]) -> list[Exercise]:
+        """Returns those with these ids, in the course's order, and imports no others."""
+        return [
+            chapter.exercises[index] for chapter in self.chapters for index, id in enumerate(chapter.ids) if id in ids
+        ]

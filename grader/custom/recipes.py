@@ -45,6 +45,8 @@ def _run(code: Path) -> Course:
     """This is the instructor's code, and is trusted."""
     try:
         found = importing.run(code).get("COURSE")
+        if isinstance(found, Course):
+            found.exercises_among(found.ids)  # This imports them, so that a broken module is the author's error.
     except (Exception, SystemExit) as error:
         raise InputError(authors_error(error, code)) from error
     if not isinstance(found, Course):

@@ -2,6 +2,9 @@
 
 import ast
 import importlib
+import re
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -25,6 +28,24 @@ def test_each_exercise_has_a_module_named_for_it(course, chapter):
     for exercise in chapter.exercises:
         module = importlib.import_module(f"{package}.{exercise.id}")
         assert getattr(module, exercise.id.upper()) is exercise
+    assert list(chapter.ids) == [exercise.id for exercise in chapter.exercises]
+
+
+def test_grading_one_exercise_imports_no_other(root):
+    """Start-up would otherwise slow down with every exercise that is added."""
+    command = [
+        sys.executable,
+        "-v",
+        "-c",
+        "from grader.cli import main; main()",
+        "run",
+        "solutions",
+        "--only",
+        "gd_step",
+    ]
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
+    imported = re.findall(r"^import 'grader\.courses\.basics\.(\w+\.\w+)'", done.stderr, re.MULTILINE)
+    assert imported == ["optimization.gd_step"]
 
 
 def test_drivers_and_adapters_are_in_a_drivers_module():
@@ -46,3 +67,34 @@ def test_each_mistake_is_declared_once():
 
 def test_no_exercise_lists_a_shared_mistake_without_giving_it_forms():
     assert [(e.id, mistake.id) for e in EXERCISES for mistake in e.mistakes if not mistake.forms] == []
+
+
+COURSE_PY = """\
+from pathlib import Path
+from grader.authoring import Chapter, Course, ExerciseModules
+CHAPTER = Chapter("sums.py", "Sums", ExerciseModules("sums", ["total"]))
+COURSE = Course(name="mine", chapters=[CHAPTER], folder=Path(__file__).parent)
+"""
+TOTAL_PY = """\
+from grader.authoring import Check, Exercise, shapes
+def cases(rng):
+    for shape in shapes(rng, 2):
+        yield (rng.normal(size=shape),)
+TOTAL = Exercise(id="total", reference=sum, takes={"A": "M N"}, returns="row", checks=[Check("sums", 10, cases)])
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "exit_code", "words"),
+    [(TOTAL_PY, 0, "10/10"), (TOTAL_PY.replace("TOTAL", "EXERCISE"), 2, "TOTAL"), ("[][0]", 2, "IndexError")],
+    ids=["right", "misnamed", "broken"],
+)
+def test_an_instructor_can_use_the_same_layout(grade, tmp_path, module, exit_code, words):
+    answer = "def total(A):\n    return A.sum(axis=0)\n"
+    files = {"course.py": COURSE_PY, "sums/total.py": module, "exercises/sums.py": "", "solutions/sums.py": answer}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    done = grade("run", tmp_path / "solutions", "--course", tmp_path)
+    assert done.returncode == exit_code
+    assert words in done.stdout + done.stderr

@@ -1,8 +1,9 @@
 """This chapter covers images as data."""
 
-from grader.authoring import Chapter
-from grader.courses.basics.images.accuracy import ACCURACY
-from grader.courses.basics.images.center_data import CENTER_DATA
-from grader.courses.basics.images.flatten_images import FLATTEN_IMAGES
+from grader.authoring import Chapter, ExerciseModules
 
-CHAPTER = Chapter("images.py", "Images as data", [FLATTEN_IMAGES, CENTER_DATA, ACCURACY])
+CHAPTER = Chapter(
+    "images.py",
+    "Images as data",
+    ExerciseModules(__name__, ["flatten_images", "center_data", "accuracy"]),
+)

@@ -1,12 +1,11 @@
 """This chapter covers linear classifiers."""
 
-from grader.authoring import Chapter
-from grader.courses.basics.linear.bias_trick import BIAS_TRICK
-from grader.courses.basics.linear.decision_boundary import DECISION_BOUNDARY
-from grader.courses.basics.linear.linear_predict import LINEAR_PREDICT
-from grader.courses.basics.linear.linear_scores import LINEAR_SCORES
-from grader.courses.basics.linear.weight_templates import WEIGHT_TEMPLATES
+from grader.authoring import Chapter, ExerciseModules
 
 CHAPTER = Chapter(
-    "linear.py", "Linear classifiers", [LINEAR_SCORES, LINEAR_PREDICT, BIAS_TRICK, WEIGHT_TEMPLATES, DECISION_BOUNDARY]
+    "linear.py",
+    "Linear classifiers",
+    ExerciseModules(
+        __name__, ["linear_scores", "linear_predict", "bias_trick", "weight_templates", "decision_boundary"]
+    ),
 )

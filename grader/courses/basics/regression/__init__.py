@@ -1,7 +1,9 @@
 """This chapter covers fitting a line."""
 
-from grader.authoring import Chapter
-from grader.courses.basics.regression.mse_gradients import MSE_GRADIENTS
-from grader.courses.basics.regression.mse_loss import MSE_LOSS
+from grader.authoring import Chapter, ExerciseModules
 
-CHAPTER = Chapter("regression.py", "Regression", [MSE_LOSS, MSE_GRADIENTS])
+CHAPTER = Chapter(
+    "regression.py",
+    "Regression",
+    ExerciseModules(__name__, ["mse_loss", "mse_gradients"]),
+)

@@ -1,8 +1,9 @@
 """This chapter covers the multiclass SVM."""
 
-from grader.authoring import Chapter
-from grader.courses.basics.svm.hinge_loss import HINGE_LOSS
-from grader.courses.basics.svm.svm_loss import SVM_LOSS
-from grader.courses.basics.svm.svm_loss_vectorized import SVM_LOSS_VECTORIZED
+from grader.authoring import Chapter, ExerciseModules
 
-CHAPTER = Chapter("svm.py", "The multiclass SVM", [HINGE_LOSS, SVM_LOSS, SVM_LOSS_VECTORIZED])
+CHAPTER = Chapter(
+    "svm.py",
+    "The multiclass SVM",
+    ExerciseModules(__name__, ["hinge_loss", "svm_loss", "svm_loss_vectorized"]),
+)
