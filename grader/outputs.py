@@ -10,7 +10,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -81,8 +81,10 @@ class Folder:
                 if name not in self._ledger and (found := self._checksum(name)) in known:
                     self._ledger[name] = _Entry(self._command, [found])
 
-    def write(self, files: Mapping[str, bytes] | Iterable[tuple[str, bytes]], tidy: bool = False) -> Changes:
-        """Writes all of the files or, if one is refused, none. `tidy` removes this command's other files."""
+    def write(
+        self, files: Mapping[str, bytes] | Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()
+    ) -> Changes:
+        """Writes all of the files or, if one is refused, none. `tidy` removes this command's others, but `keep`."""
         with self._updating(), contextlib.ExitStack() as cleanup:
             wanted: dict[str, str] = {}
             drafts: dict[str, Path] = {}
@@ -94,7 +96,7 @@ class Folder:
                     drafts[name] = draft
                     cleanup.callback(draft.unlink, missing_ok=True)
                     _create(draft, data, permissions_of=self.path / name)
-            stale = [name for name in self.own_names() if tidy and name not in wanted]
+            stale = [name for name in self.own_names() if tidy and name not in wanted and name not in keep]
             edited = [name for name in (*drafts, *stale) if self._if_edited == "set aside" and self.holds_work(name)]
             set_aside = {name: self._set_aside(name) for name in edited}
             self._put_in_place(drafts, wanted)

@@ -52,7 +52,8 @@ def select(course: Course, only: str | None) -> list[Exercise]:
     """The exercises that `--only` names, in the course's order."""
     if only is None:
         return course.exercises
-    meanings = {chapter.file.removesuffix(".py"): list(chapter.ids) for chapter in course.chapters}
+    meanings = {"all": list(course.ids)}
+    meanings |= {chapter.file.removesuffix(".py"): list(chapter.ids) for chapter in course.chapters}
     meanings |= {chapter.file: meanings[chapter.file.removesuffix(".py")] for chapter in course.chapters}
     meanings |= {name: list(ids) for name, ids in course.groups.items()}
     meanings |= {id: [id] for id in course.ids}

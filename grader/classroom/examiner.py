@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,16 +11,19 @@ import numpy as np
 
 from grader.authoring import Course, Exercise
 from grader.classroom import store
-from grader.classroom.handins import Bundle
+from grader.classroom.review import NO_CODE
+from grader.classroom.settings import Settings
+from grader.classroom.work import files_of
 from grader.custom.dependencies import files_used
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
 from grader.loading import load_course
 from grader.pipeline import Grader
-from grader.records import Report
+from grader.records import Finding, Report
 from grader.sandbox.processes import Level, Sandbox
 from grader.selection import as_set, with_limits
+from grader.submissions.entries import Entry
 from grader.submissions.submission import Files
 
 
@@ -32,6 +36,21 @@ class Terms(NamedTuple):
     level: Level
     language: str
     seed: str
+    is_exposed: bool  # A result from a run in which code could read the answers must not be reused in one that counts.
+
+    @staticmethod
+    def of(settings: Settings, level: Level, is_exposed: bool = False) -> Terms:
+        return Terms(
+            course=settings.course,
+            only=settings.only or None,
+            edition=settings.edition or None,
+            seconds=float(settings.timeout) if settings.timeout else None,
+            memory_mb=int(settings.memory) if settings.memory else None,
+            level=level,
+            language=settings.language,
+            seed=settings.seed,
+            is_exposed=is_exposed,
+        )
 
     def load(self) -> tuple[Course, list[Exercise]]:
         course = with_limits(load_course(self.course), self.seconds, self.memory_mb)
@@ -47,7 +66,8 @@ class Terms(NamedTuple):
 
 class Task(NamedTuple):
     key: str
-    bundle: Bundle
+    entries: Sequence[Entry]
+    refused: Mapping[str, str]
     marked: Report | None = None  # given, to search for the lines that it lacks
 
 
@@ -62,8 +82,10 @@ class Examiner:
         try:
             if self.grader.sandbox.settled_level() != self.terms.level:
                 raise GraderFault(_("The sandbox stopped unexpectedly."))
-            files = task.bundle.files(_("This submission"))
+            files = files_of(task.entries, task.refused, _("This submission"))
             report = self._search(files, task.marked) if task.marked else self._mark(files)
+            if not files.graded and not task.marked:
+                report.notes.append(Finding(NO_CODE, _("No Python file or notebook was found.")))
         except Exception as error:
             return self.give_up(task, error)
         return store.stage_of(report), store.dumps(report)

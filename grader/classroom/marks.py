@@ -7,35 +7,40 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.classroom.enrolment import Place
+from grader.classroom.enrolment import Student
 from grader.records import Finding, Report
 
-Standing = Literal["graded", "missing", "grader_error"]
+GradeStatus = Literal["graded", "missing", "held", "grader_error"]
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
 
 
 class Mark(NamedTuple):
-    place: Place
-    standing: Standing
-    score: float | None  # a fault of the grader is no zero
-    scores: Sequence[float | None]  # of each exercise
+    student: Student
+    status: GradeStatus
+    score: float | None  # Work that is held, and a fault of the grader, are no zero.
+    scores: Sequence[float | None]  # There is one for each exercise.
     passed: Sequence[bool]
-    mistakes: Sequence[tuple[str, Finding]]  # with the exercise
+    mistakes: Sequence[tuple[str, Finding]]  # Each comes with its exercise.
     is_overridden: bool
     page: str
 
+    @property
+    def was_given(self) -> bool:
+        """A student who handed in nothing has a score of 0, but no mark unless an override gives one."""
+        return self.student.work is not None or self.is_overridden
 
-def mark_of(place: Place, report: Report, page: str) -> Mark:
+
+def mark_of(student: Student, report: Report, page: str, is_held: bool) -> Mark:
     results = report.exercises
     scores = [None if r.status == "grader_error" and r.override is None else r.score for r in results]
-    is_known = report.override is not None or None not in scores
-    standing: Standing = "grader_error" if not is_known else "graded" if place.handin else "missing"
+    status: GradeStatus = "held" if is_held else "graded" if student.work else "missing"
+    if report.override is None and None in scores:
+        status = "grader_error"
+    score = None if status in ("held", "grader_error") else report.score
     mistakes = [(result.id, mistake) for result in results for mistake in result.mistakes]
     passed = [result.status == "passed" for result in results]
-    return Mark(
-        place, standing, report.score if is_known else None, scores, passed, mistakes, bool(report.remarks), page
-    )
+    return Mark(student, status, score, scores, passed, mistakes, bool(report.remarks), page)
 
 
 class Item(NamedTuple):
@@ -62,7 +67,7 @@ class Statistics(NamedTuple):
 
 def statistics(marks: Sequence[Mark], maxima: dict[str, float]) -> Statistics | None:
     """Over those who handed in and were graded."""
-    graded = [mark for mark in marks if mark.standing == "graded" and None not in mark.scores]
+    graded = [mark for mark in marks if mark.status == "graded" and None not in mark.scores]
     if not graded:
         return None
     totals, scores = np.array([mark.score for mark in graded], float), np.array([mark.scores for mark in graded], float)

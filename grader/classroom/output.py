@@ -1,68 +1,109 @@
-"""The folder of results. It is rewritten from the store on each run, and a person's changes to it are never lost."""
+"""Writes a class's pages and sheets from its stored results. A file that a person has edited is set aside, not lost."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
-from grader.classroom import gradebooks, store
+from grader.classroom import gradebook, lms_files, overrides, pages, review
+from grader.classroom.batch import Batch
+from grader.classroom.enrolment import Student, label
 from grader.classroom.handins import Query
-from grader.disk import checksum, write_file
+from grader.classroom.marks import Mark, Statistics, mark_of, statistics
+from grader.classroom.store import FILE, Store
 from grader.errors import InputError
 from grader.language import _
+from grader.outputs import Folder
+from grader.records import Report
+from grader.reports import page
+from grader.sheets import spreadsheets
 
-PAGES, CLASS_PAGE, QUERIES, OVERRIDES = "reports", "class.html", "to-check.csv", "overrides.csv"
+CLASS_PAGE, QUERIES = "class.html", "to-check.csv"
 
 
-def check_is_free(folder: Path, source: Path) -> None:
-    if folder.resolve() == source.resolve() or (folder.exists() and not folder.is_dir()):
+@dataclass
+class Summary:
+    marks: list[Mark]
+    max_score: float
+    statistics: Statistics | None
+    imports: lms_files.Imports
+    is_first: bool  # There are no earlier marks to compare with.
+    changes: list[gradebook.Change]
+    queries: list[Query]
+
+
+def check_is_free(folder: Path, sources: Sequence[Path]) -> None:
+    if folder.resolve() in map(Path.resolve, sources) or (folder.exists() and not folder.is_dir()):
         raise InputError(_("--output needs a folder of its own."))
-    if not (folder / store.FILE).exists():
-        for name in (PAGES, CLASS_PAGE, QUERIES, *gradebooks.NAMES):
+    if not (folder / FILE).exists():
+        for name in (pages.FOLDER, CLASS_PAGE, QUERIES, gradebook.NAME, gradebook.CHANGES, *lms_files.NAMES):
             if (folder / name).exists():
                 raise InputError(_("{path} is there already. Choose a new folder.").format(path=folder / name))
 
 
-def page_names(ids: Sequence[str]) -> list[str]:
-    """Safe and distinct on every file system."""
-    stems = [re.sub(r"[^\w@.-]", "_", id).strip(".-").encode()[:120].decode(errors="ignore") for id in ids]
-    counts = Counter(stem.casefold() for stem in stems)
-    return [
-        f"{PAGES}/{stem}.html"
-        if stem == id and counts[stem.casefold()] == 1 and not re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\b", stem)
-        else f"{PAGES}/{stem.replace('.', '_')}-{checksum(id.encode())[:8]}.html"
-        for id, stem in zip(ids, stems, strict=True)
-    ]
+@dataclass
+class Writer:
+    batch: Batch
+    store: Store
+    overrides: Mapping[str, Sequence[overrides.Override]]
+    assignment: lms_files.Assignment
+    feedback: str
+    due: datetime | None
+    no_imports: Query | None  # This says why no mark may go to an LMS.
+    queries: list[Query] = field(default_factory=list)
 
+    def reports(self) -> Iterator[tuple[Student, Report]]:
+        for student, report in self.batch.reports():
+            yield student, overrides.applied(report, self.overrides.get(student.person.id, ()))
 
-def write_if_changed(path: Path, data: bytes) -> None:
-    if not path.is_file() or path.read_bytes() != data:
-        write_file(path, data)
+    def write(self) -> Summary:
+        marks: list[Mark] = []
+        doubts: list[Query] = []
+        self._write(self._pages(marks, doubts))
+        maxima = {result.id: result.max_score for result in self.batch.examiner.absent().exercises}
+        points, before = self.assignment.points, self.store.totals()
+        changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
+        imports = lms_files.make(marks, self.assignment)
+        if self.no_imports:
+            imports = lms_files.Imports(queries=[self.no_imports])
+        sheets = {
+            gradebook.NAME: gradebook.sheet(marks, maxima, self.due),
+            gradebook.CHANGES: gradebook.changes_sheet(changes),
+            **imports.files,
+        }
+        self._write(sheets.items(), tidy=True, keep={CLASS_PAGE, QUERIES, *(mark.page for mark in marks)})
 
+        summary = Summary(marks, points, statistics(marks, maxima), imports, not before, changes, [])
+        unmarked = {label(mark.student.person) for mark in marks if mark.score is None}
+        while True:  # These two list what was set aside, so they are written again if one of them was.
+            about_students = sorted([*self.queries, *doubts], key=lambda query: query.about not in unmarked)
+            summary.queries = [*imports.queries, *about_students]
+            to_check = spreadsheets.write([Query._fields, *summary.queries])
+            if not self._write([(QUERIES, to_check), (CLASS_PAGE, self._class_page(summary))]):
+                return summary
 
-def write_gradebooks(folder: Path, files: Mapping[str, bytes], results: store.Store) -> list[Query]:
-    ours, queries = results.note_written(map(checksum, files.values())), []
-    for name in gradebooks.NAMES:
-        path = folder / name
-        if path.is_file() and checksum(old := path.read_bytes()) not in ours:
-            copy = next(copy for n in count(1) if not (copy := path.with_stem(f"{path.stem}-edited-{n}")).exists())
-            write_file(copy, old)
-            message = _("It had been edited, and is kept as {copy}. To change a mark for good, use {overrides}.")
-            queries.append(Query(name, message.format(copy=copy.name, overrides=OVERRIDES)))
-        if name in files:
-            write_if_changed(path, files[name])
-        else:
-            path.unlink(missing_ok=True)
-    return queries
+    def _pages(self, marks: list[Mark], doubts: list[Query]) -> Iterator[tuple[str, bytes]]:
+        """Adds to `marks` and `doubts` as it goes."""
+        names = pages.names([student.person.id for student in self.batch.students])
+        for name, (student, report) in zip(names, self.reports(), strict=True):
+            held = review.reason_to_hold(student, report)
+            marks.append(mark_of(student, report, name, bool(held)))
+            doubts += [Query(label(student.person), doubt) for doubt in review.doubts(student, report, held)]
+            remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if held else []
+            shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
+            yield name, page.render(shown.limited_to(self.feedback)).encode()
 
+    def _class_page(self, summary: Summary) -> bytes:
+        template = page.environment().get_template(CLASS_PAGE)
+        values = {"title": self.assignment.title, "isolation": self.batch.examiner.terms.level, "due": self.due}
+        return template.render(**values, **vars(summary), label=label, is_late=gradebook.is_late).encode()
 
-def tidy(folder: Path, pages: Collection[str], earlier_pages: Iterable[str]) -> None:
-    """Removes the pages of students who are gone, and what a kill left half written."""
-    for name in set(earlier_pages).difference(pages):
-        (folder / PAGES / Path(name).name).unlink(missing_ok=True)
-    for pattern in (".*.csv.*.tmp", ".*.html.*.tmp", f"{PAGES}/.*.html.*.tmp"):
-        for path in folder.glob(pattern):
-            path.unlink(missing_ok=True)
+    def _write(self, files: Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()) -> bool:
+        """Tells whether an edited file was set aside."""
+        copies = Folder(self.store.folder, "class", "set aside").write(files, tidy, keep).set_aside
+        message = _("It had been edited, and is kept as {copy}. To change a mark for good, use {overrides}.")
+        for name, copy in copies.items():
+            self.queries.append(Query(name, message.format(copy=copy, overrides=overrides.NAME)))
+        return bool(copies)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -14,10 +12,12 @@ from grader.language import _
 from grader.records import Report, total
 from grader.selection import did_you_mean
 from grader.sheets import spreadsheets
-from grader.sheets.roster import ID_HEADINGS, has_id, identity
+from grader.sheets.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
 
+NAME = "overrides.csv"
 BLANK = spreadsheets.write([["id", "exercise", "score", "reason"]])
 _SCORE_HEADINGS = ("score", "points", "mark", "grade", "分数")
+_COLUMNS = (ID_HEADINGS, ("exercise",), _SCORE_HEADINGS, ("reason", "comment", "note"), NAME_HEADINGS)
 
 
 class Override(NamedTuple):
@@ -27,37 +27,33 @@ class Override(NamedTuple):
 
 
 def read(
-    path: Path, students: Sequence[str], graded: Collection[str], known: Collection[str]
+    path: Path, encoding: str | None, students: Sequence[str], graded: Collection[str], known: Collection[str]
 ) -> dict[str, list[Override]]:
-    """By student. One for an exercise that is `known`, but not being graded now, waits for a run that grades it."""
+    """Returns each student's. One for a `known` exercise that is not being graded waits for a run that grades it."""
     complaint = _("{path} needs a header row with the columns id and score, and may have exercise and reason.")
-    sheet = spreadsheets.read(path, lambda keys: has_id(keys) and not set(keys).isdisjoint(_SCORE_HEADINGS), complaint)
-    columns = [
-        sheet.column(names) for names in (ID_HEADINGS, ("exercise",), _SCORE_HEADINGS, ("reason", "comment", "note"))
-    ]
-    alike = defaultdict(list)
-    for student in students:
-        alike[identity(student)].append(student)
+    sheet = spreadsheets.read(path, _is_header, complaint, encoding)
+    ids = Ids(students)
     found: dict[str, list[Override]] = defaultdict(list)
-    for row in sheet.rows:
-        id, exercise, score, reason = ("" if column is None else row.cells[column] for column in columns)
-        matches = [id] if id in alike[identity(id)] else alike[identity(id)]
+    for row, (id, exercise, typed, reason, _name) in sheet.cells(*_COLUMNS):
+        student, score = ids.find(id), spreadsheets.number_in(typed)
         exercise = "" if exercise.lower() == "total" else exercise
-        score = unicodedata.normalize("NFKC", score)
-        if len(matches) != 1:
+        if student is None:
             cause = _("{id} is not the id of one student of this class.") if id else _("the id is empty.")
             raise sheet.error(row, cause.format(id=id))
         if exercise and exercise not in known:
             raise sheet.error(row, _("there is no exercise {id}.").format(id=exercise) + did_you_mean(exercise, known))
-        if not re.fullmatch(r"([0-9]{1,6}(\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)([Ee][-+]0[0-9])?", score):
-            raise sheet.error(
-                row, _("the score “{score}” is not a number of 0 or more, such as 7 or 7.5.").format(score=score)
-            )
-        if any(other.exercise == exercise for other in found[matches[0]]):
+        if score is None or score >= 10**6:
+            cause = _("the score “{score}” is not a number of 0 or more, such as 7 or 7.5.")
+            raise sheet.error(row, cause.format(score=typed))
+        if any(other.exercise == exercise for other in found[student]):
             raise sheet.error(row, _("an earlier row sets the same mark."))
         if not exercise or exercise in graded:
-            found[matches[0]].append(Override(exercise, total([float(score.replace(",", "."))]), reason))
+            found[student].append(Override(exercise, total([score]), reason))
     return dict(found)
+
+
+def _is_header(keys: list[str]) -> bool:
+    return has_id(keys) and not set(keys).isdisjoint(_SCORE_HEADINGS)
 
 
 def applied(report: Report, overrides: Sequence[Override]) -> Report:

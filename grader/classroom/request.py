@@ -1,97 +1,207 @@
-"""Checks all that an instructor gave before any grading starts, and makes a batch of it."""
+"""One run over a class: take in the sources, check all that the instructor gave, grade, and write the results."""
 
 from __future__ import annotations
 
-import contextlib
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from grader.authoring import Course
-from grader.classroom import enrolment, layouts, output, overrides, roster, source
+from grader.classroom import (
+    editions,
+    enrolment,
+    gradebook,
+    lms_files,
+    output,
+    overrides,
+    owners,
+    roster,
+    upgrade,
+)
 from grader.classroom.batch import Batch
+from grader.classroom.enrolment import Student
 from grader.classroom.examiner import Examiner, Terms
-from grader.classroom.handins import Bundle, HandIn, Query
-from grader.classroom.store import FILE, Store
+from grader.classroom.handins import Query
+from grader.classroom.intake import Intake
+from grader.classroom.settings import Encodings, Settings
+from grader.classroom.store import Store
+from grader.classroom.work import files_of
+from grader.custom.dependencies import files_used
+from grader.disk import read_bytes, write_file
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed, use_language
 from grader.loading import load_course
+from grader.outputs import locked
+from grader.sandbox import probe
 from grader.sandbox.processes import Sandbox
+from grader.selection import BUILT_IN
+from grader.sheets.spreadsheets import MAX_MEGABYTES
 
-_SAMPLE_FOR_EDITION = 25
+_ROSTER_COPY = "private/roster.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    source: Path
+    sources: Sequence[Path]
+    forget: Sequence[Path]
     folder: Path
-    terms: Terms  # its seed is settled here, and its edition if that was not given
-    seed: str | None
+    settings: Settings  # These are only the ones that were given now.
     layout: str | None
-    roster: Path | None
-    overrides: Path | None
-    title: str | None
-    due: datetime | None
+    encoding: str | None
     jobs: int
+    find_lines: bool
 
 
-@contextlib.contextmanager
-def prepared(request: Request, sandbox: Sandbox) -> Iterator[tuple[Batch, str]]:
-    """The batch, and the layout that the source was found to have."""
-    course = load_course(request.terms.course)
-    output.check_is_free(request.folder, request.source)
-    is_rerun = (request.folder / FILE).exists()
-    roster_file = request.roster or (Store(request.folder).remembered("roster", None, "") if is_rerun else "")
-    people = roster.read(Path(roster_file)) if roster_file else None
-    queries: list[Query] = []
-    with source.opened(request.source, request.folder, queries) as entries:
-        chapters = [chapter.file for chapter in course.chapters]
-        layout, download = layouts.sort(entries, request.layout, chapters, request.source.is_file())
-        if not download.handins:
-            raise InputError(_("{path} holds nobody's work.").format(path=request.source))
-        queries += [Query(path, _("Could not be placed with any student.")) for path in download.strays]
-        queries += download.queries
-        places = enrolment.enrol(download.handins, people.people if people else None, queries)
-        terms = request.terms._replace(edition=request.terms.edition or _commonest_edition(course, download.handins))
-        graded = [exercise.id for exercise in terms.load()[1]]
-        store = Store(request.folder)
-        path = _overrides_file(request, store)
-        ids, known = [place.person.id for place in places], [exercise.id for exercise in course.exercises]
-        set_by_hand = overrides.read(request.folder / path, ids, graded, known)
-        store.remembered("overrides", path, "")
-        store.remembered("roster", str(request.roster.resolve()) if request.roster else None, "")
-        batch = Batch(
-            examiner=Examiner(terms._replace(seed=store.seed(request.seed)), sandbox),
-            places=places,
-            queries=queries,
-            overrides=set_by_hand,
-            folder=request.folder,
-            store=store,
-            title=store.remembered("title", request.title, "") or course.name,
-            feedback=course.policy.feedback,
-            roster=people,
-            due=request.due,
-            jobs=request.jobs,
-        )
-        sandbox.close()  # each process starts its own
-        yield batch, layout
+def run(request: Request, sandbox: Sandbox, say: Callable[[str], None]) -> output.Summary:
+    output.check_is_free(request.folder, request.sources)
+    store = Store(request.folder)
+    with locked(store.path.parent):
+        settings, writer = _prepare(request, store, sandbox)
+        sandbox.close()  # Each grading process starts its own.
+        say(_describe(settings, writer))
+        count = writer.batch.mark()
+        if settings.pages:
+            upgrade.check_limits(store, settings, writer.reports())
+            writer.queries += upgrade.take_over_files(store, settings)
+            settings = replace(settings, pages="")
+        summary = writer.write()
+        if summary.imports.makes_new_assignment:
+            settings = replace(settings, canvas_points=str(writer.assignment.points_if_new))
+        store.remember(asdict(settings))
+        layouts = listed(dict.fromkeys(source.layout for source in store.sources().values()))
+        message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
+        say(message.format(students=len(summary.marks), layout=layouts, count=count))
+        if request.find_lines and writer.feedback == "full" and writer.batch.find_lines():
+            summary = writer.write()
+        # This comes last, so that a run which is cut short leaves its changes for the next one to list.
+        store.put_totals(gradebook.totals(summary.marks, summary.max_score))
+    return summary
 
 
-def _overrides_file(request: Request, store: Store) -> str:
-    """One that was given once holds for later runs too, so that forgetting the flag undoes no mark."""
-    path = (
-        str(request.overrides.resolve()) if request.overrides else store.remembered("overrides", None, output.OVERRIDES)
+def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings, output.Writer]:
+    settings = _settings(request.settings, store)
+    course = load_course(settings.course)
+    if not course.editions and not request.settings.edition:
+        settings = replace(settings, edition="")
+    Terms.of(settings, sandbox.level).load()  # A slip in --only or --edition is told before anything is stored.
+    encodings = Encodings(request.encoding, settings.encodings)
+    people = _roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
+
+    intake = Intake(store, [chapter.file for chapter in course.chapters])
+    for path in request.forget:
+        intake.forget(path)
+    for path in request.sources:
+        intake.add(path, request.layout, request.encoding)
+    if not intake.sources:
+        raise InputError(_("Give a SOURCE: an LMS's download, or a folder of students."))
+    queries = [query for source in intake.sources.values() for query in source.queries]
+    owners_file = _own_sheet(store, enrolment.OWNERS, owners.BLANK)
+    students = owners.enrol(owners_file, encodings.of(owners_file), intake.work, people, queries)
+    for student in students:
+        enrolment.choose_work(student, store.file, queries)
+    if settings.pages:
+        upgrade.check_nothing_is_lost(store, settings, students)
+
+    if not settings.edition:
+        settings = replace(settings, edition=editions.decide(course, settings.only or None, _texts(students, store)))
+    exposed = _exposed(sandbox, [store.folder, *map(Path, intake.sources)], settings.course)
+    examiner = Examiner(Terms.of(settings, sandbox.level, is_exposed=exposed is not None), sandbox)
+    by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
+    by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
+    ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
+    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, [e.id for e in examiner.exercises], known)
+
+    # All is in order. Until here, an error has left the class as it was.
+    settings = replace(settings, encodings=encodings.to_store())
+    store.put_sources(intake.sources)
+    store.remember(asdict(settings))
+    if settings.roster and Path(settings.roster).exists():
+        write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
+    writer = output.Writer(
+        batch=Batch(examiner, students, store, request.jobs),
+        store=store,
+        overrides=set_by_hand,
+        assignment=_assignment(settings, course, examiner.absent().max_score, people),
+        feedback=course.policy.feedback,
+        due=settings.due_time,
+        no_imports=exposed,
+        queries=queries,
     )
-    if path == output.OVERRIDES and not (request.folder / path).exists():
-        output.write_if_changed(request.folder / path, overrides.BLANK)
-    return path
+    return settings, writer
 
 
-def _commonest_edition(course: Course, handins: Sequence[HandIn]) -> str | None:
-    if course.infer_edition is None:
+def _settings(given: Settings, store: Store) -> Settings:
+    stored = Settings.from_store(store.settings(), store.folder)
+    settings = stored.updated(given)
+    if settings.language:
+        use_language(settings.language)
+    if not stored.course:
+        settings = upgrade.recover(store, settings)
+    if not given.course and stored.course not in ("", *BUILT_IN) and not Path(stored.course).exists():
+        message = _("This class is graded with the course {path}, which is gone. Give its new place as --course.")
+        raise InputError(message.format(path=stored.course))
+    return replace(settings, course=settings.course or "basics", language=_("en"))
+
+
+def _roster(path: str, store: Store, encodings: Encodings, is_given: bool) -> roster.Roster | None:
+    """A roster is read again on each run. If it has been deleted since, our copy stands in."""
+    if not path:
         return None
-    samples = (Bundle.of(handin).files("").graded for handin in handins[:_SAMPLE_FOR_EDITION])
-    votes = Counter(course.infer_edition({file.name: file.text for file in files}) for files in samples)
-    return max(sorted(votes), key=votes.__getitem__)
+    copy = store.folder / _ROSTER_COPY
+    file = Path(path) if is_given or Path(path).exists() or not copy.exists() else copy
+    return roster.read(file, encodings.of(file))
+
+
+def _own_sheet(store: Store, name: str, blank: bytes) -> Path:
+    """Returns a sheet that is the instructor's to fill in. It is written only if it is not there."""
+    if not (store.folder / name).exists():
+        write_file(store.folder / name, blank)
+    return store.folder / name
+
+
+def _texts(students: Sequence[Student], store: Store) -> Iterator[tuple[str, dict[str, str]]]:
+    for student in students:
+        if student.work and (sources := files_of(student.work.entries(store.file), {}, "").graded):
+            yield student.person.id, {source.name: source.text for source in sources}
+
+
+def _exposed(sandbox: Sandbox, work: Sequence[Path], course: str) -> Query | None:
+    """Where there is no sandbox, marks count only if students' code cannot read the answers or each other."""
+    if sandbox.level == "sandbox":
+        return None
+    paths = [*work, *files_used(course).values()]
+    if course not in BUILT_IN:  # Its folder also holds the solutions, which grading never reads.
+        paths.append(Path(course) if Path(course).is_dir() else Path(course).parent)
+    found = probe.exposed(sandbox, filter(Path.exists, paths))
+    if not found:
+        return None
+    message = _(
+        "Not written: there is no sandbox here, and students' code could read the answers or each other's work in "
+        "{folders}. For marks that count, grade on Linux 5.13 or later, or as root after `chmod go-rwx` on those."
+    )
+    return Query(listed(lms_files.NAMES), message.format(folders=listed(map(str, probe.outermost_folders(found)))))
+
+
+def _assignment(
+    settings: Settings, course: Course, points: float, people: roster.Roster | None
+) -> lms_files.Assignment:
+    title = settings.title or course.name
+    return lms_files.Assignment(
+        title=title,
+        points=points,
+        out_of=float(settings.out_of) if settings.out_of else None,
+        is_title_ours=title in BUILT_IN and not settings.title,
+        points_if_new=float(settings.canvas_points or points),
+        roster=people,
+    )
+
+
+def _describe(settings: Settings, writer: output.Writer) -> str:
+    """Says how the class is graded, since much of that may be remembered rather than given."""
+    names = ("course", "only", "edition", "timeout", "memory", "due", "out_of")
+    flags = " ".join(
+        f"--{name.replace('_', '-')} {getattr(settings, name)}" for name in names if getattr(settings, name)
+    )
+    count = sum(student.work is not None for student in writer.batch.students)
+    message = _("Submissions: {count}, each out of {points}, with {flags}")
+    return message.format(count=count, points=writer.assignment.points, flags=flags)

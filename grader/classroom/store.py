@@ -1,19 +1,24 @@
-"""private/results.sqlite: the class's secret seed, and every result, under a digest of all that it depends on."""
+"""private/results.sqlite: a class's settings, a copy of its code, every result, and the marks of the last run."""
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import json
-import secrets
-from collections.abc import Generator, Iterable, Mapping
+import sqlite3
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from grader.disk import writing_to
+from grader.classroom.handins import Query, Sender
+from grader.classroom.work import Work
+from grader.disk import checksum, writing_to
 from grader.practice import database
 from grader.records import CheckResult, Example, ExerciseResult, Finding, Place, Report, Suspect
 
 FILE = "private/results.sqlite"
-Stage = Literal["fault", "marked", "done"]  # a marked result still awaits the search for the line
+Stage = Literal["fault", "marked", "done"]  # A marked result still awaits the search for the line.
 
 _MIGRATIONS = [
     [
@@ -21,31 +26,81 @@ _MIGRATIONS = [
         "CREATE TABLE results (key TEXT PRIMARY KEY, stage TEXT NOT NULL, report TEXT NOT NULL)",
         "CREATE TABLE written (digest TEXT PRIMARY KEY)",
     ],
+    [
+        "CREATE TABLE sources (source TEXT NOT NULL)",
+        "CREATE TABLE files (checksum TEXT PRIMARY KEY, data BLOB NOT NULL)",
+        "CREATE TABLE marks (id TEXT PRIMARY KEY, name TEXT NOT NULL, score, max_score)",
+    ],
 ]
+
+
+class Source(NamedTuple):
+    layout: str
+    given: Mapping[str, str]  # These are the flags that said how to read it.
+    queries: list[Query]
+    work: list[Work]
+
+
+class Total(NamedTuple):
+    name: str
+    score: float
+    max_score: float
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE
-        with writing_to(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            self.path.parent.mkdir(mode=0o700, exist_ok=True)
+        self.folder, self.path = folder, folder / FILE
 
-    def seed(self, given: str | None) -> str:
-        return self.remembered("seed", given, secrets.token_hex(16))
+    def settings(self) -> dict[str, str]:
+        return dict(self._select("SELECT name, value FROM settings"))
 
-    def remembered(self, name: str, given: str | None, default: str) -> str:
-        with database.writing(self.path, _MIGRATIONS) as connection:
-            verb = "INSERT OR IGNORE" if given is None else "REPLACE"
-            connection.execute(f"{verb} INTO settings VALUES (?, ?)", (name, default if given is None else given))
-            return str(connection.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()[0])
+    def remember(self, settings: Mapping[str, str]) -> None:
+        with self._writing() as connection:
+            connection.execute("DELETE FROM settings")
+            connection.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
+
+    def sources(self) -> dict[str, Source]:
+        stored = [json.loads(text) for (text,) in self._select("SELECT source FROM sources ORDER BY rowid")]
+        return {
+            path: Source(layout, given, list(map(Query._make, queries)), list(map(_work, work)))
+            for path, (layout, given, queries, work) in stored
+        }
+
+    def put_sources(self, sources: Mapping[str, Source]) -> None:
+        with self._writing() as connection:
+            connection.execute("DELETE FROM sources")
+            connection.executemany(
+                "INSERT INTO sources VALUES (?)", ([json.dumps(one, default=_plain)] for one in sources.items())
+            )
+
+    @contextlib.contextmanager
+    def keeping_files(self) -> Iterator[Callable[[bytes], str]]:
+        """Gives a function that stores a file and returns its checksum."""
+        with self._writing() as connection:
+
+            def keep(data: bytes) -> str:
+                connection.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (digest := checksum(data), data))
+                return digest
+
+            yield keep
+
+    def file(self, digest: str) -> bytes:
+        return bytes(self._select("SELECT data FROM files WHERE checksum = ?", digest)[0][0])
+
+    def totals(self) -> dict[str, Total]:
+        """Returns the marks that the last finished run gave, by student."""
+        return {id: Total(*rest) for id, *rest in self._select("SELECT id, name, score, max_score FROM marks")}
+
+    def put_totals(self, totals: Mapping[str, Total]) -> None:
+        with self._writing() as connection:
+            connection.execute("DELETE FROM marks")
+            connection.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", ((id, *one) for id, one in totals.items()))
 
     def stages(self) -> dict[str, Stage]:
-        with database.reading(self.path, _MIGRATIONS) as connection:
-            return dict(connection.execute("SELECT key, stage FROM results"))
+        return dict(self._select("SELECT key, stage FROM results"))
 
     def put(self, rows: Iterable[tuple[str, Stage, str]]) -> None:
-        with database.writing(self.path, _MIGRATIONS) as connection:
+        with self._writing() as connection:
             connection.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
 
     def reports(self, keys: Iterable[str]) -> Generator[Report, None, None]:
@@ -53,11 +108,31 @@ class Store:
             for key in keys:
                 yield loads(connection.execute("SELECT report FROM results WHERE key = ?", (key,)).fetchone()[0])
 
-    def note_written(self, digests: Iterable[str]) -> set[str]:
-        """Returns all that were ever noted."""
-        with database.writing(self.path, _MIGRATIONS) as connection:
-            connection.executemany("INSERT OR IGNORE INTO written VALUES (?)", zip(digests))
-            return {digest for (digest,) in connection.execute("SELECT digest FROM written")}
+    def written_by_version_1(self) -> list[str]:
+        """Returns the checksums of the gradebooks that were written before folders had a ledger."""
+        return [digest for (digest,) in self._select("SELECT digest FROM written")]
+
+    def _select(self, query: str, *values: str) -> list[Any]:
+        with database.reading(self.path, _MIGRATIONS) as connection:
+            return connection.execute(query, values).fetchall()
+
+    def _writing(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
+        with writing_to(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(mode=0o700, exist_ok=True)
+        return database.writing(self.path, _MIGRATIONS)
+
+
+def _plain(value: Work | datetime) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
+def _work(stored: Mapping[str, Any]) -> Work:
+    time = stored["time"] and datetime.fromisoformat(stored["time"])
+    files = list(map(tuple, stored["files"]))
+    return Work(**{**stored, "sender": Sender(*stored["sender"]), "files": files, "time": time})
 
 
 def stage_of(report: Report) -> Stage:

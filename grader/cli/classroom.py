@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum
 from pathlib import Path
@@ -11,16 +12,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.desk import say, warn
+from grader.cli.desk import say
 from grader.cli.options import Isolation
 from grader.errors import InputError
 from grader.language import _, labelled, listed
 from grader.sandbox.processes import Level, Sandbox
 
 if TYPE_CHECKING:
-    from grader.classroom.batch import Outcome
+    from grader.classroom.output import Summary
 
-_MAX_QUERIES_SHOWN = 12
+_MAX_SHOWN = 12
 
 
 class Layout(str, Enum):
@@ -32,10 +33,15 @@ class Layout(str, Enum):
 
 
 def grade_class(
-    source: Annotated[
-        Path, typer.Argument(metavar="SOURCE", help=_("A folder of students, or an LMS's download as it comes."))
+    output: Annotated[
+        Path, typer.Option(metavar="DIR", help=_("The class's folder, which remembers its work and these settings."))
     ],
-    output: Annotated[Path, typer.Option(metavar="DIR", help=_("For the results. Give the same one to resume."))],
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="SOURCE...", help=_("LMS downloads as they come, or folders of students. They add to the class.")
+        ),
+    ] = None,
     only: options.OnlyOption = None,
     course_name: options.CourseOption = None,
     roster: Annotated[
@@ -45,6 +51,10 @@ def grade_class(
         Path | None, typer.Option(metavar="CSV", help=_("Marks set by hand. DIR/overrides.csv if never given."))
     ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help=_("The assignment's name in the LMS."))] = None,
+    out_of: Annotated[
+        float | None,
+        typer.Option(metavar="POINTS", help=_("The assignment's maximum in the LMS, if the roster does not give it.")),
+    ] = None,
     due: Annotated[
         datetime | None,
         typer.Option(
@@ -56,6 +66,10 @@ def grade_class(
     layout: Annotated[
         Layout | None,
         typer.Option(metavar="KIND", help=_("One of {kinds}. Guessed if not given.").format(kinds=listed(Layout))),
+    ] = None,
+    encoding: options.EncodingOption = None,
+    forget: Annotated[
+        list[Path] | None, typer.Option(metavar="SOURCE", help=_("Take a source that was a mistake out of the class."))
     ] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help=_("How many to grade at once."))] = None,
     no_find_lines: Annotated[
@@ -73,34 +87,40 @@ def grade_class(
     isolation: options.IsolationOption = Isolation.sandbox,
     lang: options.LanguageOption = None,
 ) -> None:
+    if out_of is not None and not 0 < out_of < 10**6:
+        raise InputError(_("--out-of needs a number of points above 0."))
     with Sandbox(isolation.value) as sandbox:
-        from grader.classroom.examiner import Terms
-        from grader.classroom.request import Request, prepared
+        from grader.classroom.request import Request, run
+        from grader.classroom.settings import Settings
 
         level = _level(sandbox, allow_unconfined)
-        request = Request(
-            source=source,
-            folder=output,
-            terms=Terms(course_name or "basics", only, edition, timeout, memory, level, _("en"), seed=""),
-            seed=seed,
-            layout=layout.value if layout else None,
-            roster=roster,
-            overrides=overrides,
-            title=title,
-            due=due,
-            jobs=jobs or _cores(),
+        settings = Settings(
+            course=course_name or "",
+            only=only or "",
+            edition=edition or "",
+            timeout=f"{timeout:g}" if timeout else "",
+            memory=str(memory or ""),
+            language=lang.value if lang else "",
+            seed=seed or "",
+            due=(due if due.tzinfo else due.astimezone()).isoformat() if due else "",
+            title=title or "",
+            out_of=f"{out_of:g}" if out_of else "",
+            roster=str(roster or ""),
+            overrides=str(overrides or ""),
         )
-        with prepared(request, sandbox) as (batch, found):
-            warn(_("Submissions found: {count}. Grading them now.").format(count=len(batch.keys)))
-            count = batch.mark()
-            outcome = batch.write()
-            about = listed(filter(None, (found, batch.examiner.terms.edition)))
-            message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
-            say(message.format(students=len(outcome.marks), layout=about, count=count))
-            if not no_find_lines and batch.feedback == "full" and batch.find_lines():
-                outcome = batch.write()
-    _summarise(outcome, output, level)
-    raise typer.Exit(3 if any(mark.standing == "grader_error" for mark in outcome.marks) else 0)
+        request = Request(
+            sources=sources or [],
+            forget=forget or [],
+            folder=output,
+            settings=settings,
+            layout=layout.value if layout else None,
+            encoding=encoding,
+            jobs=jobs or _cores(),
+            find_lines=not no_find_lines,
+        )
+        summary = run(request, sandbox, say)
+    _summarise(summary, output, level)
+    raise typer.Exit(3 if any(mark.status == "grader_error" for mark in summary.marks) else 0)
 
 
 def _level(sandbox: Sandbox, allow_unconfined: bool) -> Level:
@@ -123,15 +143,24 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _summarise(outcome: Outcome, output: Path, level: Level) -> None:
-    from grader.classroom.output import CLASS_PAGE, PAGES, QUERIES
+def _summarise(summary: Summary, output: Path, level: Level) -> None:
+    from grader.classroom import gradebook, pages
+    from grader.classroom.output import CLASS_PAGE, QUERIES
     from grader.reports.terminal import grid, new_console, text
     from grader.reports.wording import isolation_words
 
     console = new_console()
-    if figures := outcome.statistics:
+
+    def print_list(heading: str, style: str, items: Sequence[tuple[str, str]], file: str = "") -> None:
+        console.print(text("\n" + heading, style))
+        for about, words in items[:_MAX_SHOWN]:
+            console.print(text(labelled(about, words).replace("\n", " ")), soft_wrap=True)
+        if len(items) > _MAX_SHOWN:
+            console.print(text(_("... and {count} more in {file}.").format(count=len(items) - _MAX_SHOWN, file=file)))
+
+    if figures := summary.statistics:
         message = _("Mean {mean:.1f} and median {median:g} of {max_score}")
-        words = message.format(mean=figures.mean, median=figures.median, max_score=outcome.max_score)
+        words = message.format(mean=figures.mean, median=figures.median, max_score=summary.max_score)
         console.print(text(words, "bold") + text(_(" ({aside})").format(aside=isolation_words(level)), "not bold dim"))
     if figures and figures.lessons:
         console.print(text("\n" + _("To teach again"), "bold"))
@@ -140,12 +169,12 @@ def _summarise(outcome: Outcome, output: Path, level: Level) -> None:
             for mistake, _exercises, students in figures.lessons[:3]
         ]
         console.print(grid(*rows))
-    if queries := outcome.queries:
-        console.print(text("\n" + _("To check"), "bold yellow"))
-        for about, message in queries[:_MAX_QUERIES_SHOWN]:
-            console.print(text(labelled(about, message).replace("\n", " ")), soft_wrap=True)
-        if len(queries) > _MAX_QUERIES_SHOWN:
-            message = _("... and {count} more in {file}.")
-            console.print(text(message.format(count=len(queries) - _MAX_QUERIES_SHOWN, file=QUERIES)))
-    written = listed([CLASS_PAGE, *outcome.files, f"{PAGES}/"])
+    if not summary.is_first:
+        changes = [(change.label, change.words) for change in summary.changes]
+        print_list(_("Marks that changed: {count}").format(count=len(changes)), "bold", changes, gradebook.CHANGES)
+    if summary.queries:
+        print_list(_("To check"), "bold yellow", summary.queries, QUERIES)
+    if summary.imports.notes:
+        print_list(_("To import"), "bold", summary.imports.notes)
+    written = listed([CLASS_PAGE, gradebook.NAME, *summary.imports.files, f"{pages.FOLDER}/"])
     say("\n" + _("In {folder}: {files}. Keep private/ from students.").format(folder=output, files=written))

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 # These read the mark from a file, and take any exit code but 0 for a failure of their own.
 _PLATFORMS = (Format.gradescope, Format.classroom50, Format.prairielearn)
 _MODULES = {Format.text: "terminal", Format.json: "as_json", Format.html: "page"}
-_MAX_FOLDERS_SHOWN = 8
 
 
 class Destination:
@@ -67,7 +66,7 @@ class Destination:
         if self.format not in _PLATFORMS or sandbox.settled_level() == "sandbox":
             return
         from grader.custom.dependencies import files_used
-        from grader.sandbox.probe import exposed
+        from grader.sandbox.probe import exposed, outermost_folders
         from grader.selection import BUILT_IN
 
         course = list(files_used(course_name).values())
@@ -75,7 +74,7 @@ class Destination:
             course.append(Path(course_name) if Path(course_name).is_dir() else Path(course_name).parent)
         # The results come second because their folder may be a whole home, which takes long to go through.
         if found := exposed(sandbox, course) or exposed(sandbox, [self.output.path.parent] if self.output else []):
-            raise GraderFault(_why_no_mark(found))
+            raise GraderFault(_why_no_mark(outermost_folders(found)))
 
     def send_draft(self, report: Report) -> None:
         """The marks alone, in case the platform runs out of time during the explanations."""
@@ -131,15 +130,13 @@ class Destination:
             self.output.remove()
 
 
-def _why_no_mark(exposed: list[Path]) -> str:
-    folders = dict.fromkeys(Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in exposed)
-    outermost = [folder for folder in folders if not any(parent in folders for parent in folder.parents)]
+def _why_no_mark(folders: list[Path]) -> str:
     message = _(
         "No mark is given: there is no sandbox here, and students' code could get at the answers or results in:\n\n"
         "{folders}\n\nGrade on Linux 5.13 or later, or as root after `chmod go-rwx` on those folders. "
         "For marks that do not count, use `grade run` with --allow-unconfined."
     )
-    return message.format(folders="\n".join(f"    {folder}" for folder in outermost[:_MAX_FOLDERS_SHOWN]))
+    return message.format(folders="\n".join(f"    {folder}" for folder in folders))
 
 
 def write(document: str, output: outputs.File | None) -> None:

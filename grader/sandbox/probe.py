@@ -17,6 +17,7 @@ _ROOT = Path(__file__).parents[2]
 _TRIAL = Path(__file__).parent / "inside" / "reach.py"
 _BATCH = 1_000
 _SECONDS = 60
+_MAX_FOLDERS = 8
 
 
 def exposed(sandbox: Sandbox, paths: Iterable[Path]) -> list[Path]:
@@ -41,6 +42,12 @@ def exposed(sandbox: Sandbox, paths: Iterable[Path]) -> list[Path]:
                 raise GraderFault(_("Could not find out which files students' code can read."))
             found += [batch[position][0] for position in run.outcomes[0].value]
     return found
+
+
+def outermost_folders(paths: Iterable[Path]) -> list[Path]:
+    """Returns the first few folders to close, in order to hide all of these paths."""
+    folders = dict.fromkeys(Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths)
+    return [folder for folder in folders if not any(parent in folders for parent in folder.parents)][:_MAX_FOLDERS]
 
 
 def _own_answers() -> list[Path]:

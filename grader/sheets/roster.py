@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +16,13 @@ from grader.sheets.spreadsheets import Row, Sheet
 
 MAX_STUDENTS = 2000
 _MAX_LENGTH = 200
-PARTICIPANT_HEADINGS = ("identifier", "标识符")  # of Moodle's grading worksheet
+PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")  # Moodle's worksheet has one of these.
 # In order of preference, since an export may have several.
 ID_HEADINGS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
-    *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS),
+    *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS, "netid", "githubusername"),
 )
-_NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名")
+NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名", "全名", "vollständigername")
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
 
 
@@ -36,17 +38,29 @@ def identity(student_id: str) -> str:
     return match[1] if match else text
 
 
+class Ids:
+    """The ids of a class, to look up one that a person typed or a spreadsheet changed."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for id in ids:
+            self._alike[identity(id)].append(id)
+
+    def find(self, typed: str) -> str | None:
+        alike = self._alike.get(identity(typed), [])
+        return typed if typed in alike else alike[0] if len(alike) == 1 else None
+
+
 def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
-    return students(read_class_list(path, encoding))
+    return students(without_notes(read_sheet(path, encoding)))
 
 
-def read_class_list(path: Path, encoding: str | None = None) -> Sheet:
-    sheet = read_sheet(path, encoding)
-    # Rows that a Canvas gradebook has under its header.
-    sheet.rows[:] = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
-    if not sheet.rows:
-        raise InputError(_("{path} lists no students.").format(path=path))
-    return sheet
+def without_notes(sheet: Sheet) -> Sheet:
+    """Leaves out the rows that a Canvas gradebook has between its header and its students."""
+    rows = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
+    if not rows:
+        raise InputError(_("{path} lists no students.").format(path=sheet.path))
+    return Sheet(sheet.path, sheet.header, rows)
 
 
 def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
@@ -61,7 +75,7 @@ def students(sheet: Sheet, limit: int = MAX_STUDENTS) -> list[Student]:
     """One for each row."""
     if len(sheet.rows) > limit:
         raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=limit))
-    id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(_NAME_HEADINGS)
+    id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(NAME_HEADINGS)
     # Moodle's list of participants has an ID number only for some.
     id_columns = [id_column or 0, *(column for heading in ID_HEADINGS for column in sheet.columns([heading]))]
     halves = sheet.column(("firstname", "givenname")), sheet.column(("lastname", "surname", "familyname"))

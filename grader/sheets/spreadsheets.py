@@ -8,7 +8,7 @@ import io
 import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from typing import NamedTuple
 from grader.decoding import decode
 from grader.disk import read_bytes
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, listed
 from grader.reports.text import printable
 
 MAX_MEGABYTES = 10
@@ -48,6 +48,22 @@ class Sheet:
             raise InputError(message.format(path=self.path, name=self.header[found[0]]))
         return found[0] if found else None
 
+    def cells(self, *wanted: Sequence[str]) -> Iterator[tuple[Row, list[str]]]:
+        """Gives each row with its cell under each wanted heading, which may have several names or be absent.
+
+        Any other column that is filled in is an error, since it was meant to have some effect.
+        """
+        columns = [self.column(names) for names in wanted]
+        for column, heading in enumerate(self.header):
+            if column not in columns and any(row.cells[column] for row in self.rows):
+                message = _(
+                    "{path} has a column “{name}”, which is not understood. It can have one each of: {choices}."
+                )
+                choices = listed(names[0] for names in wanted)
+                raise InputError(message.format(path=self.path, name=heading, choices=choices))
+        for row in self.rows:
+            yield row, ["" if column is None else row.cells[column] for column in columns]
+
     def error(self, row: Row, cause: str) -> InputError:
         return InputError(_("{path}, row {row}: {cause}").format(path=self.path, row=row.number, cause=cause))
 
@@ -55,6 +71,13 @@ class Sheet:
 def key(heading: str) -> str:
     """So that `Student ID`, `student_id` and `STUDENT-ID` are one heading, as are `1a` and `1 (a)`."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
+
+
+def number_in(cell: str) -> float | None:
+    """Reads a number of 0 or more as a spreadsheet saves it, with a decimal point or comma."""
+    text = unicodedata.normalize("NFKC", cell)
+    is_number = re.fullmatch(r"([0-9]{1,15}(\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)([Ee][-+]0[0-9])?", text)
+    return float(text.replace(",", ".")) if is_number else None
 
 
 def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, encoding: str | None = None) -> Sheet:
@@ -109,14 +132,14 @@ def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
     return sheet
 
 
-def write(rows: Iterable[Sequence[str | float]]) -> bytes:
+def write(rows: Iterable[Sequence[str | float | None]]) -> bytes:
     """With the byte order mark that tells Excel that it is UTF-8."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows([_as_text(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode("utf-8-sig")
 
 
-def _as_text(cell: str | float) -> str | float:
+def _as_text(cell: str | float | None) -> str | float | None:
     if not isinstance(cell, str):
         return cell
     return re.sub(_BEFORE_FORMULA.format(""), r"\1'", printable(cell))

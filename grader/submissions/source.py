@@ -29,7 +29,7 @@ class Source:
         self.path = path
         self.cells = cells
         self.shown = shown or cells  # with the lines that are not Python still in
-        self.name = posixpath.basename(path)
+        self.name = posixpath.basename(path).removesuffix(".txt").removesuffix(".json")
         self.stem = posixpath.splitext(self.name)[0]
         self.text = "".join(cell.text for cell in cells)
 

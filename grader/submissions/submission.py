@@ -34,7 +34,7 @@ class Submission:
         self._is_legacy = is_legacy
         self._packages = frozenset(packages)
         self._parsed: dict[str, ParsedFile] = {}
-        self._modules = [source for source in (*files.graded, *files.importable) if source.path.endswith(".py")]
+        self._modules = [source for source in (*files.graded, *files.importable) if source.name.endswith(".py")]
         self._given = given
         folders = {part for source in (*self._modules, *given) for part in source.path.split("/")[:-1]}
         self._folders = frozenset(folders | set(packages)) - {"numpy"}
@@ -99,7 +99,7 @@ def _rank(source: Source, expected_file: str, packages: frozenset[str]) -> tuple
         source.name != expected_file,
         -len(packages.intersection(source.path.split("/")[-3:-1])),  # the course's own place for it
         source.stem != posixpath.splitext(expected_file)[0],
-        not source.path.endswith(".py"),
+        not source.name.endswith(".py"),
         source.path.count("/"),
     )
 

@@ -21,17 +21,26 @@ def zipped():
 def source(tmp_path, zipped):
     """Writes a download, as a zip or as the folder that it unpacks to."""
 
-    def make(files, form="zip"):
+    def make(files, form="zip", called="download"):
         if form == "zip":
-            (tmp_path / "download.zip").write_bytes(zipped(files))
-            return tmp_path / "download.zip"
+            (tmp_path / f"{called}.zip").write_bytes(zipped(files))
+            return tmp_path / f"{called}.zip"
         for name, content in files.items():
-            path = tmp_path / "download" / name
+            path = tmp_path / called / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / "download"
+        return tmp_path / called
 
     return make
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def write(text, name="roster.csv", encoding="utf-8"):
+        (tmp_path / name).write_text(text, encoding=encoding)
+        return tmp_path / name
+
+    return write
 
 
 @pytest.fixture
@@ -47,8 +56,8 @@ def table(tmp_path):
 def marks(grade, table):
     """Grades gd_step for a class, and gives the gradebook's rows by id."""
 
-    def run(path, *args, only="gd_step"):
-        done = grade("class", path, "--output", "out", "--only", only, *args)
+    def run(*args, only="gd_step"):
+        done = grade("class", "--output", "out", *(["--only", only] if only else []), *args)
         assert done.returncode == 0, done.stderr
         run.printed = done.stdout
         return {row["id"]: row for row in table("gradebook.csv")}

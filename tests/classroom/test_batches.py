@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -105,14 +106,14 @@ def test_a_rerun_grades_only_what_changed_and_loses_no_edit(marks, source, tmp_p
     (tmp_path / "out" / "gradebook.csv").write_text("my own notes")
     assert marks(folder)["bob"]["score"] == "10"
     assert "Newly graded: 1." in marks.printed
-    assert not (tmp_path / "out" / "reports" / "cy.html").exists()
+    assert "cy: Their work is gone" in queries()
     assert (tmp_path / "out" / "gradebook-edited-1.csv").read_text() == "my own notes"
     assert "gradebook-edited-1.csv" in queries()
 
 
 def test_the_seed_is_kept_apart(marks, source, tmp_path):
     marks(source({"ada.py": WRONG, "bob.py": RIGHT}))
-    seed = store.Store(tmp_path / "out").seed(None)
+    seed = store.Store(tmp_path / "out").settings()["seed"]
     assert len(seed) == 32
     assert not any(seed.encode() in data for data in public_files(tmp_path / "out").values())
     assert (tmp_path / "out" / "private").stat().st_mode & 0o077 == 0
@@ -144,6 +145,21 @@ def test_it_refuses_to_run_unconfined_unless_told(grade, marks, source, tmp_path
     assert "without a sandbox" in (tmp_path / "out" / "class.html").read_text("utf-8")
 
 
+def test_marks_reach_no_lms_while_code_could_read_a_classmates(marks, source, queries, tmp_path):
+    with tempfile.TemporaryDirectory() as name:
+        shared = Path(name)
+        shared.chmod(0o755)
+        (shared / "ada.py").write_text(RIGHT)
+        (shared / "bob.py").write_text(
+            f"def gd_step(*args):\n    exec(open('{shared}/ada.py').read(), found := {{}})\n"
+            "    return found['gd_step'](*args)\n"
+        )
+        rows = marks(shared, "--isolation", "process", "--allow-unconfined", "--out-of", 10)
+    assert (rows["ada"]["score"], rows["bob"]["score"]) == ("10", "0")
+    assert not {"canvas.csv", "moodle.csv"} & set(os.listdir(tmp_path / "out"))
+    assert "could read the answers or each other's work" in queries()
+
+
 def test_a_folder_with_someone_elses_gradebook_is_refused(grade, source, tmp_path):
     (tmp_path / "gradebook.csv").write_text("theirs")
     assert grade("class", source({"ada.py": RIGHT}), "--output", ".").returncode == 2
@@ -166,10 +182,11 @@ def test_the_class_report(marks, source, tmp_path, page):
 
 def test_results_of_version_1_open_whole(tmp_path):
     results = store.Store(tmp_path)
+    results.path.parent.mkdir()
     with sqlite3.connect(results.path) as database:
         database.executescript((Path(__file__).parent / "results-1.sql").read_text("utf-8"))
         stored = dict(database.execute("SELECT key, report FROM results"))
-    assert results.seed(None) == "kept"
+    assert results.settings()["seed"] == "kept"
     for report, text in zip(results.reports(stored), stored.values(), strict=True):
         for now, then in zip(json.loads(store.dumps(report))["exercises"], json.loads(text)["exercises"], strict=True):
             assert then.items() <= now.items()

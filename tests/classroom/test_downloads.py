@@ -34,7 +34,7 @@ def test_canvas(marks, source, zipped, queries, table, form):
             form,
         )
     )
-    assert scores(rows) == {"4021": "10", "4022": "0", "4023": "10", "4024": "10", "4025": "10", "4026": "0"}
+    assert scores(rows) == {"4021": "10", "4022": "0", "4023": "10", "4024": "10", "4025": "10", "4026": ""}
     assert [id for id, row in rows.items() if row["late"] == "yes"] == ["4021"]
     assert (rows["4024"]["name"], rows["4025"]["name"]) == ("王芳", "team_2")
     for words in ("notes.py: Could not be placed", "found in: text.html", "hw-9.py was handed in again", "two ways"):
@@ -44,7 +44,7 @@ def test_canvas(marks, source, zipped, queries, table, form):
         *[("Student", "Points Possible"), ("ID", ""), ("SIS User ID", ""), ("SIS Login ID", ""), ("Section", "")],
         ("basics", "10"),
     ]
-    assert {row["ID"]: row["basics"] for row in students} == scores(rows)
+    assert {row["ID"]: row["basics"] for row in students} == {id: s for id, s in scores(rows).items() if s}
 
 
 def test_canvas_keeps_numbered_parts_and_anonymous_ids(marks, source):
@@ -54,17 +54,17 @@ def test_canvas_keeps_numbered_parts_and_anonymous_ids(marks, source):
     assert rows["b9Zz1"]["late"] == "yes"
 
 
-def test_moodle(marks, source, table, tmp_path):
+def test_moodle(marks, source, queries, tmp_path):
     files = {
         "Ada Quill_5512_assignsubmission_file/optimization.py": RIGHT,
         "Bob Ray_5513_assignsubmission_file_/hw.py": WRONG,
         "Bob Ray_5513_assignsubmission_onlinetext_/onlinetext.html": "hello",
         "王 芳_5514_assignsubmission_file_hw.ipynb": NOTEBOOK,
     }
-    assert scores(marks(source(files))) == {"5512": "10", "5513": "0", "5514": "10"}
-    sheet = table("moodle-worksheet.csv")
-    assert (sheet[0]["Identifier"], sheet[0]["Grade"]) == ("Participant 5512", "10")
-    assert not (tmp_path / "out" / "moodle.csv").exists()  # a participant's number would abort that import
+    assert scores(marks(source(files), "--out-of", 10)) == {"5512": "10", "5513": "0", "5514": "10"}
+    # Without the worksheet, a number could be a group's.
+    assert not list((tmp_path / "out").glob("moodle*"))
+    assert "give it as --roster" in queries()
 
 
 def test_blackboard(marks, source, queries):
@@ -103,7 +103,8 @@ submission_7002:
 """
     files = {"submission_metadata.yml": metadata, "submission_7001/hw.py": RIGHT, "submission_7002/hw.py": WRONG}
     files["submission_7003/hw.py"] = RIGHT
-    rows = marks(source({f"assignment_5_export/{n}": c for n, c in files.items()}), "--due", "2026-10-02T09:30+00:00")
+    path = source({f"assignment_5_export/{name}": text for name, text in files.items()})
+    rows = marks(path, "--due", "2026-10-02T09:30+00:00", "--out-of", 10)
     assert {id: (row["score"], row["late"]) for id, row in rows.items()} == {
         "00417": ("10", "no"),
         "bob@example.edu": ("0", "yes"),
@@ -124,8 +125,8 @@ def test_folders(marks, source, zipped, queries):
     (folder / "empty").mkdir()
     (folder / "thief").mkdir()
     (folder / "thief" / "hw.py").symlink_to(folder / "ada" / "src" / "hw.py")
-    assert scores(marks(folder)) == {"ada": "10", "bob": "0", "cy": "10", "di": "0", "empty": "0"}
-    for words in ("svm.py: Could not be placed", "essay.pdf", "It holds no file", "thief/hw.py: It is a link"):
+    assert scores(marks(folder)) == {"ada": "10", "bob": "0", "cy": "10", "di": "", "empty": "", "thief": ""}
+    for words in ("svm.py: Could not be placed", "essay.pdf", "It holds no file", "thief/hw.py is a link"):
         assert words in queries()
 
 
@@ -194,7 +195,7 @@ def test_a_students_bad_archive_costs_only_that_student(marks, source, zipped, q
         "torn.zip": zipped({"hw.py": RIGHT})[:40],
         "fine.py": RIGHT,
     }
-    assert scores(marks(source(files))) == {"bomb": "0", "deep": "0", "fine": "10", "many": "0", "torn": "0"}
+    assert scores(marks(source(files))) == {"bomb": "", "deep": "", "fine": "10", "many": "", "torn": ""}
     for words in ("other zips", "too large", "holds too much", "damaged"):
         assert words in queries()
 

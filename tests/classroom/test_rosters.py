@@ -6,15 +6,6 @@ RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 WRONG = RIGHT.replace("-", "+")
 
 
-@pytest.fixture
-def sheet(tmp_path):
-    def write(text, name="roster.csv", encoding="utf-8"):
-        (tmp_path / name).write_text(text, encoding=encoding)
-        return tmp_path / name
-
-    return write
-
-
 def test_a_canvas_gradebook_as_the_roster(marks, source, sheet, queries, table):
     roster = sheet(
         "Student,ID,SIS User ID,SIS Login ID,Section,Group\n    Points Possible,,,,,\n"
@@ -27,7 +18,7 @@ def test_a_canvas_gradebook_as_the_roster(marks, source, sheet, queries, table):
         "foxzoe_4025_9003_hw.py": RIGHT,
         "hilltom_4999_9004_hw.py": WRONG,  # a namesake
     }
-    rows = marks(source(files), "--roster", roster, "--title", "Homework 1 (8812)")
+    rows = marks(source(files), "--roster", roster, "--title", "Homework 1 (8812)", "--out-of", 10)
     assert {id: (row["score"], row["status"]) for id, row in rows.items()} == {
         **dict.fromkeys(["4021", "4022", "4023", "4025"], ("10", "graded")),
         "4024": ("0", "missing"),
@@ -43,7 +34,7 @@ def test_a_canvas_gradebook_as_the_roster(marks, source, sheet, queries, table):
 def test_moodle_is_matched_by_name_and_never_by_a_user_id(marks, source, sheet, queries, table):
     text = "学号;姓名;邮箱\n5512;王芳;\n02;李明;lm@example.edu\n03;张伟;\n04;张伟;\n"
     files = {"明 李_5512_assignsubmission_file/hw.py": RIGHT, "张伟_5513_assignsubmission_file/hw.py": RIGHT}
-    rows = marks(source(files), "--roster", sheet(text, encoding="gbk"))
+    rows = marks(source(files), "--roster", sheet(text, encoding="gbk"), "--out-of", 10)
     assert {id: row["score"] for id, row in rows.items()} == {
         "5512": "0",
         "02": "10",
@@ -58,7 +49,7 @@ def test_moodle_is_matched_by_name_and_never_by_a_user_id(marks, source, sheet, 
 def test_the_teachers_own_worksheet_is_filled_in(marks, source, sheet, table):
     text = "Identifier,Full name,Grade,Last modified (grade)\nParticipant 1,Ann Lee,,-\nParticipant 2,Ann Lee,,-\n"
     files = {"Ann Lee_1_assignsubmission_file/hw.py": WRONG, "Ann Lee_2_assignsubmission_file/hw.py": RIGHT}
-    marks(source(files), "--roster", sheet(text))
+    marks(source(files), "--roster", sheet(text), "--out-of", 10)
     filled = table("moodle-worksheet.csv")
     assert [(row["Identifier"], row["Grade"]) for row in filled] == [("Participant 1", "0"), ("Participant 2", "10")]
 
@@ -97,7 +88,7 @@ def test_a_worksheet_gets_marks_on_its_own_scale_and_no_groups_by_chance(marks, 
     files = {"Ann Lee_1_assignsubmission_file/hw.py": RIGHT, "Team A_2_assignsubmission_file/hw.py": RIGHT}
     marks(source(files), "--roster", sheet(text))
     assert [(row["Full name"], row["Grade"]) for row in table("moodle-worksheet.csv")] == [("Ann Lee", "100")]
-    assert "scaled from 10 points" in queries() and "Could be Bo Li" in queries()
+    assert "1 marks out of 100" in marks.printed and "Could be Bo Li" in queries()
 
 
 def test_moodles_list_of_participants_and_the_title_hold_for_later_runs(marks, source, sheet, table):
@@ -105,7 +96,7 @@ def test_moodles_list_of_participants_and_the_title_hold_for_later_runs(marks, s
         'First name,Last name,ID number,Email address,Groups\nA,B,1,a@b.example,Team A\nC,D,,c@d.example,"Lab, Team A"'
     )
     path = source({"Team A_7_assignsubmission_file/hw.py": RIGHT})
-    for arguments in (["--roster", sheet(text), "--title", "HW 1"], []):
+    for arguments in (["--roster", sheet(text), "--title", "HW 1", "--out-of", 10], []):
         assert {id: row["score"] for id, row in marks(path, *arguments).items()} == {"1": "10", "c@d.example": "10"}
         assert [row["HW 1"] for row in table("moodle.csv")] == ["10", "10"]
 

@@ -2,15 +2,19 @@
 
 import contextlib
 import io
+import re
 import zipfile
 from pathlib import PurePosixPath, PureWindowsPath
 
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.classroom import enrolment, layouts, output, source
-from grader.classroom.handins import Bundle
+from grader.classroom import enrolment, pages
+from grader.classroom.intake import Intake
+from grader.classroom.store import Store
 from grader.errors import InputError
+from grader.outputs import Folder
+from grader.submissions.entries import is_their_work
 from grader.submissions.reading import read
 
 PIECES = [
@@ -35,11 +39,15 @@ names = st.sampled_from(PATTERNS).flatmap(
 )
 
 
+def code_of(number):
+    return f"def f():\n    return {number}\n"
+
+
 def zipped(members, method=zipfile.ZIP_STORED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", method) as archive:
         for number, name in enumerate(members):
-            archive.writestr(name, f"def f():\n    return {number}\n")
+            archive.writestr(name, code_of(number))
     return buffer.getvalue()
 
 
@@ -48,21 +56,32 @@ def zipped(members, method=zipfile.ZIP_STORED):
 @example(members=["𠮷" * 60 + "!.py"])
 def test_any_names(tmp_path, members):
     (tmp_path / "class.zip").write_bytes(zipped(members))
-    with source.opened(tmp_path / "class.zip", tmp_path / "out", []) as entries:
-        _layout, download = layouts.sort(entries, None, ["knn.py"], True)
-        given_out = [entry.open for handin in download.handins for entry in handin.entries]
-        assert len(set(given_out)) == len(given_out)
-        code = [entry for entry in entries if entry.path.endswith(".py") and entry.open not in given_out]
-        assert len(code) <= len(download.strays) or download.queries
+    store, queries = Store(tmp_path / "out"), []
+    intake = Intake(store, ["knn.py"])
+    try:
+        intake.add(tmp_path / "class.zip", None, None)
+    except InputError:
+        assert not [name for name in members if name.endswith(".py") and is_plain(name)]
+        return
+    students = enrolment.enrol(intake.work, None, queries)
 
-        places = enrolment.enrol(download.handins, None, [])
-        pages = output.page_names([place.person.id for place in places])
-        assert len({page.casefold() for page in pages}) == len(places)
-        for page in pages:
-            assert PurePosixPath(page).parts[:-1] == PureWindowsPath(page).parts[:-1] == ("reports",)
-            output.write_if_changed(tmp_path / "out" / page, page.encode())
-        for handin in download.handins:
-            assert Bundle.of(handin).digest()
+    kept = [store.file(digest).decode() for one in intake.work for _path, digest in one.files]
+    assert len(set(kept)) == len(kept)
+    superseded = sum(len(source.queries) for source in intake.sources.values())
+    plain = [code_of(n) for n, name in enumerate(members) if name.endswith(".py") and is_plain(name)]
+    assert len(set(plain) - set(kept)) <= superseded
+    assert len({one.digest for one in intake.work if one.files}) == sum(bool(one.files) for one in intake.work)
+    assert sum(one.sender.kind == "unplaced" for one in intake.work) <= len(queries)
+
+    names = pages.names([student.person.id for student in students])
+    assert len({name.casefold() for name in names}) == len(students)
+    for name in names:
+        assert PurePosixPath(name).parts[:-1] == PureWindowsPath(name).parts[:-1] == ("reports",)
+    Folder(store.folder, "class").write(dict.fromkeys(names, b"page"), tidy=True)
+
+
+def is_plain(name):
+    return all(map(is_their_work, re.split(r"[\\/]", name)))
 
 
 @given(

@@ -109,6 +109,34 @@ def test_a_class_gets_the_same_marks(grade, released, folder, words):
     assert not list((released / folder).rglob("*-edited-*"))
 
 
+def test_a_class_is_graded_as_before_with_no_flags(grade, released):
+    before = rows(released / "hw1" / "gradebook.csv")
+    (released / "hw1" / "reports" / "4021.html").write_text("See me.")
+    assert grade("class", "submissions.zip", "--output", "hw1").returncode == 0
+    assert_rows_kept(released / "hw1" / "gradebook.csv", before)
+    assert rows(released / "hw1" / "changes.csv") == []
+    assert (released / "hw1" / "before-upgrade" / "reports" / "4021.html").read_text() == "See me."
+
+
+@pytest.mark.parametrize(
+    ("words", "question"),
+    [(["folders", "--output", "hw2"], "--course"), (["late.py", "--output", "hw1"], "Give the earlier download too")],
+)
+def test_what_a_class_did_not_remember_is_asked_for(grade, released, words, question):
+    (released / "late.py").write_text("")
+    before = (released / words[-1] / "gradebook.csv").read_bytes()
+    done = grade("class", *words)
+    assert (done.returncode, question in done.stderr) == (2, True)
+    assert (released / words[-1] / "gradebook.csv").read_bytes() == before
+
+
+def test_a_mark_does_not_fall_by_a_limit_that_was_not_remembered(grade, released):
+    slow = (released / "folders" / "ada" / "optimization.py").read_text() + "\ngd_step = lambda *args: bytes(2**31)\n"
+    (released / "folders" / "ada" / "optimization.py").write_text(slow)
+    done = grade("class", "folders", "--output", "hw2", "--course", "course")
+    assert (done.returncode, "--timeout and --memory" in done.stderr) == (2, True)
+
+
 def test_a_class_gets_the_same_import_file(grade, released):
     before = rows(released / "hw1" / "canvas.csv")
     (released / "hw1" / "canvas.csv").unlink()

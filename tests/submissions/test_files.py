@@ -35,7 +35,7 @@ def test_encodings_and_line_ends(judge, tmp_path, data):
         ("a.ipynb", b"{not json", "not a notebook"),
         ("a.ipynb", b'{"cells": [1]}', "not a notebook"),
         ("a.ipynb", b"[" * 200_000, "not a notebook"),
-        ("a.zip", b"PK but no more", "not a zip"),
+        ("a.zip", b"PK but no more", "not a sound zip"),
         ("a.docx", b"", "not a .py file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

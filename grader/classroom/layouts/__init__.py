@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import io
-import zipfile
 from collections.abc import Collection, Sequence
 
 from grader.classroom.handins import Download
 from grader.classroom.layouts import blackboard, canvas, folders, gradescope, moodle
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions import reading
-from grader.submissions.reading import Entry
+from grader.submissions.archives import members
+from grader.submissions.entries import Entry, content, kind_of
 
 _LMS = {"gradescope": gradescope.sort, "moodle": moodle.sort, "blackboard": blackboard.sort, "canvas": canvas.sort}
 _ENOUGH = 0.4  # of the entries that could hold code: a stray file or two must not decide
 
 
 def sort(
-    entries: Sequence[Entry], layout: str | None, chapter_files: Collection[str], is_zip: bool
+    entries: Sequence[Entry], layout: str | None, chapter_files: Collection[str], archive: str | None
 ) -> tuple[str, Download]:
+    """`archive` is the name of the source, unless that is a folder."""
     if layout != "folders" and (found := _from_an_lms(entries, layout)):
         return found
     if layout not in (None, "folders"):
@@ -28,7 +28,9 @@ def sort(
         raise InputError(
             _("That holds only {name}, which is the download itself. Give that.").format(name=entries[0].path)
         )
-    while (inner := _unwrapped(entries)) and folders.is_a_class(inner, chapter_files, is_zip):
+    while inner := _unwrapped(entries):
+        if not folders.is_a_class(entries[0].path.partition("/")[0], inner, chapter_files, archive):
+            break
         entries = inner
     return "folders", folders.sort(entries, chapter_files)
 
@@ -38,10 +40,9 @@ def _from_an_lms(entries: Sequence[Entry], layout: str | None) -> tuple[str, Dow
         tops = {entry.path.partition("/")[0] for entry in entries}
         for name in [layout] if layout else _LMS:
             download = _LMS[name](entries)
-            strays = {path.partition("/")[0] for path in download.strays}
-            telling = {
-                path.partition("/")[0] for path in download.strays if "/" in path or reading.is_code_or_zip(path)
-            }
+            paths = [entry.path for entry in download.strays]
+            strays = {path.partition("/")[0] for path in paths}
+            telling = {path.partition("/")[0] for path in paths if "/" in path or kind_of(path)}
             placed = len(tops - strays)
             if download.handins and (layout or placed >= _ENOUGH * (placed + len(telling))):
                 return name, download
@@ -59,8 +60,8 @@ def _unwrapped(entries: Sequence[Entry]) -> list[Entry]:
 
 def _is_a_download(entry: Entry) -> bool:
     try:
-        with zipfile.ZipFile(io.BytesIO(reading.content(entry))) as archive:
-            found = _from_an_lms(list(reading.members(archive)), None)
-    except (InputError, *reading.BAD_ZIP):
+        with members(io.BytesIO(content(entry)), entry.path) as inside:
+            found = _from_an_lms(inside, None)
+    except InputError:
         return False
     return found is not None and len(found[1].handins) > 1

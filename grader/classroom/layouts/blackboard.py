@@ -13,7 +13,7 @@ from grader.classroom.handins import Download, HandIn, Query, Sender
 from grader.decoding import decode
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.reading import Entry, content
+from grader.submissions.entries import Entry, content
 
 _NAME = re.compile(r"([^/]+?_[^/]+?)_[^_/]+_(20\d\d(?:-\d\d){5})(?:_(.+)|\.txt)", re.S | re.A)
 _WHO = re.compile(r"[^:：\n]*[:：] *([^\n]*?) *\(([^()\n]+)\) *\r?$", re.M)
@@ -49,7 +49,7 @@ def sort(entries: Sequence[Entry]) -> Download:
         else:
             own = [entry._replace(path=originals.get(entry.path, name)) for entry, name in files]
             handins[sender.id] = HandIn([sender], own, time=time.astimezone())
-    return Download(list(handins.values()), list(strays), queries)
+    return Download(list(handins.values()), list(strays.values()), queries)
 
 
 def _time(text: str) -> datetime | None:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median_low
 from typing import NamedTuple
 
-from grader.classroom.handins import Download, HandIn, Query, Sender
-from grader.errors import InputError
+from grader.classroom.handins import Download, HandIn, Query, Sender, functions_in
 from grader.language import _
-from grader.submissions.reading import Entry, read_entries
+from grader.submissions.entries import Entry
 
 _ANONYMOUS = re.compile(r"(late_)?anon_([^_]+)_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+)", re.I | re.S | re.A)
 _IDS = re.compile(r"(?:^|_)(?=(\d{1,20})_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+))", re.S | re.A)
@@ -39,12 +37,17 @@ def sort(entries: Sequence[Entry]) -> Download:
                 message = _("Its name can be read in two ways. It was taken to be from {name}, with the id {id}.")
                 queries.append(Query(entry.path, message.format(name=upload.sender.name, id=upload.sender.id)))
     if 2 * len({sender.id for sender in uploads}) <= len(uploads):  # as in ada_2026_10_hw.py: that is no id
-        return Download([], [entry.path for entry in entries], [])
+        return Download([], list(entries), [])
     handins = [
-        HandIn([sender], _latest(own, queries), any(upload.is_late for upload in own))
+        HandIn(
+            [sender],
+            _latest(own, queries),
+            is_late=any(upload.is_late for upload in own),
+            upload=max(int(upload.file_id or 0) for upload in own),
+        )
         for sender, own in uploads.items()
     ]
-    return Download(handins, [entry.path for entry, found in readings.items() if not found], queries)
+    return Download(handins, [entry for entry, found in readings.items() if not found], queries)
 
 
 def _readings(entry: Entry) -> Iterator[_Upload]:
@@ -89,12 +92,5 @@ def _latest(uploads: Sequence[_Upload], queries: list[Query]) -> list[Entry]:
 
 def _are_parts(older: Entry, newer: Entry) -> bool:
     """part-1.py and part-2.py are no resubmission, which shows in their having no function in common."""
-    old, new = _functions(older), _functions(newer)
+    old, new = functions_in([older]), functions_in([newer])
     return bool(new) and older.path != newer.path and old.isdisjoint(new)
-
-
-def _functions(entry: Entry) -> set[str]:
-    with contextlib.suppress(InputError):
-        texts = [source.text for source in read_entries("", [entry]).graded]
-        return {name for text in texts for name in re.findall(r"^(?:def|class) +(\w+)", text, re.M)}
-    return set()

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Collection, Sequence
 
 from grader.classroom.handins import Download, HandIn, Sender
-from grader.submissions.reading import Entry, is_code_or_zip
+from grader.submissions.entries import Entry, kind_of, without_ending
 
 
 def sort(entries: Sequence[Entry], chapter_files: Collection[str]) -> Download:
@@ -15,16 +14,21 @@ def sort(entries: Sequence[Entry], chapter_files: Collection[str]) -> Download:
     for entry in entries:
         name, slash, rest = entry.path.partition("/")
         if not slash:
-            if not is_code_or_zip(name) or name in chapter_files:  # svm.py is nobody's name
-                strays.append(name)
+            if not kind_of(name) or name.removesuffix(".txt") in chapter_files:  # svm.py is nobody's name
+                strays.append(entry)
                 continue
-            name, rest = posixpath.splitext(name)[0], name
+            name, rest = without_ending(name), name
         handins.setdefault(name, HandIn([Sender(name, name)])).entries.append(entry._replace(path=rest))
     return Download(list(handins.values()), strays, [])
 
 
-def is_a_class(inside: Sequence[Entry], chapter_files: Collection[str], is_zip: bool) -> bool:
-    """Whether the only folder of a source holds the students, rather than being the only student's."""
-    loose = [entry.path for entry in inside if "/" not in entry.path and is_code_or_zip(entry.path)]
-    others = {entry.path.partition("/")[0] for entry in inside if "/" in entry.path and is_code_or_zip(entry.path)}
-    return len(loose) + len(others) > 1 and not set(loose) & set(chapter_files) and (is_zip or len(others) > 1)
+def is_a_class(folder: str, inside: Sequence[Entry], chapter_files: Collection[str], archive: str | None) -> bool:
+    """Tells whether the only folder of a source holds the students, rather than being the only student's."""
+    loose = [entry.path for entry in inside if "/" not in entry.path and kind_of(entry.path)]
+    others = {entry.path.partition("/")[0] for entry in inside if "/" in entry.path and kind_of(entry.path)}
+    if set(loose) & set(chapter_files):
+        return False
+    if archive is None:
+        return len(others) > 1
+    # An archive is named after the folder that it was made from, which may hold just one late student.
+    return len(loose) + len(others) > 1 or folder == without_ending(archive)

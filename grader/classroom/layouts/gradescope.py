@@ -12,7 +12,7 @@ import yaml
 from grader.classroom.handins import Download, HandIn, Query, Sender
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.reading import Entry, content
+from grader.submissions.entries import Entry, content
 
 _METADATA = "submission_metadata.yml"
 _MAX_METADATA_BYTES = 64 * 2**20
@@ -28,7 +28,7 @@ def sort(entries: Sequence[Entry]) -> Download:
         if folder in handins:
             handins[folder].entries.append(entry._replace(path=rest or folder))
         elif entry is not metadata:
-            strays.append(entry.path)
+            strays.append(entry)
     seen: set[str] = set()
     queries = []
     for folder, handin in sorted(handins.items(), key=lambda pair: (pair[1].time or _LONG_AGO, pair[0]), reverse=True):

@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 
 from grader.classroom.handins import Download, HandIn, Sender
-from grader.submissions.reading import Entry
+from grader.submissions.entries import Entry
 
-_NAME = re.compile(r"([^/]*?)_([0-9]+)_assignsubmission_[a-z]+(?:_/|/|_)(.*)", re.S)
+# For group work the number is the group's, and students who are in no group share a folder that has none.
+_NAME = re.compile(r"([^/]*?)(?:_([0-9]+))?_assignsubmission_[a-z]+(?:_/|/|_)(.*)", re.S)
 
 
 def sort(entries: Sequence[Entry]) -> Download:
@@ -16,8 +17,8 @@ def sort(entries: Sequence[Entry]) -> Download:
     strays = []
     for entry in entries:
         if match := _NAME.fullmatch(entry.path):
-            sender = Sender(match[2], match[1], "participant")
+            sender = Sender(match[2] or match[1], match[1], "participant")
             handins.setdefault(sender, HandIn([sender])).entries.append(entry._replace(path=match[3]))
         else:
-            strays.append(entry.path)
+            strays.append(entry)
     return Download(list(handins.values()), strays, [])

@@ -1,0 +1,84 @@
+"""The marks as CSV for the instructor: all of them, and those that a run changed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from grader.classroom.enrolment import label
+from grader.classroom.handins import Sender
+from grader.classroom.marks import Mark
+from grader.classroom.store import Total
+from grader.classroom.work import Work
+from grader.language import _
+from grader.records import total
+from grader.sheets import spreadsheets
+
+NAME, CHANGES = "gradebook.csv", "changes.csv"
+
+
+class Change(NamedTuple):
+    id: str
+    name: str
+    before: Total | None
+    after: Total | None
+
+    @property
+    def label(self) -> str:
+        return label(Sender(self.id, self.name))
+
+    @property
+    def words(self) -> str:
+        return " → ".join(f"{one.score}/{one.max_score}" if one else _("no mark") for one in (self.before, self.after))
+
+
+def sheet(marks: Sequence[Mark], maxima: Mapping[str, float], due: datetime | None) -> bytes:
+    # `row` comes first to bear the byte order mark, which Excel needs and which would spoil `id` for scripts.
+    before = ("row", "id", "name", "score", "max_score", "status", "late")
+    rows: list[list[str | float | None]] = [[*before, *maxima, "overridden", "submitted_as", "submitted_at", "report"]]
+    for number, mark in enumerate(marks, start=1):
+        person, work = mark.student.person, mark.student.work
+        late = {True: "yes", False: "no", None: ""}[is_late(work, due)]
+        rows.append(
+            [
+                *(number, person.id, person.name, mark.score, total(maxima.values()), mark.status, late),
+                *mark.scores,
+                "yes" if mark.is_overridden else "",
+                label(work.sender) if work else "",
+                work.time.isoformat(" ") if work and work.time else "",
+                mark.page,
+            ]
+        )
+    return spreadsheets.write(rows)
+
+
+def is_late(work: Work | None, due: datetime | None) -> bool | None:
+    if work and work.time and due:
+        return work.time > due
+    return work.is_late if work else None
+
+
+def totals(marks: Sequence[Mark], max_score: float) -> dict[str, Total]:
+    return {
+        mark.student.person.id: Total(mark.student.person.name, mark.score, max_score)
+        for mark in marks
+        if mark.score is not None and mark.was_given
+    }
+
+
+def changes(before: Mapping[str, Total], after: Mapping[str, Total]) -> list[Change]:
+    found = []
+    for id, one in {**before, **after}.items():
+        old, new = before.get(id), after.get(id)
+        if old is None or new is None or (old.score, old.max_score) != (new.score, new.max_score):
+            found.append(Change(id, one.name, old, new))
+    return found
+
+
+def changes_sheet(found: Sequence[Change]) -> bytes:
+    rows: list[list[str | float | None]] = [["name", "id", "before", "after", "max_before", "max_after"]]
+    for id, name, old, new in found:
+        scores = [one.score if one else None for one in (old, new)]
+        rows.append([name, id, *scores, *(one.max_score if one else None for one in (old, new))])
+    return spreadsheets.write(rows)

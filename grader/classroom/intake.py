@@ -1,0 +1,68 @@
+"""Adds sources to a class, which keeps a copy of all the code. No source takes anyone out of the class."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.classroom import layouts, source, work
+from grader.classroom.handins import HandIn, Sender
+from grader.classroom.store import Source, Store
+from grader.classroom.work import Work
+from grader.errors import InputError
+from grader.language import _, listed
+
+
+class Intake:
+    """Holds the sources by their paths. The class has them only once they are put in the store."""
+
+    def __init__(self, store: Store, chapter_files: Collection[str]) -> None:
+        self._store, self._chapter_files = store, chapter_files
+        self.sources = store.sources()
+
+    @property
+    def work(self) -> list[Work]:
+        return [one for known in self.sources.values() for one in known.work]
+
+    def add(self, path: Path, layout: str | None, encoding: str | None) -> None:
+        """A layout or an encoding that was given for this source before still holds."""
+        name = str(path.resolve())
+        given = dict(self.sources[name].given) if name in self.sources else {}
+        given |= {flag: value for flag, value in (("layout", layout), ("encoding", encoding)) if value}
+        with source.opened(path, self._store.folder, given.get("encoding")) as entries:
+            archive = path.name if path.is_file() else None
+            found, download = layouts.sort(entries, given.get("layout"), self._chapter_files, archive)
+            files = [entry for entry in download.strays if entry.refusal or not entry.path.endswith("/")]
+            strays = [HandIn([Sender(entry.path, "", "unplaced")], [entry]) for entry in files]
+            if not download.handins and not (strays and self.sources):
+                raise InputError(_("{path} holds nobody's work.").format(path=path))
+            with self._store.keeping_files() as keep:
+                arrived = [one for handin in (*download.handins, *strays) for one in work.read(handin, name, keep)]
+        self.sources[name] = Source(found, given, download.queries, _after(self.work, arrived, name))
+
+    def forget(self, path: Path) -> None:
+        """Takes out all that a source brought. It is named by its path, or by the last part of that."""
+        found = [name for name in self.sources if name == str(path.resolve())]
+        found = found or [name for name in self.sources if Path(name).name == str(path)]
+        if len(found) != 1:
+            message = _("{path} is not one of this class's sources, which are: {sources}")
+            raise InputError(message.format(path=path, sources=listed(self.sources)))
+        del self.sources[found[0]]
+
+
+def _after(earlier: Sequence[Work], arrived: Iterable[Work], source: str) -> list[Work]:
+    """Returns a source's work once it has been read again. Reading an old source undoes nothing."""
+    own = {one.sender: replace(one, is_in_source=False) for one in earlier if one.source == source}
+    seen: dict[tuple[str, str], float] = defaultdict(float)
+    for one in earlier:
+        seen[one.sender.id, one.digest] = max(seen[one.sender.id, one.digest], one.arrival)
+    now = 1 + max((one.arrival for one in earlier), default=0)
+    for one in arrived:
+        before = own.get(one.sender)
+        if before is None:
+            own[one.sender] = replace(one, arrival=seen[one.sender.id, one.digest] or now)
+        elif work.newest_first([replace(one, arrival=now), before])[0] is not before:
+            own[one.sender] = replace(one, arrival=before.arrival if before.digest == one.digest else now)
+    return list(own.values())

@@ -1,0 +1,166 @@
+"""The files that Canvas and Moodle import. Neither scales a mark, so each file is on the LMS's own scale."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from grader.classroom.handins import Query
+from grader.classroom.marks import Mark
+from grader.classroom.roster import Roster
+from grader.language import _
+from grader.records import total
+from grader.sheets import spreadsheets
+
+CANVAS, MOODLE, WORKSHEET = NAMES = ("canvas.csv", "moodle.csv", "moodle-worksheet.csv")
+_MOODLE_KEYS = (("Email address", "email"), ("ID number", "sis_id"), ("Username", "login"), ("ID number", "id"))
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str
+    points: float
+    out_of: float | None  # This is the LMS's maximum, if the instructor gave it.
+    is_title_ours: bool  # No assignment in the LMS is called by a built-in course's name, unless we made it.
+    points_if_new: float
+    roster: Roster | None
+
+
+@dataclass
+class Imports:
+    files: dict[str, bytes] = field(default_factory=dict)
+    notes: list[Query] = field(default_factory=list)  # These say what each file will do.
+    queries: list[Query] = field(default_factory=list)
+    makes_new_assignment: bool = False
+
+
+def make(marks: Sequence[Mark], assignment: Assignment) -> Imports:
+    # A student without a mark is left out, since a blank could wipe one that the LMS has.
+    ready = [mark for mark in marks if mark.student.can_import and mark.score is not None and mark.was_given]
+    kinds = {mark.student.work.sender.kind for mark in marks if mark.student.work}
+    roster = assignment.roster
+    is_moodle = "participant" in kinds or bool(roster and roster.worksheet)
+    is_canvas = "canvas" in kinds or bool(roster and roster.canvas_assignments is not None)
+    writer = _Writer(ready, assignment)
+    if is_canvas or not is_moodle:
+        writer.canvas()
+    if is_moodle or not is_canvas:
+        writer.moodle_gradebook()
+    if is_moodle:
+        writer.moodle_worksheet()
+    return writer.imports
+
+
+class _Writer:
+    def __init__(self, marks: Sequence[Mark], assignment: Assignment) -> None:
+        self.marks, self.assignment, self.imports = marks, assignment, Imports()
+        self.worksheet = assignment.roster.worksheet if assignment.roster else None
+
+    def canvas(self) -> None:
+        rows: list[tuple[list[str], Mark]] = []
+        for mark in self.marks:
+            person, work = mark.student.person, mark.student.work
+            # Only Canvas's own id may go under ID: another that happened to equal one would mark a stranger.
+            sis_id = person.sis_id or ("" if person.canvas_id or person.participant else person.id)
+            is_anonymous = work and work.sender.kind == "anonymous"
+            if person.canvas_id or ((sis_id or person.login) and not is_anonymous):
+                rows.append(([person.name, person.canvas_id, sis_id, person.login, ""], mark))
+        if not rows:
+            return
+        title, in_roster, is_new = self._canvas_column()
+        if re.search("(Current|Final) (Score|Points|Grade)", title):
+            self._query(CANVAS, _("Canvas ignores a column with such a name. Give another --title."))
+        maximum = self._maximum(CANVAS, in_roster) or (self.assignment.points_if_new if is_new else None)
+        if maximum is None:
+            self._withhold(CANVAS, _("or your Canvas gradebook as --roster and the assignment's name as --title"))
+            return
+        header = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]]
+        points = [["Points Possible", "", "", "", "", str(total([maximum]))]]
+        body = [[*cells, str(self._scaled(mark, maximum))] for cells, mark in rows]
+        self.imports.files[CANVAS] = spreadsheets.write([*header, *points, *body])
+        self.imports.makes_new_assignment = is_new and not self.assignment.out_of
+        if self.imports.makes_new_assignment:
+            note = _(
+                "{count} marks out of {maximum:g}, as a new assignment called “{title}”. "
+                "For one that Canvas has already, give --title and --out-of."
+            )
+        else:
+            note = _("{count} marks out of {maximum:g}, for “{title}”.")
+        self.imports.notes.append(Query(CANVAS, note.format(count=len(rows), maximum=maximum, title=title)))
+
+    def moodle_gradebook(self) -> None:
+        people = [mark.student.person for mark in self.marks]
+        # That import knows no participant numbers, and they are the only ids that a Moodle download has.
+        keys = _MOODLE_KEYS[:-1] if any(person.participant for person in people) else _MOODLE_KEYS
+        key = next((key for key in keys if people and all(getattr(person, key[1]) for person in people)), None)
+        if key is None:
+            return
+        if (maximum := self._moodle_maximum(MOODLE)) is None:
+            return
+        rows = [[getattr(mark.student.person, key[1]), self._capped(mark, maximum, MOODLE)] for mark in self.marks]
+        self.imports.files[MOODLE] = spreadsheets.write([[key[0], self.assignment.title], *rows])
+        note = _("{count} marks out of {maximum:g}, for Moodle's gradebook import.")
+        self.imports.notes.append(Query(MOODLE, note.format(count=len(rows), maximum=maximum)))
+
+    def moodle_worksheet(self) -> None:
+        if self.worksheet is None:
+            message = _(
+                "Not written. Only the assignment's grading worksheet tells a student's number from a group's, and "
+                "submitted work from a draft. Download it from Moodle, and give it as --roster."
+            )
+            self._query(WORKSHEET, message)
+        elif self.marks and (maximum := self._moodle_maximum(WORKSHEET)):
+            grades = {mark.student.person.participant: self._capped(mark, maximum, WORKSHEET) for mark in self.marks}
+            self.imports.files[WORKSHEET] = spreadsheets.write(self.worksheet.filled(grades))
+            note = _(
+                "{count} marks out of {maximum:g}. To change marks that Moodle has already, tick the box that "
+                "allows updating records which were modified more recently."
+            )
+            self.imports.notes.append(Query(WORKSHEET, note.format(count=len(grades), maximum=maximum)))
+
+    def _canvas_column(self) -> tuple[str, float | None, bool]:
+        """Returns its heading, its maximum if the roster has it, and whether it is sure to be a new assignment."""
+        title, roster = self.assignment.title, self.assignment.roster
+        if roster is None or roster.canvas_assignments is None:
+            return title, None, self.assignment.is_title_ours
+        name, id = _name_and_id(title)
+        position = 1 if id else 0
+        found = [h for h in roster.canvas_assignments if _name_and_id(h)[position] == (name, id)[position]]
+        if len(found) == 1:
+            return found[0], roster.canvas_assignments[found[0]], False
+        return title, None, self.assignment.is_title_ours and not found
+
+    def _moodle_maximum(self, file: str) -> float | None:
+        maximum = self._maximum(file, self.worksheet.maximum if self.worksheet else None)
+        if maximum is None:
+            self._withhold(file, _("or Moodle's grading worksheet as --roster"))
+        return maximum
+
+    def _maximum(self, file: str, in_roster: float | None) -> float | None:
+        given = self.assignment.out_of
+        if given and in_roster and given != in_roster:
+            message = _("Its marks are out of {given:g}, as --out-of says, but the roster says {theirs:g}.")
+            self._query(file, message.format(given=given, theirs=in_roster))
+        return given or in_roster or None
+
+    def _scaled(self, mark: Mark, maximum: float) -> float:
+        return total([round((mark.score or 0) * maximum / (self.assignment.points or 1), 2)])
+
+    def _capped(self, mark: Mark, maximum: float, file: str) -> float:
+        if self._scaled(mark, maximum) > maximum:
+            message = _("Moodle takes no mark above its maximum, so {id} has {maximum:g}.")
+            self._query(file, message.format(id=mark.student.person.id, maximum=maximum))
+        return min(self._scaled(mark, maximum), total([maximum]))
+
+    def _withhold(self, file: str, other_way: str) -> None:
+        message = _("Not written, since the assignment's maximum in the LMS is unknown. Give --out-of POINTS, {other}.")
+        self._query(file, message.format(other=other_way))
+
+    def _query(self, file: str, message: str) -> None:
+        self.imports.queries.append(Query(file, message))
+
+
+def _name_and_id(heading: str) -> tuple[str, str]:
+    match = re.fullmatch(r"(.*?) *\(([0-9]+)\)", heading.strip())
+    return (match[1].casefold(), match[2]) if match else (heading.strip().casefold(), "")

@@ -1,0 +1,86 @@
+"""What a person has to look at in one student's result: marks that are held back, and zeros that they may rescue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from grader.classroom.enrolment import Student
+from grader.language import _, labelled, listed
+from grader.records import ExerciseResult, Report
+
+NO_CODE = "no_code"
+# Each of these costs a whole exercise, though the mathematics in it may be right.
+_TRIVIAL_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ModuleNotFoundError", "ImportError", "NameError")
+_TRIVIAL_MISTAKES = ("returns_nothing", "results_swapped", "results_miscounted")
+_FILES_SHOWN = 5
+
+
+def reason_to_hold(student: Student, report: Report) -> str:
+    """Says why the mark must not reach the LMS. It is empty if it may, as it does once an override has settled it."""
+    if student.work is None or report.override is not None:
+        return ""
+    if student.person.has_only_draft and not report.remarks:
+        return _("Moodle has it as a draft that was never submitted.")
+    if all(result.status == "passed" or result.override is not None for result in report.exercises):
+        return ""
+    if unread := [note.message for note in report.notes if note.id == "file_not_read"]:
+        return " ".join(unread[:_FILES_SHOWN])
+    others, code = student.work.others, [path for path, _digest in student.work.files]
+    if not others and not code:
+        return _("It holds no file.")
+    absent = [result for result in report.exercises if result.status in ("missing", "todo")]
+    if len(absent) == len(report.exercises) and (others or any(note.id == NO_CODE for note in report.notes)):
+        return _("None of the functions was found in: {files}").format(files=_first_few([*others, *code]))
+    chapters = {_stem(result.chapter) for result in absent}
+    if named := [path for path in others if _stem(path) in chapters]:
+        return _("Some functions are missing, and these files were not read: {files}").format(files=_first_few(named))
+    return ""
+
+
+def doubts(student: Student, report: Report, held: str) -> Iterator[str]:
+    for score, maximum in [*((r.override, r.max_score) for r in report.exercises), (report.override, report.max_score)]:
+        if score is not None and score > maximum:
+            message = _("An override gives {score} of {max_score} points. Is that meant?")
+            yield message.format(score=score, max_score=maximum)
+    if student.work is None:
+        yield _("Missing: nothing was handed in.")
+        return
+    if held:
+        message = _("Held out of the files to import, with {score} points as it is. {reason}")
+        yield message.format(reason=held, score=report.score)
+    yield from dict.fromkeys(result.summary for result in report.exercises if result.status == "grader_error")
+    if held or report.override is not None:
+        return
+    yield from (note.message for note in report.notes if note.id in ("file_not_read", "other_version"))
+    zeros = [result for result in report.exercises if result.score == 0 and result.override is None]
+    missing = [result for result in zeros if result.status == "missing"]
+    if len(missing) == len(report.exercises):
+        files = _first_few([path for path, _digest in student.work.files])
+        yield _("None of the functions was found in: {files}").format(files=files)
+    elif missing and student.work.others:
+        message = _("Some functions are missing, and these files were not read: {files}")
+        yield message.format(files=_first_few(student.work.others))
+    if missing:
+        yield from (note.message for note in report.notes if note.id == "syntax_error")
+    causes: dict[str, list[str]] = {}
+    for result in zeros:
+        if cause := _cause_to_rescue(result):
+            causes.setdefault(cause, []).append(result.id)
+    for cause, ids in causes.items():
+        yield labelled(_("0 for {ids}").format(ids=listed(ids)), cause)
+
+
+def _cause_to_rescue(result: ExerciseResult) -> str:
+    if result.status in ("missing", "timeout"):
+        return result.summary
+    if result.status == "error" and (result.summary.startswith(_TRIVIAL_ERRORS) or not result.traceback):
+        return result.summary.replace("\n", " ")
+    return next((mistake.message for mistake in result.mistakes if mistake.id in _TRIVIAL_MISTAKES), "")
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0].casefold()
+
+
+def _first_few(paths: Sequence[str]) -> str:
+    return listed(paths[:_FILES_SHOWN]) + ("…" if len(paths) > _FILES_SHOWN else "")

@@ -1,0 +1,81 @@
+"""All that bears on a class's marks. The class folder remembers each setting until another is given."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from datetime import datetime
+from pathlib import Path
+
+from grader.disk import checksum, read_bytes
+from grader.selection import BUILT_IN
+from grader.sheets.spreadsheets import MAX_MEGABYTES
+
+_PATHS = ("course", "roster", "overrides")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each is stored as text, and is empty if it was never given."""
+
+    course: str = ""
+    only: str = ""
+    edition: str = ""
+    timeout: str = ""
+    memory: str = ""
+    language: str = ""
+    seed: str = ""
+    due: str = ""
+    title: str = ""
+    out_of: str = ""
+    roster: str = ""
+    overrides: str = ""
+
+    folder: str = ""  # This is where the class folder was, so that files which moved with it can be found.
+    canvas_points: str = ""  # Canvas keeps the maximum that it was first told for a new assignment.
+    encodings: str = ""  # Each line has a sheet's checksum, and the --encoding that it was read with.
+    pages: str = ""  # Only a folder that was last written in format version 1 has this list.
+
+    @staticmethod
+    def from_store(stored: Mapping[str, str], folder: Path) -> Settings:
+        known = Settings(**{field.name: stored.get(field.name, "") for field in fields(Settings)})
+        moved = {name: _moved(getattr(known, name), known.folder, folder) for name in _PATHS}
+        return replace(known, **moved, folder=str(folder.resolve()))
+
+    def updated(self, given: Settings) -> Settings:
+        values = {name: value for name, value in asdict(given).items() if value}
+        for name in _PATHS:
+            if name in values and (name != "course" or values[name] not in BUILT_IN):
+                values[name] = os.path.abspath(values[name])
+        return replace(replace(self, seed=self.seed or secrets.token_hex(16)), **values)
+
+    @property
+    def due_time(self) -> datetime | None:
+        return datetime.fromisoformat(self.due) if self.due else None
+
+
+class Encodings:
+    """Remembers --encoding for a sheet only while it stays as it is, since the next download may be in another."""
+
+    def __init__(self, given: str | None, stored: str) -> None:
+        self._given, self._stored = given, dict(line.split(" ", 1) for line in stored.splitlines())
+        self._used: dict[str, str] = {}
+
+    def of(self, path: Path) -> str | None:
+        digest = checksum(read_bytes(path, MAX_MEGABYTES)) if path.is_file() else ""
+        if encoding := self._given or self._stored.get(digest):
+            self._used[digest] = encoding
+        return encoding
+
+    def to_store(self) -> str:
+        return "\n".join(f"{digest} {encoding}" for digest, encoding in self._used.items() if digest)
+
+
+def _moved(path: str, old_folder: str, new_folder: Path) -> str:
+    """Prefers what lies in the same place beside the class folder, after both were moved or copied together."""
+    if not old_folder or not os.path.isabs(path) or Path(path).drive != Path(old_folder).drive:
+        return path
+    beside = os.path.normpath(new_folder.resolve() / os.path.relpath(path, old_folder))
+    return beside if os.path.exists(beside) else path

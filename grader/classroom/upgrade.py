@@ -1,0 +1,114 @@
+"""Brings a class folder up from format version 1, which kept neither the students' code nor most settings.
+
+What its stored results and its gradebook tell is recovered, and the rest is asked for.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.classroom import gradebook, lms_files, output, pages
+from grader.classroom.enrolment import Student
+from grader.classroom.handins import Query
+from grader.classroom.settings import Settings
+from grader.classroom.store import Store, Total
+from grader.disk import writing_to
+from grader.errors import InputError
+from grader.language import _, listed
+from grader.outputs import Folder
+from grader.records import Report, total
+from grader.selection import BUILT_IN, built_in
+from grader.sheets import roster, spreadsheets
+
+_EXAMPLES = 5
+_KEPT = "before-upgrade"
+
+
+def recover(store: Store, settings: Settings) -> Settings:
+    """Fills in the course, the exercises and the edition, where they were not given."""
+    ways = {_graded_with(report) for report in store.reports(store.stages())}
+    if not ways or (settings.course and settings.only):
+        return settings
+    if len(ways) > 1:
+        raise _ask(store, _("It was graded in more than one way. Give --course and --only, which can be `all`."))
+    name, points, edition = ways.pop()
+    if not settings.course:
+        own = {exercise.id: exercise.points for exercise in built_in(name).exercises} if name in BUILT_IN else {}
+        if not dict(points).items() <= own.items():
+            raise _ask(store, _("It was graded with the course {name}. Give its folder as --course.").format(name=name))
+    only = settings.only or ",".join(id for id, _maximum in points)
+    return replace(settings, course=settings.course or name, only=only, edition=settings.edition or edition or "")
+
+
+def check_nothing_is_lost(store: Store, settings: Settings, students: Sequence[Student]) -> None:
+    """Refuses a run that would drop an earlier student or their lateness, and takes over the earlier marks."""
+    rows = _earlier_rows(store)
+    names = pages.names([student.person.id for student in students])
+    if rows is None:
+        absent = sorted(set(json.loads(settings.pages)) - set(names))
+    else:
+        present = {roster.identity(student.person.id) for student in students if student.work}
+        absent = [row["id"] for row in rows if row["submitted_as"] and roster.identity(row["id"]) not in present]
+    if absent:
+        message = _("It has no copy of the work of {ids}. Give the earlier download too, as the first SOURCE.")
+        raise _ask(store, message.format(ids=listed(absent[:_EXAMPLES])))
+    if not settings.due and any(row["late"] and row["submitted_at"] for row in rows or ()):
+        raise _ask(store, _("It was graded with a due date. Give --due."))
+    totals = {}
+    for row in rows or ():
+        score, maximum = spreadsheets.number_in(row["score"]), spreadsheets.number_in(row["max_score"])
+        if score is not None and maximum is not None and (row["submitted_as"] or row["overridden"]):
+            totals[row["id"]] = Total(row["name"], total([score]), total([maximum]))
+    store.put_totals(totals)
+
+
+def check_limits(store: Store, settings: Settings, reports: Iterable[tuple[Student, Report]]) -> None:
+    """Refuses to lower a mark by a limit that may have been higher when the mark was given."""
+    if settings.timeout or settings.memory:
+        return
+    before = store.totals()
+    for student, report in reports:
+        earlier = before.get(student.person.id)
+        was_stopped = any(result.status in ("timeout", "error") for result in report.exercises)
+        if earlier and was_stopped and report.score < earlier.score and report.max_score == earlier.max_score:
+            message = _("The mark of {id} would fall, perhaps by the limits. Give --timeout and --memory as before.")
+            raise _ask(store, message.format(id=student.person.id))
+
+
+def take_over_files(store: Store, settings: Settings) -> list[Query]:
+    """The gradebooks have checksums. The pages have none to tell an edit by, so all of them are kept."""
+    Folder(store.folder, "class").adopt((gradebook.NAME, *lms_files.NAMES), store.written_by_version_1())
+    names = [
+        output.CLASS_PAGE,
+        output.QUERIES,
+        *(f"{pages.FOLDER}/{Path(page).name}" for page in json.loads(settings.pages)),
+    ]
+    with writing_to(store.folder):
+        (store.folder / _KEPT / pages.FOLDER).mkdir(parents=True, exist_ok=True)
+        for name in names:
+            if (store.folder / name).exists() and not (store.folder / _KEPT / name).exists():
+                (store.folder / name).rename(store.folder / _KEPT / name)
+    return [Query(f"{_KEPT}/", _("It holds the pages from before the upgrade, in case you edited any."))]
+
+
+def _graded_with(report: Report) -> tuple[str, tuple[tuple[str, float], ...], str | None]:
+    return report.course, tuple((result.id, result.max_score) for result in report.exercises), report.edition
+
+
+def _earlier_rows(store: Store) -> list[dict[str, str]] | None:
+    """Returns None if a person has removed the gradebook, or made something else of it."""
+    needed = {"id", "name", "score", "max_score", "late", "overridden", "submitted_as", "submitted_at"}
+    with contextlib.suppress(InputError):
+        sheet = roster.read_sheet(store.folder / gradebook.NAME)
+        if needed <= set(sheet.header):
+            return [dict(zip(sheet.header, row.cells, strict=True)) for row in sheet.rows]
+    return None
+
+
+def _ask(store: Store, question: str) -> InputError:
+    message = _("{folder} was made by an earlier gradlings, which remembered less.").format(folder=store.folder)
+    return InputError(f"{message} {question}")

@@ -1,0 +1,91 @@
+"""A student's hand-in as the class folder keeps it, and what counts when they have handed in more than once."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property, partial
+
+from grader.classroom.handins import HandIn, Sender, functions_in
+from grader.disk import checksum
+from grader.errors import InputError
+from grader.submissions import reading
+from grader.submissions.entries import MAX_TOTAL_BYTES, Entry, content, kind_of, size_to_read
+from grader.submissions.submission import Files
+
+Contents = Callable[[str], bytes]
+"""Gives a stored file by its checksum."""
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    sender: Sender
+    source: str
+    files: Sequence[tuple[str, str]]  # Each has a path and a checksum, and the newest is first.
+    refused: Mapping[str, str]  # This says why a file could not be read, by its path.
+    others: Sequence[str]  # These are the paths of the files that cannot hold code.
+    is_late: bool | None
+    time: datetime | None
+    upload: int
+    arrival: float = 0  # Work that the class folder first saw later has a higher number.
+    is_in_source: bool = True  # It stays in the class even if it is gone from its source.
+
+    @cached_property
+    def digest(self) -> str:
+        return checksum(repr((list(self.files), list(self.refused))).encode())
+
+    def entries(self, contents: Contents) -> list[Entry]:
+        found = [(path, contents(digest)) for path, digest in self.files]
+        return [Entry(path, len(data), partial(io.BytesIO, data)) for path, data in found]
+
+
+def read(handin: HandIn, source: str, keep: Callable[[bytes], str]) -> list[Work]:
+    """Returns one for each sender. `keep` stores a file, and gives its checksum."""
+    wanted = [entry for entry in handin.entries if kind_of(entry.path) or entry.refusal]
+    paths = [entry.path for entry in handin.entries if entry.path and not entry.path.endswith("/")]
+    others = [path for path in paths if not kind_of(path)][: reading.MAX_SOURCE_FILES]
+    files, refused = [], {}
+    if len(wanted) > reading.MAX_SOURCE_FILES or sum(map(size_to_read, wanted)) > MAX_TOTAL_BYTES:
+        wanted, refused = [], {"": str(reading.too_much(handin.senders[0].id))}
+    for entry in wanted:
+        try:
+            files.append((entry.path, keep(content(entry))))
+        except InputError as error:
+            refused[entry.path] = str(error)
+    return [
+        Work(sender, source, files, refused, others, handin.is_late, handin.time, handin.upload)
+        for sender in handin.senders
+    ]
+
+
+def files_of(entries: Sequence[Entry], refused: Mapping[str, str], title: str) -> Files:
+    try:
+        files = reading.read_entries(title, entries)
+    except InputError as error:
+        return Files([], refused={"": str(error)})
+    return files._replace(refused={**refused, **files.refused})
+
+
+def newest_first(versions: Sequence[Work]) -> list[Work]:
+    """Goes by what the LMS says, where it says it of all, and otherwise by when the class folder first saw each."""
+    ordered = sorted(versions, key=lambda work: (work.arrival, work.is_in_source), reverse=True)
+    if all(work.time for work in versions):
+        return sorted(ordered, key=lambda work: work.time or datetime.min, reverse=True)
+    if all(work.upload for work in versions):
+        return sorted(ordered, key=lambda work: work.upload, reverse=True)
+    return ordered
+
+
+def merged(newer: Work, older: Work, contents: Contents) -> Work:
+    """Keeps each older file that the newer work does not replace, by its name or by a function in it."""
+    if newer.time and older.time:  # Blackboard and Gradescope take each attempt as a whole.
+        return newer
+    names, functions = {path for path, _digest in newer.files}, functions_in(newer.entries(contents))
+    kept = [
+        file
+        for file, entry in zip(older.files, older.entries(contents), strict=True)
+        if entry.path not in names and functions.isdisjoint(functions_in([entry]))
+    ]
+    return replace(newer, files=[*newer.files, *kept]) if kept else newer

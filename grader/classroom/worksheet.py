@@ -1,0 +1,58 @@
+"""Moodle's grading worksheet, which serves as the roster and goes back with the marks filled in.
+
+Its headings and words are in the teacher's language, and Moodle takes it back in no other.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.sheets.roster import PARTICIPANT_HEADINGS
+from grader.sheets.spreadsheets import Row, Sheet, key, number_in
+
+_IDENTIFIER = re.compile(r"(\D+?) *([0-9]+)")
+_GRADE = ("grade", "成绩", "成績", "评分", "評分", "分数", "分數", "bewertung")
+_STATUS = ("status", "状态", "狀態", "提交状态")
+_COMMENTS = re.compile("feedback|comment|kommentar|反馈|回饋|评语|評語|评论")
+_NOT_SUBMITTED = re.compile("draft|reopened|entwurf|草稿|重新开|重新開", re.I)
+
+
+class Worksheet(NamedTuple):
+    sheet: Sheet
+    word: str  # Moodle's word for a participant, which is everyone's name when marking is blind.
+    grade_column: int
+    maximum: float | None
+
+    def participant(self, row: Row) -> str:
+        return row.cells[0].removeprefix(self.word).strip()
+
+    def is_draft(self, row: Row) -> bool:
+        return any(_NOT_SUBMITTED.search(row.cells[column]) for column in self.sheet.columns(_STATUS))
+
+    def filled(self, grades: Mapping[str, float]) -> list[list[str | float]]:
+        """Leaves out the comments, since Moodle would put this copy of them in place of its own."""
+        kept = [column for column, heading in enumerate(self.sheet.header) if not _COMMENTS.search(key(heading))]
+        rows: list[list[str | float]] = [[self.sheet.header[column] for column in kept]]
+        for row in self.sheet.rows:
+            if self.participant(row) in grades:
+                cells = ["" if cell == "-" else cell for cell in row.cells]  # It would be written as '-.
+                has_comma = "," in "".join(cells[self.grade_column + 1 : self.grade_column + 2])
+                cells[self.grade_column] = str(grades[self.participant(row)]).replace(".", "," if has_comma else ".")
+                rows.append([cells[column] for column in kept])
+        return rows
+
+
+def recognise(sheet: Sheet) -> Worksheet | None:
+    identifiers = [_IDENTIFIER.fullmatch(row.cells[0]) for row in sheet.rows]
+    words = {match[1] if match else "" for match in identifiers}
+    grade_columns = sheet.columns(_GRADE)
+    has_identifier = key(sheet.header[0]) in PARTICIPANT_HEADINGS or sheet.columns(["bestwertung"])
+    if not has_identifier or len(words) > 1 or "" in words or not grade_columns:
+        return None
+    # The maximum's heading varies by release, but it always follows the grade.
+    after = {"".join(row.cells[grade_columns[0] + 1 :][:1]) for row in sheet.rows}
+    named = [sheet.rows[0].cells[column] for column in sheet.columns(["maximumgrade"])]
+    maximum = number_in(named[0]) if named else number_in(after.pop()) if len(after) == 1 else None
+    return Worksheet(sheet, words.pop(), grade_columns[0], maximum)
