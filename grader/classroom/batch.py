@@ -19,9 +19,9 @@ _SAVE_SECONDS = 0.5
 
 
 class Batch:
-    def __init__(self, examiner: Examiner, students: Sequence[Student], store: Store, jobs: int) -> None:
+    def __init__(self, examiner: Examiner, terms: str, students: Sequence[Student], store: Store, jobs: int) -> None:
+        """`terms` is a digest of all that bears on a result, besides the student's files."""
         self.examiner, self.students, self._store, self._jobs = examiner, students, store, jobs
-        terms = examiner.terms.digest()
         self._keys = {s.work: checksum((terms + s.work.digest).encode()) for s in students if s.work}
         self._work = {key: work for work, key in self._keys.items()}
 

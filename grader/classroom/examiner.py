@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,6 @@ from grader.classroom import store
 from grader.classroom.review import NO_CODE
 from grader.classroom.settings import Settings
 from grader.classroom.work import files_of
-from grader.custom.dependencies import files_used
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
@@ -57,9 +57,9 @@ class Terms(NamedTuple):
         # One edition for all, or the totals would differ.
         return as_set(replace(course, infer_edition=None), self.only, self.edition, Files([]))[:2]
 
-    def digest(self) -> str:
+    def digest(self, course_files: Mapping[str, Path]) -> str:
         """Changes with anything, besides the student's files, that could change a result."""
-        files = own_files() | files_used(self.course)
+        files = {**own_files(), **course_files}
         contents = [(name, hashlib.sha256(path.read_bytes()).digest()) for name, path in files.items()]
         return hashlib.sha256(repr((self[1:], np.__version__, contents)).encode()).hexdigest()
 

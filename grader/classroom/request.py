@@ -104,7 +104,8 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
 
     if not settings.edition:
         settings = replace(settings, edition=editions.decide(course, settings.only or None, _texts(students, store)))
-    exposed = _exposed(sandbox, [store.folder, *map(Path, intake.sources)], settings.course)
+    course_files = files_used(settings.course)
+    exposed = _exposed(sandbox, [store.folder, *map(Path, intake.sources), *course_files.values()], settings.course)
     examiner = Examiner(Terms.of(settings, sandbox.level, is_exposed=exposed is not None), sandbox)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
@@ -118,7 +119,7 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
     writer = output.Writer(
-        batch=Batch(examiner, students, store, request.jobs),
+        batch=Batch(examiner, examiner.terms.digest(course_files), students, store, request.jobs),
         store=store,
         overrides=set_by_hand,
         assignment=_assignment(settings, course, examiner.absent().max_score, people),
@@ -165,11 +166,11 @@ def _texts(students: Sequence[Student], store: Store) -> Iterator[tuple[str, dic
             yield student.person.id, {source.name: source.text for source in sources}
 
 
-def _exposed(sandbox: Sandbox, work: Sequence[Path], course: str) -> Query | None:
+def _exposed(sandbox: Sandbox, private: Sequence[Path], course: str) -> Query | None:
     """Where there is no sandbox, marks count only if students' code cannot read the answers or each other."""
     if sandbox.level == "sandbox":
         return None
-    paths = [*work, *files_used(course).values()]
+    paths = list(private)
     if course not in BUILT_IN:  # Its folder also holds the solutions, which grading never reads.
         paths.append(Path(course) if Path(course).is_dir() else Path(course).parent)
     found = probe.exposed(sandbox, filter(Path.exists, paths))

@@ -92,7 +92,9 @@ def grade_class(
     with Sandbox(isolation.value) as sandbox:
         from grader.classroom.request import Request, run
         from grader.classroom.settings import Settings
+        from grader.shipping import audience
 
+        audience.check_not_in_handout(output)
         level = _level(sandbox, allow_unconfined)
         settings = Settings(
             course=course_name or "",

@@ -215,11 +215,13 @@ def mark(
 ) -> None:
     from grader.problems import record, responses
     from grader.problems.formats import marks
+    from grader.shipping import audience
 
     if path.suffix.lower() == ".csv" and sheet is None:
         path, sheet = path.parent, path
     home, record_path = (path.parent, path) if path.is_file() else (path, path / record.NAME)
     folder = outputs.Folder(output or home / "marks", "mark", outputs.if_edited(force))
+    audience.check_not_in_handout(folder.path)
     exam = record.load(record_path)
     use_language(lang.value if lang else exam.language)  # its questions and solutions are in that
     if (folder.path / record.NAME).exists():

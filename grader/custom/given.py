@@ -17,7 +17,8 @@ from grader.disk import read_versioned
 from grader.errors import InputError
 from grader.language import _
 from grader.outputs import LEDGER
-from grader.submissions.reading import SUFFIXES, read
+from grader.submissions.entries import kind_of
+from grader.submissions.reading import read
 from grader.submissions.submission import Submission
 
 LIST = "gradlings-given.json"  # An export names its given files in this, since it has no solutions to tell them by.
@@ -109,7 +110,7 @@ def _why_withheld(name: Path, path: Path, exercises: Sequence[Exercise]) -> str 
         return _("its name marks it as private")
     if any((folder / LEDGER).exists() for folder in path.parents[: len(name.parts) - 1]):
         return _("a `grade` command wrote to its folder")
-    if path.suffix.lower() not in SUFFIXES:
+    if kind_of(path.name) not in ("python", "notebook"):
         return None
     try:
         submission = Submission(read(path))

@@ -36,6 +36,13 @@ def check_for_staff(output: Path) -> None:
             raise InputError(message.format(path=folder))
 
 
+def check_not_in_handout(output: Path) -> None:
+    for folder in (output.absolute(), *output.absolute().parents):
+        if (folder / "install.py").exists() and (folder / workspace.STATE / workspace.MARKER).exists():
+            message = _("{path} is a handout, so students would get everyone's marks. Choose another --output.")
+            raise InputError(message.format(path=folder))
+
+
 def check_apart(output: Path, course_folder: Path) -> None:
     is_inside = any(output.resolve().is_relative_to(course_folder.resolve() / n) for n in ("exercises", "solutions"))
     if is_inside or (output / CODE).exists() or (output / SETTINGS).exists():

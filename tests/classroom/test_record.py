@@ -60,7 +60,7 @@ def test_the_later_of_several_sources_counts_and_keeps_what_it_does_not_replace(
 
 def test_a_person_says_whose_a_file_is(grade, marks, source, sheet, queries):
     files = {"adaa/hw.py": RIGHT, "bob/distances.py": L1, "optimization.py": RIGHT, "sample/hw.py": RIGHT}
-    marks(source(files), "--roster", sheet("id\nada\nbob\n"), only="gd_step,l1_distances")
+    marks(source(files), "--roster", sheet("id\nada\nbob\n"), "--out-of", "20", only="gd_step,l1_distances")
     assert "optimization.py: Could not be placed" in queries() and "adaa: Not on the roster" in queries()
     sheet("File;ID\nadaa;Ada\noptimization.py;bob\nsample;nobody\n", "out/owners.csv")
     assert (scores(marks(only=None)), queries()) == ({"ada": "10", "bob": "20"}, "")
