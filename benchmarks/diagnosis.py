@@ -12,12 +12,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from grader import toml
-from grader.loading import load_course
+from grader.catalog.loading import load_course
+from grader.catalog.selection import one_exercise
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.sandbox.processes import Sandbox
-from grader.selection import one_exercise
+from grader.storage import toml
 from grader.submissions.source import from_python
 from grader.submissions.submission import Files
 

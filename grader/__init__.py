@@ -19,6 +19,7 @@ def check(function: Callable[..., object], *, course: str = "basics") -> None:
 
     This is for practice: it runs in the student's own Python, where the answers are within reach.
     """
-    from grader import notebooks  # not at the top: workers import this package, and must not load a course
+    # Workers import this package, and must not load a course, so this import cannot stand at the top.
+    from grader.practice.check import show_feedback
 
-    notebooks.check(function, course)
+    show_feedback(function, course)

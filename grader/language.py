@@ -20,6 +20,10 @@ def _(text: str) -> str:
     return _translations.gettext(text)
 
 
+def current_language() -> str:
+    return _("en")  # Each translation gives its own code for this.
+
+
 def ngettext(singular: str, plural: str, count: int) -> str:
     return _translations.ngettext(singular, plural, count)
 

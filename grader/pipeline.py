@@ -16,8 +16,8 @@ from grader.authoring import Course, Exercise
 from grader.diagnosis import unstarted
 from grader.diagnosis.explain import explain
 from grader.errors import GraderFault
-from grader.grading.marking import Marking, mark
-from grader.grading.subject import Seat, Subject
+from grader.grading.hidden_run import HiddenRun, mark
+from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.language import _
 from grader.records import CheckResult, ExerciseResult, Finding, Report, Status, total
 from grader.sandbox import limits
@@ -51,20 +51,20 @@ class Grader:
         find_lines = find_lines and feedback == "full"
         submission = self.open(files)
         versions = {exercise: self._versions(submission, exercise) for exercise in exercises}
-        with self.seat() as hidden, self.seat() as public:
+        with self.slot() as hidden, self.slot() as public:
             results, unexplained = [], []
             for exercise, programs in versions.items():
                 if not programs:
                     results.append(self._absent(exercise, submission))
                     continue
                 while True:
-                    subject = Subject(exercise, programs[0], hidden, self.seconds)
-                    result, markings = self._mark(subject)
+                    student = StudentFunction(exercise, programs[0], hidden, self.seconds)
+                    result, hidden_runs = self._mark(student)
                     if result.status != "todo" or len(programs) == 1:
                         break
                     del programs[0]  # starter code that does part of the work shows itself only when it is run
                 results.append(result)
-                unexplained += [(result, markings, subject)] if markings else []
+                unexplained += [(result, hidden_runs, student)] if hidden_runs else []
                 if stop_at_timeout and result.status == "timeout":
                     break
             notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
@@ -72,8 +72,8 @@ class Grader:
             report = Report(self.course.name, title, self.sandbox.settled_level(), results, notes)
             if on_marked:
                 on_marked(report.limited_to(feedback))
-            for result, markings, subject in unexplained:
-                self._explain(result, markings, subject, public, find_lines)
+            for result, hidden_runs, student in unexplained:
+                self._explain(result, hidden_runs, student, public, find_lines)
         return report.limited_to(feedback)
 
     def fault(self, exercises: Sequence[Exercise], error: Exception) -> Report:
@@ -83,8 +83,8 @@ class Grader:
     def open(self, files: Files) -> Submission:
         return Submission(files, self.course.import_folders, self.course.legacy, self._given_modules)
 
-    def seat(self) -> Seat:
-        return Seat(self.sandbox, self.course.given)
+    def slot(self) -> WorkerSlot:
+        return WorkerSlot(self.sandbox, self.course.given)
 
     def find(self, submission: Submission, exercise: Exercise) -> Program | None:
         return next(iter(self._versions(submission, exercise)), None)
@@ -92,12 +92,12 @@ class Grader:
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
         return submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
 
-    def _mark(self, subject: Subject) -> tuple[ExerciseResult, list[Marking]]:
+    def _mark(self, student: StudentFunction) -> tuple[ExerciseResult, list[HiddenRun]]:
         """With no markings if there is nothing to explain."""
-        exercise, program = subject.exercise, subject.program
+        exercise, program = student.exercise, student.program
         try:
-            markings = mark(subject, self.seed)
-            is_untouched = any(unstarted.is_untouched(marking, program) for marking in markings)
+            hidden_runs = mark(student, self.seed)
+            is_untouched = any(unstarted.is_untouched(hidden_run, program) for hidden_run in hidden_runs)
         except Exception as error:
             return self._unscored(exercise, "grader_error", _fault(error)), []
         result = self._unscored(exercise, "todo", "")
@@ -105,21 +105,28 @@ class Grader:
         result.definition = program.place_of_definition
         if is_untouched:
             return result, []
-        result.status = markings[0].status
-        result.checks = self._weighted(exercise, markings[0].checks)
-        return result, markings
+        result.status = hidden_runs[0].status
+        result.checks = self._weighted(exercise, hidden_runs[0].checks)
+        return result, hidden_runs
 
     def _explain(
-        self, result: ExerciseResult, markings: Sequence[Marking], hidden: Subject, public: Seat, find_lines: bool
+        self,
+        result: ExerciseResult,
+        hidden_runs: Sequence[HiddenRun],
+        hidden: StudentFunction,
+        public: WorkerSlot,
+        find_lines: bool,
     ) -> None:
         try:
             if result.status != "passed":
-                public.vacate()  # what another function did to its worker must not be blamed on this one
+                public.reset()  # what another function did to its worker must not be blamed on this one
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", RuntimeWarning)  # from the catalogue's wrong versions
-                explain(result, markings, hidden._replace(seat=public), hidden, self.course, find_lines)
+                explain(result, hidden_runs, hidden._replace(slot=public), hidden, self.course, find_lines)
             if result.status == "passed":
-                result.notes += [Finding(fragility.id, _(fragility.message)) for fragility in markings[0].fragilities]
+                result.notes += [
+                    Finding(fragility.id, _(fragility.message)) for fragility in hidden_runs[0].fragilities
+                ]
         except Exception as error:  # the mark stands without its explanation
             if os.environ.get("GRADLINGS_DEBUG"):
                 raise

@@ -19,7 +19,7 @@ def total(points: Iterable[float]) -> float:
     return int(exact) if exact == int(exact) else exact
 
 
-class Place(NamedTuple):
+class SourceLocation(NamedTuple):
     file: str
     line: int  # within the cell, in a notebook
     cell: int | None
@@ -39,7 +39,7 @@ class Finding(NamedTuple):
 
 
 class Suspect(NamedTuple):
-    place: Place
+    place: SourceLocation
     reason: str
 
 
@@ -73,11 +73,11 @@ class ExerciseResult:
     mistakes: list[Finding] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
-    traceback: Sequence[Place] = ()
+    traceback: Sequence[SourceLocation] = ()
     example: Example | None = None
     output: str = ""
     fingerprint: str = ""  # of the code that was graded
-    definition: Place | None = None
+    definition: SourceLocation | None = None
     awaits_search: bool = False  # the search for the line was put off
     override: float | None = None  # the instructor's score
 

@@ -129,9 +129,9 @@ def confined(sandbox):
 @pytest.fixture
 def judge(sandbox, write):
     """Grades code with real workers, without paying for a new command each time."""
-    from grader.loading import load_course
+    from grader.catalog.loading import load_course
+    from grader.catalog.selection import select
     from grader.pipeline import Grader
-    from grader.selection import select
     from grader.submissions.reading import read
 
     def run(code, only, course="basics", seed="tests", seconds=None):

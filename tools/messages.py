@@ -9,10 +9,10 @@ from typing import NamedTuple
 from babel.messages.extract import extract_from_file
 
 from grader.authoring import Exercise, PeakMemory
+from grader.catalog.selection import BUILT_IN, built_in
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.practice.stubs import docstrings
 from grader.problems import concepts
-from grader.selection import BUILT_IN, built_in
 
 ROOT = Path(__file__).parent.parent
 PARTS = ("interface", "courses", "problems", "concepts", "labs", "stubs")

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.authoring import Course, Exercise
-from grader.grading.marking import mark
-from grader.grading.subject import Subject
+from grader.grading.hidden_run import mark
+from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.submissions.reading import read
@@ -35,11 +35,11 @@ def right_answer_folders(folder: Path) -> list[Path]:
     return sorted(path for path in (folder / "right_answers").glob("[!._]*") if path.is_dir())
 
 
-def right_answer_complaint(subject: Subject, seeds: Sequence[str], folder: Path) -> str | None:
+def right_answer_complaint(student: StudentFunction, seeds: Sequence[str], folder: Path) -> str | None:
     for seed in seeds:
-        marking = mark(subject, seed)[0]
-        if marking.status != "passed":
-            failed = listed(check.name for check in marking.checks if not check.score)
+        hidden_run = mark(student, seed)[0]
+        if hidden_run.status != "passed":
+            failed = listed(check.name for check in hidden_run.checks if not check.score)
             message = _("The answer in {folder} fails with --seed {seed}: {checks}.")
             return message.format(folder=folder.name, seed=seed, checks=failed)
     return None

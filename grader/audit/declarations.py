@@ -11,12 +11,12 @@ from itertools import chain
 import numpy as np
 
 from grader.authoring import Check, Exercise
-from grader.custom.recipes import authors_error
+from grader.catalog.sources import authors_error
 from grader.diagnosis.axes import Axes
-from grader.diagnosis.catalogue import Theory, identify, theories_of
+from grader.diagnosis.catalogue import MistakeCombination, combinations_of, identify
 from grader.grading.cases import PUBLIC_SEED, cases_for, draw
-from grader.grading.marking import value_verdicts
-from grader.grading.subject import Answer
+from grader.grading.hidden_run import value_verdicts
+from grader.grading.student_function import CaseResult
 from grader.language import _
 
 _SEED = "declarations"
@@ -70,43 +70,46 @@ def _declaration_complaints(exercise: Exercise, others: Sequence[Exercise]) -> I
     named = {part for check in exercise.checks if isinstance(check, Check) for part in check.parts}
     for part in (named | set(exercise.working) | set(exercise.gradients)) - parts:
         yield _("No result has a part called {part}.").format(part=part)
-    if exercise.model and any(answer.flaws for answer in _answers(exercise, Theory((), exercise.model), _SEED)):
+    if exercise.model and any(
+        answer.flaws for answer in _answers(exercise, MistakeCombination((), exercise.model), _SEED)
+    ):
         yield _("Its model, with no step altered, differs from its reference.")
 
 
 def mistake_complaints(exercise: Exercise, seeds: Sequence[str]) -> list[str | None]:
     """One entry for each form of each mistake."""
-    theories = theories_of(exercise, 1)
-    complaints: dict[Theory, str] = {}
-    scores: dict[Theory, int] = {}
+    combinations = combinations_of(exercise, 1)
+    complaints: dict[MistakeCombination, str] = {}
+    scores: dict[MistakeCombination, int] = {}
     # Where the public cases are not drawn as the hidden ones are, they need not give the same scores.
     has_own_public = any(isinstance(check, Check) and check.public for check in exercise.checks)
     for number, seed in enumerate((_SEED if has_own_public else PUBLIC_SEED, *seeds)):
-        for theory in theories:
-            if theory in complaints:
+        for combination in combinations:
+            if combination in complaints:
                 continue
-            answers = _answers(exercise, theory, seed)
+            answers = _answers(exercise, combination, seed)
             verdicts = value_verdicts(exercise, cases_for(exercise, seed), answers)
             score = sum(check.points for check in exercise.checks if verdicts.get(check.name))
             if all(verdicts.values()):
-                complaints[theory] = _("is not caught with every seed. Add a case that exposes it.")
-            elif scores.setdefault(theory, score) != score:
-                complaints[theory] = _("scores differently with different seeds. Make its cases decisive.")
-            elif number <= _NAMING_SEEDS and (named := _ids(identify(exercise, answers))) != _ids(theory):
-                complaints[theory] = _("is named as {other}.").format(other=named or _("nothing"))
+                complaints[combination] = _("is not caught with every seed. Add a case that exposes it.")
+            elif scores.setdefault(combination, score) != score:
+                complaints[combination] = _("scores differently with different seeds. Make its cases decisive.")
+            elif number <= _NAMING_SEEDS and (named := _ids(identify(exercise, answers))) != _ids(combination):
+                complaints[combination] = _("is named as {other}.").format(other=named or _("nothing"))
     return [
-        _label(theory, theories) + " " + complaints[theory] if theory in complaints else None for theory in theories
+        _label(combination, combinations) + " " + complaints[combination] if combination in complaints else None
+        for combination in combinations
     ]
 
 
-def _answers(exercise: Exercise, theory: Theory, seed: str) -> list[Answer]:
-    return [theory.answer(exercise, case) for case in cases_for(exercise, seed).all]
+def _answers(exercise: Exercise, combination: MistakeCombination, seed: str) -> list[CaseResult]:
+    return [combination.answer(exercise, case) for case in cases_for(exercise, seed).all]
 
 
-def _ids(theory: Theory | None) -> str:
-    return " + ".join(mistake.id for mistake in theory.mistakes) if theory else ""
+def _ids(combination: MistakeCombination | None) -> str:
+    return " + ".join(mistake.id for mistake in combination.mistakes) if combination else ""
 
 
-def _label(theory: Theory, theories: Sequence[Theory]) -> str:
-    forms = [other for other in theories if other.mistakes == theory.mistakes]
-    return _("{id} (form {number})").format(id=_ids(theory), number=forms.index(theory) + 1)
+def _label(combination: MistakeCombination, combinations: Sequence[MistakeCombination]) -> str:
+    forms = [other for other in combinations if other.mistakes == combination.mistakes]
+    return _("{id} (form {number})").format(id=_ids(combination), number=forms.index(combination) + 1)

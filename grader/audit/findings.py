@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grader.records import Place
+from grader.records import SourceLocation
 
 _REQUIRED_PERCENT = 99
 
@@ -32,7 +32,7 @@ class Tally:
 
 class Survivor(NamedTuple):
     exercise: str
-    place: Place
+    place: SourceLocation
     change: str
     differs_on: str
 

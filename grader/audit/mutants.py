@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from grader.audit.findings import Mutants, Survivor
 from grader.audit.inputs import distorted_cases
 from grader.authoring import KeepsArguments
-from grader.diagnosis.conduct import line_counts
+from grader.diagnosis.broken_rules import line_counts
 from grader.diagnosis.locate import Candidate, candidates_for
 from grader.grading.cases import Case, cases_for
-from grader.grading.subject import Answer, Subject, judge
+from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.sandbox.messages import Call
 
@@ -21,7 +21,7 @@ _BATCH = 100
 _SEED = "mutants"
 
 
-def try_mutants(solution: Subject, limit: int | None, totals: Mutants) -> None:
+def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -> None:
     cases = cases_for(solution.exercise, _SEED).all
     watched = solution.run([Call(case.args, "lines") for case in cases]).outcomes
     mutants = candidates_for(solution, {place for outcome in watched for place, _n in line_counts(outcome.watched)})
@@ -47,9 +47,9 @@ def try_mutants(solution: Subject, limit: int | None, totals: Mutants) -> None:
             totals.equivalent += 1
 
 
-def _first_answers(solution: Subject, mutants: Sequence[Candidate], case: Case) -> list[Answer | None]:
+def _first_answers(solution: StudentFunction, mutants: Sequence[Candidate], case: Case) -> list[CaseResult | None]:
     """Most mutants fall at any one case, and many can share a job. None stands for one that killed its worker."""
-    answers: list[Answer | None] = []
+    answers: list[CaseResult | None] = []
     while len(answers) < len(mutants):
         batch = mutants[len(answers) : len(answers) + _BATCH]
         run = solution.run([Call(case.args, None, mutant.patch, _MAX_STEPS) for mutant in batch])
@@ -58,24 +58,24 @@ def _first_answers(solution: Subject, mutants: Sequence[Candidate], case: Case) 
     return answers
 
 
-def _answers(solution: Subject, mutant: Candidate, cases: Sequence[Case]) -> list[Answer] | None:
+def _answers(solution: StudentFunction, mutant: Candidate, cases: Sequence[Case]) -> list[CaseResult] | None:
     answers, stop = solution.answer(cases, patch=mutant.patch, max_steps=_MAX_STEPS)
     return None if stop else answers
 
 
-def _is_wrong(answer: Answer, solution: Subject) -> bool:
+def _is_wrong(answer: CaseResult, solution: StudentFunction) -> bool:
     must_keep = any(isinstance(check, KeepsArguments) and check.points for check in solution.exercise.checks)
     return bool(answer.flaws or (must_keep and answer.outcome.changed))
 
 
-def _difference(solution: Subject, mutant: Candidate, wider: Sequence[tuple[str, Case]]) -> str | None:
+def _difference(solution: StudentFunction, mutant: Candidate, wider: Sequence[tuple[str, Case]]) -> str | None:
     answers = _answers(solution, mutant, [case for _words, case in wider])
     if answers is None:
         return _("some input that stops its worker")
     return next((words for (words, _case), a in zip(wider, answers, strict=True) if _is_wrong(a, solution)), None)
 
 
-def _survivor(solution: Subject, mutant: Candidate, difference: str) -> Survivor:
+def _survivor(solution: StudentFunction, mutant: Candidate, difference: str) -> Survivor:
     edit = mutant.edit
     change = _("a line is moved") if edit.kind == "indentation" else f"{edit.was} → {edit.now}"
     change = change.replace('__import__("numpy")', "np")

@@ -9,9 +9,9 @@ from grader.audit import answers, declarations
 from grader.audit.findings import Audit, Mutants, Tally
 from grader.audit.mutants import try_mutants
 from grader.authoring import Exercise
-from grader.custom.recipes import authors_error
+from grader.catalog.sources import authors_error
 from grader.errors import InputError
-from grader.grading.subject import Subject
+from grader.grading.student_function import StudentFunction
 from grader.language import _, labelled
 from grader.pipeline import Grader
 from grader.submissions.reading import read
@@ -59,17 +59,17 @@ def audit(
                 if tally is solved:
                     tally.record(exercise.id, _("It has no solution."))
                 continue
-            with grader.seat() as seat:
-                subject = Subject(exercise, program, seat, grader.seconds)
-                complaint = answers.right_answer_complaint(subject, seeds, folder)
+            with grader.slot() as slot:
+                student = StudentFunction(exercise, program, slot, grader.seconds)
+                complaint = answers.right_answer_complaint(student, seeds, folder)
                 tally.record(exercise.id, complaint)
                 if tally is solved and not complaint and mutant_limit != 0:
-                    try_mutants(subject, mutant_limit, mutants)
+                    try_mutants(student, mutant_limit, mutants)
         advance()
     return Audit(grader.course.name, seed_count, [declared, stubs, solved, others, mistakes], mutants)
 
 
-def check_before_shipping(grader: Grader, exercises: Sequence[Exercise]) -> None:
+def check_before_publishing(grader: Grader, exercises: Sequence[Exercise]) -> None:
     """The quick part of the audit, for an instructor's own exercises. A stub that passes would hand out its answer."""
     for exercise in exercises:
         complaint = declarations.declaration_complaint(exercise, grader.course.exercises)

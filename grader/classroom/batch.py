@@ -8,39 +8,41 @@ from collections.abc import Iterator, Sequence
 
 from grader.classroom import pool
 from grader.classroom.enrolment import Student
-from grader.classroom.examiner import Examiner, Task
 from grader.classroom.store import Store
-from grader.disk import checksum
+from grader.classroom.submission_grader import SubmissionGrader, Task
 from grader.language import _
 from grader.records import Report
 from grader.reports import meter
+from grader.storage.disk import checksum
 
 _SAVE_SECONDS = 0.5
 
 
 class Batch:
-    def __init__(self, examiner: Examiner, terms: str, students: Sequence[Student], store: Store, jobs: int) -> None:
-        """`terms` is a digest of all that bears on a result, besides the student's files."""
-        self.examiner, self.students, self._store, self._jobs = examiner, students, store, jobs
-        self._keys = {s.work: checksum((terms + s.work.digest).encode()) for s in students if s.work}
+    def __init__(
+        self, grader: SubmissionGrader, grading: str, students: Sequence[Student], store: Store, jobs: int
+    ) -> None:
+        """`grading` is a digest of all that bears on a result, besides the student's files."""
+        self.grader, self.students, self._store, self._jobs = grader, students, store, jobs
+        self._keys = {s.work: checksum((grading + s.work.digest).encode()) for s in students if s.work}
         self._work = {key: work for work, key in self._keys.items()}
 
     def mark(self) -> int:
         """Returns how many different hand-ins had to be graded."""
         stages = self._store.stages()
         keys = [key for key in self._work if stages.get(key, "fault") == "fault"]
-        self._examine(_("Grading"), keys, map(self._task, keys))
+        self._grade(_("Grading"), keys, map(self._task, keys))
         return len(keys)
 
     def find_lines(self) -> int:
         stages = self._store.stages()
         keys = [key for key in self._work if stages[key] == "marked"]
-        self._examine(_("Finding lines"), keys, (self._task(key, *self._store.reports([key])) for key in keys))
+        self._grade(_("Finding lines"), keys, (self._task(key, *self._store.reports([key])) for key in keys))
         return len(keys)
 
     def reports(self) -> Iterator[tuple[Student, Report]]:
         """Reads them one at a time, since a large class's would not fit in memory."""
-        absent = self.examiner.absent()
+        absent = self.grader.absent()
         with contextlib.closing(self._store.reports(self._keys[s.work] for s in self.students if s.work)) as stored:
             for student in self.students:
                 yield student, next(stored) if student.work else absent
@@ -49,11 +51,11 @@ class Batch:
         work = self._work[key]
         return Task(key, work.entries(self._store.file), work.refused, marked)
 
-    def _examine(self, what: str, keys: Sequence[str], tasks: Iterator[Task]) -> None:
+    def _grade(self, what: str, keys: Sequence[str], tasks: Iterator[Task]) -> None:
         if not keys:
             return
         unsaved, saved_at = [], time.monotonic()
-        answers = pool.examine_all(tasks, self.examiner, self._jobs)
+        answers = pool.grade_all(tasks, self.grader, self._jobs)
         with meter.showing(what, len(keys)) as advance, contextlib.closing(answers):
             try:
                 for row in answers:

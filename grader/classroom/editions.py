@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from grader.authoring import Course, Exercise
+from grader.catalog.selection import resolve_edition_and_exercises
 from grader.errors import InputError
 from grader.language import _, listed
-from grader.selection import as_set
 from grader.submissions.submission import Files
 
 _EXAMPLES = 4
@@ -20,7 +20,9 @@ def decide(course: Course, only: str | None, handins: Iterable[tuple[str, Mappin
     if course.infer_edition is None:
         return ""
     plain = replace(course, infer_edition=None)
-    asked = {year: frozenset(as_set(plain, only, year, Files([]))[1]) for year in course.editions}
+    asked = {
+        year: frozenset(resolve_edition_and_exercises(plain, only, year, Files([]))[1]) for year in course.editions
+    }
     differing = frozenset().union(*asked.values()) - frozenset.intersection(*asked.values())
     unmarked = course.infer_edition({})
     guesses: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grader.classroom.handins import Query, Sender
+from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.matching import Matcher, has_another_name
 from grader.classroom.roster import Person, Roster
 from grader.classroom.work import Contents, Work, merged, newest_first
@@ -30,22 +30,22 @@ def label(who: Sender | Person) -> str:
     return who.id if who.name in ("", who.id) else f"{who.name} ({who.id})"
 
 
-def enrol(work: Sequence[Work], roster: Roster | None, queries: list[Query]) -> list[Student]:
+def enrol(work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]) -> list[Student]:
     """The roster's students come first, in its order."""
     for stray in work:
         if stray.sender.kind == "unplaced" and (stray.is_in_source or stray.files):
             message = _("Could not be placed with any student. Say whose it is in {owners}.")
-            queries.append(Query(stray.sender.id, message.format(owners=OWNERS)))
+            to_check.append(ReviewItem(stray.sender.id, message.format(owners=OWNERS)))
     sent = [one for one in work if one.sender.kind != "unplaced"]
     if roster is None:
         students = sorted(_by_id(sent), key=lambda student: (student.person.name.casefold(), student.person.id))
     else:
-        students = _on_roster(sent, roster, queries)
-    _make_ids_unique(students, len(roster.people) if roster else 0, queries)
+        students = _on_roster(sent, roster, to_check)
+    _make_ids_unique(students, len(roster.people) if roster else 0, to_check)
     return students
 
 
-def choose_work(student: Student, contents: Contents, queries: list[Query]) -> None:
+def choose_work(student: Student, contents: Contents, to_check: list[ReviewItem]) -> None:
     """Settles what counts, for a student who may have handed in more than once."""
     if not student.versions:
         return
@@ -58,10 +58,10 @@ def choose_work(student: Student, contents: Contents, queries: list[Query]) -> N
             if any(file not in student.work.files for file in older.files):
                 message = _("The work in {newer} replaces that in {older}.")
                 names = {"newer": os.path.basename(newest.source), "older": os.path.basename(older.source)}
-                queries.append(Query(label(student.person), message.format(**names)))
+                to_check.append(ReviewItem(label(student.person), message.format(**names)))
     if not any(version.is_in_source for version in student.versions) and os.path.isdir(newest.source):
         message = _("Their work is gone from {source}, and still counts. {owners} can give it to nobody.")
-        queries.append(Query(label(student.person), message.format(source=newest.source, owners=OWNERS)))
+        to_check.append(ReviewItem(label(student.person), message.format(source=newest.source, owners=OWNERS)))
 
 
 def _as_person(sender: Sender) -> Person:
@@ -80,7 +80,7 @@ def _by_id(sent: Sequence[Work]) -> list[Student]:
     return list(students.values())
 
 
-def _on_roster(sent: Sequence[Work], roster: Roster, queries: list[Query]) -> list[Student]:
+def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem]) -> list[Student]:
     matcher = Matcher(roster, (one.sender for one in sent))
     matches = {one: matcher.find(one.sender) for one in sent}
     rivals = Counter(
@@ -101,34 +101,34 @@ def _on_roster(sent: Sequence[Work], roster: Roster, queries: list[Query]) -> li
             for person in match.people:
                 if person in alone:
                     message = _("Handed in alone and with {group}. Their own work counts.")
-                    queries.append(Query(label(person), message.format(group=one.sender.name)))
+                    to_check.append(ReviewItem(label(person), message.format(group=one.sender.name)))
                 else:
                     students[person].versions.append(one)
         else:
             alone.add(match.people[0])
-            _give(students[match.people[0]], one, queries)
+            _give(students[match.people[0]], one, to_check)
     others = _by_id(list(doubts))
     for student in others:
         student.can_import = False
         advice = _("Graded, but left out of the files to import. Say whose it is in {owners}.").format(owners=OWNERS)
-        queries.append(Query(label(student.person), f"{doubts[student.versions[0]]} {advice}"))
+        to_check.append(ReviewItem(label(student.person), f"{doubts[student.versions[0]]} {advice}"))
     return [*students.values(), *others]
 
 
-def _give(student: Student, work: Work, queries: list[Query]) -> None:
+def _give(student: Student, work: Work, to_check: list[ReviewItem]) -> None:
     person, known = student.person, _as_person(work.sender)
     if has_another_name(work.sender, person) and work.sender.kind != "participant":
         message = _("Was given the work of {name}, whose id is the same but whose name is not.")
-        queries.append(Query(label(person), message.format(name=work.sender.name)))
+        to_check.append(ReviewItem(label(person), message.format(name=work.sender.name)))
     student.person = person._replace(canvas_id=person.canvas_id or known.canvas_id, email=person.email or known.email)
     student.versions.append(work)
 
 
-def _make_ids_unique(students: Sequence[Student], on_roster: int, queries: list[Query]) -> None:
+def _make_ids_unique(students: Sequence[Student], on_roster: int, to_check: list[ReviewItem]) -> None:
     counts = Counter(student.person.id for student in students)
     for number, student in enumerate(students[on_roster:], start=on_roster + 1):
         if counts[student.person.id] > 1:
-            queries.append(
-                Query(label(student.person), _("Someone else has this id. Left out of the files to import."))
+            to_check.append(
+                ReviewItem(label(student.person), _("Someone else has this id. Left out of the files to import."))
             )
             student.person, student.can_import = student.person._replace(id=f"{student.person.id} #{number}"), False

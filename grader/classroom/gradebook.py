@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from grader.classroom.enrolment import label
 from grader.classroom.handins import Sender
-from grader.classroom.marks import Mark
+from grader.classroom.marks import StudentMark
 from grader.classroom.store import Total
 from grader.classroom.work import Work
 from grader.language import _
 from grader.records import total
-from grader.sheets import spreadsheets
+from grader.storage import spreadsheets
 
 NAME, CHANGES = "gradebook.csv", "changes.csv"
 
@@ -33,7 +33,7 @@ class Change(NamedTuple):
         return " → ".join(f"{one.score}/{one.max_score}" if one else _("no mark") for one in (self.before, self.after))
 
 
-def sheet(marks: Sequence[Mark], maxima: Mapping[str, float], due: datetime | None) -> bytes:
+def sheet(marks: Sequence[StudentMark], maxima: Mapping[str, float], due: datetime | None) -> bytes:
     # `row` comes first to bear the byte order mark, which Excel needs and which would spoil `id` for scripts.
     before = ("row", "id", "name", "score", "max_score", "status", "late")
     rows: list[list[str | float | None]] = [[*before, *maxima, "overridden", "submitted_as", "submitted_at", "report"]]
@@ -59,7 +59,7 @@ def is_late(work: Work | None, due: datetime | None) -> bool | None:
     return work.is_late if work else None
 
 
-def totals(marks: Sequence[Mark], max_score: float) -> dict[str, Total]:
+def totals(marks: Sequence[StudentMark], max_score: float) -> dict[str, Total]:
     return {
         mark.student.person.id: Total(mark.student.person.name, mark.score, max_score)
         for mark in marks

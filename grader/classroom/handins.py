@@ -10,13 +10,13 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from grader.errors import InputError
-from grader.submissions.entries import Entry
 from grader.submissions.reading import read_entries
+from grader.submissions.submitted_files import SubmittedFile
 
 IdKind = Literal["any", "canvas", "participant", "anonymous", "unplaced"]
 
 
-class Query(NamedTuple):
+class ReviewItem(NamedTuple):
     """Something for the instructor to look at."""
 
     about: str
@@ -33,7 +33,9 @@ class Sender(NamedTuple):
 @dataclass(eq=False)
 class HandIn:
     senders: list[Sender]
-    entries: list[Entry] = field(default_factory=list)  # They have the student's own names, and the newest is first.
+    entries: list[SubmittedFile] = field(
+        default_factory=list
+    )  # They have the student's own names, and the newest is first.
     is_late: bool | None = None
     time: datetime | None = None
     upload: int = 0  # Canvas gives no time, but its file ids grow with it.
@@ -41,11 +43,11 @@ class HandIn:
 
 class Download(NamedTuple):
     handins: list[HandIn]
-    strays: list[Entry]  # These belong to nobody.
-    queries: list[Query]
+    strays: list[SubmittedFile]  # These belong to nobody.
+    to_check: list[ReviewItem]
 
 
-def functions_in(entries: Iterable[Entry]) -> set[str]:
+def functions_in(entries: Iterable[SubmittedFile]) -> set[str]:
     with contextlib.suppress(InputError):
         texts = [source.text for source in read_entries("", entries).graded]
         return {name for text in texts for name in re.findall(r"^(?:def|class) +(\w+)", text, re.M)}

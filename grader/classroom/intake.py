@@ -40,7 +40,7 @@ class Intake:
                 raise InputError(_("{path} holds nobody's work.").format(path=path))
             with self._store.keeping_files() as keep:
                 arrived = [one for handin in (*download.handins, *strays) for one in work.read(handin, name, keep)]
-        self.sources[name] = Source(found, given, download.queries, _after(self.work, arrived, name))
+        self.sources[name] = Source(found, given, download.to_check, _after(self.work, arrived, name))
 
     def forget(self, path: Path) -> None:
         """Takes out all that a source brought. It is named by its path, or by the last part of that."""

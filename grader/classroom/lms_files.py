@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grader.classroom.handins import Query
-from grader.classroom.marks import Mark
+from grader.classroom.handins import ReviewItem
+from grader.classroom.marks import StudentMark
 from grader.classroom.roster import Roster
 from grader.language import _
 from grader.records import total
-from grader.sheets import spreadsheets
+from grader.storage import spreadsheets
 
 CANVAS, MOODLE, WORKSHEET = NAMES = ("canvas.csv", "moodle.csv", "moodle-worksheet.csv")
 _MOODLE_KEYS = (("Email address", "email"), ("ID number", "sis_id"), ("Username", "login"), ("ID number", "id"))
@@ -30,12 +30,12 @@ class Assignment:
 @dataclass
 class Imports:
     files: dict[str, bytes] = field(default_factory=dict)
-    notes: list[Query] = field(default_factory=list)  # These say what each file will do.
-    queries: list[Query] = field(default_factory=list)
+    notes: list[ReviewItem] = field(default_factory=list)  # These say what each file will do.
+    to_check: list[ReviewItem] = field(default_factory=list)
     makes_new_assignment: bool = False
 
 
-def make(marks: Sequence[Mark], assignment: Assignment) -> Imports:
+def make(marks: Sequence[StudentMark], assignment: Assignment) -> Imports:
     # A student without a mark is left out, since a blank could wipe one that the LMS has.
     ready = [mark for mark in marks if mark.student.can_import and mark.score is not None and mark.was_given]
     kinds = {mark.student.work.sender.kind for mark in marks if mark.student.work}
@@ -53,12 +53,12 @@ def make(marks: Sequence[Mark], assignment: Assignment) -> Imports:
 
 
 class _Writer:
-    def __init__(self, marks: Sequence[Mark], assignment: Assignment) -> None:
+    def __init__(self, marks: Sequence[StudentMark], assignment: Assignment) -> None:
         self.marks, self.assignment, self.imports = marks, assignment, Imports()
         self.worksheet = assignment.roster.worksheet if assignment.roster else None
 
     def canvas(self) -> None:
-        rows: list[tuple[list[str], Mark]] = []
+        rows: list[tuple[list[str], StudentMark]] = []
         for mark in self.marks:
             person, work = mark.student.person, mark.student.work
             # Only Canvas's own id may go under ID: another that happened to equal one would mark a stranger.
@@ -70,7 +70,7 @@ class _Writer:
             return
         title, in_roster, is_new = self._canvas_column()
         if re.search("(Current|Final) (Score|Points|Grade)", title):
-            self._query(CANVAS, _("Canvas ignores a column with such a name. Give another --title."))
+            self._flag(CANVAS, _("Canvas ignores a column with such a name. Give another --title."))
         maximum = self._maximum(CANVAS, in_roster) or (self.assignment.points_if_new if is_new else None)
         if maximum is None:
             self._withhold(CANVAS, _("or your Canvas gradebook as --roster and the assignment's name as --title"))
@@ -87,7 +87,7 @@ class _Writer:
             )
         else:
             note = _("{count} marks out of {maximum:g}, for “{title}”.")
-        self.imports.notes.append(Query(CANVAS, note.format(count=len(rows), maximum=maximum, title=title)))
+        self.imports.notes.append(ReviewItem(CANVAS, note.format(count=len(rows), maximum=maximum, title=title)))
 
     def moodle_gradebook(self) -> None:
         people = [mark.student.person for mark in self.marks]
@@ -101,7 +101,7 @@ class _Writer:
         rows = [[getattr(mark.student.person, key[1]), self._capped(mark, maximum, MOODLE)] for mark in self.marks]
         self.imports.files[MOODLE] = spreadsheets.write([[key[0], self.assignment.title], *rows])
         note = _("{count} marks out of {maximum:g}, for Moodle's gradebook import.")
-        self.imports.notes.append(Query(MOODLE, note.format(count=len(rows), maximum=maximum)))
+        self.imports.notes.append(ReviewItem(MOODLE, note.format(count=len(rows), maximum=maximum)))
 
     def moodle_worksheet(self) -> None:
         if self.worksheet is None:
@@ -109,7 +109,7 @@ class _Writer:
                 "Not written. Only the assignment's grading worksheet tells a student's number from a group's, and "
                 "submitted work from a draft. Download it from Moodle, and give it as --roster."
             )
-            self._query(WORKSHEET, message)
+            self._flag(WORKSHEET, message)
         elif self.marks and (maximum := self._moodle_maximum(WORKSHEET)):
             grades = {mark.student.person.participant: self._capped(mark, maximum, WORKSHEET) for mark in self.marks}
             self.imports.files[WORKSHEET] = spreadsheets.write(self.worksheet.filled(grades))
@@ -117,7 +117,7 @@ class _Writer:
                 "{count} marks out of {maximum:g}. To change marks that Moodle has already, tick the box that "
                 "allows updating records which were modified more recently."
             )
-            self.imports.notes.append(Query(WORKSHEET, note.format(count=len(grades), maximum=maximum)))
+            self.imports.notes.append(ReviewItem(WORKSHEET, note.format(count=len(grades), maximum=maximum)))
 
     def _canvas_column(self) -> tuple[str, float | None, bool]:
         """Returns its heading, its maximum if the roster has it, and whether it is sure to be a new assignment."""
@@ -141,24 +141,24 @@ class _Writer:
         given = self.assignment.out_of
         if given and in_roster and given != in_roster:
             message = _("Its marks are out of {given:g}, as --out-of says, but the roster says {theirs:g}.")
-            self._query(file, message.format(given=given, theirs=in_roster))
+            self._flag(file, message.format(given=given, theirs=in_roster))
         return given or in_roster or None
 
-    def _scaled(self, mark: Mark, maximum: float) -> float:
+    def _scaled(self, mark: StudentMark, maximum: float) -> float:
         return total([round((mark.score or 0) * maximum / (self.assignment.points or 1), 2)])
 
-    def _capped(self, mark: Mark, maximum: float, file: str) -> float:
+    def _capped(self, mark: StudentMark, maximum: float, file: str) -> float:
         if self._scaled(mark, maximum) > maximum:
             message = _("Moodle takes no mark above its maximum, so {id} has {maximum:g}.")
-            self._query(file, message.format(id=mark.student.person.id, maximum=maximum))
+            self._flag(file, message.format(id=mark.student.person.id, maximum=maximum))
         return min(self._scaled(mark, maximum), total([maximum]))
 
     def _withhold(self, file: str, other_way: str) -> None:
         message = _("Not written, since the assignment's maximum in the LMS is unknown. Give --out-of POINTS, {other}.")
-        self._query(file, message.format(other=other_way))
+        self._flag(file, message.format(other=other_way))
 
-    def _query(self, file: str, message: str) -> None:
-        self.imports.queries.append(Query(file, message))
+    def _flag(self, file: str, message: str) -> None:
+        self.imports.to_check.append(ReviewItem(file, message))
 
 
 def _name_and_id(heading: str) -> tuple[str, str]:

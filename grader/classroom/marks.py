@@ -15,7 +15,7 @@ _BINS = 10
 _FEWEST_TO_CORRELATE = 5
 
 
-class Mark(NamedTuple):
+class StudentMark(NamedTuple):
     student: Student
     status: GradeStatus
     score: float | None  # Work that is held, and a fault of the grader, are no zero.
@@ -31,7 +31,7 @@ class Mark(NamedTuple):
         return self.student.work is not None or self.is_overridden
 
 
-def mark_of(student: Student, report: Report, page: str, is_held: bool) -> Mark:
+def mark_of(student: Student, report: Report, page: str, is_held: bool) -> StudentMark:
     results = report.exercises
     scores = [None if r.status == "grader_error" and r.override is None else r.score for r in results]
     status: GradeStatus = "held" if is_held else "graded" if student.work else "missing"
@@ -40,10 +40,10 @@ def mark_of(student: Student, report: Report, page: str, is_held: bool) -> Mark:
     score = None if status in ("held", "grader_error") else report.score
     mistakes = [(result.id, mistake) for result in results for mistake in result.mistakes]
     passed = [result.status == "passed" for result in results]
-    return Mark(student, status, score, scores, passed, mistakes, bool(report.remarks), page)
+    return StudentMark(student, status, score, scores, passed, mistakes, bool(report.remarks), page)
 
 
-class Item(NamedTuple):
+class ExerciseStatistics(NamedTuple):
     id: str
     mean_share: float
     pass_rate: float
@@ -53,7 +53,7 @@ class Item(NamedTuple):
 class Lesson(NamedTuple):
     mistake: Finding
     exercises: list[str]
-    students: list[Mark]
+    students: list[StudentMark]
 
 
 class Statistics(NamedTuple):
@@ -61,11 +61,11 @@ class Statistics(NamedTuple):
     mean: float
     median: float
     histogram: list[int]  # by tenths of the maximum
-    exercises: list[Item]
+    exercises: list[ExerciseStatistics]
     lessons: list[Lesson]  # the commonest first
 
 
-def statistics(marks: Sequence[Mark], maxima: dict[str, float]) -> Statistics | None:
+def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statistics | None:
     """Over those who handed in and were graded."""
     graded = [mark for mark in marks if mark.status == "graded" and None not in mark.scores]
     if not graded:
@@ -74,7 +74,9 @@ def statistics(marks: Sequence[Mark], maxima: dict[str, float]) -> Statistics | 
     tenths = np.floor(_BINS * totals / (sum(maxima.values()) or 1) + 1e-9).astype(int)
     pass_rates = np.mean([mark.passed for mark in graded], axis=0)
     items = [
-        Item(id, own.mean() / maximum if maximum else rate, rate, _correlation(own, scores.sum(axis=1) - own))
+        ExerciseStatistics(
+            id, own.mean() / maximum if maximum else rate, rate, _correlation(own, scores.sum(axis=1) - own)
+        )
         for (id, maximum), own, rate in zip(maxima.items(), scores.T, pass_rates, strict=True)
     ]
     histogram = np.bincount(np.minimum(tenths, _BINS - 1), minlength=_BINS).tolist()
@@ -87,7 +89,7 @@ def _correlation(own: np.ndarray, rest: np.ndarray) -> float | None:
     return float(np.corrcoef(own, rest)[0, 1])
 
 
-def _lessons(marks: Sequence[Mark]) -> list[Lesson]:
+def _lessons(marks: Sequence[StudentMark]) -> list[Lesson]:
     lessons: dict[str, Lesson] = {}
     for mark in marks:
         for exercise, mistake in mark.mistakes:

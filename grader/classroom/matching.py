@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.classroom.handins import Sender
 from grader.classroom.roster import Person, Roster
-from grader.sheets.roster import identity
+from grader.storage.roster import identity
 
 
 class Match(NamedTuple):

@@ -10,35 +10,35 @@ from pathlib import Path
 from grader.classroom import gradebook, lms_files, overrides, pages, review
 from grader.classroom.batch import Batch
 from grader.classroom.enrolment import Student, label
-from grader.classroom.handins import Query
-from grader.classroom.marks import Mark, Statistics, mark_of, statistics
+from grader.classroom.handins import ReviewItem
+from grader.classroom.marks import Statistics, StudentMark, mark_of, statistics
 from grader.classroom.store import FILE, Store
 from grader.errors import InputError
 from grader.language import _
-from grader.outputs import Folder
 from grader.records import Report
 from grader.reports import page
-from grader.sheets import spreadsheets
+from grader.storage import spreadsheets
+from grader.storage.outputs import Folder
 
-CLASS_PAGE, QUERIES = "class.html", "to-check.csv"
+CLASS_PAGE, TO_CHECK = "class.html", "to-check.csv"
 
 
 @dataclass
 class Summary:
-    marks: list[Mark]
+    marks: list[StudentMark]
     max_score: float
     statistics: Statistics | None
     imports: lms_files.Imports
     is_first: bool  # There are no earlier marks to compare with.
     changes: list[gradebook.Change]
-    queries: list[Query]
+    to_check: list[ReviewItem]
 
 
 def check_is_free(folder: Path, sources: Sequence[Path]) -> None:
     if folder.resolve() in map(Path.resolve, sources) or (folder.exists() and not folder.is_dir()):
         raise InputError(_("--output needs a folder of its own."))
     if not (folder / FILE).exists():
-        for name in (pages.FOLDER, CLASS_PAGE, QUERIES, gradebook.NAME, gradebook.CHANGES, *lms_files.NAMES):
+        for name in (pages.FOLDER, CLASS_PAGE, TO_CHECK, gradebook.NAME, gradebook.CHANGES, *lms_files.NAMES):
             if (folder / name).exists():
                 raise InputError(_("{path} is there already. Choose a new folder.").format(path=folder / name))
 
@@ -51,53 +51,57 @@ class Writer:
     assignment: lms_files.Assignment
     feedback: str
     due: datetime | None
-    no_imports: Query | None  # This says why no mark may go to an LMS.
-    queries: list[Query] = field(default_factory=list)
+    no_imports: ReviewItem | None  # This says why no mark may go to an LMS.
+    to_check: list[ReviewItem] = field(default_factory=list)
 
     def reports(self) -> Iterator[tuple[Student, Report]]:
         for student, report in self.batch.reports():
             yield student, overrides.applied(report, self.overrides.get(student.person.id, ()))
 
     def write(self) -> Summary:
-        marks: list[Mark] = []
-        doubts: list[Query] = []
+        marks: list[StudentMark] = []
+        doubts: list[ReviewItem] = []
         self._write(self._pages(marks, doubts))
-        maxima = {result.id: result.max_score for result in self.batch.examiner.absent().exercises}
+        maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
         points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
         imports = lms_files.make(marks, self.assignment)
         if self.no_imports:
-            imports = lms_files.Imports(queries=[self.no_imports])
+            imports = lms_files.Imports(to_check=[self.no_imports])
         sheets = {
             gradebook.NAME: gradebook.sheet(marks, maxima, self.due),
             gradebook.CHANGES: gradebook.changes_sheet(changes),
             **imports.files,
         }
-        self._write(sheets.items(), tidy=True, keep={CLASS_PAGE, QUERIES, *(mark.page for mark in marks)})
+        self._write(sheets.items(), tidy=True, keep={CLASS_PAGE, TO_CHECK, *(mark.page for mark in marks)})
 
         summary = Summary(marks, points, statistics(marks, maxima), imports, not before, changes, [])
         unmarked = {label(mark.student.person) for mark in marks if mark.score is None}
         while True:  # These two list what was set aside, so they are written again if one of them was.
-            about_students = sorted([*self.queries, *doubts], key=lambda query: query.about not in unmarked)
-            summary.queries = [*imports.queries, *about_students]
-            to_check = spreadsheets.write([Query._fields, *summary.queries])
-            if not self._write([(QUERIES, to_check), (CLASS_PAGE, self._class_page(summary))]):
+            about_students = sorted([*self.to_check, *doubts], key=lambda item: item.about not in unmarked)
+            summary.to_check = [*imports.to_check, *about_students]
+            to_check = spreadsheets.write([ReviewItem._fields, *summary.to_check])
+            if not self._write([(TO_CHECK, to_check), (CLASS_PAGE, self._class_page(summary))]):
                 return summary
 
-    def _pages(self, marks: list[Mark], doubts: list[Query]) -> Iterator[tuple[str, bytes]]:
+    def _pages(self, marks: list[StudentMark], doubts: list[ReviewItem]) -> Iterator[tuple[str, bytes]]:
         """Adds to `marks` and `doubts` as it goes."""
         names = pages.names([student.person.id for student in self.batch.students])
         for name, (student, report) in zip(names, self.reports(), strict=True):
             held = review.reason_to_hold(student, report)
             marks.append(mark_of(student, report, name, bool(held)))
-            doubts += [Query(label(student.person), doubt) for doubt in review.doubts(student, report, held)]
+            doubts += [ReviewItem(label(student.person), doubt) for doubt in review.doubts(student, report, held)]
             remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if held else []
             shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
             yield name, page.render(shown.limited_to(self.feedback)).encode()
 
     def _class_page(self, summary: Summary) -> bytes:
         template = page.environment().get_template(CLASS_PAGE)
-        values = {"title": self.assignment.title, "isolation": self.batch.examiner.terms.level, "due": self.due}
+        values = {
+            "title": self.assignment.title,
+            "isolation": self.batch.grader.grading.level,
+            "due": self.due,
+        }
         return template.render(**values, **vars(summary), label=label, is_late=gradebook.is_late).encode()
 
     def _write(self, files: Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()) -> bool:
@@ -105,5 +109,5 @@ class Writer:
         copies = Folder(self.store.folder, "class", "set aside").write(files, tidy, keep).set_aside
         message = _("It had been edited, and is kept as {copy}. To change a mark for good, use {overrides}.")
         for name, copy in copies.items():
-            self.queries.append(Query(name, message.format(copy=copy, overrides=overrides.NAME)))
+            self.to_check.append(ReviewItem(name, message.format(copy=copy, overrides=overrides.NAME)))
         return bool(copies)

@@ -7,23 +7,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.catalog.selection import did_you_mean
 from grader.classroom import enrolment
 from grader.classroom.enrolment import Student, label
-from grader.classroom.handins import Query
+from grader.classroom.handins import ReviewItem
 from grader.classroom.roster import Person, Roster
 from grader.classroom.work import Work
 from grader.language import _
-from grader.selection import did_you_mean
-from grader.sheets import spreadsheets
-from grader.sheets.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
-from grader.submissions.entries import without_ending
+from grader.storage import spreadsheets
+from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
+from grader.submissions.submitted_files import without_ending
 
 BLANK = spreadsheets.write([["file", "id"]])
 _NOBODY = ("nobody", "-", "无")
 
 
 def enrol(
-    path: Path, encoding: str | None, work: Sequence[Work], roster: Roster | None, queries: list[Query]
+    path: Path, encoding: str | None, work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]
 ) -> list[Student]:
     """Places the work that the file names as it says, and the rest by its own names."""
     complaint = _("{path} needs a header row with the columns file and id.")
@@ -44,7 +44,7 @@ def enrol(
         claims.append((row, found, id, name))
 
     claimed = {one for _row, found, _id, _name in claims for one in found}
-    students = enrolment.enrol([one for one in work if one not in claimed], roster, queries)
+    students = enrolment.enrol([one for one in work if one not in claimed], roster, to_check)
     by_id = {student.person.id: student for student in students}
     ids = Ids(by_id)
     for row, found, typed, name in claims:

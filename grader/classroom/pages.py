@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from grader.disk import checksum
+from grader.storage.disk import checksum
 
 FOLDER = "reports"
 

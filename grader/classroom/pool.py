@@ -12,8 +12,8 @@ from collections.abc import Generator, Iterable
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from grader.classroom.examiner import Examiner, Task, Terms
 from grader.classroom.store import Stage
+from grader.classroom.submission_grader import GradingSettings, SubmissionGrader, Task
 from grader.errors import GraderFault
 from grader.language import _, use_language
 from grader.sandbox.processes import Sandbox
@@ -22,7 +22,9 @@ from grader.sandbox.processes import Sandbox
 _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
-def examine_all(tasks: Iterable[Task], examiner: Examiner, jobs: int) -> Generator[tuple[str, Stage, str], None, None]:
+def grade_all(
+    tasks: Iterable[Task], grader: SubmissionGrader, jobs: int
+) -> Generator[tuple[str, Stage, str], None, None]:
     """Tasks are read only as they are needed. Close the iterator, and no process is left."""
     waiting = iter(tasks)
     processes: dict[Connection, Any] = {}
@@ -30,7 +32,7 @@ def examine_all(tasks: Iterable[Task], examiner: Examiner, jobs: int) -> Generat
 
     def give_next(line: Connection | None) -> None:
         if task := next(waiting, None):
-            line = line or _start(examiner.terms, processes)
+            line = line or _start(grader.grading, processes)
             busy[line] = task
             with contextlib.suppress(OSError):  # its death shows when the answer is read
                 line.send(task)
@@ -45,7 +47,7 @@ def examine_all(tasks: Iterable[Task], examiner: Examiner, jobs: int) -> Generat
                 try:
                     stage, report = line.recv()
                 except (EOFError, OSError):
-                    stage, report = examiner.give_up(task, GraderFault(_("The grading process stopped unexpectedly.")))
+                    stage, report = grader.give_up(task, GraderFault(_("The grading process stopped unexpectedly.")))
                     give_next(None)
                 else:
                     give_next(line)
@@ -57,24 +59,24 @@ def examine_all(tasks: Iterable[Task], examiner: Examiner, jobs: int) -> Generat
             process.join()
 
 
-def _start(terms: Terms, processes: dict[Connection, Any]) -> Connection:
+def _start(grading: GradingSettings, processes: dict[Connection, Any]) -> Connection:
     ours, theirs = multiprocessing.Pipe()
-    process = _CONTEXT.Process(target=_serve, args=(terms, theirs), daemon=True)
+    process = _CONTEXT.Process(target=_serve, args=(grading, theirs), daemon=True)
     process.start()
     theirs.close()
     processes[ours] = process
     return ours
 
 
-def _serve(terms: Terms, line: Connection) -> None:
+def _serve(grading: GradingSettings, line: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the sandbox is closed in order
     threading.Thread(target=_leave_with_parent, daemon=True).start()
-    use_language(terms.language)
-    with Sandbox(terms.level) as sandbox, contextlib.suppress(EOFError, OSError):
-        examiner = Examiner(terms, sandbox)
+    use_language(grading.language)
+    with Sandbox(grading.level) as sandbox, contextlib.suppress(EOFError, OSError):
+        grader = SubmissionGrader(grading, sandbox)
         while True:
-            line.send(examiner.examine(line.recv()))
+            line.send(grader.grade(line.recv()))
 
 
 def _leave_with_parent() -> None:

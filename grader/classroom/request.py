@@ -7,6 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from grader.authoring import Course
+from grader.catalog.dependencies import files_used
+from grader.catalog.loading import load_course
+from grader.catalog.selection import BUILT_IN
 from grader.classroom import (
     editions,
     enrolment,
@@ -20,22 +23,19 @@ from grader.classroom import (
 )
 from grader.classroom.batch import Batch
 from grader.classroom.enrolment import Student
-from grader.classroom.examiner import Examiner, Terms
-from grader.classroom.handins import Query
+from grader.classroom.handins import ReviewItem
 from grader.classroom.intake import Intake
 from grader.classroom.settings import Encodings, Settings
 from grader.classroom.store import Store
+from grader.classroom.submission_grader import GradingSettings, SubmissionGrader
 from grader.classroom.work import files_of
-from grader.custom.dependencies import files_used
-from grader.disk import read_bytes, write_file
 from grader.errors import InputError
-from grader.language import _, listed, use_language
-from grader.loading import load_course
-from grader.outputs import locked
+from grader.language import _, current_language, listed, use_language
 from grader.sandbox import probe
 from grader.sandbox.processes import Sandbox
-from grader.selection import BUILT_IN
-from grader.sheets.spreadsheets import MAX_MEGABYTES
+from grader.storage.disk import read_bytes, write_file
+from grader.storage.outputs import locked
+from grader.storage.spreadsheets import MAX_MEGABYTES
 
 _ROSTER_COPY = "private/roster.csv"
 
@@ -62,7 +62,7 @@ def run(request: Request, sandbox: Sandbox, say: Callable[[str], None]) -> outpu
         count = writer.batch.mark()
         if settings.pages:
             upgrade.check_limits(store, settings, writer.reports())
-            writer.queries += upgrade.take_over_files(store, settings)
+            writer.to_check += upgrade.take_over_files(store, settings)
             settings = replace(settings, pages="")
         summary = writer.write()
         if summary.imports.makes_new_assignment:
@@ -83,7 +83,9 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
     course = load_course(settings.course)
     if not course.editions and not request.settings.edition:
         settings = replace(settings, edition="")
-    Terms.of(settings, sandbox.level).load()  # A slip in --only or --edition is told before anything is stored.
+    GradingSettings.of(
+        settings, sandbox.level
+    ).load()  # A slip in --only or --edition is told before anything is stored.
     encodings = Encodings(request.encoding, settings.encodings)
     people = _roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
 
@@ -94,11 +96,11 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
         intake.add(path, request.layout, request.encoding)
     if not intake.sources:
         raise InputError(_("Give a SOURCE: an LMS's download, or a folder of students."))
-    queries = [query for source in intake.sources.values() for query in source.queries]
+    to_check = [item for source in intake.sources.values() for item in source.to_check]
     owners_file = _own_sheet(store, enrolment.OWNERS, owners.BLANK)
-    students = owners.enrol(owners_file, encodings.of(owners_file), intake.work, people, queries)
+    students = owners.enrol(owners_file, encodings.of(owners_file), intake.work, people, to_check)
     for student in students:
-        enrolment.choose_work(student, store.file, queries)
+        enrolment.choose_work(student, store.file, to_check)
     if settings.pages:
         upgrade.check_nothing_is_lost(store, settings, students)
 
@@ -106,11 +108,11 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
         settings = replace(settings, edition=editions.decide(course, settings.only or None, _texts(students, store)))
     course_files = files_used(settings.course)
     exposed = _exposed(sandbox, [store.folder, *map(Path, intake.sources), *course_files.values()], settings.course)
-    examiner = Examiner(Terms.of(settings, sandbox.level, is_exposed=exposed is not None), sandbox)
+    grader = SubmissionGrader(GradingSettings.of(settings, sandbox.level, is_exposed=exposed is not None), sandbox)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
-    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, [e.id for e in examiner.exercises], known)
+    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, [e.id for e in grader.exercises], known)
 
     # All is in order. Until here, an error has left the class as it was.
     settings = replace(settings, encodings=encodings.to_store())
@@ -119,14 +121,14 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
     writer = output.Writer(
-        batch=Batch(examiner, examiner.terms.digest(course_files), students, store, request.jobs),
+        batch=Batch(grader, grader.grading.digest(course_files), students, store, request.jobs),
         store=store,
         overrides=set_by_hand,
-        assignment=_assignment(settings, course, examiner.absent().max_score, people),
+        assignment=_assignment(settings, course, grader.absent().max_score, people),
         feedback=course.policy.feedback,
         due=settings.due_time,
         no_imports=exposed,
-        queries=queries,
+        to_check=to_check,
     )
     return settings, writer
 
@@ -141,7 +143,7 @@ def _settings(given: Settings, store: Store) -> Settings:
     if not given.course and stored.course not in ("", *BUILT_IN) and not Path(stored.course).exists():
         message = _("This class is graded with the course {path}, which is gone. Give its new place as --course.")
         raise InputError(message.format(path=stored.course))
-    return replace(settings, course=settings.course or "basics", language=_("en"))
+    return replace(settings, course=settings.course or "basics", language=current_language())
 
 
 def _roster(path: str, store: Store, encodings: Encodings, is_given: bool) -> roster.Roster | None:
@@ -166,7 +168,7 @@ def _texts(students: Sequence[Student], store: Store) -> Iterator[tuple[str, dic
             yield student.person.id, {source.name: source.text for source in sources}
 
 
-def _exposed(sandbox: Sandbox, private: Sequence[Path], course: str) -> Query | None:
+def _exposed(sandbox: Sandbox, private: Sequence[Path], course: str) -> ReviewItem | None:
     """Where there is no sandbox, marks count only if students' code cannot read the answers or each other."""
     if sandbox.level == "sandbox":
         return None
@@ -180,7 +182,7 @@ def _exposed(sandbox: Sandbox, private: Sequence[Path], course: str) -> Query | 
         "Not written: there is no sandbox here, and students' code could read the answers or each other's work in "
         "{folders}. For marks that count, grade on Linux 5.13 or later, or as root after `chmod go-rwx` on those."
     )
-    return Query(listed(lms_files.NAMES), message.format(folders=listed(map(str, probe.outermost_folders(found)))))
+    return ReviewItem(listed(lms_files.NAMES), message.format(folders=listed(map(str, probe.outermost_folders(found)))))
 
 
 def _assignment(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from grader.classroom import worksheet
 from grader.classroom.worksheet import Worksheet
-from grader.sheets import roster
-from grader.sheets.spreadsheets import Sheet, key, number_in
+from grader.storage import roster
+from grader.storage.spreadsheets import Sheet, key, number_in
 
 MAX_STUDENTS = 20_000
 _HEADINGS = {

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime
 from pathlib import Path
 
-from grader.disk import checksum, read_bytes
-from grader.selection import BUILT_IN
-from grader.sheets.spreadsheets import MAX_MEGABYTES
+from grader.catalog.selection import BUILT_IN
+from grader.storage.disk import checksum, read_bytes
+from grader.storage.spreadsheets import MAX_MEGABYTES
 
 _PATHS = ("course", "roster", "overrides")
 

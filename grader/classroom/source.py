@@ -10,18 +10,18 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.language import _
 from grader.submissions import archives, reading
-from grader.submissions.entries import Entry, as_text, kind_of, on_disk, size_to_read
+from grader.submissions.submitted_files import SubmittedFile, as_text, kind_of, on_disk, size_to_read
 
 MAX_ENTRIES = 200_000
 MAX_CODE_GB = 8
 
 
 @contextlib.contextmanager
-def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[Entry]]:
+def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[SubmittedFile]]:
     """An empty folder is an entry whose path ends in a slash."""
     with contextlib.ExitStack() as stack:
         try:
-            found: Iterable[Entry]
+            found: Iterable[SubmittedFile]
             if source.is_dir():
                 found = _in_folder(source, output.resolve())
             elif not source.exists():
@@ -37,7 +37,7 @@ def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[En
         yield entries
 
 
-def _checked(source: Path, found: Iterable[Entry]) -> list[Entry]:
+def _checked(source: Path, found: Iterable[SubmittedFile]) -> list[SubmittedFile]:
     entries, size = [], 0
     for entry in found:
         entries.append(entry)
@@ -50,7 +50,7 @@ def _checked(source: Path, found: Iterable[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.path)
 
 
-def _in_folder(source: Path, output: Path) -> Iterator[Entry]:
+def _in_folder(source: Path, output: Path) -> Iterator[SubmittedFile]:
     def name_of(path: Path) -> str:
         return as_text(path.relative_to(source).as_posix())
 
@@ -62,14 +62,14 @@ def _in_folder(source: Path, output: Path) -> Iterator[Entry]:
         if len(files) > reading.MAX_ENTRIES:  # One student's data set must not stop the class.
             files = list(filter(kind_of, files))
         if not folders and not files and parent != source:
-            yield Entry(name_of(parent) + "/", 0, io.BytesIO)
+            yield SubmittedFile(name_of(parent) + "/", 0, io.BytesIO)
         for path in (parent / name for name in (*folders, *files)):
             if path.is_symlink():
                 name = name_of(path)
-                yield Entry(f"{name}/" if path.is_dir() else name, 0, io.BytesIO, archives.is_a_link(name))
+                yield SubmittedFile(f"{name}/" if path.is_dir() else name, 0, io.BytesIO, archives.is_a_link(name))
             elif path.is_file():
                 yield on_disk(path, name_of(path))
     for error in errors:
         name = name_of(Path(error.filename))
         refusal = _("Cannot read {path}: {reason}.").format(path=name, reason=error.strerror)
-        yield Entry(f"{name}/", 0, io.BytesIO, refusal)
+        yield SubmittedFile(f"{name}/", 0, io.BytesIO, refusal)

@@ -11,11 +11,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from grader.classroom.handins import Query, Sender
+from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.work import Work
-from grader.disk import checksum, writing_to
-from grader.practice import database
-from grader.records import CheckResult, Example, ExerciseResult, Finding, Place, Report, Suspect
+from grader.records import CheckResult, Example, ExerciseResult, Finding, Report, SourceLocation, Suspect
+from grader.storage import database
+from grader.storage.disk import checksum, writing_to
 
 FILE = "private/results.sqlite"
 Stage = Literal["fault", "marked", "done"]  # A marked result still awaits the search for the line.
@@ -37,7 +37,7 @@ _MIGRATIONS = [
 class Source(NamedTuple):
     layout: str
     given: Mapping[str, str]  # These are the flags that said how to read it.
-    queries: list[Query]
+    to_check: list[ReviewItem]
     work: list[Work]
 
 
@@ -62,8 +62,8 @@ class Store:
     def sources(self) -> dict[str, Source]:
         stored = [json.loads(text) for (text,) in self._select("SELECT source FROM sources ORDER BY rowid")]
         return {
-            path: Source(layout, given, list(map(Query._make, queries)), list(map(_work, work)))
-            for path, (layout, given, queries, work) in stored
+            path: Source(layout, given, list(map(ReviewItem._make, to_check)), list(map(_work, work)))
+            for path, (layout, given, to_check, work) in stored
         }
 
     def put_sources(self, sources: Mapping[str, Source]) -> None:
@@ -112,9 +112,9 @@ class Store:
         """Returns the checksums of the gradebooks that were written before folders had a ledger."""
         return [digest for (digest,) in self._select("SELECT digest FROM written")]
 
-    def _select(self, query: str, *values: str) -> list[Any]:
+    def _select(self, item: str, *values: str) -> list[Any]:
         with database.reading(self.path, _MIGRATIONS) as connection:
-            return connection.execute(query, values).fetchall()
+            return connection.execute(item, values).fetchall()
 
     def _writing(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
         with writing_to(self.folder):
@@ -156,9 +156,9 @@ def _result(stored: Mapping[str, Any]) -> ExerciseResult:
         "checks": list(map(CheckResult._make, stored["checks"])),
         "mistakes": list(map(Finding._make, stored["mistakes"])),
         "notes": list(map(Finding._make, stored["notes"])),
-        "suspects": [Suspect(Place(*place), reason) for place, reason in stored["suspects"]],
-        "traceback": list(map(Place._make, stored["traceback"])),
+        "suspects": [Suspect(SourceLocation(*place), reason) for place, reason in stored["suspects"]],
+        "traceback": list(map(SourceLocation._make, stored["traceback"])),
         "example": stored["example"] and Example(*stored["example"]),
-        "definition": stored["definition"] and Place(*stored["definition"]),
+        "definition": stored["definition"] and SourceLocation(*stored["definition"]),
     }
     return ExerciseResult(**{**stored, **rebuilt})

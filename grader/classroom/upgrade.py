@@ -11,18 +11,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.catalog.selection import BUILT_IN, built_in
 from grader.classroom import gradebook, lms_files, output, pages
 from grader.classroom.enrolment import Student
-from grader.classroom.handins import Query
+from grader.classroom.handins import ReviewItem
 from grader.classroom.settings import Settings
 from grader.classroom.store import Store, Total
-from grader.disk import writing_to
 from grader.errors import InputError
 from grader.language import _, listed
-from grader.outputs import Folder
 from grader.records import Report, total
-from grader.selection import BUILT_IN, built_in
-from grader.sheets import roster, spreadsheets
+from grader.storage import roster, spreadsheets
+from grader.storage.disk import writing_to
+from grader.storage.outputs import Folder
 
 _EXAMPLES = 5
 _KEPT = "before-upgrade"
@@ -79,12 +79,12 @@ def check_limits(store: Store, settings: Settings, reports: Iterable[tuple[Stude
             raise _ask(store, message.format(id=student.person.id))
 
 
-def take_over_files(store: Store, settings: Settings) -> list[Query]:
+def take_over_files(store: Store, settings: Settings) -> list[ReviewItem]:
     """The gradebooks have checksums. The pages have none to tell an edit by, so all of them are kept."""
     Folder(store.folder, "class").adopt((gradebook.NAME, *lms_files.NAMES), store.written_by_version_1())
     names = [
         output.CLASS_PAGE,
-        output.QUERIES,
+        output.TO_CHECK,
         *(f"{pages.FOLDER}/{Path(page).name}" for page in json.loads(settings.pages)),
     ]
     with writing_to(store.folder):
@@ -92,7 +92,7 @@ def take_over_files(store: Store, settings: Settings) -> list[Query]:
         for name in names:
             if (store.folder / name).exists() and not (store.folder / _KEPT / name).exists():
                 (store.folder / name).rename(store.folder / _KEPT / name)
-    return [Query(f"{_KEPT}/", _("It holds the pages from before the upgrade, in case you edited any."))]
+    return [ReviewItem(f"{_KEPT}/", _("It holds the pages from before the upgrade, in case you edited any."))]
 
 
 def _graded_with(report: Report) -> tuple[str, tuple[tuple[str, float], ...], str | None]:

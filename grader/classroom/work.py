@@ -9,11 +9,11 @@ from datetime import datetime
 from functools import cached_property, partial
 
 from grader.classroom.handins import HandIn, Sender, functions_in
-from grader.disk import checksum
 from grader.errors import InputError
+from grader.storage.disk import checksum
 from grader.submissions import reading
-from grader.submissions.entries import MAX_TOTAL_BYTES, Entry, content, kind_of, size_to_read
 from grader.submissions.submission import Files
+from grader.submissions.submitted_files import MAX_TOTAL_BYTES, SubmittedFile, content, kind_of, size_to_read
 
 Contents = Callable[[str], bytes]
 """Gives a stored file by its checksum."""
@@ -36,9 +36,9 @@ class Work:
     def digest(self) -> str:
         return checksum(repr((list(self.files), list(self.refused))).encode())
 
-    def entries(self, contents: Contents) -> list[Entry]:
+    def entries(self, contents: Contents) -> list[SubmittedFile]:
         found = [(path, contents(digest)) for path, digest in self.files]
-        return [Entry(path, len(data), partial(io.BytesIO, data)) for path, data in found]
+        return [SubmittedFile(path, len(data), partial(io.BytesIO, data)) for path, data in found]
 
 
 def read(handin: HandIn, source: str, keep: Callable[[bytes], str]) -> list[Work]:
@@ -60,7 +60,7 @@ def read(handin: HandIn, source: str, keep: Callable[[bytes], str]) -> list[Work
     ]
 
 
-def files_of(entries: Sequence[Entry], refused: Mapping[str, str], title: str) -> Files:
+def files_of(entries: Sequence[SubmittedFile], refused: Mapping[str, str], title: str) -> Files:
     try:
         files = reading.read_entries(title, entries)
     except InputError as error:

@@ -9,8 +9,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.sheets.roster import PARTICIPANT_HEADINGS
-from grader.sheets.spreadsheets import Row, Sheet, key, number_in
+from grader.storage.roster import PARTICIPANT_HEADINGS
+from grader.storage.spreadsheets import Row, Sheet, key, number_in
 
 _IDENTIFIER = re.compile(r"(\D+?) *([0-9]+)")
 _GRADE = ("grade", "成绩", "成績", "评分", "評分", "分数", "分數", "bewertung")

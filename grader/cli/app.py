@@ -9,9 +9,9 @@ import typer
 
 from grader import __version__
 from grader.cli import grading, options
-from grader.cli.delivery import Destination
+from grader.cli.output import ReportWriter
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, current_language
 from grader.practice import workspace
 
 # Each command's module in this package, its function, and its help.
@@ -37,9 +37,9 @@ _COMMANDS = {
     "lab": ("labs", "lab", _("Run your own functions on real images, and draw what they do.")),
     "data": ("labs", "data", _("Download CIFAR-10 for the labs.")),
     "class": ("classroom", "grade_class", _("Grade a whole class, from a folder or an LMS's download.")),
-    "new-course": ("shipping", "new_course", _("Make a folder for a course of your own, with an example.")),
-    "handout": ("shipping", "handout", _("Write what students get: stubs, given files and practice cases.")),
-    "export": ("shipping", "export", _("Write a ready set-up for an autograding platform.")),
+    "new-course": ("publishing", "new_course", _("Make a folder for a course of your own, with an example.")),
+    "handout": ("publishing", "handout", _("Write what students get: stubs, given files and practice cases.")),
+    "export": ("publishing", "export", _("Write a ready set-up for an autograding platform.")),
     "audit": ("auditing", "audit", _("Prove that a course grades rightly.")),
 }
 
@@ -49,7 +49,7 @@ def build(first_argument: str) -> typer.Typer:
     app = typer.Typer(
         help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
         pretty_exceptions_enable=False,
-        rich_markup_mode="rich" if _("en") == "en" else None,  # its tables cut Chinese sentences short
+        rich_markup_mode="rich" if current_language() == "en" else None,  # its tables cut Chinese sentences short
         add_completion=first_argument not in _COMMANDS,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
@@ -85,8 +85,8 @@ def _start(
 ) -> None:
     if context.invoked_subcommand is None:
         here = workspace.find()
-        destination = Destination(format, output, force, here.root if here else Path(), fail_under)
-        grading.grade_workspace(only, destination, seed, timeout, isolation)
+        writer = ReportWriter(format, output, force, here.root if here else Path(), fail_under)
+        grading.grade_workspace(only, writer, seed, timeout, isolation)
     elif format is not options.Format.text or {only, output, seed, timeout, fail_under} != {None}:
         raise InputError(
             _("Options go after the command: grade {command} --...").format(command=context.invoked_subcommand)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.delivery import write
+from grader.cli.output import write
 from grader.language import _
 from grader.sandbox.processes import Sandbox
 
@@ -37,11 +37,11 @@ def audit(
     mutants = _QUICK_MUTANTS if quick and mutants is None else mutants
     with Sandbox() as sandbox:
         from grader.audit import presenting, run
-        from grader.loading import load_course
+        from grader.catalog.loading import load_course
+        from grader.catalog.selection import select
         from grader.pipeline import Grader
         from grader.reports import meter
         from grader.reports.terminal import new_console
-        from grader.selection import select
 
         course = load_course(course_name or "basics")
         exercises = select(course, only)

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.desk import say
 from grader.cli.options import Isolation
+from grader.cli.workspace_output import say
 from grader.errors import InputError
 from grader.language import _, labelled, listed
 from grader.sandbox.processes import Level, Sandbox
@@ -92,7 +92,7 @@ def grade_class(
     with Sandbox(isolation.value) as sandbox:
         from grader.classroom.request import Request, run
         from grader.classroom.settings import Settings
-        from grader.shipping import audience
+        from grader.publishing import audience
 
         audience.check_not_in_handout(output)
         level = _level(sandbox, allow_unconfined)
@@ -147,7 +147,7 @@ def _cores() -> int:
 
 def _summarise(summary: Summary, output: Path, level: Level) -> None:
     from grader.classroom import gradebook, pages
-    from grader.classroom.output import CLASS_PAGE, QUERIES
+    from grader.classroom.output import CLASS_PAGE, TO_CHECK
     from grader.reports.terminal import grid, new_console, text
     from grader.reports.wording import isolation_words
 
@@ -174,8 +174,8 @@ def _summarise(summary: Summary, output: Path, level: Level) -> None:
     if not summary.is_first:
         changes = [(change.label, change.words) for change in summary.changes]
         print_list(_("Marks that changed: {count}").format(count=len(changes)), "bold", changes, gradebook.CHANGES)
-    if summary.queries:
-        print_list(_("To check"), "bold yellow", summary.queries, QUERIES)
+    if summary.to_check:
+        print_list(_("To check"), "bold yellow", summary.to_check, TO_CHECK)
     if summary.imports.notes:
         print_list(_("To import"), "bold", summary.imports.notes)
     written = listed([CLASS_PAGE, gradebook.NAME, *summary.imports.files, f"{pages.FOLDER}/"])

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.delivery import Destination
-from grader.cli.desk import open_desk, print_next, warn
 from grader.cli.options import Format, Isolation
+from grader.cli.output import ReportWriter
+from grader.cli.workspace_output import open_session, print_next, warn
 from grader.errors import InputError
 from grader.language import _
 from grader.practice import workspace
@@ -40,48 +40,48 @@ def run(
         bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))
     ] = False,
 ) -> None:
-    destination = Destination(format, output, force, path, fail_under)
+    writer = ReportWriter(format, output, force, path, fail_under)
     # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
-    here = None if course_name and destination.is_for_ci else workspace.find()
+    here = None if course_name and writer.is_for_ci else workspace.find()
     here = here if here and here.holds(path) and course_name in (None, here.course) else None
-    with destination.reporting_faults(), Sandbox(isolation.value) as sandbox:  # it starts while the rest is imported
-        from grader.loading import load_course
+    with writer.reporting_faults(), Sandbox(isolation.value) as sandbox:  # it starts while the rest is imported
+        from grader.catalog.loading import load_course
+        from grader.catalog.selection import resolve_edition_and_exercises, with_limits
         from grader.pipeline import Grader
         from grader.records import Finding
-        from grader.selection import as_set, with_limits
 
         course_name = here.course if here else course_name or "basics"
         course = with_limits(load_course(course_name), timeout, memory)
-        files = _read(path, None if here else [chapter.file for chapter in course.chapters], destination)
-        course, exercises, year = as_set(course, only, edition, files)
+        files = _read(path, None if here else [chapter.file for chapter in course.chapters], writer)
+        course, exercises, year = resolve_edition_and_exercises(course, only, edition, files)
         grader = Grader(course, sandbox, seed)
         if not allow_unconfined:
-            destination.require_secrecy(sandbox, course_name)
-        with destination.preparing():
-            report = grader.grade(files, exercises, path.resolve().name, destination.send_draft)
+            writer.require_secrecy(sandbox, course_name)
+        with writer.preparing():
+            report = grader.grade(files, exercises, path.resolve().name, writer.send_draft)
     report.edition = year
     if year and not edition:
         message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
         report.notes.append(Finding("edition", message.format(year=year)))
     if files.is_single and only is None and format in (Format.text, Format.html) and fail_under is None:
         report = report.without_missing()
-    destination.send(report)
+    writer.send(report)
     if here:
-        from grader.practice.desk import Desk
+        from grader.practice.session import WorkspaceSession
 
         found = [result for result in report.exercises if result.status != "missing"]
-        Desk(here, grader, warn).remember(replace(report, exercises=found))
-    raise typer.Exit(destination.exit_code(report))
+        WorkspaceSession(here, grader, warn).remember(replace(report, exercises=found))
+    raise typer.Exit(writer.exit_code(report))
 
 
-def _read(path: Path, neighbours: list[str] | None, destination: Destination) -> "Files":
+def _read(path: Path, neighbours: list[str] | None, writer: ReportWriter) -> "Files":
     from grader.submissions.reading import read
     from grader.submissions.submission import Files
 
     try:
         return read(path, neighbours)
     except InputError as error:
-        if not destination.is_for_ci or not path.exists():
+        if not writer.is_for_ci or not path.exists():
             raise
         return Files([], refused={path.name: str(error)})  # with no report, the platform would blame itself
 
@@ -103,28 +103,28 @@ def demo(
 
 
 def grade_workspace(
-    only: str | None, destination: Destination, seed: str | None, timeout: float | None, isolation: Isolation
+    only: str | None, writer: ReportWriter, seed: str | None, timeout: float | None, isolation: Isolation
 ) -> None:
-    is_plain = (destination.format, destination.output) == (Format.text, None)
+    is_plain = (writer.format, writer.output) == (Format.text, None)
     if workspace.find() is None:
         _say_how_to_start()
-        raise typer.Exit(0 if is_plain and only is None and destination.fail_under is None else 2)
-    with destination.reporting_faults(), open_desk(isolation.value, seed, timeout) as desk:
-        from grader.selection import select
+        raise typer.Exit(0 if is_plain and only is None and writer.fail_under is None else 2)
+    with writer.reporting_faults(), open_session(isolation.value, seed, timeout) as session:
+        from grader.catalog.selection import select
 
-        destination.require_secrecy(desk.grader.sandbox, desk.workspace.course)
-        exercises, files = select(desk.course, only), desk.files()
-        report = desk.grader.grade(files, exercises, desk.workspace.root.name)
+        writer.require_secrecy(session.grader.sandbox, session.workspace.course)
+        exercises, files = select(session.course, only), session.files()
+        report = session.grader.grade(files, exercises, session.workspace.root.name)
     if not is_plain:
-        destination.send(report)
-        desk.remember(report)
-        raise typer.Exit(destination.exit_code(report))
+        writer.send(report)
+        session.remember(report)
+        raise typer.Exit(writer.exit_code(report))
 
     from grader.reports import terminal
 
     console = terminal.new_console()
     if only or any(result.status != "todo" or result.summary for result in report.exercises):
-        known = {id: standing.fingerprint for id, standing in desk.standings.items()}
+        known = {id: latest.fingerprint for id, latest in session.latest_results.items()}
         # A note on code that has not changed was read the last time.
         results = [
             replace(result, notes=[], output="")
@@ -135,9 +135,9 @@ def grade_workspace(
         terminal.print_report(replace(report, exercises=results), console)
     else:
         console.print(terminal.text(_("Nothing is written yet. `grade watch` grades each time that you save.")))
-    desk.remember(report)
-    print_next(desk, files, console, exercises)
-    raise typer.Exit(destination.exit_code(report))
+    session.remember(report)
+    print_next(session, files, console, exercises)
+    raise typer.Exit(writer.exit_code(report))
 
 
 def _say_how_to_start() -> None:

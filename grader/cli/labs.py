@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader import outputs
 from grader.cli import options
-from grader.cli.delivery import write
-from grader.cli.desk import warn
 from grader.cli.options import Isolation
+from grader.cli.output import write
+from grader.cli.workspace_output import warn
 from grader.errors import InputError
 from grader.labs.catalogue import labs
 from grader.language import _, listed
 from grader.practice import workspace
-from grader.reports.text import printable
 from grader.sandbox.processes import Sandbox
+from grader.storage import outputs
+from grader.text import printable
 
 if TYPE_CHECKING:
     from grader.labs.functions import Functions
@@ -145,7 +145,7 @@ def _list_labs() -> None:
 
 def _check_request(name: str, folder: Path | None, source: Path | None, reference: bool) -> None:
     """Before the work, which may take minutes."""
-    from grader.selection import did_you_mean
+    from grader.catalog.selection import did_you_mean
 
     if name not in labs():
         message = _("There is no lab {name}. The labs are: {names}.").format(name=name, names=listed(labs()))
@@ -160,8 +160,8 @@ def _check_request(name: str, folder: Path | None, source: Path | None, referenc
 def _functions(
     needs: Sequence[str], reference: bool, source: Path | None, isolation: Isolation, timeout: float | None
 ) -> Iterator[Functions]:
+    from grader.catalog.loading import load_course
     from grader.labs.functions import Reference, Student
-    from grader.loading import load_course
     from grader.pipeline import Grader
     from grader.submissions.reading import read
 
@@ -182,8 +182,8 @@ def _functions(
         raise InputError(message)
     with Sandbox(isolation.value) as sandbox:
         grader = Grader(course, sandbox)
-        with grader.seat() as seat:
-            yield Student(grader, seat, files, needs, timeout)
+        with grader.slot() as slot:
+            yield Student(grader, slot, files, needs, timeout)
 
 
 def _show(report: LabReport, format: Format, output: outputs.File | None) -> None:

@@ -58,7 +58,7 @@ def _leave_at_once(exit_code: int) -> None:
 
 
 def _fail(message: str, exit_code: int) -> None:
-    from grader.reports.text import printable
+    from grader.text import printable
 
     with contextlib.suppress(OSError):
         print(printable(message), file=sys.stderr)

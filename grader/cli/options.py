@@ -39,7 +39,7 @@ def _positive(seconds: float | None) -> float | None:
 
 
 def complete_exercise(incomplete: str) -> list[str]:
-    from grader.loading import load_course
+    from grader.catalog.loading import load_course
 
     done, comma, last = incomplete.rpartition(",")
     return [done + comma + exercise.id for exercise in load_course("basics").exercises if exercise.id.startswith(last)]

@@ -9,14 +9,14 @@ from typing import Annotated
 
 import typer
 
-from grader import outputs
 from grader.cli import options
-from grader.cli.delivery import warn_of_copies
-from grader.cli.desk import open_desk, print_hint, print_next, say, statuses, warn
-from grader.disk import writing_to
+from grader.cli.output import warn_of_copies
+from grader.cli.workspace_output import open_session, print_hint, print_next, say, statuses, warn
 from grader.errors import InputError
 from grader.language import _, listed, ngettext
 from grader.practice import workspace
+from grader.storage import outputs
+from grader.storage.disk import writing_to
 
 _ID_HELP = _("An exercise, as `grade list` names it.")
 ExerciseId = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP, autocompletion=options.complete_exercise)]
@@ -30,9 +30,9 @@ def init(
     course_name: options.CourseOption = None,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.loading import load_course
+    from grader.catalog.loading import load_course
+    from grader.catalog.selection import BUILT_IN
     from grader.practice.stubs import given_to_students, stubs_of
-    from grader.selection import BUILT_IN
 
     existing = workspace.find(folder)
     name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
@@ -58,16 +58,16 @@ def init(
 
 
 def list_course(course_name: options.CourseOption = None, lang: options.LanguageOption = None) -> None:
-    from grader.loading import load_course
+    from grader.catalog.loading import load_course
     from grader.reports import progress
     from grader.reports.terminal import new_console
 
     if course_name or not workspace.find():
         progress.print_course(load_course(course_name or "basics"), {}, new_console())
         return
-    with open_desk() as desk:
-        desk.refresh()
-    progress.print_course(desk.course, statuses(desk), new_console())
+    with open_session() as session:
+        session.refresh()
+    progress.print_course(session.course, statuses(session), new_console())
 
 
 def hint(
@@ -75,55 +75,55 @@ def hint(
     show_all: Annotated[bool, typer.Option("--all", help=_("Show every hint at once."))] = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    with open_desk() as desk:
+    with open_session() as session:
+        from grader.catalog.selection import one_exercise
         from grader.reports.terminal import new_console
-        from grader.selection import one_exercise
 
-        if desk.too_new:
-            raise desk.too_new
+        if session.too_new:
+            raise session.too_new
         if id is None:
-            desk.refresh()
-        exercise = one_exercise(desk.course, id) if id else desk.up_next()
+            session.refresh()
+        exercise = one_exercise(session.course, id) if id else session.up_next()
     if exercise is None:
         say(_("Every exercise passes, so there is nothing to hint at."))
     else:
-        print_hint(desk, exercise, new_console(), show_all)
+        print_hint(session, exercise, new_console(), show_all)
 
 
 def status(lang: options.LanguageOption = None) -> None:
-    with open_desk() as desk:
-        from grader.practice.database import Unavailable
+    with open_session() as session:
         from grader.reports import progress
         from grader.reports.terminal import new_console
+        from grader.storage.database import Unavailable
 
-        if desk.too_new:
-            raise desk.too_new
-        desk.refresh()
+        if session.too_new:
+            raise session.too_new
+        session.refresh()
     console = new_console()
-    progress.print_chapters(desk.course, statuses(desk), console)
-    progress.print_total(desk.course, statuses(desk), console)
+    progress.print_chapters(session.course, statuses(session), console)
+    progress.print_total(session.course, statuses(session), console)
     try:
-        progress.print_recurring(desk.progress.recurring_mistakes(), console)
+        progress.print_recurring(session.progress.recurring_mistakes(), console)
     except Unavailable as error:
-        desk.complain(error)
-    print_next(desk, desk.files(), console)
+        session.complain(error)
+    print_next(session, session.files(), console)
 
 
 def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
-    with open_desk() as desk:
+    with open_session() as session:
         from rich.syntax import Syntax
 
+        from grader.catalog.selection import one_exercise
         from grader.reports.terminal import new_console
-        from grader.selection import one_exercise
         from grader.submissions.reading import read
 
-        exercise = one_exercise(desk.course, id)
-        solutions = desk.course.folder_of(desk.course.chapter_of(exercise)) / "solutions"
-        ours = desk.grader.find(desk.grader.open(read(solutions)), exercise) if solutions.is_dir() else None
+        exercise = one_exercise(session.course, id)
+        solutions = session.course.folder_of(session.course.chapter_of(exercise)) / "solutions"
+        ours = session.grader.find(session.grader.open(read(solutions)), exercise) if solutions.is_dir() else None
         if ours is None:
             raise InputError(_("This course has no solution for {id}.").format(id=exercise.id))
-        report = desk.grader.grade(desk.files(), [exercise], "")
-        desk.remember(report)
+        report = session.grader.grade(session.files(), [exercise], "")
+        session.remember(report)
     if report.exit_code:
         say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
         raise typer.Exit(report.exit_code)
@@ -137,10 +137,10 @@ def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
 
 
 def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
-    from grader.loading import load_course
+    from grader.catalog.loading import load_course
+    from grader.catalog.selection import one_exercise
     from grader.practice.editing import restore_stub
     from grader.practice.stubs import stubs_of
-    from grader.selection import one_exercise
 
     here = workspace.require()
     course = load_course(here.course)
@@ -163,25 +163,25 @@ def pack(
     if output and output.suffix.lower() != ".zip":
         raise InputError(_("--output needs a name that ends in .zip."))
     if output:
-        destination = outputs.File(output, "pack", outputs.if_edited(force))
+        writer = outputs.File(output, "pack", outputs.if_edited(force))
     else:  # The student did not choose this name, so a file that has it must not stop them from handing in.
-        destination = outputs.File(workspace.require().root / "submission.zip", "pack", "set aside")
-    with open_desk() as desk:
+        writer = outputs.File(workspace.require().root / "submission.zip", "pack", "set aside")
+    with open_session() as session:
         from grader.practice import editing
         from grader.reports.terminal import grid, new_console, text
         from grader.reports.wording import status_word
 
-        desk.refresh()
-    files = desk.files()
-    with writing_to(destination.path):
-        warn_of_copies(destination.write(editing.pack(desk.workspace, files)))
-    passed = sum(map(desk.has_passed, desk.course.exercises))
+        session.refresh()
+    files = session.files()
+    with writing_to(writer.path):
+        warn_of_copies(writer.write(editing.pack(session.workspace, files)))
+    passed = sum(map(session.has_passed, session.course.exercises))
     message = _("Wrote {path}. {passed} of {count} exercises pass.")
-    say(message.format(path=os.path.relpath(destination.path), passed=passed, count=len(desk.course.exercises)))
+    say(message.format(path=os.path.relpath(writer.path), passed=passed, count=len(session.course.exercises)))
     unfinished: dict[str, list[str]] = {}
-    for exercise in desk.course.exercises:
-        if not desk.has_passed(exercise):
-            unfinished.setdefault(status_word(desk.standings[exercise.id].status), []).append(exercise.id)
+    for exercise in session.course.exercises:
+        if not session.has_passed(exercise):
+            unfinished.setdefault(status_word(session.latest_results[exercise.id].status), []).append(exercise.id)
     if unfinished:
         say("\n" + _("Unfinished:"))
         new_console().print(grid(*((text(word, "bold"), text(listed(ids))) for word, ids in unfinished.items())))

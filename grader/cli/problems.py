@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grader import outputs
 from grader.cli import options
-from grader.cli.desk import warn
+from grader.cli.workspace_output import warn
 from grader.errors import InputError
 from grader.language import _, listed, use_language
-from grader.reports.text import printable
+from grader.storage import outputs
+from grader.text import printable
 
 if TYPE_CHECKING:
     from grader.problems.model import Problem
@@ -171,7 +171,11 @@ def problemset(
     earlier = record.in_folder(output)
     if earlier and not lang:
         use_language(earlier.language)
-    from grader.problems import plan, rerun, setting  # These translate the kinds' titles as they are imported.
+    from grader.problems import (
+        plan,
+        problem_sets,  # These translate the kinds' titles as they are imported.
+        rerun,
+    )
 
     flags = {
         "problems": names_in(problems),
@@ -185,8 +189,8 @@ def problemset(
         "formats": names_in(",".join(format) if format else None),
     }
     wanted = plan.make_plan(file, flags, rerun.remembered(earlier, output) if earlier else None)
-    with meter.showing(_("Setting papers"), setting.steps_of(wanted)) as advance:
-        names, notes = setting.write_set(wanted, output, force, advance)
+    with meter.showing(_("Setting papers"), problem_sets.steps_of(wanted)) as advance:
+        names, notes = problem_sets.write_set(wanted, output, force, advance)
     lines = [
         _("Papers: {papers}. Problems on each: {problems}.").format(
             papers=len(wanted.students), problems=len(wanted.slots)
@@ -215,7 +219,7 @@ def mark(
 ) -> None:
     from grader.problems import record, responses
     from grader.problems.formats import marks
-    from grader.shipping import audience
+    from grader.publishing import audience
 
     if path.suffix.lower() == ".csv" and sheet is None:
         path, sheet = path.parent, path

@@ -38,8 +38,8 @@ def quiz(
     from random import Random
 
     from grader.practice import workspace
-    from grader.problems.quiz import pool_of
-    from grader.problems.sitting import Sitting
+    from grader.practice.quiz import pool_of
+    from grader.practice.quiz_session import QuizSession
     from grader.reports.terminal import new_console
 
     pool = pool_of(names_in(" ".join(topics or ())) or [], questions.value)
@@ -49,5 +49,5 @@ def quiz(
         importlib.import_module("readline")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    sitting = Sitting(workspace.find(), new_console(), (difficulty or Difficulty.medium).value, choices)
-    sitting.run(pool, count, Random(seed))
+    session = QuizSession(workspace.find(), new_console(), (difficulty or Difficulty.medium).value, choices)
+    session.run(pool, count, Random(seed))

@@ -12,24 +12,24 @@ import numpy as np
 from grader.authoring import Exercise, Mistake
 from grader.grading.cases import Case
 from grader.grading.compare import evaluate, flaw, parts_of
-from grader.grading.subject import Answer, judge
-from grader.sandbox.messages import Outcome, Raised
+from grader.grading.student_function import CaseResult, judge
+from grader.sandbox.messages import CallResult, Raised
 
 _ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError", "ValueError")
 _SHAPE_ERRORS = ("ValueError", "IndexError")
 
 
-class Theory(NamedTuple):
+class MistakeCombination(NamedTuple):
     """Some mistakes, and the function that one gets by making them all."""
 
     mistakes: tuple[Mistake, ...]
     function: Callable[..., Any]
 
-    def answer(self, exercise: Exercise, case: Case) -> Answer:
+    def answer(self, exercise: Exercise, case: Case) -> CaseResult:
         try:
-            outcome = Outcome(evaluate(exercise, self.function, case.args), None, (), "", None)
+            outcome = CallResult(evaluate(exercise, self.function, case.args), None, (), "", None)
         except Exception as error:
-            outcome = Outcome(None, Raised(type(error).__name__, "", ()), (), "", None)
+            outcome = CallResult(None, Raised(type(error).__name__, "", ()), (), "", None)
         return judge(exercise, case, outcome)
 
 
@@ -38,31 +38,43 @@ class _Step(NamedTuple):
     overrides: Mapping[str, Any]
 
 
-def identify(exercise: Exercise, answers: Sequence[Answer]) -> Theory | None:
+def identify(exercise: Exercise, answers: Sequence[CaseResult]) -> MistakeCombination | None:
     # Most theories fall at the first wrong answer.
     ordered = sorted(answers, key=lambda answer: not answer.flaws)
     if not ordered or not ordered[0].flaws:
         return None
-    for theories in (theories_of(exercise, 1), theories_of(exercise, 2), _likely_triples(exercise, answers)):
-        fitting = [(gaps, theory) for theory in theories if (gaps := _fit(exercise, theory, ordered)) is not None]
+    for candidates in (
+        combinations_of(exercise, 1),
+        combinations_of(exercise, 2),
+        _likely_triples(exercise, answers),
+    ):
+        fitting = [
+            (gaps, combination)
+            for combination in candidates
+            if (gaps := _fit(exercise, combination, ordered)) is not None
+        ]
         if fitting:
             return min(fitting, key=lambda pair: pair[0])[1]
     return None
 
 
 @functools.cache
-def theories_of(exercise: Exercise, size: int) -> list[Theory]:
+def combinations_of(exercise: Exercise, size: int) -> list[MistakeCombination]:
     if size > 1:
         return list(_combined(exercise, _steps(exercise), size))
-    return [Theory((mistake,), as_function(exercise, form)) for mistake in exercise.mistakes for form in mistake.forms]
+    return [
+        MistakeCombination((mistake,), as_function(exercise, form))
+        for mistake in exercise.mistakes
+        for form in mistake.forms
+    ]
 
 
 def results_of_mistakes(exercise: Exercise, case: Case) -> set[bytes]:
-    answers = (theory.answer(exercise, case) for theory in theories_of(exercise, 1))
+    answers = (combination.answer(exercise, case) for combination in combinations_of(exercise, 1))
     return {key_of(answer) for answer in answers if set(answer.flaws.values()) == {"value"}}
 
 
-def key_of(answer: Answer) -> bytes:
+def key_of(answer: CaseResult) -> bytes:
     """The same for results that differ only by rounding."""
     with np.errstate(all="ignore"):
         return b"|".join((part.round(6) + 0.0).tobytes() for part in answer.parts.values() if part is not None)
@@ -80,19 +92,19 @@ def _steps(exercise: Exercise) -> list[_Step]:
     return [_Step(mistake, form) for mistake in exercise.mistakes for form in mistake.forms if not callable(form)]
 
 
-def _combined(exercise: Exercise, steps: Sequence[_Step], size: int) -> Iterator[Theory]:
+def _combined(exercise: Exercise, steps: Sequence[_Step], size: int) -> Iterator[MistakeCombination]:
     for chosen in combinations(steps, size):
         overrides = {name: value for step in chosen for name, value in step.overrides.items()}
         mistakes = tuple(step.mistake for step in chosen)
         if len(overrides) == sum(len(step.overrides) for step in chosen) and len(set(mistakes)) == size:
-            yield Theory(mistakes, as_function(exercise, overrides))
+            yield MistakeCombination(mistakes, as_function(exercise, overrides))
 
 
-def _likely_triples(exercise: Exercise, answers: Sequence[Answer]) -> Iterator[Theory]:
+def _likely_triples(exercise: Exercise, answers: Sequence[CaseResult]) -> Iterator[MistakeCombination]:
     """There are thousands, so leave out any step that alone would spoil what the student has right."""
 
     def spoils(step: _Step) -> bool:
-        alone = Theory((step.mistake,), as_function(exercise, step.overrides))
+        alone = MistakeCombination((step.mistake,), as_function(exercise, step.overrides))
         return any(
             alone.answer(exercise, answer.case).flaws.keys() - answer.flaws.keys()
             for answer in answers
@@ -102,14 +114,14 @@ def _likely_triples(exercise: Exercise, answers: Sequence[Answer]) -> Iterator[T
     yield from _combined(exercise, [step for step in _steps(exercise) if not spoils(step)], 3)
 
 
-def _fit(exercise: Exercise, theory: Theory, answers: Sequence[Answer]) -> int | None:
+def _fit(exercise: Exercise, combination: MistakeCombination, answers: Sequence[CaseResult]) -> int | None:
     """None if the theory contradicts an answer. Otherwise how many parts it leaves open, by overflowing."""
     gaps = 0
     both_raised = same_wrong_numbers = some_numbers = False
     for answer in answers:
         raised = answer.outcome.raised
         try:
-            value = evaluate(exercise, theory.function, answer.case.args)
+            value = evaluate(exercise, combination.function, answer.case.args)
         except Exception as error:
             kind = type(error).__name__
             if not raised or not (raised.kind == kind or {raised.kind, kind} <= set(_SHAPE_ERRORS)):

@@ -10,14 +10,14 @@ import numpy as np
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
 from grader.grading.cases import Case
-from grader.grading.subject import Answer, Subject
+from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _
 
 _NUDGE = 1e-6
 _Sizes = Mapping[str, int]
 
 
-def right_for_some_shapes(exercise: Exercise, answers: Sequence[Answer]) -> str | None:
+def right_for_some_shapes(exercise: Exercise, answers: Sequence[CaseResult]) -> str | None:
     axes = Axes(exercise)
     observed = [(axes.sizes(answer.case.args), not answer.flaws) for answer in answers]
     names = [name for name in observed[0][0] if all(name in sizes for sizes, _right in observed)]
@@ -42,7 +42,7 @@ def _conditions(names: Sequence[str]) -> Iterator[tuple[str, Callable[[_Sizes], 
     yield from (of(first, "≥", second) for first, second in permutations(names, 2))
 
 
-def which_is_to_blame(public: Subject, answers: Sequence[Answer], wrong_parts: set[str]) -> str | None:
+def which_is_to_blame(public: StudentFunction, answers: Sequence[CaseResult], wrong_parts: set[str]) -> str | None:
     """Of a loss and its gradient. `answers` are on public cases."""
     for gradient, (loss, argument) in public.exercise.gradients.items():
         names = {"loss": loss, "gradient": gradient}
@@ -61,7 +61,9 @@ def which_is_to_blame(public: Subject, answers: Sequence[Answer], wrong_parts: s
     return None
 
 
-def _is_own_gradient(public: Subject, answer: Answer, gradient: str, loss: str, argument: str) -> bool | None:
+def _is_own_gradient(
+    public: StudentFunction, answer: CaseResult, gradient: str, loss: str, argument: str
+) -> bool | None:
     """By a central difference along one direction."""
     position = list(public.exercise.takes).index(argument)
     args = answer.case.args

@@ -9,7 +9,7 @@ from grader.authoring import Course
 from grader.diagnosis import typos
 from grader.grading import rules
 from grader.grading.cases import PUBLIC_SEED, cases_for
-from grader.grading.subject import Subject
+from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
 from grader.records import ExerciseResult, Suspect
 from grader.sandbox import limits
@@ -40,7 +40,7 @@ def explain_raised(result: ExerciseResult, raised: Raised, program: Program, cou
     _point_at(result, program, raised.frames, reason)
 
 
-def explain_stop(result: ExerciseResult, stop: Stop, public: Subject, memory_mb: int) -> None:
+def explain_stop(result: ExerciseResult, stop: Stop, public: StudentFunction, memory_mb: int) -> None:
     result.summary = _describe_stop(stop, public.seconds, memory_mb)
     if stop.reason not in ("time", "memory"):
         return

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Exercise, show
-from grader.diagnosis.catalogue import Theory
+from grader.diagnosis.catalogue import MistakeCombination
 from grader.diagnosis.shrink import shrink
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for
 from grader.grading.compare import Args, close, evaluate
-from grader.grading.subject import Answer, Subject
+from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _, translated_name
 from grader.records import Example
 
@@ -24,14 +24,14 @@ _MAX_WORKED = 40
 _MAX_WORKING_LINES = 8
 
 
-def known_failure(public: Subject, theory: Theory) -> Answer | None:
+def known_failure(public: StudentFunction, combination: MistakeCombination) -> CaseResult | None:
     """A known mistake can be shrunk without the worker, and just once for a whole class."""
-    case = smallest_for(public.exercise, theory)
+    case = smallest_for(public.exercise, combination)
     answers = public.answer([case], max_steps=MAX_STEPS)[0] if case else []
     return next((answer for answer in answers if answer.flaws), None)
 
 
-def smallest_failure(public: Subject, answers: Sequence[Answer]) -> Answer | None:
+def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> CaseResult | None:
     """`answers` are the student's, on the public cases."""
     failures = [answer for answer in answers if answer.flaws]
     if not failures:
@@ -55,8 +55,8 @@ def smallest_failure(public: Subject, answers: Sequence[Answer]) -> Answer | Non
 
 
 @functools.lru_cache(maxsize=1024)
-def smallest_for(exercise: Exercise, theory: Theory) -> Case | None:
-    answers = [theory.answer(exercise, case) for case in cases_for(exercise, PUBLIC_SEED).all]
+def smallest_for(exercise: Exercise, combination: MistakeCombination) -> Case | None:
+    answers = [combination.answer(exercise, case) for case in cases_for(exercise, PUBLIC_SEED).all]
     start = min((answer for answer in answers if answer.flaws), key=_preference, default=None)
     if start is None:
         return None
@@ -64,24 +64,24 @@ def smallest_for(exercise: Exercise, theory: Theory) -> Case | None:
     return shrink(
         exercise,
         start.case,
-        lambda cases: next((c for c in cases if _manner(theory.answer(exercise, c)) == manner), None),
+        lambda cases: next((c for c in cases if _manner(combination.answer(exercise, c)) == manner), None),
     )
 
 
-def _preference(answer: Answer) -> tuple[bool, int, bool, int]:
+def _preference(answer: CaseResult) -> tuple[bool, int, bool, int]:
     """A crash first; then the earliest part, since a gradient can be no better than its loss."""
     part, flaw = next(iter(answer.flaws.items()))
     size = sum(arg.size for arg in answer.case.args if isinstance(arg, np.ndarray))
     return flaw != "raised", list(answer.case.expected).index(part), flaw != "shape", size
 
 
-def _manner(answer: Answer) -> object:
+def _manner(answer: CaseResult) -> object:
     """What has to stay the same for a smaller input to show the same fault."""
     raised = answer.outcome.raised
     return (raised.kind, raised.frames[-1:]) if raised else next(iter(answer.flaws.items()), None)
 
 
-def example_of(exercise: Exercise, answer: Answer) -> Example:
+def example_of(exercise: Exercise, answer: CaseResult) -> Example:
     part, flaw = next(iter(answer.flaws.items()))
     args, expected, actual = answer.case.args, answer.case.expected[part], answer.parts.get(part)
     is_small = sum(np.size(arg) for arg in args if isinstance(arg, np.ndarray)) <= _MAX_WORKED
@@ -98,7 +98,7 @@ def example_of(exercise: Exercise, answer: Answer) -> Example:
     )
 
 
-def _remark(exercise: Exercise, answer: Answer, part: str) -> str:
+def _remark(exercise: Exercise, answer: CaseResult, part: str) -> str:
     flaw, actual, value = answer.flaws[part], answer.parts.get(part), answer.outcome.value
     if exercise.driver and isinstance(value, dict):
         value = next(iter(value.values()), None)

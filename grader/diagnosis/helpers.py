@@ -10,15 +10,15 @@ import numpy as np
 from grader.authoring import Course, Exercise
 from grader.diagnosis.axes import Axes
 from grader.grading.cases import PUBLIC_SEED, cases_for, solve_if_valid
-from grader.grading.subject import Answer, Subject, judge
+from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.records import Finding, Suspect
-from grader.sandbox.messages import Call, Outcome
+from grader.sandbox.messages import Call, CallResult
 
 _MAX_NUMBERS = 5_000  # these arguments come from the worker, and the reference runs on them in the host
 
 
-def blame(public: Subject, failure: Answer, course: Course) -> tuple[Finding, Suspect] | None:
+def blame(public: StudentFunction, failure: CaseResult, course: Course) -> tuple[Finding, Suspect] | None:
     theirs = public.program.defined_names() - {public.program.name}
     helpers = {exercise.id: exercise for exercise in course.exercises if exercise.id in theirs}
     if not helpers:
@@ -41,16 +41,16 @@ def _calls(watched: Any) -> Iterator[tuple[str, list[Any], Any]]:
                 yield name, args, result
 
 
-def _went_wrong(helper: Exercise, args: list[Any], result: Any, public: Subject) -> bool:
+def _went_wrong(helper: Exercise, args: list[Any], result: Any, public: StudentFunction) -> bool:
     if helper.driver or helper.observe:
         # A generator or a callable does not come back from the worker, so try the helper on its own cases.
-        subject = public._replace(exercise=helper, program=public.program.helper(helper.id))
-        answers, _stop = subject.answer(cases_for(helper, PUBLIC_SEED).all)
+        student = public._replace(exercise=helper, program=public.program.helper(helper.id))
+        answers, _stop = student.answer(cases_for(helper, PUBLIC_SEED).all)
         return any(answer.flaws for answer in answers)
     if len(args) != len(helper.takes) or not all(map(_is_as_declared, args, Axes(helper).names)):
         return False
     case = solve_if_valid(helper, tuple(args))
-    return bool(case and judge(helper, case, Outcome(result, None, (), "", None)).flaws)
+    return bool(case and judge(helper, case, CallResult(result, None, (), "", None)).flaws)
 
 
 def _is_as_declared(arg: Any, axes: list[str]) -> bool:

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.diagnosis import catalogue
-from grader.diagnosis.conduct import line_counts
+from grader.diagnosis.broken_rules import line_counts
 from grader.diagnosis.edits import Edit, edits_of
 from grader.diagnosis.edits.changes import Kind
 from grader.grading.cases import Case
-from grader.grading.subject import Answer, Subject, judge
+from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
-from grader.records import Place, Suspect
+from grader.records import SourceLocation, Suspect
 from grader.sandbox.messages import Call, Patch
 from grader.submissions.program import Program
 
@@ -33,20 +33,22 @@ class Candidate(NamedTuple):
     patch: Patch
     edit: Edit
 
-    def place(self, program: Program) -> Place:
+    def place(self, program: Program) -> SourceLocation:
         first_line = program.statements[self.patch.module][self.patch.position].line
         return program.files[self.patch.module].source.place(first_line + self.edit.line - 1)
 
 
 class Location(NamedTuple):
     suspects: list[Suspect]
-    remaining: catalogue.Theory | None = None  # the known mistakes that are left once the line is mended
+    remaining: catalogue.MistakeCombination | None = None  # the known mistakes that are left once the line is mended
 
 
-def candidates_for(subject: Subject, lines: set[tuple[str, int]] | None, base: Patch | None = None) -> list[Candidate]:
+def candidates_for(
+    student: StudentFunction, lines: set[tuple[str, int]] | None, base: Patch | None = None
+) -> list[Candidate]:
     """The likeliest first. With a `base`, further edits of that patch."""
     found: dict[Patch, Candidate] = {}
-    for module, (path, statements) in subject.program.code.modules.items():
+    for module, (path, statements) in student.program.code.modules.items():
         for position, statement in enumerate(statements):
             if base and (base.module, base.position) != (module, position):
                 continue
@@ -60,14 +62,14 @@ def candidates_for(subject: Subject, lines: set[tuple[str, int]] | None, base: P
 
 
 class _Search:
-    def __init__(self, public: Subject, hidden: Subject, hidden_cases: Sequence[Case]) -> None:
+    def __init__(self, public: StudentFunction, hidden: StudentFunction, hidden_cases: Sequence[Case]) -> None:
         self.public = public._replace(seconds=min(public.seconds, _BATCH_SECONDS))
         self.hidden = hidden._replace(seconds=min(hidden.seconds, _BATCH_SECONDS))
         self.hidden_cases = hidden_cases
         self.budget = MAX_CANDIDATES
         self.max_steps = 0
 
-    def run(self, answers: Sequence[Answer], base: Patch | None) -> Location | None:
+    def run(self, answers: Sequence[CaseResult], base: Patch | None) -> Location | None:
         cases = [answer.case for answer in answers]
         before = _flaws(answers)
         survivors, stepping_stones = self._sift(answers, base)
@@ -84,17 +86,17 @@ class _Search:
         if improved:
             candidate, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
             # Cutting out what raises always helps, and the mistake that is left is then the edit's own.
-            if not _probe(answers).outcome.raised and (theory := self._theory_after(candidate)):
-                return Location([self._suspect(candidate, alone=False)], theory)
+            if not _probe(answers).outcome.raised and (combination := self._theory_after(candidate)):
+                return Location([self._suspect(candidate, alone=False)], combination)
             if location := self._with_second_edit(candidate, tried):
                 return location
         return self._by_way_of(stepping_stones, cases)
 
-    def _theory_after(self, candidate: Candidate) -> catalogue.Theory | None:
+    def _theory_after(self, candidate: Candidate) -> catalogue.MistakeCombination | None:
         hidden = self._try(self.hidden, self.hidden_cases, candidate.patch)
         return catalogue.identify(self.public.exercise, hidden) if hidden else None
 
-    def _with_second_edit(self, candidate: Candidate, tried: Sequence[Answer]) -> Location | None:
+    def _with_second_edit(self, candidate: Candidate, tried: Sequence[CaseResult]) -> Location | None:
         first = self._suspect(candidate, alone=False)
         second = self.run(tried, candidate.patch)
         if second is None:
@@ -109,13 +111,13 @@ class _Search:
         But an edit can also bring a known mistake in. So this counts only if a second edit then mends that.
         """
         for candidate in stepping_stones[:_MAX_STEPPING_STONES]:
-            theory = self._theory_after(candidate)
-            tried = self._try(self.public, cases, candidate.patch) if theory else None
+            combination = self._theory_after(candidate)
+            tried = self._try(self.public, cases, candidate.patch) if combination else None
             if tried and _flaws(tried) and (location := self._with_second_edit(candidate, tried)):
                 return location
         return None
 
-    def _sift(self, answers: Sequence[Answer], base: Patch | None) -> tuple[list[Candidate], list[Candidate]]:
+    def _sift(self, answers: Sequence[CaseResult], base: Patch | None) -> tuple[list[Candidate], list[Candidate]]:
         """The edits that do better on one case, and those that turn it into the result of a known mistake."""
         exercise, probe = self.public.exercise, _probe(answers)
         known = set() if base else catalogue.results_of_mistakes(exercise, probe.case) - {catalogue.key_of(probe)}
@@ -140,7 +142,7 @@ class _Search:
         return self._promising(survivors, answers, probe), stepping_stones
 
     def _promising(
-        self, survivors: list[tuple[int, Candidate]], answers: Sequence[Answer], probe: Answer
+        self, survivors: list[tuple[int, Candidate]], answers: Sequence[CaseResult], probe: CaseResult
     ) -> list[Candidate]:
         """Where answers are few, such as labels, many edits get one case right by luck. Two more sort them out."""
         others = [answer for answer in answers if answer is not probe]
@@ -153,7 +155,7 @@ class _Search:
             :_MAX_SURVIVORS
         ]
 
-    def _lines_run(self, answers: Sequence[Answer], base: Patch | None) -> set[tuple[str, int]]:
+    def _lines_run(self, answers: Sequence[CaseResult], base: Patch | None) -> set[tuple[str, int]]:
         statements = self.public.program.code.modules
         patch = base and base._replace(line=statements[base.module].statements[base.position].line)
         run = self.public.run([Call(answer.case.args, "lines", patch) for answer in answers])
@@ -162,8 +164,8 @@ class _Search:
         self.max_steps = _STEP_FACTOR * max([5_000, *(sum(count.values()) for count in counts)])
         return {place for count in counts for place in count}
 
-    def _try(self, subject: Subject, cases: Sequence[Case], patch: Patch) -> list[Answer] | None:
-        answers, stop = subject.answer(cases, patch=patch, max_steps=self.max_steps)
+    def _try(self, student: StudentFunction, cases: Sequence[Case], patch: Patch) -> list[CaseResult] | None:
+        answers, stop = student.answer(cases, patch=patch, max_steps=self.max_steps)
         return None if stop else answers
 
     def _confirmed(self, fixes: Sequence[Candidate]) -> list[Candidate]:
@@ -185,21 +187,24 @@ class _Search:
 
 
 def locate(
-    public: Subject, answers: Sequence[Answer], hidden: Subject, hidden_answers: Sequence[Answer]
+    public: StudentFunction,
+    answers: Sequence[CaseResult],
+    hidden: StudentFunction,
+    hidden_answers: Sequence[CaseResult],
 ) -> Location | None:
     """`answers` are the student's, on the public cases."""
     return _Search(public, hidden, [answer.case for answer in hidden_answers]).run(answers, None)
 
 
-def _flaws(answers: Sequence[Answer]) -> set[tuple[int, str]]:
+def _flaws(answers: Sequence[CaseResult]) -> set[tuple[int, str]]:
     return {(position, part) for position, answer in enumerate(answers) for part in answer.flaws}
 
 
-def _size(answer: Answer) -> int:
+def _size(answer: CaseResult) -> int:
     return sum(getattr(arg, "size", 0) for arg in answer.case.args)
 
 
-def _probe(answers: Sequence[Answer]) -> Answer:
+def _probe(answers: Sequence[CaseResult]) -> CaseResult:
     """The first failure: exercises list their plainest cases first, where a second mistake is least in the way."""
     return next(answer for answer in answers if answer.flaws)
 

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.diagnosis.catalogue import Theory, as_function
+from grader.diagnosis.catalogue import MistakeCombination, as_function
 from grader.grading.compare import flaw
-from grader.grading.marking import Marking
-from grader.grading.subject import Answer
+from grader.grading.hidden_run import HiddenRun
+from grader.grading.student_function import CaseResult
 from grader.submissions.program import Program
 
 
-def is_untouched(marking: Marking, program: Program) -> bool:
-    exercise, answers = marking.exercise, marking.answers
-    if marking.status not in ("todo", "failed"):
+def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
+    exercise, answers = hidden_run.exercise, hidden_run.answers
+    if hidden_run.status not in ("todo", "failed"):
         return False
     if program.computes_nothing:
-        return marking.status == "todo" or all(_is_blank(answer.outcome.value) for answer in answers)
-    skeletons = [Theory((), as_function(exercise, form)) for form in exercise.skeletons]
+        return hidden_run.status == "todo" or all(_is_blank(answer.outcome.value) for answer in answers)
+    skeletons = [MistakeCombination((), as_function(exercise, form)) for form in exercise.skeletons]
     return any(all(_same(skeleton.answer(exercise, a.case), a) for a in answers) for skeleton in skeletons)
 
 
@@ -29,7 +29,7 @@ def _is_blank(value: object) -> bool:
     return value is None or (isinstance(value, int | float | np.ndarray) and not np.any(value))
 
 
-def _same(skeleton: Answer, answer: Answer) -> bool:
+def _same(skeleton: CaseResult, answer: CaseResult) -> bool:
     if skeleton.outcome.raised or answer.outcome.raised:
         return False
     return all(

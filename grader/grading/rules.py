@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from grader.authoring import Avoids, NoLoops, PeakMemory
 from grader.grading.cases import fixed_inputs
-from grader.records import Place
-from grader.sandbox.messages import Call, Outcome
+from grader.records import SourceLocation
+from grader.sandbox.messages import Call, CallResult
 from grader.submissions.program import Program
 
 # The large input is at least 25 longer on every axis, so a loop over any of them adds more steps than this.
@@ -26,7 +26,7 @@ def calls_for(rule: object) -> list[Call]:
     return []
 
 
-def has_loop(outcomes: Sequence[Outcome]) -> bool | None:
+def has_loop(outcomes: Sequence[CallResult]) -> bool | None:
     """None if the calls did not get far enough to tell."""
     match [outcome.watched for outcome in outcomes[1:]]:
         case [[int(small), _], [int(large), _]] if not outcomes[1].raised:
@@ -36,14 +36,14 @@ def has_loop(outcomes: Sequence[Outcome]) -> bool | None:
     return None
 
 
-def exceeds_memory(rule: PeakMemory, outcomes: Sequence[Outcome]) -> bool | None:
+def exceeds_memory(rule: PeakMemory, outcomes: Sequence[CallResult]) -> bool | None:
     if any(outcome.raised or not isinstance(outcome.watched, int) for outcome in outcomes):
         return None
     limits = [rule.limit(*args) for args in fixed_inputs(rule.cases)]
     return any(outcome.watched > limit for outcome, limit in zip(outcomes, limits, strict=True))
 
 
-def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, Place]]:
+def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, SourceLocation]]:
     names = set(rule.names)
     their_own = program.defined_names()
     for module, statement in program.each_statement():

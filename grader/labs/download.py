@@ -14,12 +14,12 @@ import urllib.request
 import zlib
 from pathlib import Path
 
-from grader.disk import writing_to
 from grader.errors import InputError
 from grader.labs.datasets import BATCH_BYTES, CIFAR_FILES, CIFAR_FOLDER
 from grader.language import _
-from grader.outputs import Folder
 from grader.reports.meter import showing
+from grader.storage.disk import writing_to
+from grader.storage.outputs import Folder
 
 URL = "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz"
 MD5 = "c32a1d4ab5d03f1284b67883e8d87530"

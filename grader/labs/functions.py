@@ -12,7 +12,7 @@ from grader.authoring import Course
 from grader.diagnosis.crashes import explain_raised
 from grader.errors import GraderFault
 from grader.grading.compare import as_numbers
-from grader.grading.subject import Seat, Subject
+from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.labs.records import Array
 from grader.language import _
 from grader.pipeline import Grader
@@ -54,7 +54,9 @@ class Reference:
 class Student:
     """Grades the exercises first, and raises Stopped unless they pass."""
 
-    def __init__(self, grader: Grader, seat: Seat, files: Files, needs: Sequence[str], seconds: float | None) -> None:
+    def __init__(
+        self, grader: Grader, slot: WorkerSlot, files: Files, needs: Sequence[str], seconds: float | None
+    ) -> None:
         self._course = grader.course
         ids = {id for need in needs for id in _candidates(need)}
         exercises = {exercise.id: exercise for exercise in grader.course.exercises if exercise.id in ids}
@@ -68,16 +70,16 @@ class Student:
             program = grader.find(submission, exercises[id])
             assert program, "it has just passed"
             exercise = replace(exercises[id], driver=_on_floats)
-            self._subjects[need] = Subject(exercise, program, seat, seconds or _CALL_SECONDS)
+            self._subjects[need] = StudentFunction(exercise, program, slot, seconds or _CALL_SECONDS)
 
     def call(self, exercise: str, *args: Any) -> Any:
-        subject = self._subjects[exercise]
-        run = subject.run([Call(args)])
+        student = self._subjects[exercise]
+        run = student.run([Call(args)])
         if run.stop:
-            raise failure(self, exercise, _why_stopped(run.stop, subject.seconds))
+            raise failure(self, exercise, _why_stopped(run.stop, student.seconds))
         if raised := run.outcomes[0].raised:
             result = ExerciseResult(exercise, "", "", "error", 0)
-            explain_raised(result, raised, subject.program, self._course)
+            explain_raised(result, raised, student.program, self._course)
             lines = [result.summary, *(f"    {place}: {place.code}" for place in result.traceback)]
             raise failure(self, exercise, "\n".join(lines))
         return run.outcomes[0].value

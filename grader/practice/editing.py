@@ -7,9 +7,9 @@ import time
 import zipfile
 from pathlib import Path
 
-from grader.disk import write_whole, writing_to
 from grader.practice.stubs import lines_of
 from grader.practice.workspace import Workspace
+from grader.storage.disk import write_whole, writing_to
 from grader.submissions.submission import Files
 
 

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.practice import database
 from grader.practice.workspace import Workspace
 from grader.records import ExerciseResult, Status
+from grader.storage import database
 
 _MIGRATIONS = [
     [
@@ -26,7 +26,7 @@ _LATEST = """
 """
 
 
-class Standing(NamedTuple):
+class LatestResult(NamedTuple):
     fingerprint: str
     status: Status
     score: float
@@ -48,7 +48,7 @@ class Progress:
     def record(self, results: Iterable[ExerciseResult]) -> None:
         """Grading the same code again is no new attempt."""
         with database.writing(self.path, _MIGRATIONS) as connection:
-            latest = {row[0]: Standing(*row[1:]) for row in connection.execute(_LATEST)}
+            latest = {row[0]: LatestResult(*row[1:]) for row in connection.execute(_LATEST)}
             for result in results:
                 if result.status == "grader_error" or latest.get(result.id) == standing_of(result):
                     continue
@@ -59,10 +59,10 @@ class Progress:
                 rows = [(attempt, *mistake) for mistake in result.mistakes]
                 connection.executemany("INSERT INTO mistakes VALUES (?, ?, ?)", rows)
 
-    def latest(self) -> dict[str, Standing]:
+    def latest(self) -> dict[str, LatestResult]:
         """By exercise, with the one that was worked on last at the end."""
         with database.reading(self.path, _MIGRATIONS) as connection:
-            return {row[0]: Standing(*row[1:]) for row in connection.execute(_LATEST)}
+            return {row[0]: LatestResult(*row[1:]) for row in connection.execute(_LATEST)}
 
     def recurring_mistakes(self) -> list[Recurring]:
         query = """
@@ -88,5 +88,5 @@ class Progress:
             return int(connection.execute("SELECT shown FROM hints WHERE exercise = ?", (exercise,)).fetchone()[0])
 
 
-def standing_of(result: ExerciseResult) -> Standing:
-    return Standing(result.fingerprint, result.status, result.score)
+def standing_of(result: ExerciseResult) -> LatestResult:
+    return LatestResult(result.fingerprint, result.status, result.score)

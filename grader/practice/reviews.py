@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from fsrs import Card, Rating, Scheduler, State
 
-from grader.practice import database
 from grader.practice.workspace import Workspace
+from grader.storage import database
 
 _SOON = timedelta(minutes=10)
 # The columns are our own, so that the file does not hang on how the library chooses to store a card.
@@ -24,7 +24,7 @@ _MIGRATIONS = [
 ]
 
 
-class Answer(NamedTuple):
+class QuizAttempt(NamedTuple):
     item: str  # a kind of problem, or a concept question's id
     seed: str
     part: str
@@ -45,7 +45,7 @@ class Reviews:
                 item: datetime.fromisoformat(due) for item, due in connection.execute("SELECT item, due FROM cards")
             }
 
-    def keep(self, answer: Answer, now: datetime) -> None:
+    def keep(self, answer: QuizAttempt, now: datetime) -> None:
         with database.writing(self.path, _MIGRATIONS) as connection:
             connection.execute("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (now.isoformat(), *answer))
 

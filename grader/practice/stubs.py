@@ -7,9 +7,9 @@ import re
 import textwrap
 
 from grader.authoring import Course
-from grader.disk import read_bytes
+from grader.catalog.selection import BUILT_IN
 from grader.language import _
-from grader.selection import BUILT_IN
+from grader.storage.disk import read_bytes
 from grader.submissions.source import from_python
 from grader.submissions.statements import ParsedFile
 
@@ -33,9 +33,12 @@ def given_to_students(course_name: str, course: Course) -> tuple[dict[str, bytes
     """Returns the given files, and a line on each file of exercises/ that students do not get."""
     if course_name in BUILT_IN:
         return {}, []
-    from grader.custom import given, recipes  # The built-in courses start sooner without these.
+    from grader.catalog import (
+        given_files,  # The built-in courses start sooner without these.
+        sources,
+    )
 
-    files, withheld = given.given_by(recipes.recipe_of(course_name), course)
+    files, withheld = given_files.given_by(sources.source_of(course_name), course)
     message = _("Students do not get exercises/{name}: {reason}.")
     notes = [message.format(name=name, reason=reason.rstrip(".。")) for name, reason in withheld.items()]
     return {name: read_bytes(path, MAX_FILE_MB) for name, path in files.items()}, notes

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.disk import write_file, write_whole, writing_to
 from grader.errors import InputError
 from grader.language import _
+from grader.storage.disk import write_file, write_whole, writing_to
 
 FORMAT = 1
 STATE = ".gradlings"

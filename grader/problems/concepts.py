@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from grader import toml
 from grader.language import _
 from grader.problems.model import Option, Part, Problem, Slip
+from grader.storage import toml
 
 TOPICS = (
     "linear_algebra",

@@ -10,7 +10,7 @@ from grader.errors import InputError
 from grader.language import _
 from grader.problems.catalogue import generate
 from grader.problems.model import Paper, Problem
-from grader.sheets.roster import Student, identity
+from grader.storage.roster import Student, identity
 
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no word, number or date that a spreadsheet would change
 _MAX_REDRAWS = 300

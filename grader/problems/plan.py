@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader import toml
 from grader.errors import InputError
 from grader.language import _
 from grader.problems.catalogue import DIFFICULTIES, check_kind, check_name
 from grader.problems.papers import Slot
-from grader.sheets.roster import MAX_STUDENTS, Student, read_roster
+from grader.storage import toml
+from grader.storage.roster import MAX_STUDENTS, Student, read_roster
 
 FORMATS = ("html", "pdf", "markdown", "latex", "json", "practice", "moodle", "canvas")
 MAX_PROBLEMS, MAX_IN_ALL = 50, 20_000

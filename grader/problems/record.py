@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from grader.disk import damaged, read_versioned
 from grader.problems.figures import Figure, Line, Spot
 from grader.problems.model import Block, Option, Paper, Part, Problem, ProblemSet, Slip, Table, Values
 from grader.problems.precision import Precision
+from grader.storage.disk import damaged, read_versioned
 
 NAME, VERSION = "record.json", 2
 _MAX_MEGABYTES = 300

@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader import outputs
 from grader.errors import InputError
-from grader.language import _
+from grader.language import _, current_language
 from grader.problems import concepts, record
 from grader.problems.catalogue import DIFFICULTIES, KINDS, choice_form, work
 from grader.problems.formats import files
 from grader.problems.model import Paper, Problem, ProblemSet
 from grader.problems.papers import Slot, apart_from, candidates, draw_paper, draw_practice
 from grader.problems.plan import FORMATS, Plan, slots_of
-from grader.sheets.roster import Student, identity
+from grader.storage import outputs
+from grader.storage.roster import Student, identity
 
 _PAPERS_TO_CHECK = 8
 
@@ -52,7 +52,7 @@ def _formats_in(folder: Path) -> list[str]:
 def printed_papers(earlier: ProblemSet, plan: Plan) -> dict[str, Paper]:
     """Gives the recorded papers by student, if the plan asks for the same exam. They are never drawn again."""
     before, after = (list(map(_in_effect, slots)) for slots in (slots_of(_settings_of(earlier)), plan.slots))
-    if (earlier.seed, earlier.language, before) != (plan.seed, _("en"), after):
+    if (earlier.seed, earlier.language, before) != (plan.seed, current_language(), after):
         return {}
     return {identity(paper.id): paper for paper in earlier.papers}
 

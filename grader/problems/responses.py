@@ -11,9 +11,9 @@ from grader.errors import InputError
 from grader.language import _
 from grader.problems.marking import Mark, mark_problem
 from grader.problems.model import Paper, ProblemSet
-from grader.sheets import roster, spreadsheets
-from grader.sheets.roster import Student, identity
-from grader.sheets.spreadsheets import Row, Sheet, key
+from grader.storage import roster, spreadsheets
+from grader.storage.roster import Student, identity
+from grader.storage.spreadsheets import Row, Sheet, key
 
 NAME = "responses.csv"
 

@@ -10,8 +10,8 @@ from grader.language import _, listed
 from grader.problems.answers import read_number
 from grader.problems.arithmetic import Unreadable
 from grader.problems.precision import Precision
-from grader.sheets import spreadsheets
-from grader.sheets.spreadsheets import Row, Sheet
+from grader.storage import spreadsheets
+from grader.storage.spreadsheets import Row, Sheet
 
 KINDS = ("svm-table", "softmax-loss")
 _MAX_SAMPLES, _MAX_CLASSES, _MAX_SCORE, _MAX_PLACES = 20, 10, 10_000, 4

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from grader.language import _
 from grader.records import Report
 from grader.reports import wording
-from grader.reports.text import printable
+from grader.text import printable
 
 
 @functools.cache

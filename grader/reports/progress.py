@@ -10,7 +10,7 @@ from rich.text import Text
 
 from grader.authoring import Course, Exercise
 from grader.language import _, listed, ngettext
-from grader.records import Place, Status
+from grader.records import SourceLocation, Status
 from grader.reports.terminal import grid, mark, text
 
 Statuses = Mapping[str, Status]
@@ -58,7 +58,7 @@ def print_recurring(mistakes: Sequence[tuple[str, str, int, list[str]]], console
         console.print(grid((Text(), text(_(message), "dim"))))
 
 
-def print_next(exercise: Exercise | None, where: Place | str, is_started: bool, console: Console) -> None:
+def print_next(exercise: Exercise | None, where: SourceLocation | str, is_started: bool, console: Console) -> None:
     console.print()
     if exercise is None:
         console.print(text(_("Every exercise passes. `grade pack` makes the zip to hand in."), "bold green"))

@@ -17,7 +17,7 @@ from grader.language import _, labelled, listed
 from grader.records import Example, ExerciseResult, Report, Status, total
 from grader.reports import wording
 from grader.reports.prose import Prose
-from grader.reports.text import printable
+from grader.text import printable
 
 _MAX_WIDTH = 100
 _MAX_SUMMARY_ROWS = 14

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from grader.authoring import show
 from grader.language import _, listed
-from grader.records import Example, ExerciseResult, Place, Report, Status
+from grader.records import Example, ExerciseResult, Report, SourceLocation, Status
 
 _MAX_OUTPUT_LINES = 4
 _MAX_OUTPUT_WIDTH = 72
 
 
-class Entry(NamedTuple):
+class TextSpan(NamedTuple):
     text: str
     is_wrong: bool
 
@@ -75,7 +75,7 @@ def failed_checks(result: ExerciseResult) -> list[str]:
     return [check.name for check in result.checks if not check.score] if result.score else []
 
 
-def locations(result: ExerciseResult) -> dict[Place, str]:
+def locations(result: ExerciseResult) -> dict[SourceLocation, str]:
     """The lines to show, each once, with the reason if it is a suspect."""
     return dict.fromkeys(result.traceback, "") | dict(result.suspects)
 
@@ -106,24 +106,24 @@ def digits_to_tell_apart(example: Example) -> int:
     return next((n for n in range(4, 10) if not alike(example.expected, example.actual, example.wrong, n)), 10)
 
 
-def rows_of(value: Any, wrong: Any = None, digits: int = 4) -> list[list[Entry]] | None:
+def rows_of(value: Any, wrong: Any = None, digits: int = 4) -> list[list[TextSpan]] | None:
     """A matrix as its rows. None for a value of any other shape."""
     is_matrix = isinstance(value, list) and value and all(isinstance(row, list) and row for row in value)
     if not is_matrix or isinstance(value[0][0], list):
         return None
     return [
-        [Entry(show(number, digits), bool(wrong and wrong[i][j])) for j, number in enumerate(row)]
+        [TextSpan(show(number, digits), bool(wrong and wrong[i][j])) for j, number in enumerate(row)]
         for i, row in enumerate(value)
     ]
 
 
-def pieces_of(value: Any, wrong: Any = None, digits: int = 4) -> list[Entry]:
+def pieces_of(value: Any, wrong: Any = None, digits: int = 4) -> list[TextSpan]:
     """Any value on one line, cut into pieces so that the wrong numbers can be marked."""
     if isinstance(value, str):
-        return [Entry(value, False)]
+        return [TextSpan(value, False)]
     if not isinstance(value, list):
-        return [Entry(show(value, digits), bool(wrong))]
-    pieces = [Entry("[", False)]
+        return [TextSpan(show(value, digits), bool(wrong))]
+    pieces = [TextSpan("[", False)]
     for position, item in enumerate(value):
-        pieces += [Entry(", ", False)] * bool(position) + pieces_of(item, wrong and wrong[position], digits)
-    return [*pieces, Entry("]", False)]
+        pieces += [TextSpan(", ", False)] * bool(position) + pieces_of(item, wrong and wrong[position], digits)
+    return [*pieces, TextSpan("]", False)]

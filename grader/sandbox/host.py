@@ -17,7 +17,7 @@ from typing import Any
 from grader.errors import GraderFault
 from grader.language import _
 from grader.sandbox import clock, limits, wire
-from grader.sandbox.messages import Frame, Job, Outcome, Raised, Run, Stop, StopReason
+from grader.sandbox.messages import CallResult, Frame, Job, Raised, Run, Stop, StopReason
 from grader.sandbox.processes import Sandbox
 
 _EXIT_SECONDS = 0.05
@@ -52,7 +52,7 @@ class Worker:
     def run(self, job: Job, seconds: float) -> Run:
         """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
         request = pickle.dumps(job)
-        outcomes: list[Outcome] = []
+        outcomes: list[CallResult] = []
         stops: list[Stop] = []
         # Blocking pipes in a thread work on every system, which select() and signals do not.
         exchange = threading.Thread(target=self._exchange, args=(job, request, outcomes, stops), daemon=True)
@@ -87,7 +87,7 @@ class Worker:
             self._exit_code = self._process.end()
         return self._exit_code
 
-    def _exchange(self, job: Job, request: bytes, outcomes: list[Outcome], stops: list[Stop]) -> None:
+    def _exchange(self, job: Job, request: bytes, outcomes: list[CallResult], stops: list[Stop]) -> None:
         received = 0
         try:
             self._process.requests.write(request)
@@ -143,10 +143,10 @@ class Worker:
         return len(sizes) > max_files or sum(sizes) > max_bytes
 
 
-def _outcome(reply: Any) -> Outcome:
+def _outcome(reply: Any) -> CallResult:
     match reply:
         case [value, raised, list(changed), str(output), watched] if all(type(item) is int for item in changed):
-            return Outcome(value, _raised(raised), tuple(changed), output[: limits.OUTPUT_CHARACTERS], watched)
+            return CallResult(value, _raised(raised), tuple(changed), output[: limits.OUTPUT_CHARACTERS], watched)
     raise wire.Garbled
 
 

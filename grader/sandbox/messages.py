@@ -86,7 +86,7 @@ class Raised(NamedTuple):
     frames: tuple[Frame, ...]  # in the student's files only, outermost first
 
 
-class Outcome(NamedTuple):
+class CallResult(NamedTuple):
     """One call. Student code could have forged any of this, and any text in it may spell out the input."""
 
     value: Any
@@ -108,5 +108,5 @@ class Stop(NamedTuple):
 
 
 class Run(NamedTuple):
-    outcomes: list[Outcome]
+    outcomes: list[CallResult]
     stop: Stop | None

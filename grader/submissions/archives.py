@@ -12,10 +12,10 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from typing import IO
 
-from grader.decoding import decode
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.entries import DAMAGE, Entry, as_text, is_their_work
+from grader.storage.decoding import decode
+from grader.submissions.submitted_files import DAMAGE, SubmittedFile, as_text, is_their_work
 
 _UTF8_FLAG = 0x800
 _TAR_ENDING = re.compile(r"\.(tar|tgz|tar\.\w+)\Z", re.I)
@@ -25,7 +25,7 @@ _MAX_TAR_BYTES = 2**30
 @contextlib.contextmanager
 def members(
     file: IO[bytes], name: str, encoding: str | None = None, names_matter: bool = False
-) -> Iterator[list[Entry]]:
+) -> Iterator[list[SubmittedFile]]:
     """Gives them in the order of their paths. A folder's path ends in a slash.
 
     If `names_matter`, names in a code page that cannot be told are an error, which `encoding` settles.
@@ -49,7 +49,7 @@ def members(
         yield sorted(entries, key=lambda entry: entry.path)
 
 
-def _in_zip(archive: zipfile.ZipFile, name: str, encoding: str | None, names_matter: bool) -> list[Entry]:
+def _in_zip(archive: zipfile.ZipFile, name: str, encoding: str | None, names_matter: bool) -> list[SubmittedFile]:
     infos = archive.infolist()
     unmarked = [info.filename for info in infos if not info.flag_bits & _UTF8_FLAG and not info.filename.isascii()]
     try:
@@ -59,7 +59,7 @@ def _in_zip(archive: zipfile.ZipFile, name: str, encoding: str | None, names_mat
             raise
         decoded = {}
     return [
-        Entry(decoded.get(info.filename, info.filename), info.file_size, functools.partial(archive.open, info))
+        SubmittedFile(decoded.get(info.filename, info.filename), info.file_size, functools.partial(archive.open, info))
         for info in infos
     ]
 
@@ -72,7 +72,7 @@ def _decoded(names: Sequence[str], archive: str, encoding: str | None) -> list[s
     return decode(saved, archive, encoding, western="cp850").split("\n")
 
 
-def _in_tar(file: IO[bytes], name: str, plain: IO[bytes]) -> list[Entry]:
+def _in_tar(file: IO[bytes], name: str, plain: IO[bytes]) -> list[SubmittedFile]:
     """A compressed tar can only be read from its start, so it is first expanded into `plain`."""
     with tarfile.open(fileobj=file) as compressed:
         stream = compressed.fileobj
@@ -92,7 +92,7 @@ def _in_tar(file: IO[bytes], name: str, plain: IO[bytes]) -> list[Entry]:
     for member in tarfile.TarFile(fileobj=plain, encoding="utf-8"):
         refusal = "" if member.isfile() or member.isdir() else is_a_link(as_text(member.name))
         path = member.name + ("/" if member.isdir() else "")
-        entries.append(Entry(path, member.size, functools.partial(open_member, member), refusal))
+        entries.append(SubmittedFile(path, member.size, functools.partial(open_member, member), refusal))
     return entries
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from grader.records import Place
+from grader.records import SourceLocation
 from grader.sandbox.messages import Code, Module, Statement
 from grader.submissions.statements import DEFINITIONS, IMPORTS, STAR, ParsedFile, TopLevel
 
@@ -53,7 +53,7 @@ class Program:
         return node if isinstance(node, DEFINITIONS) else None
 
     @property
-    def place_of_definition(self) -> Place | None:
+    def place_of_definition(self) -> SourceLocation | None:
         return self.place(self.path, self.definition.lineno) if self.definition else None
 
     @property
@@ -78,7 +78,7 @@ class Program:
     def each_statement(self) -> Iterator[tuple[str, TopLevel]]:
         return ((module, s) for module, statements in self.statements.items() for s in statements)
 
-    def place(self, path: str, line: int) -> Place | None:
+    def place(self, path: str, line: int) -> SourceLocation | None:
         """None for a path that is not the student's, which a worker may well claim."""
         sources = (file.source for file in self.files.values())
         return next((source.place(line) for source in sources if source.path == path), None)

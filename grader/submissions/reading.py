@@ -10,9 +10,12 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.entries import (
+from grader.submissions.notebook import from_notebook
+from grader.submissions.source import Source, from_python
+from grader.submissions.submission import Files
+from grader.submissions.submitted_files import (
     MAX_TOTAL_BYTES,
-    Entry,
+    SubmittedFile,
     content,
     is_their_work,
     kind_of,
@@ -20,9 +23,6 @@ from grader.submissions.entries import (
     size_to_read,
     without_ending,
 )
-from grader.submissions.notebook import from_notebook
-from grader.submissions.source import Source, from_python
-from grader.submissions.submission import Files
 
 MAX_SOURCE_FILES = 500
 MAX_ENTRIES = 20_000
@@ -74,7 +74,7 @@ def no_such_path(path: Path) -> str:
     return message
 
 
-def read_entries(title: str, entries: Iterable[Entry]) -> Files:
+def read_entries(title: str, entries: Iterable[SubmittedFile]) -> Files:
     """Archives among them are read too."""
     reader = _Reader(title)
     reader.read(entries, depth=0)
@@ -92,7 +92,7 @@ class _Reader:
         self.refused: dict[str, str] = {}
         self.entries = self.bytes = self.code = 0
 
-    def read(self, entries: Iterable[Entry], depth: int) -> None:
+    def read(self, entries: Iterable[SubmittedFile], depth: int) -> None:
         for entry in entries:
             self.entries += 1
             if kind_of(entry.path):
@@ -106,7 +106,7 @@ class _Reader:
                     self.refused[entry.path] = str(error)
             self._check()
 
-    def _read_one(self, entry: Entry, depth: int) -> None:
+    def _read_one(self, entry: SubmittedFile, depth: int) -> None:
         if kind_of(entry.path) != "archive":
             self.sources.append(_source(entry))
             self.code += len(self.sources[-1].text)
@@ -136,7 +136,7 @@ def too_much(path: object) -> InputError:
     return _TooMuch(message.format(path=path, entries=MAX_ENTRIES, sources=MAX_SOURCE_FILES, **sizes))
 
 
-def _source(entry: Entry) -> Source:
+def _source(entry: SubmittedFile) -> Source:
     return (from_notebook if kind_of(entry.path) == "notebook" else from_python)(entry.path, content(entry))
 
 

@@ -21,12 +21,12 @@ _MAX_JOINS = 60
 _CLASS = "class _:\n"
 
 
-class Problem(NamedTuple):
+class SyntaxIssue(NamedTuple):
     line: int
     message: str
 
 
-def syntax_error(text: str) -> Problem | None:
+def syntax_error(text: str) -> SyntaxIssue | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -34,20 +34,20 @@ def syntax_error(text: str) -> Problem | None:
             compile(text, "<student>", "exec", dont_inherit=True)
     except SyntaxError as error:
         message = error.msg.partition(" (detected at line")[0]  # which would count from the start of this text
-        return Problem(min(error.lineno or 1, text.count("\n") or 1), f"{type(error).__name__}: {message}")
+        return SyntaxIssue(min(error.lineno or 1, text.count("\n") or 1), f"{type(error).__name__}: {message}")
     except (ValueError, RecursionError, MemoryError) as error:
-        return Problem(1, f"SyntaxError: {str(error) or 'too deeply nested'}")
+        return SyntaxIssue(1, f"SyntaxError: {str(error) or 'too deeply nested'}")
     return None
 
 
-def repaired(text: str, first_line: int, is_legacy: bool) -> tuple[str, list[Problem]]:
+def repaired(text: str, first_line: int, is_legacy: bool) -> tuple[str, list[SyntaxIssue]]:
     """Text that parses, and the errors in it that belong to no definition."""
     if is_legacy and (syntax_error(text) or python2.OLD_METHODS.search(text)):
         text = python2.converted(python2.with_tabs_expanded(text))
     if not syntax_error(text):
         return text, []
     result = []
-    loose: list[Problem] = []
+    loose: list[SyntaxIssue] = []
     line = first_line
     for piece in _pieces(text):
         if is_legacy and syntax_error(piece):
@@ -96,7 +96,7 @@ def _pieces(text: str) -> list[str]:
     return pieces
 
 
-def _misplaced_definition(piece: str, problem: Problem) -> int:
+def _misplaced_definition(piece: str, problem: SyntaxIssue) -> int:
     """Where a `def` starts that is indented by accident, and so would break the function above it too."""
     offset = sum(len(line) + 1 for line in piece.split("\n")[: problem.line - 1])
     is_misplaced = problem.message.startswith("IndentationError") and "expected" not in problem.message.split()
@@ -117,7 +117,7 @@ def _fell_out_of(before: list[str], piece: str) -> int:
     return 0 if any(isinstance(node, ast.Return | ast.Raise) for node in ast.walk(last)) else count
 
 
-def _stand_in(piece: str, problem: Problem, line: int, loose: list[Problem]) -> str:
+def _stand_in(piece: str, problem: SyntaxIssue, line: int, loose: list[SyntaxIssue]) -> str:
     problem = problem._replace(line=line + problem.line - 1)
     fail = f"{RAISE_SYNTAX_ERROR}({problem.message!r}, {problem.line})"
     definition = _DEFINITION.match(piece)

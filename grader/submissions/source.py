@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
-from grader.records import Place
+from grader.records import SourceLocation
 
 MAX_CODE_BYTES = 2**20
 
@@ -50,11 +50,11 @@ class Source:
     def _lines(self) -> list[str]:
         return "".join(cell.text for cell in self.shown).split("\n")
 
-    def place(self, line: int) -> Place:
+    def place(self, line: int) -> SourceLocation:
         line = min(max(line, 1), len(self._lines))
         index = bisect.bisect_right(self.first_lines, line) - 1
         cell = self.cells[index].number if self.cells else None
-        return Place(self.path, line - self.first_lines[index] + 1, cell, self._lines[line - 1].strip()[:200])
+        return SourceLocation(self.path, line - self.first_lines[index] + 1, cell, self._lines[line - 1].strip()[:200])
 
 
 def with_plain_newlines(text: str) -> str:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from grader.submissions.repair import Problem, repaired
+from grader.submissions.repair import SyntaxIssue, repaired
 from grader.submissions.source import Source
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -78,7 +78,7 @@ class ParsedFile:
         self.source = source
         self.is_legacy = is_legacy
         self.statements: list[TopLevel] = []
-        self.unreadable: list[Problem] = []
+        self.unreadable: list[SyntaxIssue] = []
         for cell, first_line in zip(source.cells, source.first_lines, strict=False):
             text, loose = repaired(cell.text, first_line, is_legacy)
             self.unreadable += loose

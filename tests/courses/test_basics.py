@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from grader.loading import load_course
+from grader.catalog.loading import load_course
 
 COURSE = load_course("basics")
 

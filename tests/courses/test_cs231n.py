@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from grader.loading import load_course
+from grader.catalog.loading import load_course
 
 OURS = load_course("cs231n").folder
 

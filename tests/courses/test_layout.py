@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import grader.courses
-from grader.selection import BUILT_IN, built_in
+from grader.catalog.selection import BUILT_IN, built_in
 
 CHAPTERS = [(name, chapter) for name in BUILT_IN for chapter in built_in(name).chapters]
 EXERCISES = [

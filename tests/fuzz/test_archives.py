@@ -13,9 +13,9 @@ from grader.classroom import enrolment, pages
 from grader.classroom.intake import Intake
 from grader.classroom.store import Store
 from grader.errors import InputError
-from grader.outputs import Folder
-from grader.submissions.entries import is_their_work
+from grader.storage.outputs import Folder
 from grader.submissions.reading import read
+from grader.submissions.submitted_files import is_their_work
 
 PIECES = [
     *"_/\\.- :%\n\t1a李é٣𠮷",

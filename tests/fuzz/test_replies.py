@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from grader.loading import load_course
+from grader.catalog.loading import load_course
 from grader.pipeline import Grader
 from grader.reports import as_json, page, terminal
 from grader.reports.ci import github, junit, platforms

@@ -4,11 +4,11 @@ import math
 import numpy as np
 import pytest
 
+from grader.catalog.loading import load_course
 from grader.labs import datasets
 from grader.labs.catalogue import labs
 from grader.labs.functions import Reference, Student
 from grader.labs.running import run_lab
-from grader.loading import load_course
 from grader.pipeline import Grader
 from grader.submissions.reading import read
 
@@ -54,6 +54,6 @@ def student(sandbox):
 
         def load(path, *needs, seconds=None):
             grader = Grader(load_course("basics"), sandbox, "tests")
-            return Student(grader, seats.enter_context(grader.seat()), read(path), needs, seconds)
+            return Student(grader, seats.enter_context(grader.slot()), read(path), needs, seconds)
 
         yield load

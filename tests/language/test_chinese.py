@@ -105,8 +105,8 @@ def test_panels_align_and_lines_break_as_chinese_does(grade):
 
 def test_hand_calculations_leave_no_english(monkeypatch):
     from grader import language
+    from grader.catalog.loading import load_course
     from grader.grading.cases import PUBLIC_SEED, cases_for
-    from grader.loading import load_course
 
     monkeypatch.setattr(language, "_translations", language._translations)
     language.use_language("zh")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.practice import database
+from grader.storage import database
 
 RIGHT = "W - lr * dW"
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.problems import plan, setting
+from grader.problems import plan, problem_sets
 from grader.problems.catalogue import KINDS
 
 
@@ -34,7 +34,7 @@ def whole_set(tmp_path_factory, awkward_name):
         "difficulty": "hard",
         "formats": [name for name in plan.FORMATS if name != "pdf"],
     }
-    setting.write_set(plan.make_plan(None, flags), folder, False, lambda: None)
+    problem_sets.write_set(plan.make_plan(None, flags), folder, False, lambda: None)
     return folder
 
 

@@ -13,7 +13,7 @@ from grader.problems.catalogue import DIFFICULTIES, KINDS
 from grader.problems.formats import documents
 from grader.problems.marking import mark_problem
 from grader.problems.plan import make_plan
-from grader.problems.setting import write_set
+from grader.problems.problem_sets import write_set
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from grader.problems import record
 from grader.problems.formats import marks
 from grader.problems.responses import mark_sheet
 from grader.problems.score_table import read_table
-from grader.sheets import spreadsheets
-from grader.sheets.roster import read_roster
+from grader.storage import spreadsheets
+from grader.storage.roster import read_roster
 
 RECORD = Path(__file__).parent / "record-1.json"  # as version 1 wrote it: never regenerate it
 ROSTER = [["id", "name"], ["00417", "Ada Quill"], ["00418", "赵磊"], ["00419", "Müller, Zoë"], ["00420", "郑爽"]]

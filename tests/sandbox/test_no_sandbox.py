@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.loading import load_course
+from grader.catalog.loading import load_course
+from grader.catalog.selection import select
 from grader.pipeline import Grader
 from grader.sandbox.processes import Sandbox
-from grader.selection import select
 from grader.submissions.reading import read
 
 RIGHT = "def gd_step(W, dW, lr): return W - lr * dW"
@@ -91,7 +91,7 @@ def machine(root):
             shutil.copytree(root / package, folder / package)
         for answers in ("exercises", "solutions", "right_answers"):
             shutil.copytree(root / answers, folder / "grader" / "courses" / "basics" / answers)
-        shutil.copytree(root / "grader" / "shipping" / "scaffold", folder / "course")
+        shutil.copytree(root / "grader" / "publishing" / "scaffold", folder / "course")
         (folder / "results").mkdir()
         (folder / "answer.py").write_text(RIGHT)
         subprocess.run(["chmod", "-R", "go+rX", folder], check=True)

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.loading import load_course
+from grader.catalog.loading import load_course
+from grader.catalog.selection import select
 from grader.pipeline import Grader
 from grader.sandbox import clock, limits
 from grader.sandbox.processes import Sandbox
-from grader.selection import select
 from grader.submissions.reading import read
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it pins processes to a core")

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from grader.loading import load_course
+from grader.catalog.loading import load_course
+from grader.catalog.selection import select
 from grader.pipeline import Grader
 from grader.sandbox.processes import Sandbox
-from grader.selection import select
 from grader.submissions.reading import read
 
 UNRULY = [

@@ -10,14 +10,14 @@ from grader.classroom.layouts import blackboard, canvas, folders, gradescope, mo
 from grader.errors import InputError
 from grader.language import _
 from grader.submissions.archives import members
-from grader.submissions.entries import Entry, content, kind_of
+from grader.submissions.submitted_files import SubmittedFile, content, kind_of
 
 _LMS = {"gradescope": gradescope.sort, "moodle": moodle.sort, "blackboard": blackboard.sort, "canvas": canvas.sort}
 _ENOUGH = 0.4  # of the entries that could hold code: a stray file or two must not decide
 
 
 def sort(
-    entries: Sequence[Entry], layout: str | None, chapter_files: Collection[str], archive: str | None
+    entries: Sequence[SubmittedFile], layout: str | None, chapter_files: Collection[str], archive: str | None
 ) -> tuple[str, Download]:
     """`archive` is the name of the source, unless that is a folder."""
     if layout != "folders" and (found := _from_an_lms(entries, layout)):
@@ -35,7 +35,7 @@ def sort(
     return "folders", folders.sort(entries, chapter_files)
 
 
-def _from_an_lms(entries: Sequence[Entry], layout: str | None) -> tuple[str, Download] | None:
+def _from_an_lms(entries: Sequence[SubmittedFile], layout: str | None) -> tuple[str, Download] | None:
     while entries:
         tops = {entry.path.partition("/")[0] for entry in entries}
         for name in [layout] if layout else _LMS:
@@ -50,7 +50,7 @@ def _from_an_lms(entries: Sequence[Entry], layout: str | None) -> tuple[str, Dow
     return None
 
 
-def _unwrapped(entries: Sequence[Entry]) -> list[Entry]:
+def _unwrapped(entries: Sequence[SubmittedFile]) -> list[SubmittedFile]:
     """What is in the one folder that holds everything. Nothing if there is no such folder."""
     parts = [entry.path.partition("/") for entry in entries]
     if len({(top, slash) for top, slash, _rest in parts}) != 1:
@@ -58,7 +58,7 @@ def _unwrapped(entries: Sequence[Entry]) -> list[Entry]:
     return [entry._replace(path=rest) for entry, (_top, _slash, rest) in zip(entries, parts, strict=True) if rest]
 
 
-def _is_a_download(entry: Entry) -> bool:
+def _is_a_download(entry: SubmittedFile) -> bool:
     try:
         with members(io.BytesIO(content(entry)), entry.path) as inside:
             found = _from_an_lms(inside, None)

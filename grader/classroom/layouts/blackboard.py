@@ -9,19 +9,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from grader.classroom.handins import Download, HandIn, Query, Sender
-from grader.decoding import decode
+from grader.classroom.handins import Download, HandIn, ReviewItem, Sender
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.entries import Entry, content
+from grader.storage.decoding import decode
+from grader.submissions.submitted_files import SubmittedFile, content
 
 _NAME = re.compile(r"([^/]+?_[^/]+?)_[^_/]+_(20\d\d(?:-\d\d){5})(?:_(.+)|\.txt)", re.S | re.A)
 _WHO = re.compile(r"[^:：\n]*[:：] *([^\n]*?) *\(([^()\n]+)\) *\r?$", re.M)
 _FILE = re.compile(r"^\t[^:\n]+: *(.+?)\r?\n\t[^:\n]+: *(.+?)\r?$", re.M)
 
 
-def sort(entries: Sequence[Entry]) -> Download:
-    attempts: dict[tuple[str, datetime], list[tuple[Entry, str]]] = defaultdict(list)
+def sort(entries: Sequence[SubmittedFile]) -> Download:
+    attempts: dict[tuple[str, datetime], list[tuple[SubmittedFile, str]]] = defaultdict(list)
     records: dict[tuple[str, datetime], str] = {}
     strays = {}
     for entry in entries:
@@ -38,18 +38,18 @@ def sort(entries: Sequence[Entry]) -> Download:
 
     senders = _senders({head for head, _when in attempts}, records)
     handins: dict[str, HandIn] = {}
-    queries = []
+    to_check = []
     for (head, time), files in sorted(attempts.items(), key=lambda attempt: attempt[0][1], reverse=True):
         # The record has the names that the student gave, which Blackboard may have mangled.
         originals = {saved: original for original, saved in _FILE.findall(records.get((head, time), ""))}
         files += [(strays.pop(saved), saved) for saved in originals if saved in strays]
         if (sender := senders[head]).id in handins:
             message = _("The attempt of {time} was followed by a later one, and only that counts.")
-            queries.append(Query(sender.id, message.format(time=time)))
+            to_check.append(ReviewItem(sender.id, message.format(time=time)))
         else:
             own = [entry._replace(path=originals.get(entry.path, name)) for entry, name in files]
             handins[sender.id] = HandIn([sender], own, time=time.astimezone())
-    return Download(list(handins.values()), list(strays.values()), queries)
+    return Download(list(handins.values()), list(strays.values()), to_check)
 
 
 def _time(text: str) -> datetime | None:

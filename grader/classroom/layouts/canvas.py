@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from statistics import median_low
 from typing import NamedTuple
 
-from grader.classroom.handins import Download, HandIn, Query, Sender, functions_in
+from grader.classroom.handins import Download, HandIn, ReviewItem, Sender, functions_in
 from grader.language import _
-from grader.submissions.entries import Entry
+from grader.submissions.submitted_files import SubmittedFile
 
 _ANONYMOUS = re.compile(r"(late_)?anon_([^_]+)_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+)", re.I | re.S | re.A)
 _IDS = re.compile(r"(?:^|_)(?=(\d{1,20})_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+))", re.S | re.A)
@@ -21,36 +21,36 @@ class _Upload(NamedTuple):
     sender: Sender
     is_late: bool
     file_id: str
-    entry: Entry
+    entry: SubmittedFile
 
 
-def sort(entries: Sequence[Entry]) -> Download:
+def sort(entries: Sequence[SubmittedFile]) -> Download:
     readings = {entry: list(_readings(entry)) for entry in entries}
     plain = [found[0] for found in readings.values() if len(found) == 1 and found[0].file_id]
     uploads: dict[Sender, list[_Upload]] = defaultdict(list)
-    queries = []
+    to_check = []
     for entry, found in readings.items():
         if found:
             upload = next((upload for upload in found if _is_plausible(upload, plain)), found[0])
             uploads[upload.sender].append(upload)
             if upload is not found[0]:
                 message = _("Its name can be read in two ways. It was taken to be from {name}, with the id {id}.")
-                queries.append(Query(entry.path, message.format(name=upload.sender.name, id=upload.sender.id)))
+                to_check.append(ReviewItem(entry.path, message.format(name=upload.sender.name, id=upload.sender.id)))
     if 2 * len({sender.id for sender in uploads}) <= len(uploads):  # as in ada_2026_10_hw.py: that is no id
         return Download([], list(entries), [])
     handins = [
         HandIn(
             [sender],
-            _latest(own, queries),
+            _latest(own, to_check),
             is_late=any(upload.is_late for upload in own),
             upload=max(int(upload.file_id or 0) for upload in own),
         )
         for sender, own in uploads.items()
     ]
-    return Download(handins, [entry for entry, found in readings.items() if not found], queries)
+    return Download(handins, [entry for entry, found in readings.items() if not found], to_check)
 
 
-def _readings(entry: Entry) -> Iterator[_Upload]:
+def _readings(entry: SubmittedFile) -> Iterator[_Upload]:
     """Several, if the student's name or the file's holds numbers too."""
     top, slash, rest = entry.path.partition("/")
     if match := _ANONYMOUS.fullmatch(top):
@@ -73,11 +73,11 @@ def _is_plausible(upload: _Upload, plain: Sequence[_Upload]) -> bool:
     return len(upload.sender.id) >= id_length and abs(len(upload.file_id) - file_id_length) <= 1
 
 
-def _latest(uploads: Sequence[_Upload], queries: list[Query]) -> list[Entry]:
+def _latest(uploads: Sequence[_Upload], to_check: list[ReviewItem]) -> list[SubmittedFile]:
     def age(upload: _Upload) -> tuple[int, int, str]:
         return int(upload.file_id or 0), len(upload.entry.path), upload.entry.path
 
-    kept: dict[str, Entry] = {}
+    kept: dict[str, SubmittedFile] = {}
     for upload in sorted(uploads, key=age, reverse=True):
         entry, name = upload.entry, _REPEAT.sub("", upload.entry.path)
         if name not in kept:
@@ -86,11 +86,11 @@ def _latest(uploads: Sequence[_Upload], queries: list[Query]) -> list[Entry]:
             kept[entry.path] = entry
         else:
             message = _("{file} was handed in again later, and only the later one counts.")
-            queries.append(Query(f"{upload.sender.name} ({upload.sender.id})", message.format(file=entry.path)))
+            to_check.append(ReviewItem(f"{upload.sender.name} ({upload.sender.id})", message.format(file=entry.path)))
     return list(kept.values())
 
 
-def _are_parts(older: Entry, newer: Entry) -> bool:
+def _are_parts(older: SubmittedFile, newer: SubmittedFile) -> bool:
     """part-1.py and part-2.py are no resubmission, which shows in their having no function in common."""
     old, new = functions_in([older]), functions_in([newer])
     return bool(new) and older.path != newer.path and old.isdisjoint(new)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from grader.classroom.handins import Download, HandIn, Sender
-from grader.submissions.entries import Entry, kind_of, without_ending
+from grader.submissions.submitted_files import SubmittedFile, kind_of, without_ending
 
 
-def sort(entries: Sequence[Entry], chapter_files: Collection[str]) -> Download:
+def sort(entries: Sequence[SubmittedFile], chapter_files: Collection[str]) -> Download:
     handins: dict[str, HandIn] = {}
     strays = []
     for entry in entries:
@@ -22,7 +22,9 @@ def sort(entries: Sequence[Entry], chapter_files: Collection[str]) -> Download:
     return Download(list(handins.values()), strays, [])
 
 
-def is_a_class(folder: str, inside: Sequence[Entry], chapter_files: Collection[str], archive: str | None) -> bool:
+def is_a_class(
+    folder: str, inside: Sequence[SubmittedFile], chapter_files: Collection[str], archive: str | None
+) -> bool:
     """Tells whether the only folder of a source holds the students, rather than being the only student's."""
     loose = [entry.path for entry in inside if "/" not in entry.path and kind_of(entry.path)]
     others = {entry.path.partition("/")[0] for entry in inside if "/" in entry.path and kind_of(entry.path)}

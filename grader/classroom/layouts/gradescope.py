@@ -9,17 +9,17 @@ from typing import Any
 
 import yaml
 
-from grader.classroom.handins import Download, HandIn, Query, Sender
+from grader.classroom.handins import Download, HandIn, ReviewItem, Sender
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.entries import Entry, content
+from grader.submissions.submitted_files import SubmittedFile, content
 
 _METADATA = "submission_metadata.yml"
 _MAX_METADATA_BYTES = 64 * 2**20
 _LONG_AGO = datetime.fromtimestamp(0, timezone.utc)
 
 
-def sort(entries: Sequence[Entry]) -> Download:
+def sort(entries: Sequence[SubmittedFile]) -> Download:
     metadata = next((entry for entry in entries if entry.path == _METADATA), None)
     handins = _read(metadata) if metadata else {}
     strays = []
@@ -30,17 +30,17 @@ def sort(entries: Sequence[Entry]) -> Download:
         elif entry is not metadata:
             strays.append(entry)
     seen: set[str] = set()
-    queries = []
+    to_check = []
     for folder, handin in sorted(handins.items(), key=lambda pair: (pair[1].time or _LONG_AGO, pair[0]), reverse=True):
         for sender in [sender for sender in handin.senders if sender.id in seen]:
             handin.senders.remove(sender)
             message = _("{file} was handed in again later, and only the later one counts.")
-            queries.append(Query(sender.id, message.format(file=folder)))
+            to_check.append(ReviewItem(sender.id, message.format(file=folder)))
         seen.update(sender.id for sender in handin.senders)
-    return Download([handin for handin in handins.values() if handin.senders], strays, queries)
+    return Download([handin for handin in handins.values() if handin.senders], strays, to_check)
 
 
-def _read(entry: Entry) -> dict[str, HandIn]:
+def _read(entry: SubmittedFile) -> dict[str, HandIn]:
     try:
         # This loader gives only strings, lists and dicts. So it runs nothing, and ids keep their leading zeros.
         document = yaml.load(content(entry, _MAX_METADATA_BYTES), getattr(yaml, "CBaseLoader", yaml.BaseLoader))

@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 
 from grader.classroom.handins import Download, HandIn, Sender
-from grader.submissions.entries import Entry
+from grader.submissions.submitted_files import SubmittedFile
 
 # For group work the number is the group's, and students who are in no group share a folder that has none.
 _NAME = re.compile(r"([^/]*?)(?:_([0-9]+))?_assignsubmission_[a-z]+(?:_/|/|_)(.*)", re.S)
 
 
-def sort(entries: Sequence[Entry]) -> Download:
+def sort(entries: Sequence[SubmittedFile]) -> Download:
     handins: dict[Sender, HandIn] = {}
     strays = []
     for entry in entries:

@@ -20,7 +20,7 @@ from grader.problems.formats import mathml, pictures
 from grader.problems.marking import status_words
 from grader.problems.model import LETTERS, Paper, Table
 from grader.problems.notation import convert
-from grader.reports.text import printable
+from grader.text import printable
 
 Syntax = Literal["html", "md", "tex"]
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -13,7 +13,7 @@ from grader.problems.figures import Figure
 from grader.problems.formats.mathml import with_tex
 from grader.problems.model import Block, Part, Problem, Table
 from grader.problems.notation import num
-from grader.reports.text import printable
+from grader.text import printable
 
 Attach = Callable[[Figure], str]  # stores a picture, and gives its address
 

@@ -13,7 +13,7 @@ from grader.problems.formats import as_json, documents
 from grader.problems.formats.plain import to_plain
 from grader.problems.marking import Mark
 from grader.problems.responses import Result
-from grader.sheets import spreadsheets
+from grader.storage import spreadsheets
 
 
 def files(title: str, results: Sequence[Result]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from html import escape
 from latex2mathml.converter import convert as tex_to_mathml
 
 from grader.problems.notation import convert, links
-from grader.reports.text import printable
+from grader.text import printable
 
 _NUMBER = re.compile(r"(-?[0-9]+(?:\.[0-9]+|(?:\\,[0-9]{3})*))")
 _PLACEHOLDER = "<mn>0</mn>"

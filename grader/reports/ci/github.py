@@ -13,7 +13,7 @@ from grader.language import _, listed
 from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
-from grader.reports.text import printable
+from grader.text import printable
 
 _MAX_MESSAGE = 4000
 _MAX_SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB whole

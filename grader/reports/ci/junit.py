@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
-from grader.reports.text import printable
+from grader.text import printable
 
 
 def render(report: Report) -> str:

@@ -12,7 +12,7 @@ from grader.language import _
 from grader.records import Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
-from grader.reports.text import printable
+from grader.text import printable
 
 # With the 5 KB or so of a long explanation for each exercise, this stays far below PrairieLearn's 1 MB.
 _MAX_TEXT = 10_000

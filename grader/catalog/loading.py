@@ -1,0 +1,18 @@
+"""Turns the value of --course into a course."""
+
+from __future__ import annotations
+
+from grader.authoring import Course
+from grader.catalog.selection import BUILT_IN, built_in
+
+
+def load_course(name: str) -> Course:
+    """A built-in course, an instructor's folder, or a TOML file in such a folder."""
+    if name in BUILT_IN:
+        return built_in(name)
+    from grader.catalog import (
+        settings,
+        sources,  # the built-in courses start sooner without these
+    )
+
+    return settings.apply(sources.source_of(name))

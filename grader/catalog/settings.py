@@ -1,0 +1,151 @@
+"""course.toml: picks the exercises, and sets points, limits, packages and how much feedback is shown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from importlib import metadata, util
+from typing import Any
+
+from grader.authoring import Chapter, Course
+from grader.authoring._course import Policy
+from grader.catalog.given_files import given_by
+from grader.catalog.selection import BUILT_IN, built_in, did_you_mean, select
+from grader.catalog.sources import CourseSource
+from grader.errors import InputError
+from grader.installation import distributions_by_package
+from grader.language import _, listed
+from grader.records import FEEDBACK_LEVELS
+from grader.storage import toml
+
+FORMAT = 1
+_KEYS = {
+    "format": int,
+    "name": str,
+    "base": str,
+    "exercises": list,
+    "points": dict,
+    "timeout": int | float,
+    "memory_mb": int,
+    "packages": list,
+    "feedback": str,
+}
+_ALWAYS_THERE = ("numpy", "scipy")
+
+
+class _Wrong(Exception):
+    def __init__(self, key: str, cause: str) -> None:
+        self.key, self.cause = key, cause
+
+
+def apply(source: CourseSource) -> Course:
+    own, settings, path = source
+    if isinstance(version := settings.get("format"), int) and version > FORMAT:
+        raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
+    toml.check(settings, _KEYS, path)
+    try:
+        course = _picked(_joined(own, settings.get("base")), settings.get("exercises"))
+        name = settings.get("name") or (own or course).name
+        packages = _with_dependencies(_packages(settings.get("packages", course.packages)))
+        given = given_by(source, course).files
+        return replace(course, name=name, packages=packages, policy=_policy(course, settings), given=given)
+    except _Wrong as wrong:
+        message = _("In {path}, {key}: {cause}")
+        raise InputError(message.format(path=path, key=wrong.key, cause=wrong.cause)) from None
+
+
+def _joined(own: Course | None, base_name: str | None) -> Course:
+    if own and base_name is None:
+        return own
+    base = built_in(_one_of("base", base_name or "basics", BUILT_IN))
+    if own is None:
+        return base
+    for names in ([e.id for e in (*base.exercises, *own.exercises)], [c.file for c in (*base.chapters, *own.chapters)]):
+        for name in names:
+            if names.count(name) > 1:
+                raise _Wrong("base", _("that course has a {name} too. Rename yours.").format(name=name))
+    added = [replace(chapter, folder=own.folder) for chapter in own.chapters]
+    return replace(
+        base,
+        chapters=[*base.chapters, *added],
+        editions={edition: [*chapters, *added] for edition, chapters in base.editions.items()},
+        groups={**base.groups, **own.groups},
+        packages=list(dict.fromkeys([*base.packages, *own.packages])),
+    )
+
+
+def _picked(course: Course, names: Sequence[object] | None) -> Course:
+    if names is None:
+        return course
+    if not names:
+        raise _Wrong("exercises", _("it lists none."))
+    try:
+        ids = {exercise.id for exercise in select(course, ",".join(map(str, names)))}
+    except InputError as error:
+        raise _Wrong("exercises", str(error)) from None
+    # What the instructor picked is asked of everyone, whichever edition their files look like.
+    return replace(course, chapters=_keeping(course.chapters, ids), editions={}, infer_edition=None)
+
+
+def _keeping(chapters: Sequence[Chapter], ids: Collection[str]) -> list[Chapter]:
+    kept = []
+    for chapter in chapters:
+        left_out = [e.target or e.id for e in chapter.exercises if e.id not in ids and "." not in e.target]
+        if exercises := [exercise for exercise in chapter.exercises if exercise.id in ids]:
+            kept.append(replace(chapter, exercises=exercises, left_out=left_out))
+    return kept
+
+
+def _policy(course: Course, settings: Mapping[str, Any]) -> Policy:
+    ids = [exercise.id for exercise in course.exercises]
+    points = settings.get("points", {})
+    for id, value in points.items():
+        if id not in ids:
+            raise _Wrong(f"points.{id}", _("the course has no such exercise.") + did_you_mean(id, ids))
+        _between(f"points.{id}", value, 0, 10_000)
+    for key, low, high in (("timeout", 0.1, 3600), ("memory_mb", 64, 65_536)):
+        _between(key, settings.get(key, low), low, high)
+    feedback = _one_of("feedback", settings.get("feedback", "full"), FEEDBACK_LEVELS)
+    return Policy(points, settings.get("timeout"), settings.get("memory_mb"), feedback)
+
+
+def _between(key: str, value: Any, low: float, high: float) -> None:
+    if type(value) not in (int, float) or not low <= value <= high:
+        raise _Wrong(key, _("give a number from {low} to {high}.").format(low=low, high=high))
+
+
+def _one_of(key: str, value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        raise _Wrong(key, _("give one of {choices}.").format(choices=listed(choices)) + did_you_mean(value, choices))
+    return value
+
+
+def _packages(names: Sequence[Any]) -> Sequence[str]:
+    for name in names:
+        if name in ("grader", "reference"):
+            raise _Wrong("packages", _("{name} holds the answers.").format(name=name))
+        if not isinstance(name, str) or not name.isidentifier() or util.find_spec(name) is None:
+            cause = _("{name} is not installed. Give each package by the name that is imported, such as sklearn.")
+            raise _Wrong("packages", cause.format(name=name))
+    return names
+
+
+def _with_dependencies(packages: Sequence[str]) -> list[str]:
+    """A package is of no use to students unless what it imports can be read too."""
+    found = list(packages)
+    providers = {} if set(found) <= set(_ALWAYS_THERE) else distributions_by_package()
+    for package in found:  # it grows
+        needs = [need for name in providers.get(package, ()) for need in metadata.requires(name) or ()]
+        needed = {_canonical(need) for need in needs if "extra" not in need.partition(";")[2]}
+        found += [
+            name
+            for name, distributions in providers.items()
+            if name not in found and name.isidentifier() and needed & set(map(_canonical, distributions))
+            if name != "__pycache__" and util.find_spec(name)
+        ]
+    return found
+
+
+def _canonical(requirement: str) -> str:
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()

@@ -1,0 +1,61 @@
+"""Finds what an instructor's course is made of."""
+
+from __future__ import annotations
+
+import traceback
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from grader.authoring import Course
+from grader.catalog import importing, practice_reader
+from grader.catalog.public_cases import with_public_cases
+from grader.catalog.selection import BUILT_IN, did_you_mean
+from grader.errors import GraderFault, InputError
+from grader.language import _
+from grader.storage import toml
+
+CODE, SETTINGS, FROZEN = "course.py", "course.toml", "practice.json"
+
+
+class CourseSource(NamedTuple):
+    custom_course: Course | None  # the instructor's exercises, if there are any
+    settings: dict[str, Any]
+    path: Path  # of the settings
+
+    @property
+    def folder(self) -> Path:
+        """This holds exercises/ and solutions/."""
+        return self.custom_course.folder if self.custom_course else self.path.parent
+
+
+def source_of(name: str) -> CourseSource:
+    if name in BUILT_IN:
+        return CourseSource(None, {"name": name, "base": name}, Path(SETTINGS))
+    path = Path(name) if Path(name).suffix.lower() == ".toml" else Path(name, SETTINGS)
+    code, frozen = path.with_name(CODE), path.with_name(FROZEN)
+    if frozen.is_file():
+        return CourseSource(*practice_reader.thaw(frozen), frozen)
+    if not path.is_file() and (path == Path(name) or not code.is_file()):
+        message = _("There is no course {name}: it is not built in, nor a folder with a course.toml or a course.py.")
+        raise InputError(message.format(name=name) + did_you_mean(name, BUILT_IN))
+    return CourseSource(_run(code) if code.is_file() else None, toml.read(path) if path.is_file() else {}, path)
+
+
+def _run(code: Path) -> Course:
+    """This is the instructor's code, and is trusted."""
+    try:
+        found = importing.run(code).get("COURSE")
+        if isinstance(found, Course):
+            found.exercises_among(found.ids)  # This imports them, so that a broken module is the author's error.
+    except (Exception, SystemExit) as error:
+        raise InputError(authors_error(error, code)) from error
+    if not isinstance(found, Course):
+        raise InputError(_("{path} has to define COURSE = Course(...).").format(path=code))
+    return with_public_cases(found)
+
+
+def authors_error(error: BaseException, code: Path = Path(CODE)) -> str:
+    """With the last line of course.py that it passed through."""
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename.endswith(CODE)]
+    where = f"{code}:{lines[-1]}" if lines else code
+    return str(error) if isinstance(error, GraderFault) else f"{where}: {type(error).__name__}: {error}"

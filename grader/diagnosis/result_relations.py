@@ -1,0 +1,174 @@
+"""Explains a wrong result by its relation to the right one: scaled, shifted, transposed, or a term astray.
+
+A relation is found on the public cases, and must then hold on every hidden one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.authoring import Exercise
+from grader.diagnosis.axes import Axes
+from grader.grading.compare import Array, flaw, parts_of
+from grader.grading.student_function import CaseResult
+from grader.language import _, translated_name
+from grader.records import Finding
+
+_SHIFT = ""  # the name of a term that is 1 everywhere
+_MAX_TERMS = 3
+
+
+class _Scale(NamedTuple):
+    """A factor that varies with the input: an axis's length, its reciprocal, or just 1."""
+
+    axis: str = ""
+    power: int = 0
+
+    def at(self, sizes: Mapping[str, int]) -> float:
+        return float(sizes.get(self.axis, 1) ** self.power)
+
+
+class _Sample(NamedTuple):
+    actual: Array
+    sizes: Mapping[str, int]
+    terms: Mapping[str, Array]
+
+
+def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Finding | None:
+    if any(answer.outcome.raised for answer in answers):
+        return None
+    if all(answer.outcome.value is None for answer in answers):
+        message = _("It returns None. Look for a missing `return`, or one that only some paths reach.")
+        return Finding("returns_nothing", message)
+    if isinstance(exercise.returns, str) or exercise.observe:
+        return None
+    names = ", ".join(exercise.returns)
+    if all(_is_right(exercise, answer, _reversed(answer.outcome.value)) for answer in answers):
+        message = _("The results are right, but in the wrong order. It should return ({names}).")
+        return Finding("results_swapped", message.format(names=names))
+    if not any(answer.parts for answer in answers):
+        message = _("It does not return {count} results. It should return ({names}).")
+        return Finding("results_miscounted", message.format(count=len(exercise.returns), names=names))
+    return None
+
+
+def _reversed(value: object) -> object:
+    return value[::-1] if isinstance(value, list) else None
+
+
+def _is_right(exercise: Exercise, answer: CaseResult, value: object) -> bool:
+    parts = parts_of(exercise, value, answer.case.args)
+    return not any(flaw(parts.get(name), right) for name, right in answer.case.expected.items())
+
+
+def relation(
+    exercise: Exercise, part: str, public: Sequence[CaseResult], hidden: Sequence[CaseResult]
+) -> Finding | None:
+    answers = [*public, *hidden]
+    if exercise.observe or any(answer.flaws.get(part) in ("raised", "type", "finite") for answer in answers):
+        return None
+    if any(part not in answer.case.expected for answer in answers):
+        return None
+
+    def always(reshape: Callable[[Array, Array], Array]) -> bool:
+        pairs = ((np.asarray(answer.parts[part]), answer.case.expected[part]) for answer in answers)
+        return all(actual.size == right.size and not flaw(reshape(actual, right), right) for actual, right in pairs)
+
+    if always(lambda actual, right: actual.reshape(right.shape)):
+        message = _(
+            "{part} holds the right numbers in the wrong shape. NumPy would broadcast it without complaint, and "
+            "give wrong results later. Look at keepdims, reshape, and the shape of the array that you fill."
+        )
+        return Finding("result_shape", message.format(part=part))
+    if always(lambda actual, right: actual.T):
+        message = _("{part} is transposed: its rows are the right result's columns. Look at the order of the axes.")
+        return Finding("result_transposed", message.format(part=part))
+    if any(answer.flaws.get(part) == "shape" for answer in answers):
+        return None
+    return _fitted(part, _samples(exercise, part, public), _samples(exercise, part, hidden))
+
+
+def _samples(exercise: Exercise, part: str, answers: Sequence[CaseResult]) -> list[_Sample]:
+    axes, samples = Axes(exercise), []
+    for answer in answers:
+        right = answer.case.expected[part]
+        terms = (exercise.terms(*answer.case.args) if exercise.terms else {}).get(part) or {part: right}
+        arrays = {name: np.broadcast_to(term, right.shape) for name, term in {**terms, _SHIFT: 1.0}.items()}
+        samples.append(_Sample(np.asarray(answer.parts[part]), axes.sizes(answer.case.args), arrays))
+    return samples
+
+
+def _fitted(part: str, public: Sequence[_Sample], hidden: Sequence[_Sample]) -> Finding | None:
+    names = [name for name in public[0].terms if name != _SHIFT]
+    if len(names) > _MAX_TERMS:
+        return None
+    scales = [_Scale(), *(_Scale(axis, power) for axis in public[0].sizes for power in (1, -1))]
+    for used in (names, [*names, _SHIFT]):
+        choices = sorted(product(scales, repeat=len(used)), key=lambda choice: sum(map(bool, (s.axis for s in choice))))
+        for choice in choices[:150]:
+            factors = dict(zip(used, choice, strict=True))
+            constants = _constants(public, factors)
+            if constants and all(_holds(sample, factors, constants) for sample in (*public, *hidden)):
+                return _finding(part, factors, constants)
+    return None
+
+
+def _constants(samples: Sequence[_Sample], factors: Mapping[str, _Scale]) -> dict[str, Fraction] | None:
+    """By least squares, and only if each comes out as a simple fraction."""
+    columns = [
+        np.concatenate([sample.terms[name].ravel() * scale.at(sample.sizes) for sample in samples])
+        for name, scale in factors.items()
+    ]
+    actual = np.concatenate([sample.actual.ravel() for sample in samples])
+    if np.abs(actual).max(initial=0) > 1e100:
+        return None
+    solution, _residuals, rank, _singular = np.linalg.lstsq(np.column_stack(columns), actual, rcond=None)
+    if rank < len(columns) or np.abs(solution).max() > 1000:
+        return None
+    return {name: Fraction(value).limit_denominator(100) for name, value in zip(factors, solution, strict=True)}
+
+
+def _holds(sample: _Sample, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> bool:
+    terms = [float(constants[name]) * scale.at(sample.sizes) * sample.terms[name] for name, scale in factors.items()]
+    return not flaw(sample.actual, np.asarray(sum(terms)))
+
+
+def _finding(part: str, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> Finding | None:
+    written = {name: _written(constants[name], scale) for name, scale in factors.items()}
+    shift = written.pop(_SHIFT, "0")
+    if set(written.values()) == {"0"}:
+        message = _("{part} is always {value}, whatever the input. Follow the arguments through to the return.")
+        return Finding("result_constant", message.format(part=part, value=shift))
+    sentences = list(_sentences(part, written))
+    if shift != "0":
+        sentences.append(_("{part} has {value} added to it, on every input.").format(part=part, value=shift))
+    id = "term_factor" if len(set(written.values())) > 1 else "result_scaled" if shift == "0" else "result_shifted"
+    return Finding(id, " ".join([*sentences, _("The rest of it is right.")])) if sentences else None
+
+
+def _sentences(part: str, written: Mapping[str, str]) -> Iterator[str]:
+    if len(set(written.values())) == 1:
+        written = {_("the right value"): next(iter(written.values()))}
+    for name, factor in written.items():
+        if factor == "0":
+            yield _("{part} leaves out {term}.").format(part=part, term=translated_name(name))
+        elif factor == "-1":
+            yield _("{part} has {term} with the wrong sign.").format(part=part, term=translated_name(name))
+        elif factor != "1":
+            yield _("{part} has {term} multiplied by {factor}.").format(
+                part=part, term=translated_name(name), factor=factor
+            )
+
+
+def _written(constant: Fraction, scale: _Scale) -> str:
+    if not scale.axis or not constant:
+        return str(constant)
+    top = scale.axis if scale.power > 0 else ""
+    bottom = [str(constant.denominator)] * (constant.denominator > 1) + [scale.axis] * (scale.power < 0)
+    number = {1: "", -1: "-"}.get(constant.numerator, str(constant.numerator)) if top else str(constant.numerator)
+    return number + top + ("" if not bottom else f"/{bottom[0]}" if len(bottom) == 1 else f"/({''.join(bottom)})")

@@ -1,0 +1,96 @@
+"""A workspace with its course and a grader: grades what changed, remembers it, and knows what comes next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from grader.authoring import Exercise
+from grader.language import _
+from grader.pipeline import Grader, fingerprint
+from grader.practice.progress import LatestResult, Progress, standing_of
+from grader.practice.workspace import Workspace
+from grader.records import Report, SourceLocation
+from grader.storage.database import TooNew, Unavailable
+from grader.submissions.reading import read
+from grader.submissions.submission import Files
+
+
+class WorkspaceSession:
+    """Trouble with the progress file never stops grading: it goes to `warn`, once."""
+
+    def __init__(self, workspace: Workspace, grader: Grader, warn: Callable[[str], None]) -> None:
+        self.workspace = workspace
+        self.grader = grader
+        self.course = grader.course
+        self.progress = Progress(workspace)
+        self.latest_results: dict[str, LatestResult] = {}
+        self.too_new: TooNew | None = None
+        self._warn: Callable[[str], None] | None = warn
+        self._unreadable: Unavailable | None = None
+        try:
+            self.latest_results = self.progress.latest()
+        except Unavailable as error:
+            self._unreadable = error
+            self.too_new = error if isinstance(error, TooNew) else None
+
+    def files(self) -> Files:
+        return read(self.workspace.root)
+
+    def changed(self, files: Files) -> list[Exercise]:
+        submission = self.grader.open(files)
+        return [
+            exercise
+            for exercise in self.course.exercises
+            if (latest := self.latest_results.get(exercise.id)) is None
+            or latest.fingerprint != fingerprint(self.grader.find(submission, exercise))
+        ]
+
+    def refresh(self) -> None:
+        files = self.files()
+        if changed := self.changed(files):
+            self.remember(self.grader.grade(files, changed, ""))
+
+    def remember(self, report: Report) -> None:
+        results = report.exercises[::-1]  # of those that changed together, the course's first is then the one in hand
+        for result in results:
+            if self.latest_results.get(result.id) != standing_of(result):
+                self.latest_results.pop(result.id, None)  # so that it moves to the end
+                self.latest_results[result.id] = standing_of(result)
+        try:
+            if self._unreadable:
+                raise self._unreadable
+            self.progress.record(results)
+        except Unavailable as error:
+            self.complain(error)
+
+    def complain(self, error: Unavailable) -> None:
+        if self._warn:
+            self._warn(_("{reason} Progress is not being saved.").format(reason=error))
+        self._warn = None
+
+    def has_passed(self, exercise: Exercise) -> bool:
+        return exercise.id in self.latest_results and self.latest_results[exercise.id].status == "passed"
+
+    def is_started(self, exercise_id: str) -> bool:
+        return exercise_id in self.latest_results and self.latest_results[exercise_id].status not in ("todo", "missing")
+
+    def up_next(self, among: Sequence[Exercise] | None = None) -> Exercise | None:
+        """The one that was worked on last if it does not pass yet, or else the first such after it."""
+        exercises = list(among or self.course.exercises)
+        positions = {exercise.id: position for position, exercise in enumerate(exercises)}
+        started = [positions[id] for id in self.latest_results if id in positions and self.is_started(id)]
+        wrong = [position for position in started if not self.has_passed(exercises[position])]
+        if wrong:
+            return self._root_cause(exercises[wrong[-1]])
+        start = (started or [0])[-1]
+        return next((e for e in exercises[start:] + exercises[:start] if not self.has_passed(e)), None)
+
+    def _root_cause(self, exercise: Exercise) -> Exercise:
+        """The course's first exercise that this one calls and that does not pass. Itself, if there is none."""
+        program = self.grader.find(self.grader.open(self.files()), exercise)
+        called = program.defined_names() & self.latest_results.keys() if program else set()
+        return next((e for e in self.course.exercises if e.id in called and not self.has_passed(e)), exercise)
+
+    def place_of(self, exercise: Exercise, files: Files) -> SourceLocation | None:
+        program = self.grader.find(self.grader.open(files), exercise)
+        return program.place_of_definition if program else None

@@ -1,0 +1,49 @@
+"""Refuses an output folder in which students would get more than was meant for them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from grader.catalog.given_files import files_in
+from grader.catalog.sources import CODE, SETTINGS
+from grader.errors import InputError
+from grader.language import _
+from grader.practice import workspace
+from grader.storage.outputs import Folder
+
+# Each of these tells that its folder holds an exam, marks, a hidden export or someone's answers.
+_TELLING = ("record.json", "marks.json", "gradebook.csv", "results.sqlite", "autograder.zip", "submission.zip")
+_PUBLIC = (f"{workspace.STATE}/{workspace.MARKER}", ".github/gradlings", ".gitlab/gradlings", "autograder.py")
+
+
+def check_for_students(output: Path, command: str, is_given_whole: bool) -> None:
+    """Of a set-up for CI, only its own folder is to be committed, so the course may lie next to it."""
+    telling = (*_TELLING, CODE, SETTINGS) if is_given_whole else _TELLING
+    found = [path for path in files_in(output) if path.name in telling]
+    if found:  # A given file may have such a name.
+        ours = {name for public in ("handout", command) for name in Folder(output, public).own_names()}
+        found = [path for path in found if path.relative_to(output).as_posix() not in ours]
+    found += files_in(output / workspace.STATE / "old")  # `grade reset` keeps what was tried out here.
+    if found:
+        message = _("Students would get {path} too, and what lies beside it. Choose another --output, or move it away.")
+        raise InputError(message.format(path=found[0]))
+
+
+def check_for_staff(output: Path) -> None:
+    for folder in (output.absolute(), *output.absolute().parents):
+        if any((folder / name).exists() for name in _PUBLIC):
+            message = _("This set-up holds the course's code, but {path} goes to students. Choose another --output.")
+            raise InputError(message.format(path=folder))
+
+
+def check_not_in_handout(output: Path) -> None:
+    for folder in (output.absolute(), *output.absolute().parents):
+        if (folder / "install.py").exists() and (folder / workspace.STATE / workspace.MARKER).exists():
+            message = _("{path} is a handout, so students would get everyone's marks. Choose another --output.")
+            raise InputError(message.format(path=folder))
+
+
+def check_apart(output: Path, course_folder: Path) -> None:
+    is_inside = any(output.resolve().is_relative_to(course_folder.resolve() / n) for n in ("exercises", "solutions"))
+    if is_inside or (output / CODE).exists() or (output / SETTINGS).exists():
+        raise InputError(_("{path} is a course's own folder. Choose another --output.").format(path=output))

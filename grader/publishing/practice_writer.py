@@ -1,0 +1,147 @@
+"""Turns an instructor's exercises into data for practice: public inputs, and what each function gives on them.
+
+No code goes in, except drivers and adapters, which hold no answers. practice_reader.py makes exercises of it again.
+"""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Avoids, Check, Exercise, KeepsArguments, NoLoops, Rule
+from grader.catalog.public_cases import is_hidden, public_inputs
+from grader.catalog.values import Unfreezable, key, to_json
+from grader.diagnosis.catalogue import as_function, combinations_of
+from grader.diagnosis.examples import smallest_for
+from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
+from grader.grading.compare import Args, evaluate
+
+_MAX_PAIRS = 300
+
+
+class OnlyHiddenCases(Unfreezable):
+    """Every case is one that hidden runs draw too, and no look-alike could be made."""
+
+
+def freeze(exercise: Exercise, with_mistakes: bool) -> dict[str, Any]:
+    """Raises Unfreezable where judging takes the instructor's code."""
+    if exercise.observe:
+        raise Unfreezable
+    return _Freezer(exercise, with_mistakes).frozen()
+
+
+class _Freezer:
+    def __init__(self, exercise: Exercise, with_mistakes: bool) -> None:
+        self.exercise = exercise
+        self.with_mistakes = with_mistakes
+        # An exercise that was thawed from a handout has public cases only.
+        self.has_secrets = any(isinstance(check, Check) and check.public for check in exercise.checks)
+        self.inputs: dict[str, tuple[int, Args]] = {}
+
+    def frozen(self) -> dict[str, Any]:
+        exercise = self.exercise
+        # Students cannot shrink an input without the reference, so the small examples are made here.
+        theories = combinations_of(exercise, 1) if self.with_mistakes else []
+        smallest = [case.args for theory in theories if (case := smallest_for(exercise, theory))]
+        examples = self._numbered(args for args in smallest if not self._is_hidden(args))
+        checks = [self._check(check) for check in exercise.checks]
+        fragilities = [[f.id, f.message, self._numbered(self._shown(f.cases))] for f in exercise.fragilities]
+        return {
+            **{name: getattr(exercise, name) for name in ("id", "title", "target", "convention", "returns", "hints")},
+            "takes": dict(exercise.takes),
+            "gradients": dict(exercise.gradients),
+            "checks": checks,
+            "examples": examples,
+            "fragilities": fragilities,
+            "inputs": [to_json(args) for _number, args in self.inputs.values()],
+            "reference": self._results(exercise.reference),
+            "skeletons": [self._results(as_function(exercise, form)) for form in exercise.skeletons],
+            "working": {part: self._lines(work) for part, work in exercise.working.items()},
+            "adapter": _source(exercise.adapter),
+            "driver": _source(exercise.driver),
+            "alternatives": [freeze(other, self.with_mistakes) for other in exercise.alternatives],
+            **self._mistakes(),
+        }
+
+    def _numbered(self, inputs: Iterable[Args]) -> list[int]:
+        return [self.inputs.setdefault(key(args), (len(self.inputs), args))[0] for args in inputs]
+
+    def _is_hidden(self, args: Args) -> bool:
+        return self.has_secrets and is_hidden(self.exercise, args)
+
+    def _shown(self, generate: Generate) -> list[Args]:
+        """A rule or a fragility may share its generator with a check, and so its inputs with the hidden runs."""
+        return fixed_inputs(partial(public_inputs, self.exercise, generate) if self.has_secrets else generate)
+
+    def _check(self, check: Check | Rule) -> dict[str, Any]:
+        common = {"kind": type(check).__name__, "name": check.name, "points": check.points}
+        if isinstance(check, Check):
+            cases = cases_for(self.exercise, PUBLIC_SEED)
+            if not cases.all:
+                raise OnlyHiddenCases
+            # A check with no case to show keeps its points in practice, on the cases of the others.
+            positions = cases.of_check[check.name] or range(len(cases.all))
+            inputs = self._numbered(cases.all[position].args for position in positions)
+            return {**common, "cases": inputs, "parts": list(check.parts)}
+        if isinstance(check, KeepsArguments):
+            return common
+        if isinstance(check, Avoids):
+            return {**common, "names": list(check.names)}
+        shown = self._shown(check.cases)
+        if len(shown) < len(fixed_inputs(check.cases)):
+            raise OnlyHiddenCases
+        common["cases"] = self._numbered(shown)
+        if isinstance(check, NoLoops):
+            return common
+        return {**common, "message": check.message, "limit": [int(check.limit(*args)) for args in shown]}
+
+    def _mistakes(self) -> dict[str, Any]:
+        """Each form's results, and those of the pairs that can be made together."""
+        exercise = self.exercise
+        mistakes = exercise.mistakes if self.with_mistakes else ()
+        forms = [(number, form) for number, mistake in enumerate(mistakes) for form in mistake.forms]
+        steps = [(position, owner, form) for position, (owner, form) in enumerate(forms) if not callable(form)]
+        pairs = [
+            ([first, second], {**one, **other})
+            for (first, owner, one), (second, other_owner, other) in combinations(steps, 2)
+            if owner != other_owner and one.keys().isdisjoint(other)
+        ]
+        singles = [([position], form) for position, (_owner, form) in enumerate(forms)]
+        return {
+            "mistakes": [[mistake.id, mistake.message] for mistake in mistakes],
+            "forms": [owner for owner, _form in forms],
+            "wrong": [
+                [made, self._results(as_function(exercise, form))] for made, form in singles + pairs[:_MAX_PAIRS]
+            ],
+        }
+
+    def _results(self, function: Callable[..., Any]) -> list[Any]:
+        results = []
+        for _number, args in self.inputs.values():
+            try:
+                value = evaluate(self.exercise, function, args)
+            except Exception as error:
+                results.append({"raises": type(error).__name__})
+            else:
+                results.append(to_json(value))
+        return results
+
+    def _lines(self, work: Callable[..., Iterable[str]]) -> list[list[str]]:
+        with np.errstate(all="ignore"):
+            return [list(work(*args)) if sum(map(np.size, args)) <= 50 else [] for _n, args in self.inputs.values()]
+
+
+def _source(function: Callable[..., Any] | None) -> str | None:
+    """Without its comments."""
+    if function is None:
+        return None
+    if function.__name__ == "<lambda>":  # its line may hold anything else as well
+        raise Unfreezable
+    return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(function))))

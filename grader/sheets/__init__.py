@@ -1,1 +1,0 @@
-"""Spreadsheets that instructors bring and get: rosters, responses, overrides and gradebooks."""

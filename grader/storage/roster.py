@@ -1,0 +1,107 @@
+"""A class list: an id for each student, and usually a name."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.language import _
+from grader.storage import spreadsheets
+from grader.storage.spreadsheets import Row, Sheet
+
+MAX_STUDENTS = 2000
+_MAX_LENGTH = 200
+PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")  # Moodle's worksheet has one of these.
+# In order of preference, since an export may have several.
+ID_HEADINGS = (
+    *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
+    *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS, "netid", "githubusername"),
+)
+NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名", "全名", "vollständigername")
+_NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
+
+
+class Student(NamedTuple):
+    id: str
+    name: str
+
+
+def identity(student_id: str) -> str:
+    """What is left of an id after a spreadsheet has dropped its leading zeros, or someone has changed its case."""
+    text = unicodedata.normalize("NFKC", student_id).casefold()
+    match = re.fullmatch(r"0*([0-9]+)([.,]0+)?", text)
+    return match[1] if match else text
+
+
+class Ids:
+    """The ids of a class, to look up one that a person typed or a spreadsheet changed."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for id in ids:
+            self._alike[identity(id)].append(id)
+
+    def find(self, typed: str) -> str | None:
+        alike = self._alike.get(identity(typed), [])
+        return typed if typed in alike else alike[0] if len(alike) == 1 else None
+
+
+def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
+    return students(without_notes(read_sheet(path, encoding)))
+
+
+def without_notes(sheet: Sheet) -> Sheet:
+    """Leaves out the rows that a Canvas gradebook has between its header and its students."""
+    rows = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
+    if not rows:
+        raise InputError(_("{path} lists no students.").format(path=sheet.path))
+    return Sheet(sheet.path, sheet.header, rows)
+
+
+def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
+    return spreadsheets.read(path, has_id, _("{path} has no header row with a column called id."), encoding)
+
+
+def has_id(keys: list[str]) -> bool:
+    return any(heading in keys for heading in ID_HEADINGS)
+
+
+def students(sheet: Sheet, limit: int = MAX_STUDENTS) -> list[Student]:
+    """One for each row."""
+    if len(sheet.rows) > limit:
+        raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=limit))
+    id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(NAME_HEADINGS)
+    # Moodle's list of participants has an ID number only for some.
+    id_columns = [id_column or 0, *(column for heading in ID_HEADINGS for column in sheet.columns([heading]))]
+    halves = sheet.column(("firstname", "givenname")), sheet.column(("lastname", "surname", "familyname"))
+    name_columns = [whole_name] if whole_name is not None else [column for column in halves if column is not None]
+    seen: dict[str, int] = {}
+    found = []
+    for row in sheet.rows:
+        id = next(filter(None, (row.cells[column] for column in id_columns)), "")
+        student = Student(_tidy(id), _tidy(" ".join(row.cells[column] for column in name_columns)))
+        _check(student, sheet, row)
+        if (first := seen.setdefault(identity(student.id), row.number)) != row.number:
+            cause = _("the id {id} is also in row {row}, apart from any leading zeros or capitals.")
+            raise sheet.error(row, cause.format(id=student.id, row=first))
+        found.append(student)
+    return found
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _check(student: Student, sheet: Sheet, row: Row) -> None:
+    if not student.id:
+        raise sheet.error(row, _("the id is empty."))
+    if max(map(len, student)) > _MAX_LENGTH:
+        raise sheet.error(row, _("an id or a name is over {limit} characters.").format(limit=_MAX_LENGTH))
+    if re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d+", student.id):
+        cause = _("a spreadsheet has rounded the id to {id}. Format that column as text, and enter the ids again.")
+        raise sheet.error(row, cause.format(id=student.id))

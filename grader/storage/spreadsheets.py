@@ -1,0 +1,145 @@
+"""CSV as spreadsheets save it, and as they open it safely."""
+
+from __future__ import annotations
+
+import contextlib
+import csv
+import io
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.language import _, listed
+from grader.storage.decoding import decode
+from grader.storage.disk import read_bytes
+from grader.text import printable
+
+MAX_MEGABYTES = 10
+# Where a formula could start, even behind apostrophes. A spreadsheet may start a new cell after a semicolon.
+_BEFORE_FORMULA = r"(^|[;\t\n]){}(?='*\s*[=+\-@＝＋－＠])"
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts them
+    cells: list[str]  # one for each column of the header
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    header: list[str]
+    rows: list[Row]
+
+    def columns(self, names: Iterable[str]) -> list[int]:
+        """The columns that have the first of these names that any has."""
+        keys = list(map(key, self.header))
+        name = next((name for name in names if name in keys), None)
+        return [i for i, heading in enumerate(keys) if heading == name]
+
+    def column(self, names: Iterable[str]) -> int | None:
+        found = self.columns(names)
+        if len(found) > 1:
+            message = _("{path} has two columns called “{name}”. Remove or rename one.")
+            raise InputError(message.format(path=self.path, name=self.header[found[0]]))
+        return found[0] if found else None
+
+    def cells(self, *wanted: Sequence[str]) -> Iterator[tuple[Row, list[str]]]:
+        """Gives each row with its cell under each wanted heading, which may have several names or be absent.
+
+        Any other column that is filled in is an error, since it was meant to have some effect.
+        """
+        columns = [self.column(names) for names in wanted]
+        for column, heading in enumerate(self.header):
+            if column not in columns and any(row.cells[column] for row in self.rows):
+                message = _(
+                    "{path} has a column “{name}”, which is not understood. It can have one each of: {choices}."
+                )
+                choices = listed(names[0] for names in wanted)
+                raise InputError(message.format(path=self.path, name=heading, choices=choices))
+        for row in self.rows:
+            yield row, ["" if column is None else row.cells[column] for column in columns]
+
+    def error(self, row: Row, cause: str) -> InputError:
+        return InputError(_("{path}, row {row}: {cause}").format(path=self.path, row=row.number, cause=cause))
+
+
+def key(heading: str) -> str:
+    """So that `Student ID`, `student_id` and `STUDENT-ID` are one heading, as are `1a` and `1 (a)`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
+
+
+def number_in(cell: str) -> float | None:
+    """Reads a number of 0 or more as a spreadsheet saves it, with a decimal point or comma."""
+    text = unicodedata.normalize("NFKC", cell)
+    is_number = re.fullmatch(r"([0-9]{1,15}(\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)([Ee][-+]0[0-9])?", text)
+    return float(text.replace(",", ".")) if is_number else None
+
+
+def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, encoding: str | None = None) -> Sheet:
+    """The header is the first row whose keys pass the test, so that title rows above it do no harm.
+
+    The complaint is for a file with no such row, and has a place for the path.
+    """
+    text = decode(read_bytes(path, MAX_MEGABYTES), path, encoding)
+    delimiter, start = _find_header(text, is_header) or ("", 0)
+    if not delimiter:
+        raise InputError(complaint.format(path=path))
+    rows: list[Row] = []
+    try:
+        # Strictly, or a quote that is left open would swallow the rows after it.
+        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True):
+            rows.append(Row(len(rows) + 1, list(map(_cell, cells))))
+    except csv.Error as error:
+        cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
+        raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
+    filled = [row for row in rows[start + 1 :] if "".join(row.cells) not in ("", "```")]  # a paste may bring its fence
+    return _squared(path, rows[start].cells, filled)
+
+
+def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:
+    """The delimiter that splits the header into the most columns, and the header's index."""
+    found = []
+    for delimiter in ",;\t":
+        with contextlib.suppress(csv.Error):
+            rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+            for index, cells in enumerate(itertools.islice(rows, 50)):
+                if is_header(list(map(key, cells))):
+                    found.append((len(cells), delimiter, index))
+    return max(found, key=lambda header: header[0])[1:] if found else None
+
+
+def _cell(text: str) -> str:
+    text = re.sub(r'^="(.*)"$', r"\1", text.strip())  # how some exports keep leading zeros
+    if text.startswith("'") and text[1:].isdigit():
+        return text[1:]
+    return re.sub(_BEFORE_FORMULA.format("'"), r"\1", text)  # This undoes `_as_text`.
+
+
+def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
+    width = max(i for i, heading in enumerate(header, 1) if heading)
+    sheet = Sheet(path, header[:width], [])
+    shortest = min((len(row.cells) for row in rows), default=0)
+    for row in rows:
+        if any(row.cells[width:]) or len(row.cells) > max(len(header), shortest):
+            raise sheet.error(row, _("it has more cells than the header. Does a cell with a comma lack its quotes?"))
+        if list(map(key, row.cells[:width])) != list(map(key, sheet.header)):  # as when two files are joined
+            sheet.rows.append(Row(row.number, (row.cells + [""] * width)[:width]))
+    return sheet
+
+
+def write(rows: Iterable[Sequence[str | float | None]]) -> bytes:
+    """With the byte order mark that tells Excel that it is UTF-8."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([_as_text(cell) for cell in row] for row in rows)
+    return buffer.getvalue().encode("utf-8-sig")
+
+
+def _as_text(cell: str | float | None) -> str | float | None:
+    if not isinstance(cell, str):
+        return cell
+    return re.sub(_BEFORE_FORMULA.format(""), r"\1'", printable(cell))

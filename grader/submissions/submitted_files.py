@@ -1,0 +1,89 @@
+"""A file that was handed in, wherever it lies: what kind it is, and how much of it may be read."""
+
+from __future__ import annotations
+
+import lzma
+import os
+import re
+import struct
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Literal, NamedTuple
+
+from grader.errors import InputError
+from grader.language import _
+from grader.submissions.notebook import MAX_NOTEBOOK_BYTES
+from grader.submissions.source import MAX_CODE_BYTES
+
+MAX_TOTAL_BYTES = 128 * 2**20
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, OSError, EOFError, RuntimeError, ValueError)
+"""These are the errors that reading a damaged archive can raise."""
+
+Kind = Literal["python", "notebook", "archive"]
+# Notepad and browsers add .txt and .json. The archives that we cannot open are here so that they get a message.
+_ENDING = re.compile(
+    r"(?:(?P<python>\.py(?:\.txt)?)|(?P<notebook>\.ipynb(?:\.txt|\.json)?)"
+    r"|(?P<archive>\.(?:zip|tar|tgz|tar\.(?:gz|bz2|xz)|rar|7z)))\Z",
+    re.I,
+)
+_SIZE_LIMITS = {"notebook": MAX_NOTEBOOK_BYTES, "archive": MAX_TOTAL_BYTES}
+_NOT_THEIR_WORK = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "venv")
+
+
+class SubmittedFile(NamedTuple):
+    path: str
+    size: int
+    open: Callable[[], IO[bytes]]
+    refusal: str = ""  # This says why it cannot be read, if that is known without trying.
+
+
+def kind_of(path: str) -> Kind | None:
+    """Returns None for a file that cannot hold code."""
+    match = _ENDING.search(path)
+    if match is None:
+        return None
+    return "python" if match["python"] else "notebook" if match["notebook"] else "archive"
+
+
+def without_ending(path: str) -> str:
+    return _ENDING.sub("", path)
+
+
+def is_their_work(name: str) -> bool:
+    return not name.startswith(".") and name not in _NOT_THEIR_WORK
+
+
+def size_limit(entry: SubmittedFile) -> int:
+    return _SIZE_LIMITS.get(kind_of(entry.path) or "", MAX_CODE_BYTES)
+
+
+def size_to_read(entry: SubmittedFile) -> int:
+    """Is 0 for a file that will not be read, so that it counts toward no total."""
+    return entry.size if kind_of(entry.path) and entry.size <= size_limit(entry) else 0
+
+
+def content(entry: SubmittedFile, limit: int | None = None) -> bytes:
+    limit = limit or size_limit(entry)
+    if entry.refusal:
+        raise InputError(entry.refusal)
+    if entry.size > limit:
+        message = _("{file} is too large: it takes {size:,} bytes, and the limit is {limit} MB.")
+        raise InputError(message.format(file=entry.path, size=entry.size, limit=limit // 2**20))
+    try:
+        with entry.open() as file:
+            return file.read(entry.size + 1)  # read(0) would skip a zip member's checksum.
+    except DAMAGE as error:
+        reason = getattr(error, "strerror", None) or _("it is damaged, or needs a password")
+        raise InputError(_("Cannot read {path}: {reason}.").format(path=entry.path, reason=reason)) from error
+
+
+def on_disk(path: Path, name: str) -> SubmittedFile:
+    return SubmittedFile(os.fsencode(name).decode(errors="replace"), path.stat().st_size, lambda: path.open("rb"))
+
+
+def as_text(name: str) -> str:
+    """Mends a file name whose bytes are not UTF-8, and joins the accents that macOS keeps apart."""
+    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
