@@ -32,6 +32,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.classes
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours
+	$(BIN)/python -m benchmarks.encodings
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/held_out.toml
 
 $(VENV)/.installed: pyproject.toml
