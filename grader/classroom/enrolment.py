@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.matching import Matcher, has_another_name
 from grader.classroom.roster import Person, Roster
-from grader.classroom.work import Contents, Work, merged, newest_first
+from grader.classroom.work import Contents, Work, files_of, merged, newest_first
 from grader.language import _
 
 OWNERS = "owners.csv"
@@ -23,6 +23,7 @@ class Student:
     person: Person
     versions: list[Work] = field(default_factory=list)  # This is all that they handed in.
     work: Work | None = None  # This is what counts of it.
+    was_mended: bool = False  # They handed in again, and all of that could be read.
     can_import: bool = True  # One student whom Moodle does not know would stop the whole import.
 
 
@@ -51,17 +52,23 @@ def choose_work(student: Student, contents: Contents, to_check: list[ReviewItem]
         return
     newest, *earlier = newest_first(student.versions)
     student.work, seen = newest, {newest.digest}
+    student.was_mended = bool(earlier) and not files_of(newest.entries(contents), newest.refused, "").refused
     for older in earlier:
         if older.digest not in seen:
             seen.add(older.digest)
             student.work = merged(student.work, older, contents)
             if any(file not in student.work.files for file in older.files):
                 message = _("The work in {newer} replaces that in {older}.")
-                names = {"newer": os.path.basename(newest.source), "older": os.path.basename(older.source)}
+                names = {"newer": _origin(newest, beside=older), "older": _origin(older, beside=newest)}
                 to_check.append(ReviewItem(label(student.person), message.format(**names)))
     if not any(version.is_in_source for version in student.versions) and os.path.isdir(newest.source):
         message = _("Their work is gone from {source}, and still counts. {owners} can give it to nobody.")
         to_check.append(ReviewItem(label(student.person), message.format(source=newest.source, owners=OWNERS)))
+
+
+def _origin(work: Work, beside: Work) -> str:
+    """Names the work by what tells it from the other: its source, or else what it is called there."""
+    return label(work.sender) if work.source == beside.source else os.path.basename(work.source)
 
 
 def _as_person(sender: Sender) -> Person:
@@ -117,7 +124,8 @@ def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem])
 
 def _give(student: Student, work: Work, to_check: list[ReviewItem]) -> None:
     person, known = student.person, _as_person(work.sender)
-    if has_another_name(work.sender, person) and work.sender.kind != "participant":
+    is_lms_id = work.sender.kind == "participant" or bool(known.canvas_id and known.canvas_id == person.canvas_id)
+    if has_another_name(work.sender, person) and not is_lms_id:
         message = _("Was given the work of {name}, whose id is the same but whose name is not.")
         to_check.append(ReviewItem(label(person), message.format(name=work.sender.name)))
     student.person = person._replace(canvas_id=person.canvas_id or known.canvas_id, email=person.email or known.email)

@@ -23,12 +23,13 @@ def reason_to_hold(student: Student, report: Report) -> str:
         return _("Moodle has it as a draft that was never submitted.")
     if all(result.status == "passed" or result.override is not None for result in report.exercises):
         return ""
-    if unread := [note.message for note in report.notes if note.id == "file_not_read"]:
+    absent = [result for result in report.exercises if result.status in ("missing", "todo")]
+    unread = [note.message for note in report.notes if note.id == "file_not_read"]
+    if unread and (absent or not student.was_mended):
         return " ".join(unread[:_FILES_SHOWN])
     others, code = student.work.others, [path for path, _digest in student.work.files]
     if not others and not code:
         return _("It holds no file.")
-    absent = [result for result in report.exercises if result.status in ("missing", "todo")]
     if len(absent) == len(report.exercises) and (others or any(note.id == NO_CODE for note in report.notes)):
         return _("None of the functions was found in: {files}").format(files=_first_few([*others, *code]))
     chapters = {_stem(result.chapter) for result in absent}

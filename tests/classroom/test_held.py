@@ -76,3 +76,9 @@ def test_zeros_that_a_person_would_rescue_are_listed(marks, source, queries):
     for id, (_code, words) in slips.items():
         assert [line for line in lines if line.startswith(f"{id}: 0 for gd_step") and words in line], id
     assert "plain" not in queries()
+
+
+def test_later_work_releases_a_mark_only_if_it_is_readable_and_whole(marks, source):
+    marks(source({"ada/hw.rar": "Rar!", "bob/hw.rar": "Rar!", "eve/hw.py": WRONG}))
+    rows = marks(source({"ada/hw.py": WRONG, "bob/notes.py": "x = 1", "eve/new.rar": "Rar!"}, called="late"))
+    assert {id: row["status"] for id, row in rows.items()} == {"ada": "graded", "bob": "held", "eve": "held"}
