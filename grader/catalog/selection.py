@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 import importlib
-from collections.abc import Iterable
 from dataclasses import replace
 
 from grader.authoring import Course, Exercise
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.submissions.submission import Files
+from grader.text import did_you_mean
 
 BUILT_IN = ("basics", "cs231n")
 
@@ -74,9 +73,3 @@ def one_exercise(course: Course, id: str) -> Exercise:
         message = _("The course {course} has no exercise {name}.").format(course=course.name, name=id)
         raise InputError(message + did_you_mean(id, by_id))
     return by_id[id]
-
-
-def did_you_mean(name: str, options: Iterable[str]) -> str:
-    by_lower_case = {option.lower(): option for option in options}
-    matches = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
-    return " " + _("Did you mean {name}?").format(name=by_lower_case[matches[0]]) if matches else ""

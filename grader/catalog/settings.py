@@ -11,13 +11,15 @@ from typing import Any
 from grader.authoring import Chapter, Course
 from grader.authoring._course import Policy
 from grader.catalog.given_files import given_by
-from grader.catalog.selection import BUILT_IN, built_in, did_you_mean, select
+from grader.catalog.selection import BUILT_IN, built_in, select
 from grader.catalog.sources import CourseSource
 from grader.errors import InputError
 from grader.installation import distributions_by_package
 from grader.language import _, listed
 from grader.records import FEEDBACK_LEVELS
 from grader.storage import toml
+from grader.storage.disk import check_version
+from grader.text import did_you_mean
 
 FORMAT = 1
 _KEYS = {
@@ -41,8 +43,8 @@ class _Wrong(Exception):
 
 def apply(source: CourseSource) -> Course:
     own, settings, path = source
-    if isinstance(version := settings.get("format"), int) and version > FORMAT:
-        raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
+    if isinstance(version := settings.get("format"), int):
+        check_version(version, FORMAT, path)
     toml.check(settings, _KEYS, path)
     try:
         course = _picked(_joined(own, settings.get("base")), settings.get("exercises"))

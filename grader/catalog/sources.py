@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from grader.authoring import Course
 from grader.catalog import importing, practice_reader
 from grader.catalog.public_cases import with_public_cases
-from grader.catalog.selection import BUILT_IN, did_you_mean
+from grader.catalog.selection import BUILT_IN
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.storage import toml
+from grader.text import did_you_mean
 
 CODE, SETTINGS, FROZEN = "course.py", "course.toml", "practice.json"
 

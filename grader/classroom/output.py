@@ -96,7 +96,7 @@ class Writer:
             yield name, page.render(shown.limited_to(self.feedback)).encode()
 
     def _class_page(self, summary: Summary) -> bytes:
-        template = page.environment().get_template(CLASS_PAGE)
+        template = page.TEMPLATES.get_template(CLASS_PAGE)
         values = {
             "title": self.assignment.title,
             "isolation": self.batch.grader.grading.level,

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.catalog.selection import did_you_mean
 from grader.language import _
 from grader.records import Report, total
 from grader.storage import spreadsheets
 from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
+from grader.text import did_you_mean
 
 NAME = "overrides.csv"
 BLANK = spreadsheets.write([["id", "exercise", "score", "reason"]])

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.catalog.selection import did_you_mean
 from grader.classroom import enrolment
 from grader.classroom.enrolment import Student, label
 from grader.classroom.handins import ReviewItem
@@ -17,6 +16,7 @@ from grader.language import _
 from grader.storage import spreadsheets
 from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
 from grader.submissions.submitted_files import without_ending
+from grader.text import did_you_mean
 
 BLANK = spreadsheets.write([["file", "id"]])
 _NOBODY = ("nobody", "-", "无")

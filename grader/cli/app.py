@@ -13,6 +13,7 @@ from grader.cli.output import ReportWriter
 from grader.errors import InputError
 from grader.language import _, current_language
 from grader.practice import workspace
+from grader.text import suggestion
 
 # Each command's module in this package, its function, and its help.
 _COMMANDS = {
@@ -55,7 +56,7 @@ def build(first_argument: str) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_start)
     if first_argument.endswith((".py", ".ipynb", ".zip")) and not first_argument.startswith("-"):
-        raise InputError(_("Did you mean {name}?").format(name=f"grade run {first_argument}"))
+        raise InputError(suggestion(f"grade run {first_argument}").strip())
     for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
         module, function, help = _COMMANDS[name]
         app.command(name, help=help)(getattr(import_module(f"grader.cli.{module}"), function))

@@ -13,10 +13,10 @@ import typer
 
 from grader.cli import options
 from grader.cli.options import Isolation
-from grader.cli.workspace_output import say
 from grader.errors import InputError
 from grader.language import _, labelled, listed
 from grader.sandbox.processes import Level, Sandbox
+from grader.text import say
 
 if TYPE_CHECKING:
     from grader.classroom.output import Summary

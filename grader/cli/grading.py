@@ -10,11 +10,12 @@ import typer
 from grader.cli import options
 from grader.cli.options import Format, Isolation
 from grader.cli.output import ReportWriter
-from grader.cli.workspace_output import open_session, print_next, warn
+from grader.cli.workspace_output import open_session, print_next
 from grader.errors import InputError
 from grader.language import _
 from grader.practice import workspace
 from grader.sandbox.processes import Sandbox
+from grader.text import warn
 
 if TYPE_CHECKING:
     from grader.submissions.submission import Files

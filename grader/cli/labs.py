@@ -15,14 +15,13 @@ import typer
 from grader.cli import options
 from grader.cli.options import Isolation
 from grader.cli.output import write
-from grader.cli.workspace_output import warn
 from grader.errors import InputError
 from grader.labs.catalogue import labs
 from grader.language import _, listed
 from grader.practice import workspace
 from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
-from grader.text import printable
+from grader.text import did_you_mean, printable, warn
 
 if TYPE_CHECKING:
     from grader.labs.functions import Functions
@@ -145,8 +144,6 @@ def _list_labs() -> None:
 
 def _check_request(name: str, folder: Path | None, source: Path | None, reference: bool) -> None:
     """Before the work, which may take minutes."""
-    from grader.catalog.selection import did_you_mean
-
     if name not in labs():
         message = _("There is no lab {name}. The labs are: {names}.").format(name=name, names=listed(labs()))
         raise InputError(message + did_you_mean(name, labs()))

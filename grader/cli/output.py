@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.cli.options import Format
-from grader.cli.workspace_output import warn
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.storage import outputs
+from grader.text import warn
 
 if TYPE_CHECKING:
     from grader.records import Report

@@ -11,12 +11,13 @@ import typer
 
 from grader.cli import options
 from grader.cli.output import warn_of_copies
-from grader.cli.workspace_output import open_session, print_hint, print_next, say, statuses, warn
+from grader.cli.workspace_output import open_session, print_hint, print_next, statuses
 from grader.errors import InputError
 from grader.language import _, listed, ngettext
 from grader.practice import workspace
 from grader.storage import outputs
 from grader.storage.disk import writing_to
+from grader.text import say, warn
 
 _ID_HELP = _("An exercise, as `grade list` names it.")
 ExerciseId = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP, autocompletion=options.complete_exercise)]
@@ -92,9 +93,9 @@ def hint(
 
 def status(lang: options.LanguageOption = None) -> None:
     with open_session() as session:
+        from grader.errors import Unavailable
         from grader.reports import progress
         from grader.reports.terminal import new_console
-        from grader.storage.database import Unavailable
 
         if session.too_new:
             raise session.too_new

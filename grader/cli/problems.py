@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.workspace_output import warn
 from grader.errors import InputError
 from grader.language import _, listed, use_language
 from grader.storage import outputs
-from grader.text import printable
+from grader.text import printable, warn
 
 if TYPE_CHECKING:
     from grader.problems.model import Problem

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grader.cli import options
-from grader.cli.workspace_output import say, warn
 from grader.errors import InputError
 from grader.language import _
 from grader.storage import outputs
 from grader.storage.disk import write_file
+from grader.text import say, warn
 
 if TYPE_CHECKING:
     from grader.authoring import Course

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from grader.cli import options
 from grader.cli.options import Isolation
-from grader.cli.workspace_output import open_session, print_hint, print_next, statuses, warn
+from grader.cli.workspace_output import open_session, print_hint, print_next, statuses
 from grader.errors import InputError
 from grader.language import _, listed
+from grader.text import warn
 
 if TYPE_CHECKING:
     from rich.console import Console

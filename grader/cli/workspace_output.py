@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from grader.language import _
 from grader.practice import workspace
 from grader.sandbox.processes import Level, Sandbox
-from grader.text import printable
+from grader.text import warn
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,14 +18,6 @@ if TYPE_CHECKING:
     from grader.practice.session import WorkspaceSession
     from grader.records import Status
     from grader.submissions.submission import Files
-
-
-def say(message: str) -> None:
-    print(printable(message), flush=True)
-
-
-def warn(message: str) -> None:
-    print(printable(message), file=sys.stderr)
 
 
 @contextlib.contextmanager
@@ -60,8 +51,8 @@ def print_next(
 
 
 def print_hint(session: WorkspaceSession, exercise: Exercise, console: Console, show_all: bool = False) -> None:
+    from grader.errors import Unavailable
     from grader.reports import progress
-    from grader.storage.database import Unavailable
 
     shown = len(exercise.hints)
     try:

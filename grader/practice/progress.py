@@ -40,7 +40,7 @@ class Recurring(NamedTuple):
 
 
 class Progress:
-    """Each method raises database.Unavailable if the file cannot be used."""
+    """Each method raises Unavailable if the file cannot be used."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.path = workspace.state / "progress.sqlite"

@@ -10,6 +10,7 @@ from random import Random
 
 from rich.console import Console
 
+from grader.errors import TooNew, Unavailable
 from grader.language import _, listed, ngettext
 from grader.practice.progress import Progress
 from grader.practice.quiz import Item, choose, topic_of
@@ -19,7 +20,6 @@ from grader.problems.formats import terminal
 from grader.problems.marking import Mark, mark_problem
 from grader.problems.model import Problem
 from grader.reports.terminal import text
-from grader.storage.database import TooNew, Unavailable
 
 
 class QuizSession:

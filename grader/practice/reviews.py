@@ -34,7 +34,7 @@ class QuizAttempt(NamedTuple):
 
 
 class Reviews:
-    """Each method raises database.Unavailable if the file cannot be used."""
+    """Each method raises Unavailable if the file cannot be used."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.path = workspace.state / "reviews.sqlite"

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from grader.authoring import Exercise
+from grader.errors import TooNew, Unavailable
 from grader.language import _
 from grader.pipeline import Grader, fingerprint
 from grader.practice.progress import LatestResult, Progress, standing_of
 from grader.practice.workspace import Workspace
 from grader.records import Report, SourceLocation
-from grader.storage.database import TooNew, Unavailable
 from grader.submissions.reading import read
 from grader.submissions.submission import Files
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
-from grader.storage.disk import write_file, write_whole, writing_to
+from grader.storage.disk import check_version, write_file, write_whole, writing_to
 
 FORMAT = 1
 STATE = ".gradlings"
@@ -52,8 +52,7 @@ def _load(root: Path) -> Workspace:
     path = root / STATE / MARKER
     try:
         stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
+        check_version(stored["format"], FORMAT, path)
         course = str(stored["course"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         message = _("Cannot read {path}. Delete it and run `grade init {root}`, which keeps your work.")

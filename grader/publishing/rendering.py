@@ -6,28 +6,22 @@ import html
 import json
 import re
 import shlex
+from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from grader.language import _
 from grader.publishing import wheel
+from grader.reports.templating import environment
 from grader.text import printable
 
 
 def render(folder: str, **values: Any) -> dict[str, bytes]:
-    """Every template in that folder, by the name of the file that it makes."""
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("grader.publishing", f"templates/{folder}"),
-        undefined=jinja2.StrictUndefined,
-        keep_trailing_newline=True,
-        trim_blocks=True,
-    )
+    """Fills in every template in that folder, and returns each by the name of the file that it makes."""
+    templates = environment(Path(__file__).parent / "templates" / folder, is_html=False)
     templates.filters.update(
         shell=shlex.join, json=json.dumps, python=ascii, markdown=_markdown, upload_name=_upload_name
     )
     return {
-        name.removesuffix(".j2"): templates.get_template(name).render(_=_, wheel=wheel.NAME, **values).encode()
+        name.removesuffix(".j2"): templates.get_template(name).render(wheel=wheel.NAME, **values).encode()
         for name in templates.list_templates(["j2"])
     }
 

@@ -7,8 +7,9 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.errors import Unavailable
 from grader.language import _
+from grader.storage.disk import check_version
 
 Migrations = Sequence[Sequence[str]]
 """Entry n holds the statements that take a file from version n to n + 1. Released entries never change."""
@@ -16,19 +17,11 @@ Migrations = Sequence[Sequence[str]]
 _WAIT_SECONDS = 10
 
 
-class Unavailable(InputError):
-    """The file cannot be used now. It is as it was."""
-
-
-class TooNew(Unavailable):
-    pass
-
-
 @contextlib.contextmanager
 def writing(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connection]:
-    """One transaction: all of it is stored, or none."""
+    """Makes one transaction, so that all of it is stored or none."""
     with _connection(path, path) as database:
-        _version(database, path, migrations)  # before the lock, so that a newer file is not even touched
+        _version(database, path, migrations)  # This comes before the lock, so that a newer file is not even touched.
         database.execute("BEGIN IMMEDIATE")
         _migrate(database, path, migrations)
         yield database
@@ -37,7 +30,7 @@ def writing(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connection]:
 
 @contextlib.contextmanager
 def reading(path: Path, migrations: Migrations) -> Iterator[sqlite3.Connection]:
-    """Needs no right to write: a file that is absent or older is brought up to date in memory."""
+    """Needs no right to write, since a file that is absent or older is brought up to date in memory."""
     with _connection(path if path.exists() else ":memory:", path) as database:
         if _version(database, path, migrations) == len(migrations):
             yield database
@@ -59,8 +52,7 @@ def _connection(name: Path | str, path: Path) -> Iterator[sqlite3.Connection]:
 
 def _version(database: sqlite3.Connection, path: Path, migrations: Migrations) -> int:
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
-    if version > len(migrations):
-        raise TooNew(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
+    check_version(version, len(migrations), path)
     return version
 
 

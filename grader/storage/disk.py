@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.errors import InputError
+from grader.errors import InputError, TooNew
 from grader.language import _
 
 
@@ -25,14 +25,17 @@ def read_bytes(path: Path, max_megabytes: int) -> bytes:
     return data
 
 
+def check_version(found: int, latest_known: int, path: Path) -> None:
+    if found > latest_known:
+        raise TooNew(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
+
+
 def read_versioned(path: Path, version: int, max_megabytes: int) -> dict[str, Any]:
     try:
         document: dict[str, Any] = json.loads(read_bytes(path, max_megabytes))
-        is_newer = document["version"] > version
+        check_version(document["version"], version, path)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise damaged(path) from error
-    if is_newer:
-        raise InputError(_("{path} was written by a newer gradlings. Upgrade to use it.").format(path=path))
     return document
 
 

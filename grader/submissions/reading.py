@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import io
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -23,6 +22,7 @@ from grader.submissions.submitted_files import (
     size_to_read,
     without_ending,
 )
+from grader.text import closest, suggestion
 
 MAX_SOURCE_FILES = 500
 MAX_ENTRIES = 20_000
@@ -67,11 +67,8 @@ def given_modules(files: Mapping[str, Path]) -> list[Source]:
 
 
 def no_such_path(path: Path) -> str:
-    message = _("There is no file or folder {path}.").format(path=path)
-    names = os.listdir(path.parent) if path.parent.is_dir() else []
-    for name in difflib.get_close_matches(path.name, names, n=1):
-        message += " " + _("Did you mean {name}?").format(name=path.with_name(name))
-    return message
+    name = closest(path.name, os.listdir(path.parent) if path.parent.is_dir() else [], likeness=0.6)
+    return _("There is no file or folder {path}.").format(path=path) + suggestion(name and path.with_name(name))
 
 
 def read_entries(title: str, entries: Iterable[SubmittedFile]) -> Files:

@@ -20,6 +20,7 @@ from grader.problems.formats import mathml, pictures
 from grader.problems.marking import status_words
 from grader.problems.model import LETTERS, Paper, Table
 from grader.problems.notation import convert
+from grader.reports import templating
 from grader.text import printable
 
 Syntax = Literal["html", "md", "tex"]
@@ -61,15 +62,7 @@ def _tex_maths(tex: str) -> str:
 
 @functools.cache
 def _environment(syntax: Syntax) -> jinja2.Environment:
-    loader = jinja2.ChoiceLoader([jinja2.FileSystemLoader(_TEMPLATES), jinja2.PackageLoader("grader.reports")])
-    environment = jinja2.Environment(
-        loader=loader,
-        autoescape=syntax == "html",
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templating.environment(_TEMPLATES, is_html=syntax == "html")
     if syntax == "tex":  # where braces and percent signs are taken
         environment = environment.overlay("<%", "%>", "<<", ">>", "<#", "#>")
     filters: dict[Syntax, dict[str, Callable[..., str]]] = {
@@ -85,7 +78,7 @@ def _environment(syntax: Syntax) -> jinja2.Environment:
     environment.filters.update(filters[syntax])
     environment.tests["table"] = lambda block: isinstance(block, Table)
     environment.tests["figure"] = lambda block: isinstance(block, Figure)
-    environment.globals.update(_=_, LETTERS=LETTERS, points=_points, status_words=status_words)
+    environment.globals.update(LETTERS=LETTERS, points=_points, status_words=status_words)
     return environment
 
 
