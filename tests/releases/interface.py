@@ -4,6 +4,7 @@ import importlib
 import inspect
 import json
 import pkgutil
+import typing
 
 import typer
 
@@ -28,7 +29,10 @@ def signatures():
         for member, function in inspect.getmembers(importlib.import_module(name), inspect.isfunction):
             if function.__module__.startswith(name) and "._" not in f"{name}.{member}":
                 public[f"{name}.{member}"] = function
-    return {name: parameters(value) if callable(value) else [] for name, value in public.items()}
+    return {
+        name: parameters(value) if callable(value) and not typing.get_origin(value) else []
+        for name, value in public.items()
+    }
 
 
 def flags():

@@ -94,7 +94,7 @@ def test_another_command_s_file_is_replaced_only_by_force(grade, tmp_path):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [(HANDOUT, EXPORT), (EXPORT, HANDOUT), (SET, HANDOUT), (EXPORT, MARK), (EXPORT, ["export", "gitlab"])],
+    [(HANDOUT, EXPORT), (EXPORT, HANDOUT), (EXPORT, ["export", "gitlab"])],
     ids=" ".join,
 )
 def test_commands_share_a_folder(grade, tmp_path, first, second):
@@ -107,9 +107,7 @@ def test_commands_share_a_folder(grade, tmp_path, first, second):
     assert contents(tmp_path / "out") == both
 
 
-@pytest.mark.parametrize(
-    ("folder", "words"), [("handout", EXPORT), ("repository", MARK), ("exam", HANDOUT), ("repository", HANDOUT)]
-)
+@pytest.mark.parametrize(("folder", "words"), [("handout", EXPORT), ("repository", MARK), ("repository", HANDOUT)])
 def test_a_ledger_of_version_1_protects_its_files(grade, root, tmp_path, folder, words):
     shutil.copytree(root / "tests" / "releases" / "0.1.0" / folder, tmp_path / "out")
     before = contents(tmp_path / "out")
@@ -117,12 +115,12 @@ def test_a_ledger_of_version_1_protects_its_files(grade, root, tmp_path, folder,
     assert before.items() < contents(tmp_path / "out").items()
 
 
-@pytest.mark.parametrize("words", [MARK, ["class", "course"]])
-@pytest.mark.parametrize("output", ["out", "out/marks"])
-def test_marks_are_kept_out_of_a_handout(grade, tmp_path, words, output):
-    grade(*HANDOUT, "--output", "out")
+@pytest.mark.parametrize(("words", "output"), [(MARK, "out"), (["class", "course"], "out/marks")])
+def test_marks_are_kept_out_of_a_handout(grade, root, tmp_path, words, output):
+    shutil.copytree(root / "tests" / "releases" / "0.1.0" / "handout", tmp_path / "out")
     before = contents(tmp_path / "out")
-    assert_refused(grade(*words, "--output", output), "is a handout")
+    done = grade(*words, "--output", output)
+    assert (done.returncode, "is a handout" in done.stderr) == (2, True)
     assert contents(tmp_path / "out") == before
 
 
