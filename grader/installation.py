@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
 _BASICS = "grader/courses/basics"
+_NOT_SHIPPED = re.compile(r"/\.|/__pycache__/|\.po$")
 
 
 def own_files() -> dict[str, Path]:
@@ -21,7 +23,7 @@ def own_files() -> dict[str, Path]:
         for path in folder.rglob("*")
         if path.is_file()
     }
-    return {name: files[name] for name in sorted(files) if "/." not in name and "/__pycache__/" not in name}
+    return {name: files[name] for name in sorted(files) if not _NOT_SHIPPED.search(name)}
 
 
 def distributions_by_package() -> Mapping[str, list[str]]:

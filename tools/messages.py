@@ -1,21 +1,24 @@
-"""Finds every message that users read: in calls of _(), in templates, and in the courses' and the bank's data."""
+"""Finds every message that users read, and the .po file that should hold its translation."""
 
 from __future__ import annotations
 
+import ast
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from babel.messages.extract import extract_from_file
 
-from grader.authoring import Exercise, PeakMemory
+from grader.authoring import Chapter, Course, Exercise, PeakMemory
 from grader.catalog.selection import BUILT_IN, built_in
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.practice.stubs import docstrings
 from grader.problems import concepts
 
 ROOT = Path(__file__).parent.parent
-PARTS = ("interface", "courses", "problems", "concepts", "labs", "stubs")
+_COURSES = ROOT / "grader" / "courses"
+_ENGINE = ROOT / "translations" / "zh"
 _LATEX = {
     "block_start_string": "<%",
     "block_end_string": "%>",
@@ -27,33 +30,36 @@ _LATEX = {
 
 
 class Message(NamedTuple):
-    id: str | tuple[str, ...]  # a singular and a plural, for ngettext
-    where: str
+    id: str | tuple[str, ...]  # For ngettext, this is a singular and a plural.
+    source: Path
 
 
-def by_part() -> dict[str, list[Message]]:
-    """Each message once, in the first part that has it."""
-    found: dict[str, list[Message]] = {part: [] for part in PARTS}
-    for path in sorted((ROOT / "grader").rglob("*")):
-        package = path.relative_to(ROOT / "grader").parts[0]
-        found[package if package in PARTS else "interface"] += _in_file(path)
-    found["courses"] += _in_courses()
-    found["stubs"] += (
-        Message(text, path.name)
-        for course in map(built_in, BUILT_IN)
-        for path in sorted((course.folder / "exercises").glob("*.py"))
-        for text in docstrings(path.read_text(encoding="utf-8"))
-    )
-    found["concepts"] += (
-        Message(text, question.id)
-        for question in concepts.questions()
-        for text in (question.ask, *question.right, *(text for option in question.wrong for text in option))
-    )
-    first: dict[object, tuple[str, Message]] = {}
-    for part, messages in found.items():
-        for message in filter(lambda message: message.id, messages):
-            first.setdefault(message.id, (part, message))
-    return {part: [message for home, message in first.values() if home == part] for part in PARTS}
+def po_files() -> list[Path]:
+    return sorted([*_ENGINE.glob("*.po"), *_COURSES.rglob("zh.po")])
+
+
+def by_po_file() -> dict[Path, list[Message]]:
+    """Lists each message once. One that the engine and a course both use belongs to the engine."""
+    sources = sorted((ROOT / "grader").rglob("*"), key=lambda path: (_COURSES in path.parents, path))
+    messages = [message for path in sources for message in _in_file(path)]
+    for course in map(built_in, BUILT_IN):
+        for chapter in course.every_chapter:
+            messages += _in_chapter(course, chapter)
+    seen: set[object] = {""}
+    found: dict[Path, list[Message]] = {}
+    for message in messages:
+        if message.id not in seen:
+            seen.add(message.id)
+            found.setdefault(_po_file_for(message.source), []).append(message)
+    return found
+
+
+def _po_file_for(source: Path) -> Path:
+    if _COURSES in source.parents:
+        course_and_chapter = source.parent.relative_to(_COURSES).parts[:2]
+        return _COURSES.joinpath(*course_and_chapter, "zh.po")
+    package = source.relative_to(ROOT / "grader").parts[0]
+    return _ENGINE / (f"{package}.po" if package in ("problems", "labs") else "interface.po")
 
 
 def _in_file(path: Path) -> Iterator[Message]:
@@ -61,17 +67,21 @@ def _in_file(path: Path) -> Iterator[Message]:
         method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
         options = {"silent": "false", **(_LATEX if path.suffix == ".tex" else {})}
         for _line, id, _comments, _context in extract_from_file(method, path, options=options):
-            yield Message(id, path.relative_to(ROOT).as_posix())
+            yield Message(id, path)
 
 
-def _in_courses() -> Iterator[Message]:
-    for course in map(built_in, BUILT_IN):
-        editions = (chapter for chapters in course.editions.values() for chapter in chapters)
-        for chapter in dict.fromkeys([*course.chapters, *editions]):
-            yield Message(chapter.title, chapter.file)
-            for exercise in chapter.exercises:
-                for variant in (exercise, *exercise.alternatives):
-                    yield from (Message(text, exercise.id) for text in _of_exercise(variant))
+def _in_chapter(course: Course, chapter: Chapter) -> Iterator[Message]:
+    folder = _COURSES / course.name / Path(chapter.file).stem
+    stub = (course.folder / "exercises" / chapter.file).read_text(encoding="utf-8")
+    for text in (chapter.title, *docstrings(stub)):
+        yield Message(text, folder / "__init__.py")
+    for exercise in chapter.exercises:
+        for variant in (exercise, *exercise.alternatives):
+            for text in _of_exercise(variant):
+                yield Message(text, _files_by_literal().get(text, folder / f"{exercise.id}.py"))
+    for question in concepts.questions(folder.name) if course.name == "basics" else ():
+        for text in (question.ask, *question.right, *(text for option in question.wrong for text in option)):
+            yield Message(text, folder / "questions.toml")
 
 
 def _of_exercise(exercise: Exercise) -> Iterator[str]:
@@ -85,3 +95,14 @@ def _of_exercise(exercise: Exercise) -> Iterator[str]:
     names = [*(name for case in cases for name in case.expected), *(name for named in terms for name in named)]
     names += [exercise.returns] if isinstance(exercise.returns, str) else []
     yield from (name for name in names if " " in name)
+
+
+@functools.cache
+def _files_by_literal() -> dict[object, Path]:
+    """Tells where a text is written, since an exercise may take it over from common/ or from the engine."""
+    files: dict[object, Path] = {}
+    for path in [*sorted((ROOT / "grader" / "authoring").rglob("*.py")), *sorted(_COURSES.rglob("*.py"))]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Constant):
+                files.setdefault(node.value, path)
+    return files

@@ -1,4 +1,4 @@
-"""Brings translations/zh/*.po up to date with the source, and compiles them into the package."""
+"""Brings every .po file up to date with the source, and compiles them all into one catalogue, which loads quickly."""
 
 from __future__ import annotations
 
@@ -9,18 +9,17 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from tools.messages import PARTS, ROOT, by_part
+from tools.messages import ROOT, by_po_file, po_files
 
-FOLDER = ROOT / "translations" / "zh"
 COMPILED = ROOT / "grader" / "locale" / "zh" / "LC_MESSAGES" / "gradlings.mo"
-_FIXED_DATE = datetime(2000, 1, 1, tzinfo=timezone.utc)  # so that the same messages give the same file
+_FIXED_DATE = datetime(2000, 1, 1, tzinfo=timezone.utc)  # The same messages then give the same file.
 
 
 def translated() -> Catalog:
-    """All of the parts as one."""
+    """Joins the .po files, so that a translation follows its message from one folder to another."""
     catalog = _new_catalog()
-    for path in (FOLDER / f"{part}.po" for part in PARTS):
-        for message in read_po(io.BytesIO(path.read_bytes())) if path.exists() else ():
+    for path in po_files():
+        for message in read_po(io.BytesIO(path.read_bytes())):
             if message.id and any(message.string or ()):
                 catalog.add(message.id, message.string)
     return catalog
@@ -37,16 +36,20 @@ def _new_catalog() -> Catalog:
 
 
 def main() -> None:
-    known = translated()
-    for part, messages in by_part().items():
+    known, wanted = translated(), by_po_file()
+    for path, messages in wanted.items():
         catalog = _new_catalog()
-        for id, where in messages:
+        for id, source in messages:
             old = known.get(id)
-            catalog.add(id, old.string if old else "", [(where, 0)]).flags.clear()
-        with open(FOLDER / f"{part}.po", "wb") as file:
+            where = source.relative_to(path.parent if path.parent in source.parents else ROOT)
+            catalog.add(id, old.string if old else "", [(where.as_posix(), 0)]).flags.clear()
+        with open(path, "wb") as file:
             file.write(b"# Simplified Chinese, model-translated. `make translations` keeps this file in step.\n\n")
             write_po(file, catalog, width=0, omit_header=True, include_lineno=False)
-        print(f"{part}: {sum(known.get(id) is None for id, _where in messages)} of {len(messages)} to translate")
+        if missing := sum(known.get(message.id) is None for message in messages):
+            print(f"{path.relative_to(ROOT)}: {missing} to translate")
+    for path in set(po_files()) - wanted.keys():
+        path.unlink()
     COMPILED.parent.mkdir(parents=True, exist_ok=True)
     COMPILED.write_bytes(compiled(translated()))
 

@@ -18,7 +18,7 @@ def pairs():
     with open(translations.COMPILED, "rb") as file:
         shipped = gettext.GNUTranslations(file)
     known = translations.translated()
-    ids = [message.id for part in messages.by_part().values() for message in part]
+    ids = [message.id for part in messages.by_po_file().values() for message in part]
     assert [id for id in ids if known.get(id) is None] == [], "run `make translations`, and translate these"
     return {id: shipped.gettext(id) for id in ids if isinstance(id, str)} | {
         id[1]: shipped.ngettext(*id, 2) for id in ids if not isinstance(id, str)
