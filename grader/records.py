@@ -108,6 +108,7 @@ class Report:
     notes: list[Finding] = field(default_factory=list)
     edition: str | None = None
     override: float | None = None  # the instructor's total
+    folder: str = ""  # The paths of the student's files start from here.
     remarks: Sequence[str] = ()  # on the overrides
 
     @property

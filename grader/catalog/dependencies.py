@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -37,6 +37,13 @@ def files_used(course_name: str) -> dict[str, Path]:
     library's place on the import path. Any other has "../" and its name.
     """
     return dependencies_of(course_name).files
+
+
+def secret_paths(course_name: str, used: Mapping[str, Path]) -> list[Path]:
+    """Returns what students must not read: the files that the course uses, and its folder with the solutions."""
+    if course_name in BUILT_IN:
+        return []
+    return [*used.values(), Path(course_name) if Path(course_name).is_dir() else Path(course_name).parent]
 
 
 def dependencies_of(course_name: str) -> Dependencies:

@@ -1,4 +1,4 @@
-"""The `grade` command: parse, call, print. Each command imports what is heavy only when it runs.
+"""The `grade` command: parse, call, print. Each command imports its work only when it runs, as startup.py explains.
 
 This file loads nothing until `main` is there to catch Ctrl-C.
 """
@@ -18,7 +18,7 @@ def main() -> None:
 
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores Ctrl-C.
             signal.signal(signal.SIGINT, _interrupt)
-        from grader.cli.launch import launch
+        from grader.cli.startup import launch
 
         launch()
     except KeyboardInterrupt:

@@ -1,27 +1,27 @@
-"""The list of commands."""
+"""Lists the commands, runs the one that was typed, and turns its errors into messages and exit codes."""
 
-# No postponed annotations here: Typer would compile each of them three times on every run.
+import contextlib
+import os
+import sys
 from importlib import import_module
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from grader import __version__
 from grader.cli import grading, options
-from grader.cli.output import ReportWriter
-from grader.errors import InputError
+from grader.errors import GraderFault, InputError
 from grader.language import _, current_language
-from grader.practice import workspace
-from grader.text import suggestion
+from grader.reports.writer import ReportWriter
+from grader.text import suggestion, warn
 
-# Each command's module in this package, its function, and its help.
+# Each command has its module in this package, its function, and its help.
 _COMMANDS = {
     "run": ("grading", "run", _("Grade a file, a notebook, a folder or a zip.")),
     "demo": ("grading", "demo", _("Grade a sample attempt that has real mistakes.")),
     "init": ("practising", "init", _("Make a workspace of stubs. No file that is there is overwritten.")),
     "list": ("practising", "list_course", _("Show the course.")),
-    "watch": ("watching", "watch", _("Grade what changed, each time that you save.")),
+    "watch": ("practising", "watch", _("Grade what changed, each time that you save.")),
     "hint": ("practising", "hint", _("Show the next hint.")),
     "status": ("practising", "status", _("Show your progress, your recurring mistakes, and what to do next.")),
     "solution": ("practising", "solution", _("Show our solution, once yours passes.")),
@@ -45,12 +45,32 @@ _COMMANDS = {
 }
 
 
+def run(first_argument: str) -> None:
+    try:
+        build(first_argument)(prog_name="grade")
+    except InputError as error:
+        _fail(str(error), 2)
+    except GraderFault as error:
+        _fail(str(error), 3)
+    except Exception as error:
+        if os.environ.get("GRADLINGS_DEBUG"):
+            raise
+        message = _("The grader failed ({reason}). Set GRADLINGS_DEBUG=1 to see where.")
+        _fail(message.format(reason=f"{type(error).__name__}: {error}"), 3)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
+    with contextlib.suppress(OSError):
+        warn(message)
+    sys.exit(exit_code)
+
+
 def build(first_argument: str) -> typer.Typer:
-    """With just the command that is being run, if it names one: Typer takes a while over each."""
+    """Registers only the command that the argument names, if it names one, since Typer takes a while over each."""
     app = typer.Typer(
         help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
         pretty_exceptions_enable=False,
-        rich_markup_mode="rich" if current_language() == "en" else None,  # its tables cut Chinese sentences short
+        rich_markup_mode="rich" if current_language() == "en" else None,  # Its tables cut Chinese sentences short.
         add_completion=first_argument not in _COMMANDS,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
@@ -72,12 +92,12 @@ def _show_version(wanted: bool) -> None:
 def _start(
     context: typer.Context,
     only: options.OnlyOption = None,
-    format: options.FormatOption = options.Format.text,
+    format: options.FormatOption = "text",
     output: options.OutputOption = None,
     seed: options.SeedOption = None,
     timeout: options.TimeoutOption = None,
     lang: options.LanguageOption = None,
-    isolation: options.IsolationOption = options.Isolation.sandbox,
+    isolation: options.IsolationOption = "sandbox",
     fail_under: options.FailUnderOption = None,
     force: options.ForceOption = False,
     version: Annotated[
@@ -85,10 +105,8 @@ def _start(
     ] = False,
 ) -> None:
     if context.invoked_subcommand is None:
-        here = workspace.find()
-        writer = ReportWriter(format, output, force, here.root if here else Path(), fail_under)
-        grading.grade_workspace(only, writer, seed, timeout, isolation)
-    elif format is not options.Format.text or {only, output, seed, timeout, fail_under} != {None}:
+        grading.grade_workspace(only, ReportWriter(format, output, force, fail_under), seed, timeout, isolation)
+    elif format != "text" or {only, output, seed, timeout, fail_under} != {None}:
         raise InputError(
             _("Options go after the command: grade {command} --...").format(command=context.invoked_subcommand)
         )

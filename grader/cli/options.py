@@ -2,34 +2,16 @@
 
 from __future__ import annotations
 
-from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
 from grader.language import _
+from grader.reports.formats import FORMATS
+from grader.sandbox.processes import Level
 
-
-class Format(str, Enum):
-    text = "text"
-    json = "json"
-    html = "html"
-    junit = "junit"
-    github = "github"
-    gradescope = "gradescope"
-    classroom50 = "classroom50"
-    prairielearn = "prairielearn"
-
-
-class Language(str, Enum):
-    en = "en"
-    zh = "zh"
-
-
-class Isolation(str, Enum):
-    sandbox = "sandbox"
-    process = "process"
+ReportFormatName: Any = Literal[tuple(FORMATS)]
 
 
 def _positive(seconds: float | None) -> float | None:
@@ -58,7 +40,9 @@ CourseOption = Annotated[
     str | None,
     typer.Option("--course", metavar="NAME|DIR", help=_("basics (the default), cs231n, or an instructor's folder.")),
 ]
-FormatOption = Annotated[Format, typer.Option("--format", metavar="F", case_sensitive=False, help=", ".join(Format))]
+FormatOption = Annotated[
+    ReportFormatName, typer.Option("--format", metavar="F", case_sensitive=False, help=", ".join(FORMATS))
+]
 OutputOption = Annotated[
     Path | None, typer.Option("--output", metavar="FILE", help=_("Write the report to this file."))
 ]
@@ -92,13 +76,13 @@ FailUnderOption = Annotated[
         "--fail-under", metavar="PERCENT", min=0, max=100, help=_("Exit with 0 from this share of the points.")
     ),
 ]
-# main() acts on it, before the commands and their help are imported.
+# startup.py acts on this one, before the commands and their help are imported.
 LanguageOption = Annotated[
-    Language | None,
+    Literal["en", "zh"] | None,
     typer.Option("--lang", help=_("The language of the feedback.")),
 ]
 IsolationOption = Annotated[
-    Isolation,
+    Level,
     typer.Option(
         "--isolation",
         envvar="GRADLINGS_ISOLATION",

@@ -1,23 +1,13 @@
-"""The commands of a student's workspace: init, list, hint, status, solution, reset and pack."""
+"""The commands of a student's workspace: init, list, watch, hint, status, solution, reset and pack."""
 
-from __future__ import annotations
-
-import os
-import shlex
+import contextlib
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.cli import options
-from grader.cli.output import warn_of_copies
-from grader.cli.workspace_output import open_session, print_hint, print_next, statuses
-from grader.errors import InputError
-from grader.language import _, listed, ngettext
-from grader.practice import workspace
-from grader.storage import outputs
-from grader.storage.disk import writing_to
-from grader.text import say, warn
+from grader.cli import options, startup
+from grader.language import _
 
 _ID_HELP = _("An exercise, as `grade list` names it.")
 ExerciseId = Annotated[str, typer.Argument(metavar="ID", help=_ID_HELP, autocompletion=options.complete_exercise)]
@@ -31,44 +21,27 @@ def init(
     course_name: options.CourseOption = None,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.catalog.loading import load_course
-    from grader.catalog.selection import BUILT_IN
-    from grader.practice.stubs import given_to_students, stubs_of
+    from grader.practice import commands
 
-    existing = workspace.find(folder)
-    name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
-    course = load_course(name)
-    stubs, (given, withheld) = stubs_of(course), given_to_students(name, course)
-    made = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs | given)
-    written = [name for name in made if name in stubs]
-    message = ngettext(
-        "Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", len(written)
-    )
-    say(message.format(count=len(written), folder=folder))
-    if count := len(made) - len(written):
-        say(ngettext("It also has {count} given file.", "It also has {count} given files.", count).format(count=count))
-    for note in withheld:
-        warn(note)
-    if kept := len(stubs) + len(given) - len(made):
-        message = ngettext(
-            "{count} was there already, and is untouched.", "{count} were there already, and are untouched.", kept
-        )
-        say(message.format(count=kept))
-    say("\n" + _("Open {file} in your editor, and run:").format(file=folder / next(iter(stubs))))
-    say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch{f' --lang {lang.value}' if lang else ''}\n")
+    commands.init(folder, course_name, lang)
 
 
 def list_course(course_name: options.CourseOption = None, lang: options.LanguageOption = None) -> None:
-    from grader.catalog.loading import load_course
-    from grader.reports import progress
-    from grader.reports.terminal import new_console
+    with startup.sandbox() as sandbox:
+        from grader.practice import commands
 
-    if course_name or not workspace.find():
-        progress.print_course(load_course(course_name or "basics"), {}, new_console())
-        return
-    with open_session() as session:
-        session.refresh()
-    progress.print_course(session.course, statuses(session), new_console())
+        commands.list_course(sandbox, course_name)
+
+
+def watch(
+    timeout: options.TimeoutOption = None,
+    lang: options.LanguageOption = None,
+    isolation: options.IsolationOption = "sandbox",
+) -> None:
+    with startup.sandbox(isolation) as sandbox, contextlib.suppress(KeyboardInterrupt):
+        from grader.practice.watch import watch
+
+        watch(sandbox, timeout)
 
 
 def hint(
@@ -76,84 +49,30 @@ def hint(
     show_all: Annotated[bool, typer.Option("--all", help=_("Show every hint at once."))] = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    with open_session() as session:
-        from grader.catalog.selection import one_exercise
-        from grader.reports.terminal import new_console
+    with startup.sandbox() as sandbox:
+        from grader.practice import commands
 
-        if session.too_new:
-            raise session.too_new
-        if id is None:
-            session.refresh()
-        exercise = one_exercise(session.course, id) if id else session.up_next()
-    if exercise is None:
-        say(_("Every exercise passes, so there is nothing to hint at."))
-    else:
-        print_hint(session, exercise, new_console(), show_all)
+        commands.hint(sandbox, id, show_all)
 
 
 def status(lang: options.LanguageOption = None) -> None:
-    with open_session() as session:
-        from grader.errors import Unavailable
-        from grader.reports import progress
-        from grader.reports.terminal import new_console
+    with startup.sandbox() as sandbox:
+        from grader.practice import commands
 
-        if session.too_new:
-            raise session.too_new
-        session.refresh()
-    console = new_console()
-    progress.print_chapters(session.course, statuses(session), console)
-    progress.print_total(session.course, statuses(session), console)
-    try:
-        progress.print_recurring(session.progress.recurring_mistakes(), console)
-    except Unavailable as error:
-        session.complain(error)
-    print_next(session, session.files(), console)
+        commands.status(sandbox)
 
 
 def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
-    with open_session() as session:
-        from rich.syntax import Syntax
+    with startup.sandbox() as sandbox:
+        from grader.practice import commands
 
-        from grader.catalog.selection import one_exercise
-        from grader.reports.terminal import new_console
-        from grader.submissions.reading import read
-
-        exercise = one_exercise(session.course, id)
-        solutions = session.course.folder_of(session.course.chapter_of(exercise)) / "solutions"
-        ours = session.grader.find(session.grader.open(read(solutions)), exercise) if solutions.is_dir() else None
-        if ours is None:
-            raise InputError(_("This course has no solution for {id}.").format(id=exercise.id))
-        report = session.grader.grade(session.files(), [exercise], "")
-        session.remember(report)
-    if report.exit_code:
-        say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
-        raise typer.Exit(report.exit_code)
-    statements = ours.statements[ours.entry]
-    code = "".join("\n\n" * statement.defines + statement.text + "\n" for statement in statements).strip()
-    console = new_console()
-    if console.is_terminal:
-        console.print(Syntax(code, "python", theme="ansi_dark", background_color="default"), soft_wrap=True)
-    else:
-        say(code)
+        raise typer.Exit(commands.solution(sandbox, id))
 
 
 def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
-    from grader.catalog.loading import load_course
-    from grader.catalog.selection import one_exercise
-    from grader.practice.editing import restore_stub
-    from grader.practice.stubs import stubs_of
+    from grader.practice import commands
 
-    here = workspace.require()
-    course = load_course(here.course)
-    if any(chapter.file == id for chapter in course.chapters):
-        file, name = id, None
-    else:
-        exercise = one_exercise(course, id)
-        file, name = course.chapter_of(exercise).file, (exercise.target or exercise.id).partition(".")[0]
-    copy = restore_stub(here, file, stubs_of(course)[file], name)
-    say(_("{id} is a stub again.").format(id=id))
-    if copy:
-        say(_("Your old {file} is kept as {copy}.").format(file=file, copy=os.path.relpath(copy)))
+    commands.reset(id)
 
 
 def pack(
@@ -161,30 +80,7 @@ def pack(
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    if output and output.suffix.lower() != ".zip":
-        raise InputError(_("--output needs a name that ends in .zip."))
-    if output:
-        writer = outputs.File(output, "pack", outputs.if_edited(force))
-    else:  # The student did not choose this name, so a file that has it must not stop them from handing in.
-        writer = outputs.File(workspace.require().root / "submission.zip", "pack", "set aside")
-    with open_session() as session:
-        from grader.practice import editing
-        from grader.reports.terminal import grid, new_console, text
-        from grader.reports.wording import status_word
+    with startup.sandbox() as sandbox:
+        from grader.practice import commands
 
-        session.refresh()
-    files = session.files()
-    with writing_to(writer.path):
-        warn_of_copies(writer.write(editing.pack(session.workspace, files)))
-    passed = sum(map(session.has_passed, session.course.exercises))
-    message = _("Wrote {path}. {passed} of {count} exercises pass.")
-    say(message.format(path=os.path.relpath(writer.path), passed=passed, count=len(session.course.exercises)))
-    unfinished: dict[str, list[str]] = {}
-    for exercise in session.course.exercises:
-        if not session.has_passed(exercise):
-            unfinished.setdefault(status_word(session.latest_results[exercise.id].status), []).append(exercise.id)
-    if unfinished:
-        say("\n" + _("Unfinished:"))
-        new_console().print(grid(*((text(word, "bold"), text(listed(ids))) for word, ids in unfinished.items())))
-    for reason in files.refused.values():
-        say(reason)
+        commands.pack(sandbox, output, force)

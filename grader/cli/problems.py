@@ -226,7 +226,7 @@ def mark(
     folder = outputs.Folder(output or home / "marks", "mark", outputs.if_edited(force))
     audience.check_not_in_handout(folder.path)
     exam = record.load(record_path)
-    use_language(lang.value if lang else exam.language)  # its questions and solutions are in that
+    use_language(lang or exam.language)  # its questions and solutions are in that
     if (folder.path / record.NAME).exists():
         raise InputError(
             _("{path} holds a problem set. Give the marks a folder of their own.").format(path=folder.path)

@@ -2,36 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from grader.authoring import Exercise
+from grader.catalog.loading import load_course
 from grader.errors import TooNew, Unavailable
 from grader.language import _
 from grader.pipeline import Grader, fingerprint
 from grader.practice.progress import LatestResult, Progress, standing_of
-from grader.practice.workspace import Workspace
-from grader.records import Report, SourceLocation
+from grader.practice.workspace import Workspace, require
+from grader.records import Report, SourceLocation, Status
+from grader.sandbox.processes import Sandbox
 from grader.submissions.reading import read
 from grader.submissions.submission import Files
+from grader.text import warn
 
 
 class WorkspaceSession:
-    """Trouble with the progress file never stops grading: it goes to `warn`, once."""
+    """Trouble with the progress file never stops grading. It gets one warning."""
 
-    def __init__(self, workspace: Workspace, grader: Grader, warn: Callable[[str], None]) -> None:
+    def __init__(self, workspace: Workspace, grader: Grader) -> None:
         self.workspace = workspace
         self.grader = grader
         self.course = grader.course
         self.progress = Progress(workspace)
         self.latest_results: dict[str, LatestResult] = {}
         self.too_new: TooNew | None = None
-        self._warn: Callable[[str], None] | None = warn
+        self._has_warned = False
         self._unreadable: Unavailable | None = None
         try:
             self.latest_results = self.progress.latest()
         except Unavailable as error:
             self._unreadable = error
             self.too_new = error if isinstance(error, TooNew) else None
+
+    @property
+    def statuses(self) -> dict[str, Status]:
+        return {id: latest.status for id, latest in self.latest_results.items()}
 
     def files(self) -> Files:
         return read(self.workspace.root)
@@ -64,9 +71,9 @@ class WorkspaceSession:
             self.complain(error)
 
     def complain(self, error: Unavailable) -> None:
-        if self._warn:
-            self._warn(_("{reason} Progress is not being saved.").format(reason=error))
-        self._warn = None
+        if not self._has_warned:
+            warn(_("{reason} Progress is not being saved.").format(reason=error))
+        self._has_warned = True
 
     def has_passed(self, exercise: Exercise) -> bool:
         return exercise.id in self.latest_results and self.latest_results[exercise.id].status == "passed"
@@ -94,3 +101,9 @@ class WorkspaceSession:
     def place_of(self, exercise: Exercise, files: Files) -> SourceLocation | None:
         program = self.grader.find(self.grader.open(files), exercise)
         return program.place_of_definition if program else None
+
+
+def open_session(sandbox: Sandbox, seed: str | None = None, seconds: float | None = None) -> WorkspaceSession:
+    """Opens the workspace that the current folder is in."""
+    here = require()
+    return WorkspaceSession(here, Grader(load_course(here.course), sandbox, seed, seconds))

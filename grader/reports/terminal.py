@@ -54,7 +54,8 @@ def render(report: Report) -> str:
     return file.getvalue()
 
 
-def print_report(report: Report, console: Console) -> None:
+def print_report(report: Report, console: Console | None = None) -> None:
+    console = console or new_console()
     print_summary(report, console)
     print_details(report, console)
 

@@ -67,26 +67,13 @@ class _Setup(NamedTuple):
         return _Template(self.command("template", ("py_landlock", "pyseccomp")))
 
 
-_started_early: list[_Template] = []
-
-
-def start_template_early() -> None:
-    """For the next Sandbox to take over. A template needs as long to start as the whole command does."""
-    if sys.platform == "linux":
-        _started_early.append(_Setup().template())
-
-
 class Sandbox:
     """The source of workers. Close it, and none is left."""
 
     def __init__(self, level: Level = "sandbox") -> None:
         self.level: Level = level if sys.platform == "linux" else "process"
         self._setup = _Setup()
-        self._template = _started_early.pop() if _started_early else None
-        if self.level == "process":
-            self.close()
-        elif self._template is None:
-            self._template = self._setup.template()
+        self._template = self._setup.template() if self.level == "sandbox" else None
 
     def allow(self, packages: Sequence[str], memory_mb: int) -> None:
         setup = _Setup(tuple(dict.fromkeys(["numpy", *packages])), memory_mb)

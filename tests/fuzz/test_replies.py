@@ -91,6 +91,7 @@ def test_altered_replies(sandbox, solutions, exercise, field, path, change, ever
         (result,) = report.exercises
         assert result.status != "grader_error", result.summary
         assert [note.message for note in result.notes if note.id == "no_explanation"] == []
-        for render in (as_json.render, page.render, terminal.render, junit.render, *platforms.RENDER.values()):
+        for_platforms = (platforms.gradescope, platforms.classroom50, platforms.prairielearn)
+        for render in (as_json.render, page.render, terminal.render, junit.render, *for_platforms):
             assert b"\x1b" not in render(report).encode()
-        assert "\x1b" not in github.render(report, course.folder)
+        assert "\x1b" not in github.render(report)

@@ -5,6 +5,7 @@ Text from a student is printed only inside an annotation, escaped, so it can nev
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -13,20 +14,23 @@ from grader.language import _, listed
 from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
+from grader.reports.writer import write
+from grader.storage.outputs import File
 from grader.text import printable
 
 _MAX_MESSAGE = 4000
-_MAX_SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB whole
+_MAX_SUMMARY_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB whole.
 _MAX_RELEASE_BYTES = 100_000  # GitHub refuses a release whose text has more than 125,000 characters.
 
 
-def render(report: Report, folder: Path) -> str:
-    """`folder` is the one that the student's paths start from."""
+def render(report: Report) -> str:
     lines = []
     for result in report.exercises:
         if result.status not in ("passed", "todo", "missing") or result.summary:
             title = f"{result.id}: {wording.status_word(result.status)}"
-            lines.append(_command("error", plain_feedback(result), **_location(result, folder), title=title))
+            lines.append(
+                _command("error", plain_feedback(result), **_location(result, Path(report.folder)), title=title)
+            )
     if unwritten := [result.id for result in report.exercises if result.status in ("todo", "missing")]:
         lines.append(_command("warning", _("Not written yet: {ids}").format(ids=listed(unwritten))))
     lines.append(_command("notice", wording.overview(report), title="gradlings"))
@@ -55,8 +59,16 @@ def _escaped(text: str) -> str:
     return printable(text).replace("%", "%25").replace("\n", "%0A").replace("##[", "## [")
 
 
-def release_body(report: Report) -> str:
-    return step_summary(report, _MAX_RELEASE_BYTES)
+def add_step_summary(report: Report, output: Path | None) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with contextlib.suppress(OSError), open(path, "a", encoding="utf-8") as file:
+            file.write(step_summary(report))
+
+
+def write_release_body(report: Report, output: Path | None) -> None:
+    """Classroom 50 shows students this file alone."""
+    if output:
+        write(step_summary(report, _MAX_RELEASE_BYTES), File(output.with_name("release-body.md"), "run", "set aside"))
 
 
 def step_summary(report: Report, max_bytes: int = _MAX_SUMMARY_BYTES) -> str:

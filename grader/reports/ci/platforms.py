@@ -115,6 +115,3 @@ def _overview(report: Report) -> str:
 
 def _dumped(document: dict[str, Any]) -> str:
     return json.dumps(document, indent=2) + "\n"
-
-
-RENDER = {"gradescope": gradescope, "classroom50": classroom50, "prairielearn": prairielearn}

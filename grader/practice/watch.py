@@ -1,62 +1,53 @@
-"""`grade watch`."""
+"""The work of `grade watch`."""
 
 from __future__ import annotations
 
-import contextlib
 import queue
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING
 
-from grader.cli import options
-from grader.cli.options import Isolation
-from grader.cli.workspace_output import open_session, print_hint, print_next, statuses
+from rich.console import Console
+
 from grader.errors import InputError
 from grader.language import _, listed
+from grader.practice.guidance import print_hint, print_next
+from grader.practice.saves import POLL_SECONDS, Saves
+from grader.practice.session import WorkspaceSession, open_session
+from grader.records import Report
+from grader.reports import progress, terminal, wording
+from grader.reports.terminal import new_console
+from grader.sandbox.processes import Sandbox
 from grader.text import warn
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from grader.practice.session import WorkspaceSession
-    from grader.records import Report
-
-_OTHER_LINES = 3  # the time, the keys and the cursor
+_OTHER_LINES = 3  # These hold the time, the keys and the cursor.
 
 
-def watch(
-    timeout: options.TimeoutOption = None,
-    lang: options.LanguageOption = None,
-    isolation: options.IsolationOption = Isolation.sandbox,
-) -> None:
-    with open_session(isolation.value, timeout=timeout) as session, contextlib.suppress(KeyboardInterrupt):
-        from grader.practice.saves import POLL_SECONDS, Saves
-        from grader.reports.terminal import new_console
-
-        console, saves, keys = new_console(), Saves(session.workspace.root), _typed_lines()
-        _regrade(session, console, is_first=True)
-        while True:
-            try:
-                key = keys.get(timeout=POLL_SECONDS)
-            except queue.Empty:
-                key = None
-            if key == "q":
-                return
-            if key == "h" and (exercise := session.up_next()):
-                print_hint(session, exercise, console)
-            try:
-                if saves.any_new():
-                    _regrade(session, new_console(), is_first=False)  # a new one, as the window may have been resized
-            except InputError as error:
-                warn(str(error))
+def watch(sandbox: Sandbox, timeout: float | None) -> None:
+    session = open_session(sandbox, seconds=timeout)
+    saves, keys = Saves(session.workspace.root), _typed_lines()
+    _regrade(session, is_first=True)
+    while True:
+        try:
+            key = keys.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            key = None
+        if key == "q":
+            return
+        if key == "h" and (exercise := session.up_next()):
+            print_hint(session, exercise)
+        try:
+            if saves.any_new():
+                _regrade(session, is_first=False)
+        except InputError as error:
+            warn(str(error))
 
 
 def _typed_lines() -> queue.SimpleQueue[str]:
     lines: queue.SimpleQueue[str] = queue.SimpleQueue()
 
     def read() -> None:
-        # Unbuffered, since Python cannot shut down while a thread holds the lock of sys.stdin.
+        # It is unbuffered, since Python cannot shut down while a thread holds the lock of sys.stdin.
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
             for line in keyboard:
                 lines.put(line.decode(errors="replace").strip().lower()[:1])
@@ -66,14 +57,13 @@ def _typed_lines() -> queue.SimpleQueue[str]:
     return lines
 
 
-def _regrade(session: WorkspaceSession, console: Console, is_first: bool) -> None:
+def _regrade(session: WorkspaceSession, is_first: bool) -> None:
+    console = new_console()  # The window may have been resized since the last time.
     _grade_and_show(session, console, is_first)
     console.print(_("Watching for saves. Type h for a hint or q to quit, then Enter."), style="dim")
 
 
 def _grade_and_show(session: WorkspaceSession, console: Console, is_first: bool) -> None:
-    from grader.reports import progress, terminal, wording
-
     def show_verdicts(report: Report) -> None:
         _start_screen(console)
         console.print(terminal.verdicts(report.exercises, console))
@@ -92,19 +82,17 @@ def _grade_and_show(session: WorkspaceSession, console: Console, is_first: bool)
         report = session.grader.grade(files, exercises, "", show_verdicts, stop_at_timeout=True)
         session.remember(report)
         if console.is_terminal and any(map(wording.needs_explaining, report.exercises)):
-            show_verdicts(report)  # again, now that the mistakes have names
+            show_verdicts(report)  # The mistakes have names by now.
             _print_one_failure(report, session, console)
             return
         terminal.print_details(report, console)
         console.print()
-    progress.print_total(session.course, statuses(session), console)
-    print_next(session, files, console)
+    progress.print_total(session.course, session.statuses, console)
+    print_next(session, files)
     console.print()
 
 
 def _print_one_failure(report: Report, session: WorkspaceSession, console: Console) -> None:
-    from grader.reports import terminal, wording
-
     failures, in_hand = list(filter(wording.needs_explaining, report.exercises)), session.up_next()
     result = next((result for result in failures if in_hand and result.id == in_hand.id), failures[0])
     used = len(console.render_lines(terminal.verdicts(report.exercises, console))) + _OTHER_LINES

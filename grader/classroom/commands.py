@@ -1,13 +1,14 @@
-"""One run over a class: take in the sources, check all that the instructor gave, grade, and write the results."""
+"""The work of `grade class`: takes in the sources, checks all that was given, grades, and writes the results."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from grader.authoring import Course
-from grader.catalog.dependencies import files_used
+from grader.catalog.dependencies import files_used, secret_paths
 from grader.catalog.loading import load_course
 from grader.catalog.selection import BUILT_IN
 from grader.classroom import (
@@ -19,6 +20,7 @@ from grader.classroom import (
     overrides,
     owners,
     roster,
+    terminal,
     upgrade,
 )
 from grader.classroom.batch import Batch
@@ -36,6 +38,7 @@ from grader.sandbox.processes import Sandbox
 from grader.storage.disk import read_bytes, write_file
 from grader.storage.outputs import locked
 from grader.storage.spreadsheets import MAX_MEGABYTES
+from grader.text import say
 
 _ROSTER_COPY = "private/roster.csv"
 
@@ -48,11 +51,15 @@ class Request:
     settings: Settings  # These are only the ones that were given now.
     layout: str | None
     encoding: str | None
-    jobs: int
+    jobs: int | None
     find_lines: bool
+    allow_unconfined: bool
 
 
-def run(request: Request, sandbox: Sandbox, say: Callable[[str], None]) -> output.Summary:
+def grade_class(request: Request, sandbox: Sandbox) -> int:
+    """Returns the exit code."""
+    if sandbox.settled_level() != "sandbox" and not request.allow_unconfined:
+        raise _no_sandbox()
     output.check_is_free(request.folder, request.sources)
     store = Store(request.folder)
     with locked(store.path.parent):
@@ -75,7 +82,26 @@ def run(request: Request, sandbox: Sandbox, say: Callable[[str], None]) -> outpu
             summary = writer.write()
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
         store.put_totals(gradebook.totals(summary.marks, summary.max_score))
-    return summary
+    terminal.print_summary(summary, request.folder, sandbox.level)
+    return 3 if any(mark.status == "grader_error" for mark in summary.marks) else 0
+
+
+def _no_sandbox() -> InputError:
+    message = _(
+        "There is no sandbox here, so students' code could read and change your files. On macOS and Windows, "
+        "grade in a container:\n\n{recipe}\n\nTo go on without a sandbox, add --allow-unconfined. Inside the "
+        "container that puts only the mounted folder at risk."
+    )
+    recipe = [
+        "grade export container --output box",
+        "docker build -t gradlings box",
+        'docker run --rm --network none -v "${PWD}:/class" gradlings class SOURCE --output DIR',
+    ]
+    return InputError(message.format(recipe="\n".join(f"    {line}" for line in recipe)))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings, output.Writer]:
@@ -107,7 +133,9 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
     if not settings.edition:
         settings = replace(settings, edition=editions.decide(course, settings.only or None, _texts(students, store)))
     course_files = files_used(settings.course)
-    exposed = _exposed(sandbox, [store.folder, *map(Path, intake.sources), *course_files.values()], settings.course)
+    exposed = _exposed(
+        sandbox, [store.folder, *map(Path, intake.sources), *secret_paths(settings.course, course_files)]
+    )
     grader = SubmissionGrader(GradingSettings.of(settings, sandbox.level, is_exposed=exposed is not None), sandbox)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
@@ -121,7 +149,7 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
     writer = output.Writer(
-        batch=Batch(grader, grader.grading.digest(course_files), students, store, request.jobs),
+        batch=Batch(grader, grader.grading.digest(course_files), students, store, request.jobs or _cores()),
         store=store,
         overrides=set_by_hand,
         assignment=_assignment(settings, course, grader.absent().max_score, people),
@@ -168,14 +196,11 @@ def _texts(students: Sequence[Student], store: Store) -> Iterator[tuple[str, dic
             yield student.person.id, {source.name: source.text for source in sources}
 
 
-def _exposed(sandbox: Sandbox, private: Sequence[Path], course: str) -> ReviewItem | None:
+def _exposed(sandbox: Sandbox, private: Sequence[Path]) -> ReviewItem | None:
     """Where there is no sandbox, marks count only if students' code cannot read the answers or each other."""
     if sandbox.level == "sandbox":
         return None
-    paths = list(private)
-    if course not in BUILT_IN:  # Its folder also holds the solutions, which grading never reads.
-        paths.append(Path(course) if Path(course).is_dir() else Path(course).parent)
-    found = probe.exposed(sandbox, filter(Path.exists, paths))
+    found = probe.exposed(sandbox, filter(Path.exists, private))
     if not found:
         return None
     message = _(

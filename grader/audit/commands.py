@@ -1,0 +1,26 @@
+"""The work of `grade audit`."""
+
+from __future__ import annotations
+
+from grader.audit import presenting, run
+from grader.catalog.loading import load_course
+from grader.catalog.selection import select
+from grader.language import _
+from grader.pipeline import Grader
+from grader.reports import meter
+from grader.reports.terminal import new_console
+from grader.reports.writer import write
+from grader.sandbox.processes import Sandbox
+
+
+def audit(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, mutants: int | None, format: str) -> int:
+    """Returns the exit code."""
+    course = load_course(course_name)
+    exercises = select(course, only)
+    with meter.showing(_("Auditing"), len(exercises)) as advance:
+        result = run.audit(Grader(course, sandbox), exercises, seeds, mutants, advance)
+    if format == "json":
+        write(presenting.as_json(result), None)
+    else:
+        presenting.print_audit(result, new_console())
+    return 0 if result.passed else 1

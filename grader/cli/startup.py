@@ -1,0 +1,65 @@
+"""Starts and ends the process. Most of a run is imports, so every trick that makes it quick is here or listed here.
+
+- A sandbox's template process takes as long to load NumPy as the command does, so the two load side by side.
+- The modules of `grader.cli` import little. Each command imports its work in its body, once its sandbox is starting.
+- `app.build` gives Typer only the command that was typed.
+- A report format's module is imported when it is used, so JSON never loads Rich and text never loads Jinja.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import io
+import os
+import re
+import sys
+
+from grader.language import use_language
+from grader.sandbox.processes import Level, Sandbox
+
+_early_sandbox: Sandbox | None = None
+
+
+def launch() -> None:
+    global _early_sandbox
+    # The host's arrays are tiny, and starting BLAS threads takes longer than all of its arithmetic.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
+    first_argument = "".join(sys.argv[1:2])
+    is_grading = first_argument in ("run", "demo")
+    if is_grading:  # These two are sure to need it, so it need not wait for Typer to load.
+        _early_sandbox = Sandbox()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # The help is translated as the commands are imported, which is before Typer can parse --lang.
+    flag = re.search(r"\n--lang[\n=](\w+)", "\n".join(sys.argv))
+    use_language(flag[1] if flag else None)
+    from grader.cli import app
+
+    try:
+        app.run(first_argument)
+    except SystemExit as finished:
+        if is_grading and isinstance(finished.code, int):
+            _leave_at_once(finished.code)
+        raise
+    finally:
+        gc.freeze()  # This spares Python a last collection of everything as it exits.
+
+
+def sandbox(level: Level = "sandbox") -> Sandbox:
+    """Returns the command's sandbox, which may have been started already."""
+    if _early_sandbox and level == "sandbox":
+        return _early_sandbox
+    if _early_sandbox:
+        _early_sandbox.close()
+    return Sandbox(level)
+
+
+def _leave_at_once(exit_code: int) -> None:
+    """Skips the unloading of modules, since the command has closed all that it opened."""
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(exit_code)

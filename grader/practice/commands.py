@@ -1,0 +1,153 @@
+"""The work of `grade init`, `list`, `hint`, `status`, `solution`, `reset` and `pack`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from pathlib import Path
+
+from rich.syntax import Syntax
+
+from grader.catalog.loading import load_course
+from grader.catalog.selection import BUILT_IN, one_exercise
+from grader.errors import InputError, Unavailable
+from grader.language import _, listed, ngettext
+from grader.practice import editing, workspace
+from grader.practice.guidance import print_hint, print_next
+from grader.practice.session import open_session
+from grader.practice.stubs import given_to_students, stubs_of
+from grader.reports import progress
+from grader.reports.terminal import grid, new_console, text
+from grader.reports.wording import status_word
+from grader.reports.writer import write
+from grader.sandbox.processes import Sandbox
+from grader.storage import outputs
+from grader.storage.disk import writing_to
+from grader.submissions.reading import read
+from grader.text import say, warn
+
+
+def init(folder: Path, course_name: str | None, language: str | None) -> None:
+    existing = workspace.find(folder)
+    name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
+    course = load_course(name)
+    stubs, (given, withheld) = stubs_of(course), given_to_students(name, course)
+    made = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs | given)
+    written = [name for name in made if name in stubs]
+    message = ngettext(
+        "Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", len(written)
+    )
+    say(message.format(count=len(written), folder=folder))
+    if count := len(made) - len(written):
+        say(ngettext("It also has {count} given file.", "It also has {count} given files.", count).format(count=count))
+    for note in withheld:
+        warn(note)
+    if kept := len(stubs) + len(given) - len(made):
+        message = ngettext(
+            "{count} was there already, and is untouched.", "{count} were there already, and are untouched.", kept
+        )
+        say(message.format(count=kept))
+    say("\n" + _("Open {file} in your editor, and run:").format(file=folder / next(iter(stubs))))
+    say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch{f' --lang {language}' if language else ''}\n")
+
+
+def list_course(sandbox: Sandbox, course_name: str | None) -> None:
+    if course_name or not workspace.find():
+        progress.print_course(load_course(course_name or "basics"), {}, new_console())
+        return
+    session = open_session(sandbox)
+    session.refresh()
+    progress.print_course(session.course, session.statuses, new_console())
+
+
+def hint(sandbox: Sandbox, id: str | None, show_all: bool) -> None:
+    session = open_session(sandbox)
+    if session.too_new:
+        raise session.too_new
+    if id is None:
+        session.refresh()
+    exercise = one_exercise(session.course, id) if id else session.up_next()
+    if exercise is None:
+        say(_("Every exercise passes, so there is nothing to hint at."))
+    else:
+        print_hint(session, exercise, show_all)
+
+
+def status(sandbox: Sandbox) -> None:
+    session = open_session(sandbox)
+    if session.too_new:
+        raise session.too_new
+    session.refresh()
+    console = new_console()
+    progress.print_chapters(session.course, session.statuses, console)
+    progress.print_total(session.course, session.statuses, console)
+    try:
+        progress.print_recurring(session.progress.recurring_mistakes(), console)
+    except Unavailable as error:
+        session.complain(error)
+    print_next(session, session.files())
+
+
+def solution(sandbox: Sandbox, id: str) -> int:
+    """Returns the exit code."""
+    session = open_session(sandbox)
+    exercise = one_exercise(session.course, id)
+    solutions = session.course.folder_of(session.course.chapter_of(exercise)) / "solutions"
+    ours = session.grader.find(session.grader.open(read(solutions)), exercise) if solutions.is_dir() else None
+    if ours is None:
+        raise InputError(_("This course has no solution for {id}.").format(id=exercise.id))
+    report = session.grader.grade(session.files(), [exercise], "")
+    session.remember(report)
+    if report.exit_code:
+        say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
+        return report.exit_code
+    statements = ours.statements[ours.entry]
+    code = "\n".join(
+        f"\n\n{statement.text}" if statement.defines else statement.text for statement in statements
+    ).strip()
+    console = new_console()
+    if console.is_terminal:
+        console.print(Syntax(code, "python", theme="ansi_dark", background_color="default"), soft_wrap=True)
+    else:
+        say(code)
+    return 0
+
+
+def reset(id: str) -> None:
+    here = workspace.require()
+    course = load_course(here.course)
+    if any(chapter.file == id for chapter in course.chapters):
+        file, name = id, None
+    else:
+        exercise = one_exercise(course, id)
+        file, name = course.chapter_of(exercise).file, (exercise.target or exercise.id).partition(".")[0]
+    copy = editing.restore_stub(here, file, stubs_of(course)[file], name)
+    say(_("{id} is a stub again.").format(id=id))
+    if copy:
+        say(_("Your old {file} is kept as {copy}.").format(file=file, copy=os.path.relpath(copy)))
+
+
+def pack(sandbox: Sandbox, output: Path | None, force: bool) -> None:
+    if output and output.suffix.lower() != ".zip":
+        raise InputError(_("--output needs a name that ends in .zip."))
+    if output:
+        archive = outputs.File(output, "pack", outputs.if_edited(force))
+    else:  # The student did not choose this name, so a file that has it must not stop them from handing in.
+        archive = outputs.File(workspace.require().root / "submission.zip", "pack", "set aside")
+    session = open_session(sandbox)
+    session.refresh()
+    files = session.files()
+    with writing_to(archive.path):
+        write(editing.pack(session.workspace, files), archive)
+    passed = sum(map(session.has_passed, session.course.exercises))
+    message = _("Wrote {path}. {passed} of {count} exercises pass.")
+    say(message.format(path=os.path.relpath(archive.path), passed=passed, count=len(session.course.exercises)))
+    unfinished: dict[str, list[str]] = {}
+    for exercise in session.course.exercises:
+        if not session.has_passed(exercise):
+            unfinished.setdefault(status_word(session.latest_results[exercise.id].status), []).append(exercise.id)
+    if unfinished:
+        say("\n" + _("Unfinished:"))
+        new_console().print(grid(*((text(word, "bold"), text(listed(ids))) for word, ids in unfinished.items())))
+    for reason in files.refused.values():
+        say(reason)

@@ -1,0 +1,49 @@
+"""Tells a student in a workspace how their work stands, and what to do next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.authoring import Exercise
+from grader.errors import Unavailable
+from grader.language import _
+from grader.practice.session import WorkspaceSession
+from grader.records import Report
+from grader.reports import progress
+from grader.reports.terminal import new_console, print_report, text
+from grader.submissions.submission import Files
+
+
+def print_news(session: WorkspaceSession, report: Report, is_chosen: bool) -> None:
+    """Prints a report that the session does not remember yet. `is_chosen` says that the student named its exercises."""
+    if not is_chosen and all(result.status == "todo" and not result.summary for result in report.exercises):
+        new_console().print(text(_("Nothing is written yet. `grade watch` grades each time that you save.")))
+        return
+    known = {id: latest.fingerprint for id, latest in session.latest_results.items()}
+    # A note on code that has not changed was read the last time.
+    results = [
+        replace(result, notes=[], output="")
+        if result.status == "passed" and known.get(result.id) == result.fingerprint
+        else result
+        for result in report.exercises
+    ]
+    print_report(replace(report, exercises=results))
+
+
+def print_next(session: WorkspaceSession, files: Files, among: Sequence[Exercise] | None = None) -> None:
+    console = new_console()
+    exercise = session.up_next(among) or session.up_next()
+    where = exercise and (session.place_of(exercise, files) or session.course.chapter_of(exercise).file)
+    progress.print_next(exercise, where or "", bool(exercise and session.is_started(exercise.id)), console)
+    if exercise and not any(session.is_started(other.id) for other in session.course.chapter_of(exercise).exercises):
+        console.print(text(_("This is a new chapter: read the top of the file first.")))
+
+
+def print_hint(session: WorkspaceSession, exercise: Exercise, show_all: bool = False) -> None:
+    shown = len(exercise.hints)
+    try:
+        shown = shown if show_all else session.progress.reveal_hint(exercise.id, shown)
+    except Unavailable as error:  # With nowhere to count them, all are shown, or the later ones never would be.
+        session.complain(error)
+    progress.print_hints(exercise, shown, new_console())

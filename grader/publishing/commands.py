@@ -1,0 +1,104 @@
+"""The work of `grade new-course`, `grade handout` and `grade export`."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+from grader.audit.run import check_before_publishing
+from grader.authoring import Course
+from grader.catalog.loading import load_course
+from grader.catalog.selection import BUILT_IN, resolve_edition_and_exercises
+from grader.catalog.sources import source_of
+from grader.errors import InputError
+from grader.language import _
+from grader.pipeline import Grader
+from grader.publishing import audience, exports, handout
+from grader.publishing.editions import edition_for
+from grader.publishing.wheel import is_script, zipped
+from grader.sandbox.processes import Sandbox
+from grader.storage import outputs
+from grader.storage.disk import write_file
+from grader.submissions.submission import Files
+from grader.text import say, warn
+
+_SCAFFOLD = Path(__file__).parent / "scaffold"
+
+
+def new_course(folder: Path) -> None:
+    if not _SCAFFOLD.is_dir():
+        raise InputError(_("This copy of gradlings came with a handout or an export, and cannot start a course."))
+    sources = [path for pattern in ("*.toml", "**/*.py") for path in _SCAFFOLD.glob(pattern)]
+    targets = {folder / source.relative_to(_SCAFFOLD): source for source in sources}
+    for target in filter(Path.exists, targets):
+        raise InputError(_("{path} is there already. Choose a new folder.").format(path=target))
+    for target, source in targets.items():
+        write_file(target, source.read_bytes())
+    say(_("Wrote a course with one exercise to {folder}. Edit course.py and course.toml, then:").format(folder=folder))
+    name = shlex.quote(str(folder))
+    say(f"\n    grade audit --course {name}\n    grade handout --course {name}\n")
+
+
+def make_handout(course_name: str | None, output: Path, force: bool) -> None:
+    name = _course_name(course_name)
+    made = handout.make(name, _checked(name, output))
+    audience.check_for_students(output, "handout", is_given_whole=True)
+    _write(made.files, output, "handout", force)
+    message = _("Wrote the handout to {path}. Students run `python3 {script}` in it.")
+    say(message.format(path=output, script=made.installer))
+    for note in made.notes:
+        warn(note)
+
+
+def export(
+    platform: str,
+    course_name: str | None,
+    only: str | None,
+    edition: str | None,
+    passed_on: list[str],
+    image: str | None,
+    output: Path,
+    force: bool,
+) -> None:
+    name, command = _course_name(course_name), f"export {platform}"
+    course = _checked(name, output)
+    if platform != "container":
+        edition = edition or edition_for(course, only)
+    course, exercises, _year = resolve_edition_and_exercises(course, only, edition, Files([]))
+    made = exports.make(exports.Request(platform, name, course, exercises, edition, passed_on, image))
+    if platform in exports.PUBLIC:
+        audience.check_for_students(output, command, is_given_whole=platform == "classroom50")
+    elif made.has_course_code:
+        audience.check_for_staff(output)
+    _write(made.files, output, command, force)
+    say(_("Wrote the set-up to {path}.").format(path=output))
+    if edition:
+        say(_("It grades the {year} edition.").format(year=edition))
+    say("\n".join(made.steps))
+    for note in made.notes:
+        warn(note)
+
+
+def _course_name(given: str | None) -> str:
+    is_in_a_course = any(Path(name).is_file() for name in ("course.toml", "course.py"))
+    return given or ("." if is_in_a_course else "basics")
+
+
+def _checked(name: str, output: Path) -> Course:
+    course, source = load_course(name), source_of(name)
+    audience.check_apart(output, course.folder if name in BUILT_IN else source.folder)
+    if source.custom_course:
+        ids = {exercise.id for exercise in source.custom_course.exercises}
+        with Sandbox() as sandbox:
+            check_before_publishing(Grader(course, sandbox), [e for e in course.exercises if e.id in ids])
+    return course
+
+
+def _write(files: dict[str, bytes], output: Path, command: str, force: bool) -> None:
+    if output.suffix.lower() == ".zip":
+        archive = files["autograder.zip"] if command == "export gradescope" else zipped(files)
+        outputs.File(output, command, outputs.if_edited(force)).write(archive)
+    else:
+        outputs.Folder(output, command, outputs.if_edited(force)).write(files, tidy=True)
+        for name in (name for name, data in files.items() if is_script(name, data)):
+            (output / name).chmod(0o755)

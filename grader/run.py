@@ -1,0 +1,112 @@
+"""The work of `grade run` and of `grade` alone: reads one person's files, grades them, and sends the report.
+
+This is the command that must answer in a blink, so what only some runs need is imported where it is used.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from grader.catalog.loading import load_course
+from grader.catalog.selection import resolve_edition_and_exercises, select, with_limits
+from grader.errors import GraderFault, InputError
+from grader.language import _
+from grader.pipeline import Grader
+from grader.practice import workspace
+from grader.records import Finding
+from grader.reports.writer import ReportWriter
+from grader.sandbox.processes import Sandbox
+from grader.submissions.reading import read
+from grader.submissions.submission import Files
+
+
+def grade_path(
+    path: Path,
+    writer: ReportWriter,
+    sandbox: Sandbox,
+    only: str | None,
+    course_name: str | None,
+    seed: str | None,
+    timeout: float | None,
+    edition: str | None,
+    memory: int | None,
+    allow_unconfined: bool,
+) -> int:
+    """Returns the exit code."""
+    # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
+    here = None if course_name and writer.format.is_for_ci else workspace.find()
+    here = here if here and here.holds(path) and course_name in (None, here.course) else None
+    course_name = here.course if here else course_name or "basics"
+    with writer.reporting_faults():
+        course = with_limits(load_course(course_name), timeout, memory)
+        files = _read(path, None if here else [chapter.file for chapter in course.chapters], writer)
+        course, exercises, year = resolve_edition_and_exercises(course, only, edition, files)
+        grader = Grader(course, sandbox, seed)
+        if not allow_unconfined:
+            _require_secrecy(writer, sandbox, course_name)
+        report = grader.grade(files, exercises, path.resolve().name, writer.send_draft)
+    report.edition, report.folder = year, str(path if path.is_dir() else path.parent)
+    if year and not edition:
+        message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
+        report.notes.append(Finding("edition", message.format(year=year)))
+    if files.is_single and only is None and not writer.format.counts_missing and writer.fail_under is None:
+        report = report.without_missing()
+    writer.send(report)
+    if here:
+        from grader.practice.session import WorkspaceSession
+
+        found = [result for result in report.exercises if result.status != "missing"]
+        WorkspaceSession(here, grader).remember(replace(report, exercises=found))
+    return writer.exit_code(report)
+
+
+def grade_workspace(
+    writer: ReportWriter, sandbox: Sandbox, only: str | None, seed: str | None, timeout: float | None
+) -> int:
+    """Returns the exit code."""
+    from grader.practice.session import open_session
+
+    with writer.reporting_faults():
+        session = open_session(sandbox, seed, timeout)
+        _require_secrecy(writer, sandbox, session.workspace.course)
+        exercises, files = select(session.course, only), session.files()
+        report = session.grader.grade(files, exercises, session.workspace.root.name)
+    report.folder = str(session.workspace.root)
+    if writer.is_to_terminal:
+        from grader.practice import guidance
+
+        guidance.print_news(session, report, is_chosen=bool(only))
+        session.remember(report)
+        guidance.print_next(session, files, exercises)
+    else:
+        writer.send(report)
+        session.remember(report)
+    return writer.exit_code(report)
+
+
+def _read(path: Path, neighbours: list[str] | None, writer: ReportWriter) -> Files:
+    try:
+        return read(path, neighbours)
+    except InputError as error:
+        if not writer.format.is_for_ci or not path.exists():
+            raise
+        return Files([], refused={path.name: str(error)})  # With no report, the platform would blame itself.
+
+
+def _require_secrecy(writer: ReportWriter, sandbox: Sandbox, course_name: str) -> None:
+    """A platform's marks count, so student code must be unable to get at the answers and the results."""
+    if not writer.format.is_platform or sandbox.settled_level() == "sandbox":
+        return
+    from grader.catalog.dependencies import files_used, secret_paths
+    from grader.sandbox.probe import exposed, outermost_folders
+
+    # The results come second because their folder may be a whole home, which takes long to go through.
+    results = [writer.output.path.parent] if writer.output else []
+    if found := exposed(sandbox, secret_paths(course_name, files_used(course_name))) or exposed(sandbox, results):
+        message = _(
+            "No mark is given: there is no sandbox here, and students' code could get at the answers or results in:\n\n"
+            "{folders}\n\nGrade on Linux 5.13 or later, or as root after `chmod go-rwx` on those folders. "
+            "For marks that do not count, use `grade run` with --allow-unconfined."
+        )
+        raise GraderFault(message.format(folders="\n".join(f"    {folder}" for folder in outermost_folders(found))))
