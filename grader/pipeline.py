@@ -13,13 +13,15 @@ from itertools import accumulate, pairwise
 
 from grader import __version__
 from grader.authoring import Course, Exercise
-from grader.diagnosis import unstarted
-from grader.diagnosis.explain import explain
+from grader.diagnosis.diagnose import diagnose
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
+from grader.grading import unstarted
 from grader.grading.hidden_run import HiddenRun, mark
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.language import _
-from grader.records import CheckResult, ExerciseResult, Finding, Report, Status, total
+from grader.records import CheckResult, ExerciseResult, Notice, Report, Status, total
 from grader.sandbox import limits
 from grader.sandbox.processes import Sandbox
 from grader.submissions.notes import loading_notes, version_notes
@@ -63,17 +65,18 @@ class Grader:
                     if result.status != "todo" or len(programs) == 1:
                         break
                     del programs[0]  # starter code that does part of the work shows itself only when it is run
+                if hidden_runs:
+                    unexplained.append((len(results), hidden_runs, student))
                 results.append(result)
-                unexplained += [(result, hidden_runs, student)] if hidden_runs else []
                 if stop_at_timeout and result.status == "timeout":
                     break
-            notes = [Finding("file_not_read", reason) for reason in files.refused.values()]
+            notes = [Notice("file_not_read", reason) for reason in files.refused.values()]
             notes += [*version_notes(versions.values()), *loading_notes(one[0] for one in versions.values() if one)]
             report = Report(self.course.name, title, self.sandbox.settled_level(), results, notes)
             if on_marked:
                 on_marked(report.limited_to(feedback))
-            for result, hidden_runs, student in unexplained:
-                self._explain(result, hidden_runs, student, public, find_lines)
+            for position, hidden_runs, student in unexplained:
+                results[position] = self._explained(results[position], hidden_runs, student, public, find_lines)
         return report.limited_to(feedback)
 
     def fault(self, exercises: Sequence[Exercise], error: Exception) -> Report:
@@ -109,28 +112,27 @@ class Grader:
         result.checks = self._weighted(exercise, hidden_runs[0].checks)
         return result, hidden_runs
 
-    def _explain(
+    def _explained(
         self,
         result: ExerciseResult,
         hidden_runs: Sequence[HiddenRun],
-        hidden: StudentFunction,
+        student: StudentFunction,
         public: WorkerSlot,
         find_lines: bool,
-    ) -> None:
+    ) -> ExerciseResult:
+        findings = []
         try:
             if result.status != "passed":
-                public.reset()  # what another function did to its worker must not be blamed on this one
+                public.reset()  # What another function did to its worker must not be blamed on this one.
             with warnings.catch_warnings():
-                warnings.simplefilter("ignore", RuntimeWarning)  # from the catalogue's wrong versions
-                explain(result, hidden_runs, hidden._replace(slot=public), hidden, self.course, find_lines)
-            if result.status == "passed":
-                result.notes += [
-                    Finding(fragility.id, _(fragility.message)) for fragility in hidden_runs[0].fragilities
-                ]
-        except Exception as error:  # the mark stands without its explanation
+                warnings.simplefilter("ignore", RuntimeWarning)  # The catalogue's wrong versions overflow.
+                for finding in diagnose(Evidence(self.course, student, hidden_runs, public, find_lines)):
+                    findings.append(finding)
+        except Exception as error:  # The mark stands, and so does whatever was found before the fault.
             if os.environ.get("GRADLINGS_DEBUG"):
                 raise
-            result.notes.append(Finding("no_explanation", _fault(error)))
+            findings.append(Finding(note=Notice("no_explanation", _fault(error))))
+        return merge(result, findings)
 
     def _absent(self, exercise: Exercise, submission: Submission) -> ExerciseResult:
         file = self.course.chapter_of(exercise).file

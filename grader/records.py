@@ -31,8 +31,8 @@ class SourceLocation(NamedTuple):
         return _("{file}, cell {cell}, line {line}").format(file=self.file, cell=self.cell, line=self.line)
 
 
-class Finding(NamedTuple):
-    """A named mistake, or a note that costs nothing."""
+class Notice(NamedTuple):
+    """A notice is a named mistake, or a note that costs nothing."""
 
     id: str
     message: str
@@ -70,9 +70,9 @@ class ExerciseResult:
     max_score: float
     checks: Sequence[CheckResult] = ()
     summary: str = ""  # what happened, unless the mistakes say it all
-    mistakes: list[Finding] = field(default_factory=list)
+    mistakes: list[Notice] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)
-    notes: list[Finding] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
     traceback: Sequence[SourceLocation] = ()
     example: Example | None = None
     output: str = ""
@@ -105,7 +105,7 @@ class Report:
     title: str  # what was graded
     isolation: str
     exercises: list[ExerciseResult]
-    notes: list[Finding] = field(default_factory=list)
+    notes: list[Notice] = field(default_factory=list)
     edition: str | None = None
     override: float | None = None  # the instructor's total
     folder: str = ""  # The paths of the student's files start from here.
@@ -128,7 +128,7 @@ class Report:
         if present:
             return replace(self, exercises=present)
         note = _("{file} defines none of this course's functions. `grade list` shows their names.")
-        return replace(self, notes=[*self.notes, Finding("nothing_found", note.format(file=self.title))])
+        return replace(self, notes=[*self.notes, Notice("nothing_found", note.format(file=self.title))])
 
     @property
     def exit_code(self) -> int:

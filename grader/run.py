@@ -14,7 +14,7 @@ from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.pipeline import Grader
 from grader.practice import workspace
-from grader.records import Finding
+from grader.records import Notice
 from grader.reports.writer import ReportWriter
 from grader.sandbox.processes import Sandbox
 from grader.submissions.reading import read
@@ -49,7 +49,7 @@ def grade_path(
     report.edition, report.folder = year, str(path if path.is_dir() else path.parent)
     if year and not edition:
         message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
-        report.notes.append(Finding("edition", message.format(year=year)))
+        report.notes.append(Notice("edition", message.format(year=year)))
     if files.is_single and only is None and not writer.format.counts_missing and writer.fail_under is None:
         report = report.without_missing()
     writer.send(report)

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from grader.audit.findings import Mutants, Survivor
 from grader.audit.inputs import distorted_cases
 from grader.authoring import KeepsArguments
-from grader.diagnosis.broken_rules import line_counts
-from grader.diagnosis.locate import Candidate, candidates_for
 from grader.grading.cases import Case, cases_for
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
+from grader.mutations.mutants import Mutant, mutants_of
 from grader.sandbox.messages import Call
 
 _MAX_STEPS = 200_000
@@ -23,8 +22,9 @@ _SEED = "mutants"
 
 def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -> None:
     cases = cases_for(solution.exercise, _SEED).all
-    watched = solution.run([Call(case.args, "lines") for case in cases]).outcomes
-    mutants = candidates_for(solution, {place for outcome in watched for place, _n in line_counts(outcome.watched)})
+    outcomes = solution.run([Call(case.args, "lines") for case in cases]).outcomes
+    lines_run = {(count.path, count.line) for outcome in outcomes for count in outcome.watched.lines}
+    mutants = mutants_of(solution.program, lines_run)
     if limit is not None and limit < len(mutants):
         mutants = random.Random(0).sample(mutants, limit)
 
@@ -47,7 +47,7 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
             totals.equivalent += 1
 
 
-def _first_answers(solution: StudentFunction, mutants: Sequence[Candidate], case: Case) -> list[CaseResult | None]:
+def _first_answers(solution: StudentFunction, mutants: Sequence[Mutant], case: Case) -> list[CaseResult | None]:
     """Most mutants fall at any one case, and many can share a job. None stands for one that killed its worker."""
     answers: list[CaseResult | None] = []
     while len(answers) < len(mutants):
@@ -58,7 +58,7 @@ def _first_answers(solution: StudentFunction, mutants: Sequence[Candidate], case
     return answers
 
 
-def _answers(solution: StudentFunction, mutant: Candidate, cases: Sequence[Case]) -> list[CaseResult] | None:
+def _answers(solution: StudentFunction, mutant: Mutant, cases: Sequence[Case]) -> list[CaseResult] | None:
     answers, stop = solution.answer(cases, patch=mutant.patch, max_steps=_MAX_STEPS)
     return None if stop else answers
 
@@ -68,14 +68,14 @@ def _is_wrong(answer: CaseResult, solution: StudentFunction) -> bool:
     return bool(answer.flaws or (must_keep and answer.outcome.changed))
 
 
-def _difference(solution: StudentFunction, mutant: Candidate, wider: Sequence[tuple[str, Case]]) -> str | None:
+def _difference(solution: StudentFunction, mutant: Mutant, wider: Sequence[tuple[str, Case]]) -> str | None:
     answers = _answers(solution, mutant, [case for _words, case in wider])
     if answers is None:
         return _("some input that stops its worker")
     return next((words for (words, _case), a in zip(wider, answers, strict=True) if _is_wrong(a, solution)), None)
 
 
-def _survivor(solution: StudentFunction, mutant: Candidate, difference: str) -> Survivor:
+def _survivor(solution: StudentFunction, mutant: Mutant, difference: str) -> Survivor:
     edit = mutant.edit
     change = _("a line is moved") if edit.kind == "indentation" else f"{edit.was} → {edit.now}"
     change = change.replace('__import__("numpy")', "np")

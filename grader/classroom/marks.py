@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from grader.classroom.enrolment import Student
-from grader.records import Finding, Report
+from grader.records import Notice, Report
 
 GradeStatus = Literal["graded", "missing", "held", "grader_error"]
 _BINS = 10
@@ -21,7 +21,7 @@ class StudentMark(NamedTuple):
     score: float | None  # Work that is held, and a fault of the grader, are no zero.
     scores: Sequence[float | None]  # There is one for each exercise.
     passed: Sequence[bool]
-    mistakes: Sequence[tuple[str, Finding]]  # Each comes with its exercise.
+    mistakes: Sequence[tuple[str, Notice]]  # Each comes with its exercise.
     is_overridden: bool
     page: str
 
@@ -51,7 +51,7 @@ class ExerciseStatistics(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    mistake: Finding
+    mistake: Notice
     exercises: list[str]
     students: list[StudentMark]
 

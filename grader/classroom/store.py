@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.work import Work
-from grader.records import CheckResult, Example, ExerciseResult, Finding, Report, SourceLocation, Suspect
+from grader.records import CheckResult, Example, ExerciseResult, Notice, Report, SourceLocation, Suspect
 from grader.storage import database
 from grader.storage.disk import checksum, writing_to
 
@@ -147,15 +147,15 @@ def dumps(report: Report) -> str:
 
 def loads(text: str) -> Report:
     report = json.loads(text)
-    exercises, notes = list(map(_result, report["exercises"])), list(map(Finding._make, report["notes"]))
+    exercises, notes = list(map(_result, report["exercises"])), list(map(Notice._make, report["notes"]))
     return Report(**{**report, "exercises": exercises, "notes": notes})
 
 
 def _result(stored: Mapping[str, Any]) -> ExerciseResult:
     rebuilt = {
         "checks": list(map(CheckResult._make, stored["checks"])),
-        "mistakes": list(map(Finding._make, stored["mistakes"])),
-        "notes": list(map(Finding._make, stored["notes"])),
+        "mistakes": list(map(Notice._make, stored["mistakes"])),
+        "notes": list(map(Notice._make, stored["notes"])),
         "suspects": [Suspect(SourceLocation(*place), reason) for place, reason in stored["suspects"]],
         "traceback": list(map(SourceLocation._make, stored["traceback"])),
         "example": stored["example"] and Example(*stored["example"]),

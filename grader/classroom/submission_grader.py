@@ -21,7 +21,7 @@ from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
 from grader.pipeline import Grader
-from grader.records import Finding, Report
+from grader.records import Notice, Report
 from grader.sandbox.processes import Level, Sandbox
 from grader.submissions.submission import Files
 from grader.submissions.submitted_files import SubmittedFile
@@ -87,7 +87,7 @@ class SubmissionGrader:
             files = files_of(task.entries, task.refused, _("This submission"))
             report = self._search(files, task.marked) if task.marked else self._mark(files)
             if not files.graded and not task.marked:
-                report.notes.append(Finding(NO_CODE, _("No Python file or notebook was found.")))
+                report.notes.append(Notice(NO_CODE, _("No Python file or notebook was found.")))
         except Exception as error:
             return self.give_up(task, error)
         return store.stage_of(report), store.dumps(report)

@@ -1,43 +1,45 @@
-"""Explains a broken rule."""
+"""This detector explains a broken rule, such as one against loops."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from grader.authoring import Avoids, KeepsArguments, NoLoops, PeakMemory
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
 from grader.grading import rules
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
-from grader.records import ExerciseResult, Finding, SourceLocation, Suspect
+from grader.records import Notice, SourceLocation, Suspect
 
 
-def explain_rules(result: ExerciseResult, hidden_run: HiddenRun, public: StudentFunction) -> None:
-    for rule in hidden_run.exercise.checks:
-        if hidden_run.verdicts[rule.name] is not False:
-            continue
-        place = None
-        if isinstance(rule, KeepsArguments):
-            finding = Finding("argument_changed", _changed_arguments(hidden_run))
-        elif isinstance(rule, NoLoops):
+def broken_rules(evidence: Evidence) -> Iterator[Finding]:
+    for rule in evidence.exercise.checks:
+        if evidence.hidden_run.verdicts.get(rule.name) is False and (finding := _explain(rule, evidence)):
+            yield finding if rule.points else Finding(note=finding.mistake)
+
+
+def _explain(rule: object, evidence: Evidence) -> Finding | None:
+    match rule:
+        case KeepsArguments():
+            return Finding(mistake=Notice("argument_changed", _changed_arguments(evidence.hidden_run)))
+        case PeakMemory():
+            return Finding(mistake=Notice("too_much_memory", _(rule.message)))
+        case NoLoops():
             message = _(
                 "The work that Python itself does grows with the input, so there is a loop. Comprehensions, "
                 "np.vectorize and np.apply_along_axis are loops too. Look for an operation on whole arrays."
             )
-            finding, place = Finding("python_loop", message), _busiest_line(rule, public)
-        elif isinstance(rule, PeakMemory):
-            finding = Finding("too_much_memory", _(rule.message))
-        elif isinstance(rule, Avoids):
-            name, place = next(rules.forbidden_uses(rule, public.program))
+            place = _repeated_line(rule, evidence.public)
+            suspects = [Suspect(place, _("this line repeats"))] if place else []
+            return Finding(mistake=Notice("python_loop", message), suspects=suspects)
+        case Avoids():
+            name, place = next(rules.forbidden_uses(rule, evidence.public.program))
             message = _("It uses {name}, which does the very work that this exercise asks you to write out.")
-            finding = Finding("library_call", message.format(name=name))
-        else:
-            continue
-        (result.mistakes if rule.points else result.notes).append(finding)
-        if place and rule.points:
-            reason = _("this line repeats") if isinstance(rule, NoLoops) else _("the library does the work here")
-            result.suspects.append(Suspect(place, reason))
+            suspects = [Suspect(place, _("the library does the work here"))]
+            return Finding(mistake=Notice("library_call", message.format(name=name)), suspects=suspects)
+    return None
 
 
 def _changed_arguments(hidden_run: HiddenRun) -> str:
@@ -50,17 +52,14 @@ def _changed_arguments(hidden_run: HiddenRun) -> str:
     return message.format(names=listed(names))
 
 
-def _busiest_line(rule: NoLoops, public: StudentFunction) -> SourceLocation | None:
+def _repeated_line(rule: NoLoops, public: StudentFunction) -> SourceLocation | None:
+    """Find the first line that runs more often on the large input than on the small one."""
     run = public.run(rules.calls_for(rule))
     if run.stop or not rules.has_loop(run.outcomes):
         return None
-    small, large = (dict(line_counts(outcome.watched[1])) for outcome in run.outcomes[1:])
-    repeated = [place for place, count in large.items() if count > small.get(place, 0)]
-    return public.program.place(*repeated[0]) if repeated else None
-
-
-def line_counts(watched: Any) -> Iterator[tuple[tuple[str, int], int]]:
-    for entry in watched if isinstance(watched, list) else ():
-        match entry:
-            case [str(path), int(line), int(count)]:
-                yield (path, line), count
+    _warm_up, small, large = run.outcomes
+    times_on_small = {(path, line): times for path, line, times in small.watched.lines}
+    for path, line, times in large.watched.lines:
+        if times > times_on_small.get((path, line), 0):
+            return public.program.place(path, line)
+    return None

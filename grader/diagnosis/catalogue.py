@@ -12,8 +12,8 @@ import numpy as np
 from grader.authoring import Exercise, Mistake
 from grader.grading.cases import Case
 from grader.grading.compare import evaluate, flaw, parts_of
-from grader.grading.student_function import CaseResult, judge
-from grader.sandbox.messages import CallResult, Raised
+from grader.grading.forms import answer_of, as_function
+from grader.grading.student_function import CaseResult
 
 _ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError", "ValueError")
 _SHAPE_ERRORS = ("ValueError", "IndexError")
@@ -26,11 +26,7 @@ class MistakeCombination(NamedTuple):
     function: Callable[..., Any]
 
     def answer(self, exercise: Exercise, case: Case) -> CaseResult:
-        try:
-            outcome = CallResult(evaluate(exercise, self.function, case.args), None, (), "", None)
-        except Exception as error:
-            outcome = CallResult(None, Raised(type(error).__name__, "", ()), (), "", None)
-        return judge(exercise, case, outcome)
+        return answer_of(exercise, self.function, case)
 
 
 class _Step(NamedTuple):
@@ -78,14 +74,6 @@ def key_of(answer: CaseResult) -> bytes:
     """The same for results that differ only by rounding."""
     with np.errstate(all="ignore"):
         return b"|".join((part.round(6) + 0.0).tobytes() for part in answer.parts.values() if part is not None)
-
-
-def as_function(exercise: Exercise, form: Callable[..., Any] | Mapping[str, Any]) -> Callable[..., Any]:
-    if callable(form):
-        return form
-    if exercise.model is None:
-        raise TypeError(f"{exercise.id} needs a model, since one of its mistakes sets {', '.join(form)}")
-    return functools.partial(exercise.model, **form)
 
 
 def _steps(exercise: Exercise) -> list[_Step]:

@@ -1,25 +1,26 @@
-"""Words for code that raised, hung or died."""
+"""These detectors explain code that raised, hung or died."""
 
 from __future__ import annotations
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.authoring import Course
 from grader.diagnosis import typos
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
 from grader.grading import rules
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
-from grader.records import ExerciseResult, Suspect
+from grader.records import SourceLocation, Suspect
 from grader.sandbox import limits
 from grader.sandbox.messages import Call, Frame, Raised, Stop
 from grader.submissions.program import Program
 
 _STUCK_SECONDS = 0.5
 
-# For these, the line and the error say it all: an example would add nothing, and nor would a search.
-WHATEVER_THE_INPUT = (
+_WHATEVER_THE_INPUT = (
     "SyntaxError",
     "NameError",
     "ModuleNotFoundError",
@@ -31,41 +32,58 @@ WHATEVER_THE_INPUT = (
 )
 
 
-def explain_raised(result: ExerciseResult, raised: Raised, program: Program, course: Course) -> None:
-    """For an exception from a public input only."""
-    result.summary = "\n".join(
-        filter(None, (_describe_raised(raised, course.packages), typos.guess(raised, program, course)))
-    )
-    reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
-    _point_at(result, program, raised.frames, reason)
+def stopped(evidence: Evidence) -> Iterator[Finding]:
+    stop = evidence.hidden_run.stop
+    if stop:
+        traceback = traceback_of(_frames_when_stopped(stop, evidence.public), evidence.public.program)
+        reason = _("it was here when it was stopped") if stop.reason == "time" else _("memory ran out here")
+        summary = describe_stop(stop, evidence.public.seconds, evidence.course)
+        yield Finding(summary=summary, traceback=traceback, suspects=[Suspect(last, reason) for last in traceback[-1:]])
 
 
-def explain_stop(result: ExerciseResult, stop: Stop, public: StudentFunction, memory_mb: int) -> None:
-    result.summary = _describe_stop(stop, public.seconds, memory_mb)
+def crash(evidence: Evidence) -> Iterator[Finding]:
+    raised, program = evidence.raised, evidence.public.program
+    if raised:
+        summary = describe_raised(raised, program, evidence.course)
+        yield Finding(summary=summary, traceback=traceback_of(raised.frames, program))
+
+
+def plain_crash(evidence: Evidence) -> Iterator[Finding]:
+    """Report a crash whose line and error say it all, so that neither an example nor a search would add anything."""
+    if evidence.raised and evidence.raised.kind in _WHATEVER_THE_INPUT:
+        yield from crash(evidence)
+
+
+def raising_line(evidence: Evidence) -> Iterator[Finding]:
+    raised = evidence.raised
+    if raised and (traceback := traceback_of(raised.frames, evidence.public.program)):
+        reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
+        yield Finding(suspects=[Suspect(traceback[-1], reason)])
+
+
+def traceback_of(frames: Sequence[Frame], program: Program) -> list[SourceLocation]:
+    return [place for frame in frames if (place := program.place(frame.path, frame.line))]
+
+
+def _frames_when_stopped(stop: Stop, public: StudentFunction) -> Sequence[Frame]:
+    """Repeat the stop on public input, since the frames of a hidden run could spell out its input."""
     if stop.reason not in ("time", "memory"):
-        return
+        return ()
     calls = [Call(case.args) for case in cases_for(public.exercise, PUBLIC_SEED).all]
     calls += [call for check in public.exercise.checks for call in rules.calls_for(check)]
     patience = min(public.seconds, _STUCK_SECONDS)
     run = public._replace(seconds=2 * patience).run(calls, report_stuck_after=patience)
-    if run.stop and run.stop.reason == stop.reason:
-        reason = _("it was here when it was stopped") if stop.reason == "time" else _("memory ran out here")
-        _point_at(result, public.program, run.stop.frames, reason)
+    return run.stop.frames if run.stop and run.stop.reason == stop.reason else ()
 
 
-def _point_at(result: ExerciseResult, program: Program, frames: Sequence[Frame], reason: str) -> None:
-    result.traceback = [place for frame in frames if (place := program.place(frame.path, frame.line))]
-    result.suspects += [Suspect(place, reason) for place in result.traceback[-1:]]
-
-
-def _describe_stop(stop: Stop, seconds: float, memory_mb: int) -> str:
+def describe_stop(stop: Stop, seconds: float, course: Course) -> str:
     match stop.reason:
         case "time":
             message = _("It was still running after {seconds:g} s. Look for a loop that never ends, or a wait.")
             return message.format(seconds=seconds)
         case "memory":
             message = _("It asked for more than the {size:,} MB of memory that it may use. Look for a huge array.")
-            return message.format(size=memory_mb)
+            return message.format(size=course.policy.memory_mb or limits.MEMORY_MB)
         case "exit":
             # The code that it exited with is left out: from a hidden run, that could spell out the input.
             return _("It ended the whole program, as os._exit() does, instead of returning a result.")
@@ -81,7 +99,8 @@ def _describe_stop(stop: Stop, seconds: float, memory_mb: int) -> str:
             return _("It sent the grader something that is not a result, or a result that is far too large.")
 
 
-def _describe_raised(raised: Raised, packages: Sequence[str]) -> str:
+def describe_raised(raised: Raised, program: Program, course: Course) -> str:
+    """Put an exception into words. It must not come from a hidden input, which its text could quote."""
     advice = {
         "EOFError": _("It waits for input(), but nobody is typing: all that it needs is in its arguments."),
         "SystemExit": _("It calls exit() instead of returning a result."),
@@ -90,10 +109,10 @@ def _describe_raised(raised: Raised, packages: Sequence[str]) -> str:
         "NotImplementedError": _("Part of it is not written yet."),
         "ModuleNotFoundError": _(
             "Graded code can import the standard library, {packages}, and your own files if you grade their folder."
-        ).format(packages=listed(packages)),
+        ).format(packages=listed(course.packages)),
     }
     message = raised.message.strip().replace("'student_", "'")  # the worker's prefix for their modules
     message = message if len(message) <= 300 else message[:297] + "..."
     if not raised.frames and raised.kind == "TypeError" and "argument" in message:
         return message + "\n" + _("Keep the parameters that the stub gives the function.")
-    return "\n".join(filter(None, (message, advice.get(raised.kind))))
+    return "\n".join(filter(None, (message, advice.get(raised.kind), typos.guess(raised, program, course))))

@@ -1,47 +1,56 @@
-"""Tells when the fault is in another exercise's function, which this one calls."""
+"""These detectors tell when the fault is in another exercise's function, which this one calls."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from grader.authoring import Course, Exercise
+from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
 from grader.grading.cases import PUBLIC_SEED, cases_for, solve_if_valid
-from grader.grading.student_function import CaseResult, StudentFunction, judge
+from grader.grading.student_function import StudentFunction, judge
 from grader.language import _
-from grader.records import Finding, Suspect
+from grader.records import Notice, Suspect
 from grader.sandbox.messages import Call, CallResult
+from grader.submissions.program import Program
 
 _MAX_NUMBERS = 5_000  # these arguments come from the worker, and the reference runs on them in the host
 
 
-def blame(public: StudentFunction, failure: CaseResult, course: Course) -> tuple[Finding, Suspect] | None:
+def failing_helper(evidence: Evidence) -> Iterator[Finding]:
+    if helper := evidence.shared(_first_failing_helper):
+        message = _("It calls your {helper}, and that is what goes wrong. Get {helper} to pass first.")
+        yield Finding(mistake=Notice("helper_fails", message.format(helper=helper.name)))
+
+
+def helper_line(evidence: Evidence) -> Iterator[Finding]:
+    helper = evidence.shared(_first_failing_helper)
+    if helper and helper.place_of_definition:
+        yield Finding(suspects=[Suspect(helper.place_of_definition, _("start here"))])
+
+
+def _first_failing_helper(evidence: Evidence) -> Program | None:
+    """Inner calls end first, so the first to go wrong is the deepest cause."""
+    public = evidence.public
     theirs = public.program.defined_names() - {public.program.name}
-    helpers = {exercise.id: exercise for exercise in course.exercises if exercise.id in theirs}
-    if not helpers:
+    helpers = {exercise.id: exercise for exercise in evidence.course.exercises if exercise.id in theirs}
+    if not helpers or not evidence.failure:
         return None
-    run = public.run([Call(failure.case.args, "helpers")], helpers=frozenset(helpers))
-    for name, args, result in _calls(run.outcomes[0].watched if run.outcomes else None):
-        if name in helpers and _went_wrong(helpers[name], args, result, public):
-            place = public.program.helper(name).place_of_definition
-            if place:
-                message = _("It calls your {helper}, and that is what goes wrong. Get {helper} to pass first.")
-                return Finding("helper_fails", message.format(helper=name)), Suspect(place, _("start here"))
+    run = public.run([Call(evidence.failure.case.args, "helpers")], helpers=frozenset(helpers))
+    for outcome in run.outcomes:
+        for name, args, result in outcome.watched.helper_calls:
+            if name in helpers and _went_wrong(helpers[name], args, result, public):
+                helper = public.program.helper(name)
+                if helper.place_of_definition:
+                    return helper
     return None
 
 
-def _calls(watched: Any) -> Iterator[tuple[str, list[Any], Any]]:
-    """Inner calls end first, so the deepest cause comes first."""
-    for entry in watched if isinstance(watched, list) else ():
-        match entry:
-            case [str(name), list(args), result]:
-                yield name, args, result
-
-
-def _went_wrong(helper: Exercise, args: list[Any], result: Any, public: StudentFunction) -> bool:
+def _went_wrong(helper: Exercise, args: Sequence[Any], result: Any, public: StudentFunction) -> bool:
     if helper.driver or helper.observe:
         # A generator or a callable does not come back from the worker, so try the helper on its own cases.
         student = public._replace(exercise=helper, program=public.program.helper(helper.id))
@@ -50,7 +59,7 @@ def _went_wrong(helper: Exercise, args: list[Any], result: Any, public: StudentF
     if len(args) != len(helper.takes) or not all(map(_is_as_declared, args, Axes(helper).names)):
         return False
     case = solve_if_valid(helper, tuple(args))
-    return bool(case and judge(helper, case, CallResult(result, None, (), "", None)).flaws)
+    return bool(case and judge(helper, case, CallResult(result)).flaws)
 
 
 def _is_as_declared(arg: Any, axes: list[str]) -> bool:

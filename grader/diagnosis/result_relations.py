@@ -17,7 +17,7 @@ from grader.diagnosis.axes import Axes
 from grader.grading.compare import Array, flaw, parts_of
 from grader.grading.student_function import CaseResult
 from grader.language import _, translated_name
-from grader.records import Finding
+from grader.records import Notice
 
 _SHIFT = ""  # the name of a term that is 1 everywhere
 _MAX_TERMS = 3
@@ -39,21 +39,21 @@ class _Sample(NamedTuple):
     terms: Mapping[str, Array]
 
 
-def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Finding | None:
+def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Notice | None:
     if any(answer.outcome.raised for answer in answers):
         return None
     if all(answer.outcome.value is None for answer in answers):
         message = _("It returns None. Look for a missing `return`, or one that only some paths reach.")
-        return Finding("returns_nothing", message)
+        return Notice("returns_nothing", message)
     if isinstance(exercise.returns, str) or exercise.observe:
         return None
     names = ", ".join(exercise.returns)
     if all(_is_right(exercise, answer, _reversed(answer.outcome.value)) for answer in answers):
         message = _("The results are right, but in the wrong order. It should return ({names}).")
-        return Finding("results_swapped", message.format(names=names))
+        return Notice("results_swapped", message.format(names=names))
     if not any(answer.parts for answer in answers):
         message = _("It does not return {count} results. It should return ({names}).")
-        return Finding("results_miscounted", message.format(count=len(exercise.returns), names=names))
+        return Notice("results_miscounted", message.format(count=len(exercise.returns), names=names))
     return None
 
 
@@ -68,7 +68,7 @@ def _is_right(exercise: Exercise, answer: CaseResult, value: object) -> bool:
 
 def relation(
     exercise: Exercise, part: str, public: Sequence[CaseResult], hidden: Sequence[CaseResult]
-) -> Finding | None:
+) -> Notice | None:
     answers = [*public, *hidden]
     if exercise.observe or any(answer.flaws.get(part) in ("raised", "type", "finite") for answer in answers):
         return None
@@ -84,10 +84,10 @@ def relation(
             "{part} holds the right numbers in the wrong shape. NumPy would broadcast it without complaint, and "
             "give wrong results later. Look at keepdims, reshape, and the shape of the array that you fill."
         )
-        return Finding("result_shape", message.format(part=part))
+        return Notice("result_shape", message.format(part=part))
     if always(lambda actual, right: actual.T):
         message = _("{part} is transposed: its rows are the right result's columns. Look at the order of the axes.")
-        return Finding("result_transposed", message.format(part=part))
+        return Notice("result_transposed", message.format(part=part))
     if any(answer.flaws.get(part) == "shape" for answer in answers):
         return None
     return _fitted(part, _samples(exercise, part, public), _samples(exercise, part, hidden))
@@ -103,7 +103,7 @@ def _samples(exercise: Exercise, part: str, answers: Sequence[CaseResult]) -> li
     return samples
 
 
-def _fitted(part: str, public: Sequence[_Sample], hidden: Sequence[_Sample]) -> Finding | None:
+def _fitted(part: str, public: Sequence[_Sample], hidden: Sequence[_Sample]) -> Notice | None:
     names = [name for name in public[0].terms if name != _SHIFT]
     if len(names) > _MAX_TERMS:
         return None
@@ -138,17 +138,17 @@ def _holds(sample: _Sample, factors: Mapping[str, _Scale], constants: Mapping[st
     return not flaw(sample.actual, np.asarray(sum(terms)))
 
 
-def _finding(part: str, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> Finding | None:
+def _finding(part: str, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> Notice | None:
     written = {name: _written(constants[name], scale) for name, scale in factors.items()}
     shift = written.pop(_SHIFT, "0")
     if set(written.values()) == {"0"}:
         message = _("{part} is always {value}, whatever the input. Follow the arguments through to the return.")
-        return Finding("result_constant", message.format(part=part, value=shift))
+        return Notice("result_constant", message.format(part=part, value=shift))
     sentences = list(_sentences(part, written))
     if shift != "0":
         sentences.append(_("{part} has {value} added to it, on every input.").format(part=part, value=shift))
     id = "term_factor" if len(set(written.values())) > 1 else "result_scaled" if shift == "0" else "result_shifted"
-    return Finding(id, " ".join([*sentences, _("The rest of it is right.")])) if sentences else None
+    return Notice(id, " ".join([*sentences, _("The rest of it is right.")])) if sentences else None
 
 
 def _sentences(part: str, written: Mapping[str, str]) -> Iterator[str]:

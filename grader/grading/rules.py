@@ -28,19 +28,19 @@ def calls_for(rule: object) -> list[Call]:
 
 def has_loop(outcomes: Sequence[CallResult]) -> bool | None:
     """None if the calls did not get far enough to tell."""
-    match [outcome.watched for outcome in outcomes[1:]]:
-        case [[int(small), _], [int(large), _]] if not outcomes[1].raised:
-            if large - small > _EXTRA_STEPS:
-                return True
-            return None if outcomes[2].raised else False
-    return None
+    _warm_up, small, large = outcomes
+    if small.raised or small.watched.steps is None or large.watched.steps is None:
+        return None
+    if large.watched.steps - small.watched.steps > _EXTRA_STEPS:
+        return True
+    return None if large.raised else False
 
 
 def exceeds_memory(rule: PeakMemory, outcomes: Sequence[CallResult]) -> bool | None:
-    if any(outcome.raised or not isinstance(outcome.watched, int) for outcome in outcomes):
+    peaks = [outcome.watched.peak_bytes for outcome in outcomes if outcome.watched.peak_bytes is not None]
+    if len(peaks) < len(outcomes) or any(outcome.raised for outcome in outcomes):
         return None
-    limits = [rule.limit(*args) for args in fixed_inputs(rule.cases)]
-    return any(outcome.watched > limit for outcome, limit in zip(outcomes, limits, strict=True))
+    return any(peak > rule.limit(*args) for peak, args in zip(peaks, fixed_inputs(rule.cases), strict=True))
 
 
 def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, SourceLocation]]:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from grader.authoring import Course
-from grader.diagnosis.crashes import explain_raised
+from grader.diagnosis import crashes
 from grader.errors import GraderFault
 from grader.grading.compare import as_numbers
 from grader.grading.student_function import StudentFunction, WorkerSlot
@@ -18,7 +18,7 @@ from grader.language import _
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.reports.wording import status_word
-from grader.sandbox.messages import Call, Stop
+from grader.sandbox.messages import Call
 from grader.submissions.submission import Files
 
 _CALL_SECONDS = 30.0
@@ -76,21 +76,15 @@ class Student:
         student = self._subjects[exercise]
         run = student.run([Call(args)])
         if run.stop:
-            raise failure(self, exercise, _why_stopped(run.stop, student.seconds))
-        if raised := run.outcomes[0].raised:
-            result = ExerciseResult(exercise, "", "", "error", 0)
-            explain_raised(result, raised, student.program, self._course)
-            lines = [result.summary, *(f"    {place}: {place.code}" for place in result.traceback)]
-            raise failure(self, exercise, "\n".join(lines))
-        return run.outcomes[0].value
-
-
-def _why_stopped(stop: Stop, seconds: float) -> str:
-    if stop.reason == "time":
-        return _("One call was still running after {seconds:g} s. --timeout allows it longer.").format(seconds=seconds)
-    if stop.reason == "memory":
-        return _("It ran out of memory on one block of the data. Look for a huge array.")
-    return _("It ended its process, or broke one of the sandbox's limits, instead of returning a result.")
+            lines = [crashes.describe_stop(run.stop, student.seconds, self._course)]
+            if run.stop.reason == "time":
+                lines.append(_("--timeout allows one call longer."))
+        elif raised := run.outcomes[0].raised:
+            lines = [crashes.describe_raised(raised, student.program, self._course)]
+            lines += [f"    {place}: {place.code}" for place in crashes.traceback_of(raised.frames, student.program)]
+        else:
+            return run.outcomes[0].value
+        raise failure(self, exercise, "\n".join(lines))
 
 
 def failure(functions: Functions, exercise: str, reason: str) -> Exception:

@@ -18,10 +18,11 @@ import numpy as np
 from grader.authoring import Avoids, Check, Exercise, KeepsArguments, NoLoops, Rule
 from grader.catalog.public_cases import is_hidden, public_inputs
 from grader.catalog.values import Unfreezable, key, to_json
-from grader.diagnosis.catalogue import as_function, combinations_of
+from grader.diagnosis.catalogue import combinations_of
 from grader.diagnosis.examples import smallest_for
 from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
 from grader.grading.compare import Args, evaluate
+from grader.grading.forms import as_function
 
 _MAX_PAIRS = 300
 

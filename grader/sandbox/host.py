@@ -9,7 +9,7 @@ import pickle
 import shutil
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,18 @@ from typing import Any
 from grader.errors import GraderFault
 from grader.language import _
 from grader.sandbox import clock, limits, wire
-from grader.sandbox.messages import CallResult, Frame, Job, Raised, Run, Stop, StopReason
+from grader.sandbox.messages import (
+    CallResult,
+    Frame,
+    HelperCall,
+    Job,
+    LineCount,
+    Raised,
+    Run,
+    Stop,
+    StopReason,
+    Watched,
+)
 from grader.sandbox.processes import Sandbox
 
 _EXIT_SECONDS = 0.05
@@ -146,8 +157,31 @@ class Worker:
 def _outcome(reply: Any) -> CallResult:
     match reply:
         case [value, raised, list(changed), str(output), watched] if all(type(item) is int for item in changed):
-            return CallResult(value, _raised(raised), tuple(changed), output[: limits.OUTPUT_CHARACTERS], watched)
+            output = output[: limits.OUTPUT_CHARACTERS]
+            return CallResult(value, _raised(raised), tuple(changed), output, _watched(watched))
     raise wire.Garbled
+
+
+def _watched(reply: Any) -> Watched:
+    match reply:
+        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls]]:
+            return Watched(steps, peak_bytes, list(_line_counts(lines)), list(_helper_calls(calls)))
+    return Watched()
+
+
+def _line_counts(entries: list[Any]) -> Iterator[LineCount]:
+    for entry in entries:
+        match entry:
+            case [str(path), int(line), int(times)]:
+                yield LineCount(path, line, times)
+
+
+def _helper_calls(entries: list[Any]) -> Iterator[HelperCall]:
+    """An entry that was too large to send whole is left out."""
+    for entry in entries:
+        match entry:
+            case [str(name), [*args], result]:
+                yield HelperCall(name, args, result)
 
 
 def _raised(reply: Any) -> Raised | None:

@@ -86,14 +86,35 @@ class Raised(NamedTuple):
     frames: tuple[Frame, ...]  # in the student's files only, outermost first
 
 
+class HelperCall(NamedTuple):
+    name: str
+    args: Sequence[Any]
+    result: Any
+
+
+class LineCount(NamedTuple):
+    path: str
+    line: int
+    times: int
+
+
+class Watched(NamedTuple):
+    """This is what the worker saw during a call. Only the fields that `Call.watch` asks for are filled in."""
+
+    steps: int | None = None
+    peak_bytes: int | None = None
+    lines: Sequence[LineCount] = ()
+    helper_calls: Sequence[HelperCall] = ()  # Inner calls end first, so they come first.
+
+
 class CallResult(NamedTuple):
     """One call. Student code could have forged any of this, and any text in it may spell out the input."""
 
     value: Any
-    raised: Raised | None
-    changed: tuple[int, ...]  # positions of the arguments that the call altered
-    output: str
-    watched: Any
+    raised: Raised | None = None
+    changed: tuple[int, ...] = ()  # positions of the arguments that the call altered
+    output: str = ""
+    watched: Watched = Watched()
 
 
 StopReason = Literal["time", "memory", "exit", "signal", "files", "threads", "garbled"]

@@ -6,21 +6,21 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.language import _, listed, ngettext
-from grader.records import Finding
+from grader.records import Notice
 from grader.submissions.program import Program
 from grader.submissions.statements import ParsedFile, TopLevel
 
 
-def version_notes(versions: Iterable[Sequence[Program]]) -> Iterator[Finding]:
+def version_notes(versions: Iterable[Sequence[Program]]) -> Iterator[Notice]:
     names: dict[tuple[str, str], list[str]] = {}
     for graded, *others in (one for one in versions if len(one) > 1):
         names.setdefault((graded.path, listed(other.path for other in others)), []).append(graded.target)
     for (file, elsewhere), targets in names.items():
         message = _("{names}: {file} was graded, and not the other version in {others}.")
-        yield Finding("other_version", message.format(names=listed(targets), file=file, others=elsewhere))
+        yield Notice("other_version", message.format(names=listed(targets), file=file, others=elsewhere))
 
 
-def loading_notes(programs: Iterable[Program]) -> Iterator[Finding]:
+def loading_notes(programs: Iterable[Program]) -> Iterator[Notice]:
     files: dict[str, ParsedFile] = {}
     was_run: set[TopLevel] = set()
     for program in programs:
@@ -29,7 +29,7 @@ def loading_notes(programs: Iterable[Program]) -> Iterator[Finding]:
     for file in files.values():
         for problem in file.unreadable[:3]:
             message = _("{place} does not parse, and was left out ({error}).")
-            yield Finding("syntax_error", message.format(place=file.source.place(problem.line), error=problem.message))
+            yield Notice("syntax_error", message.format(place=file.source.place(problem.line), error=problem.message))
         skipped = [statement for statement in file.statements if statement not in was_run and _does_work(statement)]
         if skipped:
             message = ngettext(
@@ -38,7 +38,7 @@ def loading_notes(programs: Iterable[Program]) -> Iterator[Finding]:
                 "That costs nothing.",
                 len(skipped),
             )
-            yield Finding("top_level_skipped", message.format(place=file.source.place(skipped[0].line)))
+            yield Notice("top_level_skipped", message.format(place=file.source.place(skipped[0].line)))
 
 
 def _does_work(statement: TopLevel) -> bool:

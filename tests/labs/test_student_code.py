@@ -73,8 +73,8 @@ def test_a_small_budget_shrinks_the_images(reference, cifar):
     [
         ("raise ValueError('too wide')", r"ValueError: too wide\n.*\n +answer.py:3"),
         ("while True: pass", "still running after 0.3 s"),
-        ("np.ones(2**31)", "ran out of memory"),
-        ("import os; os._exit(0)", "ended its process"),
+        ("np.ones(2**31)", "MB of memory"),
+        ("import os; os._exit(0)", "ended the whole program"),
         ("return np.ones(len(A))", "did not return numbers of the shape"),
         ("return 'done'", "did not return numbers of the shape"),
         ("return np.full((len(A), len(B)), np.nan)", "holds nan"),

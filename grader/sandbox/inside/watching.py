@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.sandbox.messages import Call
+from grader.sandbox.messages import Call, HelperCall, LineCount, Watched
 
 _MAX_HELPER_CALLS = 20
 
@@ -41,23 +41,19 @@ class Watcher:
         self.steps = 0
         self.peak_bytes = 0
         self.lines: dict[tuple[str, int], int] = {}  # how often each of the student's lines ran
-        self.helper_calls: list[tuple[str, list[Any], Any]] = []
+        self.helper_calls: list[HelperCall] = []
         self._open_calls: dict[FrameType, list[Any]] = {}
 
-    def seen(self) -> Any:
+    def seen(self) -> Watched | None:
+        lines = [LineCount(path, line, times) for (path, line), times in self.lines.items()]
         match self.call.watch:
-            case "steps":
-                return self.steps, self._lines()
-            case "lines":
-                return self._lines()
+            case "steps" | "lines":
+                return Watched(steps=self.steps, lines=lines)
             case "memory":
-                return self.peak_bytes
+                return Watched(peak_bytes=self.peak_bytes)
             case "helpers":
-                return self.helper_calls
+                return Watched(helper_calls=self.helper_calls)
         return None
-
-    def _lines(self) -> list[tuple[str, int, int]]:
-        return [(path, line, count) for (path, line), count in self.lines.items()]
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -105,7 +101,7 @@ class Watcher:
             values = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
             self._open_calls[frame] = [_snapshot(value) for value in values]
         elif event == "return" and frame in self._open_calls:
-            self.helper_calls.append((code.co_name, self._open_calls.pop(frame), _snapshot(result)))
+            self.helper_calls.append(HelperCall(code.co_name, self._open_calls.pop(frame), _snapshot(result)))
 
 
 def _snapshot(value: Any) -> Any:

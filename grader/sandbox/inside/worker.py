@@ -24,7 +24,7 @@ import numpy as np
 from grader.sandbox import limits, wire
 from grader.sandbox.inside.loader import Loader
 from grader.sandbox.inside.watching import Watcher, same
-from grader.sandbox.messages import Call, CallResult, Frame, Job, Raised
+from grader.sandbox.messages import Call, Frame, Job, Raised
 
 _UNWATCHED = contextlib.nullcontext()
 _MAX_FRAMES = 6
@@ -109,10 +109,10 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
             value = _function(job.driver)(function, *args) if job.driver else function(*args)
         changed = tuple(position for position, arg in enumerate(args) if not same(call.args[position], arg))
         # Encoding is in here because a generator's code runs only when its items are read.
-        return wire.encode(CallResult(value, None, changed, output.text, watcher.seen()))
+        return wire.encode((value, None, changed, output.text, watcher.seen()))
     except BaseException as error:
         raised = _describe(loader.root_cause(error), paths)
-    return wire.encode(CallResult(None, raised, (), output.text, watcher.seen()))
+    return wire.encode((None, raised, (), output.text, watcher.seen()))
 
 
 def _copy(arg: Any) -> Any:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.diagnosis.catalogue import MistakeCombination, as_function
 from grader.grading.compare import flaw
+from grader.grading.forms import answer_of, as_function
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import CaseResult
 from grader.submissions.program import Program
@@ -17,8 +17,8 @@ def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
         return False
     if program.computes_nothing:
         return hidden_run.status == "todo" or all(_is_blank(answer.outcome.value) for answer in answers)
-    skeletons = [MistakeCombination((), as_function(exercise, form)) for form in exercise.skeletons]
-    return any(all(_same(skeleton.answer(exercise, a.case), a) for a in answers) for skeleton in skeletons)
+    skeletons = [as_function(exercise, form) for form in exercise.skeletons]
+    return any(all(_same(answer_of(exercise, skeleton, a.case), a) for a in answers) for skeleton in skeletons)
 
 
 def _is_blank(value: object) -> bool:

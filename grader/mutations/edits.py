@@ -1,4 +1,4 @@
-"""Small edits of a student's own code: candidates for a repair, and mutants for the audit."""
+"""Writes out each small edit of one top-level statement."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from grader.diagnosis.edits import expressions, statements
-from grader.diagnosis.edits.changes import Change, Kind, Scope
+from grader.mutations import expressions, statements
+from grader.mutations.changes import Change, Kind, Scope
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _MAX_NODES = 1500  # in one function. No exercise needs a third of that, and the work grows with its square.

@@ -7,8 +7,8 @@ import copy
 from collections.abc import Iterator
 from itertools import permutations
 
-from grader.diagnosis.edits.changes import ADDS, Change, Scope, code
-from grader.diagnosis.edits.expressions import CONFUSED_SIGNS, SIGNS, completions
+from grader.mutations.changes import ADDS, Change, Scope, code
+from grader.mutations.expressions import CONFUSED_SIGNS, SIGNS, completions
 
 _BLOCKS = (ast.For, ast.While, ast.If)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
-from grader.diagnosis.edits.changes import ADDS, Change, Kind, Scope, code
+from grader.mutations.changes import ADDS, Change, Kind, Scope, code
 
 NUMPY = '__import__("numpy")'  # whatever the student calls it
 SIGNS: dict[type[ast.AST], str] = {

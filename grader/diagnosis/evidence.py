@@ -1,0 +1,97 @@
+"""Gathers what the detectors go by.
+
+From the hidden run, a finding may take only which checks failed and which known behaviour fits. All its text and
+numbers must come from a second worker, which has seen nothing but public input.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from grader.authoring import Course
+from grader.diagnosis import catalogue
+from grader.diagnosis.catalogue import MistakeCombination
+from grader.grading.cases import PUBLIC_SEED, cases_for
+from grader.grading.hidden_run import HiddenRun
+from grader.grading.student_function import CaseResult, StudentFunction, WorkerSlot
+from grader.sandbox.messages import Raised
+
+T = TypeVar("T")
+
+
+class Evidence:
+    """This is what is known of one marked function. Whatever needs another run is gathered when first asked for."""
+
+    def __init__(
+        self,
+        course: Course,
+        student: StudentFunction,
+        hidden_runs: Sequence[HiddenRun],
+        public_slot: WorkerSlot,
+        find_lines: bool,
+    ) -> None:
+        """The `hidden_runs` tie for the best score, each under one of the exercise's conventions."""
+        self.course = course
+        self.find_lines = find_lines
+        best_explained = _best_explained(hidden_runs)
+        self.is_convention_clear = len(hidden_runs) == 1 or len(best_explained) == 1
+        self.combination: MistakeCombination | None = None  # These known mistakes explain every hidden answer.
+        if best_explained:
+            self.hidden_run, self.combination = best_explained[0]
+        else:
+            self.hidden_run = min(hidden_runs, key=_distance)
+        self.exercise = self.hidden_run.exercise
+        self.hidden = student._replace(exercise=self.exercise)
+        self.public = self.hidden._replace(slot=public_slot)
+        self._shared: dict[object, Any] = {}
+
+    @property
+    def has_wrong_answers(self) -> bool:
+        return any(answer.flaws for answer in self.hidden_run.answers)
+
+    @cached_property
+    def public_answers(self) -> list[CaseResult]:
+        answers, _stop = self.public.answer(cases_for(self.exercise, PUBLIC_SEED).all)
+        return answers
+
+    @cached_property
+    def failure(self) -> CaseResult | None:
+        """This is the student's answer to the smallest public input that they get wrong."""
+        if not self.has_wrong_answers:
+            return None
+        from grader.diagnosis import examples  # Right code never needs it.
+
+        known = examples.known_failure(self.public, self.combination) if self.combination else None
+        return known or examples.smallest_failure(self.public, self.public_answers)
+
+    @property
+    def raised(self) -> Raised | None:
+        return self.failure.outcome.raised if self.failure else None
+
+    def shared(self, work: Callable[[Evidence], T]) -> T:
+        """Do slow work once, however many detectors need its result."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        return cast(T, self._shared[work])
+
+
+def _best_explained(hidden_runs: Sequence[HiddenRun]) -> list[tuple[HiddenRun, MistakeCombination]]:
+    """Return the runs that the fewest known mistakes explain, each with those mistakes."""
+    named = [(run, found) for run in hidden_runs if (found := catalogue.identify(run.exercise, run.answers))]
+    fewest = min((len(found.mistakes) for _run, found in named), default=0)
+    return [(run, found) for run, found in named if len(found.mistakes) == fewest]
+
+
+def _distance(hidden_run: HiddenRun) -> float:
+    """Measure how far off the numbers are. Under the convention that the code follows, only its slip is left."""
+    gaps = [
+        np.abs(np.asarray(answer.parts[part]) - answer.case.expected[part]).max()
+        for answer in hidden_run.answers
+        for part, flaw in answer.flaws.items()
+        if flaw == "value"
+    ]
+    return float(np.log1p(gaps).sum())

@@ -1,0 +1,216 @@
+"""Finds the line: tries small edits of the student's own code, and sees whether one makes every case pass.
+
+Each candidate first gets one failing case. The few that do better there get all of the public cases, and those
+that pass these get the hidden ones. A function with two slips is mended one slip at a time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.diagnosis import catalogue, crashes
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
+from grader.grading.cases import Case
+from grader.grading.student_function import CaseResult, StudentFunction, judge
+from grader.language import _
+from grader.mutations.changes import Kind
+from grader.mutations.mutants import Mutant, mutants_of
+from grader.records import Notice, Suspect
+from grader.sandbox.messages import Call, Patch
+
+_MAX_MUTANTS = 2500
+_MAX_SURVIVORS = 24
+_MAX_STEPPING_STONES = 3
+_MAX_SUSPECTS = 2
+_BATCH = 250
+_BATCH_SECONDS = 1.0
+_STEP_FACTOR = 8  # an edit that makes the code this much longer to run is taken for an endless loop
+
+
+class _Repair(NamedTuple):
+    suspects: list[Suspect]
+    remaining: catalogue.MistakeCombination | None = None  # These known mistakes are left once the lines are mended.
+
+
+def mended_lines(evidence: Evidence) -> Iterator[Finding]:
+    repair = evidence.shared(_search)
+    if not repair:
+        return
+    # Code that also gives wrong numbers crashes as a side effect, on a line that is not at fault.
+    if all(answer.outcome.raised for answer in evidence.public_answers if answer.flaws):
+        mended = {suspect.place for suspect in repair.suspects}
+        yield from (crash for crash in crashes.raising_line(evidence) if crash.suspects[0].place not in mended)
+    yield Finding(suspects=repair.suspects)
+
+
+def remaining_mistakes(evidence: Evidence) -> Iterator[Finding]:
+    repair = evidence.shared(_search)
+    if repair and repair.remaining:
+        for mistake in repair.remaining.mistakes:
+            yield Finding(mistake=Notice(mistake.id, _(mistake.message)))
+
+
+def put_off(evidence: Evidence) -> Iterator[Finding]:
+    """Say that a search is worth making later. A class is marked first, and searched afterwards."""
+    if not evidence.find_lines:
+        yield Finding(awaits_search=True)
+
+
+def _search(evidence: Evidence) -> _Repair | None:
+    return _Search(evidence).run(evidence.public_answers, None) if evidence.find_lines else None
+
+
+class _Search:
+    def __init__(self, evidence: Evidence) -> None:
+        public, hidden = evidence.public, evidence.hidden
+        self.public = public._replace(seconds=min(public.seconds, _BATCH_SECONDS))
+        self.hidden = hidden._replace(seconds=min(hidden.seconds, _BATCH_SECONDS))
+        self.hidden_cases = [answer.case for answer in evidence.hidden_run.answers]
+        self.budget = _MAX_MUTANTS
+        self.max_steps = 0
+
+    def run(self, answers: Sequence[CaseResult], base: Patch | None) -> _Repair | None:
+        cases = [answer.case for answer in answers]
+        before = _flaws(answers)
+        survivors, stepping_stones = self._sift(answers, base)
+        improved = [
+            (mutant, tried)
+            for mutant in survivors
+            if (tried := self._try(self.public, cases, mutant.patch)) and _flaws(tried) < before
+        ]
+        fixes = [mutant for mutant, tried in improved if not _flaws(tried)]
+        if confirmed := self._confirmed(fixes):
+            return _Repair([self._suspect(mutant, alone=base is None) for mutant in confirmed])
+        if base is not None:
+            return None
+        if improved:
+            mutant, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
+            # Cutting out what raises always helps, and the mistake that is left is then the edit's own.
+            if not _probe(answers).outcome.raised and (combination := self._mistakes_after(mutant)):
+                return _Repair([self._suspect(mutant, alone=False)], combination)
+            if repair := self._with_second_edit(mutant, tried):
+                return repair
+        return self._by_way_of(stepping_stones, cases)
+
+    def _mistakes_after(self, mutant: Mutant) -> catalogue.MistakeCombination | None:
+        hidden = self._try(self.hidden, self.hidden_cases, mutant.patch)
+        return catalogue.identify(self.public.exercise, hidden) if hidden else None
+
+    def _with_second_edit(self, mutant: Mutant, tried: Sequence[CaseResult]) -> _Repair | None:
+        first = self._suspect(mutant, alone=False)
+        second = self.run(tried, mutant.patch)
+        if second is None:
+            return None
+        # After a move, or an edit of a statement that spans lines, the lines are no longer the student's.
+        others = second.suspects[:1] if "\n" not in mutant.edit.was + mutant.edit.now else []
+        return _Repair([first, *(suspect for suspect in others if suspect.place != first.place)])
+
+    def _by_way_of(self, stepping_stones: Sequence[Mutant], cases: Sequence[Case]) -> _Repair | None:
+        """A known mistake that spoils every case, such as a missing root, hides that an edit has helped.
+
+        But an edit can also bring a known mistake in. So this counts only if a second edit then mends that.
+        """
+        for mutant in stepping_stones[:_MAX_STEPPING_STONES]:
+            combination = self._mistakes_after(mutant)
+            tried = self._try(self.public, cases, mutant.patch) if combination else None
+            if tried and _flaws(tried) and (repair := self._with_second_edit(mutant, tried)):
+                return repair
+        return None
+
+    def _sift(self, answers: Sequence[CaseResult], base: Patch | None) -> tuple[list[Mutant], list[Mutant]]:
+        """The edits that do better on one case, and those that turn it into the result of a known mistake."""
+        exercise, probe = self.public.exercise, _probe(answers)
+        known = set() if base else catalogue.results_of_mistakes(exercise, probe.case) - {catalogue.key_of(probe)}
+        stepping_stones = []
+        lines = self._lines_run(answers, base)
+        mutants = mutants_of(self.public.program, lines, base)[: self.budget]
+        self.budget -= len(mutants)
+        survivors: list[tuple[int, Mutant]] = []
+        position = stops = 0
+        while position < len(mutants) and stops < 2:
+            batch = mutants[position : position + _BATCH]
+            run = self.public.run([Call(probe.case.args, None, patch, self.max_steps) for patch, _edit in batch])
+            for mutant, outcome in zip(batch, run.outcomes, strict=False):
+                if not outcome.raised:
+                    answer = judge(exercise, probe.case, outcome)
+                    if answer.flaws.keys() < probe.flaws.keys():
+                        survivors.append((len(answer.flaws), mutant))
+                    elif known and catalogue.key_of(answer) in known:
+                        stepping_stones.append(mutant)
+            position += len(run.outcomes) + bool(run.stop)  # past the candidate that killed its worker
+            stops += bool(run.stop)
+        return self._promising(survivors, answers, probe), stepping_stones
+
+    def _promising(
+        self, survivors: list[tuple[int, Mutant]], answers: Sequence[CaseResult], probe: CaseResult
+    ) -> list[Mutant]:
+        """Where answers are few, such as labels, many edits get one case right by luck. Two more sort them out."""
+        others = [answer for answer in answers if answer is not probe]
+        checks = sorted(others, key=lambda answer: (not answer.flaws, -_size(answer)))[:2]
+        ranked = []
+        for flaws, mutant in survivors[: 10 * _MAX_SURVIVORS] if len(survivors) > _MAX_SURVIVORS else ():
+            tried = self._try(self.public, [answer.case for answer in checks], mutant.patch)
+            ranked += [(flaws + len(_flaws(tried)), mutant)] if tried else []
+        return [mutant for _flaws, mutant in sorted(ranked or survivors, key=lambda pair: pair[0])][:_MAX_SURVIVORS]
+
+    def _lines_run(self, answers: Sequence[CaseResult], base: Patch | None) -> set[tuple[str, int]]:
+        statements = self.public.program.code.modules
+        patch = base and base._replace(line=statements[base.module].statements[base.position].line)
+        run = self.public.run([Call(answer.case.args, "lines", patch) for answer in answers])
+        counts = [outcome.watched.lines for outcome in run.outcomes]
+        longest = max((sum(count.times for count in lines) for lines in counts), default=0)
+        # Code that crashes early says little about how long it would take, hence the floor.
+        self.max_steps = _STEP_FACTOR * max(longest, 5_000)
+        return {(count.path, count.line) for lines in counts for count in lines}
+
+    def _try(self, student: StudentFunction, cases: Sequence[Case], patch: Patch) -> list[CaseResult] | None:
+        answers, stop = student.answer(cases, patch=patch, max_steps=self.max_steps)
+        return None if stop else answers
+
+    def _confirmed(self, fixes: Sequence[Mutant]) -> list[Mutant]:
+        by_line: dict[tuple[str, int, int], Mutant] = {}
+        for mutant in sorted(fixes, key=lambda fix: fix.edit.rank):
+            line = (mutant.patch.module, mutant.patch.position, mutant.edit.line)
+            if line in by_line or any(other.edit.rank < mutant.edit.rank for other in by_line.values()):
+                continue
+            tried = self._try(self.hidden, self.hidden_cases, mutant.patch)
+            if tried and not _flaws(tried):
+                by_line[line] = mutant
+        return list(by_line.values())[:_MAX_SUSPECTS]
+
+    def _suspect(self, mutant: Mutant, alone: bool) -> Suspect:
+        reason = (
+            _("one small change here makes every case pass: {slip}") if alone else _("one of the slips is here: {slip}")
+        )
+        return Suspect(mutant.place(self.public.program), reason.format(slip=_slip(mutant.edit.kind)))
+
+
+def _flaws(answers: Sequence[CaseResult]) -> set[tuple[int, str]]:
+    return {(position, part) for position, answer in enumerate(answers) for part in answer.flaws}
+
+
+def _size(answer: CaseResult) -> int:
+    return sum(getattr(arg, "size", 0) for arg in answer.case.args)
+
+
+def _probe(answers: Sequence[CaseResult]) -> CaseResult:
+    """The first failure: exercises list their plainest cases first, where a second mistake is least in the way."""
+    return next(answer for answer in answers if answer.flaws)
+
+
+def _slip(kind: Kind) -> str:
+    return {
+        "operator": _("look at the operators and signs"),
+        "constant": _("look at the numbers"),
+        "axis": _("look at the axes and shapes"),
+        "index": _("look at the indices"),
+        "variable": _("look at which variables it uses"),
+        "bracket": _("look at the brackets"),
+        "assignment": _("look at how the result is stored"),
+        "call": _("look at which functions it calls, and how"),
+        "indentation": _("look at its indentation, and at its place among the other lines"),
+        "loop": _("look at how the loop goes on"),
+        "term": _("something is missing, or is there that should not be"),
+    }[kind]

@@ -1,0 +1,70 @@
+"""Lists the detectors for wrong code, and says which gives way to which."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.diagnosis import crashes, helpers, line_search, wrong_results
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
+
+Detector = Callable[[Evidence], Iterable[Finding]]
+
+
+class Row(NamedTuple):
+    """A detector is not run if one of those in `unless`, from a row above or below, has findings in the report."""
+
+    detector: Detector
+    unless: Sequence[Detector] = ()
+
+
+# After any of these, the cause is known, or there is no public failure in which to look for it.
+_SETTLED = (
+    crashes.stopped,
+    crashes.plain_crash,
+    helpers.failing_helper,
+    wrong_results.known_mistakes,
+    wrong_results.no_example,
+)
+_NAMED = (*_SETTLED, wrong_results.relations, line_search.remaining_mistakes)
+_EXPLAINED = (*_NAMED, crashes.crash, line_search.mended_lines)
+
+# Findings are reported in this order.
+DETECTORS = (
+    # These say what happened.
+    Row(crashes.stopped),
+    Row(crashes.plain_crash),
+    Row(crashes.crash, unless=[crashes.plain_crash]),
+    Row(wrong_results.example, unless=[crashes.plain_crash]),
+    Row(wrong_results.no_example, unless=[crashes.stopped, wrong_results.known_mistakes]),
+    # These name the cause.
+    Row(helpers.failing_helper),
+    Row(wrong_results.known_mistakes),
+    Row(wrong_results.relations, unless=_SETTLED),
+    Row(line_search.remaining_mistakes, unless=[*_SETTLED, wrong_results.relations]),
+    # These point at lines.
+    Row(line_search.mended_lines, unless=_SETTLED),
+    Row(line_search.put_off, unless=_SETTLED),
+    Row(crashes.raising_line, unless=[line_search.mended_lines]),
+    Row(helpers.helper_line, unless=[crashes.raising_line]),
+    # These give clues.
+    Row(wrong_results.unknown_cause, unless=_EXPLAINED),
+    Row(wrong_results.partial_relations, unless=_NAMED),
+    Row(wrong_results.loss_or_gradient, unless=_EXPLAINED),
+    Row(wrong_results.some_shapes, unless=_NAMED),
+)
+
+
+def run(rows: Sequence[Row], evidence: Evidence) -> Iterator[Finding]:
+    gives_way_to = dict(rows)
+
+    @functools.cache
+    def findings_of(detector: Detector) -> list[Finding]:
+        if any(findings_of(other) for other in gives_way_to[detector]):
+            return []
+        return list(detector(evidence))
+
+    for row in rows:
+        yield from findings_of(row.detector)
