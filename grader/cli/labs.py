@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from grader.cli import options
-from grader.labs.catalogue import labs
+from grader.labs.registry import labs
 from grader.language import _
 
 

@@ -1,1 +1,1 @@
-"""Experiments that run a student's own functions on real images."""
+"""Labs are experiments that run a student's own functions on real images."""

@@ -1,4 +1,4 @@
-"""The work of `grade lab` and `grade data`."""
+"""Does the work of `grade lab` and `grade data`."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from typing import NamedTuple
 from grader.catalog.loading import load_course
 from grader.errors import InputError
 from grader.labs import datasets, download
-from grader.labs.catalogue import labs
 from grader.labs.formats import as_json, terminal
-from grader.labs.functions import Functions, Reference, Stopped, Student
+from grader.labs.functions import Functions, LabStopped, ReferenceFunctions, StudentFunctions
 from grader.labs.records import LabReport
+from grader.labs.registry import labs
 from grader.labs.running import run_lab
 from grader.language import _, listed
 from grader.pipeline import Grader
@@ -49,7 +49,7 @@ def lab(
     output: Path | None,
     force: bool,
 ) -> int:
-    """Returns the exit code."""
+    """Run a lab, and return the exit code."""
     _check_request(name, folder, code)
     file = outputs.File(output, "lab", outputs.if_edited(force)) if output else None
     if file is None and format == "text":
@@ -63,7 +63,7 @@ def lab(
             report = run_lab(
                 name, functions, data, budget or (math.inf if code.is_reference else _BUDGET_SECONDS), seed
             )
-    except Stopped as stopped:
+    except LabStopped as stopped:
         warn(str(stopped))
         if format == "json":
             write(as_json.render_stopped(name, stopped), file)
@@ -109,7 +109,7 @@ def _check_request(name: str, folder: Path | None, code: CodeChoice) -> None:
 def _functions(needs: Sequence[str], code: CodeChoice) -> Iterator[Functions]:
     course = load_course("basics")
     if code.is_reference:
-        yield Reference(course, needs)
+        yield ReferenceFunctions(course, needs)
         return
     here = workspace.find()
     if source := code.path:
@@ -125,7 +125,7 @@ def _functions(needs: Sequence[str], code: CodeChoice) -> Iterator[Functions]:
     with Sandbox(code.isolation) as sandbox:
         grader = Grader(course, sandbox)
         with grader.slot() as slot:
-            yield Student(grader, slot, files, needs, code.timeout)
+            yield StudentFunctions(grader, slot, files, needs, code.timeout)
 
 
 def _show(report: LabReport, format: str, output: outputs.File | None) -> None:

@@ -1,4 +1,4 @@
-"""The images that labs run on: the handwritten digits that come with the package, or CIFAR-10 from a folder."""
+"""Loads the images for labs: the handwritten digits that come with the package, or CIFAR-10 from a folder."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _TEST_DIGITS = 500
 
 
 class Samples(NamedTuple):
-    images: Array  # (N, H, W, channels), kept as uint8: as floats, CIFAR-10 would take 1.5 GB
+    images: Array  # They are (N, H, W, channels), in uint8. As floats, CIFAR-10 would take 1.5 GB.
     labels: Array
 
     @property
@@ -37,7 +37,7 @@ class Samples(NamedTuple):
         return Samples(self.images[which], self.labels[which])
 
     def at_most(self, count: int, rng: np.random.Generator) -> Samples:
-        """A random choice, left in order, because ties go to the earlier sample."""
+        """Choose samples at random, and leave them in order, because ties go to the earlier sample."""
         return self if count >= self.size else self.take(np.sort(rng.permutation(self.size)[:count]))
 
 
@@ -51,7 +51,7 @@ class Dataset(NamedTuple):
 
 def digits() -> Dataset:
     with np.load(Path(__file__).parent / "data" / "digits.npz", allow_pickle=False) as file:
-        # From 0..16 to the range of ordinary pixels, by a whole factor so that equal distances stay equal.
+        # Values go from 0..16 to the range of ordinary pixels, by a whole factor so that equal distances stay equal.
         samples = Samples(15 * file["images"][..., None], file["labels"].astype(np.int64))
     train, test = samples.take(slice(-_TEST_DIGITS)), samples.take(slice(-_TEST_DIGITS, None))
     about = _(
@@ -63,7 +63,7 @@ def digits() -> Dataset:
 
 
 def cifar10(folder: Path) -> Dataset:
-    """From whichever of the binary edition's files are in the folder."""
+    """Read whichever of the binary edition's files are in the folder."""
     try:
         paths = _batch_files(folder)
         is_split = len(paths) > 1 and paths[-1].name == CIFAR_FILES[-1]
@@ -121,7 +121,7 @@ def _read(paths: Sequence[Path]) -> Samples:
 
 def _records(path: Path) -> Array:
     data = path.read_bytes()
-    if data.startswith(b"\x80\x02"):  # a pickle's first bytes, and never a label
+    if data.startswith(b"\x80\x02"):  # A pickle starts with these bytes, and no label does.
         raise _pickled(path)
     if not data or len(data) % RECORD_BYTES:
         message = _(
@@ -130,7 +130,9 @@ def _records(path: Path) -> Array:
         )
         raise InputError(message.format(path=path, size=len(data), record=RECORD_BYTES))
     records = np.frombuffer(data, np.uint8).reshape(-1, RECORD_BYTES)
-    for position in np.flatnonzero(records[:, 0] > 9)[:1]:
+    is_bad_label = records[:, 0] > 9
+    if is_bad_label.any():
+        position = is_bad_label.argmax()
         message = _("{path} is damaged, or is not a CIFAR-10 batch: image {number:,} has the label {label}.")
         raise InputError(message.format(path=path, number=position + 1, label=records[position, 0]))
     return records

@@ -1,48 +1,47 @@
-"""Training a linear classifier, with one call of the loss and one of gd_step for each batch."""
+"""Trains a linear classifier, with one call of the loss and one of gd_step for each batch."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from grader.labs.datasets import Samples
-from grader.labs.functions import Functions, failure, finite
+from grader.labs.functions import Functions, failure, require_finite
 from grader.labs.records import Array
 from grader.language import _
 from reference.training import minibatches
 
 Batch = tuple[Array, Array]
 
-_BLOCK = 2_000  # images that are turned into floats at once
+_BLOCK = 2_000  # This many images are turned into floats at once.
 
 
 class Features:
-    """Images as rows for a linear classifier: minus the mean training image, and with a 1 for the bias."""
+    """Turns images into rows for a linear classifier: it subtracts the mean image, and adds a 1 for the bias."""
 
-    def __init__(self, train: Samples, shrink: int = 1) -> None:
+    def __init__(self, train: Samples, downscale: int = 1) -> None:
         self._mean = train.images.mean(axis=0).astype(np.float32)
-        self._shrink = shrink
+        self._downscale = downscale
         height, width, channels = self._mean.shape
-        self.image_shape = (height // shrink, width // shrink, channels)
+        self.image_shape = (height // downscale, width // downscale, channels)
         self.size = int(np.prod(self.image_shape)) + 1
 
     def of(self, images: Array) -> Array:
         centred = images - self._mean
-        if self._shrink > 1:
+        if self._downscale > 1:
             # A square's sum over its side keeps the length of a smooth image, so the same lr and reg still suit.
             height, width, channels = self.image_shape
-            squares = centred.reshape(-1, height, self._shrink, width, self._shrink, channels)
-            centred = squares.sum(axis=2).sum(axis=3) / self._shrink
+            squares = centred.reshape(-1, height, self._downscale, width, self._downscale, channels)
+            centred = squares.sum(axis=2).sum(axis=3) / self._downscale
         return np.hstack([centred.reshape(len(images), -1), np.ones((len(images), 1), np.float32)])
 
     def batches(self, samples: Samples, size: int, rng: np.random.Generator) -> Iterator[Batch]:
-        """Epoch after epoch, without end."""
-        for _epoch in itertools.count():
+        """Yield batches epoch after epoch, without end."""
+        while True:
             for batch in minibatches(samples.size, size, rng):
-                if len(batch) == min(size, samples.size):  # a short batch would put a spike in the curve
+                if len(batch) == min(size, samples.size):  # A short batch would put a spike in the curve.
                     yield self.of(samples.images[batch]), samples.labels[batch]
 
     def predict(self, W: Array, images: Array) -> Array:
@@ -55,21 +54,21 @@ class Features:
 
 class Trained(NamedTuple):
     W: Array
-    losses: Array  # of each batch, before its step
+    losses: Array  # Each is the loss of one batch, before its step.
 
 
-def evaluate(functions: Functions, loss: str, W: Array, batch: Batch, reg: float) -> tuple[float, Array]:
+def loss_and_gradient(functions: Functions, loss: str, W: Array, batch: Batch, reg: float) -> tuple[float, Array]:
     """`loss` is svm_loss or softmax_loss."""
     result = functions.call(loss, W, *batch, reg)
     if not isinstance(result, list | tuple) or len(result) != 2:
         raise failure(functions, loss, _("It did not return the pair (loss, dW)."))
-    return float(finite(functions, loss, result[0], ())), finite(functions, loss, result[1], W.shape)
+    return float(require_finite(functions, loss, result[0], ())), require_finite(functions, loss, result[1], W.shape)
 
 
 def descend(functions: Functions, loss: str, W: Array, batches: Iterable[Batch], lr: float, reg: float) -> Trained:
     losses = []
     for batch in batches:
-        value, dW = evaluate(functions, loss, W, batch, reg)
-        W = finite(functions, "gd_step", functions.call("gd_step", W, dW, lr), W.shape)
+        value, dW = loss_and_gradient(functions, loss, W, batch, reg)
+        W = require_finite(functions, "gd_step", functions.call("gd_step", W, dW, lr), W.shape)
         losses.append(value)
     return Trained(W, np.array(losses))

@@ -34,7 +34,7 @@ def is_complete(folder: Path) -> bool:
 
 
 def fetch(folder: Path, url: str, md5: str) -> list[str]:
-    """Returns the names of the batches. None of them appears in the folder unless all went well."""
+    """Download the batches, and return their names. None appears in the folder unless all went well."""
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(_("--url needs an address that starts with https:// or http://."))
     if not re.fullmatch("[0-9a-fA-F]{32}", md5):
@@ -52,7 +52,7 @@ def fetch(folder: Path, url: str, md5: str) -> list[str]:
 
 
 def _download(url: str, path: Path) -> str:
-    """Returns the MD5."""
+    """Save the URL's content, and return its MD5."""
     digest = hashlib.md5(usedforsecurity=False)
     try:
         with urllib.request.urlopen(url, timeout=_SILENT_SECONDS) as response, path.open("wb") as file:

@@ -1,4 +1,4 @@
-"""The functions that a lab runs: a student's, in a worker, or the reference."""
+"""Calls the functions that a lab needs, which are a student's, in a worker, or the reference."""
 
 from __future__ import annotations
 
@@ -22,11 +22,11 @@ from grader.sandbox.messages import Call
 from grader.submissions.submission import Files
 
 _CALL_SECONDS = 30.0
-_ABSURD = 1e30  # no right result comes near it, and our own arithmetic on anything less cannot overflow
+_ABSURD = 1e30  # No right result comes near it, and our own arithmetic on anything less cannot overflow.
 
 
-class Stopped(Exception):
-    """The student's code keeps the lab from running. Exit code 1."""
+class LabStopped(Exception):
+    """The student's code keeps the lab from running. The exit code is 1."""
 
     def __init__(self, message: str, unfinished: Sequence[str] = ()) -> None:
         super().__init__(message)
@@ -34,13 +34,13 @@ class Stopped(Exception):
 
 
 class Functions(Protocol):
-    names: Mapping[str, str]  # for each exercise that the lab needs, the function that does the work
-    isolation: str | None  # of the worker that they run in; None if they run in this process
+    names: Mapping[str, str]  # For each exercise that the lab needs, this names the function that does the work.
+    isolation: str | None  # This is the worker's level, or None if they run in this process.
 
     def call(self, exercise: str, *args: Any) -> Any: ...
 
 
-class Reference:
+class ReferenceFunctions:
     isolation: str | None = None
 
     def __init__(self, course: Course, needs: Sequence[str]) -> None:
@@ -51,7 +51,7 @@ class Reference:
         return self._functions[exercise](*args)
 
 
-class Student:
+class StudentFunctions:
     """Grades the exercises first, and raises Stopped unless they pass."""
 
     def __init__(
@@ -64,16 +64,16 @@ class Student:
         results = {result.id: result for result in report.exercises}
         self.names: Mapping[str, str] = _passing(needs, results)
         self.isolation: str | None = report.isolation
-        self._subjects = {}
+        self._functions = {}
         submission = grader.open(files)
         for need, id in self.names.items():
             program = grader.find(submission, exercises[id])
             assert program, "it has just passed"
             exercise = replace(exercises[id], driver=_on_floats)
-            self._subjects[need] = StudentFunction(exercise, program, slot, seconds or _CALL_SECONDS)
+            self._functions[need] = StudentFunction(exercise, program, slot, seconds or _CALL_SECONDS)
 
     def call(self, exercise: str, *args: Any) -> Any:
-        student = self._subjects[exercise]
+        student = self._functions[exercise]
         run = student.run([Call(args)])
         if run.stop:
             lines = [crashes.describe_stop(run.stop, student.seconds, self._course)]
@@ -91,11 +91,11 @@ def failure(functions: Functions, exercise: str, reason: str) -> Exception:
     if functions.isolation is None:
         return GraderFault(f"{exercise}: {reason}")
     message = _("{name} passes its exercise, but failed on the lab's data.")
-    return Stopped(message.format(name=functions.names[exercise]) + "\n" + reason)
+    return LabStopped(message.format(name=functions.names[exercise]) + "\n" + reason)
 
 
-def shaped(functions: Functions, exercise: str, value: Any, shape: tuple[int, ...]) -> Array:
-    """A result is whatever the student's code chose to send, until it has been through here and `finite`."""
+def require_shape(functions: Functions, exercise: str, value: Any, shape: tuple[int, ...]) -> Array:
+    """A result is whatever the student's code chose to send, until its shape and size are checked."""
     array = as_numbers(value)
     if array is None or array.shape != shape:
         reason = _("It did not return numbers of the shape {shape}.").format(shape=shape)
@@ -103,15 +103,15 @@ def shaped(functions: Functions, exercise: str, value: Any, shape: tuple[int, ..
     return array
 
 
-def finite(functions: Functions, exercise: str, value: Any, shape: tuple[int, ...]) -> Array:
-    array = shaped(functions, exercise, value, shape)
+def require_finite(functions: Functions, exercise: str, value: Any, shape: tuple[int, ...]) -> Array:
+    array = require_shape(functions, exercise, value, shape)
     if not (np.abs(array) < _ABSURD).all():
         raise failure(functions, exercise, _("Its result holds nan, infinity or an absurdly large number."))
     return array
 
 
 def _candidates(need: str) -> tuple[str, str]:
-    """The faster first. An id that the course does not have is passed over."""
+    """Name the exercises that can do the job, the faster first. An id that the course lacks is passed over."""
     return f"{need}_vectorized", need
 
 
@@ -126,7 +126,7 @@ def _passing(needs: Sequence[str], results: Mapping[str, ExerciseResult]) -> dic
         lines = [_("This lab runs your own code. Finish these exercises first:")]
         lines += [f"    {result.id} ({result.file}): {status_word(result.status)}" for result in unfinished]
         lines += [_("Grading them says what is wrong. To see the lab with our code, add --reference.")]
-        raise Stopped("\n".join(lines), [result.id for result in unfinished])
+        raise LabStopped("\n".join(lines), [result.id for result in unfinished])
     return names
 
 

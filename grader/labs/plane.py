@@ -1,4 +1,4 @@
-"""Labelled points in the square from -1 to 1, where a classifier's decisions can be drawn."""
+"""Makes labelled points in the square from -1 to 1, where a classifier's decisions can be drawn."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.bench import Bench, affordable_share
+from grader.labs.context import LabContext, affordable_share
 from grader.labs.neighbours import Metric, nearest, seconds_per_vote, vote
 from grader.labs.records import Array
 from grader.language import _
@@ -20,7 +20,7 @@ class Points(NamedTuple):
 
 
 def grid(side: int) -> Array:
-    """(side * side, 2), row by row from the bottom."""
+    """Return side * side points, row by row from the bottom."""
     axis = np.linspace(-1, 1, side)
     return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
 
@@ -36,24 +36,26 @@ def circle(count: int, radius: float) -> Array:
 
 
 def mislabelled(labels: Array, num_classes: int, rng: np.random.Generator) -> Array:
-    """A fifth of them, each changed to another class."""
-    wrong, changed = rng.permutation(len(labels))[: len(labels) // 5], labels.copy()
+    """Return the labels with a fifth of them changed to another class."""
+    wrong = rng.permutation(len(labels))[: len(labels) // 5]
+    changed = labels.copy()
     changed[wrong] = (labels[wrong] + rng.integers(1, num_classes, len(wrong))) % num_classes
     return changed
 
 
-class Neighbours:
-    """L2 kNN in the plane, with a grid for `maps` pictures that is as fine as so many seconds allow."""
+class PlaneKnn:
+    """Runs L2 kNN in the plane. Its grid is as fine as the seconds allow for that many pictures of regions."""
 
-    def __init__(self, bench: Bench, num_train: int, k: int, maps: int, seconds: float) -> None:
-        self._functions = bench.functions
-        self._metric = Metric(bench.functions, "l2", grid(num_train)[:: num_train + 1])
-        each = num_train * self._metric.seconds_per_pair + seconds_per_vote(bench.functions, k)
-        share = affordable_share(lambda share: maps * (share * _FINEST_GRID) ** 2 * each, seconds)
+    def __init__(self, context: LabContext, num_train: int, k: int, num_pictures: int, seconds: float) -> None:
+        self._functions = context.functions
+        diagonal = np.linspace((-1, -1), (1, 1), num_train)  # Any points will do for timing.
+        self._metric = Metric(context.functions, "l2", diagonal)
+        point_seconds = num_train * self._metric.seconds_per_pair + seconds_per_vote(context.functions, k)
+        share = affordable_share(lambda share: num_pictures * (share * _FINEST_GRID) ** 2 * point_seconds, seconds)
         self.side = max(round(share * _FINEST_GRID), _COARSEST_GRID)
         if share < 1:
             message = _("kNN's regions are drawn on a grid of {side} × {side} points, not {full} × {full}.")
-            bench.subsampled.append(message.format(side=self.side, full=_FINEST_GRID))
+            context.subsampled.append(message.format(side=self.side, full=_FINEST_GRID))
 
     def predict(self, train: Points, X: Array, k: int) -> Array:
         return vote(self._functions, nearest(self._metric.distances(X, train.X), k), train.y, k)

@@ -1,4 +1,4 @@
-"""What a lab found, as plain data. The page, the summary and the JSON are made from these alone."""
+"""Holds what a lab found, as plain data. The page, the summary and the JSON are made from these alone."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ class Curve(NamedTuple):
     name: str
     x: Sequence[float] | Array
     y: Sequence[float] | Array
-    dots: Array | None = None  # (runs, len(x)): the measurements that y is the mean of
+    dots: Array | None = None  # These are the measurements, (runs, len(x)), of which y is the mean.
 
 
 class Curves(NamedTuple):
@@ -22,14 +22,14 @@ class Curves(NamedTuple):
     x_label: str
     y_label: str
     curves: Sequence[Curve]
-    x_ticks: Sequence[int] = ()  # for a few chosen values, each of which then gets a marker
+    x_ticks: Sequence[int] = ()  # Each of these values gets a marker.
     is_log_x: bool = False
     is_log_y: bool = False
     is_percent: bool = False
 
 
 class Picture(NamedTuple):
-    pixels: Array  # (H, W, 1 or 3), from 0 to 255
+    pixels: Array  # They are (H, W, 1 or 3), from 0 to 255.
     label: str = ""
     is_wrong: bool = False
 
@@ -37,12 +37,12 @@ class Picture(NamedTuple):
 class Pictures(NamedTuple):
     caption: str
     rows: Sequence[Sequence[Picture]]
-    headings: Sequence[str] = ()  # one for each column
+    headings: Sequence[str] = ()  # Each column has one.
 
 
 class Regions(NamedTuple):
     caption: str
-    predicted: Array  # a square grid of labels over -1..1 on both axes, the bottom row first
+    predicted: Array  # This square grid of labels covers -1..1 on both axes, the bottom row first.
     points: Array
     labels: Array
 
@@ -56,7 +56,7 @@ class Confusion(NamedTuple):
 Chart = Curves | Pictures | Regions | Confusion
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
 
@@ -65,17 +65,17 @@ class Section(NamedTuple):
     title: str
     method: str
     charts: Sequence[Chart]
-    notice: Sequence[str]
-    table: Table | None = None
-    facts: Mapping[str, Any] = {}  # its share of the JSON
+    remarks: Sequence[str]
+    table: ResultTable | None = None
+    facts: Mapping[str, Any] = {}  # These are its share of the JSON.
 
 
 class LabReport(NamedTuple):
     lab: str
     title: str
-    data: str  # an id
+    data_id: str
     about_data: str
     functions: Sequence[str]
-    isolation: str | None  # None for the reference
-    subsampled: Sequence[str]  # each way in which slow code was given less to do
+    isolation: str | None  # It is None for the reference.
+    subsampled: Sequence[str]  # Each sentence says how slow code was given less to do.
     sections: Sequence[Section]

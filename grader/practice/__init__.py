@@ -1,1 +1,1 @@
-"""A student's workspace, their progress and their review schedule."""
+"""Keeps a student's workspace, their progress and their review schedule."""

@@ -1,4 +1,4 @@
-"""The work of `grade init`, `list`, `hint`, `status`, `solution`, `reset` and `pack`."""
+"""Does the work of `grade init`, `list`, `hint`, `status`, `solution`, `reset` and `pack`."""
 
 from __future__ import annotations
 
@@ -84,7 +84,7 @@ def status(sandbox: Sandbox) -> None:
     try:
         progress.print_recurring(session.progress.recurring_mistakes(), console)
     except Unavailable as error:
-        session.complain(error)
+        session.warn_once(error)
     print_next(session, session.files())
 
 

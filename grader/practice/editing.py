@@ -1,4 +1,4 @@
-"""What the tool does with a student's files: restore a stub, and pack them up."""
+"""Restores a stub in a student's files, and packs them up."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from grader.submissions.submission import Files
 
 
 def restore_stub(workspace: Workspace, file: str, stub: bytes, name: str | None) -> Path | None:
-    """Restore one function, or for None the whole file. Returns the copy of the old work, if there was any."""
+    """Restore one function, or with no name the whole file. Return the copy of the old work, if there was any."""
     path = workspace.root / file
     with writing_to(path):
         old = path.read_bytes() if path.exists() else None
@@ -37,13 +37,15 @@ def _keep_copy(workspace: Workspace, path: Path, data: bytes) -> Path:
 
 
 def _with_stub(file_name: str, old: bytes, stub: bytes, name: str) -> bytes:
-    """Works on bytes, so that the rest of the file keeps its encoding and its line ends."""
+    """Work on bytes, so that the rest of the file keeps its encoding and its line ends."""
     newline = b"\r\n" if b"\r\n" in old else b"\n"
     fresh = [line + newline for line in stub.splitlines()[lines_of(name, file_name, stub)]]
     lines = old.splitlines(keepends=True)
     span = lines_of(name, file_name, old)
     if span.start == len(lines):
-        fresh = [newline] * (2 if old.endswith(b"\n") else 3) + fresh
+        if not old.endswith(b"\n"):
+            fresh.insert(0, newline)
+        fresh = [newline, newline, *fresh]
     lines[span] = fresh
     return b"".join(lines)
 

@@ -45,5 +45,5 @@ def print_hint(session: WorkspaceSession, exercise: Exercise, show_all: bool = F
     try:
         shown = shown if show_all else session.progress.reveal_hint(exercise.id, shown)
     except Unavailable as error:  # With nowhere to count them, all are shown, or the later ones never would be.
-        session.complain(error)
+        session.warn_once(error)
     progress.print_hints(exercise, shown, new_console())

@@ -1,7 +1,8 @@
-"""Every version of every exercise that was graded in a workspace, and the hints that were shown."""
+"""Stores every version of every exercise that was graded in a workspace, and the hints that were shown."""
 
 from __future__ import annotations
 
+import sqlite3
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,10 +21,6 @@ _MIGRATIONS = [
         "CREATE TABLE hints (exercise TEXT PRIMARY KEY, shown INTEGER NOT NULL)",
     ],
 ]
-_LATEST = """
-    SELECT exercise, fingerprint, status, score FROM attempts
-    WHERE id IN (SELECT max(id) FROM attempts GROUP BY exercise) ORDER BY id
-"""
 
 
 class LatestResult(NamedTuple):
@@ -31,8 +28,12 @@ class LatestResult(NamedTuple):
     status: Status
     score: float
 
+    @staticmethod
+    def of(result: ExerciseResult) -> LatestResult:
+        return LatestResult(result.fingerprint, result.status, result.score)
 
-class Recurring(NamedTuple):
+
+class RecurringMistake(NamedTuple):
     id: str
     message: str
     times: int
@@ -48,23 +49,23 @@ class Progress:
     def record(self, results: Iterable[ExerciseResult]) -> None:
         """Grading the same code again is no new attempt."""
         with database.writing(self.path, _MIGRATIONS) as connection:
-            latest = {row[0]: LatestResult(*row[1:]) for row in connection.execute(_LATEST)}
+            latest = _latest(connection)
             for result in results:
-                if result.status == "grader_error" or latest.get(result.id) == standing_of(result):
+                if result.status == "grader_error" or latest.get(result.id) == LatestResult.of(result):
                     continue
                 attempt = connection.execute(
                     "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                    (time.time(), result.id, result.chapter, *standing_of(result), result.max_score),
+                    (time.time(), result.id, result.chapter, *LatestResult.of(result), result.max_score),
                 ).lastrowid
                 rows = [(attempt, *mistake) for mistake in result.mistakes]
                 connection.executemany("INSERT INTO mistakes VALUES (?, ?, ?)", rows)
 
     def latest(self) -> dict[str, LatestResult]:
-        """By exercise, with the one that was worked on last at the end."""
+        """Return each exercise's latest result, with the one that was worked on last at the end."""
         with database.reading(self.path, _MIGRATIONS) as connection:
-            return {row[0]: LatestResult(*row[1:]) for row in connection.execute(_LATEST)}
+            return _latest(connection)
 
-    def recurring_mistakes(self) -> list[Recurring]:
+    def recurring_mistakes(self) -> list[RecurringMistake]:
         query = """
             SELECT mistakes.id, max(message), count(*), group_concat(DISTINCT exercise)
             FROM mistakes JOIN attempts ON attempts.id = attempt
@@ -72,21 +73,27 @@ class Progress:
             GROUP BY mistakes.id HAVING count(*) > 1 ORDER BY count(DISTINCT exercise) DESC, count(*) DESC
         """
         with database.reading(self.path, _MIGRATIONS) as connection:
-            return [Recurring(id, text, times, ids.split(",")) for id, text, times, ids in connection.execute(query)]
+            return [
+                RecurringMistake(id, text, times, ids.split(",")) for id, text, times, ids in connection.execute(query)
+            ]
 
     def failures_by_chapter(self) -> dict[str, int]:
-        """How many attempts went wrong, by the chapter's file name."""
+        """Count the attempts that went wrong, by the chapter's file name."""
         query = "SELECT chapter, count(*) FROM attempts WHERE status IN ('failed', 'error', 'timeout') GROUP BY 1"
         with database.reading(self.path, _MIGRATIONS) as connection:
             return dict(connection.execute(query))
 
     def reveal_hint(self, exercise: str, available: int) -> int:
-        """Returns how many are shown now."""
+        """Show one more hint, and return how many are shown now."""
         with database.writing(self.path, _MIGRATIONS) as connection:
             connection.execute("INSERT OR IGNORE INTO hints VALUES (?, 0)", (exercise,))
             connection.execute("UPDATE hints SET shown = min(shown + 1, ?) WHERE exercise = ?", (available, exercise))
             return int(connection.execute("SELECT shown FROM hints WHERE exercise = ?", (exercise,)).fetchone()[0])
 
 
-def standing_of(result: ExerciseResult) -> LatestResult:
-    return LatestResult(result.fingerprint, result.status, result.score)
+def _latest(connection: sqlite3.Connection) -> dict[str, LatestResult]:
+    query = """
+        SELECT exercise, fingerprint, status, score FROM attempts
+        WHERE id IN (SELECT max(id) FROM attempts GROUP BY exercise) ORDER BY id
+    """
+    return {exercise: LatestResult(*result) for exercise, *result in connection.execute(query)}

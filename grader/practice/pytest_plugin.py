@@ -26,7 +26,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[
     collectors = yield
     course = _course_in(file_path.parent) if file_path.suffix == ".py" else None
     if course and any(chapter.file == file_path.name for chapter in course.chapters):
-        return [_Chapter.from_parent(parent, path=file_path)]  # in place of pytest's own, which would import it
+        return [_Chapter.from_parent(parent, path=file_path)]  # pytest's own collector would import the file.
     return collectors
 
 
@@ -57,8 +57,9 @@ def _grader(course: Course, config: pytest.Config) -> Grader:
 class _Chapter(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         course = _course_in(self.path.parent)
-        for exercise in course.exercises if course else ():
-            if course and course.chapter_of(exercise).file == self.path.name:
+        assert course, "a chapter is collected only in a workspace"
+        for exercise in course.exercises:
+            if course.chapter_of(exercise).file == self.path.name:
                 yield _Exercise.from_parent(self, name=exercise.id, course=course, exercise=exercise)
 
 

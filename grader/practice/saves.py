@@ -9,23 +9,28 @@ from __future__ import annotations
 import contextlib
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.submissions.reading import source_paths
 
 POLL_SECONDS = 0.05
 _SETTLE_SECONDS = 0.01
-_RETURN_SECONDS = 0.5  # for a file that an editor has moved away or emptied, on its way to saving it
-
-_Snapshot = dict[Path, tuple[int, int, int]]
+_RETURN_SECONDS = 0.5  # An editor may move a file away or empty it for this long, on its way to saving it.
 
 
-class Saves:
+class _FileState(NamedTuple):
+    size: int
+    modified: int
+    inode: int
+
+
+class SaveWatcher:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._seen = self._snapshot()
 
     def any_new(self) -> bool:
-        """If so, this returns only once the save looks complete."""
+        """Tell whether a file was saved. If one was, wait until the save looks complete."""
         now = self._snapshot()
         if now == self._seen:
             return False
@@ -33,16 +38,20 @@ class Saves:
         while True:
             time.sleep(_SETTLE_SECONDS)
             before, now = now, self._snapshot()
-            is_halfway = any(size and not now.get(path, (0,))[0] for path, (size, *_rest) in self._seen.items())
+            is_halfway = bool(_not_empty(self._seen) - _not_empty(now))
             if (now == before and not is_halfway) or time.monotonic() > deadline:
                 self._seen = now
                 return True
 
-    def _snapshot(self) -> _Snapshot:
+    def _snapshot(self) -> dict[Path, _FileState]:
         snapshot = {}
         with contextlib.suppress(OSError):
             for path in source_paths(self._root):
                 with contextlib.suppress(OSError):
                     status = path.stat()
-                    snapshot[path] = (status.st_size, status.st_mtime_ns, status.st_ino)
+                    snapshot[path] = _FileState(status.st_size, status.st_mtime_ns, status.st_ino)
         return snapshot
+
+
+def _not_empty(snapshot: dict[Path, _FileState]) -> set[Path]:
+    return {path for path, state in snapshot.items() if state.size}

@@ -1,4 +1,4 @@
-"""A workspace with its course and a grader: grades what changed, remembers it, and knows what comes next."""
+"""A session grades what changed in a workspace, remembers it, and knows what comes next."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from grader.catalog.loading import load_course
 from grader.errors import TooNew, Unavailable
 from grader.language import _
 from grader.pipeline import Grader, fingerprint
-from grader.practice.progress import LatestResult, Progress, standing_of
+from grader.practice.progress import LatestResult, Progress
 from grader.practice.workspace import Workspace, require
 from grader.records import Report, SourceLocation, Status
 from grader.sandbox.processes import Sandbox
@@ -58,19 +58,20 @@ class WorkspaceSession:
             self.remember(self.grader.grade(files, changed, ""))
 
     def remember(self, report: Report) -> None:
-        results = report.exercises[::-1]  # of those that changed together, the course's first is then the one in hand
+        # Of those that changed together, the course's first is recorded last, and so becomes the one in hand.
+        results = report.exercises[::-1]
         for result in results:
-            if self.latest_results.get(result.id) != standing_of(result):
-                self.latest_results.pop(result.id, None)  # so that it moves to the end
-                self.latest_results[result.id] = standing_of(result)
+            if self.latest_results.get(result.id) != LatestResult.of(result):
+                self.latest_results.pop(result.id, None)  # This moves it to the end.
+                self.latest_results[result.id] = LatestResult.of(result)
         try:
             if self._unreadable:
                 raise self._unreadable
             self.progress.record(results)
         except Unavailable as error:
-            self.complain(error)
+            self.warn_once(error)
 
-    def complain(self, error: Unavailable) -> None:
+    def warn_once(self, error: Unavailable) -> None:
         if not self._has_warned:
             warn(_("{reason} Progress is not being saved.").format(reason=error))
         self._has_warned = True
@@ -82,18 +83,18 @@ class WorkspaceSession:
         return exercise_id in self.latest_results and self.latest_results[exercise_id].status not in ("todo", "missing")
 
     def up_next(self, among: Sequence[Exercise] | None = None) -> Exercise | None:
-        """The one that was worked on last if it does not pass yet, or else the first such after it."""
+        """Return the failing exercise that was worked on last, or else the next one that does not pass."""
         exercises = list(among or self.course.exercises)
         positions = {exercise.id: position for position, exercise in enumerate(exercises)}
         started = [positions[id] for id in self.latest_results if id in positions and self.is_started(id)]
         wrong = [position for position in started if not self.has_passed(exercises[position])]
         if wrong:
             return self._root_cause(exercises[wrong[-1]])
-        start = (started or [0])[-1]
+        start = started[-1] if started else 0
         return next((e for e in exercises[start:] + exercises[:start] if not self.has_passed(e)), None)
 
     def _root_cause(self, exercise: Exercise) -> Exercise:
-        """The course's first exercise that this one calls and that does not pass. Itself, if there is none."""
+        """Return the first exercise that this one calls and that does not pass, or else this one."""
         program = self.grader.find(self.grader.open(self.files()), exercise)
         called = program.defined_names() & self.latest_results.keys() if program else set()
         return next((e for e in self.course.exercises if e.id in called and not self.has_passed(e)), exercise)
@@ -104,6 +105,6 @@ class WorkspaceSession:
 
 
 def open_session(sandbox: Sandbox, seed: str | None = None, seconds: float | None = None) -> WorkspaceSession:
-    """Opens the workspace that the current folder is in."""
+    """Open the workspace that the current folder is in."""
     here = require()
     return WorkspaceSession(here, Grader(load_course(here.course), sandbox, seed, seconds))

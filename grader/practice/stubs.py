@@ -1,4 +1,4 @@
-"""A course's stubs as a student gets them: in their language, and without the exercises that it leaves out."""
+"""Makes a course's stubs as a student gets them: in their language, and without the exercises that it leaves out."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def stubs_of(course: Course) -> dict[str, bytes]:
 
 
 def given_to_students(course_name: str, course: Course) -> tuple[dict[str, bytes], list[str]]:
-    """Returns the given files, and a line on each file of exercises/ that students do not get."""
+    """Return the given files, and a line on each file of exercises/ that students do not get."""
     if course_name in BUILT_IN:
         return {}, []
     from grader.catalog import (
@@ -45,7 +45,7 @@ def given_to_students(course_name: str, course: Course) -> tuple[dict[str, bytes
 
 
 def lines_of(name: str, file_name: str, data: bytes) -> slice:
-    """Of the last definition of that name, even a broken one. Empty and at the end if there is none."""
+    """Find the lines of that name's last definition, even a broken one. With none, the slice is empty, at the end."""
     file, lines = ParsedFile(from_python(file_name, data)), data.splitlines()
     definitions = [statement for statement in file.binding.get(name, ()) if statement.defines]
     if not definitions:
@@ -64,10 +64,14 @@ def docstrings(text: str) -> list[str]:
 def _translated(stub: bytes) -> bytes:
     def docstring(match: re.Match[str]) -> str:
         words = _(inspect.cleandoc(match[2]))
-        return textwrap.indent('"""' + words + "\n" * ("\n" in words) + '"""', match[1])
+        ending = "\n" if "\n" in words else ""
+        return textwrap.indent(f'"""{words}{ending}"""', match[1])
 
-    text = stub.decode(errors="replace")
-    if all(_(words) == words for words in docstrings(text)):  # as an instructor's own are, which stay byte for byte
+    try:
+        text = stub.decode()
+    except UnicodeDecodeError:  # A translation is UTF-8, and would spoil a file in another encoding.
+        return stub
+    if all(_(words) == words for words in docstrings(text)):  # An instructor's own stubs stay byte for byte.
         return stub
     text = _DOCSTRING.sub(docstring, text)
     return text.replace("# replace this line with your code", "# " + _("replace this line with your code")).encode()

@@ -1,4 +1,4 @@
-"""The work of `grade watch`."""
+"""Does the work of `grade watch`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from rich.console import Console
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.practice.guidance import print_hint, print_next
-from grader.practice.saves import POLL_SECONDS, Saves
+from grader.practice.saves import POLL_SECONDS, SaveWatcher
 from grader.practice.session import WorkspaceSession, open_session
 from grader.records import Report
 from grader.reports import progress, terminal, wording
@@ -25,7 +25,7 @@ _OTHER_LINES = 3  # These hold the time, the keys and the cursor.
 
 def watch(sandbox: Sandbox, timeout: float | None) -> None:
     session = open_session(sandbox, seconds=timeout)
-    saves, keys = Saves(session.workspace.root), _typed_lines()
+    saves, keys = SaveWatcher(session.workspace.root), _typed_lines()
     _regrade(session, is_first=True)
     while True:
         try:

@@ -1,4 +1,4 @@
-"""A folder of stubs that a student works in. Its .gradlings/ holds all that the tool keeps about them."""
+"""A workspace is a folder of stubs that a student works in. Its .gradlings/ holds all that the tool keeps."""
 
 from __future__ import annotations
 
@@ -30,10 +30,10 @@ class Workspace(NamedTuple):
 
 
 def find(start: Path | None = None) -> Workspace | None:
-    """The workspace that a folder is in; by default, the current folder."""
+    """Find the workspace that a folder is in. The default is the current folder."""
     try:
         start = (start or Path.cwd()).resolve()
-    except OSError:  # the current folder was deleted
+    except OSError:  # The current folder was deleted.
         return None
     for folder in (start, *start.parents):
         if os.path.isfile(folder / STATE / MARKER):
@@ -57,7 +57,7 @@ def _load(root: Path) -> Workspace:
     except (OSError, ValueError, KeyError, TypeError) as error:
         message = _("Cannot read {path}. Delete it and run `grade init {root}`, which keeps your work.")
         raise InputError(message.format(path=path, root=root)) from error
-    if course.isidentifier():  # a built-in one
+    if course.isidentifier():  # It is a built-in course.
         return Workspace(root, course)
     _check_apart(root, course)
     return Workspace(root, str(root / course))
@@ -77,7 +77,7 @@ def marker(course: str) -> bytes:
 
 
 def create(root: Path, course: str, files: Mapping[str, bytes]) -> list[str]:
-    """Returns the names of the files that were written. A file that is there already is never touched."""
+    """Write the files, and return the names of those written. A file that is there already is never touched."""
     written = []
     if not course.isidentifier():
         _check_apart(root, course)

@@ -6,8 +6,8 @@ import pytest
 
 from grader.catalog.loading import load_course
 from grader.labs import datasets
-from grader.labs.catalogue import labs
-from grader.labs.functions import Reference, Student
+from grader.labs.functions import ReferenceFunctions, StudentFunctions
+from grader.labs.registry import labs
 from grader.labs.running import run_lab
 from grader.pipeline import Grader
 from grader.submissions.reading import read
@@ -37,23 +37,25 @@ def cifar(tmp_path, batch):
 
 @pytest.fixture(scope="session")
 def reference():
-    return Reference(load_course("basics"), [])
+    return ReferenceFunctions(load_course("basics"), [])
 
 
 @pytest.fixture(scope="session")
 def reports():
     """Every lab on the digits, with the reference."""
     course, digits = load_course("basics"), datasets.digits()
-    return {name: run_lab(name, Reference(course, lab.needs), digits, math.inf, 0) for name, lab in labs().items()}
+    return {
+        name: run_lab(name, ReferenceFunctions(course, lab.needs), digits, math.inf, 0) for name, lab in labs().items()
+    }
 
 
 @pytest.fixture
 def student(sandbox):
     """The functions of a file or folder, in a real worker."""
-    with contextlib.ExitStack() as seats:
+    with contextlib.ExitStack() as slots:
 
         def load(path, *needs, seconds=None):
             grader = Grader(load_course("basics"), sandbox, "tests")
-            return Student(grader, seats.enter_context(grader.slot()), read(path), needs, seconds)
+            return StudentFunctions(grader, slots.enter_context(grader.slot()), read(path), needs, seconds)
 
         yield load

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from grader.labs.catalogue import labs
 from grader.labs.datasets import cifar10, digits
 from grader.labs.descent import Features, descend
-from grader.labs.functions import Stopped
+from grader.labs.functions import LabStopped
 from grader.labs.neighbours import Metric, nearest, vote
+from grader.labs.registry import labs
 from grader.labs.running import run_lab
 from reference.knn import knn_predict
 
@@ -89,7 +89,9 @@ def test_code_that_fails_only_in_the_lab_is_explained(statement, message, write,
         return on_images(A, B) if A.shape[1] == 64 else np.abs(A[:, None] - B).sum(axis=2)
     """
     functions = student(write(code), "l1_distances", seconds=0.3)
-    with pytest.raises(Stopped, match=f"l1_distances passes its exercise, but failed on the lab's data.\n.*{message}"):
+    with pytest.raises(
+        LabStopped, match=f"l1_distances passes its exercise, but failed on the lab's data.\n.*{message}"
+    ):
         Metric(functions, "l1", digits().train.rows)
 
 
@@ -99,5 +101,5 @@ def test_a_label_from_nowhere_is_refused(write, student):
         votes = np.array([np.bincount(y_train[row.argsort()[:k]]).argmax() for row in dists])
         return votes + 99 * (len(dists) == 32)
     """
-    with pytest.raises(Stopped, match="a label that no training sample has"):
+    with pytest.raises(LabStopped, match="a label that no training sample has"):
         vote(student(write(code), "knn_predict"), np.zeros((32, 1), int), np.array([3]), 1)

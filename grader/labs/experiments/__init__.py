@@ -1,1 +1,1 @@
-"""One module for each lab. Every claim about a figure is worked out from the results that it shows."""
+"""Each lab has a module here. Every claim about a figure is worked out from the results that it shows."""

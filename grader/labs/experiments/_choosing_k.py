@@ -1,4 +1,4 @@
-"""The kNN lab's second half: k chosen by cross-validation, and k chosen on the training set."""
+"""The kNN lab's second half chooses k by cross-validation, and then on the training set."""
 
 from __future__ import annotations
 
@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.bench import Bench, affordable_share
+from grader.labs.context import LabContext, affordable_share
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric, nearest, vote
 from grader.labs.plane import mislabelled
-from grader.labs.records import Array, Curve, Curves, Section, Table
+from grader.labs.records import Array, Curve, Curves, ResultTable, Section
 from grader.language import _, listed
 from grader.reports.meter import track
 from reference.validation import kfold_indices
 
 _FOLDS = 5
-_TIE = 5e-5  # folds differ in size by one image, which parts equal counts by less than this
-_MOST, _FEWEST = 5_000, 75  # images to cross-validate on: the cost grows with the square of their number
+_TIE = 5e-5  # Folds differ in size by one image, which parts equal counts by less than this.
+_MOST_IMAGES, _FEWEST_IMAGES = 5_000, 75  # The cost of cross-validation grows with the square of this number.
 
 
-class Trial(NamedTuple):
+class KnnSetup(NamedTuple):
     train: Samples
     test: Samples
     test_neighbours: Array
@@ -29,7 +29,7 @@ class Trial(NamedTuple):
 
 
 class _Scores(NamedTuple):
-    """Accuracies for one set of labels."""
+    """These are the accuracies for one set of labels."""
 
     ks: Sequence[int]
     train: Array  # (ks,)
@@ -42,7 +42,7 @@ class _Scores(NamedTuple):
 
     @property
     def by_training(self) -> int:
-        """The position of the k that it favours, the smaller at a tie."""
+        """Return the position of the best k, the smaller at a tie."""
         return int(self.train.argmax())
 
     @property
@@ -50,36 +50,37 @@ class _Scores(NamedTuple):
         return int((self.validation > self.validation.max() - _TIE).argmax())
 
 
-def run(bench: Bench, trial: Trial, metric: Metric, each_vote: float) -> list[Section]:
-    full, each_sample = min(trial.train.size, _MOST), 4 * len(trial.ks) * each_vote
+def run(context: LabContext, setup: KnnSetup, metric: Metric, vote_seconds: float) -> list[Section]:
+    full = min(setup.train.size, _MOST_IMAGES)
+    sample_seconds = 4 * len(setup.ks) * vote_seconds  # For each k, it is voted on in two ways with two sets of labels.
     share = affordable_share(
-        lambda s: s * full * (s * full * metric.seconds_per_pair + each_sample), bench.seconds_left
+        lambda s: s * full * (s * full * metric.seconds_per_pair + sample_seconds), context.seconds_left
     )
-    size = min(max(round(share * full), _FEWEST), full)
+    size = min(max(round(share * full), _FEWEST_IMAGES), full)
     if size < full:
         message = _("Cross-validation uses {count:,} training images, not {full:,}.")
-        bench.subsampled.append(message.format(count=size, full=full))
-    chosen = bench.rng.permutation(trial.train.size)[:size]  # shuffled, since a file may be sorted by class
+        context.subsampled.append(message.format(count=size, full=full))
+    chosen = context.rng.permutation(setup.train.size)[:size]  # shuffled, since a file may be sorted by class
     folds = [val for _train, val in kfold_indices(size, _FOLDS)]
-    ks = [k for k in trial.ks if k <= size - len(folds[0])]
-    among_all, among_others = _neighbours(metric, trial.train.rows[chosen], folds, max(ks))
+    ks = [k for k in setup.ks if k <= size - len(folds[0])]
+    among_all, among_others = _neighbours(metric, setup.train.rows[chosen], folds, max(ks))
 
     def scores(labels: Array) -> _Scores:
         on_train, on_folds, on_test = [], [], []
         for k in track(ks, _("Scoring each k")):
-            on_train.append(np.mean(vote(bench.functions, among_all, labels[chosen], k) == labels[chosen]))
-            is_right = vote(bench.functions, among_others, labels[chosen], k) == labels[chosen]
+            on_train.append(np.mean(vote(context.functions, among_all, labels[chosen], k) == labels[chosen]))
+            is_right = vote(context.functions, among_others, labels[chosen], k) == labels[chosen]
             on_folds.append([is_right[fold].mean() for fold in folds])
-            on_test.append(np.mean(vote(bench.functions, trial.test_neighbours, labels, k) == trial.test.labels))
+            on_test.append(np.mean(vote(context.functions, setup.test_neighbours, labels, k) == setup.test.labels))
         return _Scores(ks, np.array(on_train), np.array(on_folds).T, np.array(on_test))
 
-    clean = scores(trial.train.labels)
-    noisy = scores(mislabelled(trial.train.labels, len(bench.data.classes), bench.rng))
+    clean = scores(setup.train.labels)
+    noisy = scores(mislabelled(setup.train.labels, len(context.data.classes), context.rng))
     return [_cross_validation(clean, size), _training_misleads(clean, noisy)]
 
 
 def _neighbours(metric: Metric, rows: Array, folds: list[Array], count: int) -> tuple[Array, Array]:
-    """Each sample's nearest among all samples, itself included, and among those of the other folds."""
+    """Find each sample's nearest among all samples, itself included, and among those of the other folds."""
     fold_of = np.repeat(np.arange(len(folds)), [len(fold) for fold in folds])
     among_all, among_others = [], []
     for piece in track(metric.slices(len(rows), len(rows)), _("Cross-validating")):
@@ -96,14 +97,15 @@ def _chart(caption: str, curves: list[Curve], ks: Sequence[int]) -> Curves:
 def _cross_validation(scores: _Scores, size: int) -> Section:
     best, ks = scores.by_validation, scores.ks
     curve = Curve(_("mean of the folds"), ks, scores.validation, scores.folds)
-    notice = [
+    remarks = [
         _("Cross-validation picks k = {k}, with a mean of {mean:.1%}. On the test set that k gets {test:.1%}.").format(
             k=ks[best], mean=scores.validation[best], test=scores.test[best]
         )
     ]
-    if len(winners := sorted({ks[position] for position in scores.folds.argmax(axis=1)})) > 1:
+    winners = sorted({ks[position] for position in scores.folds.argmax(axis=1)})
+    if len(winners) > 1:
         line = _("The folds disagree: taken one at a time, they pick k = {values}. Their mean is steadier.")
-        notice.append(line.format(values=listed(map(str, winners))))
+        remarks.append(line.format(values=listed(map(str, winners))))
     method = _(
         "{count:,} training images are cut into {folds} folds, and each fold is classified from the others by L2. "
         "The test set has no say."
@@ -116,7 +118,7 @@ def _cross_validation(scores: _Scores, size: int) -> Section:
         "best_k": ks[best],
     }
     chart = _chart(_("Validation accuracy, with a dot for each fold"), [curve], ks)
-    return Section(_("Choosing k by cross-validation"), method, [chart], notice, facts=facts)
+    return Section(_("Choosing k by cross-validation"), method, [chart], remarks, facts=facts)
 
 
 def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
@@ -131,7 +133,7 @@ def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
             rows.append([name, words, str(scores.ks[i]), f"{scores.test[i]:.1%}"])
             facts.append({"labels": id, "chosen_on": way, "k": scores.ks[i], "test_accuracy": float(scores.test[i])})
     i = clean.by_training
-    notice = [
+    remarks = [
         _(
             "The training set picks k = {k} and promises {train:.1%}; the test set gives {test:.1%}. Every training "
             "image is its own nearest neighbour, so that score measures memory."
@@ -153,11 +155,11 @@ def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
                 "Here the training set's k = {k} happens to test better. Validation is an estimate, and can lose by "
                 "luck. The training set would pick that k whatever the data."
             )
-            notice.append(line.format(k=scores.ks[scores.by_training]))
+            remarks.append(line.format(k=scores.ks[scores.by_training]))
             break
     method = _(
         "Here the training images are also classified from themselves. Then a fifth of their labels are made wrong, "
         "and both ways of choosing k are tried again. The folds hold wrong labels too; the test set does not."
     )
-    table = Table([_("Labels"), _("k chosen on"), "k", _("Test accuracy")], rows)
-    return Section(_("Why not choose k on the training set?"), method, charts, notice, table, {"choosing_k": facts})
+    table = ResultTable([_("Labels"), _("k chosen on"), "k", _("Test accuracy")], rows)
+    return Section(_("Why not choose k on the training set?"), method, charts, remarks, table, {"choosing_k": facts})

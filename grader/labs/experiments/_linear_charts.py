@@ -1,4 +1,4 @@
-"""How the linear lab shows losses and weights."""
+"""Makes the linear lab's charts of losses and weights."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from reference.linear import weight_templates
 
 
 def smoothed(name: str, losses: Array) -> Curve:
-    """A running mean, which starts short so that the first fall is not blurred."""
+    """Return a running mean, whose window starts short so that the first fall is not blurred."""
     ends = np.arange(1, len(losses) + 1)
     windows = np.minimum(1 + ends // 5, max(len(losses) // 25, 1))
     totals = np.concatenate([[0], np.cumsum(losses)])

@@ -1,20 +1,19 @@
-"""The linear lab's settings, and how they are cut down for slow code."""
+"""Holds the linear lab's settings, and cuts them down for slow code."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.bench import Bench, seconds_for
+from grader.labs.context import LabContext, seconds_for
 from grader.labs.datasets import Samples
 from grader.labs.descent import Batch, Features, Trained, descend
 from grader.language import _
 from grader.reports.meter import track
 
-SWEEP_RUNS = 5  # three learning rates and three penalties, with one run in common
+SWEEP_RUNS = 5  # Three learning rates and three penalties have one run in common.
 BATCHES_PER_GUESS = 4
 
 
@@ -24,7 +23,7 @@ class Settings(NamedTuple):
     reg: float
     batch_size: int
     steps: int
-    shrink: int = 1  # images get this many times fewer pixels a side
+    downscale: int = 1  # Images get this many times fewer pixels a side.
 
     @property
     def sweep_steps(self) -> int:
@@ -38,55 +37,62 @@ class Settings(NamedTuple):
 _SETTINGS = {"cifar10": Settings(1e-7, 5e-7, 1e4, 200, 1500), "digits": Settings(1e-5, 2e-5, 30, 100, 600)}
 _SMALLEST_SIDE = 8
 
-# What divides an image's side, the batch and the steps, from the least work to the most.
+# Each triple divides an image's side, the batch and the steps. They go from the least work to the most.
 # Pixels are given up before steps, because a linear classifier gains little from fine detail.
 _CUTS = ((4, 20, 10), (4, 10, 5), (4, 8, 3), (4, 4, 2), (4, 4, 1), (4, 2, 1), (2, 2, 1), (1, 2, 1), (1, 1, 1))
 
 
 class Trainer:
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        self.settings = _affordable(bench)
-        self.features = Features(bench.data.train, self.settings.shrink)
-        self.shape = (self.features.size, len(bench.data.classes))
-        self._seed = int(bench.rng.integers(2**32))
+    def __init__(self, context: LabContext) -> None:
+        self._context = context
+        self.settings = _affordable(context)
+        self.features = Features(context.data.train, self.settings.downscale)
+        self.shape = (self.features.size, len(context.data.classes))
+        self._seed = int(context.rng.integers(2**32))
 
     def batches(self, samples: Samples) -> Iterator[Batch]:
-        """The same for every run, so that runs differ by their settings alone."""
+        """Give every run the same batches, so that runs differ by their settings alone."""
         return self.features.batches(samples, self.settings.batch_size, np.random.default_rng(self._seed))
 
     def train(self, what: str, loss: str, samples: Samples, lr: float, reg: float, steps: int) -> Trained:
         batches = (batch for _step, batch in zip(track(range(steps), what), self.batches(samples), strict=False))
-        return descend(self._bench.functions, loss, np.zeros(self.shape), batches, lr, reg)
+        return descend(self._context.functions, loss, np.zeros(self.shape), batches, lr, reg)
 
 
-def _affordable(bench: Bench) -> Settings:
-    full, side = _SETTINGS[bench.data.id], bench.data.train.images.shape[1]
+def _affordable(context: LabContext) -> Settings:
+    full, side = _SETTINGS[context.data.id], context.data.train.images.shape[1]
     options = [
         full._replace(
-            shrink=min(shrink, side // _SMALLEST_SIDE), batch_size=full.batch_size // batch, steps=full.steps // steps
+            downscale=min(downscale, side // _SMALLEST_SIDE),
+            batch_size=full.batch_size // batch,
+            steps=full.steps // steps,
         )
-        for shrink, batch, steps in _CUTS
+        for downscale, batch, steps in _CUTS
     ]
-    # From the cheap end, so that very slow code is never tried on much.
-    chosen = [options[0], *itertools.takewhile(lambda option: _cost(bench, option) <= bench.budget, options[1:])][-1]
-    if chosen.shrink > 1:
+    # Start from the cheap end, so that very slow code is never tried on much.
+    chosen = options[0]
+    for option in options[1:]:
+        if _cost(context, option) > context.budget:
+            break
+        chosen = option
+    if chosen.downscale > 1:
         message = _("Images are shrunk to {side} × {side} pixels, from {full} × {full}.")
-        bench.subsampled.append(message.format(side=side // chosen.shrink, full=side))
+        context.subsampled.append(message.format(side=side // chosen.downscale, full=side))
     if chosen.batch_size < full.batch_size:
         message = _("Training takes {steps:,} steps of {batch} images, in place of {full_steps:,} of {full_batch}.")
         sizes = {"batch": chosen.batch_size, "full_batch": full.batch_size}
-        bench.subsampled.append(message.format(steps=chosen.steps, full_steps=full.steps, **sizes))
+        context.subsampled.append(message.format(steps=chosen.steps, full_steps=full.steps, **sizes))
     return chosen
 
 
-def _cost(bench: Bench, settings: Settings) -> float:
-    samples = bench.data.train.take(slice(settings.batch_size))
-    features = Features(samples, settings.shrink)
-    W, batch = np.zeros((features.size, len(bench.data.classes))), (features.of(samples.images), samples.labels)
+def _cost(context: LabContext, settings: Settings) -> float:
+    samples = context.data.train.take(slice(settings.batch_size))
+    features = Features(samples, settings.downscale)
+    W = np.zeros((features.size, len(context.data.classes)))
+    batch = features.of(samples.images), samples.labels
 
     def step(loss: str) -> float:
-        return seconds_for(lambda: descend(bench.functions, loss, W, [batch], settings.svm_lr, settings.reg))
+        return seconds_for(lambda: descend(context.functions, loss, W, [batch], settings.svm_lr, settings.reg))
 
     svm_steps = settings.steps + SWEEP_RUNS * settings.sweep_steps + BATCHES_PER_GUESS * settings.guesses
     return svm_steps * step("svm_loss") + settings.steps * step("softmax_loss")

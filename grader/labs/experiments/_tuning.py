@@ -1,4 +1,4 @@
-"""The linear lab's second half: the learning rate, the penalty, and guessing in place of descending.
+"""The linear lab's second half varies the learning rate and the penalty, and tries guessing in place of descending.
 
 These use the SVM alone. Too high a learning rate spreads scores further than softmax_loss is graded on.
 """
@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.labs.bench import Bench
+from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
-from grader.labs.descent import Trained, evaluate
+from grader.labs.descent import Trained, loss_and_gradient
 from grader.labs.experiments._linear_charts import final_loss, smoothed, templates
 from grader.labs.experiments._trainer import BATCHES_PER_GUESS, Trainer
-from grader.labs.records import Curve, Curves, Section, Table
+from grader.labs.records import Curve, Curves, ResultTable, Section
 from grader.language import _
 from grader.reports.meter import track
 
-_FACTOR = 100  # between the values that are compared
+_FACTOR = 100  # The values that are compared differ by this factor.
 _GUESS_SCALE = 1e-4
 
 
@@ -43,9 +43,9 @@ class _Run(NamedTuple):
         return {"lr": self.lr, "reg": self.reg, "final_loss": self.loss, "weight_norm": self.norm, **accuracies}
 
 
-def run(bench: Bench, trainer: Trainer) -> list[Section]:
-    order = bench.rng.permutation(bench.data.train.size)
-    val, train = map(bench.data.train.take, np.split(order, [len(order) // 5]))
+def run(context: LabContext, trainer: Trainer) -> list[Section]:
+    order = context.rng.permutation(context.data.train.size)
+    val, train = map(context.data.train.take, np.split(order, [len(order) // 5]))
     lr, reg, steps = trainer.settings.svm_lr, trainer.settings.reg, trainer.settings.sweep_steps
 
     def attempt(lr: float, reg: float) -> _Run:
@@ -56,8 +56,8 @@ def run(bench: Bench, trainer: Trainer) -> list[Section]:
     usual, unpenalised = attempt(lr, reg), attempt(lr, 0.0)
     return [
         _learning_rates([attempt(lr / _FACTOR, reg), usual, attempt(lr * _FACTOR, reg)], val.size),
-        _penalties(bench, trainer, [unpenalised, usual, attempt(lr, reg * _FACTOR)]),
-        _guessing(bench, trainer, train, unpenalised.trained),
+        _penalties(context, trainer, [unpenalised, usual, attempt(lr, reg * _FACTOR)]),
+        _guessing(context, trainer, train, unpenalised.trained),
     ]
 
 
@@ -68,7 +68,7 @@ def _learning_rates(runs: list[_Run], num_val: int) -> Section:
     slow = _("With lr = {lr:g} the steps are too short: the loss gets only to {loss:.3g}, against {usual:.3g}.")
     fast = _("With lr = {lr:g} the steps overshoot, and the loss ends at {loss:.3g}, against {usual:.3g}.")
     harmless = _("Here lr = {lr:g} does about as well, or better: the loss ends at {loss:.3g}, against {usual:.3g}.")
-    notice = [
+    remarks = [
         (harm if run.loss > 1.05 * usual.loss else harmless).format(lr=run.lr, loss=run.loss, usual=usual.loss)
         for harm, run in ((slow, low), (fast, high))
     ]
@@ -76,19 +76,19 @@ def _learning_rates(runs: list[_Run], num_val: int) -> Section:
         "The SVM again, for {steps:,} steps. Settings are compared on {count:,} images that are held out of the "
         "training set, and never on the test set."
     ).format(steps=len(usual.trained.losses), count=num_val)
-    table = Table(
+    table = ResultTable(
         ["lr", _("Final loss"), _("Validation accuracy")],
         [[f"{run.lr:g}", f"{run.loss:.3g}", f"{run.val_accuracy:.1%}"] for run in runs],
     )
     facts = {"learning_rates": [run.facts() for run in runs]}
-    return Section(_("The learning rate"), method, [chart], notice, table, facts)
+    return Section(_("The learning rate"), method, [chart], remarks, table, facts)
 
 
-def _penalties(bench: Bench, trainer: Trainer, runs: list[_Run]) -> Section:
+def _penalties(context: LabContext, trainer: Trainer, runs: list[_Run]) -> Section:
     none, _usual, strong = runs
-    shape, classes = trainer.features.image_shape, bench.data.classes
+    shape, classes = trainer.features.image_shape, context.data.classes
     charts = [templates(f"reg = {run.reg:g}", run.trained.W, shape, classes) for run in (none, strong)]
-    notice = [
+    remarks = [
         _("From reg = 0 to {reg:g}, the length of W goes from {before:.2g} to {after:.2g}.").format(
             reg=strong.reg, before=none.norm, after=strong.norm
         ),
@@ -99,49 +99,51 @@ def _penalties(bench: Bench, trainer: Trainer, runs: list[_Run]) -> Section:
             "Training accuracy minus validation accuracy, a sign of overfitting, goes from {before:.1f} to "
             "{after:.1f} percentage points."
         )
-        notice.append(line.format(before=before, after=after))
+        remarks.append(line.format(before=before, after=after))
     else:
         line = _(
             "Training accuracy leads validation by {gap:.1f} percentage points, and the penalty does not narrow that."
         )
-        notice.append(line.format(gap=before))
-    if strong.val_accuracy < (best := max(run.val_accuracy for run in runs)) - 0.02:
+        remarks.append(line.format(gap=before))
+    best = max(run.val_accuracy for run in runs)
+    if strong.val_accuracy < best - 0.02:
         line = _(
             "But reg = {reg:g} is too much: validation accuracy falls to {accuracy:.1%}, from a best of {best:.1%}."
         )
-        notice.append(line.format(reg=strong.reg, accuracy=strong.val_accuracy, best=best))
+        remarks.append(line.format(reg=strong.reg, accuracy=strong.val_accuracy, best=best))
     method = _("The same SVM under three penalties. Each set of templates is scaled to its own largest weights.")
-    table = Table(
+    table = ResultTable(
         ["reg", _("Length of W"), _("Training accuracy"), _("Validation accuracy")],
         [[f"{r.reg:g}", f"{r.norm:.2g}", f"{r.train_accuracy:.1%}", f"{r.val_accuracy:.1%}"] for r in runs],
     )
     facts = {"regularisation": [run.facts() for run in runs]}
-    return Section(_("Regularisation"), method, charts, notice, table, facts)
+    return Section(_("Regularisation"), method, charts, remarks, table, facts)
 
 
-def _guessing(bench: Bench, trainer: Trainer, train: Samples, descent: Trained) -> Section:
+def _guessing(context: LabContext, trainer: Trainer, train: Samples, descent: Trained) -> Section:
     batches = list(itertools.islice(trainer.batches(train), BATCHES_PER_GUESS))
     best_W, best_so_far = np.zeros(trainer.shape), [np.inf]
     for _guess in track(range(trainer.settings.guesses), _("Random search")):
-        W = _GUESS_SCALE * bench.rng.standard_normal(trainer.shape)
-        loss = float(np.mean([evaluate(bench.functions, "svm_loss", W, batch, 0.0)[0] for batch in batches]))
+        W = _GUESS_SCALE * context.rng.standard_normal(trainer.shape)
+        loss = float(np.mean([loss_and_gradient(context.functions, "svm_loss", W, batch, 0.0)[0] for batch in batches]))
         best_W = W if loss < best_so_far[-1] else best_W
         best_so_far.append(min(loss, best_so_far[-1]))
     tries, steps = len(best_so_far) - 1, len(descent.losses)
-    guessed, descended = (trainer.features.accuracy(W, bench.data.test) for W in (best_W, descent.W))
+    guessed, descended = (trainer.features.accuracy(W, context.data.test) for W in (best_W, descent.W))
     curves = [Curve(_("best guess so far"), range(tries), best_so_far[1:]), smoothed(_("descent"), descent.losses)]
-    notice = [
+    remarks = [
         _(
             "The best of {tries:,} guesses gets {guessed:.1%} of the test images right, and {steps:,} steps of descent "
             "get {descended:.1%}."
         ).format(tries=tries, guessed=guessed, steps=steps, descended=descended)
     ]
-    for step in np.flatnonzero(np.asarray(curves[1].y) < best_so_far[-1])[:1]:
+    is_below_guesses = np.asarray(curves[1].y) < best_so_far[-1]
+    if is_below_guesses.any():
         line = _(
             "Descent is below the best guess's loss by step {step}. A guess has to be lucky in {count:,} weights at "
             "once; the gradient says which way to move each of them."
         )
-        notice.append(line.format(step=step, count=best_W.size))
+        remarks.append(line.format(step=is_below_guesses.argmax(), count=best_W.size))
     method = _(
         "Random search draws small random weights, and keeps those with the lowest SVM loss on {count} fixed "
         "batches. Neither method has a penalty here."
@@ -151,4 +153,4 @@ def _guessing(bench: Bench, trainer: Trainer, train: Samples, descent: Trained) 
         "random_search": {"tries": tries, "loss": best_so_far[-1], "test_accuracy": guessed},
         "gradient_descent": {"steps": steps, "loss": final_loss(descent.losses), "test_accuracy": descended},
     }
-    return Section(_("Random search against gradient descent"), method, [chart], notice, facts=facts)
+    return Section(_("Random search against gradient descent"), method, [chart], remarks, facts=facts)

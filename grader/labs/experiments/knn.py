@@ -1,4 +1,4 @@
-"""kNN on images: its accuracy, what its neighbours look like, and how k shapes its decisions."""
+"""This lab shows kNN on images: its accuracy, what its neighbours look like, and how k shapes its decisions."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from grader.labs.bench import Bench, affordable_share
+from grader.labs.context import LabContext, affordable_share
 from grader.labs.datasets import Samples
 from grader.labs.experiments import _choosing_k
 from grader.labs.neighbours import Metric, nearest, seconds_per_vote, vote
-from grader.labs.plane import Neighbours, circle, clusters, mislabelled
-from grader.labs.records import Array, Curve, Curves, Picture, Pictures, Regions, Section, Table
+from grader.labs.plane import PlaneKnn, circle, clusters, mislabelled
+from grader.labs.records import Array, Curve, Curves, Picture, Pictures, Regions, ResultTable, Section
 from grader.language import _
 from grader.reports.meter import track
 
@@ -21,41 +21,43 @@ _SHOWN, _NEIGHBOURS_SHOWN = 3, 5
 _REGION_KS, _REGION_POINTS = (1, 5, 25), 150
 
 
-def run(bench: Bench) -> list[Section]:
-    metrics = [Metric(bench.functions, name, bench.data.train.rows) for name in ("l1", "l2")]
-    each_vote = seconds_per_vote(bench.functions, max(_KS) // 2)
-    train, test = _affordable(bench, metrics, each_vote, 0.7 * bench.budget)
+def run(context: LabContext) -> list[Section]:
+    metrics = [Metric(context.functions, name, context.data.train.rows) for name in ("l1", "l2")]
+    vote_seconds = seconds_per_vote(context.functions, max(_KS) // 2)
+    train, test = _affordable(context, metrics, vote_seconds, 0.7 * context.budget)
     ks = [k for k in _KS if k <= train.size]
     neighbours = {metric.name: _neighbours(metric, test, train, max(ks)) for metric in metrics}
     predicted = {
-        (name, k): vote(bench.functions, neighbours[name], train.labels, k)
+        (name, k): vote(context.functions, neighbours[name], train.labels, k)
         for name, k in track([(name, k) for name in neighbours for k in ks], _("Voting"))
     }
     accuracies = {setting: float(np.mean(labels == test.labels)) for setting, labels in predicted.items()}
-    trial = _choosing_k.Trial(train, test, neighbours["l2"], ks)
+    setup = _choosing_k.KnnSetup(train, test, neighbours["l2"], ks)
     return [
-        _accuracy(bench, accuracies, ks, test.size),
-        _pictures(bench, train, test, neighbours["l2"]),
-        _regions(bench, bench.seconds_left / 3),
-        *_choosing_k.run(bench, trial, metrics[1], each_vote),
+        _accuracy(context, accuracies, ks, test.size),
+        _pictures(context, train, test, neighbours["l2"]),
+        _regions(context, context.seconds_left / 3),
+        *_choosing_k.run(context, setup, metrics[1], vote_seconds),
     ]
 
 
-def _affordable(bench: Bench, metrics: list[Metric], each_vote: float, seconds: float) -> tuple[Samples, Samples]:
-    train, test = bench.data.train, bench.data.test
-    each_pair = sum(metric.seconds_per_pair for metric in metrics)
+def _affordable(
+    context: LabContext, metrics: list[Metric], vote_seconds: float, seconds: float
+) -> tuple[Samples, Samples]:
+    train, test = context.data.train, context.data.test
+    pair_seconds = sum(metric.seconds_per_pair for metric in metrics)
     share = affordable_share(
-        lambda share: share * test.size * (share * train.size * each_pair + len(metrics) * len(_KS) * each_vote),
+        lambda share: share * test.size * (share * train.size * pair_seconds + len(metrics) * len(_KS) * vote_seconds),
         seconds,
     )
-    some_train = train.at_most(max(round(share * train.size), _FEWEST_TO_TRAIN), bench.rng)
-    some_test = test.at_most(max(round(share * test.size), _FEWEST_TO_TEST), bench.rng)
+    some_train = train.at_most(max(round(share * train.size), _FEWEST_TO_TRAIN), context.rng)
+    some_test = test.at_most(max(round(share * test.size), _FEWEST_TO_TEST), context.rng)
     if (some_train.size, some_test.size) != (train.size, test.size):
         message = _(
             "kNN uses {train:,} of the {all_train:,} training images, and {test:,} of the {all_test:,} to test."
         )
         sizes = {"train": some_train.size, "all_train": train.size, "test": some_test.size, "all_test": test.size}
-        bench.subsampled.append(message.format(**sizes))
+        context.subsampled.append(message.format(**sizes))
     return some_train, some_test
 
 
@@ -64,15 +66,19 @@ def _neighbours(metric: Metric, test: Samples, train: Samples, count: int) -> Ar
     return np.concatenate([nearest(metric.distances(test.rows[piece], train.rows), count) for piece in pieces])
 
 
-def _accuracy(bench: Bench, accuracies: Mapping[tuple[str, int], float], ks: list[int], num_test: int) -> Section:
+def _accuracy(
+    context: LabContext, accuracies: Mapping[tuple[str, int], float], ks: list[int], num_test: int
+) -> Section:
     curves = [Curve(name.upper(), ks, [accuracies[name, k] for k in ks]) for name in ("l1", "l2")]
     chart = Curves(_("Test accuracy"), "k", _("accuracy"), curves, ks, is_log_x=True, is_percent=True)
-    table = Table(["k", "L1", "L2"], [[str(k), f"{accuracies['l1', k]:.1%}", f"{accuracies['l2', k]:.1%}"] for k in ks])
+    table = ResultTable(
+        ["k", "L1", "L2"], [[str(k), f"{accuracies['l1', k]:.1%}", f"{accuracies['l2', k]:.1%}"] for k in ks]
+    )
     low, high = min(accuracies.values()), max(accuracies.values())
     wins = np.sign([accuracies["l1", k] - accuracies["l2", k] for k in ks])
-    notice = [
+    remarks = [
         _("Accuracy runs from {low:.1%} to {high:.1%}. Guessing would get {chance:.0%}.").format(
-            low=low, high=high, chance=1 / len(bench.data.classes)
+            low=low, high=high, chance=1 / len(context.data.classes)
         ),
         _(
             "L1 is ahead for {l1} of the {count} values of k, and L2 for {l2}. The metric is a hyperparameter, just "
@@ -81,14 +87,14 @@ def _accuracy(bench: Bench, accuracies: Mapping[tuple[str, int], float], ks: lis
     ]
     if error := 100 * np.sqrt(high * (1 - high) / num_test):
         line = _("With {count:,} test images, luck alone moves an accuracy by about {error:.1f} percentage points.")
-        notice.append(line.format(count=num_test, error=error))
+        remarks.append(line.format(count=num_test, error=error))
     results = [{"metric": name, "k": k, "test_accuracy": accuracy} for (name, k), accuracy in accuracies.items()]
     method = _("Each test image gets the commonest label among the k training images that are nearest to it.")
-    return Section(_("Accuracy"), method, [chart], notice, table, {"results": results})
+    return Section(_("Accuracy"), method, [chart], remarks, table, {"results": results})
 
 
-def _pictures(bench: Bench, train: Samples, test: Samples, neighbours: Array) -> Section:
-    classes, shown = bench.data.classes, neighbours[:, :_NEIGHBOURS_SHOWN]
+def _pictures(context: LabContext, train: Samples, test: Samples, neighbours: Array) -> Section:
+    classes, shown = context.data.classes, neighbours[:, :_NEIGHBOURS_SHOWN]
     agrees = train.labels[shown] == test.labels[:, None]
 
     def row(i: int) -> list[Picture]:
@@ -102,23 +108,23 @@ def _pictures(bench: Bench, train: Samples, test: Samples, neighbours: Array) ->
         for caption, group in groups.items()
         if group.any()
     ]
-    notice = [
+    remarks = [
         _("Over all test images, {share:.1%} of the {count} nearest neighbours are of the right class.").format(
             share=agrees.mean(), count=_NEIGHBOURS_SHOWN
         )
     ]
     if not agrees.all():
-        notice.append(
+        remarks.append(
             _("Look at what a wrong neighbour shares with its test image: the thing shown, or just its pixels?")
         )
     method = _("Each row is a test image, then its nearest training images by L2. A red frame marks another class.")
-    return Section(_("What the neighbours look like"), method, charts, notice)
+    return Section(_("What the neighbours look like"), method, charts, remarks)
 
 
-def _regions(bench: Bench, seconds: float) -> Section:
-    train, test = (clusters(circle(3, 0.5), np.arange(3), 0.22, n, bench.rng) for n in (_REGION_POINTS, 300))
-    train = train._replace(y=mislabelled(train.y, 3, bench.rng))
-    knn = Neighbours(bench, _REGION_POINTS, _REGION_KS[1], len(_REGION_KS), seconds)
+def _regions(context: LabContext, seconds: float) -> Section:
+    train, test = (clusters(circle(3, 0.5), np.arange(3), 0.22, n, context.rng) for n in (_REGION_POINTS, 300))
+    train = train._replace(y=mislabelled(train.y, 3, context.rng))
+    knn = PlaneKnn(context, _REGION_POINTS, _REGION_KS[1], len(_REGION_KS), seconds)
     charts, facts = [], []
     for k in track(_REGION_KS, _("Decision regions")):
         accuracy = knn.accuracy(train, test, k)
@@ -126,15 +132,15 @@ def _regions(bench: Bench, seconds: float) -> Section:
         facts.append({"k": k, "test_accuracy": accuracy})
     first, last = (fact["test_accuracy"] for fact in (facts[0], facts[-1]))
     if last > first:
-        notice = _(
+        remark = _(
             "With k = 1, a mislabelled point claims the ground around it, and {first:.1%} of new points come out "
             "right. With k = {k} its neighbours can outvote it, and that rises to {last:.1%}."
         )
     else:
-        notice = _("With k = 1, {first:.1%} of new points come out right, and with k = {k}, {last:.1%}.")
+        remark = _("With k = 1, {first:.1%} of new points come out right, and with k = {k}, {last:.1%}.")
     method = _(
         "Images have too many dimensions to draw, so here are {count} points in the plane, a fifth of them with a "
         "wrong label. The colour behind them is what kNN predicts there, and the accuracy is on new points."
     ).format(count=_REGION_POINTS)
-    lines = [notice.format(first=first, last=last, k=_REGION_KS[-1])]
+    lines = [remark.format(first=first, last=last, k=_REGION_KS[-1])]
     return Section(_("Decision regions"), method, charts, lines, facts={"regions": facts})

@@ -1,4 +1,4 @@
-"""Classes that kNN tells apart and no straight line does."""
+"""This lab shows classes that kNN tells apart and no straight line does."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.bench import Bench, affordable_share, seconds_for
+from grader.labs.context import LabContext, affordable_share, seconds_for
 from grader.labs.descent import Trained, descend
-from grader.labs.plane import Neighbours, Points, circle, clusters, grid
-from grader.labs.records import Array, Regions, Section, Table
+from grader.labs.plane import PlaneKnn, Points, circle, clusters, grid
+from grader.labs.records import Array, Regions, ResultTable, Section
 from grader.language import _
 from grader.reports.meter import track
 
-_POINTS = 240  # to train, and as many again to test
+_POINTS = 240  # This many are for training, and as many again for testing.
 _K = 5
 _STEPS, _LR, _REG = 300, 0.2, 1e-3
 _LINE_GRID = 240
@@ -69,21 +69,21 @@ def _modes() -> tuple[Array, Array]:
     return np.vstack([between, np.repeat(modes, 4, axis=0)]), np.repeat([0, 1], 12)
 
 
-def run(bench: Bench) -> list[Section]:
-    patterns = [(pattern, pattern.draw(bench.rng), pattern.draw(bench.rng)) for pattern in _patterns()]
-    knn = Neighbours(bench, _POINTS, _K, len(patterns), bench.budget / 2)
-    each_step = seconds_for(lambda: _train(bench, patterns[0][1], 1))
-    share = affordable_share(lambda share: len(patterns) * share * _STEPS * each_step, bench.budget / 2)
+def run(context: LabContext) -> list[Section]:
+    patterns = [(pattern, pattern.draw(context.rng), pattern.draw(context.rng)) for pattern in _patterns()]
+    knn = PlaneKnn(context, _POINTS, _K, len(patterns), context.budget / 2)
+    step_seconds = seconds_for(lambda: _train(context, patterns[0][1], 1))
+    share = affordable_share(lambda share: len(patterns) * share * _STEPS * step_seconds, context.budget / 2)
     steps = max(round(share * _STEPS), 10)
     if share < 1:
-        bench.subsampled.append(_("The SVM takes {steps:,} steps, not {full:,}.").format(steps=steps, full=_STEPS))
-    sections = [_compare(bench, knn, steps, *pattern) for pattern in track(patterns, _("Classifying points"))]
+        context.subsampled.append(_("The SVM takes {steps:,} steps, not {full:,}.").format(steps=steps, full=_STEPS))
+    sections = [_compare(context, knn, steps, *pattern) for pattern in track(patterns, _("Classifying points"))]
     return [_summary(sections), *sections]
 
 
-def _train(bench: Bench, train: Points, steps: int) -> Trained:
+def _train(context: LabContext, train: Points, steps: int) -> Trained:
     batches = itertools.repeat((_with_ones(train.X), train.y), steps)
-    return descend(bench.functions, "svm_loss", np.zeros((3, 2)), batches, _LR, _REG)
+    return descend(context.functions, "svm_loss", np.zeros((3, 2)), batches, _LR, _REG)
 
 
 def _with_ones(X: Array) -> Array:
@@ -95,15 +95,15 @@ def _predict(W: Array, X: Array) -> Array:
 
 
 def best_line(points: Points) -> float:
-    """The highest accuracy of a threshold along any of many directions."""
+    """Return the highest accuracy of a threshold along any of many directions."""
     in_order = points.y[np.argsort(circle(_DIRECTIONS, 1) @ points.X.T, axis=1)]
     # Begin with everything called 1, and move the threshold past one point after another.
     gains = np.cumsum(np.where(in_order == 0, 1, -1), axis=1)
     return float((points.y.sum() + max(gains.max(), 0)) / len(points.y))
 
 
-def _compare(bench: Bench, knn: Neighbours, steps: int, pattern: _Pattern, train: Points, test: Points) -> Section:
-    W = _train(bench, train, steps).W
+def _compare(context: LabContext, knn: PlaneKnn, steps: int, pattern: _Pattern, train: Points, test: Points) -> Section:
+    W = _train(context, train, steps).W
     linear = float(np.mean(_predict(W, test.X) == test.y))
     near, best = knn.accuracy(train, test, _K), best_line(test)
     charts = [
@@ -118,15 +118,15 @@ def _compare(bench: Bench, knn: Neighbours, steps: int, pattern: _Pattern, train
         line = _("kNN gets {knn:.1%}, and even the best line only {best:.1%}. No training can close that gap.")
     else:
         line = _("kNN gets {knn:.1%} and the best line {best:.1%}, so a linear classifier is enough.")
-    notice = [line.format(knn=near, best=best)]
+    remarks = [line.format(knn=near, best=best)]
     if best - linear > 0.1:
         line = _(
             "The SVM gets {svm:.1%}, less than the best line: it lowers the hinge loss, not the count of mistakes, "
             "and so can even do worse than guessing."
         )
-        notice.append(line.format(svm=linear))
+        remarks.append(line.format(svm=linear))
     facts = {"pattern": pattern.id, "knn_accuracy": near, "linear_accuracy": linear, "best_line_accuracy": best}
-    return Section(pattern.title, pattern.about, charts, notice, facts={"results": [facts]})
+    return Section(pattern.title, pattern.about, charts, remarks, facts={"results": [facts]})
 
 
 def _summary(sections: list[Section]) -> Section:
@@ -136,9 +136,9 @@ def _summary(sections: list[Section]) -> Section:
         "Each picture below shows {count} training points, and the colour behind them is the prediction. Accuracies "
         "are on {count} new points. The best line cheats: it is picked on those, from {directions} directions."
     ).format(count=_POINTS, directions=_DIRECTIONS)
-    notice = _(
+    remark = _(
         "A linear classifier gives each class one convex region, whatever its loss. To do better it needs other "
         "features, such as x·y for XOR or the radius for the rings. A neural network learns such features."
     )
-    table = Table([_("Pattern"), _("kNN"), _("Linear SVM"), _("Best line")], rows)
-    return Section(_("Four patterns, two classifiers"), method, [], [notice], table)
+    table = ResultTable([_("Pattern"), _("kNN"), _("Linear SVM"), _("Best line")], rows)
+    return Section(_("Four patterns, two classifiers"), method, [], [remark], table)

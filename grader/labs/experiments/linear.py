@@ -1,4 +1,4 @@
-"""An SVM and a softmax classifier on images: how they learn, what they learn, and what they confuse."""
+"""This lab trains an SVM and a softmax classifier, and shows how and what they learn, and what they confuse."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.bench import Bench
+from grader.labs.context import LabContext
 from grader.labs.descent import Trained
 from grader.labs.experiments import _tuning
 from grader.labs.experiments._linear_charts import final_loss, smoothed, templates
 from grader.labs.experiments._trainer import Trainer
-from grader.labs.records import Array, Confusion, Curve, Curves, Section, Table
+from grader.labs.records import Array, Confusion, Curve, Curves, ResultTable, Section
 from grader.language import _
 
 
@@ -22,38 +22,39 @@ class _Model(NamedTuple):
     lr: float
     trained: Trained
     train_accuracy: float
-    confusion: Array  # (true, predicted), on the test set
+    confusion: Array  # It counts test images by (true, predicted).
 
     @property
     def test_accuracy(self) -> float:
         return float(self.confusion.trace() / self.confusion.sum())
 
 
-def run(bench: Bench) -> list[Section]:
-    trainer = Trainer(bench)
+def run(context: LabContext) -> list[Section]:
+    trainer = Trainer(context)
     models = [
-        _fit(bench, trainer, "svm", _("SVM"), trainer.settings.svm_lr),
-        _fit(bench, trainer, "softmax", _("Softmax"), trainer.settings.softmax_lr),
+        _fit(context, trainer, "svm", _("SVM"), trainer.settings.svm_lr),
+        _fit(context, trainer, "softmax", _("Softmax"), trainer.settings.softmax_lr),
     ]
     return [
-        _training(bench, trainer, models),
-        _templates(bench, trainer, models),
-        _confusions(bench, models),
-        *_tuning.run(bench, trainer),
+        _training(context, trainer, models),
+        _templates(context, trainer, models),
+        _confusions(context, models),
+        *_tuning.run(context, trainer),
     ]
 
 
-def _fit(bench: Bench, trainer: Trainer, id: str, name: str, lr: float) -> _Model:
-    train, test, settings = bench.data.train, bench.data.test, trainer.settings
+def _fit(context: LabContext, trainer: Trainer, id: str, name: str, lr: float) -> _Model:
+    train, test, settings = context.data.train, context.data.test, trainer.settings
     what = _("Training: {model}").format(model=name)
     trained = trainer.train(what, f"{id}_loss", train, lr, settings.reg, settings.steps)
-    confusion = np.zeros((len(bench.data.classes),) * 2, dtype=int)
+    num_classes = len(context.data.classes)
+    confusion = np.zeros((num_classes, num_classes), dtype=int)
     np.add.at(confusion, (test.labels, trainer.features.predict(trained.W, test.images)), 1)
     return _Model(id, name, lr, trained, trainer.features.accuracy(trained.W, train), confusion)
 
 
-def _training(bench: Bench, trainer: Trainer, models: list[_Model]) -> Section:
-    settings, num_classes = trainer.settings, len(bench.data.classes)
+def _training(context: LabContext, trainer: Trainer, models: list[_Model]) -> Section:
+    settings, num_classes = trainer.settings, len(context.data.classes)
     charts, rows, results = [], [], []
     for model in models:
         losses = model.trained.losses
@@ -66,7 +67,7 @@ def _training(bench: Bench, trainer: Trainer, models: list[_Model]) -> Section:
             | {"train_accuracy": model.train_accuracy, "test_accuracy": model.test_accuracy}
         )
     svm, softmax = (model.trained.losses for model in models)
-    notice = [
+    remarks = [
         _(
             "At W = 0 all scores are equal, so the SVM should start at C − 1 = {hinge} and softmax at log C = "
             "{log:.2f}. They start at {svm:.2f} and {softmax:.2f}."
@@ -76,33 +77,33 @@ def _training(bench: Bench, trainer: Trainer, models: list[_Model]) -> Section:
             "accuracy instead."
         ).format(svm=final_loss(svm), softmax=final_loss(softmax)),
     ]
-    if (np.diff(svm) > 0).any() and bench.data.train.size > settings.batch_size:
+    if (np.diff(svm) > 0).any() and context.data.train.size > settings.batch_size:
         line = _("The SVM's loss goes up in {share:.0%} of the steps, since each batch is another random sample.")
-        notice.append(line.format(share=np.mean(np.diff(svm) > 0)))
+        remarks.append(line.format(share=np.mean(np.diff(svm) > 0)))
     method = _(
         "Both start from W = 0, on centred images with the bias trick, and take {steps:,} steps on batches of "
         "{batch} with reg = {reg:g}."
-    ).format(steps=settings.steps, batch=min(settings.batch_size, bench.data.train.size), reg=settings.reg)
-    table = Table([_("Classifier"), "lr", _("Training accuracy"), _("Test accuracy")], rows)
-    return Section(_("Training curves"), method, charts, notice, table, {"results": results})
+    ).format(steps=settings.steps, batch=min(settings.batch_size, context.data.train.size), reg=settings.reg)
+    table = ResultTable([_("Classifier"), "lr", _("Training accuracy"), _("Test accuracy")], rows)
+    return Section(_("Training curves"), method, charts, remarks, table, {"results": results})
 
 
-def _templates(bench: Bench, trainer: Trainer, models: list[_Model]) -> Section:
-    charts = [templates(m.name, m.trained.W, trainer.features.image_shape, bench.data.classes) for m in models]
+def _templates(context: LabContext, trainer: Trainer, models: list[_Model]) -> Section:
+    charts = [templates(m.name, m.trained.W, trainer.features.image_shape, context.data.classes) for m in models]
     svm, softmax = (model.trained.W[:-1].ravel() for model in models)
-    notice = [_("A class has one template for all of the ways that it can look. Look for several blended into one.")]
+    remarks = [_("A class has one template for all of the ways that it can look. Look for several blended into one.")]
     if lengths := np.linalg.norm(svm) * np.linalg.norm(softmax):
         line = _("The cosine between the SVM's weights and softmax's is {cosine:.2f}, where 1 is the same direction.")
-        notice.append(line.format(cosine=svm @ softmax / lengths))
+        remarks.append(line.format(cosine=svm @ softmax / lengths))
     method = _(
         "Each column of W, drawn as an image. Mid-grey is a weight of 0. An image scores highly if it is lighter "
         "than average where the template is light, and darker where it is dark."
     )
-    return Section(_("Weights as templates"), method, charts, notice)
+    return Section(_("Weights as templates"), method, charts, remarks)
 
 
-def _confusions(bench: Bench, models: list[_Model]) -> Section:
-    classes, notice = bench.data.classes, []
+def _confusions(context: LabContext, models: list[_Model]) -> Section:
+    classes, remarks = context.data.classes, []
     for model in models:
         errors = model.confusion - np.diag(model.confusion.diagonal())
         true, predicted = divmod(int(errors.argmax()), len(classes))
@@ -111,8 +112,8 @@ def _confusions(bench: Bench, models: list[_Model]) -> Section:
         else:
             line = _("{model}: every test image is right.")
         counts = {"count": errors.max(), "total": model.confusion[true].sum()}
-        notice.append(line.format(model=model.name, true=classes[true], predicted=classes[predicted], **counts))
+        remarks.append(line.format(model=model.name, true=classes[true], predicted=classes[predicted], **counts))
     method = _("Each cell counts test images. Those on the diagonal are right.")
     charts = [Confusion(model.name, model.confusion, classes) for model in models]
     facts = {"confusion": {model.id: model.confusion.tolist() for model in models}}
-    return Section(_("Confusion matrices"), method, charts, notice, facts=facts)
+    return Section(_("Confusion matrices"), method, charts, remarks, facts=facts)

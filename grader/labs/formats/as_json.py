@@ -1,17 +1,17 @@
-"""A lab's numbers, for scripts. Keys and ids are the same in every language."""
+"""Writes a lab's numbers for scripts. Keys and ids are the same in every language."""
 
 from __future__ import annotations
 
 import json
 from typing import Any
 
-from grader.labs.functions import Stopped
+from grader.labs.functions import LabStopped
 from grader.labs.records import LabReport
 
 
 def render(report: LabReport) -> str:
     document: dict[str, Any] = {
-        "data": report.data,
+        "data": report.data_id,
         "reference": report.isolation is None,
         "isolation": report.isolation,
         "functions": report.functions,
@@ -19,11 +19,12 @@ def render(report: LabReport) -> str:
         "results": [result for section in report.sections for result in section.facts.get("results", ())],
     }
     for section in report.sections:
-        document = document | {key: fact for key, fact in section.facts.items() if key != "results"}
-    return _dump(report.lab, document | {"notice": [line for section in report.sections for line in section.notice]})
+        document |= {key: fact for key, fact in section.facts.items() if key != "results"}
+    document["notice"] = [line for section in report.sections for line in section.remarks]
+    return _dump(report.lab, document)
 
 
-def render_stopped(lab: str, stopped: Stopped) -> str:
+def render_stopped(lab: str, stopped: LabStopped) -> str:
     return _dump(lab, {"error": str(stopped), "unfinished": stopped.unfinished})
 
 

@@ -1,4 +1,4 @@
-"""Charts as inline SVG, by Matplotlib.
+"""Draws charts as inline SVG, with Matplotlib.
 
 Text stays text, so the browser draws it, in any script and in the page's own colour. Matplotlib cannot measure it
 then, so margins are fixed, and captions and legends are left to the page, where they can wrap.
@@ -21,11 +21,11 @@ from matplotlib.ticker import LogLocator
 from grader.labs.records import Chart, Confusion, Curves, Pictures, Regions
 from grader.language import _
 
-COLOURS = ("#3987d6", "#e8830c", "#19a47c", "#c867b0")  # these show on light and on dark
+COLOURS = ("#3987d6", "#e8830c", "#19a47c", "#c867b0")  # These show on light and on dark.
 _MARKERS = "os^D"
 _WRONG = "#e5383b"
-_INK = "#010203"  # stands for the page's text colour
-_WIDTH = 3.6  # inches: at this size, text is still legible when a chart fills a phone's width
+_INK = "#010203"  # It stands for the page's text colour.
+_WIDTH = 3.6  # At this many inches, text is still legible when a chart fills a phone's width.
 _STYLE = {
     **dict.fromkeys(("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"), _INK),
     "grid.color": _INK,
@@ -34,7 +34,7 @@ _STYLE = {
     "axes.linewidth": 0.5,
     "text.parse_math": False,
     "svg.fonttype": "none",
-    "svg.hashsalt": "gradlings",  # the same results make the same page
+    "svg.hashsalt": "gradlings",  # The same results make the same page.
 }
 
 
@@ -63,7 +63,7 @@ def _draw(chart: Chart) -> Figure:
 
 
 def _canvas(height: float, left: float = 0.02, bottom: float = 0.02, top: float = 0.02) -> tuple[Figure, Axes]:
-    """All in inches."""
+    """All sizes are in inches."""
     figure = Figure((_WIDTH, height))
     box = (left / _WIDTH, bottom / height, 1 - (left + 0.02) / _WIDTH, 1 - (bottom + top) / height)
     return figure, figure.add_axes(box)
@@ -94,9 +94,11 @@ def _curves(chart: Curves) -> Figure:
 def _pictures(chart: Pictures) -> Figure:
     """One unit is the width of a column. Images share one set of axes, since each set is slow to make."""
     columns = len(chart.rows[0])
-    line = 0.22 * columns / _WIDTH  # room for a line of text
-    side, font_size = 0.9, 10 if columns < 5 else 8.5
-    top, bottom = -line if chart.headings else 0, len(chart.rows) * (side + line)
+    line = 0.22 * columns / _WIDTH  # This is the room for a line of text.
+    side = 0.9
+    font_size = 10 if columns < 5 else 8.5
+    top = -line if chart.headings else 0
+    bottom = len(chart.rows) * (side + line)
     figure, axes = _canvas((bottom - top) * _WIDTH / columns)
     for column, heading in enumerate(chart.headings):
         axes.text(column + 0.5, -0.35 * line, heading, ha="center", size=font_size, weight="bold")
@@ -128,7 +130,7 @@ def _confusion(chart: Confusion) -> Figure:
     room = 0.45 + 0.06 * max(map(len, chart.classes))
     figure, axes = _canvas(_WIDTH, left=room, bottom=room)
     shades = LinearSegmentedColormap.from_list("shades", [to_rgba(COLOURS[0], 0.03), to_rgba(COLOURS[0], 0.8)])
-    axes.imshow(np.sqrt(chart.counts), cmap=shades, interpolation="none")  # the root lets rare mistakes show
+    axes.imshow(np.sqrt(chart.counts), cmap=shades, interpolation="none")  # The root lets rare mistakes show.
     for true, predicted in np.argwhere(chart.counts):
         axes.text(predicted, true, str(chart.counts[true, predicted]), ha="center", va="center", size=8)
     ticks = range(len(chart.classes))

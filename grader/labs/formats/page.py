@@ -1,4 +1,4 @@
-"""A lab as one HTML file that needs no network and runs no script."""
+"""Writes a lab as one HTML file that needs no network and runs no script."""
 
 from __future__ import annotations
 

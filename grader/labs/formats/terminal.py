@@ -1,13 +1,13 @@
-"""A lab's summary: its tables and what to notice, without the figures."""
+"""Prints a lab's summary: its tables and what to notice, without the figures."""
 
 from __future__ import annotations
 
 from rich import box
 from rich.console import Console
-from rich.table import Table as RichTable
+from rich.table import Table
 
 from grader.labs.formats import wording
-from grader.labs.records import LabReport, Table
+from grader.labs.records import LabReport, ResultTable
 from grader.reports.terminal import grid, text
 
 
@@ -21,11 +21,11 @@ def print_summary(report: LabReport, console: Console) -> None:
         console.print(text(section.title, "bold"))
         if section.table:
             console.print(_table(section.table))
-        console.print(grid(*((text("-"), text(line)) for line in section.notice), gap=1))
+        console.print(grid(*((text("-"), text(line)) for line in section.remarks), gap=1))
 
 
-def _table(table: Table) -> RichTable:
-    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
+def _table(table: ResultTable) -> Table:
+    shown = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim")
     for position, heading in enumerate(table.headings):
         shown.add_column(text(heading), justify="right" if position else "left", overflow="fold")
     for row in table.rows:

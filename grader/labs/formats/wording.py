@@ -1,4 +1,4 @@
-"""The words that the page and the terminal share."""
+"""Holds the words that the page and the terminal share."""
 
 from __future__ import annotations
 

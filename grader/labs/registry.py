@@ -1,4 +1,4 @@
-"""The list of labs. Each is a module of experiments/ with a function run(bench), which gives its sections."""
+"""Lists the labs. Each is a module of experiments/ with a function run(context), which gives its sections."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from grader.language import _
 
 class Lab(NamedTuple):
     title: str
-    needs: tuple[str, ...]  # core exercises only, so that a lab is open as early as it can be
+    needs: tuple[str, ...]  # These are core exercises only, so that a lab is open as early as it can be
     uses_images: bool = True
 
 
@@ -19,6 +19,8 @@ def labs() -> dict[str, Lab]:
         "knn": Lab(_("Nearest neighbours on real images"), ("l1_distances", "l2_distances", "knn_predict")),
         "linear": Lab(_("Training linear classifiers"), ("gd_step", "svm_loss", "softmax_loss")),
         "limits": Lab(
-            _("What a straight line cannot do"), ("l2_distances", "knn_predict", "gd_step", "svm_loss"), False
+            _("What a straight line cannot do"),
+            ("l2_distances", "knn_predict", "gd_step", "svm_loss"),
+            uses_images=False,
         ),
     }

@@ -1,4 +1,4 @@
-"""What every experiment is given."""
+"""Holds what every experiment is given, and fits its work to the time that is left."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ _LONG_ENOUGH_TO_TIME = 0.1
 
 
 @dataclass
-class Bench:
+class LabContext:
     functions: Functions
     data: Dataset
-    budget: float  # the seconds that the functions may take in all; slower ones get less to do
+    budget: float  # The functions may take this many seconds in all, so slower ones get less to do.
     rng: np.random.Generator
-    subsampled: list[str] = field(default_factory=list)  # a sentence for each time that they did
+    subsampled: list[str] = field(default_factory=list)  # Each sentence says what was cut down.
     _started: float = field(default_factory=time.monotonic)
 
     @property
@@ -29,7 +29,7 @@ class Bench:
 
 
 def seconds_for(work: Callable[[], object]) -> float:
-    """The best of a few tries if it is quick, since a first call or a busy moment can take many times as long."""
+    """Time the work. Quick work gets a few tries, since a first call or a busy moment can take far longer."""
     times: list[float] = []
     while len(times) < 3 and sum(times[1:]) < _LONG_ENOUGH_TO_TIME:
         started = time.perf_counter()
@@ -39,6 +39,6 @@ def seconds_for(work: Callable[[], object]) -> float:
 
 
 def affordable_share(cost: Callable[[float], float], seconds: float) -> float:
-    """The largest share of the data whose cost fits. Steps are coarse, so that two runs mostly agree."""
+    """Return the largest share of the data whose cost fits. Steps are coarse, so that two runs mostly agree."""
     shares = (1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002)
     return next((share for share in shares if cost(share) <= seconds), shares[-1])
