@@ -36,7 +36,9 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
         return [pair for pair, answer in zip(found, answers, strict=False) if not answer.flaws]
 
     for mutant, first in zip(mutants, _first_answers(solution, mutants, cases[0]), strict=True):
-        answers = [first] if first and first.flaws else _answers(solution, mutant, cases) if first else None
+        answers = None
+        if first:
+            answers = [first] if first.flaws else _answers(solution, mutant, cases)
         if answers is None or any(answer.outcome.raised for answer in answers):
             totals.crashed += 1
         elif any(_is_wrong(answer, solution) for answer in answers):
@@ -54,7 +56,8 @@ def _first_answers(solution: StudentFunction, mutants: Sequence[Mutant], case: C
         batch = mutants[len(answers) : len(answers) + _BATCH]
         run = solution.run([Call(case.args, None, mutant.patch, _MAX_STEPS) for mutant in batch])
         answers += [judge(solution.exercise, case, outcome) for outcome in run.outcomes]
-        answers += [None] * (len(run.outcomes) < len(batch))
+        if len(run.outcomes) < len(batch):
+            answers.append(None)
     return answers
 
 

@@ -111,7 +111,7 @@ def describe_raised(raised: Raised, program: Program, course: Course) -> str:
             "Graded code can import the standard library, {packages}, and your own files if you grade their folder."
         ).format(packages=listed(course.packages)),
     }
-    message = raised.message.strip().replace("'student_", "'")  # the worker's prefix for their modules
+    message = raised.message.strip().replace("'student_", "'")  # The worker gives their modules this prefix.
     message = message if len(message) <= 300 else message[:297] + "..."
     if not raised.frames and raised.kind == "TypeError" and "argument" in message:
         return message + "\n" + _("Keep the parameters that the stub gives the function.")

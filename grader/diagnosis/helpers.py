@@ -18,7 +18,7 @@ from grader.records import Notice, Suspect
 from grader.sandbox.messages import Call, CallResult
 from grader.submissions.program import Program
 
-_MAX_NUMBERS = 5_000  # these arguments come from the worker, and the reference runs on them in the host
+_MAX_NUMBERS = 5_000  # These arguments come from the worker, and the reference runs on them in the host.
 
 
 def failing_helper(evidence: Evidence) -> Iterator[Finding]:

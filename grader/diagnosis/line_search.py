@@ -1,6 +1,6 @@
 """Finds the line: tries small edits of the student's own code, and sees whether one makes every case pass.
 
-Each candidate first gets one failing case. The few that do better there get all of the public cases, and those
+Each mutant first gets one failing case. The few that do better there get all of the public cases, and those
 that pass these get the hidden ones. A function with two slips is mended one slip at a time.
 """
 
@@ -26,7 +26,7 @@ _MAX_STEPPING_STONES = 3
 _MAX_SUSPECTS = 2
 _BATCH = 250
 _BATCH_SECONDS = 1.0
-_STEP_FACTOR = 8  # an edit that makes the code this much longer to run is taken for an endless loop
+_STEP_FACTOR = 8  # An edit that makes the code this much longer to run is taken for an endless loop.
 
 
 class _Repair(NamedTuple):
@@ -88,11 +88,11 @@ class _Search:
         if improved:
             mutant, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
             # Cutting out what raises always helps, and the mistake that is left is then the edit's own.
-            if not _probe(answers).outcome.raised and (combination := self._mistakes_after(mutant)):
+            if not _first_failure(answers).outcome.raised and (combination := self._mistakes_after(mutant)):
                 return _Repair([self._suspect(mutant, alone=False)], combination)
             if repair := self._with_second_edit(mutant, tried):
                 return repair
-        return self._by_way_of(stepping_stones, cases)
+        return self._by_way_of_known_mistake(stepping_stones, cases)
 
     def _mistakes_after(self, mutant: Mutant) -> catalogue.MistakeCombination | None:
         hidden = self._try(self.hidden, self.hidden_cases, mutant.patch)
@@ -107,7 +107,7 @@ class _Search:
         others = second.suspects[:1] if "\n" not in mutant.edit.was + mutant.edit.now else []
         return _Repair([first, *(suspect for suspect in others if suspect.place != first.place)])
 
-    def _by_way_of(self, stepping_stones: Sequence[Mutant], cases: Sequence[Case]) -> _Repair | None:
+    def _by_way_of_known_mistake(self, stepping_stones: Sequence[Mutant], cases: Sequence[Case]) -> _Repair | None:
         """A known mistake that spoils every case, such as a missing root, hides that an edit has helped.
 
         But an edit can also bring a known mistake in. So this counts only if a second edit then mends that.
@@ -120,8 +120,8 @@ class _Search:
         return None
 
     def _sift(self, answers: Sequence[CaseResult], base: Patch | None) -> tuple[list[Mutant], list[Mutant]]:
-        """The edits that do better on one case, and those that turn it into the result of a known mistake."""
-        exercise, probe = self.public.exercise, _probe(answers)
+        """Return the edits that do better on one case, and those that turn it into the result of a known mistake."""
+        exercise, probe = self.public.exercise, _first_failure(answers)
         known = set() if base else catalogue.results_of_mistakes(exercise, probe.case) - {catalogue.key_of(probe)}
         stepping_stones = []
         lines = self._lines_run(answers, base)
@@ -139,21 +139,28 @@ class _Search:
                         survivors.append((len(answer.flaws), mutant))
                     elif known and catalogue.key_of(answer) in known:
                         stepping_stones.append(mutant)
-            position += len(run.outcomes) + bool(run.stop)  # past the candidate that killed its worker
-            stops += bool(run.stop)
+            position += len(run.outcomes)
+            if run.stop:
+                position += 1  # Skip the mutant that killed its worker.
+                stops += 1
         return self._promising(survivors, answers, probe), stepping_stones
 
     def _promising(
         self, survivors: list[tuple[int, Mutant]], answers: Sequence[CaseResult], probe: CaseResult
     ) -> list[Mutant]:
         """Where answers are few, such as labels, many edits get one case right by luck. Two more sort them out."""
-        others = [answer for answer in answers if answer is not probe]
-        checks = sorted(others, key=lambda answer: (not answer.flaws, -_size(answer)))[:2]
-        ranked = []
-        for flaws, mutant in survivors[: 10 * _MAX_SURVIVORS] if len(survivors) > _MAX_SURVIVORS else ():
-            tried = self._try(self.public, [answer.case for answer in checks], mutant.patch)
-            ranked += [(flaws + len(_flaws(tried)), mutant)] if tried else []
-        return [mutant for _flaws, mutant in sorted(ranked or survivors, key=lambda pair: pair[0])][:_MAX_SURVIVORS]
+        if len(survivors) > _MAX_SURVIVORS:
+            others = [answer for answer in answers if answer is not probe]
+            others.sort(key=lambda answer: (not answer.flaws, -_size(answer)))
+            cases = [answer.case for answer in others[:2]]
+            retried = [
+                (flaws + len(_flaws(tried)), mutant)
+                for flaws, mutant in survivors[: 10 * _MAX_SURVIVORS]
+                if (tried := self._try(self.public, cases, mutant.patch))
+            ]
+            survivors = retried or survivors
+        fewest_flaws_first = sorted(survivors, key=lambda pair: pair[0])
+        return [mutant for _count, mutant in fewest_flaws_first[:_MAX_SURVIVORS]]
 
     def _lines_run(self, answers: Sequence[CaseResult], base: Patch | None) -> set[tuple[str, int]]:
         statements = self.public.program.code.modules
@@ -195,8 +202,8 @@ def _size(answer: CaseResult) -> int:
     return sum(getattr(arg, "size", 0) for arg in answer.case.args)
 
 
-def _probe(answers: Sequence[CaseResult]) -> CaseResult:
-    """The first failure: exercises list their plainest cases first, where a second mistake is least in the way."""
+def _first_failure(answers: Sequence[CaseResult]) -> CaseResult:
+    """Pick the first failure: exercises list their plainest cases first, where a second slip interferes least."""
     return next(answer for answer in answers if answer.flaws)
 
 

@@ -1,4 +1,4 @@
-"""The vocabulary of edits."""
+"""Says what a change to a syntax tree is, and which names one may use."""
 
 from __future__ import annotations
 
@@ -16,16 +16,16 @@ ALTERS, ADDS = 0, 1
 
 class Change(NamedTuple):
     node: ast.expr | ast.stmt
-    text: str  # to stand in its place
+    text: str  # This stands in the node's place.
     kind: Kind
     rank: int = ALTERS
-    line: int = 0  # the line to blame, if not the node's first
+    line: int = 0  # This line is blamed, if it is not the node's first.
 
 
 class Scope(NamedTuple):
     names: Sequence[str]
-    counters: Sequence[str]  # loop variables
-    factors: Sequence[str]  # expressions that look like a count or a rate
+    counters: Sequence[str]  # These are the loop variables.
+    factors: Sequence[str]  # These expressions look like a count or a rate.
 
     @staticmethod
     def of(nodes: Sequence[ast.AST]) -> Scope:
@@ -43,8 +43,14 @@ class Scope(NamedTuple):
             if isinstance(name, ast.Name)
         ]
         rates = [name for name in parameters if name.islower() and (len(name) > 1 or name in "hkn")]
-        factors = [*counts, *rates, *(f"len({name})" for name in parameters[:2] if not counts)]
-        return Scope(*(list(dict.fromkeys(names)) for names in ([*parameters, *assigned, *fields], counters, factors)))
+        factors = counts + rates
+        if not counts:
+            factors += [f"len({name})" for name in parameters[:2]]
+        return Scope(_distinct(parameters + assigned + fields), _distinct(counters), _distinct(factors))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(names))
 
 
 def _is_data_of_self(node: ast.Attribute, nodes: Sequence[ast.AST]) -> bool:
@@ -53,7 +59,7 @@ def _is_data_of_self(node: ast.Attribute, nodes: Sequence[ast.AST]) -> bool:
 
 
 def code(node: ast.AST | None) -> str:
-    """Safe to put anywhere in a larger expression."""
+    """Write the node so that it is safe to put anywhere in a larger expression."""
     if node is None:
         return ""
     is_whole = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.Slice | ast.Starred)

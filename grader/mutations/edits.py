@@ -11,24 +11,24 @@ from grader.mutations import expressions, statements
 from grader.mutations.changes import Change, Kind, Scope
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_MAX_NODES = 1500  # in one function. No exercise needs a third of that, and the work grows with its square.
+_MAX_NODES = 1500  # No exercise's function has a third as many, and the work grows with the square of the number.
 
 
 class Edit(NamedTuple):
-    text: str  # the whole statement, edited
-    line: int  # counted from the statement's first
+    text: str  # This is the whole statement, edited.
+    line: int  # The statement's first line is 1.
     kind: Kind
     rank: int
     was: str
     now: str
 
 
-def edits_of(text: str, lines: Collection[int] | None = None) -> Iterator[Edit]:
-    """Edits of one top-level statement, on the given lines of it or on all."""
+def edits_of(text: str, lines: Collection[int]) -> Iterator[Edit]:
+    """Edit the given lines of one top-level statement."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(text).body[0]
-    source = text.encode()  # columns count bytes
+    source = text.encode()  # Columns count bytes.
     starts = [0]
     for line in source.split(b"\n"):
         starts.append(starts[-1] + len(line) + 1)
@@ -42,9 +42,9 @@ def edits_of(text: str, lines: Collection[int] | None = None) -> Iterator[Edit]:
         yield Edit(edited, change.line or node.lineno, change.kind, change.rank, source[begin:end].decode(), new)
 
 
-def _changes(tree: ast.stmt, lines: Collection[int] | None) -> Iterator[Change]:
+def _changes(tree: ast.stmt, lines: Collection[int]) -> Iterator[Change]:
     def ran(node: ast.stmt | ast.expr) -> bool:
-        return lines is None or any(line in lines for line in range(node.lineno, (node.end_lineno or 0) + 1))
+        return any(line in lines for line in range(node.lineno, (node.end_lineno or 0) + 1))
 
     members = tree.body if isinstance(tree, ast.ClassDef) else [tree]
     if isinstance(tree, ast.Assign):
@@ -55,9 +55,9 @@ def _changes(tree: ast.stmt, lines: Collection[int] | None) -> Iterator[Change]:
             continue
         scope = Scope.of(nodes)
         for statement in (node for node in nodes[1:] if isinstance(node, ast.stmt) and ran(node)):
-            if not statements.is_for_reading(statement):
+            if not statements.is_docstring_or_print(statement):
                 yield from statements.of_one(statement, scope)
                 for child in ast.iter_child_nodes(statement):
                     if isinstance(child, ast.expr):
                         yield from expressions.within(child, scope)
-        yield from (move for move in statements.moves(function) if lines is None or move.line in lines)
+        yield from (move for move in statements.moves(function) if move.line in lines)

@@ -1,4 +1,4 @@
-"""Edits within one expression."""
+"""Changes the parts of one expression."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.mutations.changes import ADDS, Change, Kind, Scope, code
 
-NUMPY = '__import__("numpy")'  # whatever the student calls it
+NUMPY = '__import__("numpy")'  # This works whatever the student calls it.
 SIGNS: dict[type[ast.AST], str] = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -70,7 +70,7 @@ _REDUCTIONS = ("sum", "mean", "max", "min", "amax", "amin", "argmax", "argmin", 
 
 def within(root: ast.expr, scope: Scope) -> Iterator[Change]:
     nodes = list(ast.walk(root))
-    # Not the `np` of np.sum, nor the name that is being assigned.
+    # The function that is called, the name that is assigned and the parts of an f-string stay as they are.
     fixed: set[ast.AST] = {part.func for part in nodes if isinstance(part, ast.Call)}
     fixed |= {part for part in nodes if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
     fixed |= {part for text in nodes if isinstance(text, ast.JoinedStr) for part in ast.walk(text)}
@@ -138,7 +138,7 @@ def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
 
 
 def completions(node: ast.expr, scope: Scope) -> Iterator[Change]:
-    """The value with something that may have been left out."""
+    """Add to the value something that may have been left out."""
     if isinstance(node, ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.Dict):
         return
     value = code(node)
@@ -181,10 +181,12 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Change]:
         yield from map(indexed, (texts[::-1], texts[:1], texts[1:]))
         yield indexed([f"{NUMPY}.arange(len({base}))", texts[1]])
     for position, index in enumerate(indices):
-        options = (
-            _slices(index, scope) if isinstance(index, ast.Slice) else [f"{texts[position]} {by} 1" for by in "+-"]
-        )
-        options = [*options, *scope.counters] if isinstance(index, ast.Constant) and "shape" not in base else options
+        if isinstance(index, ast.Slice):
+            options = list(_slices(index, scope))
+        else:
+            options = [f"{texts[position]} {by} 1" for by in "+-"]
+        if isinstance(index, ast.Constant) and "shape" not in base:
+            options += scope.counters
         yield from (indexed([*texts[:position], option, *texts[position + 1 :]]) for option in options)
 
 
@@ -225,15 +227,17 @@ def _call(node: ast.Call) -> Iterator[Change]:
         yield Change(node, arguments[0], "call")
     if len(node.args) >= 2:
         yield Change(node, _called(node, [arguments[1], arguments[0], *arguments[2:]]), "call")
-    for position in range(len(arguments)) if len(arguments) > 1 or node.keywords else ():
+    if len(arguments) > 1 or node.keywords:
         kind: Kind = "axis" if name in _REDUCTIONS else "call"
-        yield Change(node, _called(node, arguments[:position] + arguments[position + 1 :]), kind)
+        for position in range(len(arguments)):
+            yield Change(node, _called(node, arguments[:position] + arguments[position + 1 :]), kind)
     if name in _REDUCTIONS:
         given = {keyword.arg for keyword in node.keywords}
-        axes = [[]] if "axis" in given else [[], ["axis=0"], ["axis=1"], ["axis=-1"]]
-        for extra in (*axes, *([*axis, "keepdims=True"] for axis in axes if "keepdims" not in given)):
-            if extra:
-                yield Change(node, _called(node, arguments + extra), "axis")
+        extras = [] if "axis" in given else ["axis=0", "axis=1", "axis=-1"]
+        if "keepdims" not in given:
+            extras += ["keepdims=True", *(f"{axis}, keepdims=True" for axis in extras)]
+        for extra in extras:
+            yield Change(node, _called(node, [*arguments, extra]), "axis")
     if name == "range" and node.args:
         last = min(len(node.args), 2) - 1
         for by in ("+ 1", "- 1"):

@@ -1,4 +1,4 @@
-"""Edits of whole statements, and of where they stand."""
+"""Changes whole statements, and where they stand."""
 
 from __future__ import annotations
 
@@ -13,8 +13,7 @@ from grader.mutations.expressions import CONFUSED_SIGNS, SIGNS, completions
 _BLOCKS = (ast.For, ast.While, ast.If)
 
 
-def is_for_reading(statement: ast.stmt) -> bool:
-    """Docstrings and prints."""
+def is_docstring_or_print(statement: ast.stmt) -> bool:
     match statement:
         case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
             return True
@@ -31,7 +30,7 @@ def of_one(statement: ast.stmt, scope: Scope) -> Iterator[Change]:
             yield from _assignments(statement, target, f"{sign}=", others, value, scope)
             # In place, it also changes whatever shares the array, and keeps an integer array's type.
             yield Change(statement, f"{ast.unparse(target)} = {code(target)} {sign} {code(value)}", "assignment")
-        case ast.Expr(value):  # a result that is worked out and then dropped
+        case ast.Expr(value):  # A result is worked out and then dropped.
             for name in dict.fromkeys(node.id for node in ast.walk(value) if isinstance(node, ast.Name)):
                 if name in scope.names:
                     yield Change(statement, f"{name} = {code(value)}", "assignment")
@@ -76,7 +75,7 @@ def moves(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Change]:
         for rearranged, blamed in _rearrangements(original):
             body[:] = rearranged
             bare = copy.copy(function)
-            bare.decorator_list = []  # they stand above the text that is replaced
+            bare.decorator_list = []  # They stand above the text that is replaced.
             text = ast.unparse(bare)
             body[:] = original
             yield Change(function, text, "indentation", line=blamed.lineno)
@@ -85,18 +84,19 @@ def moves(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[Change]:
 def _rearrangements(body: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt]]:
     for position, statement in enumerate(body):
         before, after = body[:position], body[position + 1 :]
-        if after and not is_for_reading(statement) and _share_a_target(statement, after[0]):
+        if after and not is_docstring_or_print(statement) and _share_a_target(statement, after[0]):
             yield [*before, after[0], statement, *after[1:]], statement
         if not isinstance(statement, _BLOCKS):
             continue
         inner = statement.body
-        for count in range(1, min(len(inner), 4)):  # its last lines belong after it
+        for count in range(1, min(len(inner), 4)):  # Its last lines belong after it.
             yield [*before, _with_body(statement, inner[:-count]), *inner[-count:], *after], inner[-count]
-        for place, line in enumerate(inner[:4] if len(inner) > 1 else ()):  # a line of it belongs before it
-            yield [*before, line, _with_body(statement, inner[:place] + inner[place + 1 :]), *after], line
-        for count in range(1, min(len(after), 3) + 1):  # the lines after it belong in it
+        for place, line in enumerate(inner[:4]):  # A line of it belongs before it.
+            if len(inner) > 1:
+                yield [*before, line, _with_body(statement, inner[:place] + inner[place + 1 :]), *after], line
+        for count in range(1, min(len(after), 3) + 1):  # The lines after it belong in it.
             yield [*before, _with_body(statement, inner + after[:count]), *after[count:]], after[0]
-        for place in range(max(position - 4, 0), position):  # a line before it belongs in it
+        for place in range(max(position - 4, 0), position):  # A line before it belongs in it.
             if isinstance(line := before[place], ast.Assign):
                 yield [*before[:place], *before[place + 1 :], _with_body(statement, [line, *inner]), *after], line
 
@@ -108,7 +108,7 @@ def _with_body(block: ast.For | ast.While | ast.If, body: list[ast.stmt]) -> ast
 
 
 def _share_a_target(first: ast.stmt, second: ast.stmt) -> bool:
-    """Whether their order can matter: one assigns to something that the other mentions."""
+    """Tell whether their order can matter: one assigns to something that the other mentions."""
 
     def names(node: ast.AST) -> set[str]:
         return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
