@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from grader.language import _
 
 Status = Literal["passed", "failed", "error", "timeout", "todo", "missing", "grader_error"]
+Points = int | float  # A whole number stays an int when it is read back, so that it prints as one.
 
 FEEDBACK_LEVELS = ("full", "mistakes", "checks", "score")
 
@@ -45,8 +46,8 @@ class Suspect(NamedTuple):
 
 class CheckResult(NamedTuple):
     name: str
-    score: float
-    max_score: float
+    score: Points
+    max_score: Points
 
 
 class Example(NamedTuple):
@@ -67,7 +68,7 @@ class ExerciseResult:
     chapter: str
     file: str  # where the function was found
     status: Status
-    max_score: float
+    max_score: Points
     checks: Sequence[CheckResult] = ()
     summary: str = ""  # what happened, unless the mistakes say it all
     mistakes: list[Notice] = field(default_factory=list)
@@ -79,7 +80,7 @@ class ExerciseResult:
     fingerprint: str = ""  # of the code that was graded
     definition: SourceLocation | None = None
     awaits_search: bool = False  # the search for the line was put off
-    override: float | None = None  # the instructor's score
+    override: Points | None = None  # the instructor's score
 
     @property
     def score(self) -> float:
@@ -107,7 +108,7 @@ class Report:
     exercises: list[ExerciseResult]
     notes: list[Notice] = field(default_factory=list)
     edition: str | None = None
-    override: float | None = None  # the instructor's total
+    override: Points | None = None  # the instructor's total
     folder: str = ""  # The paths of the student's files start from here.
     remarks: Sequence[str] = ()  # on the overrides
 

@@ -28,24 +28,24 @@ _BACKUP = re.compile(r"~$|^\.?#|\.(bak|backup|old|orig|rej|save|sw[a-p]|tmp|pyc)
 _PRIVATE = re.compile(r"(?<![a-z])(solutions?|right_answers)(?![a-z])|^\.env$", re.I)
 
 
-class Given(NamedTuple):
+class GivenFiles(NamedTuple):
     """Both go by the path within exercises/."""
 
     files: dict[str, Path]
     withheld: dict[str, str]  # This says why students do not get the file.
 
 
-def given_by(source: CourseSource, course: Course) -> Given:
+def given_by(source: CourseSource, course: Course) -> GivenFiles:
     """Everything in exercises/ is given, except the stubs and what would give an answer away."""
     folder = Path(os.path.abspath(source.folder)) / "exercises"
     own = source.custom_course.every_chapter if source.custom_course else []
     stubs, borrowed = {chapter.file for chapter in own}, {chapter.file for chapter in course.every_chapter}
     paths = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
     exercises = [exercise for chapter in (*own, *course.every_chapter) for exercise in chapter.exercises]
-    given = Given({}, {})
+    given = GivenFiles({}, {})
     if (folder.parent / LIST).is_file():
         names = read_versioned(folder.parent / LIST, _VERSION, 10).get("files", ())
-        return Given({name: path for name, path in paths.items() if name in names}, {})
+        return GivenFiles({name: path for name, path in paths.items() if name in names}, {})
     for name, path in paths.items():
         if name in stubs or (name in borrowed and source.path.name == FROZEN):
             continue

@@ -7,12 +7,10 @@ from grader.catalog.selection import BUILT_IN, built_in
 
 
 def load_course(name: str) -> Course:
-    """A built-in course, an instructor's folder, or a TOML file in such a folder."""
+    """The name is that of a built-in course, an instructor's folder, or a TOML file in such a folder."""
     if name in BUILT_IN:
         return built_in(name)
-    from grader.catalog import (
-        settings,
-        sources,  # the built-in courses start sooner without these
-    )
+    # The built-in courses start sooner without these.
+    from grader.catalog import settings, sources
 
     return settings.apply(sources.source_of(name))

@@ -22,7 +22,7 @@ def built_in(name: str) -> Course:
 def resolve_edition_and_exercises(
     course: Course, only: str | None, asked: str | None, files: Files
 ) -> tuple[Course, list[Exercise], str | None]:
-    """The course, its chosen exercises and its edition. An exercise that --only names is graded in any edition."""
+    """Returns the course, its chosen exercises and its edition. What --only names is graded in any edition."""
     exercises = select(course, only)
     edition, year = _edition_of(course, asked, files)
     if only is None or {exercise.id for exercise in exercises} <= set(edition.ids):
@@ -48,7 +48,7 @@ def _edition_of(course: Course, asked: str | None, files: Files) -> tuple[Course
 
 
 def select(course: Course, only: str | None) -> list[Exercise]:
-    """The exercises that `--only` names, in the course's order."""
+    """Returns the exercises that `--only` names, in the course's order."""
     if only is None:
         return course.exercises
     meanings = {"all": list(course.ids)}

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator, Sequence
 
 from grader.classroom import pool
-from grader.classroom.enrolment import Student
-from grader.classroom.store import Store
-from grader.classroom.submission_grader import SubmissionGrader, Task
+from grader.classroom.enrolment import EnrolledStudent
+from grader.classroom.store import ClassStore
+from grader.classroom.submission_grader import GradingTask, SubmissionGrader
 from grader.language import _
 from grader.records import Report
 from grader.reports import meter
@@ -20,7 +20,7 @@ _SAVE_SECONDS = 0.5
 
 class Batch:
     def __init__(
-        self, grader: SubmissionGrader, grading: str, students: Sequence[Student], store: Store, jobs: int
+        self, grader: SubmissionGrader, grading: str, students: Sequence[EnrolledStudent], store: ClassStore, jobs: int
     ) -> None:
         """`grading` is a digest of all that bears on a result, besides the student's files."""
         self.grader, self.students, self._store, self._jobs = grader, students, store, jobs
@@ -40,18 +40,18 @@ class Batch:
         self._grade(_("Finding lines"), keys, (self._task(key, *self._store.reports([key])) for key in keys))
         return len(keys)
 
-    def reports(self) -> Iterator[tuple[Student, Report]]:
+    def reports(self) -> Iterator[tuple[EnrolledStudent, Report]]:
         """Reads them one at a time, since a large class's would not fit in memory."""
         absent = self.grader.absent()
         with contextlib.closing(self._store.reports(self._keys[s.work] for s in self.students if s.work)) as stored:
             for student in self.students:
                 yield student, next(stored) if student.work else absent
 
-    def _task(self, key: str, marked: Report | None = None) -> Task:
+    def _task(self, key: str, marked: Report | None = None) -> GradingTask:
         work = self._work[key]
-        return Task(key, work.entries(self._store.file), work.refused, marked)
+        return GradingTask(key, work.load_files(self._store.file), work.refused, marked)
 
-    def _grade(self, what: str, keys: Sequence[str], tasks: Iterator[Task]) -> None:
+    def _grade(self, what: str, keys: Sequence[str], tasks: Iterator[GradingTask]) -> None:
         if not keys:
             return
         unsaved, saved_at = [], time.monotonic()
@@ -62,7 +62,7 @@ class Batch:
                     unsaved.append(row)
                     advance()
                     if time.monotonic() - saved_at > _SAVE_SECONDS:
-                        self._store.put(unsaved)
+                        self._store.put_results(unsaved)
                         unsaved, saved_at = [], time.monotonic()
             finally:
-                self._store.put(unsaved)
+                self._store.put_results(unsaved)

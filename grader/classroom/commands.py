@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.authoring import Course
@@ -24,12 +24,12 @@ from grader.classroom import (
     upgrade,
 )
 from grader.classroom.batch import Batch
-from grader.classroom.enrolment import Student
+from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.handins import ReviewItem
-from grader.classroom.intake import Intake
-from grader.classroom.settings import Encodings, Settings
-from grader.classroom.store import Store
-from grader.classroom.submission_grader import GradingSettings, SubmissionGrader
+from grader.classroom.settings import ClassSettings, Encodings
+from grader.classroom.sources import ClassSources
+from grader.classroom.store import ClassStore
+from grader.classroom.submission_grader import SubmissionGrader, course_and_exercises
 from grader.classroom.work import files_of
 from grader.errors import InputError
 from grader.language import _, current_language, listed, use_language
@@ -44,11 +44,11 @@ _ROSTER_COPY = "private/roster.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class ClassRequest:
     sources: Sequence[Path]
     forget: Sequence[Path]
     folder: Path
-    settings: Settings  # These are only the ones that were given now.
+    settings: ClassSettings  # These are only the ones that were given now.
     layout: str | None
     encoding: str | None
     jobs: int | None
@@ -56,12 +56,12 @@ class Request:
     allow_unconfined: bool
 
 
-def grade_class(request: Request, sandbox: Sandbox) -> int:
+def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
     """Returns the exit code."""
     if sandbox.settled_level() != "sandbox" and not request.allow_unconfined:
         raise _no_sandbox()
     output.check_is_free(request.folder, request.sources)
-    store = Store(request.folder)
+    store = ClassStore(request.folder)
     with locked(store.path.parent):
         settings, writer = _prepare(request, store, sandbox)
         sandbox.close()  # Each grading process starts its own.
@@ -73,8 +73,8 @@ def grade_class(request: Request, sandbox: Sandbox) -> int:
             settings = replace(settings, pages="")
         summary = writer.write()
         if summary.imports.makes_new_assignment:
-            settings = replace(settings, canvas_points=str(writer.assignment.points_if_new))
-        store.remember(asdict(settings))
+            settings = replace(settings, canvas_points=writer.assignment.points_if_new)
+        store.put_settings(settings.as_text())
         layouts = listed(dict.fromkeys(source.layout for source in store.sources().values()))
         message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
@@ -104,39 +104,37 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings, output.Writer]:
+def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tuple[ClassSettings, output.ResultsWriter]:
     settings = _settings(request.settings, store)
     course = load_course(settings.course)
     if not course.editions and not request.settings.edition:
-        settings = replace(settings, edition="")
-    GradingSettings.of(
-        settings, sandbox.level
-    ).load()  # A slip in --only or --edition is told before anything is stored.
+        settings = replace(settings, edition=None)
+    course_and_exercises(settings)  # A slip in --only or --edition is told before anything is stored.
     encodings = Encodings(request.encoding, settings.encodings)
     people = _roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
 
-    intake = Intake(store, [chapter.file for chapter in course.chapters])
+    class_sources = ClassSources(store, [chapter.file for chapter in course.chapters])
     for path in request.forget:
-        intake.forget(path)
+        class_sources.forget(path)
     for path in request.sources:
-        intake.add(path, request.layout, request.encoding)
-    if not intake.sources:
+        class_sources.add(path, request.layout, request.encoding)
+    if not class_sources.sources:
         raise InputError(_("Give a SOURCE: an LMS's download, or a folder of students."))
-    to_check = [item for source in intake.sources.values() for item in source.to_check]
+    to_check = [item for source in class_sources.sources.values() for item in source.to_check]
     owners_file = _own_sheet(store, enrolment.OWNERS, owners.BLANK)
-    students = owners.enrol(owners_file, encodings.of(owners_file), intake.work, people, to_check)
+    students = owners.enrol(owners_file, encodings.of(owners_file), class_sources.work, people, to_check)
     for student in students:
         enrolment.choose_work(student, store.file, to_check)
     if settings.pages:
         upgrade.check_nothing_is_lost(store, settings, students)
 
     if not settings.edition:
-        settings = replace(settings, edition=editions.decide(course, settings.only or None, _texts(students, store)))
+        settings = replace(settings, edition=editions.decide(course, settings.only, _texts(students, store)))
     course_files = files_used(settings.course)
     exposed = _exposed(
-        sandbox, [store.folder, *map(Path, intake.sources), *secret_paths(settings.course, course_files)]
+        sandbox, [store.folder, *map(Path, class_sources.sources), *secret_paths(settings.course, course_files)]
     )
-    grader = SubmissionGrader(GradingSettings.of(settings, sandbox.level, is_exposed=exposed is not None), sandbox)
+    grader = SubmissionGrader(settings, sandbox)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
@@ -144,25 +142,27 @@ def _prepare(request: Request, store: Store, sandbox: Sandbox) -> tuple[Settings
 
     # All is in order. Until here, an error has left the class as it was.
     settings = replace(settings, encodings=encodings.to_store())
-    store.put_sources(intake.sources)
-    store.remember(asdict(settings))
+    store.put_sources(class_sources.sources)
+    store.put_settings(settings.as_text())
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
-    writer = output.Writer(
-        batch=Batch(grader, grader.grading.digest(course_files), students, store, request.jobs or _cores()),
+    writer = output.ResultsWriter(
+        batch=Batch(
+            grader, grader.digest(course_files, exposed is not None), students, store, request.jobs or _cores()
+        ),
         store=store,
         overrides=set_by_hand,
         assignment=_assignment(settings, course, grader.absent().max_score, people),
         feedback=course.policy.feedback,
-        due=settings.due_time,
+        due=settings.due,
         no_imports=exposed,
         to_check=to_check,
     )
     return settings, writer
 
 
-def _settings(given: Settings, store: Store) -> Settings:
-    stored = Settings.from_store(store.settings(), store.folder)
+def _settings(given: ClassSettings, store: ClassStore) -> ClassSettings:
+    stored = ClassSettings.from_text(store.settings(), store.folder)
     settings = stored.updated(given)
     if settings.language:
         use_language(settings.language)
@@ -174,7 +174,7 @@ def _settings(given: Settings, store: Store) -> Settings:
     return replace(settings, course=settings.course or "basics", language=current_language())
 
 
-def _roster(path: str, store: Store, encodings: Encodings, is_given: bool) -> roster.Roster | None:
+def _roster(path: str, store: ClassStore, encodings: Encodings, is_given: bool) -> roster.Roster | None:
     """A roster is read again on each run. If it has been deleted since, our copy stands in."""
     if not path:
         return None
@@ -183,16 +183,16 @@ def _roster(path: str, store: Store, encodings: Encodings, is_given: bool) -> ro
     return roster.read(file, encodings.of(file))
 
 
-def _own_sheet(store: Store, name: str, blank: bytes) -> Path:
+def _own_sheet(store: ClassStore, name: str, blank: bytes) -> Path:
     """Returns a sheet that is the instructor's to fill in. It is written only if it is not there."""
     if not (store.folder / name).exists():
         write_file(store.folder / name, blank)
     return store.folder / name
 
 
-def _texts(students: Sequence[Student], store: Store) -> Iterator[tuple[str, dict[str, str]]]:
+def _texts(students: Sequence[EnrolledStudent], store: ClassStore) -> Iterator[tuple[str, dict[str, str]]]:
     for student in students:
-        if student.work and (sources := files_of(student.work.entries(store.file), {}, "").graded):
+        if student.work and (sources := files_of(student.work.load_files(store.file), {}, "").graded):
             yield student.person.id, {source.name: source.text for source in sources}
 
 
@@ -211,25 +211,23 @@ def _exposed(sandbox: Sandbox, private: Sequence[Path]) -> ReviewItem | None:
 
 
 def _assignment(
-    settings: Settings, course: Course, points: float, people: roster.Roster | None
+    settings: ClassSettings, course: Course, points: float, people: roster.Roster | None
 ) -> lms_files.Assignment:
     title = settings.title or course.name
     return lms_files.Assignment(
         title=title,
         points=points,
-        out_of=float(settings.out_of) if settings.out_of else None,
+        out_of=settings.out_of,
         is_title_ours=title in BUILT_IN and not settings.title,
-        points_if_new=float(settings.canvas_points or points),
+        points_if_new=settings.canvas_points or points,
         roster=people,
     )
 
 
-def _describe(settings: Settings, writer: output.Writer) -> str:
+def _describe(settings: ClassSettings, writer: output.ResultsWriter) -> str:
     """Says how the class is graded, since much of that may be remembered rather than given."""
-    names = ("course", "only", "edition", "timeout", "memory", "due", "out_of")
-    flags = " ".join(
-        f"--{name.replace('_', '-')} {getattr(settings, name)}" for name in names if getattr(settings, name)
-    )
+    shown = ("course", "only", "edition", "timeout", "memory", "due", "out_of")
+    flags = " ".join(f"--{name.replace('_', '-')} {text}" for name, text in settings.as_text().items() if name in shown)
     count = sum(student.work is not None for student in writer.batch.students)
     message = _("Submissions: {count}, each out of {points}, with {flags}")
     return message.format(count=count, points=writer.assignment.points, flags=flags)

@@ -15,10 +15,10 @@ from grader.submissions.submission import Files
 _EXAMPLES = 4
 
 
-def decide(course: Course, only: str | None, handins: Iterable[tuple[str, Mapping[str, str]]]) -> str:
+def decide(course: Course, only: str | None, handins: Iterable[tuple[str, Mapping[str, str]]]) -> str | None:
     """Each hand-in is a student's id, and the text of their files by name. Asks if they disagree."""
     if course.infer_edition is None:
-        return ""
+        return None
     plain = replace(course, infer_edition=None)
     asked = {
         year: frozenset(resolve_edition_and_exercises(plain, only, year, Files([]))[1]) for year in course.editions

@@ -17,7 +17,7 @@ OWNERS = "owners.csv"
 
 
 @dataclass(eq=False)
-class Student:
+class EnrolledStudent:
     """One row of the gradebook."""
 
     person: Person
@@ -31,7 +31,7 @@ def label(who: Sender | Person) -> str:
     return who.id if who.name in ("", who.id) else f"{who.name} ({who.id})"
 
 
-def enrol(work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]) -> list[Student]:
+def enrol(work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]) -> list[EnrolledStudent]:
     """The roster's students come first, in its order."""
     for stray in work:
         if stray.sender.kind == "unplaced" and (stray.is_in_source or stray.files):
@@ -46,13 +46,13 @@ def enrol(work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem
     return students
 
 
-def choose_work(student: Student, contents: Contents, to_check: list[ReviewItem]) -> None:
+def choose_work(student: EnrolledStudent, contents: Contents, to_check: list[ReviewItem]) -> None:
     """Settles what counts, for a student who may have handed in more than once."""
     if not student.versions:
         return
     newest, *earlier = newest_first(student.versions)
     student.work, seen = newest, {newest.digest}
-    student.was_mended = bool(earlier) and not files_of(newest.entries(contents), newest.refused, "").refused
+    student.was_mended = bool(earlier) and not files_of(newest.load_files(contents), newest.refused, "").refused
     for older in earlier:
         if older.digest not in seen:
             seen.add(older.digest)
@@ -76,18 +76,18 @@ def _as_person(sender: Sender) -> Person:
     return Person(sender.id, sender.name, canvas_id, sis_id, email=sender.email, participant=participant)
 
 
-def _by_id(sent: Sequence[Work]) -> list[Student]:
+def _by_id(sent: Sequence[Work]) -> list[EnrolledStudent]:
     """Work under one id is one student's, unless a single source gives that id to two people."""
     rivals = Counter((one.source, one.sender.id) for one in sent if one.is_in_source)
     shared = {id for (_source, id), count in rivals.items() if count > 1}
-    students: dict[Sender | str, Student] = {}
+    students: dict[Sender | str, EnrolledStudent] = {}
     for one in sorted(sent, key=lambda one: one.sender.kind == "any"):  # An LMS says more about who it is.
         key = one.sender if one.sender.id in shared else one.sender.id
-        students.setdefault(key, Student(_as_person(one.sender))).versions.append(one)
+        students.setdefault(key, EnrolledStudent(_as_person(one.sender))).versions.append(one)
     return list(students.values())
 
 
-def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem]) -> list[Student]:
+def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem]) -> list[EnrolledStudent]:
     matcher = Matcher(roster, (one.sender for one in sent))
     matches = {one: matcher.find(one.sender) for one in sent}
     rivals = Counter(
@@ -96,7 +96,7 @@ def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem])
         for person in match.people
         if one.is_in_source and match.is_sure
     )
-    students = {person: Student(person) for person in roster.people}
+    students = {person: EnrolledStudent(person) for person in roster.people}
     doubts: dict[Work, str] = {}
     alone: set[Person] = set()
     for one, match in sorted(matches.items(), key=lambda pair: pair[1].is_group):  # A student's own comes first.
@@ -122,7 +122,7 @@ def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem])
     return [*students.values(), *others]
 
 
-def _give(student: Student, work: Work, to_check: list[ReviewItem]) -> None:
+def _give(student: EnrolledStudent, work: Work, to_check: list[ReviewItem]) -> None:
     person, known = student.person, _as_person(work.sender)
     is_lms_id = work.sender.kind == "participant" or bool(known.canvas_id and known.canvas_id == person.canvas_id)
     if has_another_name(work.sender, person) and not is_lms_id:
@@ -132,7 +132,7 @@ def _give(student: Student, work: Work, to_check: list[ReviewItem]) -> None:
     student.versions.append(work)
 
 
-def _make_ids_unique(students: Sequence[Student], on_roster: int, to_check: list[ReviewItem]) -> None:
+def _make_ids_unique(students: Sequence[EnrolledStudent], on_roster: int, to_check: list[ReviewItem]) -> None:
     counts = Counter(student.person.id for student in students)
     for number, student in enumerate(students[on_roster:], start=on_roster + 1):
         if counts[student.person.id] > 1:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.classroom.enrolment import label
 from grader.classroom.handins import Sender
 from grader.classroom.marks import StudentMark
-from grader.classroom.store import Total
+from grader.classroom.store import TotalMark
 from grader.classroom.work import Work
 from grader.language import _
 from grader.records import total
@@ -18,11 +18,11 @@ from grader.storage import spreadsheets
 NAME, CHANGES = "gradebook.csv", "changes.csv"
 
 
-class Change(NamedTuple):
+class MarkChange(NamedTuple):
     id: str
     name: str
-    before: Total | None
-    after: Total | None
+    before: TotalMark | None
+    after: TotalMark | None
 
     @property
     def label(self) -> str:
@@ -59,24 +59,24 @@ def is_late(work: Work | None, due: datetime | None) -> bool | None:
     return work.is_late if work else None
 
 
-def totals(marks: Sequence[StudentMark], max_score: float) -> dict[str, Total]:
+def totals(marks: Sequence[StudentMark], max_score: float) -> dict[str, TotalMark]:
     return {
-        mark.student.person.id: Total(mark.student.person.name, mark.score, max_score)
+        mark.student.person.id: TotalMark(mark.student.person.name, mark.score, max_score)
         for mark in marks
         if mark.score is not None and mark.was_given
     }
 
 
-def changes(before: Mapping[str, Total], after: Mapping[str, Total]) -> list[Change]:
+def changes(before: Mapping[str, TotalMark], after: Mapping[str, TotalMark]) -> list[MarkChange]:
     found = []
     for id, one in {**before, **after}.items():
         old, new = before.get(id), after.get(id)
         if old is None or new is None or (old.score, old.max_score) != (new.score, new.max_score):
-            found.append(Change(id, one.name, old, new))
+            found.append(MarkChange(id, one.name, old, new))
     return found
 
 
-def changes_sheet(found: Sequence[Change]) -> bytes:
+def changes_sheet(found: Sequence[MarkChange]) -> bytes:
     rows: list[list[str | float | None]] = [["name", "id", "before", "after", "max_before", "max_after"]]
     for id, name, old, new in found:
         scores = [one.score if one else None for one in (old, new)]

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from grader.errors import InputError
-from grader.submissions.reading import read_entries
+from grader.submissions.reading import read_files
 from grader.submissions.submitted_files import SubmittedFile
 
 IdKind = Literal["any", "canvas", "participant", "anonymous", "unplaced"]
@@ -33,9 +33,8 @@ class Sender(NamedTuple):
 @dataclass(eq=False)
 class HandIn:
     senders: list[Sender]
-    entries: list[SubmittedFile] = field(
-        default_factory=list
-    )  # They have the student's own names, and the newest is first.
+    # They have the student's own names, and the newest is first.
+    files: list[SubmittedFile] = field(default_factory=list)
     is_late: bool | None = None
     time: datetime | None = None
     upload: int = 0  # Canvas gives no time, but its file ids grow with it.
@@ -47,8 +46,8 @@ class Download(NamedTuple):
     to_check: list[ReviewItem]
 
 
-def functions_in(entries: Iterable[SubmittedFile]) -> set[str]:
+def functions_in(files: Iterable[SubmittedFile]) -> set[str]:
     with contextlib.suppress(InputError):
-        texts = [source.text for source in read_entries("", entries).graded]
+        texts = [source.text for source in read_files("", files).graded]
         return {name for text in texts for name in re.findall(r"^(?:def|class) +(\w+)", text, re.M)}
     return set()

@@ -28,33 +28,33 @@ class Assignment:
 
 
 @dataclass
-class Imports:
+class LmsImports:
     files: dict[str, bytes] = field(default_factory=dict)
     notes: list[ReviewItem] = field(default_factory=list)  # These say what each file will do.
     to_check: list[ReviewItem] = field(default_factory=list)
     makes_new_assignment: bool = False
 
 
-def make(marks: Sequence[StudentMark], assignment: Assignment) -> Imports:
+def make(marks: Sequence[StudentMark], assignment: Assignment) -> LmsImports:
     # A student without a mark is left out, since a blank could wipe one that the LMS has.
     ready = [mark for mark in marks if mark.student.can_import and mark.score is not None and mark.was_given]
     kinds = {mark.student.work.sender.kind for mark in marks if mark.student.work}
     roster = assignment.roster
     is_moodle = "participant" in kinds or bool(roster and roster.worksheet)
     is_canvas = "canvas" in kinds or bool(roster and roster.canvas_assignments is not None)
-    writer = _Writer(ready, assignment)
+    maker = _ImportMaker(ready, assignment)
     if is_canvas or not is_moodle:
-        writer.canvas()
+        maker.canvas()
     if is_moodle or not is_canvas:
-        writer.moodle_gradebook()
+        maker.moodle_gradebook()
     if is_moodle:
-        writer.moodle_worksheet()
-    return writer.imports
+        maker.moodle_worksheet()
+    return maker.imports
 
 
-class _Writer:
+class _ImportMaker:
     def __init__(self, marks: Sequence[StudentMark], assignment: Assignment) -> None:
-        self.marks, self.assignment, self.imports = marks, assignment, Imports()
+        self.marks, self.assignment, self.imports = marks, assignment, LmsImports()
         self.worksheet = assignment.roster.worksheet if assignment.roster else None
 
     def canvas(self) -> None:

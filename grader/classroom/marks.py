@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grader.classroom.enrolment import Student
+from grader.classroom.enrolment import EnrolledStudent
 from grader.records import Notice, Report
 
 GradeStatus = Literal["graded", "missing", "held", "grader_error"]
@@ -16,7 +16,7 @@ _FEWEST_TO_CORRELATE = 5
 
 
 class StudentMark(NamedTuple):
-    student: Student
+    student: EnrolledStudent
     status: GradeStatus
     score: float | None  # Work that is held, and a fault of the grader, are no zero.
     scores: Sequence[float | None]  # There is one for each exercise.
@@ -31,7 +31,7 @@ class StudentMark(NamedTuple):
         return self.student.work is not None or self.is_overridden
 
 
-def mark_of(student: Student, report: Report, page: str, is_held: bool) -> StudentMark:
+def mark_of(student: EnrolledStudent, report: Report, page: str, is_held: bool) -> StudentMark:
     results = report.exercises
     scores = [None if r.status == "grader_error" and r.override is None else r.score for r in results]
     status: GradeStatus = "held" if is_held else "graded" if student.work else "missing"
@@ -47,7 +47,7 @@ class ExerciseStatistics(NamedTuple):
     id: str
     mean_share: float
     pass_rate: float
-    discrimination: float | None  # its correlation with the total of the other exercises
+    discrimination: float | None  # This is its correlation with the total of the other exercises.
 
 
 class Lesson(NamedTuple):
@@ -60,27 +60,27 @@ class Statistics(NamedTuple):
     graded: int
     mean: float
     median: float
-    histogram: list[int]  # by tenths of the maximum
+    histogram: list[int]  # It counts the students in each tenth of the maximum.
     exercises: list[ExerciseStatistics]
-    lessons: list[Lesson]  # the commonest first
+    lessons: list[Lesson]  # The commonest comes first.
 
 
 def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statistics | None:
-    """Over those who handed in and were graded."""
+    """Counts only those who handed in and were graded."""
     graded = [mark for mark in marks if mark.status == "graded" and None not in mark.scores]
     if not graded:
         return None
     totals, scores = np.array([mark.score for mark in graded], float), np.array([mark.scores for mark in graded], float)
     tenths = np.floor(_BINS * totals / (sum(maxima.values()) or 1) + 1e-9).astype(int)
     pass_rates = np.mean([mark.passed for mark in graded], axis=0)
-    items = [
+    exercises = [
         ExerciseStatistics(
             id, own.mean() / maximum if maximum else rate, rate, _correlation(own, scores.sum(axis=1) - own)
         )
         for (id, maximum), own, rate in zip(maxima.items(), scores.T, pass_rates, strict=True)
     ]
     histogram = np.bincount(np.minimum(tenths, _BINS - 1), minlength=_BINS).tolist()
-    return Statistics(len(graded), totals.mean(), float(np.median(totals)), histogram, items, _lessons(graded))
+    return Statistics(len(graded), totals.mean(), float(np.median(totals)), histogram, exercises, _lessons(graded))
 
 
 def _correlation(own: np.ndarray, rest: np.ndarray) -> float | None:
@@ -98,5 +98,5 @@ def _lessons(marks: Sequence[StudentMark]) -> list[Lesson]:
                 lesson.exercises.append(exercise)
             if not lesson.students or lesson.students[-1] is not mark:
                 lesson.students.append(mark)
-    lessons.pop("helper_fails", None)  # the helper's own mistake is the lesson
+    lessons.pop("helper_fails", None)  # The helper's own mistake is the lesson.
     return sorted(lessons.values(), key=lambda lesson: (-len(lesson.students), lesson.mistake.id))

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from grader.classroom import gradebook, lms_files, overrides, pages, review
 from grader.classroom.batch import Batch
-from grader.classroom.enrolment import Student, label
+from grader.classroom.enrolment import EnrolledStudent, label
 from grader.classroom.handins import ReviewItem
 from grader.classroom.marks import Statistics, StudentMark, mark_of, statistics
-from grader.classroom.store import FILE, Store
+from grader.classroom.store import FILE, ClassStore
 from grader.errors import InputError
 from grader.language import _
 from grader.records import Report
@@ -24,13 +24,13 @@ CLASS_PAGE, TO_CHECK = "class.html", "to-check.csv"
 
 
 @dataclass
-class Summary:
+class ClassSummary:
     marks: list[StudentMark]
     max_score: float
     statistics: Statistics | None
-    imports: lms_files.Imports
+    imports: lms_files.LmsImports
     is_first: bool  # There are no earlier marks to compare with.
-    changes: list[gradebook.Change]
+    changes: list[gradebook.MarkChange]
     to_check: list[ReviewItem]
 
 
@@ -44,9 +44,9 @@ def check_is_free(folder: Path, sources: Sequence[Path]) -> None:
 
 
 @dataclass
-class Writer:
+class ResultsWriter:
     batch: Batch
-    store: Store
+    store: ClassStore
     overrides: Mapping[str, Sequence[overrides.Override]]
     assignment: lms_files.Assignment
     feedback: str
@@ -54,11 +54,11 @@ class Writer:
     no_imports: ReviewItem | None  # This says why no mark may go to an LMS.
     to_check: list[ReviewItem] = field(default_factory=list)
 
-    def reports(self) -> Iterator[tuple[Student, Report]]:
+    def reports(self) -> Iterator[tuple[EnrolledStudent, Report]]:
         for student, report in self.batch.reports():
             yield student, overrides.applied(report, self.overrides.get(student.person.id, ()))
 
-    def write(self) -> Summary:
+    def write(self) -> ClassSummary:
         marks: list[StudentMark] = []
         doubts: list[ReviewItem] = []
         self._write(self._pages(marks, doubts))
@@ -67,7 +67,7 @@ class Writer:
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
         imports = lms_files.make(marks, self.assignment)
         if self.no_imports:
-            imports = lms_files.Imports(to_check=[self.no_imports])
+            imports = lms_files.LmsImports(to_check=[self.no_imports])
         sheets = {
             gradebook.NAME: gradebook.sheet(marks, maxima, self.due),
             gradebook.CHANGES: gradebook.changes_sheet(changes),
@@ -75,10 +75,12 @@ class Writer:
         }
         self._write(sheets.items(), tidy=True, keep={CLASS_PAGE, TO_CHECK, *(mark.page for mark in marks)})
 
-        summary = Summary(marks, points, statistics(marks, maxima), imports, not before, changes, [])
+        summary = ClassSummary(marks, points, statistics(marks, maxima), imports, not before, changes, [])
         unmarked = {label(mark.student.person) for mark in marks if mark.score is None}
         while True:  # These two list what was set aside, so they are written again if one of them was.
-            about_students = sorted([*self.to_check, *doubts], key=lambda item: item.about not in unmarked)
+            about_students = sorted(
+                [*self.to_check, *doubts], key=lambda review_item: review_item.about not in unmarked
+            )
             summary.to_check = [*imports.to_check, *about_students]
             to_check = spreadsheets.write([ReviewItem._fields, *summary.to_check])
             if not self._write([(TO_CHECK, to_check), (CLASS_PAGE, self._class_page(summary))]):
@@ -95,11 +97,11 @@ class Writer:
             shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
             yield name, page.render(shown.limited_to(self.feedback)).encode()
 
-    def _class_page(self, summary: Summary) -> bytes:
+    def _class_page(self, summary: ClassSummary) -> bytes:
         template = page.TEMPLATES.get_template(CLASS_PAGE)
         values = {
             "title": self.assignment.title,
-            "isolation": self.batch.grader.grading.level,
+            "isolation": self.batch.grader.level,
             "due": self.due,
         }
         return template.render(**values, **vars(summary), label=label, is_late=gradebook.is_late).encode()

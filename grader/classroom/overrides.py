@@ -21,7 +21,7 @@ _COLUMNS = (ID_HEADINGS, ("exercise",), _SCORE_HEADINGS, ("reason", "comment", "
 
 
 class Override(NamedTuple):
-    exercise: str  # empty for the total
+    exercise: str  # It is empty for the total.
     score: float
     reason: str
 
@@ -29,7 +29,7 @@ class Override(NamedTuple):
 def read(
     path: Path, encoding: str | None, students: Sequence[str], graded: Collection[str], known: Collection[str]
 ) -> dict[str, list[Override]]:
-    """Returns each student's. One for a `known` exercise that is not being graded waits for a run that grades it."""
+    """Returns them by student. One for a `known` exercise that is not being graded waits for a run that grades it."""
     complaint = _("{path} needs a header row with the columns id and score, and may have exercise and reason.")
     sheet = spreadsheets.read(path, _is_header, complaint, encoding)
     ids = Ids(students)
@@ -58,13 +58,12 @@ def _is_header(keys: list[str]) -> bool:
 
 def applied(report: Report, overrides: Sequence[Override]) -> Report:
     scores = {override.exercise: override.score for override in overrides}
-    remarks = [
-        (
+    remarks = []
+    for exercise, score, reason in overrides:
+        remark = (
             _("Your instructor set {id} to {score}.") if exercise else _("Your instructor set the total to {score}.")
-        ).format(id=exercise, score=score)
-        + f" {reason}".rstrip()
-        for exercise, score, reason in overrides
-    ]
+        )
+        remarks.append(f"{remark.format(id=exercise, score=score)} {reason}".rstrip())
     exercises = [
         replace(result, override=scores[result.id]) if result.id in scores else result for result in report.exercises
     ]

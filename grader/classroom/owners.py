@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.classroom import enrolment
-from grader.classroom.enrolment import Student, label
+from grader.classroom.enrolment import EnrolledStudent, label
 from grader.classroom.handins import ReviewItem
 from grader.classroom.roster import Person, Roster
 from grader.classroom.work import Work
@@ -24,7 +24,7 @@ _NOBODY = ("nobody", "-", "无")
 
 def enrol(
     path: Path, encoding: str | None, work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]
-) -> list[Student]:
+) -> list[EnrolledStudent]:
     """Places the work that the file names as it says, and the rest by its own names."""
     complaint = _("{path} needs a header row with the columns file and id.")
     sheet = spreadsheets.read(path, lambda keys: "file" in keys and has_id(keys), complaint, encoding)
@@ -56,7 +56,7 @@ def enrol(
             raise sheet.error(row, cause + did_you_mean(id, by_id))
         if id not in by_id:
             is_canvas = id.isdigit() and any(one.sender.kind == "canvas" for one in work)
-            by_id[id] = Student(
+            by_id[id] = EnrolledStudent(
                 Person(id, name or id, canvas_id=id if is_canvas else "", sis_id="" if is_canvas else id)
             )
         # Half a step makes it newer than the student's own work in the same source, and older than any later one.

@@ -12,7 +12,7 @@ FOLDER = "reports"
 
 
 def names(ids: Sequence[str]) -> list[str]:
-    """They are safe and distinct on every file system."""
+    """Returns a name for each id. They are safe and distinct on every file system."""
     stems = [re.sub(r"[^\w@.-]", "_", id).strip(".-").encode()[:120].decode(errors="ignore") for id in ids]
     counts = Counter(stem.casefold() for stem in stems)
     return [

@@ -1,4 +1,8 @@
-"""Processes that each grade one hand-in at a time. One that dies costs only that hand-in, which a rerun tries again."""
+"""Processes that each grade one hand-in at a time. One that dies costs only that hand-in, which a rerun tries again.
+
+Each process has a pipe of its own for that reason. The pools of concurrent.futures, loky and pebble share one queue,
+so that a process which dies can break or stall them as a whole.
+"""
 
 from __future__ import annotations
 
@@ -12,45 +16,46 @@ from collections.abc import Generator, Iterable
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from grader.classroom.settings import ClassSettings
 from grader.classroom.store import Stage
-from grader.classroom.submission_grader import GradingSettings, SubmissionGrader, Task
+from grader.classroom.submission_grader import GradingTask, SubmissionGrader
 from grader.errors import GraderFault
 from grader.language import _, use_language
-from grader.sandbox.processes import Sandbox
+from grader.sandbox.processes import Level, Sandbox
 
 # A fork starts with everything imported, and never imports from the current folder, which may hold students' files.
 _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
 def grade_all(
-    tasks: Iterable[Task], grader: SubmissionGrader, jobs: int
+    tasks: Iterable[GradingTask], grader: SubmissionGrader, jobs: int
 ) -> Generator[tuple[str, Stage, str], None, None]:
     """Tasks are read only as they are needed. Close the iterator, and no process is left."""
     waiting = iter(tasks)
     processes: dict[Connection, Any] = {}
-    busy: dict[Connection, Task] = {}
+    busy: dict[Connection, GradingTask] = {}
 
-    def give_next(line: Connection | None) -> None:
+    def give_next(pipe: Connection | None) -> None:
         if task := next(waiting, None):
-            line = line or _start(grader.grading, processes)
-            busy[line] = task
-            with contextlib.suppress(OSError):  # its death shows when the answer is read
-                line.send(task)
+            pipe = pipe or _start(grader, processes)
+            busy[pipe] = task
+            with contextlib.suppress(OSError):  # Its death shows when the answer is read.
+                pipe.send(task)
 
     try:
         for _job in range(jobs):
             give_next(None)
         while busy:
             ready = wait(list(busy))
-            for line in [line for line in busy if line in ready]:
-                task = busy.pop(line)
+            for pipe in [pipe for pipe in busy if pipe in ready]:
+                task = busy.pop(pipe)
                 try:
-                    stage, report = line.recv()
+                    stage, report = pipe.recv()
                 except (EOFError, OSError):
                     stage, report = grader.give_up(task, GraderFault(_("The grading process stopped unexpectedly.")))
                     give_next(None)
                 else:
-                    give_next(line)
+                    give_next(pipe)
                 yield task.key, stage, report
     finally:
         for process in processes.values():
@@ -59,24 +64,24 @@ def grade_all(
             process.join()
 
 
-def _start(grading: GradingSettings, processes: dict[Connection, Any]) -> Connection:
+def _start(grader: SubmissionGrader, processes: dict[Connection, Any]) -> Connection:
     ours, theirs = multiprocessing.Pipe()
-    process = _CONTEXT.Process(target=_serve, args=(grading, theirs), daemon=True)
+    process = _CONTEXT.Process(target=_serve, args=(grader.settings, grader.level, theirs), daemon=True)
     process.start()
     theirs.close()
     processes[ours] = process
     return ours
 
 
-def _serve(grading: GradingSettings, line: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that the sandbox is closed in order
+def _serve(settings: ClassSettings, level: Level, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # This lets the sandbox close in order.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
-    use_language(grading.language)
-    with Sandbox(grading.level) as sandbox, contextlib.suppress(EOFError, OSError):
-        grader = SubmissionGrader(grading, sandbox)
+    use_language(settings.language)
+    with Sandbox(level) as sandbox, contextlib.suppress(EOFError, OSError):
+        grader = SubmissionGrader(settings, sandbox)
         while True:
-            line.send(grader.grade(line.recv()))
+            pipe.send(grader.grade(pipe.recv()))
 
 
 def _leave_with_parent() -> None:

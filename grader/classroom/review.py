@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from grader.classroom.enrolment import Student
+from grader.classroom.enrolment import EnrolledStudent
 from grader.language import _, labelled, listed
 from grader.records import ExerciseResult, Report
 
@@ -15,7 +15,7 @@ _TRIVIAL_MISTAKES = ("returns_nothing", "results_swapped", "results_miscounted")
 _FILES_SHOWN = 5
 
 
-def reason_to_hold(student: Student, report: Report) -> str:
+def reason_to_hold(student: EnrolledStudent, report: Report) -> str:
     """Says why the mark must not reach the LMS. It is empty if it may, as it does once an override has settled it."""
     if student.work is None or report.override is not None:
         return ""
@@ -38,7 +38,7 @@ def reason_to_hold(student: Student, report: Report) -> str:
     return ""
 
 
-def doubts(student: Student, report: Report, held: str) -> Iterator[str]:
+def doubts(student: EnrolledStudent, report: Report, held: str) -> Iterator[str]:
     for score, maximum in [*((r.override, r.max_score) for r in report.exercises), (report.override, report.max_score)]:
         if score is not None and score > maximum:
             message = _("An override gives {score} of {max_score} points. Is that meant?")

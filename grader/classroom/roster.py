@@ -1,4 +1,4 @@
-"""Reads a class list, with all that an LMS's export says about each student and about its assignments."""
+"""Adds to what storage/roster.py reads all that an LMS's export says about its students and its assignments."""
 
 from __future__ import annotations
 

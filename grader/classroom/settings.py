@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import secrets
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from grader.catalog.selection import BUILT_IN
 from grader.storage.disk import checksum, read_bytes
@@ -17,43 +20,44 @@ _PATHS = ("course", "roster", "overrides")
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Each is stored as text, and is empty if it was never given."""
+class ClassSettings:
+    """A setting that was never given is empty or None."""
 
     course: str = ""
-    only: str = ""
-    edition: str = ""
-    timeout: str = ""
-    memory: str = ""
+    only: str | None = None
+    edition: str | None = None
+    timeout: float | None = None
+    memory: int | None = None
     language: str = ""
     seed: str = ""
-    due: str = ""
-    title: str = ""
-    out_of: str = ""
+    due: datetime | None = None
+    title: str | None = None
+    out_of: float | None = None
     roster: str = ""
     overrides: str = ""
 
     folder: str = ""  # This is where the class folder was, so that files which moved with it can be found.
-    canvas_points: str = ""  # Canvas keeps the maximum that it was first told for a new assignment.
+    canvas_points: float | None = None  # Canvas keeps the maximum that it was first told for a new assignment.
     encodings: str = ""  # Each line has a sheet's checksum, and the --encoding that it was read with.
     pages: str = ""  # Only a folder that was last written in format version 1 has this list.
 
     @staticmethod
-    def from_store(stored: Mapping[str, str], folder: Path) -> Settings:
-        known = Settings(**{field.name: stored.get(field.name, "") for field in fields(Settings)})
-        moved = {name: _moved(getattr(known, name), known.folder, folder) for name in _PATHS}
+    def from_text(stored: Mapping[str, str], folder: Path) -> ClassSettings:
+        known = msgspec.convert({name: text for name, text in stored.items() if text}, ClassSettings, strict=False)
+        moved: dict[str, Any] = {name: _moved(getattr(known, name), known.folder, folder) for name in _PATHS}
         return replace(known, **moved, folder=str(folder.resolve()))
 
-    def updated(self, given: Settings) -> Settings:
+    def as_text(self) -> dict[str, str]:
+        """Returns those that were given, as they would be typed."""
+        given = {name: value for name, value in msgspec.to_builtins(self).items() if value}
+        return {name: f"{value:.15g}" if isinstance(value, float) else str(value) for name, value in given.items()}
+
+    def updated(self, given: ClassSettings) -> ClassSettings:
         values = {name: value for name, value in asdict(given).items() if value}
         for name in _PATHS:
             if name in values and (name != "course" or values[name] not in BUILT_IN):
                 values[name] = os.path.abspath(values[name])
         return replace(replace(self, seed=self.seed or secrets.token_hex(16)), **values)
-
-    @property
-    def due_time(self) -> datetime | None:
-        return datetime.fromisoformat(self.due) if self.due else None
 
 
 class Encodings:

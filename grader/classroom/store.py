@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import json
 import sqlite3
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from grader.classroom.handins import ReviewItem, Sender
+import msgspec
+
+from grader.classroom.handins import ReviewItem
 from grader.classroom.work import Work
-from grader.records import CheckResult, Example, ExerciseResult, Notice, Report, SourceLocation, Suspect
+from grader.records import Report
 from grader.storage import database
 from grader.storage.disk import checksum, writing_to
 
@@ -34,44 +34,42 @@ _MIGRATIONS = [
 ]
 
 
-class Source(NamedTuple):
+class StoredSource(NamedTuple):
+    """What one SOURCE of `grade class` brought."""
+
     layout: str
     given: Mapping[str, str]  # These are the flags that said how to read it.
     to_check: list[ReviewItem]
     work: list[Work]
 
 
-class Total(NamedTuple):
+class TotalMark(NamedTuple):
     name: str
     score: float
     max_score: float
 
 
-class Store:
+class ClassStore:
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / FILE
 
     def settings(self) -> dict[str, str]:
         return dict(self._select("SELECT name, value FROM settings"))
 
-    def remember(self, settings: Mapping[str, str]) -> None:
+    def put_settings(self, settings: Mapping[str, str]) -> None:
         with self._writing() as connection:
             connection.execute("DELETE FROM settings")
             connection.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
 
-    def sources(self) -> dict[str, Source]:
-        stored = [json.loads(text) for (text,) in self._select("SELECT source FROM sources ORDER BY rowid")]
-        return {
-            path: Source(layout, given, list(map(ReviewItem._make, to_check)), list(map(_work, work)))
-            for path, (layout, given, to_check, work) in stored
-        }
+    def sources(self) -> dict[str, StoredSource]:
+        rows = self._select("SELECT source FROM sources ORDER BY rowid")
+        return msgspec.convert(dict(json.loads(text) for (text,) in rows), dict[str, StoredSource])
 
-    def put_sources(self, sources: Mapping[str, Source]) -> None:
+    def put_sources(self, sources: Mapping[str, StoredSource]) -> None:
         with self._writing() as connection:
             connection.execute("DELETE FROM sources")
-            connection.executemany(
-                "INSERT INTO sources VALUES (?)", ([json.dumps(one, default=_plain)] for one in sources.items())
-            )
+            rows = ([json.dumps(msgspec.to_builtins(one))] for one in sources.items())
+            connection.executemany("INSERT INTO sources VALUES (?)", rows)
 
     @contextlib.contextmanager
     def keeping_files(self) -> Iterator[Callable[[bytes], str]]:
@@ -87,11 +85,11 @@ class Store:
     def file(self, digest: str) -> bytes:
         return bytes(self._select("SELECT data FROM files WHERE checksum = ?", digest)[0][0])
 
-    def totals(self) -> dict[str, Total]:
+    def totals(self) -> dict[str, TotalMark]:
         """Returns the marks that the last finished run gave, by student."""
-        return {id: Total(*rest) for id, *rest in self._select("SELECT id, name, score, max_score FROM marks")}
+        return {id: TotalMark(*rest) for id, *rest in self._select("SELECT id, name, score, max_score FROM marks")}
 
-    def put_totals(self, totals: Mapping[str, Total]) -> None:
+    def put_totals(self, totals: Mapping[str, TotalMark]) -> None:
         with self._writing() as connection:
             connection.execute("DELETE FROM marks")
             connection.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", ((id, *one) for id, one in totals.items()))
@@ -99,7 +97,7 @@ class Store:
     def stages(self) -> dict[str, Stage]:
         return dict(self._select("SELECT key, stage FROM results"))
 
-    def put(self, rows: Iterable[tuple[str, Stage, str]]) -> None:
+    def put_results(self, rows: Iterable[tuple[str, Stage, str]]) -> None:
         with self._writing() as connection:
             connection.executemany("REPLACE INTO results VALUES (?, ?, ?)", rows)
 
@@ -112,27 +110,15 @@ class Store:
         """Returns the checksums of the gradebooks that were written before folders had a ledger."""
         return [digest for (digest,) in self._select("SELECT digest FROM written")]
 
-    def _select(self, item: str, *values: str) -> list[Any]:
+    def _select(self, query: str, *values: str) -> list[Any]:
         with database.reading(self.path, _MIGRATIONS) as connection:
-            return connection.execute(item, values).fetchall()
+            return connection.execute(query, values).fetchall()
 
     def _writing(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
         with writing_to(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
             self.path.parent.mkdir(mode=0o700, exist_ok=True)
         return database.writing(self.path, _MIGRATIONS)
-
-
-def _plain(value: Work | datetime) -> object:
-    if isinstance(value, datetime):
-        return value.isoformat()
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-
-
-def _work(stored: Mapping[str, Any]) -> Work:
-    time = stored["time"] and datetime.fromisoformat(stored["time"])
-    files = list(map(tuple, stored["files"]))
-    return Work(**{**stored, "sender": Sender(*stored["sender"]), "files": files, "time": time})
 
 
 def stage_of(report: Report) -> Stage:
@@ -146,19 +132,4 @@ def dumps(report: Report) -> str:
 
 
 def loads(text: str) -> Report:
-    report = json.loads(text)
-    exercises, notes = list(map(_result, report["exercises"])), list(map(Notice._make, report["notes"]))
-    return Report(**{**report, "exercises": exercises, "notes": notes})
-
-
-def _result(stored: Mapping[str, Any]) -> ExerciseResult:
-    rebuilt = {
-        "checks": list(map(CheckResult._make, stored["checks"])),
-        "mistakes": list(map(Notice._make, stored["mistakes"])),
-        "notes": list(map(Notice._make, stored["notes"])),
-        "suspects": [Suspect(SourceLocation(*place), reason) for place, reason in stored["suspects"]],
-        "traceback": list(map(SourceLocation._make, stored["traceback"])),
-        "example": stored["example"] and Example(*stored["example"]),
-        "definition": stored["definition"] and SourceLocation(*stored["definition"]),
-    }
-    return ExerciseResult(**{**stored, **rebuilt})
+    return msgspec.convert(json.loads(text), Report)  # msgspec's own JSON has no nan, which an example may hold.

@@ -1,8 +1,7 @@
-"""Grades one hand-in after another, on the terms that hold for the whole class."""
+"""Grades one hand-in after another, with the settings that hold for the whole class."""
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,76 +14,54 @@ from grader.catalog.loading import load_course
 from grader.catalog.selection import resolve_edition_and_exercises, with_limits
 from grader.classroom import store
 from grader.classroom.review import NO_CODE
-from grader.classroom.settings import Settings
+from grader.classroom.settings import ClassSettings
 from grader.classroom.work import files_of
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
 from grader.pipeline import Grader
 from grader.records import Notice, Report
-from grader.sandbox.processes import Level, Sandbox
+from grader.sandbox.processes import Sandbox
+from grader.storage.disk import checksum
 from grader.submissions.submission import Files
 from grader.submissions.submitted_files import SubmittedFile
 
 
-class GradingSettings(NamedTuple):
-    course: str
-    only: str | None
-    edition: str | None
-    seconds: float | None
-    memory_mb: int | None
-    level: Level
-    language: str
-    seed: str
-    is_exposed: bool  # A result from a run in which code could read the answers must not be reused in one that counts.
-
-    @staticmethod
-    def of(settings: Settings, level: Level, is_exposed: bool = False) -> GradingSettings:
-        return GradingSettings(
-            course=settings.course,
-            only=settings.only or None,
-            edition=settings.edition or None,
-            seconds=float(settings.timeout) if settings.timeout else None,
-            memory_mb=int(settings.memory) if settings.memory else None,
-            level=level,
-            language=settings.language,
-            seed=settings.seed,
-            is_exposed=is_exposed,
-        )
-
-    def load(self) -> tuple[Course, list[Exercise]]:
-        course = with_limits(load_course(self.course), self.seconds, self.memory_mb)
-        # One edition for all, or the totals would differ.
-        return resolve_edition_and_exercises(replace(course, infer_edition=None), self.only, self.edition, Files([]))[
-            :2
-        ]
-
-    def digest(self, course_files: Mapping[str, Path]) -> str:
-        """Changes with anything, besides the student's files, that could change a result."""
-        files = {**own_files(), **course_files}
-        contents = [(name, hashlib.sha256(path.read_bytes()).digest()) for name, path in files.items()]
-        return hashlib.sha256(repr((self[1:], np.__version__, contents)).encode()).hexdigest()
+def course_and_exercises(settings: ClassSettings) -> tuple[Course, list[Exercise]]:
+    course = with_limits(load_course(settings.course), settings.timeout, settings.memory)
+    course = replace(course, infer_edition=None)  # All have one edition, or their totals would differ.
+    course, exercises, _year = resolve_edition_and_exercises(course, settings.only, settings.edition, Files([]))
+    return course, exercises
 
 
-class Task(NamedTuple):
+class GradingTask(NamedTuple):
     key: str
-    entries: Sequence[SubmittedFile]
+    files: Sequence[SubmittedFile]
     refused: Mapping[str, str]
-    marked: Report | None = None  # given, to search for the lines that it lacks
+    marked: Report | None = None  # If it is given, the task is to search for the lines that it lacks.
 
 
 class SubmissionGrader:
-    def __init__(self, grading: GradingSettings, sandbox: Sandbox) -> None:
-        course, self.exercises = grading.load()
-        self.grading = grading
+    def __init__(self, settings: ClassSettings, sandbox: Sandbox) -> None:
+        self.settings, self.level = settings, sandbox.level
+        course, self.exercises = course_and_exercises(settings)
         # The class report needs every mistake, whatever students are shown.
-        self.grader = Grader(replace(course, policy=replace(course.policy, feedback="full")), sandbox, grading.seed)
+        self.grader = Grader(replace(course, policy=replace(course.policy, feedback="full")), sandbox, settings.seed)
 
-    def grade(self, task: Task) -> tuple[store.Stage, str]:
+    def digest(self, course_files: Mapping[str, Path], is_exposed: bool) -> str:
+        """Changes with anything, besides the student's files, that could change a result.
+
+        That includes `is_exposed`, since a result from a run in which code could read the answers must never count.
+        """
+        given = [getattr(self.settings, name) for name in ("only", "edition", "timeout", "memory", "language", "seed")]
+        contents = {name: checksum(path.read_bytes()) for name, path in {**own_files(), **course_files}.items()}
+        return checksum(repr((given, self.level, is_exposed, np.__version__, contents)).encode())
+
+    def grade(self, task: GradingTask) -> tuple[store.Stage, str]:
         try:
-            if self.grader.sandbox.settled_level() != self.grading.level:
+            if self.grader.sandbox.settled_level() != self.level:
                 raise GraderFault(_("The sandbox stopped unexpectedly."))
-            files = files_of(task.entries, task.refused, _("This submission"))
+            files = files_of(task.files, task.refused, _("This submission"))
             report = self._search(files, task.marked) if task.marked else self._mark(files)
             if not files.graded and not task.marked:
                 report.notes.append(Notice(NO_CODE, _("No Python file or notebook was found.")))
@@ -92,8 +69,8 @@ class SubmissionGrader:
             return self.give_up(task, error)
         return store.stage_of(report), store.dumps(report)
 
-    def give_up(self, task: Task, error: Exception) -> tuple[store.Stage, str]:
-        if task.marked:  # the marks stand without their lines
+    def give_up(self, task: GradingTask, error: Exception) -> tuple[store.Stage, str]:
+        if task.marked:  # The marks stand without their lines.
             return "done", store.dumps(task.marked)
         return "fault", store.dumps(self.grader.fault(self.exercises, error))
 
@@ -101,7 +78,7 @@ class SubmissionGrader:
         return self._mark(Files([]))
 
     def _mark(self, files: Files) -> Report:
-        return replace(self.grader.grade(files, self.exercises, "", find_lines=False), edition=self.grading.edition)
+        return replace(self.grader.grade(files, self.exercises, "", find_lines=False), edition=self.settings.edition)
 
     def _search(self, files: Files, marked: Report) -> Report:
         waiting = [e for e, result in zip(self.exercises, marked.exercises, strict=True) if result.awaits_search]

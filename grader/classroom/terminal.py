@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.classroom import gradebook, pages
-from grader.classroom.output import CLASS_PAGE, TO_CHECK, Summary
+from grader.classroom.output import CLASS_PAGE, TO_CHECK, ClassSummary
 from grader.language import _, labelled, listed
 from grader.reports.terminal import grid, new_console, text
 from grader.reports.wording import isolation_words
@@ -16,7 +16,7 @@ from grader.text import say
 _MAX_SHOWN = 12
 
 
-def print_summary(summary: Summary, output: Path, level: Level) -> None:
+def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
     console = new_console()
 
     def print_list(heading: str, style: str, items: Sequence[tuple[str, str]], file: str = "") -> None:

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from grader.catalog.selection import BUILT_IN, built_in
 from grader.classroom import gradebook, lms_files, output, pages
-from grader.classroom.enrolment import Student
+from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.handins import ReviewItem
-from grader.classroom.settings import Settings
-from grader.classroom.store import Store, Total
+from grader.classroom.settings import ClassSettings
+from grader.classroom.store import ClassStore, TotalMark
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.records import Report, total
@@ -28,7 +28,7 @@ _EXAMPLES = 5
 _KEPT = "before-upgrade"
 
 
-def recover(store: Store, settings: Settings) -> Settings:
+def recover(store: ClassStore, settings: ClassSettings) -> ClassSettings:
     """Fills in the course, the exercises and the edition, where they were not given."""
     ways = {_graded_with(report) for report in store.reports(store.stages())}
     if not ways or (settings.course and settings.only):
@@ -41,14 +41,14 @@ def recover(store: Store, settings: Settings) -> Settings:
         if not dict(points).items() <= own.items():
             raise _ask(store, _("It was graded with the course {name}. Give its folder as --course.").format(name=name))
     only = settings.only or ",".join(id for id, _maximum in points)
-    return replace(settings, course=settings.course or name, only=only, edition=settings.edition or edition or "")
+    return replace(settings, course=settings.course or name, only=only, edition=settings.edition or edition)
 
 
-def check_nothing_is_lost(store: Store, settings: Settings, students: Sequence[Student]) -> None:
+def check_nothing_is_lost(store: ClassStore, settings: ClassSettings, students: Sequence[EnrolledStudent]) -> None:
     """Refuses a run that would drop an earlier student or their lateness, and takes over the earlier marks."""
     rows = _earlier_rows(store)
     names = pages.names([student.person.id for student in students])
-    if rows is None:
+    if not rows:
         absent = sorted(set(json.loads(settings.pages)) - set(names))
     else:
         present = {roster.identity(student.person.id) for student in students if student.work}
@@ -56,17 +56,17 @@ def check_nothing_is_lost(store: Store, settings: Settings, students: Sequence[S
     if absent:
         message = _("It has no copy of the work of {ids}. Give the earlier download too, as the first SOURCE.")
         raise _ask(store, message.format(ids=listed(absent[:_EXAMPLES])))
-    if not settings.due and any(row["late"] and row["submitted_at"] for row in rows or ()):
+    if not settings.due and any(row["late"] and row["submitted_at"] for row in rows):
         raise _ask(store, _("It was graded with a due date. Give --due."))
     totals = {}
-    for row in rows or ():
+    for row in rows:
         score, maximum = spreadsheets.number_in(row["score"]), spreadsheets.number_in(row["max_score"])
         if score is not None and maximum is not None and (row["submitted_as"] or row["overridden"]):
-            totals[row["id"]] = Total(row["name"], total([score]), total([maximum]))
+            totals[row["id"]] = TotalMark(row["name"], total([score]), total([maximum]))
     store.put_totals(totals)
 
 
-def check_limits(store: Store, settings: Settings, reports: Iterable[tuple[Student, Report]]) -> None:
+def check_limits(store: ClassStore, settings: ClassSettings, reports: Iterable[tuple[EnrolledStudent, Report]]) -> None:
     """Refuses to lower a mark by a limit that may have been higher when the mark was given."""
     if settings.timeout or settings.memory:
         return
@@ -79,7 +79,7 @@ def check_limits(store: Store, settings: Settings, reports: Iterable[tuple[Stude
             raise _ask(store, message.format(id=student.person.id))
 
 
-def take_over_files(store: Store, settings: Settings) -> list[ReviewItem]:
+def take_over_files(store: ClassStore, settings: ClassSettings) -> list[ReviewItem]:
     """The gradebooks have checksums. The pages have none to tell an edit by, so all of them are kept."""
     Folder(store.folder, "class").adopt((gradebook.NAME, *lms_files.NAMES), store.written_by_version_1())
     names = [
@@ -99,16 +99,16 @@ def _graded_with(report: Report) -> tuple[str, tuple[tuple[str, float], ...], st
     return report.course, tuple((result.id, result.max_score) for result in report.exercises), report.edition
 
 
-def _earlier_rows(store: Store) -> list[dict[str, str]] | None:
-    """Returns None if a person has removed the gradebook, or made something else of it."""
+def _earlier_rows(store: ClassStore) -> list[dict[str, str]]:
+    """Returns no rows if a person has removed the gradebook, or made something else of it."""
     needed = {"id", "name", "score", "max_score", "late", "overridden", "submitted_as", "submitted_at"}
     with contextlib.suppress(InputError):
         sheet = roster.read_sheet(store.folder / gradebook.NAME)
         if needed <= set(sheet.header):
             return [dict(zip(sheet.header, row.cells, strict=True)) for row in sheet.rows]
-    return None
+    return []
 
 
-def _ask(store: Store, question: str) -> InputError:
+def _ask(store: ClassStore, question: str) -> InputError:
     message = _("{folder} was made by an earlier gradlings, which remembered less.").format(folder=store.folder)
     return InputError(f"{message} {question}")

@@ -36,36 +36,36 @@ class Work:
     def digest(self) -> str:
         return checksum(repr((list(self.files), list(self.refused))).encode())
 
-    def entries(self, contents: Contents) -> list[SubmittedFile]:
+    def load_files(self, contents: Contents) -> list[SubmittedFile]:
         found = [(path, contents(digest)) for path, digest in self.files]
         return [SubmittedFile(path, len(data), partial(io.BytesIO, data)) for path, data in found]
 
 
 def read(handin: HandIn, source: str, keep: Callable[[bytes], str]) -> list[Work]:
     """Returns one for each sender. `keep` stores a file, and gives its checksum."""
-    wanted = [entry for entry in handin.entries if kind_of(entry.path) or entry.refusal]
-    paths = [entry.path for entry in handin.entries if entry.path and not entry.path.endswith("/")]
+    wanted = [file for file in handin.files if kind_of(file.path) or file.refusal]
+    paths = [file.path for file in handin.files if file.path and not file.path.endswith("/")]
     others = [path for path in paths if not kind_of(path)][: reading.MAX_SOURCE_FILES]
     files, refused = [], {}
     if len(wanted) > reading.MAX_SOURCE_FILES or sum(map(size_to_read, wanted)) > MAX_TOTAL_BYTES:
         wanted, refused = [], {"": str(reading.too_much(handin.senders[0].id))}
-    for entry in wanted:
+    for file in wanted:
         try:
-            files.append((entry.path, keep(content(entry))))
+            files.append((file.path, keep(content(file))))
         except InputError as error:
-            refused[entry.path] = str(error)
+            refused[file.path] = str(error)
     return [
         Work(sender, source, files, refused, others, handin.is_late, handin.time, handin.upload)
         for sender in handin.senders
     ]
 
 
-def files_of(entries: Sequence[SubmittedFile], refused: Mapping[str, str], title: str) -> Files:
+def files_of(files: Sequence[SubmittedFile], refused: Mapping[str, str], title: str) -> Files:
     try:
-        files = reading.read_entries(title, entries)
+        found = reading.read_files(title, files)
     except InputError as error:
         return Files([], refused={"": str(error)})
-    return files._replace(refused={**refused, **files.refused})
+    return found._replace(refused={**refused, **found.refused})
 
 
 def newest_first(versions: Sequence[Work]) -> list[Work]:
@@ -82,10 +82,10 @@ def merged(newer: Work, older: Work, contents: Contents) -> Work:
     """Keeps each older file that the newer work does not replace, by its name or by a function in it."""
     if newer.time and older.time:  # Blackboard and Gradescope take each attempt as a whole.
         return newer
-    names, functions = {path for path, _digest in newer.files}, functions_in(newer.entries(contents))
+    names, functions = {path for path, _digest in newer.files}, functions_in(newer.load_files(contents))
     kept = [
-        file
-        for file, entry in zip(older.files, older.entries(contents), strict=True)
-        if entry.path not in names and functions.isdisjoint(functions_in([entry]))
+        stored
+        for stored, file in zip(older.files, older.load_files(contents), strict=True)
+        if file.path not in names and functions.isdisjoint(functions_in([file]))
     ]
     return replace(newer, files=[*newer.files, *kept]) if kept else newer

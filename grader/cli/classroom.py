@@ -74,25 +74,25 @@ def grade_class(
         raise InputError(_("--out-of needs a number of points above 0."))
     with startup.sandbox(isolation) as sandbox:
         from grader.classroom import commands
-        from grader.classroom.settings import Settings
+        from grader.classroom.settings import ClassSettings
         from grader.publishing import audience
 
         audience.check_not_in_handout(output)
-        settings = Settings(
+        settings = ClassSettings(
             course=course_name or "",
-            only=only or "",
-            edition=edition or "",
-            timeout=f"{timeout:g}" if timeout else "",
-            memory=str(memory or ""),
+            only=only,
+            edition=edition,
+            timeout=timeout,
+            memory=memory,
             language=lang or "",
             seed=seed or "",
-            due=(due if due.tzinfo else due.astimezone()).isoformat() if due else "",
-            title=title or "",
-            out_of=f"{out_of:g}" if out_of else "",
+            due=due.astimezone() if due and not due.tzinfo else due,
+            title=title,
+            out_of=out_of,
             roster=str(roster or ""),
             overrides=str(overrides or ""),
         )
-        request = commands.Request(
+        request = commands.ClassRequest(
             sources=sources or [],
             forget=forget or [],
             folder=output,

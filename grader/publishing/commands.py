@@ -30,8 +30,8 @@ def new_course(folder: Path) -> None:
         raise InputError(_("This copy of gradlings came with a handout or an export, and cannot start a course."))
     sources = [path for pattern in ("*.toml", "**/*.py") for path in _SCAFFOLD.glob(pattern)]
     targets = {folder / source.relative_to(_SCAFFOLD): source for source in sources}
-    for target in filter(Path.exists, targets):
-        raise InputError(_("{path} is there already. Choose a new folder.").format(path=target))
+    if taken := next(filter(Path.exists, targets), None):
+        raise InputError(_("{path} is there already. Choose a new folder.").format(path=taken))
     for target, source in targets.items():
         write_file(target, source.read_bytes())
     say(_("Wrote a course with one exercise to {folder}. Edit course.py and course.toml, then:").format(folder=folder))
@@ -65,7 +65,7 @@ def export(
     if platform != "container":
         edition = edition or edition_for(course, only)
     course, exercises, _year = resolve_edition_and_exercises(course, only, edition, Files([]))
-    made = exports.make(exports.Request(platform, name, course, exercises, edition, passed_on, image))
+    made = exports.make(exports.ExportRequest(platform, name, course, exercises, edition, passed_on, image))
     if platform in exports.PUBLIC:
         audience.check_for_students(output, command, is_given_whole=platform == "classroom50")
     elif made.has_course_code:
@@ -100,5 +100,6 @@ def _write(files: dict[str, bytes], output: Path, command: str, force: bool) -> 
         outputs.File(output, command, outputs.if_edited(force)).write(archive)
     else:
         outputs.Folder(output, command, outputs.if_edited(force)).write(files, tidy=True)
-        for name in (name for name, data in files.items() if is_script(name, data)):
-            (output / name).chmod(0o755)
+        for name, data in files.items():
+            if is_script(data):
+                (output / name).chmod(0o755)

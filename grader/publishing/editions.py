@@ -14,7 +14,7 @@ def edition_for(course: Course, only: str | None) -> str | None:
     alike: dict[tuple[object, ...], list[str]] = {}
     for year in course.editions:
         chosen, exercises, _year = resolve_edition_and_exercises(course, only, year, Files([]))
-        if chosen is not course:  # `as_set` gives the course itself back for an edition that lacks an exercise.
+        if chosen is not course:  # The course itself comes back for an edition that lacks an exercise.
             alike.setdefault(tuple(exercises), []).append(year)
     if len(alike) > 1:
         spans = [years[0] if len(years) == 1 else f"{years[0]}–{years[-1]}" for years in alike.values()]

@@ -18,7 +18,7 @@ from grader.sandbox import limits
 
 PUBLIC = ("github", "gitlab", "classroom50")  # Students can read all that these hold.
 
-# Where a platform's own files go, as a prefix.
+# The wheel and the course go under this prefix.
 _HOME = {"github": ".github/gradlings/", "gitlab": ".gitlab/gradlings/", "prairielearn": "tests/"}
 # A wheel leaves out files whose names start with a dot, so their templates have other names.
 _PLACES = {
@@ -34,7 +34,7 @@ _PRAIRIELEARN_MAX_SECONDS = 600
 _CLASSROOM50_MAX_MB = 10
 
 
-class Request(NamedTuple):
+class ExportRequest(NamedTuple):
     platform: str
     name: str
     course: Course
@@ -64,7 +64,7 @@ class Export(NamedTuple):
     notes: list[str]
 
 
-def make(request: Request) -> Export:
+def make(request: ExportRequest) -> Export:
     platform, name, course, exercises, edition, options, image = request
     if platform == "container":  # It is given the course when it runs.
         needed = packing.whole(name, course, None).requirements
@@ -106,7 +106,7 @@ def make(request: Request) -> Export:
     return Export(files, bool(packed.files) and platform not in PUBLIC, list(_steps(request)), notes)
 
 
-def _steps(request: Request) -> Iterator[str]:
+def _steps(request: ExportRequest) -> Iterator[str]:
     platform = request.platform
     yield {
         "gradescope": _("Upload autograder.zip under Configure Autograder."),
@@ -132,7 +132,7 @@ def _steps(request: Request) -> Iterator[str]:
         ).format(limit=_PRAIRIELEARN_MAX_SECONDS, seconds=request.seconds_in_all)
 
 
-def _gradescope_settings(request: Request) -> Iterator[str]:
+def _gradescope_settings(request: ExportRequest) -> Iterator[str]:
     points = total(request.course.policy.points.get(e.id, e.points) for e in request.exercises)
     yield _("Set the assignment's autograder points to {points}.").format(points=points)
     minutes = math.ceil(2 * request.seconds_in_all / 60)  # A container has half a processor.

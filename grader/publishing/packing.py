@@ -25,7 +25,7 @@ _FOLDER = "course"
 _MAX_NAMED = 20
 
 
-class Packed(NamedTuple):
+class PackedCourse(NamedTuple):
     place: str  # This is what --course takes: a built-in course's name, or the course's folder among the files.
     files: Mapping[str, bytes]  # A built-in course has none.
     requirements: list[str]  # pip installs these besides gradlings.
@@ -34,10 +34,10 @@ class Packed(NamedTuple):
     notes: Collection[str] = ()  # These say what was left out.
 
 
-def whole(name: str, course: Course, edition: str | None) -> Packed:
+def whole(name: str, course: Course, edition: str | None) -> PackedCourse:
     """Packs what grading uses, which leaves out the solutions and anything else that lies in the course's folder."""
     if name in BUILT_IN:
-        return Packed(name, {}, [], edition)
+        return PackedCourse(name, {}, [], edition)
     used, source = dependencies_of(name), sources.source_of(name)
     folder = source.path.parent.resolve()
     names = {key: os.path.relpath(path, folder) if key.startswith(OUTSIDE) else key for key, path in used.files.items()}
@@ -53,13 +53,13 @@ def whole(name: str, course: Course, edition: str | None) -> Packed:
     message = _("Grading does not use these, so they were left out: {names}")
     notes = _left_out(message, folder, {path.resolve() for path in used.files.values()})
     needed = requirements.of_students(course) | requirements.of_code(used.watched)
-    return Packed(place.as_posix(), files, sorted(needed), edition, notes=notes)
+    return PackedCourse(place.as_posix(), files, sorted(needed), edition, notes=notes)
 
 
-def frozen(name: str, course: Course, edition: str | None = None) -> Packed:
+def frozen(name: str, course: Course, edition: str | None = None) -> PackedCourse:
     """Packs what students may read: the given files, and the instructor's exercises as data."""
     if name in BUILT_IN:
-        return Packed(name, {}, [], edition)
+        return PackedCourse(name, {}, [], edition)
     source = sources.source_of(name)
     own_files = {chapter.file for chapter in source.custom_course.every_chapter} if source.custom_course else set()
     chapters, unfrozen = _frozen_chapters(course, own_files)
@@ -84,14 +84,16 @@ def frozen(name: str, course: Course, edition: str | None = None) -> Packed:
     notes = [*unfrozen.values(), *withheld, *_left_out(message, source.path.parent, {source.path.resolve()})]
     # Only a borrowed course keeps its editions. The instructor's own is frozen as the one that was chosen.
     edition = None if source.custom_course and "base" not in chosen else edition
-    return Packed(_FOLDER, files, sorted(requirements.of_students(course)), edition, unfrozen, notes)
+    return PackedCourse(_FOLDER, files, sorted(requirements.of_students(course)), edition, unfrozen, notes)
 
 
 def _frozen_chapters(course: Course, own_files: Collection[str]) -> tuple[list[dict[str, Any]], dict[str, str]]:
     """Also returns why each exercise that is left out could not be frozen."""
     with_mistakes = course.policy.feedback in ("full", "mistakes")
     chapters, unfrozen = [], {}
-    for chapter in (chapter for chapter in course.chapters if chapter.file in own_files):
+    for chapter in course.chapters:
+        if chapter.file not in own_files:
+            continue
         exercises = []
         for exercise in chapter.exercises:
             try:
@@ -114,15 +116,15 @@ def _frozen_chapters(course: Course, own_files: Collection[str]) -> tuple[list[d
 def _left_out(message: str, folder: Path, packed: Collection[Path]) -> list[str]:
     """Names what lies in the course's folder and is not packed, apart from what nobody would expect to be."""
 
-    def is_expected(entry: Path) -> bool:
-        is_known = entry.name in ("exercises", "solutions", "right_answers", sources.CODE, sources.SETTINGS)
-        return not (is_known or entry.name.startswith((".", "__")) or os.path.exists(entry / LEDGER))
+    def is_expected(child: Path) -> bool:
+        is_known = child.name in ("exercises", "solutions", "right_answers", sources.CODE, sources.SETTINGS)
+        return not (is_known or child.name.startswith((".", "__")) or os.path.exists(child / LEDGER))
 
-    def missing_from(entry: Path) -> Iterable[str]:
-        paths = list(files_in(entry)) if entry.is_dir() else [entry]
+    def missing_from(child: Path) -> Iterable[str]:
+        paths = list(files_in(child)) if child.is_dir() else [child]
         missing = [path.relative_to(folder).as_posix() for path in paths if path.resolve() not in packed]
-        return [f"{entry.name}/"] if len(missing) == len(paths) > 1 else missing
+        return [f"{child.name}/"] if len(missing) == len(paths) > 1 else missing
 
-    names = [name for entry in sorted(filter(is_expected, folder.iterdir())) for name in missing_from(entry)]
+    names = [name for child in sorted(filter(is_expected, folder.iterdir())) for name in missing_from(child)]
     shown = [*names[:_MAX_NAMED], "..."] if len(names) > _MAX_NAMED else names
     return [message.format(names=listed(shown))] if names else []

@@ -19,7 +19,7 @@ from grader.catalog.sources import FROZEN, source_of
 from grader.errors import GraderFault, InputError
 from grader.language import _, labelled, listed
 from grader.pipeline import Grader
-from grader.publishing.packing import Packed
+from grader.publishing.packing import PackedCourse
 from grader.records import ExerciseResult
 from grader.reports import wording
 from grader.sandbox.processes import Sandbox
@@ -34,7 +34,7 @@ class _Answers(NamedTuple):
     solutions: Files
 
 
-def try_out(name: str, packed: Packed, course: Course, exercises: Sequence[Exercise]) -> list[str]:
+def try_out(name: str, packed: PackedCourse, course: Course, exercises: Sequence[Exercise]) -> list[str]:
     """Refuses unless every solution gets full marks. Returns a note on the exercises that have none."""
     if not packed.files:  # The wheel holds a built-in course as it is.
         return []

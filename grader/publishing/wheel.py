@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import base64
 import functools
-import hashlib
 import io
+import os
+import tempfile
 import zipfile
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
+
+from wheel.wheelfile import WheelFile
 
 from grader import __version__
 from grader.errors import GraderFault
@@ -32,8 +34,12 @@ def build(with_solutions: bool) -> bytes:
         if text := installed.read_text(name):
             files[f"{_INFO}/{name}"] = text.encode()
     files[f"{_INFO}/WHEEL"] = _WHEEL
-    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
-    return zipped({**files, f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()})
+    os.environ["SOURCE_DATE_EPOCH"] = "0"  # WheelFile dates its files by this, and one build must give the same bytes.
+    with tempfile.TemporaryDirectory() as scratch:
+        with WheelFile(Path(scratch, NAME), "w") as archive:
+            for name, data in files.items():
+                archive.writestr(name, data)
+        return Path(scratch, NAME).read_bytes()
 
 
 def _solves(name: str) -> bool:
@@ -41,21 +47,17 @@ def _solves(name: str) -> bool:
     return not {"solutions", "right_answers", "scaffold"}.isdisjoint(name.split("/"))
 
 
-def _digest(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
-
-
-def is_script(name: str, data: bytes) -> bool:
-    return data.startswith(b"#!") and "templates" not in Path(name).parts
+def is_script(data: bytes) -> bool:
+    return data.startswith(b"#!")
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same bytes for the same files, whenever it is made."""
+    """Returns the same bytes for the same files, whenever it is made."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():
             info = zipfile.ZipInfo(name)
-            info.create_system = 3  # Unix, or the mode would be ignored
-            info.external_attr = (0o100755 if is_script(name, data) else 0o100644) << 16
+            info.create_system = 3  # This means Unix. Any other would have the mode ignored.
+            info.external_attr = (0o100755 if is_script(data) else 0o100644) << 16
             archive.writestr(info, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

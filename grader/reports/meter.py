@@ -21,7 +21,8 @@ def showing(what: str, total: int | None) -> Iterator[Callable[..., None]]:
     """Gives advance(amount=1). A terminal gets a bar, and a log gets a line every few seconds."""
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    bar = Progress(*columns, console=console, transient=True, auto_refresh=False)  # no thread, as a class forks
+    # It must start no thread of its own, since grading a class forks.
+    bar = Progress(*columns, console=console, transient=True, auto_refresh=False)
     task = bar.add_task(what, total=total)
     pause, shown_at = _SECONDS_BETWEEN_FRAMES if console.is_interactive else _SECONDS_BETWEEN_LINES, time.monotonic()
 

@@ -136,7 +136,7 @@ def panel_within(height: int, result: ExerciseResult, console: Console) -> Panel
 
 
 def plain_feedback(result: ExerciseResult) -> str:
-    """For platforms that show text as it is."""
+    """Returns the feedback without styles, for platforms that show text as it is."""
     file = io.StringIO()
     console = Console(file=file, width=_MAX_WIDTH, color_system=None, markup=False, emoji=False, highlight=False)
     console.print(_body(result) if wording.needs_explaining(result) else text(wording.status_word(result.status)))

@@ -83,7 +83,9 @@ def locations(result: ExerciseResult) -> dict[SourceLocation, str]:
 def start_of(output: str) -> str:
     lines = output.strip("\n").split("\n")
     shown = [line if len(line) <= _MAX_OUTPUT_WIDTH else line[: _MAX_OUTPUT_WIDTH - 3] + "..." for line in lines]
-    return "\n".join(shown[:_MAX_OUTPUT_LINES] + ["..."] * (len(shown) > _MAX_OUTPUT_LINES))
+    if len(shown) > _MAX_OUTPUT_LINES:
+        shown[_MAX_OUTPUT_LINES:] = ["..."]
+    return "\n".join(shown)
 
 
 def grouped_notes(report: Report) -> list[tuple[str, str]]:

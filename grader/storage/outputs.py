@@ -29,12 +29,12 @@ IfEdited = Literal["refuse", "replace", "set aside"]
 """What to do with a file that is in the way, and that a person or another command made."""
 
 
-class _Entry(NamedTuple):
+class _WrittenFile(NamedTuple):
     command: str
     checksums: list[str]  # While the file is being replaced, its old and its new content both count as ours.
 
 
-class Changes(NamedTuple):
+class WriteResult(NamedTuple):
     removed: list[str]
     set_aside: dict[str, str]  # The new name of each edited file, by its old one.
 
@@ -79,11 +79,11 @@ class Folder:
         with self._updating():
             for name in names:
                 if name not in self._ledger and (found := self._checksum(name)) in known:
-                    self._ledger[name] = _Entry(self._command, [found])
+                    self._ledger[name] = _WrittenFile(self._command, [found])
 
     def write(
         self, files: Mapping[str, bytes] | Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()
-    ) -> Changes:
+    ) -> WriteResult:
         """Writes all of the files or, if one is refused, none. `tidy` removes this command's others, but `keep`."""
         with self._updating(), contextlib.ExitStack() as cleanup:
             wanted: dict[str, str] = {}
@@ -100,7 +100,7 @@ class Folder:
             edited = [name for name in (*drafts, *stale) if self._if_edited == "set aside" and self.holds_work(name)]
             set_aside = {name: self._set_aside(name) for name in edited}
             self._put_in_place(drafts, wanted)
-            return Changes([name for name in stale if self._remove(name)], set_aside)
+            return WriteResult([name for name in stale if self._remove(name)], set_aside)
 
     def remove(self, names: Iterable[str]) -> list[str]:
         """Removes those that are this command's own and unedited, and returns their names."""
@@ -117,14 +117,14 @@ class Folder:
 
     def _put_in_place(self, drafts: Mapping[str, Path], checksums: Mapping[str, str]) -> None:
         for name in drafts:
-            self._ledger[name] = _Entry(self._command, [checksums[name], self._checksum(name)])
+            self._ledger[name] = _WrittenFile(self._command, [checksums[name], self._checksum(name)])
         self._save()  # The ledger goes first, so that a kill leaves no file of ours looking like an edit.
         for name, draft in drafts.items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             os.replace(draft, self.path / name)
         for name, written in checksums.items():
             if name not in self._ledger or self._owns(name):
-                self._ledger[name] = _Entry(self._command, [written])
+                self._ledger[name] = _WrittenFile(self._command, [written])
 
     def _remove(self, name: str) -> bool:
         if not self._owns(name) or self.holds_work(name):
@@ -153,7 +153,7 @@ class Folder:
                 self._save()
 
     def _save(self) -> None:
-        files = {name: entry._asdict() for name, entry in self._ledger.items()}
+        files = {name: written._asdict() for name, written in self._ledger.items()}
         # In a shared folder the ledger may be another user's. Our files then count as a person's, which is safe.
         with contextlib.suppress(PermissionError):
             write_whole(self.path / LEDGER, json.dumps({"version": _VERSION, "files": files}).encode())
@@ -174,12 +174,12 @@ class File:
                     self._folder = Folder(self._target.parent, command, if_edited)
                     self._folder.check(self._target.name)
 
-    def write(self, data: bytes) -> Changes:
+    def write(self, data: bytes) -> WriteResult:
         if self._folder:
             return self._folder.write({self._target.name: data})
         with writing_to(self.path), open(os.dup(self._stream) if self._stream else self.path, "wb") as stream:
             stream.write(data)
-        return Changes([], {})
+        return WriteResult([], {})
 
     def remove(self) -> None:
         if self._folder:
@@ -219,18 +219,20 @@ def _standard_stream_at(path: Path) -> int | None:
     return None
 
 
-def _read_ledger(path: Path) -> dict[str, _Entry]:
+def _read_ledger(path: Path) -> dict[str, _WrittenFile]:
     if not os.access(path, os.R_OK):  # There is none, or it is another user's.
         return {}
     document = read_versioned(path, _VERSION, 100)
     try:
         files = _from_version_1(document["files"]) if document["version"] == 1 else document["files"]
-        ledger = {name: _Entry(str(entry["command"]), list(entry["checksums"])) for name, entry in files.items()}
+        ledger = {
+            name: _WrittenFile(str(written["command"]), list(written["checksums"])) for name, written in files.items()
+        }
     except (LookupError, TypeError, AttributeError) as error:
         raise damaged(path) from error
     if any(".." in Path(name).parts or Path(name).anchor for name in ledger):
         raise damaged(path)
-    return {name: entry for name, entry in ledger.items() if os.path.lexists(path.parent / name)}
+    return {name: written for name, written in ledger.items() if os.path.lexists(path.parent / name)}
 
 
 # Version 1 did not name the command. Each of these cleared away the others' files, so one file tells which it was.

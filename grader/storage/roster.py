@@ -1,4 +1,4 @@
-"""A class list: an id for each student, and usually a name."""
+"""The one reader of class lists, which have an id for each student, and usually a name."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from grader.storage.spreadsheets import Row, Sheet
 MAX_STUDENTS = 2000
 _MAX_LENGTH = 200
 PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")  # Moodle's worksheet has one of these.
-# In order of preference, since an export may have several.
+# These are in order of preference, since an export may have several.
 ID_HEADINGS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
     *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS, "netid", "githubusername"),
@@ -32,14 +32,14 @@ class Student(NamedTuple):
 
 
 def identity(student_id: str) -> str:
-    """What is left of an id after a spreadsheet has dropped its leading zeros, or someone has changed its case."""
+    """Returns what is left of an id once a spreadsheet has dropped its leading zeros, or its case has changed."""
     text = unicodedata.normalize("NFKC", student_id).casefold()
     match = re.fullmatch(r"0*([0-9]+)([.,]0+)?", text)
     return match[1] if match else text
 
 
 class Ids:
-    """The ids of a class, to look up one that a person typed or a spreadsheet changed."""
+    """Looks up an id of a class that a person typed or a spreadsheet changed."""
 
     def __init__(self, ids: Iterable[str]) -> None:
         self._alike: dict[str, list[str]] = defaultdict(list)
@@ -72,7 +72,7 @@ def has_id(keys: list[str]) -> bool:
 
 
 def students(sheet: Sheet, limit: int = MAX_STUDENTS) -> list[Student]:
-    """One for each row."""
+    """Returns one for each row."""
     if len(sheet.rows) > limit:
         raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=limit))
     id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(NAME_HEADINGS)

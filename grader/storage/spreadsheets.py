@@ -25,8 +25,8 @@ _BEFORE_FORMULA = r"(^|[;\t\n]){}(?='*\s*[=+\-@＝＋－＠])"
 
 
 class Row(NamedTuple):
-    number: int  # as a spreadsheet counts them
-    cells: list[str]  # one for each column of the header
+    number: int  # It counts from 1, as a spreadsheet does.
+    cells: list[str]  # There is one for each column of the header.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Sheet:
     rows: list[Row]
 
     def columns(self, names: Iterable[str]) -> list[int]:
-        """The columns that have the first of these names that any has."""
+        """Returns the columns that have the first of these names that any has."""
         keys = list(map(key, self.header))
         name = next((name for name in names if name in keys), None)
         return [i for i, heading in enumerate(keys) if heading == name]
@@ -69,7 +69,7 @@ class Sheet:
 
 
 def key(heading: str) -> str:
-    """So that `Student ID`, `student_id` and `STUDENT-ID` are one heading, as are `1a` and `1 (a)`."""
+    """Makes one heading of `Student ID`, `student_id` and `STUDENT-ID`, and one of `1a` and `1 (a)`."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
@@ -97,12 +97,13 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, enc
     except csv.Error as error:
         cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
         raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
-    filled = [row for row in rows[start + 1 :] if "".join(row.cells) not in ("", "```")]  # a paste may bring its fence
+    # A table that was pasted may bring its Markdown fence.
+    filled = [row for row in rows[start + 1 :] if "".join(row.cells) not in ("", "```")]
     return _squared(path, rows[start].cells, filled)
 
 
 def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:
-    """The delimiter that splits the header into the most columns, and the header's index."""
+    """Returns the delimiter that splits the header into the most columns, and the header's index."""
     found = []
     for delimiter in ",;\t":
         with contextlib.suppress(csv.Error):
@@ -114,7 +115,7 @@ def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str
 
 
 def _cell(text: str) -> str:
-    text = re.sub(r'^="(.*)"$', r"\1", text.strip())  # how some exports keep leading zeros
+    text = re.sub(r'^="(.*)"$', r"\1", text.strip())  # Some exports keep leading zeros this way.
     if text.startswith("'") and text[1:].isdigit():
         return text[1:]
     return re.sub(_BEFORE_FORMULA.format("'"), r"\1", text)  # This undoes `_as_text`.
@@ -127,13 +128,13 @@ def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
     for row in rows:
         if any(row.cells[width:]) or len(row.cells) > max(len(header), shortest):
             raise sheet.error(row, _("it has more cells than the header. Does a cell with a comma lack its quotes?"))
-        if list(map(key, row.cells[:width])) != list(map(key, sheet.header)):  # as when two files are joined
+        if list(map(key, row.cells[:width])) != list(map(key, sheet.header)):  # Two joined files repeat their header.
             sheet.rows.append(Row(row.number, (row.cells + [""] * width)[:width]))
     return sheet
 
 
 def write(rows: Iterable[Sequence[str | float | None]]) -> bytes:
-    """With the byte order mark that tells Excel that it is UTF-8."""
+    """The result starts with the byte order mark that tells Excel that it is UTF-8."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows([_as_text(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode("utf-8-sig")

@@ -24,7 +24,7 @@ _MAX_TAR_BYTES = 2**30
 
 @contextlib.contextmanager
 def members(
-    file: IO[bytes], name: str, encoding: str | None = None, names_matter: bool = False
+    stream: IO[bytes], name: str, encoding: str | None = None, names_matter: bool = False
 ) -> Iterator[list[SubmittedFile]]:
     """Gives them in the order of their paths. A folder's path ends in a slash.
 
@@ -35,18 +35,18 @@ def members(
     with contextlib.ExitStack() as stack:
         try:
             if _TAR_ENDING.search(name):
-                found = _in_tar(file, name, stack.enter_context(tempfile.TemporaryFile()))
+                found = _in_tar(stream, name, stack.enter_context(tempfile.TemporaryFile()))
             else:
-                found = _in_zip(stack.enter_context(zipfile.ZipFile(file)), name, encoding, names_matter)
+                found = _in_zip(stack.enter_context(zipfile.ZipFile(stream)), name, encoding, names_matter)
         except (*DAMAGE, tarfile.TarError) as error:
             message = _("{path} is not a sound zip or tar: it is something else, or damaged. Make it again.")
             raise InputError(message.format(path=name)) from error
-        entries = []
-        for entry in found:
-            parts = [part for part in re.split(r"[\\/]", as_text(entry.path)) if part not in ("", ".", "..")]
+        files = []
+        for file in found:
+            parts = [part for part in re.split(r"[\\/]", as_text(file.path)) if part not in ("", ".", "..")]
             if parts and all(map(is_their_work, parts)):
-                entries.append(entry._replace(path="/".join(parts) + ("/" if entry.path.endswith("/") else "")))
-        yield sorted(entries, key=lambda entry: entry.path)
+                files.append(file._replace(path="/".join(parts) + ("/" if file.path.endswith("/") else "")))
+        yield sorted(files, key=lambda file: file.path)
 
 
 def _in_zip(archive: zipfile.ZipFile, name: str, encoding: str | None, names_matter: bool) -> list[SubmittedFile]:
@@ -72,12 +72,12 @@ def _decoded(names: Sequence[str], archive: str, encoding: str | None) -> list[s
     return decode(saved, archive, encoding, western="cp850").split("\n")
 
 
-def _in_tar(file: IO[bytes], name: str, plain: IO[bytes]) -> list[SubmittedFile]:
+def _in_tar(stream: IO[bytes], name: str, plain: IO[bytes]) -> list[SubmittedFile]:
     """A compressed tar can only be read from its start, so it is first expanded into `plain`."""
-    with tarfile.open(fileobj=file) as compressed:
-        stream = compressed.fileobj
-        stream.seek(0)
-        while block := stream.read(2**20):
+    with tarfile.open(fileobj=stream) as compressed:
+        expanding = compressed.fileobj
+        expanding.seek(0)
+        while block := expanding.read(2**20):
             plain.write(block)
             if plain.tell() > _MAX_TAR_BYTES:
                 message = _("{path} is over the limit of {limit} MB.")
@@ -88,12 +88,12 @@ def _in_tar(file: IO[bytes], name: str, plain: IO[bytes]) -> list[SubmittedFile]
         plain.seek(member.offset_data)
         return io.BytesIO(plain.read(member.size))
 
-    entries = []
+    files = []
     for member in tarfile.TarFile(fileobj=plain, encoding="utf-8"):
         refusal = "" if member.isfile() or member.isdir() else is_a_link(as_text(member.name))
         path = member.name + ("/" if member.isdir() else "")
-        entries.append(SubmittedFile(path, member.size, functools.partial(open_member, member), refusal))
-    return entries
+        files.append(SubmittedFile(path, member.size, functools.partial(open_member, member), refusal))
+    return files
 
 
 def is_a_link(path: str) -> str:

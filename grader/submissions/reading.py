@@ -25,7 +25,7 @@ from grader.submissions.submitted_files import (
 from grader.text import closest, suggestion
 
 MAX_SOURCE_FILES = 500
-MAX_ENTRIES = 20_000
+MAX_FILES = 20_000
 MAX_TOTAL_CODE = 8 * 2**20
 MAX_ARCHIVE_DEPTH = 3
 
@@ -35,8 +35,8 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
     try:
         if path.is_dir():
             # A zip beside source files is what `grade pack` made of them.
-            files = list(source_paths(path)) or _archives_in(path)
-            return read_entries(str(path), (on_disk(file, file.relative_to(path).as_posix()) for file in files))
+            paths = list(source_paths(path)) or _archives_in(path)
+            return read_files(str(path), (on_disk(one, one.relative_to(path).as_posix()) for one in paths))
         if not path.exists():
             raise InputError(no_such_path(path))
         if not path.is_file() or kind_of(path.name) is None:
@@ -45,8 +45,8 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
             return Files([_source(on_disk(path, path.name))], modules_beside(path, neighbours), is_single=True)
         from grader.submissions.archives import members  # Most runs need no archive, and start sooner without.
 
-        with path.open("rb") as file, members(file, str(path)) as entries:
-            return read_entries(str(path), entries)
+        with path.open("rb") as stream, members(stream, str(path)) as files:
+            return read_files(str(path), files)
     except OSError as error:
         raise InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=error.strerror)) from error
 
@@ -58,8 +58,8 @@ def _archives_in(folder: Path) -> list[Path]:
 
 def modules_beside(path: Path, names: Collection[str] | None) -> Sequence[Source]:
     others = path.parent.glob("*.py") if names is None else map(path.with_name, names)
-    entries = [on_disk(other, other.name) for other in others if other != path and is_file_in(other, path.parent)]
-    return read_entries(str(path.parent), entries).graded
+    files = [on_disk(other, other.name) for other in others if other != path and is_file_in(other, path.parent)]
+    return read_files(str(path.parent), files).graded
 
 
 def given_modules(files: Mapping[str, Path]) -> list[Source]:
@@ -71,10 +71,10 @@ def no_such_path(path: Path) -> str:
     return _("There is no file or folder {path}.").format(path=path) + suggestion(name and path.with_name(name))
 
 
-def read_entries(title: str, entries: Iterable[SubmittedFile]) -> Files:
+def read_files(title: str, files: Iterable[SubmittedFile]) -> Files:
     """Archives among them are read too."""
     reader = _Reader(title)
-    reader.read(entries, depth=0)
+    reader.read(files, depth=0)
     return Files(reader.sources, refused=reader.refused)
 
 
@@ -87,39 +87,39 @@ class _Reader:
         self.title = title
         self.sources: list[Source] = []
         self.refused: dict[str, str] = {}
-        self.entries = self.bytes = self.code = 0
+        self.file_count = self.bytes = self.code = 0
 
-    def read(self, entries: Iterable[SubmittedFile], depth: int) -> None:
-        for entry in entries:
-            self.entries += 1
-            if kind_of(entry.path):
-                self.bytes += size_to_read(entry)
+    def read(self, files: Iterable[SubmittedFile], depth: int) -> None:
+        for file in files:
+            self.file_count += 1
+            if kind_of(file.path):
+                self.bytes += size_to_read(file)
                 self._check()
                 try:
-                    self._read_one(entry, depth)
+                    self._read_one(file, depth)
                 except _TooMuch:
                     raise
                 except InputError as error:
-                    self.refused[entry.path] = str(error)
+                    self.refused[file.path] = str(error)
             self._check()
 
-    def _read_one(self, entry: SubmittedFile, depth: int) -> None:
-        if kind_of(entry.path) != "archive":
-            self.sources.append(_source(entry))
+    def _read_one(self, file: SubmittedFile, depth: int) -> None:
+        if kind_of(file.path) != "archive":
+            self.sources.append(_source(file))
             self.code += len(self.sources[-1].text)
             return
         if depth >= MAX_ARCHIVE_DEPTH:
             raise InputError(
-                _("{file} lies within more than {limit} other zips.").format(file=entry.path, limit=depth - 1)
+                _("{file} lies within more than {limit} other zips.").format(file=file.path, limit=depth - 1)
             )
         from grader.submissions.archives import members
 
-        with members(io.BytesIO(content(entry)), entry.path) as inside:
-            folder = without_ending(entry.path)
+        with members(io.BytesIO(content(file)), file.path) as inside:
+            folder = without_ending(file.path)
             self.read((inner._replace(path=f"{folder}/{inner.path}") for inner in inside), depth + 1)
 
     def _check(self) -> None:
-        is_many = self.entries > MAX_ENTRIES or len(self.sources) + len(self.refused) > MAX_SOURCE_FILES
+        is_many = self.file_count > MAX_FILES or len(self.sources) + len(self.refused) > MAX_SOURCE_FILES
         if is_many or self.bytes > MAX_TOTAL_BYTES or self.code > MAX_TOTAL_CODE:
             raise too_much(self.title)
 
@@ -130,11 +130,11 @@ def too_much(path: object) -> InputError:
         "Python files or notebooks, which may take {total} MB and hold {code} MB of code."
     )
     sizes = {"total": MAX_TOTAL_BYTES // 2**20, "code": MAX_TOTAL_CODE // 2**20}
-    return _TooMuch(message.format(path=path, entries=MAX_ENTRIES, sources=MAX_SOURCE_FILES, **sizes))
+    return _TooMuch(message.format(path=path, entries=MAX_FILES, sources=MAX_SOURCE_FILES, **sizes))
 
 
-def _source(entry: SubmittedFile) -> Source:
-    return (from_notebook if kind_of(entry.path) == "notebook" else from_python)(entry.path, content(entry))
+def _source(file: SubmittedFile) -> Source:
+    return (from_notebook if kind_of(file.path) == "notebook" else from_python)(file.path, content(file))
 
 
 def is_file_in(path: Path, folder: Path) -> bool:
@@ -157,7 +157,7 @@ def source_paths(folder: Path) -> Iterator[Path]:
     seen = 0
     for parent, folders, files in walk(folder):
         seen += len(folders) + len(files)
-        if seen > MAX_ENTRIES:
+        if seen > MAX_FILES:
             raise too_much(folder)
         for name in files:
             if kind_of(name) in ("python", "notebook") and is_file_in(parent / name, folder):

@@ -56,28 +56,28 @@ def is_their_work(name: str) -> bool:
     return not name.startswith(".") and name not in _NOT_THEIR_WORK
 
 
-def size_limit(entry: SubmittedFile) -> int:
-    return _SIZE_LIMITS.get(kind_of(entry.path) or "", MAX_CODE_BYTES)
+def size_limit(file: SubmittedFile) -> int:
+    return _SIZE_LIMITS.get(kind_of(file.path) or "", MAX_CODE_BYTES)
 
 
-def size_to_read(entry: SubmittedFile) -> int:
-    """Is 0 for a file that will not be read, so that it counts toward no total."""
-    return entry.size if kind_of(entry.path) and entry.size <= size_limit(entry) else 0
+def size_to_read(file: SubmittedFile) -> int:
+    """Returns 0 for a file that will not be read, so that it counts toward no total."""
+    return file.size if kind_of(file.path) and file.size <= size_limit(file) else 0
 
 
-def content(entry: SubmittedFile, limit: int | None = None) -> bytes:
-    limit = limit or size_limit(entry)
-    if entry.refusal:
-        raise InputError(entry.refusal)
-    if entry.size > limit:
+def content(file: SubmittedFile, limit: int | None = None) -> bytes:
+    limit = limit or size_limit(file)
+    if file.refusal:
+        raise InputError(file.refusal)
+    if file.size > limit:
         message = _("{file} is too large: it takes {size:,} bytes, and the limit is {limit} MB.")
-        raise InputError(message.format(file=entry.path, size=entry.size, limit=limit // 2**20))
+        raise InputError(message.format(file=file.path, size=file.size, limit=limit // 2**20))
     try:
-        with entry.open() as file:
-            return file.read(entry.size + 1)  # read(0) would skip a zip member's checksum.
+        with file.open() as stream:
+            return stream.read(file.size + 1)  # read(0) would skip a zip member's checksum.
     except DAMAGE as error:
         reason = getattr(error, "strerror", None) or _("it is damaged, or needs a password")
-        raise InputError(_("Cannot read {path}: {reason}.").format(path=entry.path, reason=reason)) from error
+        raise InputError(_("Cannot read {path}: {reason}.").format(path=file.path, reason=reason)) from error
 
 
 def on_disk(path: Path, name: str) -> SubmittedFile:

@@ -1,6 +1,5 @@
 """Resuming, isolation between students, and the class report."""
 
-import json
 import os
 import signal
 import sqlite3
@@ -113,7 +112,7 @@ def test_a_rerun_grades_only_what_changed_and_loses_no_edit(marks, source, tmp_p
 
 def test_the_seed_is_kept_apart(marks, source, tmp_path):
     marks(source({"ada.py": WRONG, "bob.py": RIGHT}))
-    seed = store.Store(tmp_path / "out").settings()["seed"]
+    seed = store.ClassStore(tmp_path / "out").settings()["seed"]
     assert len(seed) == 32
     assert not any(seed.encode() in data for data in public_files(tmp_path / "out").values())
     assert (tmp_path / "out" / "private").stat().st_mode & 0o077 == 0
@@ -178,15 +177,3 @@ def test_the_class_report(marks, source, tmp_path, page):
     cells = [text.strip() for text in page.locator("#exercises td").all_inner_texts()]
     assert cells[1:3] == ["43%", f"{correlation:.2f}"]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_results_of_version_1_open_whole(tmp_path):
-    results = store.Store(tmp_path)
-    results.path.parent.mkdir()
-    with sqlite3.connect(results.path) as database:
-        database.executescript((Path(__file__).parent / "results-1.sql").read_text("utf-8"))
-        stored = dict(database.execute("SELECT key, report FROM results"))
-    assert results.settings()["seed"] == "kept"
-    for report, text in zip(results.reports(stored), stored.values(), strict=True):
-        for now, then in zip(json.loads(store.dumps(report))["exercises"], json.loads(text)["exercises"], strict=True):
-            assert then.items() <= now.items()

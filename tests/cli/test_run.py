@@ -13,11 +13,11 @@ RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 WRONG = "def l2_distances(A, B):\n    return ((A[:, None] - B) ** 2).sum(axis=2)\n"
 
 
-def test_json_has_the_promised_keys(write, grade):
+def test_json_has_the_promised_keys(write, grade, sandbox):
     done = grade("run", write(RIGHT + WRONG + "print('noise')"), "--only", "core", "--format", "json")
     report = json.loads(done.stdout)
     assert (done.returncode, report["schema"], report["score"], report["max_score"]) == (1, 1, 10, 60)
-    assert report["isolation"] in ("sandbox", "process")
+    assert report["isolation"] == sandbox.settled_level()
     results = {result["id"]: result for result in report["exercises"]}
     assert {id: result["status"] for id, result in results.items()} == {
         **dict.fromkeys(["l1_distances", "knn_predict", "svm_loss", "softmax_loss"], "missing"),

@@ -1,17 +1,17 @@
 """Whatever a download's members are called, each is given to someone or listed, and pages stay in their folder."""
 
-import contextlib
 import io
 import re
 import zipfile
+from collections import Counter
 from pathlib import PurePosixPath, PureWindowsPath
 
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from grader.classroom import enrolment, pages
-from grader.classroom.intake import Intake
-from grader.classroom.store import Store
+from grader.classroom.sources import ClassSources
+from grader.classroom.store import ClassStore
 from grader.errors import InputError
 from grader.storage.outputs import Folder
 from grader.submissions.reading import read
@@ -54,24 +54,29 @@ def zipped(members, method=zipfile.ZIP_STORED):
 @given(names)
 @example(members=["HW_ada_attempt_0001-01-01-00-00-00_knn.py"])
 @example(members=["𠮷" * 60 + "!.py"])
+@example(members=["ada_4021_998877_knn.py", "ada_4021_998878_knn-1.py", "bo_4022_998879_knn.py"])
+@example(members=["ada_4021_998877_knn.py", "team_2_4022_998878_knn.py"])  # The second can be read in two ways.
 def test_any_names(tmp_path, members):
     (tmp_path / "class.zip").write_bytes(zipped(members))
-    store, queries = Store(tmp_path / "out"), []
-    intake = Intake(store, ["knn.py"])
+    store, queries = ClassStore(tmp_path / "out"), []
+    class_sources = ClassSources(store, ["knn.py"])
     try:
-        intake.add(tmp_path / "class.zip", None, None)
+        class_sources.add(tmp_path / "class.zip", None, None)
     except InputError:
         assert not [name for name in members if name.endswith(".py") and is_plain(name)]
         return
-    students = enrolment.enrol(intake.work, None, queries)
+    students = enrolment.enrol(class_sources.work, None, queries)
 
-    kept = [store.file(digest).decode() for one in intake.work for _path, digest in one.files]
+    kept = [store.file(digest).decode() for one in class_sources.work for _path, digest in one.files]
     assert len(set(kept)) == len(kept)
-    superseded = sum(len(source.queries) for source in intake.sources.values())
+    (source,) = class_sources.sources.values()
+    superseded = sum("later one" in item.message for item in source.to_check)
     plain = [code_of(n) for n, name in enumerate(members) if name.endswith(".py") and is_plain(name)]
     assert len(set(plain) - set(kept)) <= superseded
-    assert len({one.digest for one in intake.work if one.files}) == sum(bool(one.files) for one in intake.work)
-    assert sum(one.sender.kind == "unplaced" for one in intake.work) <= len(queries)
+    assert len({one.digest for one in class_sources.work if one.files}) == sum(
+        bool(one.files) for one in class_sources.work
+    )
+    assert sum(one.sender.kind == "unplaced" for one in class_sources.work) <= len(queries)
 
     names = pages.names([student.person.id for student in students])
     assert len({name.casefold() for name in names}) == len(students)
@@ -84,17 +89,30 @@ def is_plain(name):
     return all(map(is_their_work, re.split(r"[\\/]", name)))
 
 
-@given(
-    st.sampled_from([zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]),
-    st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), min_size=1, max_size=4),
-)
-@example(method=zipfile.ZIP_BZIP2, damage=[(300, 0)])  # a member with no name
-@example(method=zipfile.ZIP_STORED, damage=[(394, 0)])  # a member said to be empty
-def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path, method, damage):
-    data = bytearray(zipped(["李/knn.py", "svm.py"], method))
-    for position, byte in damage:
-        data[position % len(data)] = byte
-    (tmp_path / "work.zip").write_bytes(data)
-    with contextlib.suppress(InputError):
-        for file in read(tmp_path / "work.zip").graded:
-            assert file.text in ("def f():\n    return 0\n", "def f():\n    return 1\n")
+def test_a_damaged_zip_is_read_rightly_or_refused(tmp_path):
+    methods = [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
+    outcomes = Counter()
+
+    def texts_after(method, damage):
+        data = bytearray(zipped(["李/knn.py", "svm.py"], method))
+        for position, byte in damage:
+            data[position % len(data)] = byte
+        (tmp_path / "work.zip").write_bytes(data)
+        try:
+            return sorted(file.text for file in read(tmp_path / "work.zip").graded)
+        except InputError:
+            return []
+
+    @given(st.sampled_from(methods), st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), max_size=4))
+    @example(method=zipfile.ZIP_BZIP2, damage=[(300, 0)])  # A member has no name.
+    @example(method=zipfile.ZIP_STORED, damage=[(394, 0)])  # A member is said to be empty.
+    def try_damage(method, damage):
+        texts = texts_after(method, damage)
+        assert set(texts) <= {code_of(0), code_of(1)}
+        outcomes[len(texts)] += 1
+
+    for method in methods:
+        assert texts_after(method, []) == [code_of(0), code_of(1)]
+    try_damage()
+    # Damage to a date costs nothing, damage to a member costs that member, and damage to the index costs all.
+    assert outcomes.keys() == {0, 1, 2}

@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -23,13 +22,6 @@ def query(path, sql):
 @pytest.fixture
 def progress(workspace):
     return workspace / ".gradlings" / "progress.sqlite"
-
-
-def test_version_1_opens_whole(grade, workspace, progress):
-    with contextlib.closing(sqlite3.connect(progress)) as connection:
-        connection.executescript(Path(__file__).with_name("progress-1.sql").read_text())
-    assert "gd_uphill  2 times, in gd_step" in grade("status").stdout
-    assert "2/3" in grade("hint", "svm_loss").stdout
 
 
 def test_commands_at_once_all_count(command, workspace, progress):

@@ -3,7 +3,6 @@ import os
 import sqlite3
 from collections import Counter
 from datetime import datetime, timedelta, timezone
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -69,14 +68,6 @@ def test_reviews_spread_out_and_a_miss_comes_back_soon(reviews):
         times.append(reviews.schedule("norms", share_right, times[-1]))
     first, second, third, after_a_miss = (times[i + 1] - times[i] for i in range(4))
     assert after_a_miss == timedelta(minutes=10) < timedelta(days=1) <= first < second < third
-
-
-def test_reviews_of_version_1_still_open(reviews):
-    with contextlib.closing(sqlite3.connect(reviews.path)) as database:
-        database.executescript((Path(__file__).parent / "reviews-1.sql").read_text("utf-8"))
-    assert set(reviews.due_dates()) == {"svm-table", "backprop-graph"}
-    assert reviews.schedule("svm-table", 1, NOW) > NOW + timedelta(hours=23)
-    assert len(stored(reviews)) == 3
 
 
 def test_what_is_due_comes_first_and_what_is_not_comes_last():

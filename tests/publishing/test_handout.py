@@ -3,7 +3,6 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -81,12 +80,6 @@ def test_one_command_installs_this_build_which_can_copy_itself(grade, course, an
     subprocess.run([installed], cwd=handout, env=quick_install, check=True)
     subprocess.run([installed, "export", "container"], cwd=tmp_path, env=quick_install, check=True)
     assert next((tmp_path / "container").glob("*.whl")).read_bytes() == next(handout.rglob("*.whl")).read_bytes()
-
-
-def test_a_handout_of_version_1_opens(results, write, answer, tmp_path):
-    shutil.copy(Path(__file__).parent / "practice-1.json", tmp_path / "practice.json")
-    found = results(write(answer.replace("margins**2", "margins")), "squared_hinge", "--course", tmp_path)
-    assert found["squared_hinge"]["mistakes"][0]["id"] == "hinge_not_squared"
 
 
 def test_pytest_shows_a_test_for_each_exercise(grade, course, answer, tmp_path):

@@ -7,9 +7,11 @@ import re
 import shutil
 import sqlite3
 import zipfile
+from datetime import datetime
 
 import pytest
 
+from grader.classroom import store
 from grader.practice import workspace
 from grader.practice.reviews import Reviews
 
@@ -55,6 +57,8 @@ def test_a_workspace_keeps_its_reviews(grade, released):
         assert database.execute("SELECT time, item, typed, status FROM answers").fetchall()[:-1] == answers
     now_due = {item: time.isoformat() for item, time in Reviews(workspace.find(here)).due_dates().items()}
     assert due.items() < now_due.items()
+    item, time = min(due.items())
+    assert Reviews(workspace.find(here)).schedule(item, 1, datetime.fromisoformat(time)).isoformat() > time
 
 
 def test_a_workspace_is_packed_again(grade, released):
@@ -107,6 +111,16 @@ def test_a_class_gets_the_same_marks(grade, released, folder, words):
     assert done.returncode == 0, done.stderr
     assert_rows_kept(released / folder / "gradebook.csv", before)
     assert not list((released / folder).rglob("*-edited-*"))
+
+
+def test_a_class_s_stored_results_open_whole(released):
+    results = store.ClassStore(released / "hw1")
+    with contextlib.closing(sqlite3.connect(results.path)) as database:
+        stored = dict(database.execute("SELECT key, report FROM results"))
+    assert len(stored) == 3
+    for report, text in zip(results.reports(stored), stored.values(), strict=True):
+        for now, then in zip(json.loads(store.dumps(report))["exercises"], json.loads(text)["exercises"], strict=True):
+            assert json.dumps({key: now[key] for key in then}) == json.dumps(then)  # As text, 10 is not 10.0.
 
 
 def test_a_class_is_graded_as_before_with_no_flags(grade, released):

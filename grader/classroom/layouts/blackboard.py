@@ -20,34 +20,34 @@ _WHO = re.compile(r"[^:：\n]*[:：] *([^\n]*?) *\(([^()\n]+)\) *\r?$", re.M)
 _FILE = re.compile(r"^\t[^:\n]+: *(.+?)\r?\n\t[^:\n]+: *(.+?)\r?$", re.M)
 
 
-def sort(entries: Sequence[SubmittedFile]) -> Download:
+def sort(files: Sequence[SubmittedFile]) -> Download:
     attempts: dict[tuple[str, datetime], list[tuple[SubmittedFile, str]]] = defaultdict(list)
     records: dict[tuple[str, datetime], str] = {}
     strays = {}
-    for entry in entries:
-        match = _NAME.fullmatch(entry.path)
+    for file in files:
+        match = _NAME.fullmatch(file.path)
         time = match and _time(match[2])
         if not match or not time:
-            strays[entry.path] = entry
+            strays[file.path] = file
         elif match[3]:
-            attempts[match[1], time].append((entry, match[3]))
+            attempts[match[1], time].append((file, match[3]))
         else:
             attempts.setdefault((match[1], time), [])
             with contextlib.suppress(InputError):
-                records[match[1], time] = decode(content(entry), entry.path)
+                records[match[1], time] = decode(content(file), file.path)
 
     senders = _senders({head for head, _when in attempts}, records)
     handins: dict[str, HandIn] = {}
     to_check = []
-    for (head, time), files in sorted(attempts.items(), key=lambda attempt: attempt[0][1], reverse=True):
+    for (head, time), saved_files in sorted(attempts.items(), key=lambda attempt: attempt[0][1], reverse=True):
         # The record has the names that the student gave, which Blackboard may have mangled.
         originals = {saved: original for original, saved in _FILE.findall(records.get((head, time), ""))}
-        files += [(strays.pop(saved), saved) for saved in originals if saved in strays]
+        saved_files += [(strays.pop(saved), saved) for saved in originals if saved in strays]
         if (sender := senders[head]).id in handins:
             message = _("The attempt of {time} was followed by a later one, and only that counts.")
             to_check.append(ReviewItem(sender.id, message.format(time=time)))
         else:
-            own = [entry._replace(path=originals.get(entry.path, name)) for entry, name in files]
+            own = [file._replace(path=originals.get(file.path, name)) for file, name in saved_files]
             handins[sender.id] = HandIn([sender], own, time=time.astimezone())
     return Download(list(handins.values()), list(strays.values()), to_check)
 

@@ -21,23 +21,23 @@ class _Upload(NamedTuple):
     sender: Sender
     is_late: bool
     file_id: str
-    entry: SubmittedFile
+    file: SubmittedFile
 
 
-def sort(entries: Sequence[SubmittedFile]) -> Download:
-    readings = {entry: list(_readings(entry)) for entry in entries}
+def sort(files: Sequence[SubmittedFile]) -> Download:
+    readings = {file: list(_readings(file)) for file in files}
     plain = [found[0] for found in readings.values() if len(found) == 1 and found[0].file_id]
     uploads: dict[Sender, list[_Upload]] = defaultdict(list)
     to_check = []
-    for entry, found in readings.items():
+    for file, found in readings.items():
         if found:
             upload = next((upload for upload in found if _is_plausible(upload, plain)), found[0])
             uploads[upload.sender].append(upload)
             if upload is not found[0]:
                 message = _("Its name can be read in two ways. It was taken to be from {name}, with the id {id}.")
-                to_check.append(ReviewItem(entry.path, message.format(name=upload.sender.name, id=upload.sender.id)))
-    if 2 * len({sender.id for sender in uploads}) <= len(uploads):  # as in ada_2026_10_hw.py: that is no id
-        return Download([], list(entries), [])
+                to_check.append(ReviewItem(file.path, message.format(name=upload.sender.name, id=upload.sender.id)))
+    if 2 * len({sender.id for sender in uploads}) <= len(uploads):  # They are no ids, as in ada_2026_10_hw.py.
+        return Download([], list(files), [])
     handins = [
         HandIn(
             [sender],
@@ -47,20 +47,20 @@ def sort(entries: Sequence[SubmittedFile]) -> Download:
         )
         for sender, own in uploads.items()
     ]
-    return Download(handins, [entry for entry, found in readings.items() if not found], to_check)
+    return Download(handins, [file for file, found in readings.items() if not found], to_check)
 
 
-def _readings(entry: SubmittedFile) -> Iterator[_Upload]:
-    """Several, if the student's name or the file's holds numbers too."""
-    top, slash, rest = entry.path.partition("/")
+def _readings(file: SubmittedFile) -> Iterator[_Upload]:
+    """Yields each way to read the name. There are several if the student's name or the file's holds numbers too."""
+    top, slash, rest = file.path.partition("/")
     if match := _ANONYMOUS.fullmatch(top):
         sender = Sender(match[2], "", "anonymous")
-        yield _Upload(sender, bool(match[1]), match[3] or "", entry._replace(path=match[4] + slash + rest))
+        yield _Upload(sender, bool(match[1]), match[3] or "", file._replace(path=match[4] + slash + rest))
         return
     for match in _IDS.finditer(top):
         name, count = re.subn(r"(^|_)(LATE|late)$", "", top[: match.start()])
         sender = Sender(match[1], name, "canvas")
-        yield _Upload(sender, bool(count), match[2] or "", entry._replace(path=match[3] + slash + rest))
+        yield _Upload(sender, bool(count), match[2] or "", file._replace(path=match[3] + slash + rest))
 
 
 def _is_plausible(upload: _Upload, plain: Sequence[_Upload]) -> bool:
@@ -75,18 +75,18 @@ def _is_plausible(upload: _Upload, plain: Sequence[_Upload]) -> bool:
 
 def _latest(uploads: Sequence[_Upload], to_check: list[ReviewItem]) -> list[SubmittedFile]:
     def age(upload: _Upload) -> tuple[int, int, str]:
-        return int(upload.file_id or 0), len(upload.entry.path), upload.entry.path
+        return int(upload.file_id or 0), len(upload.file.path), upload.file.path
 
     kept: dict[str, SubmittedFile] = {}
     for upload in sorted(uploads, key=age, reverse=True):
-        entry, name = upload.entry, _REPEAT.sub("", upload.entry.path)
+        file, name = upload.file, _REPEAT.sub("", upload.file.path)
         if name not in kept:
-            kept[name] = entry._replace(path=name)
-        elif entry.path not in kept and _are_parts(entry, kept[name]):
-            kept[entry.path] = entry
+            kept[name] = file._replace(path=name)
+        elif file.path not in kept and _are_parts(file, kept[name]):
+            kept[file.path] = file
         else:
             message = _("{file} was handed in again later, and only the later one counts.")
-            to_check.append(ReviewItem(f"{upload.sender.name} ({upload.sender.id})", message.format(file=entry.path)))
+            to_check.append(ReviewItem(f"{upload.sender.name} ({upload.sender.id})", message.format(file=file.path)))
     return list(kept.values())
 
 

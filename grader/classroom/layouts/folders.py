@@ -8,17 +8,17 @@ from grader.classroom.handins import Download, HandIn, Sender
 from grader.submissions.submitted_files import SubmittedFile, kind_of, without_ending
 
 
-def sort(entries: Sequence[SubmittedFile], chapter_files: Collection[str]) -> Download:
+def sort(files: Sequence[SubmittedFile], chapter_files: Collection[str]) -> Download:
     handins: dict[str, HandIn] = {}
     strays = []
-    for entry in entries:
-        name, slash, rest = entry.path.partition("/")
+    for file in files:
+        name, slash, rest = file.path.partition("/")
         if not slash:
-            if not kind_of(name) or name.removesuffix(".txt") in chapter_files:  # svm.py is nobody's name
-                strays.append(entry)
+            if not kind_of(name) or name.removesuffix(".txt") in chapter_files:  # svm.py is nobody's name.
+                strays.append(file)
                 continue
             name, rest = without_ending(name), name
-        handins.setdefault(name, HandIn([Sender(name, name)])).entries.append(entry._replace(path=rest))
+        handins.setdefault(name, HandIn([Sender(name, name)])).files.append(file._replace(path=rest))
     return Download(list(handins.values()), strays, [])
 
 
@@ -26,8 +26,8 @@ def is_a_class(
     folder: str, inside: Sequence[SubmittedFile], chapter_files: Collection[str], archive: str | None
 ) -> bool:
     """Tells whether the only folder of a source holds the students, rather than being the only student's."""
-    loose = [entry.path for entry in inside if "/" not in entry.path and kind_of(entry.path)]
-    others = {entry.path.partition("/")[0] for entry in inside if "/" in entry.path and kind_of(entry.path)}
+    loose = [file.path for file in inside if "/" not in file.path and kind_of(file.path)]
+    others = {file.path.partition("/")[0] for file in inside if "/" in file.path and kind_of(file.path)}
     if set(loose) & set(chapter_files):
         return False
     if archive is None:

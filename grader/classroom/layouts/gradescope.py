@@ -19,16 +19,16 @@ _MAX_METADATA_BYTES = 64 * 2**20
 _LONG_AGO = datetime.fromtimestamp(0, timezone.utc)
 
 
-def sort(entries: Sequence[SubmittedFile]) -> Download:
-    metadata = next((entry for entry in entries if entry.path == _METADATA), None)
+def sort(files: Sequence[SubmittedFile]) -> Download:
+    metadata = next((file for file in files if file.path == _METADATA), None)
     handins = _read(metadata) if metadata else {}
     strays = []
-    for entry in entries:
-        folder, _slash, rest = entry.path.partition("/")
+    for file in files:
+        folder, _slash, rest = file.path.partition("/")
         if folder in handins:
-            handins[folder].entries.append(entry._replace(path=rest or folder))
-        elif entry is not metadata:
-            strays.append(entry)
+            handins[folder].files.append(file._replace(path=rest or folder))
+        elif file is not metadata:
+            strays.append(file)
     seen: set[str] = set()
     to_check = []
     for folder, handin in sorted(handins.items(), key=lambda pair: (pair[1].time or _LONG_AGO, pair[0]), reverse=True):
@@ -40,15 +40,14 @@ def sort(entries: Sequence[SubmittedFile]) -> Download:
     return Download([handin for handin in handins.values() if handin.senders], strays, to_check)
 
 
-def _read(entry: SubmittedFile) -> dict[str, HandIn]:
+def _read(file: SubmittedFile) -> dict[str, HandIn]:
     try:
         # This loader gives only strings, lists and dicts. So it runs nothing, and ids keep their leading zeros.
-        document = yaml.load(content(entry, _MAX_METADATA_BYTES), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        handins = {
-            folder: HandIn(senders, time=_time(about.get(":created_at", "")))
-            for folder, about in document.items()
-            if (senders := [sender for one in about.get(":submitters") or () if (sender := _sender(one)).id])
-        }
+        document = yaml.load(content(file, _MAX_METADATA_BYTES), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        handins = {}
+        for folder, about in document.items():
+            if senders := [sender for sender in map(_sender, about.get(":submitters", [])) if sender.id]:
+                handins[folder] = HandIn(senders, time=_time(about.get(":created_at", "")))
     except (yaml.YAMLError, AttributeError, TypeError, RecursionError) as error:
         raise InputError(_("{file} is damaged. Export the submissions again.").format(file=_METADATA)) from error
     return handins

@@ -12,13 +12,13 @@ from grader.submissions.submitted_files import SubmittedFile
 _NAME = re.compile(r"([^/]*?)(?:_([0-9]+))?_assignsubmission_[a-z]+(?:_/|/|_)(.*)", re.S)
 
 
-def sort(entries: Sequence[SubmittedFile]) -> Download:
+def sort(files: Sequence[SubmittedFile]) -> Download:
     handins: dict[Sender, HandIn] = {}
     strays = []
-    for entry in entries:
-        if match := _NAME.fullmatch(entry.path):
+    for file in files:
+        if match := _NAME.fullmatch(file.path):
             sender = Sender(match[2] or match[1], match[1], "participant")
-            handins.setdefault(sender, HandIn([sender])).entries.append(entry._replace(path=match[3]))
+            handins.setdefault(sender, HandIn([sender])).files.append(file._replace(path=match[3]))
         else:
-            strays.append(entry)
+            strays.append(file)
     return Download(list(handins.values()), strays, [])

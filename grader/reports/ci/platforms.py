@@ -35,7 +35,7 @@ def gradescope(report: Report) -> str:
         {
             "score": report.score,
             "output": _overview(report),
-            "output_format": "text",  # the default would read a student's text as HTML
+            "output_format": "text",  # The default would read a student's text as HTML.
             "stdout_visibility": "hidden",
             "extra_data": {"isolation": report.isolation},
             "tests": tests,
@@ -79,7 +79,7 @@ def classroom50(report: Report) -> str:
 
 
 def prairielearn(report: Report) -> str:
-    if not any(result.fingerprint for result in report.exercises):  # no function was found, so spend no attempt
+    if not any(result.fingerprint for result in report.exercises):  # No function was found, so spend no attempt.
         return not_gradable(_overview(report))
     tests = [
         {

@@ -7,18 +7,18 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.classroom import layouts, source, work
+from grader.classroom import layouts, listing, work
 from grader.classroom.handins import HandIn, Sender
-from grader.classroom.store import Source, Store
+from grader.classroom.store import ClassStore, StoredSource
 from grader.classroom.work import Work
 from grader.errors import InputError
 from grader.language import _, listed
 
 
-class Intake:
+class ClassSources:
     """Holds the sources by their paths. The class has them only once they are put in the store."""
 
-    def __init__(self, store: Store, chapter_files: Collection[str]) -> None:
+    def __init__(self, store: ClassStore, chapter_files: Collection[str]) -> None:
         self._store, self._chapter_files = store, chapter_files
         self.sources = store.sources()
 
@@ -31,16 +31,16 @@ class Intake:
         name = str(path.resolve())
         given = dict(self.sources[name].given) if name in self.sources else {}
         given |= {flag: value for flag, value in (("layout", layout), ("encoding", encoding)) if value}
-        with source.opened(path, self._store.folder, given.get("encoding")) as entries:
+        with listing.opened(path, self._store.folder, given.get("encoding")) as files:
             archive = path.name if path.is_file() else None
-            found, download = layouts.sort(entries, given.get("layout"), self._chapter_files, archive)
-            files = [entry for entry in download.strays if entry.refusal or not entry.path.endswith("/")]
-            strays = [HandIn([Sender(entry.path, "", "unplaced")], [entry]) for entry in files]
+            found, download = layouts.sort(files, given.get("layout"), self._chapter_files, archive)
+            unplaced = [file for file in download.strays if file.refusal or not file.path.endswith("/")]
+            strays = [HandIn([Sender(file.path, "", "unplaced")], [file]) for file in unplaced]
             if not download.handins and not (strays and self.sources):
                 raise InputError(_("{path} holds nobody's work.").format(path=path))
             with self._store.keeping_files() as keep:
                 arrived = [one for handin in (*download.handins, *strays) for one in work.read(handin, name, keep)]
-        self.sources[name] = Source(found, given, download.to_check, _after(self.work, arrived, name))
+        self.sources[name] = StoredSource(found, given, download.to_check, _after(self.work, arrived, name))
 
     def forget(self, path: Path) -> None:
         """Takes out all that a source brought. It is named by its path, or by the last part of that."""

@@ -12,13 +12,13 @@ from grader.language import _
 from grader.submissions import archives, reading
 from grader.submissions.submitted_files import SubmittedFile, as_text, kind_of, on_disk, size_to_read
 
-MAX_ENTRIES = 200_000
+MAX_FILES = 200_000
 MAX_CODE_GB = 8
 
 
 @contextlib.contextmanager
 def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[SubmittedFile]]:
-    """An empty folder is an entry whose path ends in a slash."""
+    """An empty folder is listed as a file whose path ends in a slash."""
     with contextlib.ExitStack() as stack:
         try:
             found: Iterable[SubmittedFile]
@@ -29,25 +29,25 @@ def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[Su
             elif kind_of(source.name) in ("python", "notebook"):
                 found = [on_disk(source, as_text(source.name))]
             else:
-                file = stack.enter_context(source.open("rb"))
-                found = stack.enter_context(archives.members(file, str(source), encoding, names_matter=True))
-            entries = _checked(source, found)
+                stream = stack.enter_context(source.open("rb"))
+                found = stack.enter_context(archives.members(stream, str(source), encoding, names_matter=True))
+            files = _checked(source, found)
         except OSError as error:
             raise InputError(_("Cannot read {path}: {reason}.").format(path=source, reason=error.strerror)) from error
-        yield entries
+        yield files
 
 
 def _checked(source: Path, found: Iterable[SubmittedFile]) -> list[SubmittedFile]:
-    entries, size = [], 0
-    for entry in found:
-        entries.append(entry)
-        size += size_to_read(entry)
-        if len(entries) > MAX_ENTRIES or size > MAX_CODE_GB * 2**30:
+    files, size = [], 0
+    for file in found:
+        files.append(file)
+        size += size_to_read(file)
+        if len(files) > MAX_FILES or size > MAX_CODE_GB * 2**30:
             message = _(
                 "{path} is past the limit of {entries:,} files, or {size} GB of code, notebooks and zips. Split it."
             )
-            raise InputError(message.format(path=source, entries=MAX_ENTRIES, size=MAX_CODE_GB))
-    return sorted(entries, key=lambda entry: entry.path)
+            raise InputError(message.format(path=source, entries=MAX_FILES, size=MAX_CODE_GB))
+    return sorted(files, key=lambda file: file.path)
 
 
 def _in_folder(source: Path, output: Path) -> Iterator[SubmittedFile]:
@@ -55,15 +55,15 @@ def _in_folder(source: Path, output: Path) -> Iterator[SubmittedFile]:
         return as_text(path.relative_to(source).as_posix())
 
     errors: list[OSError] = []
-    for parent, folders, files in reading.walk(source, errors.append):
+    for parent, folders, names in reading.walk(source, errors.append):
         if parent.resolve() == output:
             folders.clear()
             continue
-        if len(files) > reading.MAX_ENTRIES:  # One student's data set must not stop the class.
-            files = list(filter(kind_of, files))
-        if not folders and not files and parent != source:
+        if len(names) > reading.MAX_FILES:  # One student's data set must not stop the class.
+            names = list(filter(kind_of, names))
+        if not folders and not names and parent != source:
             yield SubmittedFile(name_of(parent) + "/", 0, io.BytesIO)
-        for path in (parent / name for name in (*folders, *files)):
+        for path in (parent / name for name in (*folders, *names)):
             if path.is_symlink():
                 name = name_of(path)
                 yield SubmittedFile(f"{name}/" if path.is_dir() else name, 0, io.BytesIO, archives.is_a_link(name))
