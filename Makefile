@@ -1,14 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
+TORCH ?= torch==2.13.0
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint audit benchmark fuzz translations
+.PHONY: demo test test-torch lint audit benchmark fuzz translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n 2
+
+test-torch: $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'
+	$(BIN)/pytest -q tests/packages/slow_torch.py
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
@@ -26,9 +24,9 @@ def own_files() -> dict[str, Path]:
     return {name: files[name] for name in sorted(files) if not _NOT_SHIPPED.search(name)}
 
 
-def distributions_by_package() -> Mapping[str, list[str]]:
-    if sys.version_info >= (3, 11):
-        from importlib.metadata import packages_distributions
-    else:  # 3.10's own misses every package that setuptools did not build
-        from importlib_metadata import packages_distributions
-    return packages_distributions()
+def own_answers() -> list[Path]:
+    """Returns the folders that hold the answers of the built-in courses."""
+    names = ["reference", "grader/courses"]
+    if (_ROOT / "pyproject.toml").is_file():  # An install has these two inside grader/courses.
+        names += ["solutions", "right_answers"]
+    return [_ROOT / name for name in names if (_ROOT / name).is_dir()]

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from importlib import metadata, util
+from pathlib import Path
 from typing import Any
 
 from grader.authoring import Chapter, Course
 from grader.authoring._course import Policy
 from grader.catalog.given_files import given_by
 from grader.catalog.selection import BUILT_IN, built_in, select
-from grader.catalog.sources import CourseSource
+from grader.catalog.sources import CODE, CourseSource
 from grader.errors import InputError
-from grader.installation import distributions_by_package
+from grader.installation import own_answers
 from grader.language import _, listed
 from grader.records import FEEDBACK_LEVELS
+from grader.sandbox.packages import Packages, resolve
 from grader.storage import toml
 from grader.storage.disk import check_version
 from grader.text import did_you_mean
@@ -33,7 +33,6 @@ _KEYS = {
     "packages": list,
     "feedback": str,
 }
-_ALWAYS_THERE = ("numpy", "scipy")
 
 
 class _Wrong(Exception):
@@ -49,10 +48,12 @@ def apply(source: CourseSource) -> Course:
     try:
         course = _picked(_joined(own, settings.get("base")), settings.get("exercises"))
         name = settings.get("name") or (own or course).name
-        packages = _with_dependencies(_packages(settings.get("packages", course.packages)))
+        packages = _packages(source, course)
         given = given_by(source, course).files
         return replace(course, name=name, packages=packages, policy=_policy(course, settings), given=given)
     except _Wrong as wrong:
+        if wrong.key == "packages" and "packages" not in settings:
+            path = path.with_name(CODE)
         message = _("In {path}, {key}: {cause}")
         raise InputError(message.format(path=path, key=wrong.key, cause=wrong.cause)) from None
 
@@ -123,31 +124,23 @@ def _one_of(key: str, value: str, choices: Sequence[str]) -> str:
     return value
 
 
-def _packages(names: Sequence[Any]) -> Sequence[str]:
-    for name in names:
-        if name in ("grader", "reference"):
-            raise _Wrong("packages", _("{name} holds the answers.").format(name=name))
-        if not isinstance(name, str) or not name.isidentifier() or util.find_spec(name) is None:
-            cause = _("{name} is not installed. Give each package by the name that is imported, such as sklearn.")
-            raise _Wrong("packages", cause.format(name=name))
-    return names
+def _packages(source: CourseSource, course: Course) -> list[str]:
+    names = source.settings.get("packages", course.packages)
+    try:
+        if isinstance(names, str) or not all(isinstance(name, str) and name.strip(".") for name in names):
+            raise InputError(_('give a list of names, such as ["pandas"].'))
+        for name in names:
+            if _holds_answers(resolve([name]), source):
+                raise InputError(_("{name} holds the answers.").format(name=name))
+    except InputError as error:
+        raise _Wrong("packages", str(error)) from None
+    return list(names)
 
 
-def _with_dependencies(packages: Sequence[str]) -> list[str]:
-    """A package is of no use to students unless what it imports can be read too."""
-    found = list(packages)
-    providers = {} if set(found) <= set(_ALWAYS_THERE) else distributions_by_package()
-    for package in found:  # it grows
-        needs = [need for name in providers.get(package, ()) for need in metadata.requires(name) or ()]
-        needed = {_canonical(need) for need in needs if "extra" not in need.partition(";")[2]}
-        found += [
-            name
-            for name, distributions in providers.items()
-            if name not in found and name.isidentifier() and needed & set(map(_canonical, distributions))
-            if name != "__pycache__" and util.find_spec(name)
-        ]
-    return found
-
-
-def _canonical(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+def _holds_answers(packages: Packages, source: CourseSource) -> bool:
+    folder = source.folder.resolve()
+    answers = [folder / "solutions", folder / "right_answers", source.path.resolve().with_name(CODE), *own_answers()]
+    # Python takes any folder of the course for a namespace package.
+    answers += [folder / name for name, location in packages.modules.items() if location.file is None]
+    readable = [Path(path).resolve() for path in packages.readable]
+    return any(answer.is_relative_to(path) for answer in answers for path in readable)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from grader.authoring import Exercise
 from grader.grading.cases import Case
 from grader.grading.compare import Flaw, Parts, flaw, parts_of
+from grader.sandbox import early_imports
 from grader.sandbox.host import Worker
 from grader.sandbox.messages import Call, CallResult, Job, Run, Stop
 from grader.sandbox.processes import Sandbox
@@ -38,14 +39,18 @@ class WorkerSlot:
         self._sandbox = sandbox
         self._given = given
         self._worker: Worker | None = None
+        self._imported: set[str] = set()
 
     @property
     def is_used(self) -> bool:
         return self._worker is not None and self._worker.alive
 
     def run(self, job: Job, seconds: float) -> Run:
-        if self._worker is None or not self._worker.alive:
-            self._worker = Worker(self._sandbox)
+        modules = early_imports.named_in(job.code, self._sandbox.packages)
+        if self._worker is None or not self._worker.alive or not modules <= self._imported:
+            self.reset()
+            self._worker, self._imported = Worker(self._sandbox), self._imported | modules
+            early_imports.load(self._worker, self._sandbox.packages, self._imported)
             self._worker.give(self._given)
         return self._worker.run(job, seconds)
 

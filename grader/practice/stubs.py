@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import re
 import textwrap
@@ -9,11 +10,13 @@ import textwrap
 from grader.authoring import Course
 from grader.catalog.selection import BUILT_IN
 from grader.language import _
+from grader.sandbox.packages import ALWAYS_INSTALLED, imported_names
 from grader.storage.disk import read_bytes
 from grader.submissions.source import from_python
 from grader.submissions.statements import ParsedFile
 
 MAX_FILE_MB = 200
+_LEADING_COMMENTS = re.compile(r"\A\ufeff?(?:#.*\n)*")
 _DOCSTRING = re.compile(r'^( *)"""(.+?)"""', re.M | re.S)
 
 
@@ -25,8 +28,15 @@ def stubs_of(course: Course) -> dict[str, bytes]:
             lines, span = stub.splitlines(keepends=True), lines_of(name, chapter.file, stub)
             before, after = b"".join(lines[: span.start]), b"".join(lines[span.stop :]).lstrip(b"\r\n")
             stub = before + after if after else before.rstrip() + b"\n"
-        stubs[chapter.file] = _translated(stub)
+        with contextlib.suppress(UnicodeDecodeError):  # A stub in another encoding stays as it is.
+            stub = _with_packages(_translated(stub.decode()), course).encode()
+        stubs[chapter.file] = stub
     return stubs
+
+
+def packages_sentence(course: Course) -> str:
+    names = ", ".join(imported_names(course.packages))
+    return _("You may import the standard library and: {packages}").format(packages=names)
 
 
 def given_to_students(course_name: str, course: Course) -> tuple[dict[str, bytes], list[str]]:
@@ -61,17 +71,21 @@ def docstrings(text: str) -> list[str]:
     return [inspect.cleandoc(match[2]) for match in _DOCSTRING.finditer(text)]
 
 
-def _translated(stub: bytes) -> bytes:
+def _with_packages(stub: str, course: Course) -> str:
+    """Adds a comment on what may be imported, unless that is the usual or the stub names it all."""
+    if all(name in ALWAYS_INSTALLED or re.search(rf"\b{name}\b", stub) for name in imported_names(course.packages)):
+        return stub
+    line = "# " + packages_sentence(course) + ("\r\n" if "\r\n" in stub else "\n")
+    return _LEADING_COMMENTS.sub(lambda comments: comments[0] + line, stub)
+
+
+def _translated(stub: str) -> str:
     def docstring(match: re.Match[str]) -> str:
         words = _(inspect.cleandoc(match[2]))
         ending = "\n" if "\n" in words else ""
         return textwrap.indent(f'"""{words}{ending}"""', match[1])
 
-    try:
-        text = stub.decode()
-    except UnicodeDecodeError:  # A translation is UTF-8, and would spoil a file in another encoding.
+    if all(_(words) == words for words in docstrings(stub)):  # An instructor's own stubs stay byte for byte.
         return stub
-    if all(_(words) == words for words in docstrings(text)):  # An instructor's own stubs stay byte for byte.
-        return stub
-    text = _DOCSTRING.sub(docstring, text)
-    return text.replace("# replace this line with your code", "# " + _("replace this line with your code")).encode()
+    text = _DOCSTRING.sub(docstring, stub)
+    return text.replace("# replace this line with your code", "# " + _("replace this line with your code"))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from grader.authoring import Course
-from grader.practice.stubs import stubs_of
+from grader.practice.stubs import packages_sentence, stubs_of
 from grader.practice.workspace import MARKER, STATE, marker
 from grader.publishing import packing, wheel
 from grader.publishing.rendering import render
@@ -26,7 +26,13 @@ def make(name: str, course: Course) -> Handout:
     given = {file.removeprefix(exercises): data for file, data in packed.files.items() if file.startswith(exercises)}
     files = {**stubs, **given}
     installer = _free_name("install.py", files)
-    ours = render("handout", course=course, requirements=packed.requirements, installer=installer)
+    ours = render(
+        "handout",
+        course=course,
+        requirements=packed.requirements,
+        installer=installer,
+        packages=packages_sentence(course),
+    )
     files |= {_free_name(file, files): data for file, data in ours.items()}
     state = {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
     state[MARKER] = marker(f"{STATE}/{packed.place}" if packed.files else name)

@@ -5,31 +5,37 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterable, Iterator
-from importlib.util import find_spec
 from pathlib import Path
+
+from packaging.utils import canonicalize_name
 
 from grader.authoring import Course
 from grader.catalog.importing import is_installed
 from grader.errors import InputError
-from grader.installation import distributions_by_package
 from grader.language import _
+from grader.sandbox import distributions
+from grader.sandbox.packages import ALWAYS_INSTALLED, locate
 
-_ALWAYS_THERE = {"numpy", "scipy", "grader", "reference", *sys.stdlib_module_names}
+_ALWAYS_THERE = {*ALWAYS_INSTALLED, "grader", "reference", *sys.stdlib_module_names}
 
 
 def of_students(course: Course) -> set[str]:
-    """Returns the distributions of the packages that students may import."""
-    packages = set(course.packages) - _ALWAYS_THERE
-    for name in sorted(name for name in packages if not _is_from_pip(name)):
-        message = _("pip could not install {name} elsewhere. Take it out of `packages`, and put it in exercises/.")
-        raise InputError(message.format(name=name))
-    return _distributions(packages)
+    """Returns the requirements for the packages that students may import. pip adds what those need."""
+    requirements = set()
+    for name in sorted(set(course.packages) - _ALWAYS_THERE):
+        package = distributions.find(name)
+        if not all(map(_is_from_pip, package.modules)):
+            message = _("pip could not install {name} elsewhere. Take it out of `packages`, and put it in exercises/.")
+            raise InputError(message.format(name=name))
+        requirements |= set(map(str, package.requirements))
+    return requirements
 
 
 def of_code(files: Iterable[Path]) -> set[str]:
     """Returns the distributions that the course's own code imports."""
-    packages = {name for file in files if file.suffix == ".py" for name in _imports(file)} - _ALWAYS_THERE
-    return _distributions(set(filter(_is_from_pip, packages)))
+    modules = {name for file in files if file.suffix == ".py" for name in _imports(file)} - _ALWAYS_THERE
+    providers = [name for module in filter(_is_from_pip, modules) for name in distributions.providers_of(module)]
+    return set(map(canonicalize_name, providers))
 
 
 def _imports(file: Path) -> Iterator[str]:
@@ -44,12 +50,5 @@ def _imports(file: Path) -> Iterator[str]:
             yield node.module.partition(".")[0]
 
 
-def _is_from_pip(package: str) -> bool:
-    spec = find_spec(package) if package != "__main__" else None
-    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
-    return any(place and is_installed(place) for place in places)
-
-
-def _distributions(packages: set[str]) -> set[str]:
-    providers = distributions_by_package() if packages else {}
-    return {distribution for name in packages for distribution in providers.get(name, ())}
+def _is_from_pip(module: str) -> bool:
+    return any(is_installed(path) for location in locate(module).values() for path in location.paths)

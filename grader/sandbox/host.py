@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.errors import GraderFault
 from grader.language import _
-from grader.sandbox import clock, limits, wire
+from grader.sandbox import clock, limits, scratch, wire
 from grader.sandbox.messages import (
     CallResult,
     Frame,
@@ -38,7 +38,7 @@ class Worker:
     def __init__(self, sandbox: Sandbox, is_guarded: bool = True) -> None:
         self._process = sandbox.start(is_guarded)
         self._exit_code: int | None = None
-        self._given_sizes: list[int] = []
+        self._given_sizes: list[float] = []
         try:
             wire.read(self._process.replies)  # sent once it is confined, and before any student code runs
         except (EOFError, wire.Garbled) as error:
@@ -58,7 +58,7 @@ class Worker:
             for part in (Path(name), *Path(name).parents[:-1]):  # The worker may be another user.
                 Path(self._process.scratch, part).chmod(0o755)
         if files:
-            self._given_sizes = [entry.stat().st_size for entry in Path(self._process.scratch).iterdir()]
+            self._given_sizes = list(scratch.sizes(self._process.scratch))
 
     def run(self, job: Job, seconds: float) -> Run:
         """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
@@ -147,10 +147,7 @@ class Worker:
             limits.SCRATCH_FILES + len(self._given_sizes),
             limits.SCRATCH_BYTES + sum(self._given_sizes),
         )
-        sizes = []
-        with contextlib.suppress(OSError), os.scandir(self._process.scratch) as entries:
-            for entry in islice(entries, max_files + 1):
-                sizes.append(entry.stat(follow_symlinks=False).st_size)
+        sizes = list(islice(scratch.sizes(self._process.scratch), max_files + 1))
         return len(sizes) > max_files or sum(sizes) > max_bytes
 
 

@@ -1,6 +1,7 @@
 """What a worker may use. docs/security.md states these for users."""
 
 SECONDS = 5.0
+IMPORT_SECONDS = 120  # This is for importing the course's packages, before any student code runs.
 MEMORY_MB = 1024
 FILE_BYTES = 16 * 2**20
 SCRATCH_BYTES = 64 * 2**20

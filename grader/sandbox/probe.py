@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.errors import GraderFault
+from grader.installation import own_answers
 from grader.language import _
 from grader.sandbox.host import Worker
 from grader.sandbox.messages import Call, Code, Job, Module, Statement
 from grader.sandbox.processes import Sandbox
 
-_ROOT = Path(__file__).parents[2]
 _TRIAL = Path(__file__).parent / "inside" / "reach.py"
 _BATCH = 1_000
 _SECONDS = 60
@@ -29,7 +29,7 @@ def exposed(sandbox: Sandbox, paths: Iterable[Path]) -> list[Path]:
     if sandbox.settled_level() == "sandbox":
         return []
     seen: set[str] = set()
-    trials = [trial for path in (*paths, *_own_answers()) for trial in _trials(path, seen)]
+    trials = [trial for path in (*paths, *own_answers()) for trial in _trials(path, seen)]
     source = Module(_TRIAL.name, [Statement(1, _TRIAL.read_text(encoding="utf-8"), frozenset())])
     code = Code({"reach": source}, frozenset(), "reach", "within_reach", is_legacy=False)
     found = []
@@ -48,13 +48,6 @@ def outermost_folders(paths: Iterable[Path]) -> list[Path]:
     """Returns the first few folders to close, in order to hide all of these paths."""
     folders = dict.fromkeys(Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths)
     return [folder for folder in folders if not any(parent in folders for parent in folder.parents)][:_MAX_FOLDERS]
-
-
-def _own_answers() -> list[Path]:
-    names = ["reference", "grader/courses"]
-    if (_ROOT / "pyproject.toml").is_file():  # An install has these two inside grader/courses.
-        names += ["solutions", "right_answers"]
-    return [_ROOT / name for name in names if (_ROOT / name).is_dir()]
 
 
 def _trials(path: Path, seen: set[str]) -> Iterator[tuple[Path, str, int]]:

@@ -7,20 +7,19 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import signal
 import socket
 import struct
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from importlib.util import find_spec
+from collections.abc import Callable, Sequence
 from typing import IO, Literal, NamedTuple
 
 from grader.errors import GraderFault
-from grader.language import _, listed
-from grader.sandbox import limits
+from grader.language import _
+from grader.sandbox import limits, scratch
+from grader.sandbox.packages import ALWAYS_INSTALLED, Packages, locate, resolve
 
 Level = Literal["sandbox", "process"]
 
@@ -32,8 +31,22 @@ gc.disable()
 library = sys.path[:]
 sys.path += {folders!r}
 from grader.sandbox.inside.{module} import main
+from grader.sandbox.packages import Location, Packages
 main(library, {packages!r}, {private!r}, {memory_mb}, **{options!r})
 """
+# The time of all threads counts, and idle ones spin. So each library gets one thread, on any machine.
+_SETTINGS = {
+    "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's n_jobs then starts no process.
+    "LOKY_MAX_CPU_COUNT": "1",
+    "MALLOC_ARENA_MAX": "1",
+    "MKL_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "POLARS_MAX_THREADS": "1",
+    "USER": "student",  # getpass would otherwise read the list of users.
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
 
 
 class Process(NamedTuple):
@@ -45,18 +58,17 @@ class Process(NamedTuple):
 
 
 class _Setup(NamedTuple):
-    packages: tuple[str, ...] = ("numpy", "scipy")  # the built-in courses', so that theirs can start early
+    packages: Packages
     memory_mb: int = limits.MEMORY_MB
 
     def command(self, module: str, needs: Sequence[str] = (), **options: bool) -> list[str]:
         # Not the host's own sys.path: that may hold the student's folder.
-        folders = list(dict.fromkeys(_installed(["grader", "numpy", *needs]).values()))
-        packages = _installed(self.packages)
-        private = [*folders, *packages.values(), *_installed(["reference"]).values()]
+        folders = _homes("grader", "numpy", *needs)
+        private = [*folders, *self.packages.homes, *_homes("reference")]
         bootstrap = _BOOTSTRAP.format(
             folders=folders,
             module=module,
-            packages=packages,
+            packages=self.packages,
             private=private,
             memory_mb=self.memory_mb,
             options=options,
@@ -72,14 +84,15 @@ class Sandbox:
 
     def __init__(self, level: Level = "sandbox") -> None:
         self.level: Level = level if sys.platform == "linux" else "process"
-        self._setup = _Setup()
+        self._setup = _Setup(resolve(ALWAYS_INSTALLED))  # The built-in courses can start at once with this.
         self._template = self._setup.template() if self.level == "sandbox" else None
 
+    @property
+    def packages(self) -> Packages:
+        return self._setup.packages
+
     def allow(self, packages: Sequence[str], memory_mb: int) -> None:
-        setup = _Setup(tuple(dict.fromkeys(["numpy", *packages])), memory_mb)
-        if absent := set(setup.packages) - set(_installed(setup.packages)):
-            message = _("The course allows {packages}, which is not installed. Right answers might fail without it.")
-            raise GraderFault(message.format(packages=listed(sorted(absent))))
+        setup = _Setup(resolve(packages), memory_mb)
         if setup != self._setup:
             self.close()
             self._setup = setup
@@ -112,13 +125,13 @@ class Sandbox:
         self.close()
 
     def _spawn(self, is_guarded: bool) -> Process:
-        scratch = tempfile.mkdtemp(prefix="gradlings-")
+        folder = tempfile.mkdtemp(prefix="gradlings-")
         child = subprocess.Popen(
             self._setup.command("standalone", is_guarded=is_guarded),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            cwd=scratch,
+            cwd=folder,
             env=_environment(),
             start_new_session=True,
         )
@@ -129,12 +142,11 @@ class Sandbox:
                     os.killpg(child.pid, signal.SIGKILL)  # with anything that it started
             child.kill()
             code = child.wait()
-            with contextlib.suppress(RecursionError):
-                shutil.rmtree(scratch, ignore_errors=True)
+            scratch.remove(folder)
             return code
 
         assert child.stdin and child.stdout
-        return Process(child.pid, child.stdin, child.stdout, scratch, end)
+        return Process(child.pid, child.stdin, child.stdout, folder, end)
 
 
 class _Template:
@@ -171,8 +183,8 @@ class _Template:
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        scratch = os.path.join(self._root or "", str(pid))
-        return Process(pid, open(requests, "wb"), open(replies, "rb"), scratch, lambda: self._end(pid))
+        folder = os.path.join(self._root or "", str(pid))
+        return Process(pid, open(requests, "wb"), open(replies, "rb"), folder, lambda: self._end(pid))
 
     def _end(self, pid: int) -> int:
         try:
@@ -191,20 +203,12 @@ class _Template:
         self._process.wait()
 
 
-def _installed(packages: Iterable[str]) -> dict[str, str]:
-    """The folder that each package is in, found without importing it."""
-    folders = {}
-    for name in packages:
-        spec = find_spec(name)
-        if spec and spec.origin:
-            path = os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin
-            folders[name] = os.path.dirname(path)
-    return folders
+def _homes(*names: str) -> list[str]:
+    """Returns the folders that these packages are installed in."""
+    return Packages({module: place for name in names for module, place in locate(name).items()}, [], []).homes
 
 
 def _environment() -> dict[str, str]:
-    """What Python needs in order to start, and none of the host's secrets."""
+    """Returns what Python and the packages need in order to start, and none of the host's secrets."""
     kept = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    thread_counts = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-    one_thread = dict.fromkeys(thread_counts, "1")
-    return kept | one_thread | {"MALLOC_ARENA_MAX": "1", "TMPDIR": tempfile.gettempdir()}
+    return kept | _SETTINGS | {"TMPDIR": tempfile.gettempdir()}

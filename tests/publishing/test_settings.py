@@ -77,7 +77,7 @@ def test_the_class_report_has_the_mistakes_that_students_are_not_shown(grade, co
         ('feedback = "ful"', "feedback: .* Did you mean full"),
         ('base = "cs213n"', "base: "),
         ('packages = ["reference"]', "packages: reference holds"),
-        ('packages = ["scikit-learn"]', "packages: "),
+        ('packages = ["scikit-lean"]', "course.toml, packages: scikit-lean is not installed"),
         ("format = 2", "newer gradlings"),
         ("timeout =", "not valid TOML"),
     ],

@@ -37,8 +37,11 @@ def test_ordinary_code_has_what_it_needs(attempt):
         np.random.default_rng().normal(size=3)
         with tempfile.TemporaryFile() as file:
             file.write(b"scratch")
-        np.save("W.npy", W)
-        W = np.load("W.npy")
+        with tempfile.TemporaryDirectory() as folder:
+            os.makedirs(os.path.join(folder, "a", "b"))
+            np.save("W.npy", W)
+            os.rename("W.npy", os.path.join(folder, "a", "W.npy"))
+            W = np.load(os.path.join(folder, "a", "W.npy"))
         with concurrent.futures.ThreadPoolExecutor(2) as pool:
             assert list(pool.map(abs, [-1, -2])) == [1, 2]
     """)
@@ -66,6 +69,27 @@ def test_cannot_read_or_list_other_files(attempt, tmp_path):
     assert attempt("import classmate").summary.startswith("ModuleNotFoundError")
 
 
+def test_cannot_read_about_other_processes_or_hide_a_folder(attempt):
+    for path in ("/proc/self/environ", f"/proc/{os.getpid()}/maps", f"/proc/{os.getpid()}/cmdline"):
+        assert_refused(attempt(f"open({path!r})"))
+    assert_refused(attempt("os.mkdir('unlistable', 0o300)"))
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "os.mkdir('a')\nfor name in 'abcde': open('a/' + name, 'wb').truncate(2**24)",
+        "for _ in range(3000): os.mkdir('a'); os.chdir('a')",
+        "for _ in range(30): os.mkdir('a' * 200); os.chdir('a' * 200)",
+    ],
+)
+def test_subfolders_count_towards_the_scratch_limit_and_are_removed(attempt, sandbox, statements):
+    assert "scratch folder" in attempt(f"{statements}\nimport time; time.sleep(4)").summary
+    other = sandbox.start()
+    other.end()
+    assert os.listdir(os.path.dirname(other.scratch)) == []
+
+
 def test_cannot_read_another_workers_scratch_folder(attempt, sandbox):
     other = sandbox.start()
     try:
@@ -81,6 +105,7 @@ def test_cannot_read_another_workers_scratch_folder(attempt, sandbox):
     [
         "open(path, 'a').write('more')",
         "open(path + '.new', 'w')",
+        "os.mkdir(path + '.new')",
         "os.remove(path)",
         "os.rename(path, 'stolen')",
         "os.link(path, 'stolen')",

@@ -84,6 +84,6 @@ def test_the_way_through_an_open_folder_counts(public, monkeypatch):
 def test_our_own_answers_are_always_tried(public, monkeypatch):
     answers = [make(public / name / "svm.py", 0o644, 0o755) for name in ("reference", "grader/courses", "solutions")]
     (public / "pyproject.toml").touch()
-    monkeypatch.setattr("grader.sandbox.probe._ROOT", public)
+    monkeypatch.setattr("grader.installation._ROOT", public)
     with Sandbox("process") as sandbox:
         assert set(answers) <= set(exposed(sandbox, []))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from py_landlock import AccessFs
@@ -19,55 +19,59 @@ from py_landlock.landlock_sys import (
 )
 from py_landlock.prctl import set_no_new_privs
 
+from grader.sandbox.inside.imports import OWN_LIBRARIES, SYSTEM_FILES
+from grader.sandbox.packages import Packages
+
 _READ = AccessFs.READ_FILE | AccessFs.READ_DIR
-# Plain files only: a flat folder is quick to measure and to remove.
-_SCRATCH = _READ | AccessFs.WRITE_FILE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE | AccessFs.TRUNCATE
+_READ_AND_MOVE = AccessFs.READ_FILE | AccessFs.REFER
 _ON_FILES = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+_ON_FOLDERS = AccessFs.READ_DIR | AccessFs.MAKE_DIR | AccessFs.REMOVE_DIR | AccessFs.REFER
+_SCRATCH = _ON_FILES | _ON_FOLDERS | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
 
 
 class FileRules:
-    """Two layers, and access needs both.
+    """The rules are in two layers, and access needs both.
 
     The first cuts other packages out of the readable folders. That takes hundreds of rules, so the template
-    builds it once. The second, a handful of rules for each worker, keeps it to its own scratch folder.
+    builds it once. The second, a handful of rules for each worker, keeps it to its own scratch folder and its
+    own file in /proc.
     """
 
-    def __init__(
-        self, standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str], root: str
-    ) -> None:
+    def __init__(self, standard_library: Sequence[str], packages: Packages, private: Sequence[str], root: str) -> None:
         abi = get_abi_version()
         private = [*private, *(os.path.join(folder, "site-packages") for folder in standard_library)]
         private = [os.path.realpath(path) for path in private]
         system = {os.path.realpath(path) for path in (*standard_library, *_library_folders())}
-        installed = [os.path.realpath(folder) for folder in packages.values()]
+        installed = [os.path.realpath(folder) for folder in packages.homes]
         system = {folder for folder in system if not any(_inside(folder, path) for path in installed)}
-        allowed = [
-            os.path.join(folder, name + suffix) for name, folder in packages.items() for suffix in ("", ".libs", ".py")
-        ]
-        allowed += ["/etc/ld.so.cache", "/dev/urandom"]
+        allowed = [path for path in (*packages.readable, *SYSTEM_FILES) if os.path.exists(path)]
         outermost = [folder for folder in system if not any(_inside(folder, other) for other in system - {folder})]
         parts = [part for folder in outermost for part in _around(folder, private)]
-        self.shared = create_ruleset(RulesetAttr(AccessFs.READ_FILE, 0, 0))
-        for path in (*parts, *allowed, root, os.devnull):
+        supported = get_supported_fs(abi)
+        # A layer that does not grant REFER forbids all moves between folders.
+        self.shared = create_ruleset(RulesetAttr(_READ_AND_MOVE & supported, 0, 0))
+        for path in (*parts, *allowed, root, os.devnull, "/proc"):
             with contextlib.suppress(FileNotFoundError):
-                rule = _rule(path, AccessFs.READ_FILE)
+                rule = _rule(path, _READ_AND_MOVE & supported if path == root else AccessFs.READ_FILE)
                 add_rule(self.shared, rule)
                 os.close(rule.parent_fd)
 
-        # Opened here once. A worker closes them, with all else, before student code runs.
-        supported = get_supported_fs(abi)
+        # These are opened here once. A worker closes them, with all else, before student code runs.
         self.handled = RulesetAttr(supported, get_supported_net(abi), get_supported_scope(abi))
         self.scratch_access = _SCRATCH & supported
         self.own = [_rule(path, _READ) for path in (*outermost, *allowed) if os.path.exists(path)]
         self.own.append(_rule(os.devnull, self.scratch_access))
 
-    def enforce(self, scratch: str) -> None:
+    def enforce(self, scratch: str) -> int:
+        """Returns a descriptor that has to stay open, since /proc forgets the rule for a file that nobody holds."""
+        libraries = _rule(OWN_LIBRARIES, AccessFs.READ_FILE)
         own = create_ruleset(self.handled)
-        for rule in (*self.own, _rule(scratch, self.scratch_access)):
+        for rule in (*self.own, libraries, _rule(scratch, self.scratch_access)):
             add_rule(own, rule)
         set_no_new_privs()
-        for ruleset in (own, self.shared):  # the large one last, or it would be copied twice
+        for ruleset in (own, self.shared):  # The large one goes last, or it would be copied twice.
             restrict_self(ruleset, None)
+        return int(libraries.parent_fd)
 
 
 def _rule(path: str, access: AccessFs) -> Any:
@@ -76,7 +80,7 @@ def _rule(path: str, access: AccessFs) -> Any:
 
 
 def _library_folders() -> set[str]:
-    """Where this system keeps shared libraries, which parts of the standard library load late."""
+    """Returns where this system keeps shared libraries, which parts of the standard library load late."""
     with open("/proc/self/maps") as maps:
         mapped = {line.split(maxsplit=5)[-1].strip() for line in maps}
     return {os.path.dirname(path) for path in mapped if path.startswith("/") and ".so" in os.path.basename(path)}
@@ -87,7 +91,7 @@ def _inside(path: str, folder: str) -> bool:
 
 
 def _around(folder: str, private: Sequence[str]) -> Iterator[str]:
-    """The fewest paths that cover the folder and none of the private ones."""
+    """Yields the fewest paths that cover the folder and none of the private ones."""
     if folder in private or os.path.islink(folder) or not os.path.exists(folder):
         return
     within = [path for path in private if _inside(path, folder)]

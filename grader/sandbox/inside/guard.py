@@ -8,17 +8,19 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-_NOTHING, _LIST, _READ, _WRITE = range(4)
+from grader.sandbox.inside.imports import OWN_LIBRARIES, SYSTEM_FILES
+from grader.sandbox.packages import Packages
+
+_NOTHING, _READ, _WRITE = range(3)
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_SYSTEM_FILES = ("/dev/urandom", "/System/Library/CoreServices/SystemVersion.plist")  # `platform` reads the second.
 
 # By audit event: the access that it needs, and how many of its first arguments are paths.
 _ON_PATHS = {
     "open": (_READ, 1),
-    **dict.fromkeys(("os.listdir", "os.scandir"), (_LIST, 1)),
+    **dict.fromkeys(("os.listdir", "os.scandir"), (_READ, 1)),
     **dict.fromkeys(("os.chmod", "os.chown", "os.mkdir", "os.remove", "os.rmdir"), (_WRITE, 1)),
     **dict.fromkeys(("os.truncate", "os.utime"), (_WRITE, 1)),
     **dict.fromkeys(("os.link", "os.rename", "os.symlink"), (_WRITE, 2)),
@@ -29,16 +31,11 @@ _ON_PROCESSES = {
 }
 
 
-def install(standard_library: Sequence[str], packages: Mapping[str, str], private: Sequence[str]) -> None:
+def install(standard_library: Sequence[str], packages: Packages, private: Sequence[str]) -> None:
     """The current folder is the scratch folder."""
     grants = {
         _NOTHING: [*private, *(os.path.join(folder, "site-packages") for folder in standard_library)],
-        _LIST: list(packages.values()),  # Importing a package lists the folder that it is in.
-        _READ: [
-            *standard_library,
-            *(os.path.join(folder, name + end) for name, folder in packages.items() for end in ("", ".libs", ".py")),
-            *_SYSTEM_FILES,
-        ],
+        _READ: [*standard_library, *packages.readable, *SYSTEM_FILES, OWN_LIBRARIES],
         _WRITE: [os.curdir, os.devnull],
     }
     rights = {form: right for right, paths in grants.items() for path in paths for form in _forms(path)}

@@ -6,16 +6,17 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from grader.sandbox.inside import caps, guard, imports, worker
+from grader.sandbox.packages import Packages
 
 _NOBODY = 65534
 
 
 def main(
     standard_library: Sequence[str],
-    packages: Mapping[str, str],
+    packages: Packages,
     private: Sequence[str],
     memory_mb: int,
     is_guarded: bool,
@@ -24,9 +25,12 @@ def main(
     worker.silence_standard_streams()
     imports.allow_only(standard_library, packages)
     threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    if is_root:
+        imports.keep_reachable([*standard_library, *packages.homes])
+    imports.preload(packages, os.getcwd())
     caps.apply(memory_mb, caps.address_space())
-    if sys.platform != "win32" and os.geteuid() == 0:
-        imports.keep_reachable([*standard_library, *set(packages.values())])
+    if is_root:
         os.chown(os.curdir, _NOBODY, _NOBODY)
         os.setgroups([])
         os.setgid(_NOBODY)

@@ -7,6 +7,7 @@ import errno
 import fcntl
 import os
 import signal
+import stat
 import tempfile
 
 import pyseccomp as seccomp
@@ -15,7 +16,7 @@ import pyseccomp as seccomp
 _ALLOWED = """
     read readv pread64 write writev pwrite64 lseek _llseek close dup dup2 dup3 ftruncate
     stat lstat fstat newfstatat statx stat64 lstat64 fstat64 fstatat64 access faccessat faccessat2
-    readlink readlinkat getdents getdents64 getcwd chdir fchdir unlink unlinkat rename renameat renameat2
+    readlink readlinkat getdents getdents64 getcwd chdir fchdir unlink unlinkat rmdir rename renameat renameat2
     brk mmap mmap2 munmap mremap mprotect madvise mbind
     futex futex_time64 set_robust_list rseq set_tid_address sched_yield sched_getaffinity
     rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack restart_syscall
@@ -66,6 +67,9 @@ def _rules() -> seccomp.SyscallFilter:
         add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             add(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    # The host could neither measure nor empty a folder that is closed to its owner.
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
+        add(name, seccomp.Arg(mode, seccomp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
         add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
     # A scratch folder is thrown away, and waiting for the disk would stop the worker's clock.
