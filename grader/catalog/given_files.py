@@ -17,15 +17,16 @@ from grader.errors import InputError
 from grader.language import _
 from grader.storage.disk import read_versioned
 from grader.storage.outputs import LEDGER
-from grader.submissions.reading import read
-from grader.submissions.submission import Submission
-from grader.submissions.submitted_files import kind_of
+from grader.submissions.reading import read, read_files
+from grader.submissions.source import MAX_CODE_BYTES
+from grader.submissions.submission import Files, Submission
+from grader.submissions.submitted_files import kind_of, on_disk
 
 LIST = "gradlings-given.json"  # An export names its given files in this, since it has no solutions to tell them by.
 _VERSION = 1
 _LEFT_BY_TOOLS = re.compile(r"__pycache__|__MACOSX|\.(git|venv|gradlings|DS_Store|ipynb_checkpoints|\w+_cache)")
 _BACKUP = re.compile(r"~$|^\.?#|\.(bak|backup|old|orig|rej|save|sw[a-p]|tmp|pyc)\d*$|\.py\.|^\.history$", re.I)
-_PRIVATE = re.compile(r"(?<![a-z])(solutions?|right_answers)(?![a-z])|^\.env$", re.I)
+_PRIVATE = re.compile(r"(?<![a-z])(solutions?|answers|answer[ _-]?keys?)(?![a-z])|^\.env$", re.I)
 
 
 class GivenFiles(NamedTuple):
@@ -112,19 +113,27 @@ def _why_withheld(name: Path, path: Path, exercises: Sequence[Exercise]) -> str 
         return _("its name marks it as private")
     if any((folder / LEDGER).exists() for folder in path.parents[: len(name.parts) - 1]):
         return _("a `grade` command wrote to its folder")
-    if kind_of(path.name) not in ("python", "notebook"):
-        return None
     try:
-        submission = Submission(read(path))
+        submission = Submission(_code_in(path))
     except InputError as error:
-        return str(error)
-    if "grader.authoring" in submission.files.graded[0].text or path.resolve() in _homes_of_functions(exercises):
+        return None if kind_of(path.name) == "archive" else str(error)  # An archive may well hold only data.
+    is_course = any("grader.authoring" in source.text for source in submission.files.graded)
+    if is_course or path.resolve() in _homes_of_functions(exercises):
         return _("it is part of the course's code")
     for exercise in exercises:
         programs = submission.versions(exercise.target or exercise.id, "")
         if any(program.definition and not program.computes_nothing for program in programs):
             return _("it answers {id}").format(id=exercise.id)
     return None
+
+
+def _code_in(path: Path) -> Files:
+    """Answers may also lie in an archive, or in a file of text."""
+    if kind_of(path.name):
+        return read(path)
+    if path.suffix.lower() in ("", ".txt", ".md") and path.stat().st_size <= MAX_CODE_BYTES:
+        return read_files(path.name, [on_disk(path, "text.py")])
+    return Files([])
 
 
 def _homes_of_functions(exercises: Sequence[Exercise]) -> set[Path]:

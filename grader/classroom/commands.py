@@ -16,6 +16,7 @@ from grader.classroom import (
     enrolment,
     gradebook,
     lms_files,
+    outdated,
     output,
     overrides,
     owners,
@@ -71,6 +72,8 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
             upgrade.check_limits(store, settings, writer.reports())
             writer.to_check += upgrade.take_over_files(store, settings)
             settings = replace(settings, pages="")
+        if writer.overrides:
+            writer.to_check += outdated.overrides_to_check(writer.batch.reports(), writer.overrides, store)
         summary = writer.write()
         if summary.imports.makes_new_assignment:
             settings = replace(settings, canvas_points=writer.assignment.points_if_new)
@@ -130,6 +133,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
 
     if not settings.edition:
         settings = replace(settings, edition=editions.decide(course, settings.only, _texts(students, store)))
+    to_check += editions.strays(course, settings.only, settings.edition, _texts(students, store))
     course_files = files_used(settings.course)
     exposed = _exposed(
         sandbox, [store.folder, *map(Path, class_sources.sources), *secret_paths(settings.course, course_files)]
@@ -138,11 +142,12 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
-    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, [e.id for e in grader.exercises], known)
+    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known)
 
     # All is in order. Until here, an error has left the class as it was.
     settings = replace(settings, encodings=encodings.to_store())
     store.put_sources(class_sources.sources)
+    outdated.find_stale_drafts(students, store)
     store.put_settings(settings.as_text())
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
@@ -164,8 +169,8 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
 def _settings(given: ClassSettings, store: ClassStore) -> ClassSettings:
     stored = ClassSettings.from_text(store.settings(), store.folder)
     settings = stored.updated(given)
-    if settings.language:
-        use_language(settings.language)
+    if language := settings.language or upgrade.language_of(store):
+        use_language(language)
     if not stored.course:
         settings = upgrade.recover(store, settings)
     if not given.course and stored.course not in ("", *BUILT_IN) and not Path(stored.course).exists():

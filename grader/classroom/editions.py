@@ -3,41 +3,60 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from grader.authoring import Course, Exercise
 from grader.catalog.selection import resolve_edition_and_exercises
+from grader.classroom.handins import ReviewItem
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.submissions.submission import Files
 
+HandIns = Iterable[tuple[str, Mapping[str, str]]]
+"""Each is a student's id, and the text of their files by name."""
+
 _EXAMPLES = 4
 
 
-def decide(course: Course, only: str | None, handins: Iterable[tuple[str, Mapping[str, str]]]) -> str | None:
-    """Each hand-in is a student's id, and the text of their files by name. Asks if they disagree."""
+def decide(course: Course, only: str | None, handins: HandIns) -> str | None:
+    """Asks for --edition if the hand-ins disagree."""
     if course.infer_edition is None:
         return None
-    plain = replace(course, infer_edition=None)
-    asked = {
-        year: frozenset(resolve_edition_and_exercises(plain, only, year, Files([]))[1]) for year in course.editions
-    }
-    differing = frozenset().union(*asked.values()) - frozenset.intersection(*asked.values())
-    unmarked = course.infer_edition({})
-    guesses: Counter[str] = Counter()
+    guesses = list(_guesses(course, only, handins))
     sides: dict[frozenset[Exercise], list[tuple[str, str]]] = defaultdict(list)
-    for id, files in handins:
-        year = course.infer_edition(files)
-        guesses[year] += 1
-        # Work that has no mark of its edition, and none of the exercises in which editions differ, takes no side.
-        if asked[year] != asked[unmarked] or any(_is_in(exercise, files) for exercise in differing):
-            sides[asked[year]].append((id, year))
+    for id, year, is_telling in guesses:
+        if is_telling:
+            sides[_asked(course, only, year)].append((id, year))
     if len(sides) > 1:
         message = _("The hand-ins look like different editions, which ask for different exercises. Give --edition.")
         raise InputError("\n".join([message, *(_describe(len(key), side) for key, side in sides.items())]))
-    years = Counter(year for side in sides.values() for _id, year in side) or guesses
-    return max(sorted(years), key=years.__getitem__, default=unmarked)
+    years = Counter(year for side in sides.values() for _id, year in side) or Counter(guess[1] for guess in guesses)
+    return max(sorted(years), key=years.__getitem__, default=course.infer_edition({}))
+
+
+def strays(course: Course, only: str | None, edition: str | None, handins: HandIns) -> Iterator[ReviewItem]:
+    """Lists the hand-ins that look like an edition with other exercises than the class's."""
+    message = _("This looks like work for the {theirs} edition, but is graded as {edition}.")
+    for id, year, is_telling in _guesses(course, only, handins):
+        if is_telling and _asked(course, only, year) != _asked(course, only, edition):
+            yield ReviewItem(id, message.format(theirs=year, edition=edition))
+
+
+def _guesses(course: Course, only: str | None, handins: HandIns) -> Iterator[tuple[str, str, bool]]:
+    """Yields each id and its likely edition, and whether the work really tells one edition from another."""
+    if course.infer_edition is None:
+        return
+    asked = {year: _asked(course, only, year) for year in course.editions}
+    differing = frozenset().union(*asked.values()) - frozenset.intersection(*asked.values())
+    unmarked = course.infer_edition({})
+    for id, files in handins:
+        year = course.infer_edition(files)
+        yield id, year, asked[year] != asked[unmarked] or any(_is_in(exercise, files) for exercise in differing)
+
+
+def _asked(course: Course, only: str | None, year: str | None) -> frozenset[Exercise]:
+    return frozenset(resolve_edition_and_exercises(replace(course, infer_edition=None), only, year, Files([]))[1])
 
 
 def _is_in(exercise: Exercise, files: Mapping[str, str]) -> bool:

@@ -11,7 +11,7 @@ from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.matching import Matcher, has_another_name
 from grader.classroom.roster import Person, Roster
 from grader.classroom.work import Contents, Work, files_of, merged, newest_first
-from grader.language import _
+from grader.language import _, listed
 
 OWNERS = "owners.csv"
 
@@ -24,6 +24,7 @@ class EnrolledStudent:
     versions: list[Work] = field(default_factory=list)  # This is all that they handed in.
     work: Work | None = None  # This is what counts of it.
     was_mended: bool = False  # They handed in again, and all of that could be read.
+    has_stale_draft: bool = False  # All that we have of theirs was downloaded while it was a draft.
     can_import: bool = True  # One student whom Moodle does not know would stop the whole import.
 
 
@@ -33,10 +34,9 @@ def label(who: Sender | Person) -> str:
 
 def enrol(work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]) -> list[EnrolledStudent]:
     """The roster's students come first, in its order."""
-    for stray in work:
-        if stray.sender.kind == "unplaced" and (stray.is_in_source or stray.files):
-            message = _("Could not be placed with any student. Say whose it is in {owners}.")
-            to_check.append(ReviewItem(stray.sender.id, message.format(owners=OWNERS)))
+    strays = [one.sender.id for one in work if one.sender.kind == "unplaced" and (one.is_in_source or one.files)]
+    message = _("Could not be placed with any student. Say whose it is in {owners}.").format(owners=OWNERS)
+    to_check += [ReviewItem(path, message) for path in dict.fromkeys(strays)]
     sent = [one for one in work if one.sender.kind != "unplaced"]
     if roster is None:
         students = sorted(_by_id(sent), key=lambda student: (student.person.name.casefold(), student.person.id))
@@ -56,8 +56,13 @@ def choose_work(student: EnrolledStudent, contents: Contents, to_check: list[Rev
     for older in earlier:
         if older.digest not in seen:
             seen.add(older.digest)
-            student.work = merged(student.work, older, contents)
-            if any(file not in student.work.files for file in older.files):
+            count, student.work = len(student.work.files), merged(student.work, older, contents)
+            if (older.source, older.sender) == (newest.source, newest.sender):
+                if gone := [path for path, _digest in student.work.files[count:]]:
+                    message = _("No longer in {source}, but still counted: {files}")
+                    words = message.format(source=os.path.basename(older.source), files=listed(gone))
+                    to_check.append(ReviewItem(label(student.person), words))
+            elif any(file not in student.work.files for file in older.files):
                 message = _("The work in {newer} replaces that in {older}.")
                 names = {"newer": _origin(newest, beside=older), "older": _origin(older, beside=newest)}
                 to_check.append(ReviewItem(label(student.person), message.format(**names)))
@@ -68,7 +73,10 @@ def choose_work(student: EnrolledStudent, contents: Contents, to_check: list[Rev
 
 def _origin(work: Work, beside: Work) -> str:
     """Names the work by what tells it from the other: its source, or else what it is called there."""
-    return label(work.sender) if work.source == beside.source else os.path.basename(work.source)
+    if work.source == beside.source:
+        return label(work.sender)
+    name = os.path.basename(work.source)
+    return work.source if name == os.path.basename(beside.source) else name
 
 
 def _as_person(sender: Sender) -> Person:

@@ -37,7 +37,7 @@ class HandIn:
     files: list[SubmittedFile] = field(default_factory=list)
     is_late: bool | None = None
     time: datetime | None = None
-    upload: int = 0  # Canvas gives no time, but its file ids grow with it.
+    upload: int = 0  # Canvas and Moodle give no time, but Canvas's file ids and the dates in a zip grow with it.
 
 
 class Download(NamedTuple):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from grader.classroom.handins import ReviewItem
 from grader.classroom.marks import StudentMark
 from grader.classroom.roster import Roster
-from grader.language import _
+from grader.language import _, listed
 from grader.records import total
 from grader.storage import spreadsheets
 
@@ -72,6 +72,10 @@ class _ImportMaker:
         if re.search("(Current|Final) (Score|Points|Grade)", title):
             self._flag(CANVAS, _("Canvas ignores a column with such a name. Give another --title."))
         maximum = self._maximum(CANVAS, in_roster) or (self.assignment.points_if_new if is_new else None)
+        columns = self.assignment.roster.canvas_assignments if self.assignment.roster else None
+        if maximum is None and columns:
+            self._withhold(CANVAS, _("or one of these as --title: {titles}").format(titles=listed(columns)))
+            return
         if maximum is None:
             self._withhold(CANVAS, _("or your Canvas gradebook as --roster and the assignment's name as --title"))
             return

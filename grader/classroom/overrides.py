@@ -27,7 +27,7 @@ class Override(NamedTuple):
 
 
 def read(
-    path: Path, encoding: str | None, students: Sequence[str], graded: Collection[str], known: Collection[str]
+    path: Path, encoding: str | None, students: Sequence[str], known: Collection[str]
 ) -> dict[str, list[Override]]:
     """Returns them by student. One for a `known` exercise that is not being graded waits for a run that grades it."""
     complaint = _("{path} needs a header row with the columns id and score, and may have exercise and reason.")
@@ -47,8 +47,7 @@ def read(
             raise sheet.error(row, cause.format(score=typed))
         if any(other.exercise == exercise for other in found[student]):
             raise sheet.error(row, _("an earlier row sets the same mark."))
-        if not exercise or exercise in graded:
-            found[student].append(Override(exercise, total([score]), reason))
+        found[student].append(Override(exercise, total([score]), reason))
     return dict(found)
 
 
@@ -57,6 +56,8 @@ def _is_header(keys: list[str]) -> bool:
 
 
 def applied(report: Report, overrides: Sequence[Override]) -> Report:
+    graded = {"", *(result.id for result in report.exercises)}
+    overrides = [override for override in overrides if override.exercise in graded]
     scores = {override.exercise: override.score for override in overrides}
     remarks = []
     for exercise, score, reason in overrides:

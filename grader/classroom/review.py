@@ -12,6 +12,8 @@ NO_CODE = "no_code"
 # Each of these costs a whole exercise, though the mathematics in it may be right.
 _TRIVIAL_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ModuleNotFoundError", "ImportError", "NameError")
 _TRIVIAL_MISTAKES = ("returns_nothing", "results_swapped", "results_miscounted")
+_TEXT_ENDINGS = (".txt", ".rtf", ".doc", ".docx", ".odt")
+_NOT_CODE = ("readme", "requirements", "licen", "makefile")
 _FILES_SHOWN = 5
 
 
@@ -21,6 +23,8 @@ def reason_to_hold(student: EnrolledStudent, report: Report) -> str:
         return ""
     if student.person.has_only_draft and not report.remarks:
         return _("Moodle has it as a draft that was never submitted.")
+    if student.has_stale_draft and not report.remarks:
+        return _("It was a draft when it was downloaded. Download it again, under a new name.")
     if all(result.status == "passed" or result.override is not None for result in report.exercises):
         return ""
     absent = [result for result in report.exercises if result.status in ("missing", "todo")]
@@ -32,8 +36,7 @@ def reason_to_hold(student: EnrolledStudent, report: Report) -> str:
         return _("It holds no file.")
     if len(absent) == len(report.exercises) and (others or any(note.id == NO_CODE for note in report.notes)):
         return _("None of the functions was found in: {files}").format(files=_first_few([*others, *code]))
-    chapters = {_stem(result.chapter) for result in absent}
-    if named := [path for path in others if _stem(path) in chapters]:
+    if named := [path for path in others if any(_may_hold(path, result) for result in absent)]:
         return _("Some functions are missing, and these files were not read: {files}").format(files=_first_few(named))
     return ""
 
@@ -48,7 +51,7 @@ def doubts(student: EnrolledStudent, report: Report, held: str) -> Iterator[str]
         return
     if held:
         message = _("Held out of the files to import, with {score} points as it is. {reason}")
-        yield message.format(reason=held, score=report.score)
+        yield message.format(reason=held, score=report.score) + " " + _("An override of the total releases it.")
     yield from dict.fromkeys(result.summary for result in report.exercises if result.status == "grader_error")
     if held or report.override is not None:
         return
@@ -69,6 +72,13 @@ def doubts(student: EnrolledStudent, report: Report, held: str) -> Iterator[str]
             causes.setdefault(cause, []).append(result.id)
     for cause, ids in causes.items():
         yield labelled(_("0 for {ids}").format(ids=listed(ids)), cause)
+
+
+def _may_hold(path: str, absent: ExerciseResult) -> bool:
+    """Tells whether a file that we cannot read may be where the student wrote that exercise."""
+    name = path.rpartition("/")[2].casefold()
+    is_text = ("." not in name or name.endswith(_TEXT_ENDINGS)) and not name.startswith(_NOT_CODE)
+    return _stem(path) in (_stem(absent.chapter), absent.id.casefold()) or (is_text and absent.status == "missing")
 
 
 def _cause_to_rescue(result: ExerciseResult) -> str:

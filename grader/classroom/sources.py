@@ -53,16 +53,16 @@ class ClassSources:
 
 
 def _after(earlier: Sequence[Work], arrived: Iterable[Work], source: str) -> list[Work]:
-    """Returns a source's work once it has been read again. Reading an old source undoes nothing."""
-    own = {one.sender: replace(one, is_in_source=False) for one in earlier if one.source == source}
+    """Returns all that a source has ever held, since a new download is often saved over the last one."""
+    own = {(one.sender, one.digest): replace(one, is_in_source=False) for one in earlier if one.source == source}
+    latest = {one.sender: one.digest for one in sorted(own.values(), key=lambda one: one.arrival)}
     seen: dict[tuple[str, str], float] = defaultdict(float)
     for one in earlier:
         seen[one.sender.id, one.digest] = max(seen[one.sender.id, one.digest], one.arrival)
     now = 1 + max((one.arrival for one in earlier), default=0)
     for one in arrived:
-        before = own.get(one.sender)
-        if before is None:
-            own[one.sender] = replace(one, arrival=seen[one.sender.id, one.digest] or now)
-        elif work.newest_first([replace(one, arrival=now), before])[0] is not before:
-            own[one.sender] = replace(one, arrival=before.arrival if before.digest == one.digest else now)
+        # Work that is known keeps its place, so that reading an old source again undoes nothing.
+        has_changed = latest.get(one.sender, one.digest) != one.digest
+        arrival = now if has_changed else seen[one.sender.id, one.digest] or now
+        own[one.sender, one.digest] = replace(one, arrival=arrival)
     return list(own.values())

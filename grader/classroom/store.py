@@ -30,6 +30,7 @@ _MIGRATIONS = [
         "CREATE TABLE sources (source TEXT NOT NULL)",
         "CREATE TABLE files (checksum TEXT PRIMARY KEY, data BLOB NOT NULL)",
         "CREATE TABLE marks (id TEXT PRIMARY KEY, name TEXT NOT NULL, score, max_score)",
+        "CREATE TABLE noted (topic TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL)",
     ],
 ]
 
@@ -93,6 +94,15 @@ class ClassStore:
         with self._writing() as connection:
             connection.execute("DELETE FROM marks")
             connection.executemany("INSERT INTO marks VALUES (?, ?, ?, ?)", ((id, *one) for id, one in totals.items()))
+
+    def noted(self, topic: str) -> dict[str, str]:
+        """Returns what an earlier run noted down, so that this one can tell what has changed."""
+        return dict(self._select("SELECT key, value FROM noted WHERE topic = ?", topic))
+
+    def put_noted(self, topic: str, values: Mapping[str, str]) -> None:
+        with self._writing() as connection:
+            connection.execute("DELETE FROM noted WHERE topic = ?", (topic,))
+            connection.executemany("INSERT INTO noted VALUES (?, ?, ?)", ((topic, *pair) for pair in values.items()))
 
     def stages(self) -> dict[str, Stage]:
         return dict(self._select("SELECT key, stage FROM results"))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -42,6 +43,12 @@ def recover(store: ClassStore, settings: ClassSettings) -> ClassSettings:
             raise _ask(store, _("It was graded with the course {name}. Give its folder as --course.").format(name=name))
     only = settings.only or ",".join(id for id, _maximum in points)
     return replace(settings, course=settings.course or name, only=only, edition=settings.edition or edition)
+
+
+def language_of(store: ClassStore) -> str | None:
+    page = store.folder / output.CLASS_PAGE
+    found = re.search(rb'<html lang="([a-z]+)', page.read_bytes()) if page.is_file() else None
+    return found[1].decode() if found else None
 
 
 def check_nothing_is_lost(store: ClassStore, settings: ClassSettings, students: Sequence[EnrolledStudent]) -> None:

@@ -165,6 +165,7 @@ def problemset(
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.problems import record
+    from grader.publishing import audience
     from grader.reports import meter
 
     earlier = record.in_folder(output)
@@ -187,6 +188,7 @@ def problemset(
         "choices": choices,
         "formats": names_in(",".join(format) if format else None),
     }
+    audience.check_not_in_handout(output)
     wanted = plan.make_plan(file, flags, rerun.remembered(earlier, output) if earlier else None)
     with meter.showing(_("Setting papers"), problem_sets.steps_of(wanted)) as advance:
         names, notes = problem_sets.write_set(wanted, output, force, advance)

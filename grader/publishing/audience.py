@@ -39,7 +39,7 @@ def check_for_staff(output: Path) -> None:
 def check_not_in_handout(output: Path) -> None:
     for folder in (output.absolute(), *output.absolute().parents):
         if (folder / "install.py").exists() and (folder / workspace.STATE / workspace.MARKER).exists():
-            message = _("{path} is a handout, so students would get everyone's marks. Choose another --output.")
+            message = _("{path} is a handout, so students would get what is meant for staff. Choose another --output.")
             raise InputError(message.format(path=folder))
 
 

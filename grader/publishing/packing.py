@@ -82,6 +82,8 @@ def frozen(name: str, course: Course, edition: str | None = None) -> PackedCours
     files[f"{_FOLDER}/{sources.FROZEN}"] = json.dumps(document, separators=(",", ":")).encode()
     message = _("Students get only what is in exercises/, and so not these: {names}")
     notes = [*unfrozen.values(), *withheld, *_left_out(message, source.path.parent, {source.path.resolve()})]
+    if given:
+        notes.insert(0, _("Besides the stubs, students get: {names}").format(names=_first_few(list(given))))
     # Only a borrowed course keeps its editions. The instructor's own is frozen as the one that was chosen.
     edition = None if source.custom_course and "base" not in chosen else edition
     return PackedCourse(_FOLDER, files, sorted(requirements.of_students(course)), edition, unfrozen, notes)
@@ -126,5 +128,8 @@ def _left_out(message: str, folder: Path, packed: Collection[Path]) -> list[str]
         return [f"{child.name}/"] if len(missing) == len(paths) > 1 else missing
 
     names = [name for child in sorted(filter(is_expected, folder.iterdir())) for name in missing_from(child)]
-    shown = [*names[:_MAX_NAMED], "..."] if len(names) > _MAX_NAMED else names
-    return [message.format(names=listed(shown))] if names else []
+    return [message.format(names=_first_few(names))] if names else []
+
+
+def _first_few(names: list[str]) -> str:
+    return listed([*names[:_MAX_NAMED], "..."] if len(names) > _MAX_NAMED else names)

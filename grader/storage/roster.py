@@ -64,7 +64,9 @@ def without_notes(sheet: Sheet) -> Sheet:
 
 
 def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
-    return spreadsheets.read(path, has_id, _("{path} has no header row with a column called id."), encoding)
+    complaint = _("{path} has no header row with a column called id.")
+    advice = _("For a Moodle worksheet, set Moodle to English, German or Chinese while you download and upload it.")
+    return spreadsheets.read(path, has_id, f"{complaint} {advice}", encoding)
 
 
 def has_id(keys: list[str]) -> bool:

@@ -58,10 +58,11 @@ def _in_zip(archive: zipfile.ZipFile, name: str, encoding: str | None, names_mat
         if names_matter:
             raise
         decoded = {}
-    return [
-        SubmittedFile(decoded.get(info.filename, info.filename), info.file_size, functools.partial(archive.open, info))
-        for info in infos
-    ]
+    files = []
+    for info in infos:
+        path, digits = decoded.get(info.filename, info.filename), "".join(f"{part:02}" for part in info.date_time)
+        files.append(SubmittedFile(path, info.file_size, functools.partial(archive.open, info), modified=int(digits)))
+    return files
 
 
 def _decoded(names: Sequence[str], archive: str, encoding: str | None) -> list[str]:

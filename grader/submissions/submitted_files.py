@@ -38,6 +38,7 @@ class SubmittedFile(NamedTuple):
     size: int
     open: Callable[[], IO[bytes]]
     refusal: str = ""  # This says why it cannot be read, if that is known without trying.
+    modified: int = 0  # Only a zip's member has this date, which is good for ordering alone.
 
 
 def kind_of(path: str) -> Kind | None:

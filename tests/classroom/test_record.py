@@ -124,12 +124,13 @@ def of(students):
     return {f"{id}/{name}": text for id, files in students.items() for name, text in files.items()}
 
 
-def test_the_edition_is_decided_once_by_those_who_show_one(marks, source):
+def test_the_edition_is_decided_once_by_those_who_show_one(marks, source, queries):
     students = {"ada": {"softmax.py": SOFTMAX}, "bob": EITHER, "cy": EITHER}
     assert marks(source(of(students)), "--course", "cs231n", only=None)["ada"]["max_score"] == "80"
     assert "--edition 2026" in marks.printed
     rows = marks(source(of(dict.fromkeys(["a1", "a2", "a3"], OLD)), called="late"), only=None)
     assert {row["max_score"] for row in rows.values()} == {"80"}
+    assert queries().count("but is graded as 2026") == 3
 
 
 def test_editions_that_differ_in_their_exercises_are_asked_about(grade, marks, source):

@@ -43,6 +43,8 @@ def test_secrets_among_the_given_files_are_withheld_by_name(grade, course, tmp_p
     exercises, solution = folder / "exercises", folder / "solutions" / "hinge.py"
     (exercises / "solutions").mkdir()
     copies = ("hinge.py~", ".hinge.py.swp", "#hinge.py#", "hinge.py.bak", "hinge copy.py", "solutions/notes.txt")
+    copies += ("answer_key.pdf", "draft.txt")
+    shutil.make_archive(exercises / "old", "zip", solution.parent)
     for name in copies:
         shutil.copy(solution, exercises / name)
     (exercises / "link.py").symlink_to(folder / "course.py")
@@ -50,7 +52,7 @@ def test_secrets_among_the_given_files_are_withheld_by_name(grade, course, tmp_p
     (exercises / "both.py").write_text("")
     done = grade(*words, "--course", folder)
     assert done.returncode == 0, done.stderr
-    for name in (*copies, "link.py", "ours.py"):
+    for name in (*copies, "old.zip", "link.py", "ours.py"):
         assert f"Students do not get exercises/{name}:" in done.stderr
     assert (tmp_path / "out" / "both.py").exists()
     assert not [path for path in (tmp_path / "out").rglob("*") if path.is_file() and b"TOP-SECRET" in path.read_bytes()]

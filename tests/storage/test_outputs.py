@@ -115,7 +115,7 @@ def test_a_ledger_of_version_1_protects_its_files(grade, root, tmp_path, folder,
     assert before.items() < contents(tmp_path / "out").items()
 
 
-@pytest.mark.parametrize(("words", "output"), [(MARK, "out"), (["class", "course"], "out/marks")])
+@pytest.mark.parametrize(("words", "output"), [(MARK, "out"), (SET, "out"), (["class", "course"], "out/marks")])
 def test_marks_are_kept_out_of_a_handout(grade, root, tmp_path, words, output):
     shutil.copytree(root / "tests" / "releases" / "0.1.0" / "handout", tmp_path / "out")
     before = contents(tmp_path / "out")

@@ -18,7 +18,9 @@ def sort(files: Sequence[SubmittedFile]) -> Download:
     for file in files:
         if match := _NAME.fullmatch(file.path):
             sender = Sender(match[2] or match[1], match[1], "participant")
-            handins.setdefault(sender, HandIn([sender])).files.append(file._replace(path=match[3]))
+            handin = handins.setdefault(sender, HandIn([sender]))
+            handin.files.append(file._replace(path=match[3]))
+            handin.upload = max(handin.upload, file.modified)
         else:
             strays.append(file)
     return Download(list(handins.values()), strays, [])

@@ -1,0 +1,49 @@
+"""What a later run makes of earlier downloads, drafts and overrides."""
+
+import zipfile
+
+RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
+WRONG = RIGHT.replace("-", "+")
+L1 = "import numpy as np\ndef l1_distances(A, B):\n    return np.abs(A[:, None] - B).sum(axis=2)\n"
+BOTH = "gd_step,l1_distances"
+WORKSHEET = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 7,Ada,{},,10.00\n"
+IN_MOODLE = "Ada_7_assignsubmission_file/hw.py"
+
+
+def test_a_download_saved_over_the_last_one_adds_to_it(marks, source, queries):
+    marks(source({"eve_1_10_optimization.py": WRONG, "eve_1_11_distances.py": L1}), only=BOTH)
+    assert marks(source({"eve_1_12_optimization-1.py": RIGHT}), only=BOTH)["1"]["score"] == "20"
+    assert "still counted: distances.py" in queries()
+
+
+def test_an_edit_in_a_folder_counts_and_so_does_undoing_it(marks, source):
+    folders = ({"ada/hw.py": text, "bob/hw.py": RIGHT} for text in (RIGHT, WRONG, RIGHT))
+    assert [marks(source(files, "folder"))["ada"]["score"] for files in folders] == ["10", "0", "10"]
+
+
+def test_moodle_downloads_go_by_their_dates(marks, tmp_path):
+    for name, day, text in (("after.zip", 9, RIGHT), ("early.zip", 1, WRONG)):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(IN_MOODLE, (2026, 10, day, 12, 0, 0)), text)
+    assert marks("after.zip", "early.zip")["7"]["score"] == "10"
+
+
+def test_a_newer_worksheet_does_not_release_a_draft(marks, source, sheet):
+    first = source({IN_MOODLE: WRONG})
+    marks(first, "--roster", sheet(WORKSHEET.format("Draft (not submitted)")))
+    sheet(WORKSHEET.format("Submitted for grading"))
+    assert [row["status"] for row in marks(first).values()] == ["held"]
+    assert [row["score"] for row in marks(source({IN_MOODLE: RIGHT}, called="again")).values()] == ["10"]
+
+
+def test_an_override_is_listed_once_the_work_earns_another_mark(marks, source, sheet, queries):
+    overrides = sheet("id,exercise,score\nada,gd_step,5\nbob,softmax,5\n", "by-hand.csv")
+    marks(source({"ada.py": WRONG, "bob.py": WRONG}), "--overrides", overrides)
+    assert "ada:" not in queries() and "bob: The override of softmax has no effect" in queries()
+    assert marks(source({"ada.py": RIGHT}, called="late"))["ada"]["score"] == "5"
+    assert "earned 0/10, and it now earns 10/10" in queries()
+
+
+def test_a_text_file_beside_a_missing_function_holds_the_mark(marks, source):
+    rows = marks(source({"ada/hw.py": RIGHT, "ada/l1.txt": L1, "bob/hw.py": RIGHT, "bob/README.txt": ""}), only=BOTH)
+    assert {id: row["status"] for id, row in rows.items()} == {"ada": "held", "bob": "graded"}
