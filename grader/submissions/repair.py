@@ -10,8 +10,8 @@ import re
 import warnings
 from typing import NamedTuple
 
+from grader.compat import python2
 from grader.sandbox.messages import RAISE_SYNTAX_ERROR
-from grader.submissions import python2
 
 _STATEMENT_START = re.compile(r"^(?!(?:else|elif|except|finally)\b)[^\s#)\]}]", re.M)
 _DEFINITION = re.compile(r"(?:\s*(?:@|#).*\n)*\s*(?:async +)?(def|class|Def|DEF) +([^\W\d]\w*)")

@@ -54,7 +54,7 @@ class KNearestNeighbor(object):
     return np.array([np.sqrt(((self.X_train - a) ** 2).sum(1)) for a in X])
 
   def predict_labels(self, dists, k=1):
-    return [stats.mode(self.y_train[row.argsort()[:k]])[0][0] for row in dists]
+    return [stats.mode(self.y_train[row.argsort()[:k]])[0] for row in dists]
 """
 
 
@@ -192,12 +192,12 @@ def test_the_file_in_its_usual_place_counts_and_a_skeleton_never_does(judge, tmp
     "vote",
     [
         "np.bincount(map(int, labels)).argmax()",
-        "max(stats.itemfreq(labels), key=lambda pair: pair[1])[0]",
+        "scipy.argmax(np.bincount(labels))",
     ],
 )
 def test_votes_that_were_right_in_their_year(graded, vote):
     code = (
-        "import numpy as np\nfrom scipy import stats\nclass KNearestNeighbor:\n"
+        "import numpy as np\nimport scipy\nclass KNearestNeighbor:\n"
         "  def train(self, X, y): self.y_train = y\n"
         "  def predict_labels(self, dists, k=1):\n"
         f"    return [{vote} for labels in self.y_train[dists.argsort()[:, :k]]]\n"

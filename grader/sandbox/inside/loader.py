@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from grader.sandbox.inside import legacy, old_indexing
+from grader.compat import old_indexing, old_names
 from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
 
 
@@ -53,7 +53,7 @@ class Loader:
         self.modules: dict[str, ModuleType] = {}
         self.failures: dict[str, BaseException] = {}  # why each name that should be bound is not
         if code.is_legacy:
-            legacy.restore_names()
+            old_names.restore()
         self.builtins = vars(builtins) | {
             "__import__": self._import,
             RAISE_SYNTAX_ERROR: _raise_syntax_error,
@@ -110,10 +110,7 @@ class Loader:
         parts = name.split(".") if name else []
         is_students = level > 0 or parts[0] in self.code.modules or parts[0] in self.code.packages
         if not is_students or (level == 0 and parts[0] in sys.stdlib_module_names):
-            module = builtins.__import__(name, None, None, fromlist)
-            if self.code.is_legacy:
-                legacy.after_import()
-            return module
+            return builtins.__import__(name, None, None, fromlist)
         if not all(part in self.code.modules or part in self.code.packages for part in parts):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         folder = _Folder(self)

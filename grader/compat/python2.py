@@ -10,7 +10,7 @@ from grader.errors import GraderFault
 from grader.language import _
 
 _FIXERS = "print except raise ne repr numliterals exec tuple_params dict has_key map filter zip"
-_MAX_CHARACTERS = 50_000  # the converter is pure Python, and slow
+_MAX_CHARACTERS = 50_000  # The converter is pure Python, and slow.
 _INDENT = re.compile(r"^[ \t]+", re.M)
 
 # These parse as Python 3, and fail only when they run.
@@ -25,13 +25,13 @@ def with_tabs_expanded(text: str) -> str:
 
 
 def converted(text: str) -> str:
-    """The text as it is, if it is not Python 2 either."""
+    """Returns the text as it is if it is not Python 2 either."""
     if len(text) > _MAX_CHARACTERS:
         return text
     tool = _tool()
     try:
         new = str(tool.refactor_string(text, "<student>"))
-    except Exception:  # its tokenizer, its parser and its fixers each raise their own kinds
+    except Exception:  # Its tokenizer, its parser and its fixers each raise their own kinds.
         return text
     return new if new.count("\n") == text.count("\n") else text
 
@@ -40,6 +40,6 @@ def converted(text: str) -> str:
 def _tool() -> Any:
     try:
         from fissix.refactor import RefactoringTool
-    except OSError as error:  # it keeps its grammar in the user's cache folder
+    except OSError as error:  # It keeps its grammar in the user's cache folder.
         raise GraderFault(_("Cannot read Python 2 code: {error}").format(error=error)) from error
     return RefactoringTool([f"fissix.fixes.fix_{name}" for name in _FIXERS.split()])

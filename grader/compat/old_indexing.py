@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 HELPER = "__old_index__"
-MAY_APPLY = re.compile(r"[\[=]\s*\[")  # spares most code a walk of its tree
+MAY_APPLY = re.compile(r"[\[=]\s*\[")  # This spares most code a walk of its tree.
 
 
 def old_index(index: Any) -> Any:
@@ -18,7 +18,7 @@ def old_index(index: Any) -> Any:
 
 
 def rewrite(tree: ast.AST) -> None:
-    """Only where a list is written out, in place or under a name, so that other indexing stays as quick."""
+    """Changes only where a list is written out, in place or under a name, so that other indexing stays as quick."""
     nodes = list(ast.walk(tree))
     assignments = (node for node in nodes if isinstance(node, ast.Assign) and _is_list(node.value))
     names = {target.id for node in assignments for target in node.targets if isinstance(target, ast.Name)}
