@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import hashlib
 import os
 import posixpath
@@ -28,6 +27,7 @@ from grader.submissions.notes import loading_notes, version_notes
 from grader.submissions.program import Program
 from grader.submissions.reading import given_modules
 from grader.submissions.submission import Files, Submission
+from grader.text import closest
 
 
 class Grader:
@@ -146,11 +146,9 @@ class Grader:
         if name in submission.defined_names:
             return _("{name} is there, but inside something else. Check its indentation.").format(name=name)
         known = [(other.target or other.id).rpartition(".")[2] for other in self.course.exercises]
-        for theirs in difflib.get_close_matches(name, set(submission.defined_names) - set(known), cutoff=0.8):
-            if difflib.get_close_matches(theirs, known, n=1) == [name]:
-                return _("There is no {name}, but there is {other}. Did you mean {name}?").format(
-                    name=name, other=theirs
-                )
+        theirs = closest(name, set(submission.defined_names) - set(known), likeness=0.8)
+        if theirs and closest(theirs, known) == name:
+            return _("There is no {name}, but there is {other}. Did you mean {name}?").format(name=name, other=theirs)
         return ""
 
     def _unscored(self, exercise: Exercise, status: Status, summary: str) -> ExerciseResult:

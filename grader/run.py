@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.catalog.loading import load_course
-from grader.catalog.selection import resolve_edition_and_exercises, select, with_limits
+from grader.catalog.selection import in_edition, inferred_edition, select, with_limits
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.pipeline import Grader
@@ -41,7 +41,8 @@ def grade_path(
     with writer.reporting_faults():
         course = with_limits(load_course(course_name), timeout, memory)
         files = _read(path, None if here else [chapter.file for chapter in course.chapters], writer)
-        course, exercises, year = resolve_edition_and_exercises(course, only, edition, files)
+        year = edition or inferred_edition(course, (*files.importable, *files.graded))
+        course, exercises = in_edition(course, only, year)
         grader = Grader(course, sandbox, seed)
         if not allow_unconfined:
             _require_secrecy(writer, sandbox, course_name)

@@ -26,7 +26,7 @@ def warn(message: str) -> None:
 
 def closest(name: str, choices: Iterable[str], likeness: float = 0.5) -> str | None:
     """Returns the choice that is spelt most like the name, whatever its case. A `likeness` of 1 allows no slip."""
-    by_lower_case = {choice.lower(): choice for choice in choices}
+    by_lower_case = {choice.lower(): choice for choice in sorted(choices)}
     matches = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=likeness)
     return by_lower_case[matches[0]] if matches else None
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Iterable
 from dataclasses import replace
 
 from grader.authoring import Course, Exercise
 from grader.errors import InputError
 from grader.language import _, listed
-from grader.submissions.submission import Files
+from grader.submissions.source import Source
 from grader.text import did_you_mean
 
 BUILT_IN = ("basics", "cs231n")
@@ -19,15 +20,23 @@ def built_in(name: str) -> Course:
     return course
 
 
-def resolve_edition_and_exercises(
-    course: Course, only: str | None, asked: str | None, files: Files
-) -> tuple[Course, list[Exercise], str | None]:
-    """Returns the course, its chosen exercises and its edition. What --only names is graded in any edition."""
+def in_edition(course: Course, only: str | None, year: str | None) -> tuple[Course, list[Exercise]]:
+    """Returns that edition and its chosen exercises, or the course as it is if --only names one that it lacks."""
     exercises = select(course, only)
-    edition, year = _edition_of(course, asked, files)
+    if year is None:
+        return course, exercises
+    if year not in course.editions:
+        message = _("The course {course} has no edition {edition}. It has: {editions}.")
+        editions = listed(course.editions) or _("none")
+        raise InputError(message.format(course=course.name, edition=year, editions=editions))
+    edition = replace(course, chapters=course.editions[year])
     if only is None or {exercise.id for exercise in exercises} <= set(edition.ids):
-        return edition, select(edition, only), year
-    return course, exercises, year
+        return edition, select(edition, only)
+    return course, exercises
+
+
+def inferred_edition(course: Course, sources: Iterable[Source]) -> str | None:
+    return course.infer_edition({source.name: source.text for source in sources}) if course.infer_edition else None
 
 
 def with_limits(course: Course, seconds: float | None, memory_mb: int | None) -> Course:
@@ -35,16 +44,6 @@ def with_limits(course: Course, seconds: float | None, memory_mb: int | None) ->
     return replace(
         course, policy=replace(policy, seconds=seconds or policy.seconds, memory_mb=memory_mb or policy.memory_mb)
     )
-
-
-def _edition_of(course: Course, asked: str | None, files: Files) -> tuple[Course, str | None]:
-    if asked is not None and asked not in course.editions:
-        message = _("The course {course} has no edition {edition}. It has: {editions}.")
-        editions = listed(course.editions) or _("none")
-        raise InputError(message.format(course=course.name, edition=asked, editions=editions))
-    if asked is None and course.infer_edition:
-        asked = course.infer_edition({source.name: source.text for source in (*files.importable, *files.graded)})
-    return (replace(course, chapters=course.editions[asked]) if asked else course), asked
 
 
 def select(course: Course, only: str | None) -> list[Exercise]:

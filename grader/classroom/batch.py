@@ -20,11 +20,11 @@ _SAVE_SECONDS = 0.5
 
 class Batch:
     def __init__(
-        self, grader: SubmissionGrader, grading: str, students: Sequence[EnrolledStudent], store: ClassStore, jobs: int
+        self, grader: SubmissionGrader, digest: str, students: Sequence[EnrolledStudent], store: ClassStore, jobs: int
     ) -> None:
-        """`grading` is a digest of all that bears on a result, besides the student's files."""
+        """`digest` stands for all that bears on a result, besides the student's files."""
         self.grader, self.students, self._store, self._jobs = grader, students, store, jobs
-        self._keys = {s.work: checksum((grading + s.work.digest).encode()) for s in students if s.work}
+        self._keys = {s.work: checksum((digest + s.work.digest).encode()) for s in students if s.work}
         self._work = {key: work for work, key in self._keys.items()}
 
     def mark(self) -> int:

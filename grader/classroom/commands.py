@@ -135,9 +135,8 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
         settings = replace(settings, edition=editions.decide(course, settings.only, _texts(students, store)))
     to_check += editions.strays(course, settings.only, settings.edition, _texts(students, store))
     course_files = files_used(settings.course)
-    exposed = _exposed(
-        sandbox, [store.folder, *map(Path, class_sources.sources), *secret_paths(settings.course, course_files)]
-    )
+    private = [store.folder, *map(Path, class_sources.sources), *secret_paths(settings.course, course_files)]
+    exposed = _exposed(sandbox, private)
     grader = SubmissionGrader(settings, sandbox)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
@@ -151,15 +150,13 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     store.put_settings(settings.as_text())
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
+    digest = grader.digest(course_files, is_exposed=exposed is not None)
     writer = output.ResultsWriter(
-        batch=Batch(
-            grader, grader.digest(course_files, exposed is not None), students, store, request.jobs or _cores()
-        ),
+        batch=Batch(grader, digest, students, store, request.jobs or _cores()),
         store=store,
         overrides=set_by_hand,
         assignment=_assignment(settings, course, grader.absent().max_score, people),
         feedback=course.policy.feedback,
-        due=settings.due,
         no_imports=exposed,
         to_check=to_check,
     )
@@ -203,8 +200,6 @@ def _texts(students: Sequence[EnrolledStudent], store: ClassStore) -> Iterator[t
 
 def _exposed(sandbox: Sandbox, private: Sequence[Path]) -> ReviewItem | None:
     """Where there is no sandbox, marks count only if students' code cannot read the answers or each other."""
-    if sandbox.level == "sandbox":
-        return None
     found = probe.exposed(sandbox, filter(Path.exists, private))
     if not found:
         return None

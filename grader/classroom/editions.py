@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from grader.authoring import Course, Exercise
-from grader.catalog.selection import resolve_edition_and_exercises
+from grader.catalog.selection import in_edition
 from grader.classroom.handins import ReviewItem
 from grader.errors import InputError
 from grader.language import _, listed
-from grader.submissions.submission import Files
 
 HandIns = Iterable[tuple[str, Mapping[str, str]]]
 """Each is a student's id, and the text of their files by name."""
@@ -56,7 +54,7 @@ def _guesses(course: Course, only: str | None, handins: HandIns) -> Iterator[tup
 
 
 def _asked(course: Course, only: str | None, year: str | None) -> frozenset[Exercise]:
-    return frozenset(resolve_edition_and_exercises(replace(course, infer_edition=None), only, year, Files([]))[1])
+    return frozenset(in_edition(course, only, year)[1])
 
 
 def _is_in(exercise: Exercise, files: Mapping[str, str]) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _
+from grader.storage.disk import cannot_read, reading_from
 from grader.submissions import archives, reading
 from grader.submissions.submitted_files import SubmittedFile, as_text, kind_of, on_disk, size_to_read
 
@@ -20,7 +21,7 @@ MAX_CODE_GB = 8
 def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[SubmittedFile]]:
     """An empty folder is listed as a file whose path ends in a slash."""
     with contextlib.ExitStack() as stack:
-        try:
+        with reading_from(source):
             found: Iterable[SubmittedFile]
             if source.is_dir():
                 found = _in_folder(source, output.resolve())
@@ -32,8 +33,6 @@ def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[Su
                 stream = stack.enter_context(source.open("rb"))
                 found = stack.enter_context(archives.members(stream, str(source), encoding, names_matter=True))
             files = _checked(source, found)
-        except OSError as error:
-            raise InputError(_("Cannot read {path}: {reason}.").format(path=source, reason=error.strerror)) from error
         yield files
 
 
@@ -71,5 +70,4 @@ def _in_folder(source: Path, output: Path) -> Iterator[SubmittedFile]:
                 yield on_disk(path, name_of(path))
     for error in errors:
         name = name_of(Path(error.filename))
-        refusal = _("Cannot read {path}: {reason}.").format(path=name, reason=error.strerror)
-        yield SubmittedFile(f"{name}/", 0, io.BytesIO, refusal)
+        yield SubmittedFile(f"{name}/", 0, io.BytesIO, str(cannot_read(name, error.strerror)))

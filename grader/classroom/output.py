@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 
 from grader.classroom import gradebook, lms_files, overrides, pages, review
@@ -50,7 +49,6 @@ class ResultsWriter:
     overrides: Mapping[str, Sequence[overrides.Override]]
     assignment: lms_files.Assignment
     feedback: str
-    due: datetime | None
     no_imports: ReviewItem | None  # This says why no mark may go to an LMS.
     to_check: list[ReviewItem] = field(default_factory=list)
 
@@ -69,7 +67,7 @@ class ResultsWriter:
         if self.no_imports:
             imports = lms_files.LmsImports(to_check=[self.no_imports])
         sheets = {
-            gradebook.NAME: gradebook.sheet(marks, maxima, self.due),
+            gradebook.NAME: gradebook.sheet(marks, maxima, self.batch.grader.settings.due),
             gradebook.CHANGES: gradebook.changes_sheet(changes),
             **imports.files,
         }
@@ -98,17 +96,13 @@ class ResultsWriter:
             yield name, page.render(shown.limited_to(self.feedback)).encode()
 
     def _class_page(self, summary: ClassSummary) -> bytes:
-        template = page.TEMPLATES.get_template(CLASS_PAGE)
-        values = {
-            "title": self.assignment.title,
-            "isolation": self.batch.grader.level,
-            "due": self.due,
-        }
-        return template.render(**values, **vars(summary), label=label, is_late=gradebook.is_late).encode()
+        title, level, due = self.assignment.title, self.batch.grader.level, self.batch.grader.settings.due
+        values = {"title": title, "isolation": level, "due": due, "label": label, "is_late": gradebook.is_late}
+        return page.TEMPLATES.get_template(CLASS_PAGE).render(**values, **vars(summary)).encode()
 
     def _write(self, files: Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()) -> bool:
         """Tells whether an edited file was set aside."""
-        copies = Folder(self.store.folder, "class", "set aside").write(files, tidy, keep).set_aside
+        copies = Folder(self.store.folder, "class", "set aside").write(files, tidy, keep)
         message = _("It had been edited, and is kept as {copy}. To change a mark for good, use {overrides}.")
         for name, copy in copies.items():
             self.to_check.append(ReviewItem(name, message.format(copy=copy, overrides=overrides.NAME)))

@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.authoring import Course, Exercise
 from grader.catalog.loading import load_course
-from grader.catalog.selection import resolve_edition_and_exercises, with_limits
+from grader.catalog.selection import in_edition, with_limits
 from grader.classroom import store
 from grader.classroom.review import NO_CODE
 from grader.classroom.settings import ClassSettings
@@ -29,9 +29,7 @@ from grader.submissions.submitted_files import SubmittedFile
 
 def course_and_exercises(settings: ClassSettings) -> tuple[Course, list[Exercise]]:
     course = with_limits(load_course(settings.course), settings.timeout, settings.memory)
-    course = replace(course, infer_edition=None)  # All have one edition, or their totals would differ.
-    course, exercises, _year = resolve_edition_and_exercises(course, settings.only, settings.edition, Files([]))
-    return course, exercises
+    return in_edition(course, settings.only, settings.edition)
 
 
 class GradingTask(NamedTuple):

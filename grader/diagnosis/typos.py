@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import difflib
 import re
 
 import numpy as np
@@ -12,6 +11,7 @@ from grader.authoring import Course
 from grader.language import _
 from grader.sandbox.messages import Raised
 from grader.submissions.program import Program
+from grader.text import did_you_mean, suggestion
 
 _MODULES = {"numpy": np, "numpy.linalg": np.linalg, "numpy.random": np.random}
 
@@ -30,7 +30,7 @@ def guess(raised: Raised, program: Program, course: Course) -> str:
         line = f"from {files[name].removesuffix('.py')} import {name}"
         return _("To use that function here, add: {line}").format(line=line)
     if name in dir(np):
-        return _("Did you mean {name}?").format(name=f"np.{name}")
+        return suggestion(f"np.{name}").strip()
     nodes = [node for _module, statement in program.each_statement() for node in statement.nodes]
     theirs = [getattr(node, "id", "") or getattr(node, "arg", "") or "" for node in nodes]
     return _closest(
@@ -39,5 +39,4 @@ def guess(raised: Raised, program: Program, course: Course) -> str:
 
 
 def _closest(name: str, known: list[str]) -> str:
-    close = difflib.get_close_matches(name, sorted(set(known) - {name}), n=1, cutoff=0.75)
-    return _("Did you mean {name}?").format(name=close[0]) if close else ""
+    return did_you_mean(name, set(known) - {name}, likeness=0.75).strip()

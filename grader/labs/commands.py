@@ -58,11 +58,10 @@ def lab(
         raise InputError(_("--budget and --timeout need a number of seconds above 0."))
 
     data = datasets.cifar10(folder) if folder and labs()[name].uses_images else datasets.digits()
+    budget = budget or (math.inf if code.is_reference else _BUDGET_SECONDS)
     try:
         with _functions(labs()[name].needs, code) as functions:
-            report = run_lab(
-                name, functions, data, budget or (math.inf if code.is_reference else _BUDGET_SECONDS), seed
-            )
+            report = run_lab(name, functions, data, budget, seed)
     except LabStopped as stopped:
         warn(str(stopped))
         if format == "json":

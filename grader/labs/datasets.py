@@ -11,6 +11,7 @@ import numpy as np
 from grader.errors import InputError
 from grader.labs.records import Array
 from grader.language import _
+from grader.storage.disk import reading_from
 
 CIFAR_FOLDER = "cifar-10-batches-bin"
 CIFAR_FILES = (*(f"data_batch_{number}.bin" for number in range(1, 6)), "test_batch.bin")
@@ -64,13 +65,10 @@ def digits() -> Dataset:
 
 def cifar10(folder: Path) -> Dataset:
     """Read whichever of the binary edition's files are in the folder."""
-    try:
+    with reading_from(folder):
         paths = _batch_files(folder)
         is_split = len(paths) > 1 and paths[-1].name == CIFAR_FILES[-1]
         train, test = (_read(paths[:-1]), _read(paths[-1:])) if is_split else _hold_out(_read(paths))
-    except OSError as error:
-        message = _("Cannot read {path}: {reason}.")
-        raise InputError(message.format(path=error.filename or folder, reason=error.strerror)) from error
     if train.size < _FEWEST_TO_TRAIN:
         message = _("{path} holds too few images. A lab needs at least {count} to train on, and some to test.")
         raise InputError(message.format(path=folder, count=_FEWEST_TO_TRAIN))

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.audit.run import check_before_publishing
 from grader.authoring import Course
 from grader.catalog.loading import load_course
-from grader.catalog.selection import BUILT_IN, resolve_edition_and_exercises
+from grader.catalog.selection import BUILT_IN, in_edition
 from grader.catalog.sources import source_of
 from grader.errors import InputError
 from grader.language import _
@@ -19,7 +19,6 @@ from grader.publishing.wheel import is_script, zipped
 from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
 from grader.storage.disk import write_file
-from grader.submissions.submission import Files
 from grader.text import say, warn
 
 _SCAFFOLD = Path(__file__).parent / "scaffold"
@@ -64,7 +63,7 @@ def export(
     course = _checked(name, output)
     if platform != "container":
         edition = edition or edition_for(course, only)
-    course, exercises, _year = resolve_edition_and_exercises(course, only, edition, Files([]))
+    course, exercises = in_edition(course, only, edition)
     made = exports.make(exports.ExportRequest(platform, name, course, exercises, edition, passed_on, image))
     if platform in exports.PUBLIC:
         audience.check_for_students(output, command, is_given_whole=platform == "classroom50")

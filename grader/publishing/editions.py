@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from grader.authoring import Course
-from grader.catalog.selection import resolve_edition_and_exercises
+from grader.catalog.selection import in_edition
 from grader.errors import InputError
 from grader.language import _, listed
-from grader.submissions.submission import Files
 
 
 def edition_for(course: Course, only: str | None) -> str | None:
     """Returns the latest edition that has the chosen exercises, unless the editions differ in what they ask."""
     alike: dict[tuple[object, ...], list[str]] = {}
     for year in course.editions:
-        chosen, exercises, _year = resolve_edition_and_exercises(course, only, year, Files([]))
+        chosen, exercises = in_edition(course, only, year)
         if chosen is not course:  # The course itself comes back for an edition that lacks an exercise.
             alike.setdefault(tuple(exercises), []).append(year)
     if len(alike) > 1:

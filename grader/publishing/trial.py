@@ -14,7 +14,7 @@ from grader.authoring import Course, Exercise
 from grader.catalog import dependencies, fresh_process
 from grader.catalog.given_files import is_imported
 from grader.catalog.loading import load_course
-from grader.catalog.selection import resolve_edition_and_exercises
+from grader.catalog.selection import in_edition, inferred_edition
 from grader.catalog.sources import FROZEN, source_of
 from grader.errors import GraderFault, InputError
 from grader.language import _, labelled, listed
@@ -81,7 +81,7 @@ def _grade(root: Path, place: str, edition: str | None, answers: list[_Answers])
     untried = []
     with Sandbox() as sandbox:
         for ids, stubs, solutions in answers:
-            chosen, exercises, _year = resolve_edition_and_exercises(course, ",".join(ids), edition, Files([]))
+            chosen, exercises = in_edition(course, ",".join(ids), edition or inferred_edition(course, []))
             grader = Grader(chosen, sandbox)
             for exercise in exercises:
                 is_solved = grader.find(grader.open(solutions), exercise) is not None

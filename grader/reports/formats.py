@@ -8,18 +8,12 @@ from typing import NamedTuple
 class ReportFormat(NamedTuple):
     """A function is named as `module:function` within this package, so that only the one in use is imported."""
 
-    render: str
-    """This takes a Report and returns the document."""
-    render_fault: str = ""
-    """This takes the reason why there is no report, and returns a document that says so."""
-    write_extras: str = ""
-    """This takes the Report and the path of --output, if any, and writes what goes with the document."""
-    counts_missing: bool = True
-    """Otherwise a single file is reported on only for the exercises that it defines."""
-    is_for_ci: bool = False
-    """Nobody is there to read an error, so work that cannot be read gets a report too."""
-    is_platform: bool = False
-    """Its marks count. It reads them from a file, and takes any exit code but 0 for a failure of its own."""
+    render: str  # It takes a Report, and returns the document.
+    render_fault: str = ""  # It takes the reason why there is no report, and returns a document that says so.
+    write_extras: str = ""  # It takes the Report and the path of --output or None, and writes any other files.
+    counts_missing: bool = True  # If not, the report on a single file has only the exercises that it defines.
+    is_for_ci: bool = False  # Nobody is there to read an error, so work that cannot be read gets a report too.
+    is_platform: bool = False  # Its marks count, and it takes any exit code but 0 for a failure of its own.
 
 
 FORMATS = {

@@ -83,5 +83,5 @@ def write(document: str | bytes, output: outputs.File | None) -> None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
         return
-    for name, copy in output.write(data).set_aside.items():
+    for name, copy in output.write(data).items():
         warn(_("{name} was not as this command left it, and is kept as {copy}.").format(name=name, copy=copy))

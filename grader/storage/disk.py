@@ -14,12 +14,21 @@ from grader.errors import InputError, TooNew
 from grader.language import _
 
 
-def read_bytes(path: Path, max_megabytes: int) -> bytes:
+def cannot_read(path: object, reason: str | None) -> InputError:
+    return InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=reason))
+
+
+@contextlib.contextmanager
+def reading_from(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            data = file.read(max_megabytes * 2**20 + 1)
+        yield
     except OSError as error:
-        raise InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=error.strerror)) from error
+        raise cannot_read(error.filename or path, error.strerror) from error
+
+
+def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    with reading_from(path), path.open("rb") as file:
+        data = file.read(max_megabytes * 2**20 + 1)
     if len(data) > max_megabytes * 2**20:
         raise InputError(_("{path} is over the limit of {limit} MB.").format(path=path, limit=max_megabytes))
     return data

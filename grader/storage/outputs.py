@@ -34,11 +34,6 @@ class _WrittenFile(NamedTuple):
     checksums: list[str]  # While the file is being replaced, its old and its new content both count as ours.
 
 
-class WriteResult(NamedTuple):
-    removed: list[str]
-    set_aside: dict[str, str]  # The new name of each edited file, by its old one.
-
-
 class Folder:
     """A folder that one command writes to, and that may also hold anyone else's files."""
 
@@ -83,8 +78,11 @@ class Folder:
 
     def write(
         self, files: Mapping[str, bytes] | Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()
-    ) -> WriteResult:
-        """Writes all of the files or, if one is refused, none. `tidy` removes this command's others, but `keep`."""
+    ) -> dict[str, str]:
+        """Writes all of the files or, if one is refused, none. `tidy` removes this command's others, but `keep`.
+
+        Returns the new name of each file that was set aside, by its old one.
+        """
         with self._updating(), contextlib.ExitStack() as cleanup:
             wanted: dict[str, str] = {}
             drafts: dict[str, Path] = {}
@@ -100,12 +98,14 @@ class Folder:
             edited = [name for name in (*drafts, *stale) if self._if_edited == "set aside" and self.holds_work(name)]
             set_aside = {name: self._set_aside(name) for name in edited}
             self._put_in_place(drafts, wanted)
-            return WriteResult([name for name in stale if self._remove(name)], set_aside)
+            for name in stale:
+                self._remove(name)
+            return set_aside
 
-    def remove(self, names: Iterable[str]) -> list[str]:
-        """Removes those that are this command's own and unedited, and returns their names."""
+    def remove(self, name: str) -> None:
+        """Removes the file if it is this command's own and unedited."""
         with self._updating():
-            return [name for name in names if self._remove(name)]
+            self._remove(name)
 
     def _owns(self, name: str) -> bool:
         return name in self._ledger and self._ledger[name].command == self._command
@@ -126,12 +126,10 @@ class Folder:
             if name not in self._ledger or self._owns(name):
                 self._ledger[name] = _WrittenFile(self._command, [written])
 
-    def _remove(self, name: str) -> bool:
-        if not self._owns(name) or self.holds_work(name):
-            return False
-        (self.path / name).unlink(missing_ok=True)
-        del self._ledger[name]
-        return True
+    def _remove(self, name: str) -> None:
+        if self._owns(name) and not self.holds_work(name):
+            (self.path / name).unlink(missing_ok=True)
+            del self._ledger[name]
 
     def _set_aside(self, name: str) -> str:
         path = self.path / name
@@ -174,17 +172,17 @@ class File:
                     self._folder = Folder(self._target.parent, command, if_edited)
                     self._folder.check(self._target.name)
 
-    def write(self, data: bytes) -> WriteResult:
+    def write(self, data: bytes) -> dict[str, str]:
         if self._folder:
             return self._folder.write({self._target.name: data})
         with writing_to(self.path), open(os.dup(self._stream) if self._stream else self.path, "wb") as stream:
             stream.write(data)
-        return WriteResult([], {})
+        return {}
 
     def remove(self) -> None:
         if self._folder:
             self.write(b"")  # This makes it ours, if --force allows that.
-            self._folder.remove([self._target.name])
+            self._folder.remove(self._target.name)
 
 
 def if_edited(force: bool) -> IfEdited:
@@ -225,9 +223,7 @@ def _read_ledger(path: Path) -> dict[str, _WrittenFile]:
     document = read_versioned(path, _VERSION, 100)
     try:
         files = _from_version_1(document["files"]) if document["version"] == 1 else document["files"]
-        ledger = {
-            name: _WrittenFile(str(written["command"]), list(written["checksums"])) for name, written in files.items()
-        }
+        ledger = {name: _WrittenFile(str(one["command"]), list(one["checksums"])) for name, one in files.items()}
     except (LookupError, TypeError, AttributeError) as error:
         raise damaged(path) from error
     if any(".." in Path(name).parts or Path(name).anchor for name in ledger):

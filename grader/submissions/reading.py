@@ -9,6 +9,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _
+from grader.storage.disk import reading_from
 from grader.submissions.notebook import from_notebook
 from grader.submissions.source import Source, from_python
 from grader.submissions.submission import Files
@@ -32,7 +33,7 @@ MAX_ARCHIVE_DEPTH = 3
 
 def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
     """A single file may import only the named files beside it (all for None): the rest may be other people's."""
-    try:
+    with reading_from(path):
         if path.is_dir():
             # A zip beside source files is what `grade pack` made of them.
             paths = list(source_paths(path)) or _archives_in(path)
@@ -47,8 +48,6 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
 
         with path.open("rb") as stream, members(stream, str(path)) as files:
             return read_files(str(path), files)
-    except OSError as error:
-        raise InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=error.strerror)) from error
 
 
 def _archives_in(folder: Path) -> list[Path]:

@@ -15,6 +15,7 @@ from typing import IO, Literal, NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
+from grader.storage.disk import cannot_read
 from grader.submissions.notebook import MAX_NOTEBOOK_BYTES
 from grader.submissions.source import MAX_CODE_BYTES
 
@@ -78,7 +79,7 @@ def content(file: SubmittedFile, limit: int | None = None) -> bytes:
             return stream.read(file.size + 1)  # read(0) would skip a zip member's checksum.
     except DAMAGE as error:
         reason = getattr(error, "strerror", None) or _("it is damaged, or needs a password")
-        raise InputError(_("Cannot read {path}: {reason}.").format(path=file.path, reason=reason)) from error
+        raise cannot_read(file.path, reason) from error
 
 
 def on_disk(path: Path, name: str) -> SubmittedFile:

@@ -1,0 +1,38 @@
+"""Every row of the table of formats works, and costs no other format anything."""
+
+import re
+
+import pytest
+
+from grader.errors import GraderFault
+from grader.records import CheckResult, ExerciseResult, Report
+from grader.reports.formats import FORMATS
+from grader.reports.writer import ReportWriter
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_format_reports_a_result_and_a_fault(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    checks = [CheckResult("value", 0, 10)]
+    result = ExerciseResult("gd_step", "a.py", "a.py", "failed", 10, checks, "It goes uphill.", fingerprint="1")
+    report, row, path = Report("basics", "a.py", "sandbox", [result]), FORMATS[name], tmp_path / "report"
+    writer = ReportWriter(name, path, force=False)
+    writer.send(report)
+    assert "It goes uphill." in path.read_text("utf-8")
+    assert writer.exit_code(report) == (0 if row.is_platform else 1)
+    assert len(list(tmp_path.glob("[!.]*"))) == (2 if row.write_extras else 1)
+
+    with pytest.raises(GraderFault), writer.reporting_faults():
+        raise GraderFault("The disk is full.")
+    if row.render_fault:
+        assert "The disk is full." in path.read_text("utf-8")
+    else:
+        assert path.exists() != row.is_platform
+
+
+@pytest.mark.parametrize(("name", "needed"), [("json", set()), ("text", {"rich"})])
+def test_a_run_imports_only_what_its_format_needs(grade, write, name, needed):
+    path = write("def gd_step(W, dW, lr):\n    return W - lr * dW\n")
+    done = grade("run", path, "--only", "gd_step", "--format", name, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.M))
+    assert imported & {"numpy", "rich", "jinja2", "msgspec", "sqlite3", "wheel", "yaml"} == {"numpy", *needed}
