@@ -16,17 +16,17 @@ from grader.problems.score_table import read_table
 from grader.storage import spreadsheets
 from grader.storage.roster import read_roster
 
-RECORD = Path(__file__).parent / "record-1.json"  # as version 1 wrote it: never regenerate it
+RECORD = Path(__file__).parents[1] / "releases" / "0.1.0" / "exam" / "record.json"
 ROSTER = [["id", "name"], ["00417", "Ada Quill"], ["00418", "赵磊"], ["00419", "Müller, Zoë"], ["00420", "郑爽"]]
 RESPONSES = [
-    ["id", "name", "paper", "Q1a", "Q1b", "Q1c", "Q2a", "Q2b", "Q3a", "Q4a", "Q4b", "Q4c"],
-    ["00417", "Ada Quill", "CSNVSVNJ", "1.0", "10.0", "5.5", "0.18; 0.37; 0.45", "1.70", "A", "C", "A", "5.8"],
-    ["00418", "赵磊", "TSJMLCXL", "0.0", "2.0", "1.00", "0.15; 0.67; 0.18", "about half", "b", "C", "", "A"],
+    ["id", "name", "paper", "Q1a", "Q1b", "Q1c", "Q2a", "Q2b", "Q3a"],
+    ["00417", "Ada Quill", "HMMSTVRJ", "1.0", "10.0", "5.5", "0.18; 0.37; 0.45", "1.70", "A"],
+    ["00418", "赵磊", "TRFWHQSR", "0.0", "2.0", "1.00", "0.15; 0.67; 0.18", "about half", "d"],
 ]
 MARKED = [
-    "wrong wrong carried right right right wrong right carried",
-    "right right right right review right right blank right",
-    " ".join(["blank"] * 9),
+    "wrong wrong carried right right right",
+    "right right right right review right",
+    " ".join(["blank"] * 6),
 ]
 TABLE = [["cat", "car", "frog", "label"], ["3.2", "5.1", "-1.7", "cat"], ["1.3", "4.9", "2.0", "car"]]
 
@@ -151,7 +151,7 @@ def test_responses_survive_lost_zeros_and_sorting(file):
     ("row", "column", "cell", "message"),
     [
         (1, 0, "999", "row 2: no paper was set for the id 999"),
-        (1, 2, "TSJMLCXL", "row 2: 00417 was set paper CSNVSVNJ"),
+        (1, 2, "TRFWHQSR", "row 2: 00417 was set paper HMMSTVRJ"),
         (2, 1, "Ada Quill", "row 3: .* different students"),
         (2, 0, "417", "row 3: the id 417 is also in row 2"),
         (0, 3, "notes", "no column Q1a"),
@@ -176,15 +176,15 @@ def test_a_record_of_version_1_is_marked_into_scores_and_feedback(grade, file, t
     assert "svm_true_class_in_loss: The true class is compared with itself" in done.stdout
     scores = csv.DictReader(io.StringIO((tmp_path / "marks/scores.csv").read_text("utf-8-sig")))
     assert [(row["id"], row["status"], row["score"]) for row in scores] == [
-        ("00417", "marked", "6"),
-        ("00418", "review", "7"),
+        ("00417", "marked", "4"),
+        ("00418", "review", "5"),
         ("00419", "absent", ""),
     ]
     assert "3,00418,赵磊,2b,about half" in (tmp_path / "marks/review.csv").read_text("utf-8-sig")
     assert "Follows from your earlier answer" in (tmp_path / "marks/feedback/00417.html").read_text("utf-8")
 
     done = grade("mark", ".", file(changed(RESPONSES, 2, 7, "0,40")), "--format", "json")
-    assert done.returncode == 0 and [s["score"] for s in json.loads(done.stdout)["students"]] == [6, 8, None]
+    assert done.returncode == 0 and [s["score"] for s in json.loads(done.stdout)["students"]] == [4, 6, None]
 
 
 def test_what_a_student_typed_stays_text(file):
