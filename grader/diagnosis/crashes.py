@@ -16,6 +16,7 @@ from grader.language import _, listed
 from grader.records import SourceLocation, Suspect
 from grader.sandbox import limits
 from grader.sandbox.messages import Call, Frame, Raised, Stop
+from grader.sandbox.packages import imported_names
 from grader.submissions.program import Program
 
 _STUCK_SECONDS = 0.5
@@ -109,7 +110,7 @@ def describe_raised(raised: Raised, program: Program, course: Course) -> str:
         "NotImplementedError": _("Part of it is not written yet."),
         "ModuleNotFoundError": _(
             "Graded code can import the standard library, {packages}, and your own files if you grade their folder."
-        ).format(packages=listed(course.packages)),
+        ).format(packages=listed(imported_names(course.packages))),
     }
     message = raised.message.strip().replace("'student_", "'")  # The worker gives their modules this prefix.
     message = message if len(message) <= 300 else message[:297] + "..."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import pkgutil
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 
 from grader.errors import GraderFault
@@ -37,16 +38,20 @@ def load(worker: Worker, packages: Packages, modules: Collection[str]) -> None:
         return
     code = Code({"imports": _LOADER}, frozenset(), "imports", "load", is_legacy=False)
     run = worker.run(Job(code, [Call((packages.preloaded, sorted(modules)))]), limits.IMPORT_SECONDS)
-    if run.stop or run.outcomes[0].raised:
+    errors = [outcome.raised.message for outcome in run.outcomes if outcome.raised]
+    if run.stop or errors:
         worker.close()
-        reason = run.stop.reason if run.stop else run.outcomes[0].raised.message  # type: ignore[union-attr]
+        reason = run.stop.reason if run.stop else errors[0]
         raise GraderFault(_("A package that the course allows could not be imported: {reason}").format(reason=reason))
 
 
 @functools.lru_cache(maxsize=512)
 def _imported_and_dotted_words(text: str) -> list[str]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        tree = ast.parse(text)
     words = []
-    for node in ast.walk(ast.parse(text)):
+    for node in ast.walk(tree):
         match node:
             case ast.alias(name=name) | ast.ImportFrom(module=str(name)) | ast.Attribute(attr=name):
                 words += name.split(".")

@@ -29,9 +29,9 @@ def test_pandas_and_scikit_learn(assert_works, course_with):
     assert_works(course_with(["pandas", "scikit-learn"]), statements, "--timeout", "0.8", "--memory", "128")
 
 
-def test_importing_scipy_is_not_the_students_time(judge):
-    code = "import scipy as sp\ndef gd_step(W, dW, lr):\n    sp.stats, sp.signal\n    return W - lr * dW"
-    assert judge(code, "gd_step", seconds=0.2).status == "passed"
+def test_importing_scipy_costs_no_time_and_a_folder_of_its_name_does_not_hide_it(judge, write, tmp_path):
+    write("import scipy as sp\ndef gd_step(W, dW, lr):\n    sp.stats\n    return W - lr * dW", "scipy/work.py")
+    assert judge(tmp_path, "gd_step", seconds=0.2).status == "passed"
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_a_namespace_package_with_extras_markers_data_and_metadata(assert_works,
         import importlib.metadata, pathlib
         importlib.invalidate_caches()
         from uni import plots, tools
-        assert pathlib.Path(tools.__file__).with_name("table.txt").read_text() == "7"
+        assert pathlib.Path(tools.__file__).resolve().with_name("table.txt").read_text() == "7"
         assert importlib.metadata.version("uni-tools") == "1.5"
     """
     course = course_with([], 'packages = ["uni-tools[plots]>=1"]')

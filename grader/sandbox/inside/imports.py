@@ -104,10 +104,13 @@ def keep_reachable(folders: Sequence[str]) -> None:
     find_files = sys.path_hooks[-1]
     sys.path_hooks[-1] = lambda path: find_files(_reachable(path))
     sys.path_importer_cache.clear()
+    # Packages resolve the paths of their data files, which would lead back through the closed parents.
+    resolve = os.path.realpath
+    vars(os.path)["realpath"] = lambda path, **options: _reachable(resolve(path, **options))
 
 
 def _reachable(path: str) -> str:
     for folder, way_in in _open_folders.items():
-        if (path + os.sep).startswith(folder + os.sep):
+        if isinstance(path, str) and (path + os.sep).startswith(folder + os.sep):
             return way_in + path.removeprefix(folder)
     return path

@@ -9,6 +9,7 @@ import functools
 import posixpath
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
@@ -104,12 +105,17 @@ class Loader:
             return getattr(_Folder(self), name)  # The module is a package's __init__.py.
         raise self.failures.get(name) or AttributeError(f"that file defines no {name!r}")
 
+    def _is_students(self, name: str) -> bool:
+        if name in sys.stdlib_module_names:
+            return False
+        # As in Python, an installed package wins over a plain folder of its name.
+        return name in self.code.modules or (name in self.code.packages and find_spec(name) is None)
+
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
     ) -> Any:
         parts = name.split(".") if name else []
-        is_students = level > 0 or parts[0] in self.code.modules or parts[0] in self.code.packages
-        if not is_students or (level == 0 and parts[0] in sys.stdlib_module_names):
+        if level == 0 and not self._is_students(parts[0]):
             return builtins.__import__(name, None, None, fromlist)
         if not all(part in self.code.modules or part in self.code.packages for part in parts):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
