@@ -93,7 +93,8 @@ class Grader:
         return next(iter(self._versions(submission, exercise)), None)
 
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
-        return submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
+        programs = submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
+        return [program.with_functions(exercise.uses) for program in programs]
 
     def _mark(self, student: StudentFunction) -> tuple[ExerciseResult, list[HiddenRun]]:
         """With no markings if there is nothing to explain."""

@@ -51,7 +51,7 @@ class CheckResult(NamedTuple):
 
 
 class Example(NamedTuple):
-    """A small public input that the code gets wrong. Arrays are nested lists."""
+    """A small public input that the code gets wrong. Arrays are nested lists, and other values are written as text."""
 
     arguments: Mapping[str, Any]
     part: str
@@ -60,6 +60,7 @@ class Example(NamedTuple):
     wrong: Any = None  # True wherever `actual` is wrong, if the two have one shape
     remark: str = ""
     working: Sequence[str] = ()
+    calls: Sequence[str] = ()  # A driver made these.
 
 
 @dataclass

@@ -12,12 +12,13 @@ import numpy as np
 
 from grader.authoring import Check, Exercise
 from grader.catalog.sources import authors_error
-from grader.diagnosis.axes import Axes
 from grader.diagnosis.catalogue import MistakeCombination, combinations_of, identify
 from grader.grading.cases import PUBLIC_SEED, cases_for, draw
 from grader.grading.hidden_run import value_verdicts
+from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult
 from grader.language import _
+from grader.values.nesting import entries
 
 _SEED = "declarations"
 _NAMING_SEEDS = 10  # naming is the slow part
@@ -37,7 +38,7 @@ def _misspellings(exercise: Exercise) -> Iterator[str]:
     if isinstance(exercise.returns, str) and re.fullmatch(r"\w+(, *\w+)+", exercise.returns):
         yield _("For several results, `returns` is a list of their names.")
     for name, axes in exercise.takes.items():
-        if not re.fullmatch(r"[\w ]*(< *\w+)?", axes):
+        if not all(isinstance(one, str) and re.fullmatch(r"[\w ]*(< *\w+)?", one) for _path, one in entries(axes)):
             yield _("The axes of {name} are not written as “N D”, “N < C” or “”.").format(name=name)
     parameters = [name for name in inspect.signature(exercise.reference).parameters if name in exercise.takes]
     if len(parameters) == len(exercise.takes) and parameters != list(exercise.takes):
@@ -46,13 +47,12 @@ def _misspellings(exercise: Exercise) -> Iterator[str]:
     for mistake in exercise.mistakes if all(step.kind != step.VAR_KEYWORD for step in steps.values()) else ():
         for name in (name for form in mistake.forms if not callable(form) for name in form if name not in steps):
             yield _("{id} sets {name}, which is no keyword of a `model`.").format(id=mistake.id, name=name)
-    axes_of = Axes(exercise)
     for args in (args for check in checks for args in draw(check.cases, PUBLIC_SEED)):
         if not isinstance(args, tuple | list) or len(args) != len(exercise.takes):
             yield _("Each case has to be yielded as a tuple, with one argument for each entry of `takes`.")
             return
-        for name, arg, label_of in zip(exercise.takes, args, axes_of.label_of, strict=True):
-            if label_of and np.min(arg, initial=0) < 0:
+        for (name, axes), arg in zip(exercise.takes.items(), args, strict=True):
+            if "<" in axes and np.min(np.asarray(arg), initial=0) < 0:
                 yield _("{name} is declared to hold labels, which count from 0, but has negative ones.").format(
                     name=name
                 )
@@ -68,8 +68,9 @@ def _declaration_complaints(exercise: Exercise, others: Sequence[Exercise]) -> I
     cases = [*cases_for(exercise, _SEED).all, *cases_for(exercise, PUBLIC_SEED).all]
     parts = {part for case in cases for part in case.expected}
     named = {part for check in exercise.checks if isinstance(check, Check) for part in check.parts}
-    for part in (named | set(exercise.working) | set(exercise.gradients)) - parts:
-        yield _("No result has a part called {part}.").format(part=part)
+    for name in named | set(exercise.working) | set(exercise.gradients):
+        if not any(is_within(part, name) for part in parts):
+            yield _("No result has a part called {part}.").format(part=name)
     if exercise.model and any(
         answer.flaws for answer in _answers(exercise, MistakeCombination((), exercise.model), _SEED)
     ):

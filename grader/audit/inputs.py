@@ -10,8 +10,9 @@ import numpy as np
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
 from grader.grading.cases import Case, cases_for, solve_if_valid
-from grader.grading.compare import Args
+from grader.grading.parts import Args, named_entries
 from grader.language import _
+from grader.values.nesting import replaced
 
 _TRIES = 400
 
@@ -35,9 +36,10 @@ def _distortions(exercise: Exercise, args: Args, rng: np.random.Generator) -> It
         fewer = sorted(rng.permutation(size)[: rng.integers(1, size + 1)].tolist()) if size else []
         yield _("a shorter axis {axis}").format(axis=axis), axes.keep(args, axis, fewer)
         yield _("repeats along axis {axis}").format(axis=axis), axes.keep(args, axis, sorted([*range(size), *fewer]))
-    for position, (name, arg) in enumerate(zip(exercise.takes, args, strict=True)):
-        for words, change in _changes(arg, rng):
-            yield words.format(name=name), (*args[:position], change(), *args[position + 1 :])
+    for name, path, value in named_entries(exercise, args):
+        if len(path) == 1 or isinstance(value, np.ndarray):
+            for words, change in _changes(value, rng):
+                yield words.format(name=name), replaced(args, path, change())
 
 
 def _changes(arg: Any, rng: np.random.Generator) -> Iterator[tuple[str, Callable[[], Any]]]:
@@ -53,5 +55,5 @@ def _changes(arg: Any, rng: np.random.Generator) -> Iterator[tuple[str, Callable
         yield _("one value throughout {name}"), lambda: np.full_like(arg, rng.choice(arg.ravel()))
     elif isinstance(arg, float):
         yield _("another {name}"), lambda: float(rng.choice([0.0, 1.0, arg / 7, 2 * arg]))
-    elif isinstance(arg, int):
+    elif type(arg) is int:
         yield _("another {name}"), lambda: int(rng.choice([1, 2, arg - 1, arg + 1]))

@@ -68,7 +68,7 @@ def _answers(solution: StudentFunction, mutant: Mutant, cases: Sequence[Case]) -
 
 def _is_wrong(answer: CaseResult, solution: StudentFunction) -> bool:
     must_keep = any(isinstance(check, KeepsArguments) and check.points for check in solution.exercise.checks)
-    return bool(answer.flaws or (must_keep and answer.outcome.changed))
+    return bool(answer.flaws or (must_keep and answer.changed_unasked))
 
 
 def _difference(solution: StudentFunction, mutant: Mutant, wider: Sequence[tuple[str, Case]]) -> str | None:

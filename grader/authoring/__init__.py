@@ -4,8 +4,8 @@ from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, Pea
 from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules
 from grader.authoring._inputs import Array, Inputs, Rng, shapes, sizes
 from grader.authoring._mistakes import Fragility, Mistake, unchanged
-from grader.authoring._numbers import show
 from grader.language import _
+from grader.values.show import show
 
 __all__ = [
     "Array",

@@ -31,7 +31,7 @@ class Check:
 
 @dataclass(frozen=True, eq=False)
 class KeepsArguments:
-    """No call changes its arguments."""
+    """No call changes its arguments, apart from those that the exercise changes in place."""
 
     points: int = 1
     name: str = "leaves its arguments unchanged"

@@ -10,11 +10,12 @@ from typing import Any
 
 from grader.authoring._checks import Check, Rule
 from grader.authoring._mistakes import Form, Fragility, Mistake
+from grader.values.compare import TOLERANCE
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Exercise:
-    """One graded function. Only the first five fields are needed.
+    """One graded function. It needs only `id`, `reference`, `takes` and `checks`.
 
     Wherever a function below takes `*args`, those are one case's arguments, in the order of `takes`.
     """
@@ -25,10 +26,10 @@ class Exercise:
     reference: Callable[..., Any]
     """A right answer, with the same signature."""
 
-    takes: Mapping[str, str]
-    """Each argument's axes: "N D" for a matrix, "N < C" for N labels below C, "" for anything else."""
+    takes: Mapping[str, str | Mapping[Any, Any]]
+    """Each argument's axes: "N D" for a matrix, "N < C" for N labels below C, a dict of those for a dict, or ""."""
 
-    returns: str | Sequence[str]
+    returns: str | Sequence[str] = "result"
     """The result's name, or one for each part of a tuple."""
 
     checks: Sequence[Check | Rule]
@@ -56,21 +57,30 @@ class Exercise:
     gradients: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """{"dW": ("loss", "W")} says that the part dW is the gradient of the part loss with respect to W."""
 
-    driver: Callable[..., Any] | None = None
+    tolerance: float = TOLERANCE
+    """How far a number may be from the reference's, relative to its size."""
+
+    in_place: Sequence[str] | None = None
+    """The arguments that are compared after the call. Without it, they are those that the reference changes."""
+
+    driver: Callable[..., Any] | Mapping[str, Callable[..., Any]] | None = None
     """driver(function, *args) makes the call where the student's code needs more than plain data.
 
-    It runs beside that code, so it may hold no answers, and it can use no global but `np`. If it returns a dict,
-    reports show the first entry as the student's result.
+    It runs beside that code, so it may hold no answers. A dict gives each part a driver, and one that raises then
+    costs only its own part.
     """
 
-    adapter: Callable[[Any], Any] | None = None
-    """adapter(theirs) gives what can be called like the reference, where the student's signature differs.
+    drives_reference: bool = True
+    """If False, only the student's code goes through the driver. The reference gets the arguments as they are."""
 
-    It runs beside their code, under the same terms as a driver.
-    """
+    uses: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """Other functions of the student's that the driver gets as keyword arguments, each with its reference."""
 
     observe: Callable[..., Mapping[str, Any]] | None = None
-    """observe(result, *args) gives the facts that every right result shares, to be compared in its place."""
+    """observe(result, *args) gives the facts that every right result shares, to be compared in its place.
+
+    If a driver hands it a dict, reports show the first entry as the student's result.
+    """
 
     target: str = ""
     """What to look for if that is not `id`: a name, or Class.method, for which the class is what gets loaded."""

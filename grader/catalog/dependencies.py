@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 
 from grader.authoring import Exercise, NoLoops, PeakMemory
 from grader.catalog import fresh_process, given_files, settings, sources
-from grader.catalog.importing import is_installed, module_files
+from grader.catalog.importing import module_files
 from grader.catalog.selection import BUILT_IN
 from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs, fragile_cases
-from grader.grading.compare import evaluate
+from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
+from grader.libraries import is_installed
 
 OUTSIDE = "../"
 _SEEDS = 12

@@ -1,19 +1,16 @@
-"""Runs an instructor's course.py, and tells its files from those of installed packages."""
+"""Runs an instructor's course.py, and lists the files that it imported."""
 
 from __future__ import annotations
 
-import functools
-import os
 import runpy
-import site
 import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-_OURS = [Path(__file__).parents[2] / package for package in ("grader", "reference")]
+from grader.libraries import is_installed
+
 _path_stats = SourceFileLoader.path_stats
 
 
@@ -32,21 +29,9 @@ def _stats_if_installed(loader: SourceFileLoader, path: str) -> Mapping[str, Any
     return _path_stats(loader, path)
 
 
-def is_installed(path: str) -> bool:
-    """Tells whether a file belongs to Python, to gradlings or to a package that pip has copied into place."""
-    real = Path(os.path.realpath(path))
-    return not {"site-packages", "dist-packages"}.isdisjoint(real.parts) or not _homes().isdisjoint(real.parents)
-
-
 def module_files() -> Iterator[tuple[str, str]]:
     """Yields the name and the file of each imported module that is not an installed one."""
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and not is_installed(file):
             yield name, file
-
-
-@functools.cache
-def _homes() -> set[Path]:
-    folders = [*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib")), site.getusersitepackages()]
-    return {folder.resolve() for folder in (*map(Path, folders), *_OURS)}

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import ast
-import builtins
-import textwrap
+import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any
 
 from grader.authoring import (
@@ -23,11 +21,16 @@ from grader.authoring import (
     PeakMemory,
     Rule,
 )
-from grader.catalog.values import from_json, key
+from grader.grading.evaluation import Recorded
+from grader.grading.parts import Args
 from grader.language import _
+from grader.sandbox.calling import Returned
 from grader.storage.disk import damaged, read_versioned
+from grader.values.codec import from_json, to_json
+from grader.values.plain import plain
 
-VERSION = 1
+VERSION = 2
+_FIELDS_OF_VERSION_1 = ("id", "title", "target", "convention", "returns", "hints", "takes", "gradients")
 
 
 class _NotFrozen(Exception):
@@ -38,10 +41,10 @@ def thaw(path: Path) -> tuple[Course | None, dict[str, Any]]:
     """The instructor's own exercises, if there are any, and the course's settings."""
     document = read_versioned(path, VERSION, 200)
     try:
-        chapters = [
-            Chapter(chapter["file"], chapter["title"], [_Thawer(one).exercise() for one in chapter["exercises"]])
-            for chapter in document["chapters"]
-        ]
+        chapters = []
+        for chapter in document["chapters"]:
+            stored = map(_from_version_1, chapter["exercises"]) if document["version"] == 1 else chapter["exercises"]
+            chapters.append(Chapter(chapter["file"], chapter["title"], [_Thawer(one).exercise() for one in stored]))
         own = Course(name="", folder=path.parent, chapters=chapters, **document["course"])
         return own if chapters else None, dict(document["settings"])
     except (LookupError, TypeError, ValueError, SyntaxError) as error:
@@ -53,7 +56,7 @@ class _Thawer:
         self.frozen = frozen
         self.inputs = list(map(from_json, frozen["inputs"]))
         self.numbers = {key(args): number for number, args in enumerate(self.inputs)}
-        self.wrong = {frozenset(made): self._table(results) for made, results in frozen["wrong"]}
+        self.wrong = {frozenset(made): self._recorded(results) for made, results in frozen["wrong"]}
         self.generators: dict[tuple[int, ...], Callable[[Any], Any]] = {}
 
     def exercise(self) -> Exercise:
@@ -62,9 +65,8 @@ class _Thawer:
         if frozen["examples"]:
             checks.append(Check(_("small examples"), 0, self._cases(frozen["examples"])))
         return Exercise(
-            **{name: frozen[name] for name in ("id", "title", "target", "convention", "returns", "hints", "takes")},
-            gradients=frozen["gradients"],
-            reference=self._table(frozen["reference"]),
+            **from_json(frozen["fields"]),
+            reference=self._recorded(frozen["reference"]),
             valid=lambda *args: key(args) in self.numbers,
             checks=checks,
             model=self._model,
@@ -74,26 +76,23 @@ class _Thawer:
             ],
             fragilities=[Fragility(id, message, self._cases(cases)) for id, message, cases in frozen["fragilities"]],
             working={part: self._table(lines) for part, lines in frozen["working"].items()},
-            skeletons=list(map(self._table, frozen["skeletons"])),
-            adapter=_as_one_adapter(frozen["adapter"], frozen["driver"]),
+            skeletons=list(map(self._recorded, frozen["skeletons"])),
+            driver=frozen["driver"],
+            uses=dict.fromkeys(frozen["uses"], _NotFrozen),
             alternatives=[_Thawer(other).exercise() for other in frozen["alternatives"]],
         )
 
-    def _table(self, results: Sequence[Any] | Mapping[int, Any]) -> Callable[..., Any]:
-        def look_up(*args: Any) -> Any:
-            result = results[self.numbers[key(args)]]
-            if isinstance(result, dict) and "raises" in result:
-                error = getattr(builtins, result["raises"], None)
-                raise error if isinstance(error, type) and issubclass(error, Exception) else _NotFrozen
-            return from_json(result)
+    def _table(self, entries: Sequence[Any] | Mapping[int, Any]) -> Callable[..., Any]:
+        return lambda *args: entries[self.numbers[key(args)]]
 
-        return look_up
+    def _recorded(self, results: Sequence[Any]) -> Recorded:
+        return Recorded(lambda *args: _returned(self._table(results)(*args)))
 
     def _model(self, *args: Any, **forms: bool) -> Any:
         made = frozenset(map(int, forms))
         if made and made not in self.wrong:
-            raise _NotFrozen
-        return (self.wrong[made] if made else self._table(self.frozen["reference"]))(*args)
+            return Returned(None, _NotFrozen(), {})
+        return (self.wrong[made] if made else self._recorded(self.frozen["reference"]))(*args)
 
     def _cases(self, numbers: Sequence[int]) -> Callable[[Any], Any]:
         """The same generator for the same inputs, so that checks share their calls."""
@@ -114,18 +113,34 @@ class _Thawer:
         return PeakMemory(points, self._cases(frozen["cases"]), limit, frozen["message"], name)
 
 
-def _as_one_adapter(adapter: str | None, driver: str | None) -> Callable[[Any], Any] | None:
-    """An adapter runs only in the worker, whereas the host would call a driver on the tables too."""
-    lines = ["def adapt(theirs):"]
-    if adapter:
-        lines += [textwrap.indent(adapter, " "), f" theirs = {_name(adapter)}(theirs)"]
-    if driver:
-        lines += [textwrap.indent(driver, " "), f" return lambda *args: {_name(driver)}(theirs, *args)"]
-    if len(lines) == 1:
-        return None
-    source = "\n".join(["from __future__ import annotations", *lines, " return theirs"])
-    code = next(constant for constant in compile(source, "adapter", "exec").co_consts if isinstance(constant, CodeType))
-    return FunctionType(code, {})
+def _returned(stored: Any) -> Returned:
+    """A call is stored as its result alone, unless it raised or changed an argument."""
+    if not isinstance(stored, dict) or "raises" not in stored:
+        return Returned(plain(from_json(stored)), None, {})
+    value, changed = plain(from_json(stored.get("result"))), plain(from_json(stored.get("changed"))) or {}
+    if stored["raises"] is None:
+        return Returned(value, None, changed)
+    # Only the name of the exception is ever compared.
+    return Returned(value, type(stored["raises"], (Exception,), {})(), changed)
+
+
+def key(args: Args) -> str:
+    return json.dumps(to_json(args))
+
+
+def _from_version_1(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Version 1 has the bare source of a driver and of an adapter, which stood between it and the student's code."""
+    adapter, driver = stored["adapter"], stored["driver"]
+    theirs = f"{_name(adapter)}(theirs)" if adapter else "theirs"
+    call = f"{_name(driver)}({theirs}, *args)" if driver else f"{theirs}(*args)"
+    source = "\n".join(["import numpy as np", adapter or "", driver or "", f"_driver_ = lambda theirs, *args: {call}"])
+    return {
+        **stored,
+        "fields": to_json({name: stored[name] for name in _FIELDS_OF_VERSION_1} | {"in_place": []}),
+        "driver": source if adapter or driver else None,
+        "uses": [],
+        "alternatives": list(map(_from_version_1, stored["alternatives"])),
+    }
 
 
 def _name(source: str) -> str:

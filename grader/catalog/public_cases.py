@@ -17,9 +17,11 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Chapter, Check, Course, Exercise
-from grader.catalog.lookalikes import redraw
-from grader.grading.cases import Case, Generate, draw, solve_if_valid
-from grader.grading.compare import Args, flaw
+from grader.catalog.lookalikes import Redrawing
+from grader.grading.cases import Generate, draw, solve_if_valid
+from grader.grading.parts import Args, has_all
+from grader.values.nesting import entries
+from grader.values.plain import is_from
 
 _SEEDS = 20
 _TRIES = 40
@@ -65,16 +67,12 @@ def _lookalike(exercise: Exercise, args: Args, rng: np.random.Generator) -> Args
     if original is None:
         return None
     for attempt in range(_TRIES):
-        other = tuple(redraw(arg, rng, with_single_numbers=attempt >= _TRIES // 2) for arg in args)
+        other = Redrawing(rng, with_single_numbers=attempt >= _TRIES // 2, with_text=attempt % 2 == 1).of_case(args)
         if set(_digests(args)).isdisjoint(_digests(other)) and not is_hidden(exercise, other):
             case = solve_if_valid(exercise, other)
-            if case and (exercise.observe or _answers_differ(case, original)):
+            if case and (exercise.observe or not has_all(exercise, case.expected, original.expected)):
                 return other
     return None
-
-
-def _answers_differ(one: Case, other: Case) -> bool:
-    return any(flaw(other.expected.get(name), part) for name, part in one.expected.items())
 
 
 @functools.cache
@@ -90,13 +88,15 @@ def _checks(exercise: Exercise) -> list[Check]:
 
 def _digests(args: Args) -> Iterator[bytes]:
     yield _digest(args)
-    for arg in args:
-        is_data = isinstance(arg, np.ndarray) and arg.dtype.kind in ("f" if arg.ndim < 2 else "fiu")
-        if is_data and len(np.unique(arg)) > _MAX_COMMON_VALUES:
-            yield _digest(arg)
+    for _path, value in entries(args):
+        is_data = isinstance(value, np.ndarray) and value.dtype.kind in ("f" if value.ndim < 2 else "fiu")
+        if is_data and len(np.unique(value)) > _MAX_COMMON_VALUES:
+            yield _digest(value)
 
 
 def _digest(value: Any) -> bytes:
+    if is_from(value, "torch", "Tensor"):  # Its pickle holds its address.
+        value = value.numpy(force=True)
     if isinstance(value, np.ndarray) and value.dtype != object:
         content = repr(value.shape).encode() + value.tobytes()
     elif isinstance(value, list | tuple | dict):

@@ -43,7 +43,7 @@ def _explain(rule: object, evidence: Evidence) -> Finding | None:
 
 
 def _changed_arguments(hidden_run: HiddenRun) -> str:
-    positions = {position for answer in hidden_run.answers for position in answer.outcome.changed}
+    positions = {position for answer in hidden_run.answers for position in answer.changed_unasked}
     names = [name for position, name in enumerate(hidden_run.exercise.takes) if position in positions]
     message = _(
         "It changes {names}, which belongs to the caller, who will use it again. Look for -=, +=, sort() or an "

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from grader.authoring import Exercise, Mistake
 from grader.grading.cases import Case
-from grader.grading.compare import evaluate, flaw, parts_of
-from grader.grading.forms import answer_of, as_function
-from grader.grading.student_function import CaseResult
+from grader.grading.forms import answer_of, as_function, outcome_of
+from grader.grading.parts import Parts, has_all
+from grader.grading.student_function import CaseResult, parts_of
+from grader.values.plain import is_finite
 
 _ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError", "ValueError")
 _SHAPE_ERRORS = ("ValueError", "IndexError")
@@ -65,15 +64,9 @@ def combinations_of(exercise: Exercise, size: int) -> list[MistakeCombination]:
     ]
 
 
-def results_of_mistakes(exercise: Exercise, case: Case) -> set[bytes]:
+def results_of_mistakes(exercise: Exercise, case: Case) -> list[Parts]:
     answers = (combination.answer(exercise, case) for combination in combinations_of(exercise, 1))
-    return {key_of(answer) for answer in answers if set(answer.flaws.values()) == {"value"}}
-
-
-def key_of(answer: CaseResult) -> bytes:
-    """The same for results that differ only by rounding."""
-    with np.errstate(all="ignore"):
-        return b"|".join((part.round(6) + 0.0).tobytes() for part in answer.parts.values() if part is not None)
+    return [answer.parts for answer in answers if set(answer.flaws.values()) == {"value"}]
 
 
 def _steps(exercise: Exercise) -> list[_Step]:
@@ -105,35 +98,37 @@ def _likely_triples(exercise: Exercise, answers: Sequence[CaseResult]) -> Iterat
 def _fit(exercise: Exercise, combination: MistakeCombination, answers: Sequence[CaseResult]) -> int | None:
     """None if the theory contradicts an answer. Otherwise how many parts it leaves open, by overflowing."""
     gaps = 0
-    both_raised = same_wrong_numbers = some_numbers = False
+    has_excused_a_crash = has_same_wrong_part = has_same_part = False
     for answer in answers:
-        raised = answer.outcome.raised
-        try:
-            value = evaluate(exercise, combination.function, answer.case.args)
-        except Exception as error:
-            kind = type(error).__name__
-            if not raised or not (raised.kind == kind or {raised.kind, kind} <= set(_SHAPE_ERRORS)):
+        raised, expected = answer.outcome.raised, answer.case.expected
+        outcome = outcome_of(exercise, combination.function, answer.case)
+        if outcome.raised:
+            kinds = {raised and raised.kind, outcome.raised.kind}
+            if len(kinds) > 1 and not kinds <= set(_SHAPE_ERRORS):
                 return None
-            both_raised = True
+            has_excused_a_crash = True
             continue
-        predicted = parts_of(exercise, value, answer.case.args)
-        overflows = any(part is not None and not np.isfinite(part).all() for part in predicted.values())
-        if raised and not (overflows and raised.kind in _ARITHMETIC_ERRORS):
+        predicted = parts_of(exercise, answer.case, outcome)
+        overflowed = {name for name, part in predicted.items() if not is_finite(part) and is_finite(expected.get(name))}
+        if raised and answer.parts:  # One method of a class raised, and the others can still be explained.
+            has_excused_a_crash = True
+            expected = {name: part for name, part in expected.items() if answer.flaws.get(name) != "raised"}
+        elif raised and not (overflowed and raised.kind in _ARITHMETIC_ERRORS):
             return None
-        for name in answer.case.expected:
-            part = predicted.get(name)
-            if part is None:
-                if answer.flaws.get(name) != "type":
+        for name, right in expected.items():
+            flaw = answer.flaws.get(name)
+            if name not in predicted or (predicted[name] is None and right is not None):
+                if flaw != "type":
                     return None
-            elif raised or not np.isfinite(part).all():
+            elif flaw == "raised" or name in overflowed:
                 # What overflow turns into depends on details, such as an epsilon, that are not the mistake.
-                if answer.flaws.get(name) in (None, "type"):
+                if flaw in (None, "type"):
                     return None
                 gaps += 1
-            elif flaw(answer.parts.get(name), part):
+            elif not has_all(exercise, answer.parts, {name: predicted[name]}):
                 return None
             else:
-                some_numbers = True
-                same_wrong_numbers |= name in answer.flaws
+                has_same_part = True
+                has_same_wrong_part |= flaw is not None
     # Any broken function raises, so raising in the same places proves nothing by itself.
-    return gaps if some_numbers and (same_wrong_numbers or not both_raised) else None
+    return gaps if has_same_part and (has_same_wrong_part or not has_excused_a_crash) else None

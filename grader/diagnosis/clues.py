@@ -9,9 +9,11 @@ import numpy as np
 
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
-from grader.grading.cases import Case
+from grader.grading.parts import named_entries
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _
+from grader.values.nesting import entry_at, replaced
+from grader.values.plain import as_numbers
 
 _NUDGE = 1e-6
 _Sizes = Mapping[str, int]
@@ -65,13 +67,16 @@ def _is_own_gradient(
     public: StudentFunction, answer: CaseResult, gradient: str, loss: str, argument: str
 ) -> bool | None:
     """By a central difference along one direction."""
-    position = list(public.exercise.takes).index(argument)
     args = answer.case.args
-    direction = np.random.default_rng(0).normal(size=np.shape(args[position]))
-    nudged = [(*args[:position], args[position] + by * direction, *args[position + 1 :]) for by in (_NUDGE, -_NUDGE)]
-    tried, _stop = public.answer([Case(new, answer.case.expected) for new in nudged])
-    losses = [value for other in tried if (value := other.parts.get(loss)) is not None and value.size == 1]
+    path = next((path for name, path, _value in named_entries(public.exercise, args) if name == argument), None)
+    pair = answer.numbers(gradient)
+    if path is None or pair is None or not isinstance(start := entry_at(args, path), np.ndarray | float | int):
+        return None
+    direction = np.random.default_rng(0).normal(size=np.shape(start))
+    nudged = [replaced(args, path, start + by * direction) for by in (_NUDGE, -_NUDGE)]
+    tried, _stop = public.answer([answer.case._replace(args=new) for new in nudged])
+    losses = [value for other in tried if (value := as_numbers(other.parts.get(loss))) is not None and value.size == 1]
     if len(losses) < 2 or not np.isfinite(losses).all():
         return None
     slope = (losses[0].item() - losses[1].item()) / (2 * _NUDGE)
-    return bool(np.isclose(slope, np.sum(np.asarray(answer.parts[gradient]) * direction), rtol=1e-3, atol=1e-4))
+    return bool(np.isclose(slope, np.sum(pair[0] * direction), rtol=1e-3, atol=1e-4))

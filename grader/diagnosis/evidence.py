@@ -89,9 +89,9 @@ def _best_explained(hidden_runs: Sequence[HiddenRun]) -> list[tuple[HiddenRun, M
 def _distance(hidden_run: HiddenRun) -> float:
     """Measure how far off the numbers are. Under the convention that the code follows, only its slip is left."""
     gaps = [
-        np.abs(np.asarray(answer.parts[part]) - answer.case.expected[part]).max()
+        np.abs(pair[0] - pair[1]).max()
         for answer in hidden_run.answers
         for part, flaw in answer.flaws.items()
-        if flaw == "value"
+        if flaw == "value" and (pair := answer.numbers(part))
     ]
     return float(np.log1p(gaps).sum())

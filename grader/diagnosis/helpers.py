@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import Axes
+from grader.diagnosis.axes import names_in
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import PUBLIC_SEED, cases_for, solve_if_valid
@@ -51,18 +51,27 @@ def _first_failing_helper(evidence: Evidence) -> Program | None:
 
 
 def _went_wrong(helper: Exercise, args: Sequence[Any], result: Any, public: StudentFunction) -> bool:
-    if helper.driver or helper.observe:
-        # A generator or a callable does not come back from the worker, so try the helper on its own cases.
-        student = public._replace(exercise=helper, program=public.program.helper(helper.id))
+    if _needs_its_own_cases(helper):
+        program = public.program.helper(helper.id).with_functions(helper.uses)
+        student = public._replace(exercise=helper, program=program)
         answers, _stop = student.answer(cases_for(helper, PUBLIC_SEED).all)
         return any(answer.flaws for answer in answers)
-    if len(args) != len(helper.takes) or not all(map(_is_as_declared, args, Axes(helper).names)):
+    if len(args) != len(helper.takes) or not all(map(_is_as_declared, args, helper.takes.values())):
         return False
     case = solve_if_valid(helper, tuple(args))
     return bool(case and judge(helper, case, CallResult(result)).flaws)
 
 
-def _is_as_declared(arg: Any, axes: list[str]) -> bool:
+def _needs_its_own_cases(helper: Exercise) -> bool:
+    """The reference is run on a student's arguments only if they are of a kind whose size can be vouched for."""
+    cases = cases_for(helper, PUBLIC_SEED).all
+    is_simple = all(isinstance(arg, np.ndarray | np.number | int | float | str) for case in cases for arg in case.args)
+    has_other_arguments = helper.driver and helper.drives_reference
+    return bool(has_other_arguments or helper.observe or not is_simple or any(case.in_place for case in cases))
+
+
+def _is_as_declared(arg: Any, spec: Any) -> bool:
+    axes = names_in(spec)
     if isinstance(arg, np.ndarray):
         are_labels_small = arg.dtype.kind == "f" or np.abs(arg).max(initial=0) <= _MAX_NUMBERS
         return bool(arg.ndim == len(axes) and 0 < arg.size <= _MAX_NUMBERS and are_labels_small)

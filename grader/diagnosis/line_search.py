@@ -6,19 +6,22 @@ that pass these get the hidden ones. A function with two slips is mended one sli
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from grader.diagnosis import catalogue, crashes
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import Case
+from grader.grading.parts import Parts, has_all
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.mutations.changes import Kind
 from grader.mutations.mutants import Mutant, mutants_of
 from grader.records import Notice, Suspect
 from grader.sandbox.messages import Call, Patch
+from grader.values.plain import size_of
 
 _MAX_MUTANTS = 2500
 _MAX_SURVIVORS = 24
@@ -74,7 +77,7 @@ class _Search:
     def run(self, answers: Sequence[CaseResult], base: Patch | None) -> _Repair | None:
         cases = [answer.case for answer in answers]
         before = _flaws(answers)
-        survivors, stepping_stones = self._sift(answers, base)
+        survivors, others = self._sift(answers, base)
         improved = [
             (mutant, tried)
             for mutant in survivors
@@ -92,7 +95,7 @@ class _Search:
                 return _Repair([self._suspect(mutant, alone=False)], combination)
             if repair := self._with_second_edit(mutant, tried):
                 return repair
-        return self._by_way_of_known_mistake(stepping_stones, cases)
+        return self._by_way_of_known_mistake(self._stepping_stones(others, _first_failure(answers)), cases)
 
     def _mistakes_after(self, mutant: Mutant) -> catalogue.MistakeCombination | None:
         hidden = self._try(self.hidden, self.hidden_cases, mutant.patch)
@@ -107,23 +110,29 @@ class _Search:
         others = second.suspects[:1] if "\n" not in mutant.edit.was + mutant.edit.now else []
         return _Repair([first, *(suspect for suspect in others if suspect.place != first.place)])
 
-    def _by_way_of_known_mistake(self, stepping_stones: Sequence[Mutant], cases: Sequence[Case]) -> _Repair | None:
+    def _by_way_of_known_mistake(self, stepping_stones: Iterator[Mutant], cases: Sequence[Case]) -> _Repair | None:
         """A known mistake that spoils every case, such as a missing root, hides that an edit has helped.
 
         But an edit can also bring a known mistake in. So this counts only if a second edit then mends that.
         """
-        for mutant in stepping_stones[:_MAX_STEPPING_STONES]:
+        for mutant in islice(stepping_stones, _MAX_STEPPING_STONES):
             combination = self._mistakes_after(mutant)
             tried = self._try(self.public, cases, mutant.patch) if combination else None
             if tried and _flaws(tried) and (repair := self._with_second_edit(mutant, tried)):
                 return repair
         return None
 
-    def _sift(self, answers: Sequence[CaseResult], base: Patch | None) -> tuple[list[Mutant], list[Mutant]]:
-        """Return the edits that do better on one case, and those that turn it into the result of a known mistake."""
+    def _stepping_stones(self, others: Mapping[Mutant, Parts], probe: CaseResult) -> Iterator[Mutant]:
+        """Yields the edits that turn the result of one case into that of a known mistake."""
+        exercise = self.public.exercise
+        results = catalogue.results_of_mistakes(exercise, probe.case)
+        known = [parts for parts in results if not has_all(exercise, probe.parts, parts)]
+        return (mutant for mutant, theirs in others.items() if any(has_all(exercise, theirs, one) for one in known))
+
+    def _sift(self, answers: Sequence[CaseResult], base: Patch | None) -> tuple[list[Mutant], dict[Mutant, Parts]]:
+        """Returns the edits that do better on one case, and the results of those that give other wrong values."""
         exercise, probe = self.public.exercise, _first_failure(answers)
-        known = set() if base else catalogue.results_of_mistakes(exercise, probe.case) - {catalogue.key_of(probe)}
-        stepping_stones = []
+        others = {}
         lines = self._lines_run(answers, base)
         mutants = mutants_of(self.public.program, lines, base)[: self.budget]
         self.budget -= len(mutants)
@@ -137,13 +146,13 @@ class _Search:
                     answer = judge(exercise, probe.case, outcome)
                     if answer.flaws.keys() < probe.flaws.keys():
                         survivors.append((len(answer.flaws), mutant))
-                    elif known and catalogue.key_of(answer) in known:
-                        stepping_stones.append(mutant)
+                    elif set(answer.flaws.values()) == {"value"}:
+                        others[mutant] = answer.parts
             position += len(run.outcomes)
             if run.stop:
                 position += 1  # Skip the mutant that killed its worker.
                 stops += 1
-        return self._promising(survivors, answers, probe), stepping_stones
+        return self._promising(survivors, answers, probe), others
 
     def _promising(
         self, survivors: list[tuple[int, Mutant]], answers: Sequence[CaseResult], probe: CaseResult
@@ -151,7 +160,7 @@ class _Search:
         """Where answers are few, such as labels, many edits get one case right by luck. Two more sort them out."""
         if len(survivors) > _MAX_SURVIVORS:
             others = [answer for answer in answers if answer is not probe]
-            others.sort(key=lambda answer: (not answer.flaws, -_size(answer)))
+            others.sort(key=lambda answer: (not answer.flaws, -size_of(answer.case.args)))
             cases = [answer.case for answer in others[:2]]
             retried = [
                 (flaws + len(_flaws(tried)), mutant)
@@ -196,10 +205,6 @@ class _Search:
 
 def _flaws(answers: Sequence[CaseResult]) -> set[tuple[int, str]]:
     return {(position, part) for position, answer in enumerate(answers) for part in answer.flaws}
-
-
-def _size(answer: CaseResult) -> int:
-    return sum(getattr(arg, "size", 0) for arg in answer.case.args)
 
 
 def _first_failure(answers: Sequence[CaseResult]) -> CaseResult:

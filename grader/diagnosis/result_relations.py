@@ -14,10 +14,12 @@ import numpy as np
 
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
-from grader.grading.compare import Array, flaw, parts_of
+from grader.grading.parts import has_all, results_of
 from grader.grading.student_function import CaseResult
 from grader.language import _, translated_name
 from grader.records import Notice
+from grader.values.compare import difference
+from grader.values.plain import Array, as_numbers, is_finite
 
 _SHIFT = ""  # the name of a term that is 1 everywhere
 _MAX_TERMS = 3
@@ -37,10 +39,14 @@ class _Sample(NamedTuple):
     actual: Array
     sizes: Mapping[str, int]
     terms: Mapping[str, Array]
+    tolerance: float
 
 
 def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Notice | None:
     if any(answer.outcome.raised for answer in answers):
+        return None
+    has_result = all(not answer.case.in_place or _expects_a_result(exercise, answer) for answer in answers)
+    if not has_result or isinstance(exercise.driver, Mapping):
         return None
     if all(answer.outcome.value is None for answer in answers):
         message = _("It returns None. Look for a missing `return`, or one that only some paths reach.")
@@ -51,34 +57,42 @@ def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Notice | 
     if all(_is_right(exercise, answer, _reversed(answer.outcome.value)) for answer in answers):
         message = _("The results are right, but in the wrong order. It should return ({names}).")
         return Notice("results_swapped", message.format(names=names))
-    if not any(answer.parts for answer in answers):
+    if not any(results_of(exercise, answer.outcome.value, answer.case.args) for answer in answers):
         message = _("It does not return {count} results. It should return ({names}).")
         return Notice("results_miscounted", message.format(count=len(exercise.returns), names=names))
     return None
 
 
 def _reversed(value: object) -> object:
-    return value[::-1] if isinstance(value, list) else None
+    return value[::-1] if isinstance(value, list | tuple) else None
 
 
 def _is_right(exercise: Exercise, answer: CaseResult, value: object) -> bool:
-    parts = parts_of(exercise, value, answer.case.args)
-    return not any(flaw(parts.get(name), right) for name, right in answer.case.expected.items())
+    results = results_of(exercise, value, answer.case.args)
+    return bool(results) and has_all(exercise, {**answer.parts, **results}, answer.case.expected)
+
+
+def _expects_a_result(exercise: Exercise, answer: CaseResult) -> bool:
+    names = [exercise.returns] if isinstance(exercise.returns, str) else exercise.returns
+    return not answer.case.expected.keys().isdisjoint(names)
 
 
 def relation(
     exercise: Exercise, part: str, public: Sequence[CaseResult], hidden: Sequence[CaseResult]
 ) -> Notice | None:
     answers = [*public, *hidden]
-    if exercise.observe or any(answer.flaws.get(part) in ("raised", "type", "finite") for answer in answers):
-        return None
-    if any(part not in answer.case.expected for answer in answers):
+    pairs = [pair for answer in answers if (pair := answer.numbers(part))]
+    if exercise.observe or len(pairs) < len(answers) or not is_finite(pairs):
         return None
 
     def always(reshape: Callable[[Array, Array], Array]) -> bool:
-        pairs = ((np.asarray(answer.parts[part]), answer.case.expected[part]) for answer in answers)
-        return all(actual.size == right.size and not flaw(reshape(actual, right), right) for actual, right in pairs)
+        return all(
+            actual.size == right.size and not difference(reshape(actual, right), right, exercise.tolerance)
+            for actual, right in pairs
+        )
 
+    if always(lambda actual, right: actual):  # Only whole numbers that are large can be wrong and yet this near.
+        return None
     if always(lambda actual, right: actual.reshape(right.shape)):
         message = _(
             "{part} holds the right numbers in the wrong shape. NumPy would broadcast it without complaint, and "
@@ -88,7 +102,7 @@ def relation(
     if always(lambda actual, right: actual.T):
         message = _("{part} is transposed: its rows are the right result's columns. Look at the order of the axes.")
         return Notice("result_transposed", message.format(part=part))
-    if any(answer.flaws.get(part) == "shape" for answer in answers):
+    if not public or any(actual.shape != right.shape for actual, right in pairs):
         return None
     return _fitted(part, _samples(exercise, part, public), _samples(exercise, part, hidden))
 
@@ -96,10 +110,10 @@ def relation(
 def _samples(exercise: Exercise, part: str, answers: Sequence[CaseResult]) -> list[_Sample]:
     axes, samples = Axes(exercise), []
     for answer in answers:
-        right = answer.case.expected[part]
+        actual, right = (np.asarray(as_numbers(parts[part])) for parts in (answer.parts, answer.case.expected))
         terms = (exercise.terms(*answer.case.args) if exercise.terms else {}).get(part) or {part: right}
         arrays = {name: np.broadcast_to(term, right.shape) for name, term in {**terms, _SHIFT: 1.0}.items()}
-        samples.append(_Sample(np.asarray(answer.parts[part]), axes.sizes(answer.case.args), arrays))
+        samples.append(_Sample(actual, axes.sizes(answer.case.args), arrays, exercise.tolerance))
     return samples
 
 
@@ -135,7 +149,7 @@ def _constants(samples: Sequence[_Sample], factors: Mapping[str, _Scale]) -> dic
 
 def _holds(sample: _Sample, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> bool:
     terms = [float(constants[name]) * scale.at(sample.sizes) * sample.terms[name] for name, scale in factors.items()]
-    return not flaw(sample.actual, np.asarray(sum(terms)))
+    return not difference(sample.actual, np.asarray(sum(terms)), sample.tolerance)
 
 
 def _finding(part: str, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> Notice | None:

@@ -6,18 +6,20 @@ A pass offers simpler inputs for one spot. The first that fails is kept. Passes 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
 from grader.grading.cases import Case, solve_if_valid
-from grader.grading.compare import Args, Array
+from grader.grading.parts import Args
+from grader.values.nesting import Path, entries, entry_at, replaced
+from grader.values.plain import Array, size_of
 
 FirstFailing = Callable[[Sequence[Case]], Case | None]
 
 _MAX_ROUNDS = 250
+_MAX_SIMPLIFIED = 1e300  # This leaves nan, inf and the longest integers as they are.
 _MAX_NUMBERS = 60  # an input with more is no hand example, however round its numbers
 
 
@@ -56,33 +58,32 @@ class _Shrinker:
 
     def round_arrays(self) -> bool:
         helped = False
-        for position, arg in enumerate(self.case.args):
-            if isinstance(arg, np.ndarray) and arg.dtype.kind == "f":
-                helped |= self.attempt(self._with(position, new) for new in _rounder(arg))
+        for path, value in entries(self.case.args):
+            if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
+                helped |= self.attempt(replaced(self.case.args, path, new) for new in _rounder(value))
         return helped
 
     def simplify_numbers(self) -> bool:
         helped = False
-        is_small = sum(arg.size for arg in self.case.args if isinstance(arg, np.ndarray)) <= _MAX_NUMBERS
-        for position, arg in enumerate(self.case.args):
-            if isinstance(arg, int | float) and not isinstance(arg, bool):
-                helped |= self.attempt(self._with(position, type(arg)(new)) for new in _simpler(arg))
-            elif isinstance(arg, np.ndarray) and is_small:
-                for index in np.ndindex(arg.shape):
-                    helped |= self.attempt(self._simpler_entry(position, index))
+        data = [arg for arg in self.case.args if not isinstance(arg, int | float | str)]
+        is_small = size_of(data) <= _MAX_NUMBERS
+        for path, value in entries(self.case.args):
+            is_argument = len(path) == 1
+            # An integer inside a list or a dict is more often a size or an id than a quantity.
+            if (type(value) is int and is_argument) or (isinstance(value, float) and (is_argument or is_small)):
+                helped |= self.attempt(replaced(self.case.args, path, type(value)(new)) for new in _simpler(value))
+            elif isinstance(value, np.ndarray) and value.dtype.kind in "biuf" and is_small:
+                for index in np.ndindex(value.shape):
+                    helped |= self.attempt(self._simpler_entry(path, index))
         return helped
 
-    def _simpler_entry(self, position: int, index: tuple[int, ...]) -> Iterator[Args]:
-        array = self.case.args[position]
+    def _simpler_entry(self, path: Path, index: tuple[int, ...]) -> Iterator[Args]:
+        array = entry_at(self.case.args, path)
         for number in _simpler(array[index].item()):
             new = array.copy()
-            new[index] = np.array(number).astype(array.dtype)  # 300 is rounder than 255, but no uint8
-            if _complexity(new[index].item()) >= _complexity(array[index].item()):
-                continue
-            yield self._with(position, new)
-
-    def _with(self, position: int, value: Any) -> Args:
-        return (*self.case.args[:position], value, *self.case.args[position + 1 :])
+            new[index] = np.array(number).astype(array.dtype)  # 300 is rounder than 255, but it is no uint8.
+            if _complexity(new[index].item()) < _complexity(array[index].item()):
+                yield replaced(self.case.args, path, new)
 
 
 def shrink(exercise: Exercise, case: Case, first_failing: FirstFailing) -> Case:
@@ -109,6 +110,8 @@ def _complexity(number: float) -> tuple[int, int, float, bool]:
 
 def _simpler(number: float) -> list[float]:
     """Signs are kept, so that what a stub says is never negative stays so."""
+    if not abs(number) < _MAX_SIMPLIFIED:
+        return []
     sign = -1 if number < 0 else 1
     options: set[float] = {
         0,

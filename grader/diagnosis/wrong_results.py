@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader.diagnosis import clues, examples, result_relations
+from grader.diagnosis import clues, result_relations
 from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.example_layout import example_of
 from grader.diagnosis.findings import Finding
 from grader.grading.student_function import CaseResult
 from grader.language import _
@@ -14,7 +15,7 @@ from grader.records import Notice
 
 def example(evidence: Evidence) -> Iterator[Finding]:
     if evidence.failure:
-        yield Finding(example=examples.example_of(evidence.exercise, evidence.failure))
+        yield Finding(example=example_of(evidence.public, evidence.failure))
 
 
 def no_example(evidence: Evidence) -> Iterator[Finding]:

@@ -9,42 +9,117 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.authoring import Check, Exercise, Fragility
+from grader.authoring import Check, Exercise, Fragility, KeepsArguments
 from grader.errors import GraderFault
-from grader.grading.compare import Args, Array, evaluate, parts_of
+from grader.grading.evaluation import evaluate
+from grader.grading.parts import Args, Parts, arguments_of, results_of
+from grader.language import _, listed
+from grader.sandbox import limits, wire
+from grader.sandbox.calling import Returned
+from grader.values.plain import TOO_LARGE, Opaque, is_finite, leaves, size_of
 
-PUBLIC_SEED = "\0public"  # no command line can spell it, so hidden cases are never the public ones
+PUBLIC_SEED = "\0public"  # No command line can spell it, so hidden cases are never the public ones.
 
 Generate = Callable[[Any], Iterable[Args]]
+
+_BYTES_OF_A_NUMBER = 8  # A student's numbers may be this wide, however narrow the reference's are.
+_SURELY_FITS = 10_000
+
+
+class Unsupported(GraderFault):
+    """No student could match what the reference gives. The message quotes no value, since that may be hidden."""
+
+    def __init__(self, exercise: Exercise, cause: str) -> None:
+        super().__init__(_("The reference of {id} {cause}").format(id=exercise.id, cause=cause))
 
 
 class Case(NamedTuple):
     args: Args
-    expected: Mapping[str, Array]
+    expected: Parts
+    in_place: tuple[int, ...] = ()  # The arguments at these positions are compared after the call.
 
 
 class Cases(NamedTuple):
     all: Sequence[Case]
-    of_check: Mapping[str, range]  # positions in `all`, by the check's name
+    of_check: Mapping[str, range]  # These are positions in `all`, by the check's name.
 
 
-def solve(exercise: Exercise, args: Args) -> Case:
-    parts = parts_of(exercise, evaluate(exercise, exercise.reference, args), args)
-    expected = {name: part for name, part in parts.items() if part is not None and np.isfinite(part).all()}
-    if not expected or len(expected) < len(parts):
-        raise GraderFault(
-            f"the reference of {exercise.id} gives nan, inf, text, or other parts than {exercise.returns}"
-        )
-    return Case(args, expected)
+def solve(exercise: Exercise, inputs: Sequence[Args]) -> list[Case]:
+    """An argument that the reference changes for one input is compared for all of them."""
+    results = [evaluate(exercise, exercise.reference, args) for args in inputs]
+    for returned in results:
+        if returned.error:
+            raise returned.error
+    _check_size(exercise, results)
+    in_place = _changed_on_purpose(exercise, results)
+    return [_case(exercise, args, returned, in_place) for args, returned in zip(inputs, results, strict=True)]
+
+
+def _changed_on_purpose(exercise: Exercise, results: Sequence[Returned]) -> tuple[int, ...]:
+    if exercise.in_place is not None:
+        return tuple(position for position, name in enumerate(exercise.takes) if name in exercise.in_place)
+    if exercise.observe:  # Right answers differ, and so may what they do to their arguments.
+        return ()
+    changed = {position: arg for returned in results for position, arg in returned.changed.items()}
+    has_result = any(returned.value is not None for returned in results)
+    if has_result and any(isinstance(check, KeepsArguments) for check in exercise.checks):
+        # Such a reference only works in its copy of an array, as in `scores -= scores.max()`.
+        return tuple(sorted(position for position, arg in changed.items() if not isinstance(arg, np.ndarray)))
+    return tuple(sorted(changed))
+
+
+def _case(exercise: Exercise, args: Args, returned: Returned, in_place: tuple[int, ...]) -> Case:
+    expected = {}
+    if not in_place or returned.value is not None:  # It does no harm to return what was changed in place.
+        expected = results_of(exercise, returned.value, args)
+        if not expected:
+            names = exercise.returns if isinstance(exercise.returns, str) else listed(exercise.returns)
+            raise Unsupported(exercise, _("gives other parts than {names}.").format(names=names))
+    expected |= arguments_of(exercise, args, in_place, returned.changed)
+    contents = list(leaves(list(expected.values())))
+    for leaf in contents:
+        if isinstance(leaf, Opaque):
+            cause = _("gives a value that cannot be compared ({what}). Return plain values, or write a driver.")
+            raise Unsupported(exercise, cause.format(what=leaf.description))
+    if not all(map(is_finite, contents)) and evaluate(exercise, exercise.reference, args, on_overflow="raise").error:
+        raise Unsupported(exercise, _("gives nan or inf by an overflow or an invalid operation, such as 0 / 0."))
+    return Case(args, expected, in_place)
+
+
+def _check_size(exercise: Exercise, results: Sequence[Returned]) -> None:
+    replies = [[returned.value, returned.changed] for returned in results]
+    sizes = list(map(size_of, replies))
+    is_too_large = any(returned.value is TOO_LARGE for returned in results) or any(
+        size > _SURELY_FITS and not (size * _BYTES_OF_A_NUMBER <= wire.MAX_ARRAY_BYTES and wire.fits(reply))
+        for size, reply in zip(sizes, replies, strict=True)
+    )
+    if is_too_large or sum(sizes) * _BYTES_OF_A_NUMBER > limits.REPLY_BYTES:
+        raise Unsupported(exercise, _("gives results that are too large or too deeply nested. Make the cases smaller."))
 
 
 def solve_if_valid(exercise: Exercise, args: Args) -> Case | None:
-    """For input that was made up by someone other than the exercise's author."""
+    """Solves an input that was made up by someone other than the exercise's author."""
     try:
         with np.errstate(all="ignore"):
-            return solve(exercise, args) if exercise.valid is None or exercise.valid(*args) else None
+            if not is_valid(exercise, args):
+                return None
+        (case,) = solve(exercise, [args])
+        return case if _is_all_finite(case) or _has_nan_or_inf_on_purpose(exercise) else None
     except Exception:
         return None
+
+
+def is_valid(exercise: Exercise, args: Args) -> bool:
+    return exercise.valid is None or bool(exercise.valid(*args))
+
+
+def _is_all_finite(case: Case) -> bool:
+    return all(map(is_finite, case.expected.values()))
+
+
+@functools.lru_cache(maxsize=256)
+def _has_nan_or_inf_on_purpose(exercise: Exercise) -> bool:
+    return not all(map(_is_all_finite, cases_for(exercise, "nan or inf").all))
 
 
 def draw(generate: Generate, *labels: object) -> list[Args]:
@@ -54,27 +129,29 @@ def draw(generate: Generate, *labels: object) -> list[Args]:
 
 @functools.lru_cache(maxsize=256)
 def cases_for(exercise: Exercise, seed: str) -> Cases:
-    cases: list[Case] = []
+    inputs: list[Args] = []
     spans: dict[Generate, range] = {}
     checks = [check for check in exercise.checks if isinstance(check, Check)]
     generators = {c.name: c.public if c.public and seed == PUBLIC_SEED else c.cases for c in checks}
     for name, generate in generators.items():
         if generate not in spans:
-            drawn = draw(generate, seed, exercise.id, len(spans))
-            valid = [args for args in drawn if exercise.valid is None or exercise.valid(*args)]
+            valid = [args for args in draw(generate, seed, exercise.id, len(spans)) if is_valid(exercise, args)]
             if not valid and seed != PUBLIC_SEED:  # A check may well have no case that can be shown.
                 raise GraderFault(f"the check {name!r} of {exercise.id} has no valid case")
-            spans[generate] = range(len(cases), len(cases) + len(valid))
-            cases += [solve(exercise, args) for args in valid]
+            spans[generate] = range(len(inputs), len(inputs) + len(valid))
+            inputs += valid
+    cases = solve(exercise, inputs)
+    if seed != PUBLIC_SEED and cases and all(part is None for case in cases for part in case.expected.values()):
+        raise Unsupported(exercise, _("returns nothing and changes no argument."))
     return Cases(cases, {name: spans[generate] for name, generate in generators.items()})
 
 
 @functools.lru_cache(maxsize=256)
 def fixed_inputs(generate: Generate) -> list[Args]:
-    """For rules and notes, whose inputs need no secrecy."""
+    """Draws the inputs of a rule or a note, which need no secrecy."""
     return draw(generate, PUBLIC_SEED)
 
 
 @functools.lru_cache(maxsize=256)
 def fragile_cases(exercise: Exercise, fragility: Fragility) -> Sequence[Case]:
-    return [solve(exercise, args) for args in fixed_inputs(fragility.cases)]
+    return solve(exercise, fixed_inputs(fragility.cases))

@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.authoring import Exercise
 from grader.grading.cases import Case
-from grader.grading.compare import evaluate
+from grader.grading.evaluation import evaluate
 from grader.grading.student_function import CaseResult, judge
 from grader.sandbox.messages import CallResult, Raised
 
@@ -23,8 +23,9 @@ def as_function(exercise: Exercise, form: Callable[..., Any] | Mapping[str, Any]
 
 def answer_of(exercise: Exercise, function: Callable[..., Any], case: Case) -> CaseResult:
     """Judge one of the course's own functions as if a student had written it."""
-    try:
-        outcome = CallResult(evaluate(exercise, function, case.args))
-    except Exception as error:
-        outcome = CallResult(None, Raised(type(error).__name__, "", ()))
-    return judge(exercise, case, outcome)
+    return judge(exercise, case, outcome_of(exercise, function, case))
+
+
+def outcome_of(exercise: Exercise, function: Callable[..., Any], case: Case) -> CallResult:
+    value, error, changed = evaluate(exercise, function, case.args, notes_changes=bool(case.in_place))
+    return CallResult(value, None if error is None else Raised(type(error).__name__, "", ()), changed)

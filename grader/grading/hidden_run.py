@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.authoring import Avoids, Check, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory
 from grader.grading import rules
 from grader.grading.cases import Cases, cases_for, fragile_cases
+from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.records import CheckResult, Status
 from grader.sandbox.messages import Call, CallResult, RepeatedCalls, Stop
@@ -44,7 +45,7 @@ class HiddenRun(NamedTuple):
         if self.score == self.exercise.points:
             return "passed"
         kinds = [answer.outcome.raised.kind if answer.outcome.raised else None for answer in self.answers]
-        if all(kind == "NotImplementedError" for kind in kinds):
+        if all(kind == "NotImplementedError" for kind in kinds) and not self.score:
             return "todo"
         return "error" if any(kinds) else "failed"
 
@@ -117,7 +118,9 @@ def value_verdicts(exercise: Exercise, cases: Cases, answers: Sequence[CaseResul
     for check in exercise.checks:
         if isinstance(check, Check):
             flawed = {part for position in cases.of_check[check.name] for part in answers[position].flaws}
-            verdicts[check.name] = not (flawed.intersection(check.parts) if check.parts else flawed)
+            if check.parts:
+                flawed = {part for part in flawed if any(is_within(part, whole) for whole in check.parts)}
+            verdicts[check.name] = not flawed
     return verdicts
 
 
@@ -128,7 +131,7 @@ def _is_broken(
     outcomes: Sequence[CallResult],
 ) -> bool | None:
     if isinstance(rule, KeepsArguments):
-        return any(answer.outcome.changed for answer in answers)
+        return any(answer.changed_unasked for answer in answers)
     if isinstance(rule, NoLoops):
         return rules.has_loop(outcomes)
     if isinstance(rule, PeakMemory):

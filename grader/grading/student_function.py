@@ -2,34 +2,50 @@
 
 from __future__ import annotations
 
-import marshal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.authoring import Exercise
 from grader.grading.cases import Case
-from grader.grading.compare import Flaw, Parts, flaw, parts_of
+from grader.grading.driver_source import shipped
+from grader.grading.parts import Flaw, Parts, arguments_of, flaws_in, results_of
 from grader.sandbox import early_imports
 from grader.sandbox.host import Worker
 from grader.sandbox.messages import Call, CallResult, Job, Run, Stop
 from grader.sandbox.processes import Sandbox
 from grader.submissions.program import Program
+from grader.values.plain import Array, as_numbers
 
 
 class CaseResult(NamedTuple):
     case: Case
     outcome: CallResult
     parts: Parts
-    flaws: Mapping[str, Flaw]  # empty if it is right
+    flaws: Mapping[str, Flaw]  # It is empty if the answer is right.
+
+    def numbers(self, part: str) -> tuple[Array, Array] | None:
+        """Returns their part and the right one as arrays, if both are numbers."""
+        actual, expected = as_numbers(self.parts.get(part)), as_numbers(self.case.expected.get(part))
+        return None if actual is None or expected is None else (actual, expected)
+
+    @property
+    def changed_unasked(self) -> set[int]:
+        """These are the positions of the arguments that it changed, and should not have."""
+        return self.outcome.changed.keys() - self.case.in_place
 
 
 def judge(exercise: Exercise, case: Case, outcome: CallResult) -> CaseResult:
-    if outcome.raised:
-        return CaseResult(case, outcome, {}, dict.fromkeys(case.expected, "raised"))
-    parts = parts_of(exercise, outcome.value, case.args)
-    flaws = {name: found for name, right in case.expected.items() if (found := flaw(parts.get(name), right))}
+    parts = parts_of(exercise, case, outcome)
+    flaws = flaws_in(exercise, parts, case.expected, if_absent="raised" if outcome.raised else "type")
     return CaseResult(case, outcome, parts, flaws)
+
+
+def parts_of(exercise: Exercise, case: Case, outcome: CallResult) -> Parts:
+    if outcome.raised and not isinstance(exercise.driver, Mapping):
+        return {}
+    results = results_of(exercise, outcome.value, case.args)
+    return results | arguments_of(exercise, case.args, case.in_place, outcome.changed) if case.in_place else results
 
 
 class WorkerSlot:
@@ -46,7 +62,7 @@ class WorkerSlot:
         return self._worker is not None and self._worker.alive
 
     def run(self, job: Job, seconds: float) -> Run:
-        modules = early_imports.named_in(job.code, self._sandbox.packages)
+        modules = early_imports.named_in(job, self._sandbox.packages)
         if self._worker is None or not self._worker.alive or not modules <= self._imported:
             self.reset()
             self._worker, self._imported = Worker(self._sandbox), self._imported | modules
@@ -73,16 +89,10 @@ class StudentFunction(NamedTuple):
     seconds: float
 
     def run(self, calls: Sequence[Call], **options: Any) -> Run:
-        job = Job(
-            self.program.code, calls, _marshalled(self.exercise.driver), _marshalled(self.exercise.adapter), **options
-        )
+        job = Job(self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
         return self.slot.run(job, self.seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[CaseResult], Stop | None]:
         run = self.run([Call(case.args, **call) for case in cases])
         answers = [judge(self.exercise, *pair) for pair in zip(cases, run.outcomes, strict=False)]
         return answers, run.stop
-
-
-def _marshalled(function: Callable[..., Any] | None) -> bytes | None:
-    return marshal.dumps(function.__code__) if function else None

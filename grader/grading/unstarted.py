@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.grading.compare import flaw
+from grader.authoring import Exercise
 from grader.grading.forms import answer_of, as_function
 from grader.grading.hidden_run import HiddenRun
+from grader.grading.parts import has_all, own_result
 from grader.grading.student_function import CaseResult
 from grader.submissions.program import Program
+from grader.values.nesting import entries
 
 
 def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
@@ -16,23 +18,21 @@ def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
     if hidden_run.status not in ("todo", "failed"):
         return False
     if program.computes_nothing:
-        return hidden_run.status == "todo" or all(_is_blank(answer.outcome.value) for answer in answers)
+        return hidden_run.status == "todo" or all(_is_blank(exercise, answer) for answer in answers)
     skeletons = [as_function(exercise, form) for form in exercise.skeletons]
-    return any(all(_same(answer_of(exercise, skeleton, a.case), a) for a in answers) for skeleton in skeletons)
-
-
-def _is_blank(value: object) -> bool:
-    if isinstance(value, dict):  # from a driver, which puts the student's result first
-        return _is_blank(next(iter(value.values()), None))
-    if isinstance(value, list):
-        return all(map(_is_blank, value))
-    return value is None or (isinstance(value, int | float | np.ndarray) and not np.any(value))
-
-
-def _same(skeleton: CaseResult, answer: CaseResult) -> bool:
-    if skeleton.outcome.raised or answer.outcome.raised:
-        return False
-    return all(
-        answer.parts.get(name) is None if part is None else not flaw(answer.parts.get(name), part)
-        for name, part in skeleton.parts.items()
+    return any(
+        all(_same(exercise, answer_of(exercise, skeleton, a.case), a) for a in answers) for skeleton in skeletons
     )
+
+
+def _is_blank(exercise: Exercise, answer: CaseResult) -> bool:
+    result = own_result(exercise, answer.outcome.value)
+    return all(_is_nothing(value) for _path, value in entries(result)) and not answer.outcome.changed
+
+
+def _is_nothing(value: object) -> bool:
+    return not np.any(value) if isinstance(value, np.ndarray) else not value
+
+
+def _same(exercise: Exercise, skeleton: CaseResult, answer: CaseResult) -> bool:
+    return not (skeleton.outcome.raised or answer.outcome.raised) and has_all(exercise, answer.parts, skeleton.parts)

@@ -11,7 +11,6 @@ import numpy as np
 from grader.authoring import Course
 from grader.diagnosis import crashes
 from grader.errors import GraderFault
-from grader.grading.compare import as_numbers
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.labs.records import Array
 from grader.language import _
@@ -20,6 +19,7 @@ from grader.records import ExerciseResult
 from grader.reports.wording import status_word
 from grader.sandbox.messages import Call
 from grader.submissions.submission import Files
+from grader.values.plain import as_numbers
 
 _CALL_SECONDS = 30.0
 _ABSURD = 1e30  # No right result comes near it, and our own arithmetic on anything less cannot overflow.

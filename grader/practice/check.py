@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from grader.authoring import Exercise
 from grader.catalog.loading import load_course
 from grader.catalog.selection import one_exercise
@@ -24,6 +22,7 @@ from grader.submissions.reading import modules_beside, read
 from grader.submissions.repair import syntax_error
 from grader.submissions.source import Cell, with_plain_newlines
 from grader.submissions.submission import Files
+from grader.values.codec import NotPlain, to_json
 
 _MAX_CONSTANT_BYTES = 200_000
 
@@ -72,14 +71,16 @@ def _history(shell: Any, exercise: Exercise, grader: Grader) -> Files:
 def _assignments(namespace: Mapping[str, Any], names: set[str]) -> Iterator[str]:
     """A constant may have come from a file or a form, which running its cell again in the worker would not give."""
     for name in sorted(names & namespace.keys()):
-        if _is_plain(namespace[name]) and len(data := pickle.dumps(namespace[name])) <= _MAX_CONSTANT_BYTES:
+        if _is_small_data(namespace[name]) and len(data := pickle.dumps(namespace[name])) <= _MAX_CONSTANT_BYTES:
             yield f"{name} = __import__('pickle').loads({data!r})\n"
 
 
-def _is_plain(value: Any, depth: int = 0) -> bool:
-    if type(value) in (list, tuple, set, dict):
-        items = value.items() if isinstance(value, dict) else value
-        return depth < 8 and all(_is_plain(item, depth + 1) for item in items)
-    if isinstance(value, np.ndarray | np.generic):
-        return value.dtype.kind in "biuf" and value.nbytes <= _MAX_CONSTANT_BYTES
-    return value is None or type(value) in (bool, int, float, str)
+def _is_small_data(value: Any) -> bool:
+    """Data is what a handout could store. That leaves out functions, modules and iterators."""
+    try:
+        if getattr(value, "size", 0) > _MAX_CONSTANT_BYTES:
+            return False
+        to_json(value)
+    except (NotPlain, TypeError, RecursionError):
+        return False
+    return True

@@ -13,7 +13,6 @@ from grader.catalog import practice_reader, settings, sources
 from grader.catalog.dependencies import OUTSIDE, dependencies_of
 from grader.catalog.given_files import LIST, as_list, files_in
 from grader.catalog.selection import BUILT_IN
-from grader.catalog.values import Unfreezable
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.practice.stubs import MAX_FILE_MB, given_to_students
@@ -105,7 +104,7 @@ def _frozen_chapters(course: Course, own_files: Collection[str]) -> tuple[list[d
                     "Every case of {ids} is a hidden one, so students get none. Give its checks `public` cases."
                 )
                 unfrozen[exercise.id] = message.format(ids=exercise.id)
-            except Unfreezable:
+            except practice_writer.Unfreezable:
                 message = _(
                     "{ids} cannot be judged without the course's code, so students get no practice cases for it."
                 )

@@ -1,14 +1,12 @@
 """Turns an instructor's exercises into data for practice: public inputs, and what each function gives on them.
 
-No code goes in, except drivers and adapters, which hold no answers. practice_reader.py makes exercises of it again.
+No code goes in, except drivers, which hold no answers. practice_reader.py makes exercises of it again.
 """
 
 from __future__ import annotations
 
-import ast
-import inspect
-import textwrap
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -16,15 +14,39 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Avoids, Check, Exercise, KeepsArguments, NoLoops, Rule
+from grader.catalog.practice_reader import key
 from grader.catalog.public_cases import is_hidden, public_inputs
-from grader.catalog.values import Unfreezable, key, to_json
 from grader.diagnosis.catalogue import combinations_of
 from grader.diagnosis.examples import smallest_for
 from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
-from grader.grading.compare import Args, evaluate
+from grader.grading.driver_source import shipped
+from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
+from grader.grading.parts import Args
+from grader.values.codec import NotPlain, to_json
+from grader.values.plain import size_of
 
 _MAX_PAIRS = 300
+_MAX_WORKED = 50
+_HOLD_CODE = {
+    "reference",
+    "checks",
+    "valid",
+    "mistakes",
+    "model",
+    "fragilities",
+    "working",
+    "terms",
+    "driver",
+    "uses",
+    "observe",
+    "alternatives",
+    "skeletons",
+}
+
+
+class Unfreezable(Exception):
+    """Judging takes the instructor's code, or a case holds something that is not data."""
 
 
 class OnlyHiddenCases(Unfreezable):
@@ -35,7 +57,10 @@ def freeze(exercise: Exercise, with_mistakes: bool) -> dict[str, Any]:
     """Raises Unfreezable where judging takes the instructor's code."""
     if exercise.observe:
         raise Unfreezable
-    return _Freezer(exercise, with_mistakes).frozen()
+    try:
+        return _Freezer(exercise, with_mistakes).frozen()
+    except NotPlain as error:
+        raise Unfreezable from error
 
 
 class _Freezer:
@@ -55,9 +80,7 @@ class _Freezer:
         checks = [self._check(check) for check in exercise.checks]
         fragilities = [[f.id, f.message, self._numbered(self._shown(f.cases))] for f in exercise.fragilities]
         return {
-            **{name: getattr(exercise, name) for name in ("id", "title", "target", "convention", "returns", "hints")},
-            "takes": dict(exercise.takes),
-            "gradients": dict(exercise.gradients),
+            "fields": to_json(_data_fields(exercise)),
             "checks": checks,
             "examples": examples,
             "fragilities": fragilities,
@@ -65,8 +88,8 @@ class _Freezer:
             "reference": self._results(exercise.reference),
             "skeletons": [self._results(as_function(exercise, form)) for form in exercise.skeletons],
             "working": {part: self._lines(work) for part, work in exercise.working.items()},
-            "adapter": _source(exercise.adapter),
-            "driver": _source(exercise.driver),
+            "driver": shipped(exercise.driver),
+            "uses": list(exercise.uses),
             "alternatives": [freeze(other, self.with_mistakes) for other in exercise.alternatives],
             **self._mistakes(),
         }
@@ -126,23 +149,18 @@ class _Freezer:
     def _results(self, function: Callable[..., Any]) -> list[Any]:
         results = []
         for _number, args in self.inputs.values():
-            try:
-                value = evaluate(self.exercise, function, args)
-            except Exception as error:
-                results.append({"raises": type(error).__name__})
-            else:
-                results.append(to_json(value))
+            value, error, changed = evaluate(self.exercise, function, args)
+            stored = to_json(value)
+            if error or changed:
+                stored = {"raises": error and type(error).__name__, "result": stored, "changed": to_json(changed)}
+            results.append(stored)
         return results
 
     def _lines(self, work: Callable[..., Iterable[str]]) -> list[list[str]]:
         with np.errstate(all="ignore"):
-            return [list(work(*args)) if sum(map(np.size, args)) <= 50 else [] for _n, args in self.inputs.values()]
+            return [list(work(*args)) if size_of(args) <= _MAX_WORKED else [] for _n, args in self.inputs.values()]
 
 
-def _source(function: Callable[..., Any] | None) -> str | None:
-    """Without its comments."""
-    if function is None:
-        return None
-    if function.__name__ == "<lambda>":  # its line may hold anything else as well
-        raise Unfreezable
-    return ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(function))))
+def _data_fields(exercise: Exercise) -> dict[str, Any]:
+    """Returns every field that holds no code, so that a new one of that kind needs no change here or in the reader."""
+    return {field.name: getattr(exercise, field.name) for field in fields(exercise) if field.name not in _HOLD_CODE}

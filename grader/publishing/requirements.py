@@ -10,9 +10,9 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from grader.authoring import Course
-from grader.catalog.importing import is_installed
 from grader.errors import InputError
 from grader.language import _
+from grader.libraries import is_installed
 from grader.sandbox import distributions
 from grader.sandbox.packages import ALWAYS_INSTALLED, locate
 

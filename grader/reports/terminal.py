@@ -177,10 +177,12 @@ def _evidence(result: ExerciseResult) -> list[RenderableType]:
 
 
 def _example_rows(example: Example) -> Iterator[tuple[Text, RenderableType]]:
-    digits = wording.digits_to_tell_apart(example)
+    digits = wording.digits_for(example)
     arguments = [text(f"{name} = ") + _inline(value) for name, value in example.arguments.items()]
     on_one_line = Text(",  ").join(arguments)
     yield text(_("input"), "dim"), on_one_line if len(on_one_line) <= 64 else Group(*arguments)
+    if example.calls:
+        yield text(_("calls"), "dim"), Group(*map(text, example.calls))
     if example.working:
         yield text(_("by hand"), "dim"), Group(*map(text, example.working))
     yield (

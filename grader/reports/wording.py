@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from grader.authoring import show
 from grader.language import _, listed
 from grader.records import Example, ExerciseResult, Report, SourceLocation, Status
+from grader.values.show import TextSpan, digits_to_tell_apart, show, spans
 
 _MAX_OUTPUT_LINES = 4
 _MAX_OUTPUT_WIDTH = 72
-
-
-class TextSpan(NamedTuple):
-    text: str
-    is_wrong: bool
-
-
 _COSTLY = ("file_not_read", "other_version")
 
 
@@ -99,13 +92,8 @@ def grouped_notes(report: Report) -> list[tuple[str, str]]:
     ]
 
 
-def digits_to_tell_apart(example: Example) -> int:
-    def alike(expected: Any, actual: Any, wrong: Any, digits: int) -> bool:
-        if isinstance(wrong, list):
-            return any(alike(*entry, digits) for entry in zip(expected, actual, wrong, strict=True))
-        return bool(wrong) and show(expected, digits) == show(actual, digits)
-
-    return next((n for n in range(4, 10) if not alike(example.expected, example.actual, example.wrong, n)), 10)
+def digits_for(example: Example) -> int:
+    return digits_to_tell_apart(example.actual, example.expected, example.wrong)
 
 
 def rows_of(value: Any, wrong: Any = None, digits: int = 4) -> list[list[TextSpan]] | None:
@@ -120,12 +108,5 @@ def rows_of(value: Any, wrong: Any = None, digits: int = 4) -> list[list[TextSpa
 
 
 def pieces_of(value: Any, wrong: Any = None, digits: int = 4) -> list[TextSpan]:
-    """Any value on one line, cut into pieces so that the wrong numbers can be marked."""
-    if isinstance(value, str):
-        return [TextSpan(value, False)]
-    if not isinstance(value, list):
-        return [TextSpan(show(value, digits), bool(wrong))]
-    pieces = [TextSpan("[", False)]
-    for position, item in enumerate(value):
-        pieces += [TextSpan(", ", False)] * bool(position) + pieces_of(item, wrong and wrong[position], digits)
-    return [*pieces, TextSpan("]", False)]
+    """Writes one of an example's values on one line, in pieces so that the wrong numbers can be marked."""
+    return [TextSpan(value)] if isinstance(value, str) else list(spans(value, wrong, digits))

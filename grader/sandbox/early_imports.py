@@ -18,9 +18,10 @@ from grader.sandbox.packages import Packages
 _LOADER = Module("imports", [Statement(1, "from grader.sandbox.inside.imports import load", frozenset())])
 
 
-def named_in(code: Code, packages: Packages) -> set[str]:
-    """Returns the modules of the packages that the code seems to use. One too many only costs a moment."""
-    texts = [statement.text for module in code.modules.values() for statement in module.statements]
+def named_in(job: Job, packages: Packages) -> set[str]:
+    """Returns the modules of the packages that the code or its driver may use. One too many only costs a moment."""
+    texts = [statement.text for module in job.code.modules.values() for statement in module.statements]
+    texts += [job.driver] if isinstance(job.driver, str) else (job.driver or {}).values()
     tops = {name.partition(".")[0] for name in packages.modules} - {"numpy"}
     if not any(top in text for top in tops for text in texts):
         return set()

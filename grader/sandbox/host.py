@@ -32,6 +32,7 @@ from grader.sandbox.messages import (
 from grader.sandbox.processes import Sandbox
 
 _EXIT_SECONDS = 0.05
+_NAME_CHARACTERS = 80
 
 
 class Worker:
@@ -153,10 +154,15 @@ class Worker:
 
 def _outcome(reply: Any) -> CallResult:
     match reply:
-        case [value, raised, list(changed), str(output), watched] if all(type(item) is int for item in changed):
-            output = output[: limits.OUTPUT_CHARACTERS]
-            return CallResult(value, _raised(raised), tuple(changed), output, _watched(watched))
+        case [value, raised, dict(changed), str(output), watched] if all(type(key) is int for key in changed):
+            output = _text(output, limits.OUTPUT_CHARACTERS)
+            return CallResult(value, _raised(raised), changed, output, _watched(watched))
     raise wire.Garbled
+
+
+def _text(text: str, length: int) -> str:
+    """Returns the start of a text for a report, without halves of surrogate pairs, which no file would take."""
+    return text[:length].encode(errors="replace").decode()
 
 
 def _watched(reply: Any) -> Watched:
@@ -178,7 +184,7 @@ def _helper_calls(entries: list[Any]) -> Iterator[HelperCall]:
     for entry in entries:
         match entry:
             case [str(name), [*args], result]:
-                yield HelperCall(name, args, result)
+                yield HelperCall(_text(name, _NAME_CHARACTERS), args, result)
 
 
 def _raised(reply: Any) -> Raised | None:
@@ -188,18 +194,18 @@ def _raised(reply: Any) -> Raised | None:
         case [str(kind), str(message), frames]:
             builtin = getattr(builtins, kind, None)
             is_builtin = isinstance(builtin, type) and issubclass(builtin, BaseException)
-            return Raised(kind if is_builtin else "Exception", message, _frames(frames))
+            return Raised(kind if is_builtin else "Exception", _text(message, limits.ERROR_CHARACTERS), _frames(frames))
     raise wire.Garbled
 
 
 def _frames(reply: Any) -> tuple[Frame, ...]:
-    if not isinstance(reply, list):
+    if not isinstance(reply, list | tuple):
         raise wire.Garbled
     return tuple(map(_frame, reply[-10:]))
 
 
 def _frame(reply: Any) -> Frame:
     match reply:
-        case [str(path), int(line), str(function)]:
-            return Frame(path, line, function[:80])
+        case [str(path), int(line), str(function)] if abs(line) < 2**63:
+            return Frame(path, line, _text(function, _NAME_CHARACTERS))
     raise wire.Garbled

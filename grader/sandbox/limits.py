@@ -10,6 +10,7 @@ OPEN_FILES = 64
 THREADS = 64
 REPLY_BYTES = 64 * 2**20
 OUTPUT_CHARACTERS = 600
+ERROR_CHARACTERS = 2_000
 
 # A busy machine gets this many times the limit, and at least this long, to give a worker its time.
 BUSY_FACTOR = 20

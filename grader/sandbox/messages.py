@@ -43,7 +43,7 @@ class Patch(NamedTuple):
     line: int = 1  # compiling is twice as quick where line numbers do not matter
 
 
-Watch = Literal["steps", "memory", "lines", "helpers"]
+Watch = Literal["steps", "memory", "lines", "helpers", "driven"]
 
 
 class Call(NamedTuple):
@@ -68,8 +68,8 @@ class RepeatedCalls(list[Call]):
 class Job(NamedTuple):
     code: Code
     calls: Sequence[Call]
-    driver: bytes | None = None  # marshalled code, called as driver(target, *args)
-    adapter: bytes | None = None  # marshalled code, whose result stands in for the target
+    driver: str | Mapping[str, str] | None = None  # This is its source, or that of each part's driver.
+    uses: Sequence[str] = ()  # The driver gets these functions of the student's too.
     helpers: frozenset[str] = frozenset()  # the functions that watch="helpers" records
     report_stuck_after: float | None = None
 
@@ -110,9 +110,9 @@ class Watched(NamedTuple):
 class CallResult(NamedTuple):
     """One call. Student code could have forged any of this, and any text in it may spell out the input."""
 
-    value: Any
+    value: Any  # With a driver for each part, it holds the other parts even if one raised.
     raised: Raised | None = None
-    changed: tuple[int, ...] = ()  # positions of the arguments that the call altered
+    changed: Mapping[int, Any] = {}  # These are the arguments that the call altered, by position, as they are now.
     output: str = ""
     watched: Watched = Watched()
 

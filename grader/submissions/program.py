@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from grader.records import SourceLocation
@@ -20,7 +20,14 @@ _SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "x
 class Program:
     """One graded function and all that it depends on. `target` is a name, or Class.method."""
 
-    def __init__(self, entry: ParsedFile, target: str, find_module: FindModule, folders: frozenset[str]) -> None:
+    def __init__(
+        self,
+        entry: ParsedFile,
+        target: str,
+        find_module: FindModule,
+        folders: frozenset[str],
+        also: Collection[str] = (),
+    ) -> None:
         self.target = target
         self.name = target.partition(".")[0]
         self.entry = entry.source.stem
@@ -28,7 +35,7 @@ class Program:
         self.files = {self.entry: entry}
         self._folders = folders
         self._find_module = find_module
-        chosen = self._closure()
+        chosen = self._closure([self.name, *also])
         self.statements = {
             module: [statement for statement in file.statements if statement in chosen]
             for module, file in self.files.items()
@@ -72,6 +79,10 @@ class Program:
         module = next(module for module, s in self.each_statement() if name in s.binds and not s.is_import)
         return Program(self.files[module], name, self._find_module, self._folders)
 
+    def with_functions(self, names: Collection[str]) -> Program:
+        """Adds other functions of the same file, which a driver calls."""
+        return Program(self.files[self.entry], self.target, self._find_module, self._folders, names) if names else self
+
     def defined_names(self) -> set[str]:
         return {name for _module, s in self.each_statement() if not s.is_import for name in s.binds}
 
@@ -83,10 +94,10 @@ class Program:
         sources = (file.source for file in self.files.values())
         return next((source.place(line) for source in sources if source.path == path), None)
 
-    def _closure(self) -> set[TopLevel]:
+    def _closure(self, names: Collection[str]) -> set[TopLevel]:
         chosen: set[TopLevel] = set()
         asked: set[tuple[str, str]] = set()
-        pending = [(self.entry, self.name)]
+        pending = [(self.entry, name) for name in names]
         mentioned: set[str] = set()  # any of these may be what one file wants from another
         imported: set[str] = set()
         while pending:

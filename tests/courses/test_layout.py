@@ -48,8 +48,8 @@ def test_grading_one_exercise_imports_no_other(root):
     assert imported == ["optimization.gd_step"]
 
 
-def test_drivers_and_adapters_are_in_a_drivers_module():
-    modules = {function.__module__ for e in EXERCISES for function in (e.driver, e.adapter) if function}
+def test_drivers_are_in_a_drivers_module():
+    modules = {getattr(e.driver, "func", e.driver).__module__ for e in EXERCISES if e.driver}
     assert {module.rpartition(".")[2] for module in modules} == {"drivers"}
 
 

@@ -1,11 +1,11 @@
-"""Whatever a worker sends, the student gets a mark and every report can be written."""
+"""Whatever a worker sends, every report can be written, and a wrong number costs points."""
 
 import io
 from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -15,6 +15,7 @@ from grader.reports import as_json, page, terminal
 from grader.reports.ci import github, junit, platforms
 from grader.sandbox import host, wire
 from grader.submissions.reading import read
+from grader.values.plain import plain
 
 COURSES = {name: load_course(name) for name in ("basics", "cs231n")}
 EXERCISES = [(name, exercise.id) for name, course in COURSES.items() for exercise in course.exercises]
@@ -25,7 +26,8 @@ numbers = st.sampled_from(NUMBERS)
 values = st.recursive(
     st.none()
     | numbers
-    | st.sampled_from([*WORDS, object()])
+    | st.integers(20_000, 20_001).map(lambda bits: 2**bits)
+    | st.sampled_from([*WORDS, object(), 1j, b"\x1b", (), {1, "\x1b"}])
     | arrays.arrays(st.sampled_from([bool, int, float]), arrays.array_shapes(min_dims=0, min_side=0, max_dims=4)),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(WORDS), inner, max_size=2),
     max_leaves=6,
@@ -57,10 +59,10 @@ def changed(value, how, other):
 
 
 def altered(tree, path, change):
-    if not path or not isinstance(tree, list | dict) or not tree:
+    if not path or not isinstance(tree, list | tuple | dict) or not tree:
         return changed(tree, *change)
-    copy = tree.copy()
-    key = path[0] % len(tree) if isinstance(tree, list) else list(tree)[path[0] % len(tree)]
+    copy = dict(tree) if isinstance(tree, dict) else list(tree)
+    key = path[0] % len(tree) if isinstance(copy, list) else list(tree)[path[0] % len(tree)]
     copy[key] = altered(tree[key], path[1:], change)
     return copy
 
@@ -82,7 +84,7 @@ def test_altered_replies(sandbox, solutions, exercise, field, path, change, ever
 
     def receive(reply):
         if next(calls) % every == 0:
-            reply = wire.read(io.BytesIO(wire.encode(altered(reply, [field, *path], change))))[0]
+            reply = wire.read(io.BytesIO(wire.encode(plain(altered(reply, [field, *path], change)))))[0]
         return understand(reply)
 
     chosen = [one for one in course.exercises if one.id == exercise[1]]
@@ -95,3 +97,38 @@ def test_altered_replies(sandbox, solutions, exercise, field, path, change, ever
         for render in (as_json.render, page.render, terminal.render, junit.render, *for_platforms):
             assert b"\x1b" not in render(report).encode()
         assert "\x1b" not in github.render(report)
+
+
+def numbers_in(value, path=()):
+    """Yields the way to each number of a result."""
+    if isinstance(value, list | tuple | np.ndarray):
+        for position, item in enumerate(value):
+            yield from numbers_in(item, (*path, position))
+    else:
+        yield path
+
+
+def with_one_number_off(value, path):
+    if not path:
+        return 1.01 * value + np.copysign(1, value)
+    return [with_one_number_off(item, path[1:]) if at == path[0] else item for at, item in enumerate(value)]
+
+
+@given(
+    exercise=st.sampled_from([e for e in COURSES["basics"].exercises if not e.observe]),
+    case=st.integers(0, 2),
+    number=st.integers(0, 10**6),
+)
+@settings(max_examples=30)
+def test_one_wrong_number_in_one_reply_costs_points(sandbox, solutions, exercise, case, number):
+    understand, calls = host._outcome, iter(range(10**6))
+
+    def receive(reply):
+        if next(calls) == case:
+            paths = list(numbers_in(reply[0]))
+            reply = [with_one_number_off(reply[0], paths[number % len(paths)]), *reply[1:]]
+        return understand(reply)
+
+    with mock.patch.object(host, "_outcome", receive):
+        report = Grader(COURSES["basics"], sandbox, "fuzz").grade(solutions["basics"], [exercise], "", find_lines=False)
+    assert [(result.status, result.score < result.max_score) for result in report.exercises] == [("failed", True)]

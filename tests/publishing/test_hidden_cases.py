@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from grader.catalog.lookalikes import redraw
+from grader.catalog.lookalikes import Redrawing
 
 DRAWN = "yield 2 * rng.normal(size=(N, C)), rng.integers(C, size=N)"
 FIXED = "np.sin(np.arange(1, N * C + 1) * N).reshape(N, C)"
@@ -75,6 +75,6 @@ def test_cases_with_no_lookalike_are_held_back_until_the_author_gives_public_one
     ],
 )
 def test_a_lookalike_keeps_what_an_exercise_may_rely_on(old, holds):
-    drawn = [redraw(old, np.random.default_rng(seed), False) for seed in range(20)]
+    drawn = [Redrawing(np.random.default_rng(seed), False, False).of_case((old,))[0] for seed in range(20)]
     assert all(map(holds, drawn))
     assert sum(np.array_equal(new, old) for new in drawn) <= 1

@@ -120,6 +120,7 @@ def test_a_class_s_stored_results_open_whole(released):
     assert len(stored) == 3
     for report, text in zip(results.reports(stored), stored.values(), strict=True):
         for now, then in zip(json.loads(store.dumps(report))["exercises"], json.loads(text)["exercises"], strict=True):
+            now["example"] = now["example"] and now["example"][: len(then["example"])]  # Fields are added at its end.
             assert json.dumps({key: now[key] for key in then}) == json.dumps(then)  # As text, 10 is not 10.0.
 
 

@@ -209,7 +209,7 @@ def test_hidden_inputs_never_reach_the_report(write, grade):
     [
         'os.write(4, b\'{"status": "passed", "score": 10}\')',
         "os.write(4, bytes(range(256)) * 10)",
-        "os.write(4, wire.encode([True, None, [], '', None]) * 50)",
+        "os.write(4, wire.encode([True, None, dict(), '', None]) * 50)",
         "os.write(4, wire.encode({'passed': True}))",
         "np.allclose = np.isclose = lambda *args, **options: True",
         'print(\'{"score": 10, "status": "passed"}\', file=sys.__stdout__, flush=True)',

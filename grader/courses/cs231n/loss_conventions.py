@@ -36,7 +36,8 @@ def in_every_convention(exercise: Exercise, *, loss_is_given: bool = False) -> E
     other_mistakes = [mistake for mistake in exercise.mistakes if mistake not in penalty.FACTOR_MISTAKES]
     whole = replace(
         exercise,
-        adapter=drivers.samples_in_rows,
+        driver=drivers.samples_in_rows,
+        drives_reference=False,
         mistakes=[*other_mistakes, *_MISMATCHES],
         fragilities=[*exercise.fragilities, linear_loss.FLOAT_LABELS],
         skeletons=[partial(_loss_alone, exercise.reference)] if loss_is_given else [],
@@ -70,4 +71,4 @@ def _loss_alone(reference: linear_loss.Loss, W: Array, X: Array, y: Array, reg: 
 
 
 def _in_columns(exercise: Exercise) -> Exercise:
-    return replace(exercise, adapter=drivers.samples_in_columns, convention=exercise.convention + _COLUMNS)
+    return replace(exercise, driver=drivers.samples_in_columns, convention=exercise.convention + _COLUMNS)

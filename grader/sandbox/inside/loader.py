@@ -63,11 +63,11 @@ class Loader:
             "quit": sys.exit,
         }
 
-    def target(self) -> Any:
+    def target(self, name: str) -> Any:
         namespace = vars(self.module(self.code.entry))
-        if self.code.target not in namespace:
-            raise NameError(f"name {self.code.target!r} is not defined", name=self.code.target)
-        return namespace[self.code.target]
+        if name not in namespace:
+            raise NameError(f"name {name!r} is not defined", name=name)
+        return namespace[name]
 
     def root_cause(self, error: BaseException) -> BaseException:
         """For a name that is missing because its statement failed, that failure."""

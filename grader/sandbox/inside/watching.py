@@ -12,25 +12,13 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox.messages import Call, HelperCall, LineCount, Watched
+from grader.values.plain import Opaque, is_from, plain
 
-_MAX_HELPER_CALLS = 20
+_MAX_CALLS = 20
 
 
 class TooManySteps(BaseException):
     """Not an Exception, so that the student's own `except Exception` lets it through."""
-
-
-def same(before: Any, after: Any) -> bool:
-    """Whether an argument still is what it was."""
-    if isinstance(before, np.ndarray):
-        return (before.shape, before.dtype, before.tobytes()) == (after.shape, after.dtype, after.tobytes())
-    if type(before) is not type(after):
-        return False
-    if isinstance(before, dict):
-        return same(list(before.items()), list(after.items()))
-    if isinstance(before, list | tuple):
-        return len(before) == len(after) and all(map(same, before, after))
-    return not isinstance(before, int | float | str) or repr(before) == repr(after)
 
 
 class Watcher:
@@ -42,7 +30,7 @@ class Watcher:
         self.peak_bytes = 0
         self.lines: dict[tuple[str, int], int] = {}  # how often each of the student's lines ran
         self.helper_calls: list[HelperCall] = []
-        self._open_calls: dict[FrameType, list[Any]] = {}
+        self._open_calls: dict[FrameType, tuple[str, list[Any]]] = {}
 
     def seen(self) -> Watched | None:
         lines = [LineCount(path, line, times) for (path, line), times in self.lines.items()]
@@ -51,7 +39,7 @@ class Watcher:
                 return Watched(steps=self.steps, lines=lines)
             case "memory":
                 return Watched(peak_bytes=self.peak_bytes)
-            case "helpers":
+            case "helpers" | "driven":
                 return Watched(helper_calls=self.helper_calls)
         return None
 
@@ -64,8 +52,8 @@ class Watcher:
             tracemalloc.start()
         if watch in ("steps", "lines") or self.call.max_steps:
             sys.settrace(self._trace)
-        if watch in ("steps", "helpers"):
-            sys.setprofile(self._count_hidden_loops if watch == "steps" else self._record_helpers)
+        if watch in ("steps", "helpers", "driven"):
+            sys.setprofile(self._count_hidden_loops if watch == "steps" else self._record_calls)
         try:
             yield
         finally:
@@ -93,16 +81,23 @@ class Watcher:
         if event == "c_call" and arg is np.frompyfunc:
             self.steps += sum(np.size(value) for value in self.call.args if isinstance(value, np.ndarray))
 
-    def _record_helpers(self, frame: FrameType, event: str, result: Any) -> None:
+    def _record_calls(self, frame: FrameType, event: str, result: Any) -> None:
+        """Notes the calls of the helpers, or else those that a driver makes, which are the outermost."""
         code = frame.f_code
-        if code.co_name not in self.helpers or code.co_filename not in self.paths:
-            return
-        if event == "call" and len(self.helper_calls) < _MAX_HELPER_CALLS:
-            values = [frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]]
-            self._open_calls[frame] = [_snapshot(value) for value in values]
+        is_wanted = code.co_name in self.helpers if self.call.watch == "helpers" else not self._open_calls
+        if event == "call" and is_wanted and code.co_filename in self.paths and len(self.helper_calls) < _MAX_CALLS:
+            name, parameters = code.co_name, code.co_varnames[: code.co_argcount]
+            if parameters[:1] == ("self",):
+                name = type(frame.f_locals["self"]).__name__ if name == "__init__" else f".{name}"
+            values = [_snapshot(frame.f_locals.get(parameter)) for parameter in parameters if parameter != "self"]
+            self._open_calls[frame] = name, values
         elif event == "return" and frame in self._open_calls:
-            self.helper_calls.append(HelperCall(code.co_name, self._open_calls.pop(frame), _snapshot(result)))
+            self.helper_calls.append(HelperCall(*self._open_calls.pop(frame), _snapshot(result)))
 
 
 def _snapshot(value: Any) -> Any:
-    return copy.copy(value) if isinstance(value, np.ndarray | list | tuple | int | float | str | np.number) else None
+    """The copy keeps later changes out, and spares an iterator from being run down."""
+    try:
+        return plain(value if is_from(value, "torch", "Tensor") else copy.deepcopy(value))
+    except Exception:
+        return Opaque(type(value).__name__)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import builtins
 import contextlib
 import gc
 import io
-import marshal
 import os
 import pickle
 import sys
@@ -16,17 +14,15 @@ import time
 import traceback
 import warnings
 from collections.abc import Collection, Iterable
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import IO, Any
 
-import numpy as np
-
-from grader.sandbox import limits, wire
+from grader.sandbox import calling, limits, wire
 from grader.sandbox.inside.loader import Loader
-from grader.sandbox.inside.watching import Watcher, same
+from grader.sandbox.inside.watching import Watcher
 from grader.sandbox.messages import Call, Frame, Job, Raised
+from grader.values.plain import TOO_LARGE, TooLarge, plain
 
-_UNWATCHED = contextlib.nullcontext()
 _MAX_FRAMES = 6
 _BUFFER_BYTES = 2**16
 _HOLD_SECONDS = 0.005
@@ -70,10 +66,6 @@ def _show_warning(message: Any, category: type, *where: Any, **more: Any) -> Non
     print(f"{category.__name__}: {message}")  # the usual text would give paths of the machine that grades
 
 
-def _function(code: bytes) -> FunctionType:
-    return FunctionType(marshal.loads(code), {"np": np, "__name__": "driver", "__builtins__": builtins})
-
-
 def _work(job: Job, pipe: IO[bytes]) -> None:
     paths = {module.path for module in job.code.modules.values()}
     alarm = None
@@ -101,24 +93,26 @@ def _work(job: Job, pipe: IO[bytes]) -> None:
 def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> bytes:
     output = sys.stdout = sys.stderr = _Output()
     sys.stdin = io.StringIO()
-    args = list(map(_copy, call.args))  # calls may share arrays
     watcher = Watcher(call, paths, job.helpers)
+    watching = watcher.watching if call.watch or call.max_steps else contextlib.nullcontext
     try:
-        function = _function(job.adapter)(loader.target()) if job.adapter else loader.target()
-        with watcher.watching() if call.watch or call.max_steps else _UNWATCHED:
-            value = _function(job.driver)(function, *args) if job.driver else function(*args)
-        changed = tuple(position for position, arg in enumerate(args) if not same(call.args[position], arg))
-        # Encoding is in here because a generator's code runs only when its items are read.
-        return wire.encode((value, None, changed, output.text, watcher.seen()))
-    except BaseException as error:
-        raised = _describe(loader.root_cause(error), paths)
-    return wire.encode((None, raised, (), output.text, watcher.seen()))
+        driver = calling.load_driver(job.driver) if job.driver else None
+        function, used = loader.target(job.code.target), {name: loader.target(name) for name in job.uses}
+        value, error, changed = calling.call(function, call.args, driver, used, watching)
+    except BaseException as failure:
+        value, error, changed = None, failure, {}
+    raised = None if error is None else _describe(loader.root_cause(error), paths)
+    watched = plain(watcher.seen()) if call.watch else None
 
+    def encode(value: Any, changed: Any, watched: Any) -> bytes:
+        return wire.encode([value, plain(raised), changed, output.text, watched])
 
-def _copy(arg: Any) -> Any:
-    if isinstance(arg, np.ndarray):
-        return arg.copy("K")
-    return arg if isinstance(arg, int | float | str) else pickle.loads(pickle.dumps(arg))
+    with contextlib.suppress(TooLarge):
+        return encode(value, changed, watched)
+    changed = dict.fromkeys(changed, TOO_LARGE)  # A huge argument must not spoil a right result.
+    with contextlib.suppress(TooLarge):
+        return encode(value, changed, None)
+    return encode(TOO_LARGE, changed, None)
 
 
 def _describe(error: BaseException, paths: Collection[str]) -> Raised:
@@ -129,7 +123,7 @@ def _describe(error: BaseException, paths: Collection[str]) -> Raised:
         frames = (*frames[:-1], frames[-1]._replace(line=error.lineno or 1))
         return Raised(kind, str(error.msg), frames)
     try:
-        text = str(error)
+        text = str(error)[: limits.ERROR_CHARACTERS]
     except BaseException:  # the student's own __str__ failed
         text = ""
     return Raised(kind, f"{name}: {text}" if text else name, frames)
@@ -143,6 +137,6 @@ def _student_frames(stack: Iterable[tuple[FrameType, int]], paths: Collection[st
 
 def _report_stuck(thread: int, paths: Collection[str], pipe: IO[bytes]) -> None:
     stack = list(traceback.walk_stack(sys._current_frames()[thread]))
-    pipe.write(wire.encode({"stuck": _student_frames(reversed(stack), paths)}))
+    pipe.write(wire.encode({"stuck": plain(_student_frames(reversed(stack), paths))}))
     pipe.flush()
     os._exit(0)

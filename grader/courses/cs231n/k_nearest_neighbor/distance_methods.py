@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from functools import partial
 
 from grader.authoring import Avoids, Check, Exercise, KeepsArguments, Rule
 from grader.courses.common import distances
+from grader.courses.cs231n.k_nearest_neighbor import drivers
 
 
-def distance_exercise(
-    *, id: str, title: str, adapter: Callable[[Any], Any], hints: Sequence[str], notes: Sequence[Rule] = ()
-) -> Exercise:
+def distance_exercise(*, id: str, title: str, hints: Sequence[str], notes: Sequence[Rule] = ()) -> Exercise:
     return distances.l2_exercise(
         id=id,
         title=title,
         target=f"KNearestNeighbor.{id}",
-        adapter=adapter,
+        driver=partial(drivers.compute_distances, method=id),
+        drives_reference=False,
         takes={"X": "M D", "X_train": "N D"},
         checks=[
             Check("distances", 7, distances.points),

@@ -7,37 +7,13 @@ from typing import Any
 import numpy as np
 
 
-def two_loops(theirs: Any) -> Any:
-    def call(X: np.ndarray, X_train: np.ndarray) -> Any:
-        classifier = theirs()
-        classifier.train(X_train, np.zeros(len(X_train), dtype=int))
-        return classifier.compute_distances_two_loops(X)
-
-    return call
+def compute_distances(KNearestNeighbor: Any, X: np.ndarray, X_train: np.ndarray, method: str) -> Any:
+    classifier = KNearestNeighbor()
+    classifier.train(X_train, np.zeros(len(X_train), dtype=int))
+    return getattr(classifier, method)(X)
 
 
-def one_loop(theirs: Any) -> Any:
-    def call(X: np.ndarray, X_train: np.ndarray) -> Any:
-        classifier = theirs()
-        classifier.train(X_train, np.zeros(len(X_train), dtype=int))
-        return classifier.compute_distances_one_loop(X)
-
-    return call
-
-
-def no_loops(theirs: Any) -> Any:
-    def call(X: np.ndarray, X_train: np.ndarray) -> Any:
-        classifier = theirs()
-        classifier.train(X_train, np.zeros(len(X_train), dtype=int))
-        return classifier.compute_distances_no_loops(X)
-
-    return call
-
-
-def predict_labels(theirs: Any) -> Any:
-    def call(dists: np.ndarray, y_train: np.ndarray, k: int) -> Any:
-        classifier = theirs()
-        classifier.train(np.zeros((len(y_train), 2)), y_train)
-        return classifier.predict_labels(dists, k)
-
-    return call
+def predict_labels(KNearestNeighbor: Any, dists: np.ndarray, y_train: np.ndarray, k: int) -> Any:
+    classifier = KNearestNeighbor()
+    classifier.train(np.zeros((len(y_train), 2)), y_train)
+    return classifier.predict_labels(dists, k)

@@ -21,7 +21,8 @@ def _is_fewer_than_all(dists: Array, y_train: Array, k: int) -> bool:
 PREDICT_LABELS = voting.vote_exercise(
     id="predict_labels",
     target="KNearestNeighbor.predict_labels",
-    adapter=drivers.predict_labels,
+    driver=drivers.predict_labels,
+    drives_reference=False,
     valid=_is_fewer_than_all,
     checks=[
         Check("k = 1", 2, voting.nearest_only),

@@ -49,7 +49,8 @@ _IN_ROWS = Exercise(
     takes={"X": "N D", "W": "D C"},
     returns="y_pred",
     valid=_has_clear_winners,
-    adapter=drivers.predict_from_rows,
+    driver=drivers.predict_from_rows,
+    drives_reference=False,
     checks=[Check("predictions", 10, _samples), KeepsArguments(0)],
     model=lambda X, W, *, choose=np.argmax, axis=1: choose(X @ W, axis=axis),
     mistakes=_MISTAKES,
@@ -58,7 +59,7 @@ _IN_ROWS = Exercise(
 
 _IN_COLUMNS = replace(
     _IN_ROWS,
-    adapter=drivers.predict_from_columns,
+    driver=drivers.predict_from_columns,
     convention=conventions.SAMPLES_IN_COLUMNS + " Any example here shows them transposed.",
 )
 CLASSIFIER_PREDICT = replace(_IN_ROWS, alternatives=[_IN_COLUMNS])

@@ -25,19 +25,11 @@ def train_and_note_batches(
     return {"losses": losses, "W": classifier.W, "calls": calls}
 
 
-def predict_from_rows(theirs: Any) -> Any:
-    def call(X: np.ndarray, W: np.ndarray) -> Any:
-        classifier = theirs()
-        classifier.W = W
-        return classifier.predict(X)
-
-    return call
+def predict_from_rows(LinearClassifier: Any, X: np.ndarray, W: np.ndarray) -> Any:
+    classifier = LinearClassifier()
+    classifier.W = W
+    return classifier.predict(X)
 
 
-def predict_from_columns(theirs: Any) -> Any:
-    def call(X: np.ndarray, W: np.ndarray) -> Any:
-        classifier = theirs()
-        classifier.W = W.T.copy()
-        return classifier.predict(X.T.copy())
-
-    return call
+def predict_from_columns(LinearClassifier: Any, X: np.ndarray, W: np.ndarray) -> Any:
+    return predict_from_rows(LinearClassifier, X.T.copy(), W.T.copy())

@@ -1,0 +1,76 @@
+"""Makes one call. A worker calls the student's function with this, and the host calls the reference."""
+
+from __future__ import annotations
+import __future__
+
+import copy
+import functools
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from types import CodeType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.values.codec import from_json
+from grader.values.compare import is_unchanged
+from grader.values.plain import plain
+
+Driver = Callable[..., Any] | Mapping[str, Callable[..., Any]]
+
+
+class Returned(NamedTuple):
+    value: Any  # It is plain. With a driver for each part, it is a dict of the parts that did not raise.
+    error: BaseException | None
+    changed: dict[int, Any]  # These are the arguments that the call altered, by position, as they are now.
+
+
+def call(
+    function: Callable[..., Any],
+    args: Sequence[Any],
+    driver: Driver | None,
+    used: Mapping[str, Any],
+    watching: Callable[[], AbstractContextManager[object]] = nullcontext,
+    notes_changes: bool = True,
+) -> Returned:
+    """Calls the function on copies of the arguments. `used` holds the other functions that the driver asks for."""
+    if driver is not None and not callable(driver):
+        parts = {name: call(function, args, one, used, watching, notes_changes) for name, one in driver.items()}
+        return Returned(
+            {name: part.value for name, part in parts.items() if part.error is None},
+            next((part.error for part in parts.values() if part.error is not None), None),
+            {position: arg for part in parts.values() for position, arg in part.changed.items()},
+        )
+    copies = list(map(_copy, args))
+    try:
+        with watching():
+            value = driver(function, *copies, **used) if driver else function(*copies)
+        value = plain(value)  # A generator's code runs only now.
+        pairs = enumerate(zip(args, copies, strict=True)) if notes_changes else ()
+        changed = {position: plain(after) for position, (before, after) in pairs if not is_unchanged(before, after)}
+    except BaseException as error:
+        return Returned(None, error, {})
+    return Returned(value, None, changed)
+
+
+def _copy(arg: Any) -> Any:
+    return arg.copy("K") if type(arg) is np.ndarray and arg.dtype != object else copy.deepcopy(arg)
+
+
+def load_driver(source: str | Mapping[str, str]) -> Any:
+    """Runs the source that grading/driver_source.py wrote, for one driver or for each part's."""
+    if not isinstance(source, str):
+        return {part: load_driver(text) for part, text in source.items()}
+    names: dict[str, Any] = {
+        "__name__": "driver",
+        "_constant_": lambda text: from_json(json.loads(text)),
+    }
+    exec(_compiled(source), names)
+    return names["_driver_"]
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled(source: str) -> CodeType:
+    code: CodeType = compile(source, "<driver>", "exec", __future__.annotations.compiler_flag)
+    return code

@@ -1,0 +1,184 @@
+"""Turns what a function returns into plain values, which are all that is ever sent, compared or shown.
+
+Those are None, booleans, numbers, strings, bytes, arrays of numbers, tables, and lists, tuples, sets and dicts of them.
+"""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections import deque
+from collections.abc import Iterator, Mapping, Set, ValuesView
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, Any]
+
+MAX_ITEMS = 250_000  # An array of numbers counts as one item.
+MAX_DEPTH = 50
+NUMBER_KINDS = "biufc"
+_SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes})
+_MAX_DENSE_ENTRIES = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """This stands for a value that is not plain. It equals nothing, whatever the original would claim."""
+
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """This is what counts of a DataFrame: the labels of its rows, and each column by its name."""
+
+    index: Any
+    columns: Mapping[Any, Any]
+
+
+class TooLarge(Exception):
+    """The value is past a limit. It is then refused as a whole, since a part of it would be another value."""
+
+
+TOO_LARGE = Opaque("too large or too deeply nested")
+
+
+def plain(value: Any) -> Any:
+    """Returns the value as plain data. Containers are copied, but an array may still be the original."""
+    if type(value) in _SCALARS:
+        return value
+    try:
+        return _Converter().convert(value, 0)
+    except TooLarge:
+        return TOO_LARGE
+
+
+class _Converter:
+    def __init__(self) -> None:
+        self.items_left = MAX_ITEMS
+
+    def convert(self, value: Any, depth: int) -> Any:
+        self.items_left -= 1
+        if self.items_left < 0 or depth > MAX_DEPTH:
+            raise TooLarge
+        if type(value) in _SCALARS:
+            return value
+        if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+            return float(value) if value.dtype.kind == "f" else value.item()
+        if isinstance(value, np.ndarray | np.generic):
+            return self.array(np.asarray(value), depth)
+        if isinstance(value, tuple):
+            return tuple([self.convert(item, depth + 1) for item in value])
+        if isinstance(value, list | range | deque | ValuesView | Iterator):
+            return [self.convert(item, depth + 1) for item in value]
+        if isinstance(value, Mapping):
+            return {self.key(key, depth): self.convert(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, Set):
+            return frozenset(self.key(item, depth) for item in value)
+        if is_from(value, "pandas", "DataFrame"):
+            return self.table(value, depth)
+        if (array := _converted_to_array(value)) is not None:
+            return self.array(array, depth)
+        return _scalar(value)
+
+    def array(self, array: Array, depth: int) -> Any:
+        if array.dtype.kind in NUMBER_KINDS:
+            return array
+        if array.size > self.items_left:
+            raise TooLarge
+        if array.dtype.kind == "M":
+            array = np.asarray(np.datetime_as_string(array, unit="auto"))
+        return self.convert(array.tolist(), depth + 1)
+
+    def key(self, value: Any, depth: int) -> Any:
+        key = self.convert(value, depth + 1)
+        try:
+            hash(key)
+        except TypeError:
+            return Opaque(type(value).__name__)
+        return key
+
+    def table(self, frame: Any, depth: int) -> Table | Opaque:
+        if not frame.columns.is_unique:
+            return Opaque("DataFrame with two columns of one name")
+        return Table(self.convert(frame.index, depth + 1), self.convert(dict(frame.items()), depth + 1))
+
+
+def is_from(value: Any, package: str, name: str) -> bool:
+    """Tells whether the value is an instance of that package's class, without importing the package."""
+    return any(cls.__name__ == name and cls.__module__.partition(".")[0] == package for cls in type(value).__mro__)
+
+
+def _converted_to_array(value: Any) -> Array | None:
+    try:
+        if is_from(value, "torch", "Tensor"):
+            return np.asarray(value.numpy(force=True))
+        if is_from(value, "pandas", "Series") and value.hasnans and value.dtype.kind not in "fM":
+            return np.asarray(value.to_numpy(object, na_value=np.nan))  # Each dtype has its own word for "missing".
+        if hasattr(type(value), "__array__"):
+            return np.asarray(value)
+        if hasattr(type(value), "toarray") and math.prod(value.shape) <= _MAX_DENSE_ENTRIES:
+            return np.asarray(value.toarray())
+    except (TypeError, ValueError, RuntimeError):
+        pass
+    return None
+
+
+def _scalar(value: Any) -> Any:
+    """Takes a subclass, such as an enum, for the string or the number that it holds."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, bytes | bytearray):
+        return bytes(value)
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Number) and hasattr(value, "__float__"):
+        return float(value)
+    return Opaque(type(value).__name__)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """Yields all that a plain value holds apart from its containers, with the keys of its dicts."""
+    if isinstance(value, Table):
+        value = [value.index, value.columns]
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple | frozenset):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def size_of(value: Any) -> int:
+    """Counts the numbers and the characters in a value."""
+    return sum(len(leaf) if isinstance(leaf, str) else getattr(leaf, "size", 1) for leaf in leaves(plain(value)))
+
+
+def is_finite(value: Any) -> bool:
+    """Tells whether a plain value is free of nan and inf."""
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return all(np.isfinite(leaf).all() for leaf in leaves(value) if isinstance(leaf, float | complex | np.ndarray))
+
+
+def as_array(value: Any) -> Array | None:
+    """Returns a plain value as an array, if it is a number, or numbers in rows of one length."""
+    if isinstance(value, Table):
+        columns = as_array(list(value.columns.values()))
+        return None if columns is None else columns.T
+    try:
+        array = np.asarray(value)
+        if array.dtype == object and all(isinstance(item, int | float) for item in array.flat):
+            array = array.astype(float)  # Some of them are too long for 64 bits.
+    except (ValueError, OverflowError, RuntimeError):
+        return None
+    return array if array.dtype.kind in NUMBER_KINDS else None
+
+
+def as_numbers(value: Any) -> Array | None:
+    """Returns a plain value as an array of floats to calculate with, if it holds real numbers alone."""
+    array = as_array(value)
+    return None if array is None or array.dtype.kind == "c" else array.astype(np.float64, copy=False)
