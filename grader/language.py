@@ -4,16 +4,29 @@ from __future__ import annotations
 
 import gettext
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 _LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")
 _translations: gettext.NullTranslations = gettext.NullTranslations()
+_added: dict[str, dict[str, str]] = {}  # This holds what instructors' courses bring, by language.
+
+
+class _AddedTranslations(gettext.NullTranslations):
+    def gettext(self, message: str) -> str:
+        return _added.get(current_language(), {}).get(message, message)
 
 
 def use_language(code: str | None) -> None:
     """Speak that language, or the locale's for None. Text with no translation stays English."""
     global _translations
     _translations = gettext.translation("gradlings", _LOCALE_FOLDER, [code] if code else None, fallback=True)
+    if isinstance(_translations, gettext.GNUTranslations):
+        _translations.add_fallback(_AddedTranslations())
+
+
+def add_translations(code: str, translations: Mapping[str, str]) -> None:
+    """These serve the texts that the built-in catalogue lacks."""
+    _added.setdefault(code, {}).update(translations)
 
 
 def _(text: str) -> str:
@@ -37,5 +50,5 @@ def labelled(label: str, words: str) -> str:
 
 
 def translated_name(name: str) -> str:
-    """Of a result or a term, which is either a phrase or code such as `loss` and `a.grad`."""
+    """Translates the name of a result or a term, which is either a phrase or code such as `loss` and `a.grad`."""
     return _(name) if " " in name else name

@@ -14,11 +14,12 @@ from grader.authoring import Chapter, Course, Exercise, PeakMemory
 from grader.catalog.selection import BUILT_IN, built_in
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.practice.stubs import docstrings
-from grader.problems import concepts
+from grader.problems.questions import read_questions
 
 ROOT = Path(__file__).parent.parent
 _COURSES = ROOT / "grader" / "courses"
 _ENGINE = ROOT / "translations" / "zh"
+_TEXT_KEYWORDS = ("message", "by_hand", "title")
 _LATEX = {
     "block_start_string": "<%",
     "block_end_string": "%>",
@@ -39,8 +40,9 @@ def po_files() -> list[Path]:
 
 
 def by_po_file() -> dict[Path, list[Message]]:
-    """Lists each message once. One that the engine and a course both use belongs to the engine."""
-    sources = sorted((ROOT / "grader").rglob("*"), key=lambda path: (_COURSES in path.parents, path))
+    """Lists each message once. One that is used in several places belongs to the engine, or else to common/."""
+    sources = sorted((ROOT / "grader").rglob("*"))
+    sources.sort(key=lambda path: (_COURSES in path.parents, _COURSES / "common" not in path.parents))
     messages = [message for path in sources for message in _in_file(path)]
     for course in map(built_in, BUILT_IN):
         for chapter in course.every_chapter:
@@ -58,8 +60,8 @@ def _po_file_for(source: Path) -> Path:
     if _COURSES in source.parents:
         course_and_chapter = source.parent.relative_to(_COURSES).parts[:2]
         return _COURSES.joinpath(*course_and_chapter, "zh.po")
-    package = source.relative_to(ROOT / "grader").parts[0]
-    return _ENGINE / (f"{package}.po" if package in ("problems", "labs") else "interface.po")
+    folders = source.relative_to(ROOT).parent.parts
+    return _ENGINE / next((f"{name}.po" for name in ("problems", "labs") if name in folders), "interface.po")
 
 
 def _in_file(path: Path) -> Iterator[Message]:
@@ -68,6 +70,16 @@ def _in_file(path: Path) -> Iterator[Message]:
         options = {"silent": "false", **(_LATEX if path.suffix == ".tex" else {})}
         for _line, id, _comments, _context in extract_from_file(method, path, options=options):
             yield Message(id, path)
+    if path.suffix == ".py" and not {"authoring", "courses"}.isdisjoint(path.relative_to(ROOT).parts):
+        yield from (Message(text, path) for text in _declared_in(path))
+
+
+def _declared_in(path: Path) -> Iterator[str]:
+    """Yields the wordings of each Mistake and the title of each ProblemKind, which are translated when shown."""
+    for call in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(call, ast.Call) and ast.unparse(call.func) in ("Mistake", "ProblemKind"):
+            texts = [*call.args[1:2], *(word.value for word in call.keywords if word.arg in _TEXT_KEYWORDS)]
+            yield from (str(text.value) for text in texts if isinstance(text, ast.Constant))
 
 
 def _in_chapter(course: Course, chapter: Chapter) -> Iterator[Message]:
@@ -79,9 +91,9 @@ def _in_chapter(course: Course, chapter: Chapter) -> Iterator[Message]:
         for variant in (exercise, *exercise.alternatives):
             for text in _of_exercise(variant):
                 yield Message(text, _files_by_literal().get(text, folder / f"{exercise.id}.py"))
-    for question in concepts.questions(folder.name) if course.name == "basics" else ():
-        for text in (question.ask, *question.right, *(text for option in question.wrong for text in option)):
-            yield Message(text, folder / "questions.toml")
+    if chapter.questions:
+        for question in read_questions(Path(chapter.questions), chapter.topic_name):
+            yield from (Message(text, Path(chapter.questions)) for text in question.texts)
 
 
 def _of_exercise(exercise: Exercise) -> Iterator[str]:

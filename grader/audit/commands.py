@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from grader.audit import presenting, run
+from grader.audit.problems import audit_problems, topics_to_audit
 from grader.catalog.loading import load_course
 from grader.catalog.selection import select
 from grader.language import _
 from grader.pipeline import Grader
+from grader.problems.loading import load_bank
 from grader.reports import meter
 from grader.reports.terminal import new_console
 from grader.reports.writer import write
@@ -19,6 +21,9 @@ def audit(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, muta
     exercises = select(course, only)
     with meter.showing(_("Auditing"), len(exercises)) as advance:
         result = run.audit(Grader(course, sandbox), exercises, seeds, mutants, advance)
+    bank = load_bank(course_name)
+    if topics := topics_to_audit(bank, course, exercises if only else None):
+        result.tallies.append(audit_problems(bank, topics, seeds))
     if format == "json":
         write(presenting.as_json(result), None)
     else:

@@ -1,10 +1,10 @@
 """A course imports nothing of the grader but this. docs/authoring.md works through an example."""
 
 from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory, Rule
-from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules
+from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules, ProblemModules
 from grader.authoring._inputs import Array, Inputs, Rng, shapes, sizes
 from grader.authoring._mistakes import Fragility, Mistake, unchanged
-from grader.language import _
+from grader.language import _, listed
 from grader.values.show import show
 
 __all__ = [
@@ -21,9 +21,11 @@ __all__ = [
     "Mistake",
     "NoLoops",
     "PeakMemory",
+    "ProblemModules",
     "Rng",
     "Rule",
     "_",
+    "listed",
     "shapes",
     "show",
     "sizes",

@@ -6,11 +6,16 @@ import importlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from grader.authoring._checks import Check, Rule
 from grader.authoring._mistakes import Form, Fragility, Mistake
 from grader.values.compare import TOLERANCE
+
+if TYPE_CHECKING:
+    from grader.authoring.problems import ProblemKind
+
+_Declared = TypeVar("_Declared")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -99,11 +104,8 @@ class Exercise:
         return sum(check.points for check in self.checks)
 
 
-class ExerciseModules(Sequence[Exercise]):
-    """The exercises with these ids, from a package in which the module `gd_step` declares `GD_STEP`.
-
-    A module is imported when its exercise is first used, so that grading a few does not wait for the rest.
-    """
+class _Modules(Sequence[_Declared]):
+    """Imports each module when what it declares is first used, so that no command waits for the rest."""
 
     def __init__(self, package: str, ids: Sequence[str]) -> None:
         self.package = package
@@ -114,18 +116,34 @@ class ExerciseModules(Sequence[Exercise]):
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return ExerciseModules(self.package, self.ids[index])
-        id = self.ids[index]
-        return getattr(importlib.import_module(f"{self.package}.{id}"), id.upper())
+            return type(self)(self.package, self.ids[index])
+        return self._load(self.ids[index])
 
-    def __iter__(self) -> Iterator[Exercise]:
+    def __iter__(self) -> Iterator[_Declared]:
         # Sequence's own would take an IndexError inside a module for the end of the list.
         return (self[index] for index in range(len(self)))
+
+    def _load(self, id: str) -> Any:
+        raise NotImplementedError
+
+
+class ExerciseModules(_Modules[Exercise]):
+    """The exercises with these ids, from a package in which the module `gd_step` declares `GD_STEP`."""
+
+    def _load(self, id: str) -> Any:
+        return getattr(importlib.import_module(f"{self.package}.{id}"), id.upper())
+
+
+class ProblemModules(_Modules["ProblemKind"]):
+    """The kinds of problem with these ids. That of "gd-step" is `KIND` in the package's `problems/gd_step.py`."""
+
+    def _load(self, id: str) -> Any:
+        return importlib.import_module(f"{self.package}.problems.{id.replace('-', '_')}").KIND
 
 
 @dataclass(frozen=True, eq=False)
 class Chapter:
-    """The exercises that a student writes in one file."""
+    """The exercises that a student writes in one file, and the worked problems and questions on their topic."""
 
     file: str
     title: str
@@ -134,6 +152,18 @@ class Chapter:
     # course.toml sets these two, when it picks from a chapter or borrows one from another course.
     folder: Path | None = None
     left_out: Sequence[str] = ()
+
+    problems: Sequence[ProblemKind] = field(default=(), kw_only=True)
+
+    questions: Path | str | None = field(default=None, kw_only=True)
+    """This names a TOML file of multiple-choice questions. A relative path starts beside course.py."""
+
+    topic: str = field(default="", kw_only=True)
+    """The quiz knows the chapter by this name, if that is not the name of its file."""
+
+    @property
+    def topic_name(self) -> str:
+        return self.topic or Path(self.file).stem
 
     @property
     def ids(self) -> Sequence[str]:

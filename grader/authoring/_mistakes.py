@@ -19,20 +19,24 @@ class Mistake:
 
     Each form is one way in which the mistake shows. It is either a whole wrong function, or keyword arguments
     for the exercise's `model`. Mistakes that set different keywords are also recognised together.
+
+    A worked problem names the same mistakes, in the words of `by_hand` if the message speaks of code. One that can
+    only be made by hand needs no forms.
     """
 
-    def __init__(self, id: str, message: str, *forms: Form) -> None:
+    def __init__(self, id: str, message: str, *forms: Form, by_hand: str = "") -> None:
         self.id = id
         self.message = message
         self.forms = forms
+        self.by_hand = by_hand
 
     def with_forms(self, *forms: Form) -> Mistake:
         """Returns the same mistake as it shows in another exercise, whose model has other steps."""
-        return Mistake(self.id, self.message, *forms)
+        return Mistake(self.id, self.message, *forms, by_hand=self.by_hand)
 
     def reworded(self, message: str) -> Mistake:
         """Returns the same mistake for an exercise of which its own message would be untrue."""
-        return Mistake(self.id, message, *self.forms)
+        return Mistake(self.id, message, *self.forms, by_hand=self.by_hand)
 
 
 def unchanged(value: _Value) -> _Value:

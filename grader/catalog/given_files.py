@@ -43,6 +43,7 @@ def given_by(source: CourseSource, course: Course) -> GivenFiles:
     stubs, borrowed = {chapter.file for chapter in own}, {chapter.file for chapter in course.every_chapter}
     paths = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
     exercises = [exercise for chapter in (*own, *course.every_chapter) for exercise in chapter.exercises]
+    questions = {(source.path.parent / str(chapter.questions)).resolve() for chapter in own if chapter.questions}
     given = GivenFiles({}, {})
     if (folder.parent / LIST).is_file():
         names = read_versioned(folder.parent / LIST, _VERSION, 10).get("files", ())
@@ -52,6 +53,8 @@ def given_by(source: CourseSource, course: Course) -> GivenFiles:
             continue
         if name in borrowed:
             given.withheld[name] = _("the chapter is borrowed, so its stub is the built-in one")
+        elif path.resolve() in questions:
+            given.withheld[name] = _("it is part of the course's code")
         elif reason := _why_withheld(Path(name), path, exercises):
             given.withheld[name] = reason
         else:

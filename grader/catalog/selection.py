@@ -12,7 +12,8 @@ from grader.language import _, listed
 from grader.submissions.source import Source
 from grader.text import did_you_mean
 
-BUILT_IN = ("basics", "cs231n")
+DEFAULT_COURSE = "basics"
+BUILT_IN = (DEFAULT_COURSE, "cs231n")
 
 
 def built_in(name: str) -> Course:

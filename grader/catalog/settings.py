@@ -47,6 +47,8 @@ def apply(source: CourseSource) -> Course:
     toml.check(settings, _KEYS, path)
     try:
         course = _picked(_joined(own, settings.get("base")), settings.get("exercises"))
+        # A chapter may have only problems and questions, and then it has no stub.
+        course = replace(course, chapters=[chapter for chapter in course.chapters if chapter.ids])
         name = settings.get("name") or (own or course).name
         packages = _packages(source, course)
         given = given_by(source, course).files

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.authoring import Course
-from grader.catalog import importing, practice_reader
+from grader.catalog import importing, practice_reader, translations
 from grader.catalog.public_cases import with_public_cases
 from grader.catalog.selection import BUILT_IN
 from grader.errors import GraderFault, InputError
@@ -35,10 +35,12 @@ def source_of(name: str) -> CourseSource:
     path = Path(name) if Path(name).suffix.lower() == ".toml" else Path(name, SETTINGS)
     code, frozen = path.with_name(CODE), path.with_name(FROZEN)
     if frozen.is_file():
+        translations.use_those_in(path.parent)
         return CourseSource(*practice_reader.thaw(frozen), frozen)
     if not path.is_file() and (path == Path(name) or not code.is_file()):
         message = _("There is no course {name}: it is not built in, nor a folder with a course.toml or a course.py.")
         raise InputError(message.format(name=name) + did_you_mean(name, BUILT_IN))
+    translations.use_those_in(path.parent)
     return CourseSource(_run(code) if code.is_file() else None, toml.read(path) if path.is_file() else {}, path)
 
 

@@ -52,12 +52,25 @@ def init(folder: Path, course_name: str | None, language: str | None) -> None:
 
 
 def list_course(sandbox: Sandbox, course_name: str | None) -> None:
-    if course_name or not workspace.find():
-        progress.print_course(load_course(course_name or "basics"), {}, new_console())
-        return
-    session = open_session(sandbox)
-    session.refresh()
-    progress.print_course(session.course, session.statuses, new_console())
+    from grader.problems.loading import load_bank  # The other commands start sooner without it.
+
+    console, here = new_console(), None if course_name else workspace.find()
+    if here:
+        session = open_session(sandbox)
+        session.refresh()
+        course, statuses = session.course, session.statuses
+    else:
+        course, statuses = load_course(course_name or "basics"), {}
+    progress.print_course(course, statuses, console)
+    rows = []
+    for topic in load_bank(here.course if here else course_name).topics_in(course):
+        contents, count = list(topic.kind_ids), len(topic.questions)
+        if count:
+            contents.append(ngettext("{count} question", "{count} questions", count).format(count=count))
+        rows.append((text("  " + topic.name), text(listed(contents))))
+    if rows:
+        console.print(text("\n" + _("For `grade quiz` and `grade problem`"), "bold"))
+        console.print(grid(*rows))
 
 
 def hint(sandbox: Sandbox, id: str | None, show_all: bool) -> None:

@@ -2,49 +2,54 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from random import Random
 from typing import NamedTuple
 
+from grader.authoring import Course
 from grader.language import _
-from grader.problems import concepts
-from grader.problems.catalogue import KINDS, check_name, generate
+from grader.problems.bank import ProblemBank, check_name
 from grader.problems.model import Problem
-
-# The chapters of the cs231n course that are not named after their topic.
-_TOPIC_OF_CHAPTER = {"k_nearest_neighbor": "knn", "linear_svm": "svm", "linear_classifier": "training"}
+from grader.problems.questions import Question
 
 
-class Item(NamedTuple):
-    """What is scheduled. A kind of problem comes back with new numbers."""
+class QuizItem(NamedTuple):
+    """A question or a kind of problem, as the quiz schedules it. A kind comes back with new numbers."""
 
     id: str
     topic: str
+    question: Question | None = None
 
-    def pose(self, seed: str, difficulty: str, choices: bool) -> Problem:
-        if self.id in KINDS:
-            return generate(self.id, seed, difficulty, choices)
-        return concepts.pose(next(q for q in concepts.questions(self.topic) if q.id == self.id), Random(seed))
+    def pose(self, bank: ProblemBank, seed: str, difficulty: str, choices: bool) -> Problem:
+        if self.question:
+            return self.question.pose(Random(seed))
+        return bank.generate(self.id, seed, difficulty, choices)
 
 
-def pool_of(names: Sequence[str], sort: str = "all") -> list[Item]:
+def pool_of(bank: ProblemBank, names: Sequence[str], sort: str = "all") -> list[QuizItem]:
     """Each name is a topic or a kind of problem. The sort is all, problems or concepts."""
     complaint = _("There is no topic called “{name}”. Try: {choices}.")
-    wanted = [check_name(name, [*concepts.TOPICS, *KINDS], complaint) for name in names] or list(concepts.TOPICS)
-    problems = [Item(kind.id, kind.topic) for kind in KINDS.values() if kind.id in wanted or kind.topic in wanted]
-    questions = [Item(q.id, topic) for topic in concepts.TOPICS if topic in wanted for q in concepts.questions(topic)]
+    known = [*(topic.name for topic in bank.every_topic), *bank.topic_of_kind]
+    wanted = [check_name(name, known, complaint) for name in names] or [topic.name for topic in bank.topics]
+    kinds = [QuizItem(id, topic.name) for id, topic in bank.topic_of_kind.items()]
+    problems = [item for item in kinds if item.id in wanted or item.topic in wanted]
+    questions = [QuizItem(q.id, q.topic, q) for q in bank.questions.values() if q.topic in wanted]
     return {"problems": problems, "concepts": questions}.get(sort, problems + questions)
 
 
-def topic_of(chapter_file: str) -> str:
-    chapter = chapter_file.removesuffix(".py")
-    return _TOPIC_OF_CHAPTER.get(chapter, chapter)
+def failures_by_topic(course: Course, by_chapter: Mapping[str, int]) -> dict[str, int]:
+    topics = {chapter.file: chapter.topic_name for chapter in course.every_chapter}
+    failures: Counter[str] = Counter()
+    for file, count in by_chapter.items():
+        failures[topics.get(file, file)] += count
+    return failures
 
 
 def choose(
-    pool: Sequence[Item], due: Mapping[str, datetime], failures: Mapping[str, int], now: datetime, rng: Random
-) -> Item:
+    pool: Sequence[QuizItem], due: Mapping[str, datetime], failures: Mapping[str, int], now: datetime, rng: Random
+) -> QuizItem:
     """Reviews that are due come first, then what is new, then what is not yet due.
 
     Among them, a topic counts for more the more often the student's code failed in it.
@@ -53,5 +58,5 @@ def choose(
     new = [item for item in pool if item.id not in due]
     candidates = overdue or new or sorted(pool, key=lambda item: due[item.id])[:5]
     # There are far fewer kinds of problem than concept questions, and each has more to practise.
-    weights = [(1 + 3 * min(failures.get(item.topic, 0), 4)) * (3 if item.id in KINDS else 1) for item in candidates]
+    weights = [(1 + 3 * min(failures.get(item.topic, 0), 4)) * (1 if item.question else 3) for item in candidates]
     return rng.choices(candidates, weights)[0]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from grader.authoring.problems.notation import convert
+from grader.authoring.problems.parts import LETTERS, Part, Values
+from grader.authoring.problems.precision import HUNDREDTHS, THOUSANDTHS, Precision
 from grader.language import _, listed
 from grader.problems.arithmetic import Unreadable, evaluate
-from grader.problems.model import LETTERS, Part, Values
-from grader.problems.notation import convert
-from grader.problems.precision import HUNDREDTHS, THOUSANDTHS, Precision
 
 MAX_LENGTH = 300
 SYMBOLS = {

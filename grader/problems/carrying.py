@@ -8,8 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from grader.authoring.problems.parts import LABELS, Part, Values
 from grader.problems.arithmetic import Unreadable, evaluate
-from grader.problems.model import LABELS, Part, Values
 
 Answers = Sequence[Values | None]  # It has a place for each part, with None for what is blank or unreadable.
 _IDLE = {0, 1, -1}  # These leave no arithmetic to do.

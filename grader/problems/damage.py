@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from grader.authoring.problems.parts import Part, Values
 from grader.language import _
-from grader.problems.model import Part, Values
 
 _SCIENTIFIC = re.compile(r"-?\d(?:[.,](\d+))?E([-+]\d{2,3})", re.IGNORECASE)
 # These dates also read as arithmetic: 01.05, 12.05., 02/01, 2026-03 and 3/2026. The reader refuses all other kinds.

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from grader.authoring.problems.parts import LABELS, Part, Values
 from grader.language import _, listed
 from grader.problems import carrying, damage
 from grader.problems.answers import read_answer
 from grader.problems.arithmetic import Unreadable
-from grader.problems.model import LABELS, Part, Values
 
 Status = Literal["right", "carried", "wrong", "blank", "review"]
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedAnswer:
     typed: str
     status: Status
     message: str = ""
@@ -38,7 +38,7 @@ def status_words() -> dict[Status, str]:
     }
 
 
-def mark_problem(parts: Sequence[Part], answers: Sequence[str]) -> list[Mark]:
+def mark_problem(parts: Sequence[Part], answers: Sequence[str]) -> list[MarkedAnswer]:
     """Marks as many parts as there are answers."""
     marks = [_read(typed, part) for typed, part in zip(answers, parts, strict=False)]
     for index, mark in enumerate(marks):
@@ -47,18 +47,18 @@ def mark_problem(parts: Sequence[Part], answers: Sequence[str]) -> list[Mark]:
     return marks
 
 
-def _read(typed: str, part: Part) -> Mark:
+def _read(typed: str, part: Part) -> MarkedAnswer:
     """Marks an answer against the key alone."""
     if not typed.strip():
-        return Mark(typed, "blank")
+        return MarkedAnswer(typed, "blank")
     try:
         given = read_answer(typed, part)
     except Unreadable as question:
-        return Mark(typed, "review", str(question))
-    return Mark(typed, "right" if part.matches(given, part.answer) else "wrong", values=given)
+        return MarkedAnswer(typed, "review", str(question))
+    return MarkedAnswer(typed, "right" if part.matches(given, part.answer) else "wrong", values=given)
 
 
-def _reconsider(mark: Mark, part: Part, parts: Sequence[Part], marks: Sequence[Mark]) -> Mark:
+def _reconsider(mark: MarkedAnswer, part: Part, parts: Sequence[Part], marks: Sequence[MarkedAnswer]) -> MarkedAnswer:
     """Marks an answer that differs from the key, in the light of the student's other answers."""
     typed, given, answers = mark.typed, mark.values or (), [other.values for other in marks]
     used = {label: marks[LABELS.index(label)].status for label in carrying.sources(part)}
@@ -70,9 +70,9 @@ def _reconsider(mark: Mark, part: Part, parts: Sequence[Part], marks: Sequence[M
         return replace(mark, status="carried")
     if unread := [label for label, status in used.items() if status == "review"]:
         message = _("This may follow from part ({label}), which has to be read first.")
-        return Mark(typed, "review", message.format(label=unread[0]))
+        return MarkedAnswer(typed, "review", message.format(label=unread[0]))
     if question := damage.suspect(typed, part, [part.answer, *consequences]):
-        return Mark(typed, "review", question)
+        return MarkedAnswer(typed, "review", question)
     if follows:
         return replace(mark, message=_("This follows from your earlier answer, but that left no work to do here."))
     if slip := part.slip(given):

@@ -1,101 +1,23 @@
-"""What a problem is made of. All texts are in the notation of `notation.py`."""
+"""Problems, and the papers and sets that they make up."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from string import ascii_lowercase, ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
-from grader.language import _
-from grader.problems import notation
-from grader.problems.figures import Figure
-from grader.problems.precision import Precision
+from grader.authoring.problems.parts import LABELS, Block, Part
 
-Values = tuple[float, ...]
-LABELS, LETTERS = ascii_lowercase, ascii_uppercase  # of parts, and of options
+DIFFICULTIES = ("easy", "medium", "hard")
+CONCEPT = "concept"  # This is the kind of a problem that is a multiple-choice question.
 
 
-@dataclass(frozen=True)
-class Table:
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
+class Slot(NamedTuple):
+    """One place on every paper."""
 
-
-Block = str | Table | Figure
-
-
-@dataclass(frozen=True)
-class Slip:
-    """What a known mistake turns the answer into."""
-
-    id: str
-    values: Values
-    message: str
-
-
-@dataclass(frozen=True)
-class Option:
-    text: str
-    value: float  # the number that it shows, or else its place in the list
-
-
-@dataclass(frozen=True)
-class Part:
-    """One question, worth one point. It can be answered from the problem's statement alone."""
-
-    prompt: str
-    answer: Values
-    precision: Precision | None  # None where the answer is a word
-    steps: Sequence[str]
-    slips: Sequence[Slip] = ()
-    # For each value, a formula in earlier answers: @a is part (a), and @b2 the second value of part (b).
-    follows: Sequence[str] = ()
-    options: Sequence[Option] = ()
-    columns: int = 0  # of a matrix
-    figure: Figure | None = None  # belongs to the solution
-
-    def matches(self, given: Values, values: Values) -> bool:
-        precision = self.precision or Precision(0)
-        return all(precision.accepts(a, b) for a, b in zip(given, values, strict=True))
-
-    def place(self, values: Values) -> int:
-        """Gives the index of the option that holds this answer, or -1 if none does."""
-        return next((i for i, option in enumerate(self.options) if self.matches((option.value,), values)), -1)
-
-    def letter(self, values: Values) -> str:
-        return LETTERS[self.place(values)]
-
-    def slip(self, given: Values) -> Slip | None:
-        return next((slip for slip in self.slips if self.matches(given, slip.values)), None)
-
-    @property
-    def instruction(self) -> str:
-        if self.options or not self.precision:
-            return _("choose one")
-        rounding = self.precision.instruction()
-        if len(self.answer) == 1:
-            return rounding
-        words = (
-            _("{count} values, row by row; each: {rounding}") if self.columns else _("{count} values; each: {rounding}")
-        )
-        return words.format(count=len(self.answer), rounding=rounding)
-
-    @property
-    def answer_text(self) -> str:
-        if self.options:
-            return _("{letter}: {option}").format(letter=self.letter(self.answer), option=self.answer_without_letter)
-        return self.answer_without_letter
-
-    @property
-    def answer_without_letter(self) -> str:
-        if self.options or not self.precision:
-            return self.options[self.place(self.answer)].text
-        shown = [notation.rounded(value, self.precision) for value in self.answer]
-        if self.columns:
-            rows = [shown[i : i + self.columns] for i in range(0, len(shown), self.columns)]
-            return f"${notation.mat(rows, str)}$"
-        return f"${notation.vec(shown, str) if len(shown) > 1 else shown[0]}$"
+    kind: str
+    difficulty: str
+    choices: bool
 
 
 @dataclass(frozen=True)
@@ -116,7 +38,7 @@ class Problem:
 class Paper:
     id: str
     name: str
-    code: str  # printed on the paper and in the response sheet, to tie the two together
+    code: str  # This is printed on the paper and in the response sheet, to tie the two together.
     problems: Sequence[Problem]
 
     @property
@@ -133,6 +55,7 @@ class ProblemSet:
     practice: Paper  # It shares no question with a paper, since a self-checking page holds its answers.
     language: str = "en"
     settings: Mapping[str, Any] = field(default_factory=dict)  # A rerun starts from these. Version 1 kept none.
+    slots: Sequence[Slot] = ()
 
     @property
     def problems(self) -> list[Problem]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import chain, count
 from random import Random
 
+from grader.authoring.problems.notation import rounded
+from grader.authoring.problems.parts import LABELS, Option, Part, Slip
+from grader.authoring.problems.precision import Precision, clean
 from grader.problems.carrying import follow, sources
-from grader.problems.model import LABELS, Option, Part, Problem, Slip
-from grader.problems.notation import rounded
-from grader.problems.precision import Precision, clean
+from grader.problems.model import Problem
 
 Form = Mapping[int, Sequence[float]]
 """Gives the index of each part that is multiple choice, with the answers that the part has in other draws."""

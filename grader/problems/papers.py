@@ -4,59 +4,56 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
-from grader.problems.catalogue import generate
-from grader.problems.model import Paper, Problem
+from grader.problems.bank import ProblemBank
+from grader.problems.model import CONCEPT, Paper, Problem, Slot
 from grader.storage.roster import Student, identity
 
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no word, number or date that a spreadsheet would change
 _MAX_REDRAWS = 300
 
 
-class Slot(NamedTuple):
-    """One place on every paper."""
-
-    kind: str
-    difficulty: str
-    choices: bool
-
-
-def draw_paper(student: Student, seed: str, slots: Sequence[Slot], practice: Sequence[Problem]) -> Paper:
+def draw_paper(
+    bank: ProblemBank, student: Student, seed: str, slots: Sequence[Slot], avoided: Sequence[Problem]
+) -> Paper:
     """The paper depends on this student's id, and on nobody else in the class."""
-    problems = _draw(student.id, seed, slots, practice)
+    problems = _draw(bank, student.id, seed, slots, avoided)
     return Paper(student.id, student.name, _code(student, problems), problems)
 
 
-def draw_practice(seed: str, slots: Sequence[Slot]) -> list[Problem]:
+def draw_practice(bank: ProblemBank, seed: str, slots: Sequence[Slot]) -> list[Problem]:
     """These come before any paper, so that a student who is added later gets nothing that the class has practised.
 
     A trial paper shows which of them the papers cannot do without.
     """
-    practice = _draw("", seed, slots, [])
-    return apart_from(practice, _draw("trial", seed, slots, practice))
+    practice = _draw(bank, "", seed, slots, [])
+    return apart_from(practice, _draw(bank, "trial", seed, slots, practice))
 
 
 def apart_from(problems: Sequence[Problem], others: Sequence[Problem]) -> list[Problem]:
     return [problem for problem in problems if not any(_is_same_question(problem, other) for other in others)]
 
 
-def candidates(student_id: str, seed: str, slot: Slot, beside: Sequence[Problem]) -> Iterator[Problem]:
+def candidates(
+    bank: ProblemBank, student_id: str, seed: str, slot: Slot, beside: Sequence[Problem]
+) -> Iterator[Problem]:
     """Yields a student's draws for a slot, in their fixed order, but for those that are on the paper already."""
     for attempt in range(_MAX_REDRAWS):
-        problem = generate(slot.kind, f"{seed}/{identity(student_id)}/{attempt}", slot.difficulty, slot.choices)
+        problem = bank.generate(slot.kind, f"{seed}/{identity(student_id)}/{attempt}", slot.difficulty, slot.choices)
         if all((other.kind, other.given) != (problem.kind, problem.given) for other in beside):
             yield problem
 
 
-def _draw(student_id: str, seed: str, slots: Sequence[Slot], avoided: Sequence[Problem]) -> list[Problem]:
+def _draw(
+    bank: ProblemBank, student_id: str, seed: str, slots: Sequence[Slot], avoided: Sequence[Problem]
+) -> list[Problem]:
     """Takes an avoided problem only where there is no other."""
     drawn: dict[int, Problem] = {}
     # Questions from the whole bank come last, since they could use up a topic that another slot needs.
-    for index, slot in sorted(enumerate(slots), key=lambda entry: entry[1].kind == "concept"):
-        for problem in candidates(student_id, seed, slot, list(drawn.values())):
+    for index, slot in sorted(enumerate(slots), key=lambda entry: entry[1].kind == CONCEPT):
+        for problem in candidates(bank, student_id, seed, slot, list(drawn.values())):
             drawn[index] = problem
             if apart_from([problem], avoided):
                 break
@@ -74,7 +71,7 @@ def _is_same_question(a: Problem, b: Problem) -> bool:
 
 
 def _code(student: Student, problems: Sequence[Problem]) -> str:
-    """From the numbers and not from the words, so that it is the same in any language."""
+    """Goes by the numbers and not by the words, so that the code is the same in any language."""
     content = [(p.kind, p.given, [[round(o.value, 6) for o in part.options] for part in p.parts]) for p in problems]
     answers = [[round(value, 6) for value in part.answer] for problem in problems for part in problem.parts]
     digest = hashlib.sha256(repr((identity(student.id), content, answers)).encode()).digest()

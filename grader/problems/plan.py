@@ -8,17 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from grader.catalog.selection import BUILT_IN
 from grader.errors import InputError
 from grader.language import _
-from grader.problems.catalogue import DIFFICULTIES, check_kind, check_name
-from grader.problems.papers import Slot
+from grader.problems.bank import ProblemBank, check_name
+from grader.problems.formats import SET_FORMATS
+from grader.problems.loading import load_bank
+from grader.problems.model import DIFFICULTIES, Slot
 from grader.storage import toml
 from grader.storage.roster import MAX_STUDENTS, Student, read_roster
 
-FORMATS = ("html", "pdf", "markdown", "latex", "json", "practice", "moodle", "canvas")
 MAX_PROBLEMS, MAX_IN_ALL = 50, 20_000
 _SETTINGS = {
     "title": str,
+    "course": str,
     "seed": str | int,
     "roster": str,
     "encoding": str,
@@ -34,6 +37,7 @@ _CLASS_SETTINGS = {"roster", "variants", "students", "encoding"}  # A new roster
 
 @dataclass(frozen=True)
 class Plan:
+    bank: ProblemBank
     title: str
     seed: str
     students: list[Student]
@@ -51,7 +55,8 @@ def make_plan(file: Path | None, flags: Mapping[str, Any], earlier: Mapping[str,
         if "roster" in layer or "variants" in layer:
             settings = {name: value for name, value in settings.items() if name not in _CLASS_SETTINGS}
         settings |= layer
-    slots = slots_of(settings, file)
+    bank = load_bank(settings.get("course"))
+    slots = [slot for entry in settings.get("problems", ()) for slot in _slots(bank, entry, settings, file)]
     if not 1 <= len(slots) <= MAX_PROBLEMS:
         message = _("A paper needs from 1 to {limit} problems, as in --problems svm-table,knn-vote,concept.")
         raise InputError(message.format(limit=MAX_PROBLEMS))
@@ -60,8 +65,9 @@ def make_plan(file: Path | None, flags: Mapping[str, Any], earlier: Mapping[str,
         raise InputError(_("That makes over {limit} problems in all. Split the class.").format(limit=MAX_IN_ALL))
     complaint = _("There is no format called “{name}”. Try: {choices}.")
     # A format that is in the folder is always written again, so that no file is left with the old papers.
-    formats = [check_name(str(name), FORMATS, complaint) for name in [*settings.get("formats", ()), *present]]
+    formats = [check_name(str(name), SET_FORMATS, complaint) for name in [*settings.get("formats", ()), *present]]
     return Plan(
+        bank=bank,
         title=" ".join(settings.get("title", "").split()) or _("Problem set"),
         # It is random unless given, or any student could work out their own key with this same program.
         seed=str(settings.get("seed", secrets.token_hex(8))),
@@ -73,26 +79,24 @@ def make_plan(file: Path | None, flags: Mapping[str, Any], earlier: Mapping[str,
     )
 
 
-def slots_of(settings: Mapping[str, Any], file: Path | None = None) -> list[Slot]:
-    return [slot for entry in settings.get("problems", ()) for slot in _slots(entry, settings, file)]
-
-
 def _read(file: Path) -> dict[str, Any]:
     settings = toml.read(file)
     toml.check(settings, _SETTINGS, file)
     if "roster" in settings:
         settings["roster"] = file.parent / settings["roster"]
+    if "course" in settings and settings["course"] not in BUILT_IN:
+        settings["course"] = str((file.parent / settings["course"]).absolute())
     return settings
 
 
-def _slots(entry: object, settings: Mapping[str, Any], file: Path | None) -> list[Slot]:
+def _slots(bank: ProblemBank, entry: object, settings: Mapping[str, Any], file: Path | None) -> list[Slot]:
     own = entry if isinstance(entry, dict) else {"kind": entry}
     toml.check(own, _PROBLEM_SETTINGS, file)
     merged = {"kind": "", "difficulty": "medium", "choices": False, "count": 1, **settings, **own}
     if not 1 <= merged["count"] <= MAX_PROBLEMS:
         raise InputError(_("In {path}, count should be from 1 to {limit}.").format(path=file, limit=MAX_PROBLEMS))
     difficulty = check_name(merged["difficulty"], DIFFICULTIES, _("There is no difficulty “{name}”. Try: {choices}."))
-    return [Slot(check_kind(merged["kind"]), difficulty, merged["choices"])] * int(merged["count"])
+    return [Slot(bank.check_kind(merged["kind"]), difficulty, merged["choices"])] * int(merged["count"])
 
 
 def _students(settings: Mapping[str, Any]) -> list[Student]:

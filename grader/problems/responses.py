@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _
-from grader.problems.marking import Mark, mark_problem
+from grader.problems.marking import MarkedAnswer, mark_problem
 from grader.problems.model import Paper, ProblemSet
 from grader.storage import roster, spreadsheets
 from grader.storage.roster import Student, identity
@@ -24,10 +24,10 @@ class Result:
     name: str
     row: int
     paper: Paper
-    marks: Sequence[Sequence[Mark]]  # by problem
+    marks: Sequence[Sequence[MarkedAnswer]]  # by problem
 
     @property
-    def named_marks(self) -> list[tuple[str, Mark]]:
+    def named_marks(self) -> list[tuple[str, MarkedAnswer]]:
         return list(zip(part_names(self.paper), (mark for marks in self.marks for mark in marks), strict=True))
 
     @property
@@ -35,7 +35,7 @@ class Result:
         return sum(mark.points for marks in self.marks for mark in marks)
 
     @property
-    def to_review(self) -> list[tuple[str, Mark]]:
+    def to_review(self) -> list[tuple[str, MarkedAnswer]]:
         return [(name, mark) for name, mark in self.named_marks if mark.status == "review"]
 
     @property

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from grader.authoring import Course
-from grader.practice.stubs import packages_sentence, stubs_of
+from grader.catalog import sources, translations
+from grader.practice.stubs import docstrings, packages_sentence, stubs_of
 from grader.practice.workspace import MARKER, STATE, marker
+from grader.problems import handed_out
+from grader.problems.loading import load_bank
 from grader.publishing import packing, wheel
 from grader.publishing.rendering import render
 from grader.publishing.trial import try_out
@@ -38,7 +42,28 @@ def make(name: str, course: Course) -> Handout:
     state[MARKER] = marker(f"{STATE}/{packed.place}" if packed.files else name)
     if packed.files:
         state |= {exercises + file: stub for file, stub in stubs.items()}  # `grade reset` restores these.
+        state |= {f"{packed.place}/{file}": data for file, data in _extras(name, course, packed).items()}
     return Handout(files | {f"{STATE}/{file}": data for file, data in state.items()}, installer, notes)
+
+
+def _extras(name: str, course: Course, packed: packing.PackedCourse) -> dict[str, bytes]:
+    """Makes the quiz's data, and the translations of just those texts that students get."""
+    quiz, source = handed_out.dump(load_bank(name)), sources.source_of(name)
+    documents = [packed.files[f"{packed.place}/{sources.FROZEN}"], quiz or b"null"]
+    texts = set(_strings_in(list(map(json.loads, documents))))
+    for chapter in course.chapters:
+        stub = course.folder_of(chapter) / "exercises" / chapter.file
+        texts.update(docstrings(stub.read_text("utf-8", "replace")))
+    files = {handed_out.NAME: quiz, translations.NAME: translations.only_for(texts, source.path.parent)}
+    return {file: data for file, data in files.items() if data}
+
+
+def _strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings_in(item)
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.authoring import Course
-from grader.catalog import practice_reader, settings, sources
+from grader.catalog import practice_reader, settings, sources, translations
 from grader.catalog.dependencies import OUTSIDE, dependencies_of
 from grader.catalog.given_files import LIST, as_list, files_in
 from grader.catalog.selection import BUILT_IN
@@ -118,7 +118,14 @@ def _left_out(message: str, folder: Path, packed: Collection[Path]) -> list[str]
     """Names what lies in the course's folder and is not packed, apart from what nobody would expect to be."""
 
     def is_expected(child: Path) -> bool:
-        is_known = child.name in ("exercises", "solutions", "right_answers", sources.CODE, sources.SETTINGS)
+        is_known = child.name in (
+            "exercises",
+            "solutions",
+            "right_answers",
+            sources.CODE,
+            sources.SETTINGS,
+            translations.NAME,
+        )
         return not (is_known or child.name.startswith((".", "__")) or os.path.exists(child / LEDGER))
 
     def missing_from(child: Path) -> Iterable[str]:

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import inspect
 import re
 import subprocess
 import sys
@@ -46,6 +47,14 @@ def test_grading_one_exercise_imports_no_other(root):
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True)
     imported = re.findall(r"^import 'grader\.courses\.basics\.(\w+\.\w+)'", done.stderr, re.MULTILINE)
     assert imported == ["optimization.gd_step"]
+    assert not re.findall(r"^import '(grader\.[\w.]*problems|msgspec|polib)'", done.stderr, re.MULTILINE)
+
+
+def test_each_kind_of_problem_and_file_of_questions_is_listed_by_its_chapter():
+    courses = Path(grader.courses.__file__).parent
+    modules = {path for path in courses.glob("*/*/problems/*.py") if "\nKIND = " in path.read_text(encoding="utf-8")}
+    assert modules == {Path(inspect.getfile(kind.pose)) for _name, chapter in CHAPTERS for kind in chapter.problems}
+    assert set(courses.rglob("questions.toml")) == {chapter.questions for _name, chapter in CHAPTERS} - {None}
 
 
 def test_drivers_are_in_a_drivers_module():

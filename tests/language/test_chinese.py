@@ -6,7 +6,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from grader.problems import concepts
+from grader.problems.loading import load_bank
 from tools import messages, translations
 
 CHINESE = re.compile("[一-鿿]")
@@ -48,11 +48,11 @@ def test_the_usual_terms(pairs):
 
 @pytest.mark.parametrize("pick", [min, max])
 def test_length_gives_no_answer_away(pairs, pick):
-    wins = 0
-    for question in concepts.questions():
+    wins, questions = 0, load_bank().questions.values()
+    for question in questions:
         lengths = [len(pairs[text]) for text, _reason in (question.right, *question.wrong)]
         wins += (lengths[0] == pick(lengths)) / lengths.count(pick(lengths))
-    assert wins / len(concepts.questions()) < 0.32
+    assert wins / len(questions) < 0.32
 
 
 def without_words(value):

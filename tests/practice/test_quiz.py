@@ -7,11 +7,14 @@ from random import Random
 
 import pytest
 
+from grader.catalog.loading import load_course
 from grader.errors import InputError
-from grader.practice.quiz import choose, pool_of, topic_of
+from grader.practice.quiz import choose, failures_by_topic, pool_of
 from grader.practice.reviews import Reviews
 from grader.practice.workspace import Workspace, create
+from grader.problems.loading import load_bank
 
+BANK = load_bank("basics")
 NOW = datetime(2027, 1, 1, tzinfo=timezone.utc)
 
 
@@ -45,10 +48,10 @@ def test_ctrl_c_in_a_terminal_keeps_every_answer(command, reviews, tmp_path):
 def test_a_failure_in_code_is_favoured_and_a_right_answer_waits_for_days(grade, write, reviews):
     write("def svm_loss(W, X, y, reg):\n    return 0.0, W\n", "svm.py")
     grade("--only", "svm_loss")
-    (item,) = pool_of(["svm-table"])
+    (item,) = pool_of(BANK, ["svm-table"])
     rng = Random("1")
     choose([item], {}, {}, NOW, rng)
-    problem = item.pose(str(rng.randrange(10**6)), "medium", False)
+    problem = item.pose(BANK, str(rng.randrange(10**6)), "medium", False)
     typed = "".join(f"{part.precision.text(part.answer[0])}\n" for part in problem.parts)
     output = grade("quiz", "svm-table", "--seed", "1", "--count", "1", input=typed).stdout
     assert "your code failed: svm" in output and "4 of 4 answers" in output
@@ -71,19 +74,20 @@ def test_reviews_spread_out_and_a_miss_comes_back_soon(reviews):
 
 
 def test_what_is_due_comes_first_and_what_is_not_comes_last():
-    due, new, later = pool = pool_of(["svm"], "problems")
+    due, new, later = pool = pool_of(BANK, ["svm"], "problems")
     dates = {due.id: NOW - timedelta(days=1), later.id: NOW + timedelta(days=1)}
     assert {choose(pool, dates, {}, NOW, Random(seed)) for seed in range(20)} == {due}
     assert {choose([new, later], dates, {}, NOW, Random(seed)) for seed in range(20)} == {new}
 
 
-@pytest.mark.parametrize("chapter", ["knn.py", "k_nearest_neighbor.py"])
-def test_topics_where_code_failed_come_up_more(chapter):
-    pool, rng = pool_of([]), Random(0)
-    topics = Counter(choose(pool, {}, {topic_of(chapter): 2}, NOW, rng).topic for _draw in range(500))
+@pytest.mark.parametrize(("course", "chapter"), [("basics", "knn.py"), ("cs231n", "k_nearest_neighbor.py")])
+def test_topics_where_code_failed_come_up_more(course, chapter):
+    failures = failures_by_topic(load_course(course), {chapter: 2})
+    pool, rng = pool_of(BANK, []), Random(0)
+    topics = Counter(choose(pool, {}, failures, NOW, rng).topic for _draw in range(500))
     assert topics["knn"] > 2 * topics["softmax"]
 
 
 def test_an_unknown_topic_gets_a_suggestion():
     with pytest.raises(InputError, match="Try: softmax"):
-        pool_of(["sofmax"])
+        pool_of(BANK, ["sofmax"])

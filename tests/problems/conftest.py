@@ -4,7 +4,11 @@ from pathlib import Path
 import pytest
 
 from grader.problems import plan, problem_sets
-from grader.problems.catalogue import KINDS
+from grader.problems.formats import SET_FORMATS
+from grader.problems.loading import load_bank
+
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +36,7 @@ def whole_set(tmp_path_factory, awkward_name):
         "title": "Test <i>1</i> & $2$",
         "seed": "tests",
         "difficulty": "hard",
-        "formats": [name for name in plan.FORMATS if name != "pdf"],
+        "formats": [name for name in SET_FORMATS if name != "pdf"],
     }
     problem_sets.write_set(plan.make_plan(None, flags), folder, False, lambda: None)
     return folder

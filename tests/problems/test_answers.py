@@ -4,11 +4,13 @@ from random import Random
 
 import pytest
 
+from grader.authoring.problems.parts import Option, Part
+from grader.authoring.problems.precision import HUNDREDTHS, THREE_FIGURES, Precision
 from grader.problems.answers import read_answer
 from grader.problems.arithmetic import Unreadable, evaluate
-from grader.problems.catalogue import classic
-from grader.problems.model import Option, Part
-from grader.problems.precision import HUNDREDTHS, THREE_FIGURES, Precision
+from grader.problems.loading import load_bank
+
+BANK = load_bank("basics")
 
 
 def read(text, places=2, count=1):
@@ -38,7 +40,7 @@ def test_an_option_by_letter_or_by_name(text):
 @pytest.mark.parametrize("text", ["D", "a b", "1", "a: $v$"])
 def test_an_option_that_is_not_clear_gets_a_question(text):
     with pytest.raises(Unreadable, match="letters A, B, C"):
-        read_answer(text, classic("distances").parts[-1])
+        read_answer(text, BANK.classic("distances").parts[-1])
 
 
 def expression(rng, depth):

@@ -4,10 +4,12 @@ from random import Random
 
 import pytest
 
-from grader.problems import concepts
+from grader.catalog.selection import built_in
 from grader.problems.formats.plain import to_plain
+from grader.problems.loading import load_bank
 
-QUESTIONS = concepts.questions()
+BANK = load_bank("basics")
+QUESTIONS = list(BANK.questions.values())
 HEDGES = {"may", "can", "some", "tends", "often", "usually", "might"}
 ABSOLUTES = {"all", "always", "never", "none", "must", "only", "certain", "exactly", "every", "no"}
 
@@ -34,8 +36,10 @@ CUES = {
 
 
 def test_the_bank_is_large_and_covers_every_chapter():
-    assert len({question.id for question in QUESTIONS}) == len(QUESTIONS) >= 100
-    assert all(len(concepts.questions(topic)) >= 5 for topic in concepts.TOPICS)
+    assert sum(len(topic.questions) for topic in BANK.topics) == len(QUESTIONS) >= 100
+    assert [topic.name for topic in BANK.topics if len(topic.questions) >= 5] == [
+        chapter.topic_name for chapter in built_in("basics").chapters
+    ]
 
 
 def test_each_question_has_four_options_with_reasons_that_any_format_can_show():
@@ -59,13 +63,13 @@ def test_length_and_wording_do_not_give_the_answer_away(cue, choose):
 
 def test_position_does_not_give_the_answer_away():
     rng = Random(0)
-    parts = [concepts.pose(question, rng).parts[0] for question in QUESTIONS * 16]
+    parts = [question.pose(rng).parts[0] for question in QUESTIONS * 16]
     letters = Counter(part.letter(part.answer) for part in parts)
     assert all(0.22 < letters[letter] / len(parts) < 0.28 for letter in "ABCD")
 
 
 def test_shuffling_keeps_each_option_with_its_reason():
     for question in QUESTIONS:
-        (part,) = concepts.pose(question, Random(question.id)).parts
+        (part,) = question.pose(Random(question.id)).parts
         assert [part.options[int(part.answer[0])].text, *part.steps] == question.right
         assert sorted([part.options[int(s.values[0])].text, s.message] for s in part.slips) == sorted(question.wrong)

@@ -11,9 +11,13 @@ import pytest
 from markdown_it import MarkdownIt
 
 from grader.errors import InputError
-from grader.problems.catalogue import KINDS, classic, generate
-from grader.problems.formats import files, pdf
+from grader.problems import formats
+from grader.problems.formats import pdf
+from grader.problems.loading import load_bank
 from grader.problems.model import Paper, ProblemSet
+
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
 
 GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_V):((?:\\.|[^}])*)\}")
 
@@ -22,7 +26,7 @@ GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_V):((?:\\.|[^}])*)\}")
 def test_papers_are_the_same_whatever_the_answers_are(format):
     def written(problems):
         paper = Paper("1", "Ada", "CODE", problems)
-        papers, key = files.of_set(format, ProblemSet("Test", "seed", True, [paper], paper), list).values()
+        papers, key = formats.of_set(format, ProblemSet("Test", "seed", True, [paper], paper), list).values()
         return papers, key
 
     def with_other_answer(part):
@@ -30,7 +34,7 @@ def test_papers_are_the_same_whatever_the_answers_are(format):
         answer = wrong[0] if wrong else tuple(value + 1 for value in part.answer)
         return replace(part, answer=answer, steps=[], slips=[], follows=[], figure=None)
 
-    problems = [generate(kind, "1", choices=True) for kind in [*KINDS, "concept"]]
+    problems = [BANK.generate(kind, "1", choices=True) for kind in [*KINDS, "concept"]]
     papers, key = written(problems)
     other_papers, other_key = written([replace(p, parts=list(map(with_other_answer, p.parts))) for p in problems])
     assert papers == other_papers and key != other_key
@@ -129,7 +133,7 @@ def test_canvas_has_a_group_of_variants_for_each_part(whole_set, whole_key):
 
 def test_canvas_is_not_given_an_answer_that_it_would_take_for_zero():
     with pytest.raises(InputError, match="below 0.0001"):
-        files.of_problem("canvas", classic("svm-vs-softmax"), True)
+        formats.of_problem("canvas", BANK.classic("svm-vs-softmax"), True)
 
 
 def test_canvas_shows_no_key_or_solution_on_submission(whole_set):

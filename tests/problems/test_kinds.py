@@ -7,8 +7,12 @@ from random import Random
 import pytest
 
 from grader.problems.carrying import follow
-from grader.problems.catalogue import DIFFICULTIES, KINDS, choice_form, classic, generate
+from grader.problems.loading import load_bank
+from grader.problems.model import DIFFICULTIES
 from grader.problems.options import with_options
+
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
 
 SEEDS = 1000
 
@@ -275,7 +279,7 @@ def check_that_guessing_fails(problems):
     rng = Random(0)
     parts = []
     for seed, problem in enumerate(problems[:120]):
-        form = choice_form(problem.kind, DIFFICULTIES[seed % 3])
+        form = BANK.choice_form(problem.kind, DIFFICULTIES[seed % 3])
         own = [part for part in with_options(problem, form, rng).parts if part.options and part.precision]
         wrong = [option.value for part in own for option in part.options if (option.value,) != part.answer]
         assert not {part.answer[0] for part in own} & set(wrong), "one part's options give away another's answer"
@@ -292,7 +296,7 @@ def check_that_guessing_fails(problems):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_thousand_draws_are_right_and_fair(kind):
     """One test, since drawing the problems is most of its time."""
-    problems = [generate(kind, str(seed), DIFFICULTIES[seed % 3]) for seed in range(SEEDS)]
+    problems = [BANK.generate(kind, str(seed), DIFFICULTIES[seed % 3]) for seed in range(SEEDS)]
     for problem in problems:
         check_answers(problem)
     for problem in problems[:150]:
@@ -302,11 +306,7 @@ def test_a_thousand_draws_are_right_and_fair(kind):
     for level in range(3):
         layouts = {tuple(len(part.answer) for part in problem.parts) for problem in problems[level::3]}
         assert len(layouts) == 1, "all papers share one response sheet"
-    assert generate(kind, "0", "easy") == problems[0]
-
-
-def test_there_are_22_kinds():
-    assert len(KINDS) == 22
+    assert BANK.generate(kind, "0", "easy") == problems[0]
 
 
 @pytest.mark.parametrize(
@@ -326,6 +326,6 @@ def test_there_are_22_kinds():
 def test_the_classics_give_the_figures_of_the_lectures(kind, printed):
     answers = [
         " ".join(map(part.precision.text, part.answer)) if part.precision else part.options[int(part.answer[0])].text
-        for part in classic(kind).parts
+        for part in BANK.classic(kind).parts
     ]
     assert " | ".join(answers) == printed

@@ -3,7 +3,7 @@ import re
 import subprocess
 import sys
 
-# In a new process, since titles are translated on import. Each message's own words are replaced, and its maths,
+# In a new process, since the catalogue is replaced. Each message's own words are replaced, and its maths,
 # and the places for values, are kept: so any English that is left has not been through the catalogue.
 SCRIPT = r"""
 import gettext, re, sys
@@ -17,15 +17,19 @@ class Masking(gettext.NullTranslations):
         return self.gettext(plural)
 
 language._translations = Masking()
-from grader.problems.catalogue import KINDS, generate
-from grader.problems.formats import documents, files
+from grader.problems.loading import load_bank
+from grader.problems import formats
+from grader.problems.formats import documents
 from grader.problems.marking import mark_problem
 from grader.problems.model import Paper, ProblemSet
 from grader.problems.responses import Result
 
-paper = Paper("1", "", "X", [generate(kind, "1", "hard") for kind in [*KINDS, "concept"]])
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
+
+paper = Paper("1", "", "X", [BANK.generate(kind, "1", "hard") for kind in [*KINDS, "concept"]])
 exam = ProblemSet("1", "", False, [paper], paper)
-pages = [page.decode() for name in ("html", "practice") for page in files.of_set(name, exam, list).values()]
+pages = [page.decode() for name in ("html", "practice") for page in formats.of_set(name, exam, list).values()]
 marks = [mark_problem(p.parts, ["1", "", "?", *"22222"][: len(p.parts)]) for p in paper.problems]
 pages.append(documents.feedback_page(title="1", result=Result("1", "", 2, paper, marks)))
 pages += [slip.message for problem in paper.problems for part in problem.parts for slip in part.slips]

@@ -1,12 +1,16 @@
 import pytest
 
+from grader.authoring.problems.parts import Part
+from grader.authoring.problems.precision import Precision
 from grader.problems.carrying import follow
-from grader.problems.catalogue import DIFFICULTIES, KINDS, classic, generate, work
+from grader.problems.loading import load_bank
 from grader.problems.marking import mark_problem
-from grader.problems.model import Part
-from grader.problems.precision import Precision
+from grader.problems.model import DIFFICULTIES
 
-LINE = work("regression-step", {"x": [1, 2], "y": [3, 2], "m": 1, "b": 1, "lr": 0.1})  # its errors are -1 and 1
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
+
+LINE = BANK.work("regression-step", {"x": [1, 2], "y": [3, 2], "m": 1, "b": 1, "lr": 0.1})  # its errors are -1 and 1
 
 
 def verdicts(problem, *answers):
@@ -33,7 +37,7 @@ def verdicts(problem, *answers):
     ],
 )
 def test_the_classic_table(answers, expected):
-    assert verdicts(classic("svm-table"), *answers.split("|")) == expected.split()
+    assert verdicts(BANK.classic("svm-table"), *answers.split("|")) == expected.split()
 
 
 def test_an_error_is_carried_through_a_chain_and_costs_one_mark():
@@ -48,17 +52,17 @@ def test_a_second_error_is_not_excused_by_the_first():
 
 
 def test_working_on_from_a_rounded_answer_is_right():
-    norms = work("norms", {"x": [1, 1], "c": -5, "A": [[1, 2], [3, 4]]})
+    norms = BANK.work("norms", {"x": [1, 1], "c": -5, "A": [[1, 2], [3, 4]]})
     assert [verdicts(norms, "1.41", scaled)[1] for scaled in ("7.05", "7.07", "7.2")] == ["right", "right", "wrong"]
 
 
 def test_an_error_is_carried_into_a_choice():
-    scores = work("linear-scores", {"W": [[1, 0], [0, 1], [1, 1]], "x": [2, 3], "b": [1, 1, 1]})
+    scores = BANK.work("linear-scores", {"W": [[1, 0], [0, 1], [1, 1]], "x": [2, 3], "b": [1, 1, 1]})
     assert verdicts(scores, "9", "4", "6", "cat")[-1] == "carried"
 
 
 def test_an_earlier_answer_that_leads_nowhere_carries_nothing():
-    assert verdicts(classic("softmax-loss"), "0; 1; 0", "7") == ["wrong", "wrong"]
+    assert verdicts(BANK.classic("softmax-loss"), "0; 1; 0", "7") == ["wrong", "wrong"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -66,7 +70,7 @@ def test_the_printed_answers_are_right_and_each_slip_is_named(kind):
     def typed(part, values):
         return part.letter(values) if part.options else "; ".join(map(part.precision.text, values))
 
-    parts = generate(kind, "marking", "hard").parts
+    parts = BANK.generate(kind, "marking", "hard").parts
     right = [typed(part, part.answer) for part in parts]
     assert {mark.status for mark in mark_problem(parts, right)} == {"right"}
     for i, part in enumerate(parts):
@@ -82,7 +86,7 @@ def written(part, values):
 @pytest.mark.parametrize("kind", KINDS)
 def test_one_answer_everywhere_earns_only_where_it_is_right(kind):
     for seed in range(12):
-        parts = generate(kind, str(seed), DIFFICULTIES[seed % 3], choices=seed > 5).parts
+        parts = BANK.generate(kind, str(seed), DIFFICULTIES[seed % 3], choices=seed > 5).parts
         for number, letter in zip(("0", "1", "-1", "2", "0.5", "7"), "ABABAB", strict=True):
             answers = [letter if part.options else "; ".join([number] * len(part.answer)) for part in parts]
             assert "carried" not in {mark.status for mark in mark_problem(parts, answers)}, (seed, answers)
@@ -91,7 +95,7 @@ def test_one_answer_everywhere_earns_only_where_it_is_right(kind):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("filler", [0.0, 1.0])
 def test_nothing_is_carried_from_answers_that_leave_no_work(kind, filler):
-    problem = generate(kind, "idle", "hard")
+    problem = BANK.generate(kind, "idle", "hard")
     fillers = {label: (filler,) * len(part.answer) for label, part in problem.labelled if part.precision}
     for index, part in enumerate(problem.parts):
         if part.follows and (values := follow(part, fillers)):
@@ -100,14 +104,14 @@ def test_nothing_is_carried_from_answers_that_leave_no_work(kind, filler):
 
 
 def test_a_copy_of_an_earlier_answer_is_not_carried():
-    problem = generate("svm-what-if", "1", "hard")  # The right answer to (f) is that to (a).
+    problem = BANK.generate("svm-what-if", "1", "hard")  # The right answer to (f) is that to (a).
     marks = mark_problem(problem.parts, ["77", "78", "", "", "", "77"])
     assert (marks[1].status, marks[5].status) == ("carried", "wrong") and "no work" in marks[5].message
 
 
 def test_nearly_every_known_slip_is_carried_through_real_work():
     points = []
-    for problem in (generate(kind, str(seed), "hard") for kind in KINDS for seed in range(4)):
+    for problem in (BANK.generate(kind, str(seed), "hard") for kind in KINDS for seed in range(4)):
         for slip in problem.parts[0].slips:
             given = {"a": slip.values}
             for label, part in problem.labelled[1:]:

@@ -8,12 +8,15 @@ from random import Random
 
 import pytest
 
-from grader.problems import answers, record
+from grader.problems import answers, formats
 from grader.problems.carrying import follow
-from grader.problems.catalogue import KINDS, classic, generate
-from grader.problems.formats import files
+from grader.problems.formats.practice import marking_rules
+from grader.problems.loading import load_bank
 from grader.problems.marking import mark_problem
 from grader.problems.model import Paper, ProblemSet
+
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
 
 
 def test_the_key_is_typeset_offline_and_keeps_names_as_text(page, whole_set, awkward_name):
@@ -33,13 +36,13 @@ def test_the_key_is_typeset_offline_and_keeps_names_as_text(page, whole_set, awk
 
 
 def test_pdf_starts_each_paper_on_a_new_page(browser):
-    papers = [Paper(str(i), "赵磊", "CODE", [classic("initial-loss")]) for i in range(3)]  # all would fit on one
-    for document in files.of_set("pdf", ProblemSet("Test", "", True, papers, papers[0]), list).values():
+    papers = [Paper(str(i), "赵磊", "CODE", [BANK.classic("initial-loss")]) for i in range(3)]  # all would fit on one
+    for document in formats.of_set("pdf", ProblemSet("Test", "", True, papers, papers[0]), list).values():
         assert document.startswith(b"%PDF") and len(re.findall(rb"/Type /Page\b", document)) == 3
 
 
 def test_the_practice_page_names_slips_and_carries_errors(page, tmp_path):
-    (tmp_path / "page.html").write_bytes(files.of_problem("practice", classic("svm-table"), True))
+    (tmp_path / "page.html").write_bytes(formats.of_problem("practice", BANK.classic("svm-table"), True))
     page.goto((tmp_path / "page.html").as_uri())
 
     def answer(part, text):
@@ -60,7 +63,7 @@ def test_the_practice_page_names_slips_and_carries_errors(page, tmp_path):
 
 
 def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
-    page.add_script_tag(path=Path(files.__file__).parent / "templates/marking.js")
+    page.add_script_tag(path=Path(formats.__file__).parent / "templates/marking.js")
     read = """([cases, settings]) => cases.map(([text, digits, count]) => {
         try { return readAnswer(text, {values: Array(count), precision: {digits}}, settings); }
         catch (error) { if (error instanceof Unreadable) return null; throw error; }
@@ -71,7 +74,7 @@ def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
 
     attempts, expected, rng = [], [], Random(0)
     for kind, seed in product(KINDS, range(24)):
-        parts, given = generate(kind, str(seed // 12), "hard", choices=seed % 2 == 1).parts, {}
+        parts, given = BANK.generate(kind, str(seed // 12), "hard", choices=seed % 2 == 1).parts, {}
         filler = (None, None, None, 0.0, 1.0, 7.0)[seed // 2 % 6]
         for label, part in zip("abcdefgh", parts, strict=False):  # A slip or a filler, carried where it can be.
             slip = rng.choice([part, *part.slips][-3:])
@@ -85,7 +88,7 @@ def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
             part.letter(values) if part.options else "; ".join(f"{value:.9f}" for value in values)
             for part, values in zip(parts, given.values(), strict=True)
         ]
-        attempts.append([[record.marking_rules(part, str) for part in parts], list(given.values())])
+        attempts.append([[marking_rules(part) for part in parts], list(given.values())])
         expected.append([mark.status for mark in mark_problem(parts, typed)])
     mark = "json => JSON.parse(json).map(([parts, given]) => parts.map((_, i) => mark(parts, i, given).status))"
     assert page.evaluate(mark, json.dumps(attempts)) == expected

@@ -9,11 +9,15 @@ import pytest
 
 from grader.errors import InputError
 from grader.problems import record, rerun, responses
-from grader.problems.catalogue import DIFFICULTIES, KINDS
 from grader.problems.formats import documents
+from grader.problems.loading import load_bank
 from grader.problems.marking import mark_problem
+from grader.problems.model import DIFFICULTIES
 from grader.problems.plan import make_plan
 from grader.problems.problem_sets import write_set
+
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
 
 
 @pytest.fixture

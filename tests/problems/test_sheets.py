@@ -11,8 +11,8 @@ import pytest
 from grader.errors import InputError
 from grader.problems import record
 from grader.problems.formats import marks
+from grader.problems.loading import load_bank
 from grader.problems.responses import mark_sheet
-from grader.problems.score_table import read_table
 from grader.storage import spreadsheets
 from grader.storage.roster import read_roster
 
@@ -29,6 +29,10 @@ MARKED = [
     " ".join(["blank"] * 6),
 ]
 TABLE = [["cat", "car", "frog", "label"], ["3.2", "5.1", "-1.7", "cat"], ["1.3", "4.9", "2.0", "car"]]
+
+
+def read_table(path):
+    return load_bank().from_csv("svm-table", path).given
 
 
 def saved(rows, **options):

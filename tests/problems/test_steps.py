@@ -9,10 +9,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from grader.problems.catalogue import DIFFICULTIES, KINDS, classic, generate
+from grader.authoring.problems.notation import links, pieces
 from grader.problems.formats.mathml import to_html
 from grader.problems.formats.plain import to_plain
-from grader.problems.notation import links, pieces
+from grader.problems.loading import load_bank
+from grader.problems.model import DIFFICULTIES
+
+BANK = load_bank("basics")
+KINDS = list(BANK.topic_of_kind)
 
 FUNCTIONS = {"ln": math.log, "exp": math.exp, "sqrt": math.sqrt, "abs": abs, "max": max, "array": np.array}
 TO_PYTHON = [
@@ -52,8 +56,8 @@ def equations(step):
 
 @functools.cache
 def examples(kind):
-    drawn = [generate(kind, f"steps {seed}", DIFFICULTIES[seed % 3]) for seed in range(18)]
-    return drawn + ([classic(kind)] if KINDS[kind].classic else [])
+    drawn = [BANK.generate(kind, f"steps {seed}", DIFFICULTIES[seed % 3]) for seed in range(18)]
+    return drawn + ([BANK.classic(kind)] if BANK.kind(kind).classic else [])
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -12,6 +12,7 @@ GD_UPHILL = Mistake(
     "gd_uphill",
     "It steps along the gradient, which is the direction in which the loss rises fastest. Look at the sign.",
     {"sign": 1},
+    by_hand="That step goes along the gradient, which is uphill. Subtract it.",
 )
 
 GD_NO_LEARNING_RATE = Mistake(
@@ -19,12 +20,14 @@ GD_NO_LEARNING_RATE = Mistake(
     "Each step is the whole gradient, whatever lr is. The gradient gives the direction; look at what should "
     "set the length.",
     {"rate": lambda lr: 1},
+    by_hand="That step is the whole gradient. Scale it by the learning rate.",
 )
 
 GD_DIVIDES_BY_RATE = Mistake(
     "gd_divides_by_rate",
     "It divides by lr, so a small learning rate gives a huge step. Look at how the two should combine.",
     {"rate": lambda lr: 1 / lr},
+    by_hand="The gradient should be multiplied by the learning rate, not divided by it.",
 )
 
 GD_RETURNS_STEP = Mistake(
@@ -32,11 +35,13 @@ GD_RETURNS_STEP = Mistake(
     "Each step replaces W instead of moving it, so all earlier progress is lost. Look at whether the old W "
     "appears in the new one.",
     {"keep": 0},
+    by_hand="That is the step alone. Add it to the old value.",
 )
 
 GD_NO_STEP = Mistake(
     "gd_no_step",
     "It returns the weights as they were. If you calculate the new ones, look at whether you keep them.",
+    by_hand="That belongs to the weights before the step.",
 )
 
 GD_GRADIENT_STALE = Mistake(
@@ -44,6 +49,7 @@ GD_GRADIENT_STALE = Mistake(
     "loss_fn is always given the starting weights, so its gradient soon points the wrong way. If you train a "
     "copy of W, look at which of the two you pass.",
     {"stale": True},
+    by_hand="The second step reuses the first gradient. Work it out again at the new point.",
 )
 
 GD_STEPS_OFF_BY_ONE = Mistake(

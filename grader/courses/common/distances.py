@@ -119,6 +119,7 @@ DIST_NO_ABS = Mistake(
     "seem the nearest. Look at what the bars in its formula do.",
     {"each": unchanged},
     {"each": np.negative},
+    by_hand="You seem to have added signed differences, which cancel. Take each one's absolute value.",
 )
 
 DIST_ABS_AFTER_SUM = Mistake(
@@ -126,6 +127,7 @@ DIST_ABS_AFTER_SUM = Mistake(
     "The absolute value is taken after the sum, when positive and negative differences have already "
     "cancelled. Look at the order of the two steps.",
     {"each": unchanged, "finish": np.abs},
+    by_hand="The absolute value is taken after the sum, when signs have already cancelled.",
 )
 
 DIST_L1_FOR_L2 = Mistake(
@@ -133,6 +135,7 @@ DIST_L1_FOR_L2 = Mistake(
     "It returns L1 distances. That also happens when the root is taken of each square before they are added, "
     "which just undoes the squaring. Look at the order of sum and root.",
     {"each": np.abs, "finish": unchanged},
+    by_hand="That is by the L1 distance. For L2, square the differences, add, and take the root.",
 )
 
 DIST_SQUARE_AFTER_SUM = Mistake(
@@ -141,6 +144,22 @@ DIST_SQUARE_AFTER_SUM = Mistake(
     "which side of the sum's bracket the square is on.",
     {"each": unchanged, "finish": np.abs},
     {"each": np.abs, "finish": np.square},
+    by_hand="The differences are added before they are squared.",
+)
+
+DIST_MEAN_NOT_SUM = Mistake(
+    "dist_mean_not_sum",
+    "The features' contributions are averaged, which makes every distance too small. A distance adds them up.",
+    {"combine": lambda terms: terms.mean(axis=2)},
+    by_hand="The features' shares are averaged. A distance adds them up.",
+)
+
+DIST_POINTS_ADDED = Mistake(
+    "dist_points_added",
+    "It measures the sum of two points, not their difference, so a point is not at distance 0 from itself. "
+    "Look at the sign between the two sets.",
+    {"pair": np.add},
+    by_hand="The points are added where they should be subtracted.",
 )
 
 MISTAKES_IN_ANY_METRIC = [
@@ -162,40 +181,37 @@ MISTAKES_IN_ANY_METRIC = [
         {"combine": lambda terms: terms.sum(axis=1)},
         {"combine": lambda terms: terms.sum(axis=0)},
     ),
-    Mistake(
-        "dist_mean_not_sum",
-        "The features' contributions are averaged, which makes every distance too small. A distance adds them up.",
-        {"combine": lambda terms: terms.mean(axis=2)},
-    ),
+    DIST_MEAN_NOT_SUM,
     Mistake(
         "dist_last_feature_only",
         "Only the last feature counts: each one's contribution replaces the total instead of joining it. Look at "
         "the assignment inside your innermost loop.",
         {"combine": lambda terms: terms[:, :, -1]},
     ),
-    Mistake(
-        "dist_points_added",
-        "It measures the sum of two points, not their difference, so a point is not at distance 0 from itself. "
-        "Look at the sign between the two sets.",
-        {"pair": np.add},
-    ),
+    DIST_POINTS_ADDED,
 ]
 
+DIST_NO_SQRT = Mistake(
+    "dist_no_sqrt",
+    "It returns squared distances. They pick the same neighbours, which hides the slip, but they are not "
+    "lengths: doubling both points quadruples them. Look at the last step of the formula.",
+    {"finish": unchanged},
+    by_hand="That is the squared distance. The last step is a square root.",
+)
+
+DIST_NOT_SQUARED = Mistake(
+    "dist_not_squared",
+    "The differences go under the root without being squared. Look at what happens to each before the sum.",
+    {"each": np.abs},
+    by_hand="The differences go under the root without being squared.",
+)
+
 L2_MISTAKES = [
-    Mistake(
-        "dist_no_sqrt",
-        "It returns squared distances. They pick the same neighbours, which hides the slip, but they are not "
-        "lengths: doubling both points quadruples them. Look at the last step of the formula.",
-        {"finish": unchanged},
-    ),
+    DIST_NO_SQRT,
     *MISTAKES_IN_ANY_METRIC,
     DIST_L1_FOR_L2,
     DIST_SQUARE_AFTER_SUM,
-    Mistake(
-        "dist_not_squared",
-        "The differences go under the root without being squared. Look at what happens to each before the sum.",
-        {"each": np.abs},
-    ),
+    DIST_NOT_SQUARED,
     Mistake(
         "dist_cross_term",
         "In the expansion of (a - b)², the middle term has the wrong factor. Multiply the square out by hand for "

@@ -26,6 +26,7 @@ REG_GRAD_HALF = Mistake(
     "The penalty's share of dW is half of what the penalty in your loss calls for, so the two disagree whenever "
     "reg is not 0. Differentiate reg * w² by hand for a single weight, and compare.",
     {"dpenalty": half_gradient},
+    by_hand=r"The derivative of $\lambda w^2$ is $2 \lambda w$: the 2 is missing.",
 )
 
 REG_HALF_CONVENTION = Mistake(
@@ -33,6 +34,7 @@ REG_HALF_CONVENTION = Mistake(
     "The penalty is halved, in the loss and in dW alike. Some books define it so, but here it is "
     "reg * sum(W²) with no half. Look at the factor in front of both.",
     {"penalty": half_penalty, "dpenalty": half_gradient},
+    by_hand="The penalty has no half here.",
 )
 
 REG_GRAD_DOUBLE = Mistake(
@@ -46,6 +48,7 @@ REG_GRAD_MISSING = Mistake(
     "The penalty is in the loss but not in dW, so descent would never shrink the weights. Every term of the "
     "loss that depends on W has a share in the gradient.",
     {"dpenalty": _nothing},
+    by_hand="The penalty has a share in the gradient too.",
 )
 
 REG_LOSS_NO_LAMBDA = Mistake(
@@ -54,6 +57,7 @@ REG_LOSS_NO_LAMBDA = Mistake(
     "at where reg appears in your first result.",
     {"penalty": lambda W, reg, N: (W * W).sum()},
     {"penalty": lambda W, reg, N: 0.5 * (W * W).sum()},
+    by_hand=r"The penalty is not scaled by $\lambda$.",
 )
 
 REG_GRAD_NO_LAMBDA = Mistake(
@@ -61,6 +65,7 @@ REG_GRAD_NO_LAMBDA = Mistake(
     "The penalty's gradient is not scaled by reg, so it is there even when reg is 0. Look at where reg appears in dW.",
     {"dpenalty": lambda W, reg, N: 2 * W},
     {"dpenalty": lambda W, reg, N: W},
+    by_hand=r"The penalty's gradient is not scaled by $\lambda$.",
 )
 
 REG_LOSS_GRAM = Mistake(
@@ -78,17 +83,21 @@ REG_LOSS_NOT_SQUARES = Mistake(
     {"penalty": lambda W, reg, N: reg * np.sqrt((W * W).sum())},
     {"penalty": lambda W, reg, N: reg * W.sum()},
     {"penalty": lambda W, reg, N: reg * W.sum() ** 2},
+    by_hand="The L2 penalty is the sum of the squared weights, with no root.",
 )
 
 FACTOR_MISTAKES = [REG_GRAD_HALF, REG_HALF_CONVENTION, REG_GRAD_DOUBLE]
 
+REG_OMITTED = Mistake(
+    "reg_omitted",
+    "There is no penalty, in the loss or in the gradient: reg has no effect, so nothing keeps the weights "
+    "small. Look at the second term of the formula.",
+    {"penalty": _nothing, "dpenalty": _nothing},
+    by_hand="The penalty is left out.",
+)
+
 OTHER_MISTAKES = [
-    Mistake(
-        "reg_omitted",
-        "There is no penalty, in the loss or in the gradient: reg has no effect, so nothing keeps the weights "
-        "small. Look at the second term of the formula.",
-        {"penalty": _nothing, "dpenalty": _nothing},
-    ),
+    REG_OMITTED,
     REG_GRAD_MISSING,
     Mistake(
         "reg_loss_missing",

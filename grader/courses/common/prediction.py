@@ -8,6 +8,7 @@ PREDICT_LOWEST_SCORE = Mistake(
     "predict_lowest_score",
     "It picks the class with the lowest score. With distances the smallest is best, but a score says how "
     "well a class fits. Look at which end you take.",
+    by_hand="The highest score wins, not the lowest.",
 )
 
 PREDICT_WRONG_AXIS = Mistake(

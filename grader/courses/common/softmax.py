@@ -163,6 +163,7 @@ SOFTMAX_LOSS_SIGN = Mistake(
     "The data loss is negative: it is log p, which is at most 0 and grows as the prediction improves. Look "
     "at the sign in the formula.",
     {"cost": np.log},
+    by_hand="The loss is minus the logarithm, so it is never negative.",
 )
 
 SOFTMAX_NO_LOG = Mistake(
@@ -171,6 +172,7 @@ SOFTMAX_NO_LOG = Mistake(
     "hardly more than a doubtful one. Look at the formula again.",
     {"cost": np.negative},
     {"cost": np.positive},
+    by_hand="That comes from the probability without its logarithm.",
 )
 
 SOFTMAX_LOG_BASE = Mistake(
@@ -178,6 +180,7 @@ SOFTMAX_LOG_BASE = Mistake(
     "The logarithm is to base 2 or 10. It has to be the natural one, which undoes exp.",
     {"cost": lambda p: -np.log2(p)},
     {"cost": lambda p: -np.log10(p)},
+    by_hand="That logarithm is to base 10 or 2. Use the natural one.",
 )
 
 SOFTMAX_LARGE_EPSILON = Mistake(
@@ -187,53 +190,68 @@ SOFTMAX_LARGE_EPSILON = Mistake(
     *({"cost": lambda p, epsilon=epsilon: -np.log(p + epsilon)} for epsilon in (1e-5, 1e-6, 1e-7)),
 )
 
+SOFTMAX_TRUE_PROB_TWICE = Mistake(
+    "softmax_true_prob_twice",
+    "In the gradient, the true class gets its probability twice: once with all of the classes, and again "
+    "with the -1. Look at what the special case for y[i] adds to the general one.",
+    {"dS": lambda p, one_hot: p + one_hot * (p - 1)},
+    by_hand="The true class's probability is counted twice.",
+)
+
+SOFTMAX_TRUE_ENTRY_SET_MINUS_1 = Mistake(
+    "softmax_true_entry_set_minus_1",
+    "In the gradient, the true class's entry is -1 whatever its probability, so it would pull just as hard "
+    "when the prediction is perfect. Look at whether you set that entry or alter it.",
+    {"dS": lambda p, one_hot: np.where(one_hot, -1.0, p)},
+    by_hand="The true class's entry is $p - 1$, not $-1$.",
+)
+
+SOFTMAX_GRAD_TRUE_CLASS_ONLY = Mistake(
+    "softmax_grad_true_class_only",
+    "Only the true class gets a gradient. But every score is in the denominator, so each class has a slope. "
+    "Look at the other columns of dW.",
+    {"dS": lambda p, one_hot: p * one_hot},
+    {"dS": lambda p, one_hot: (p - 1) * one_hot},
+    by_hand="Every score is in the denominator, so every class has a gradient.",
+)
+
+SOFTMAX_ONEHOT_MISSING = Mistake(
+    "softmax_onehot_missing",
+    "The gradient treats the true class like any other, so it does not depend on y at all. The true score is "
+    "in the numerator too: look at the slope that this adds.",
+    {"dS": lambda p, one_hot: p},
+    by_hand="The true class's entry is $p - 1$: the 1 is not subtracted.",
+)
+
+SOFTMAX_GRAD_REVERSED = Mistake(
+    "softmax_grad_reversed",
+    "The data's gradient has the wrong sign, so descent would make the true class less likely. Look at the "
+    "order in which you subtract the probabilities and the one-hot labels.",
+    {"dS": lambda p, one_hot: one_hot - p},
+    by_hand="The sign is reversed: the gradient is the probabilities minus the one-hot label.",
+)
+
 _MISTAKES = [
     *SHIFT_MISTAKES,
     SOFTMAX_SUM_NO_AXIS,
     SOFTMAX_SUM_WRONG_AXIS,
-    Mistake(
-        "softmax_true_prob_twice",
-        "In the gradient, the true class gets its probability twice: once with all of the classes, and again "
-        "with the -1. Look at what the special case for y[i] adds to the general one.",
-        {"dS": lambda p, one_hot: p + one_hot * (p - 1)},
-    ),
-    Mistake(
-        "softmax_true_entry_set_minus_1",
-        "In the gradient, the true class's entry is -1 whatever its probability, so it would pull just as hard "
-        "when the prediction is perfect. Look at whether you set that entry or alter it.",
-        {"dS": lambda p, one_hot: np.where(one_hot, -1.0, p)},
-    ),
+    SOFTMAX_TRUE_PROB_TWICE,
+    SOFTMAX_TRUE_ENTRY_SET_MINUS_1,
     Mistake(
         "softmax_onehot_in_class_loop",
         "In the gradient, the true class loses 1 once for every class, instead of once for the sample. Look at "
         "which loop that line is in.",
         {"dS": lambda p, one_hot: p - one_hot * p.shape[1]},
     ),
-    Mistake(
-        "softmax_grad_true_class_only",
-        "Only the true class gets a gradient. But every score is in the denominator, so each class has a slope. "
-        "Look at the other columns of dW.",
-        {"dS": lambda p, one_hot: p * one_hot},
-        {"dS": lambda p, one_hot: (p - 1) * one_hot},
-    ),
+    SOFTMAX_GRAD_TRUE_CLASS_ONLY,
     Mistake(
         "softmax_grad_true_prob_for_all",
         "In the gradient, every class is weighted by the true class's probability. Each score's slope comes from "
         "its own. Look at which probability goes with column j.",
         {"dS": lambda p, one_hot: row_sum(p * one_hot) - one_hot},
     ),
-    Mistake(
-        "softmax_onehot_missing",
-        "The gradient treats the true class like any other, so it does not depend on y at all. The true score is "
-        "in the numerator too: look at the slope that this adds.",
-        {"dS": lambda p, one_hot: p},
-    ),
-    Mistake(
-        "softmax_grad_reversed",
-        "The data's gradient has the wrong sign, so descent would make the true class less likely. Look at the "
-        "order in which you subtract the probabilities and the one-hot labels.",
-        {"dS": lambda p, one_hot: one_hot - p},
-    ),
+    SOFTMAX_ONEHOT_MISSING,
+    SOFTMAX_GRAD_REVERSED,
     SOFTMAX_LOSS_SIGN,
     SOFTMAX_NO_LOG,
     Mistake(

@@ -93,6 +93,7 @@ SVM_NO_DELTA = Mistake(
     {"loss_delta": 0.0, "gradient_delta": 0.0},
     {"loss_delta": 0.0},
     {"gradient_delta": 0.0},
+    by_hand="The margin of 1 is missing: the true class has to lead by 1, not merely win.",
 )
 
 SVM_TRUE_CLASS_IN_LOSS = Mistake(
@@ -100,6 +101,7 @@ SVM_TRUE_CLASS_IN_LOSS = Mistake(
     "The true class is compared with itself too. That margin is always 1, so every sample's loss is 1 too "
     "high and can never reach 0. Look at which classes the sum runs over.",
     {"true_class_in_loss": True},
+    by_hand="The true class is compared with itself, which adds 1. Sum over the others only.",
 )
 
 SVM_TRUE_SCORE_NOT_GATHERED = Mistake(
@@ -120,6 +122,7 @@ SVM_MARGIN_REVERSED = Mistake(
     "The scores are subtracted the wrong way round, so the loss grows as the true class does better. Look at "
     "which score should lead.",
     {"gap": lambda S, y: S[np.arange(len(y)), y][:, None] - S},
+    by_hand="The scores are subtracted the wrong way round. It is $s_j - s_y + 1$.",
 )
 
 SVM_NO_HINGE = Mistake(
@@ -128,6 +131,7 @@ SVM_NO_HINGE = Mistake(
     "what should happen to a margin that is satisfied.",
     {"hinge": np.positive},
     {"hinge": np.positive, "slope": np.ones_like},
+    by_hand="A margin below 0 counts as 0. It does not make up for the others.",
 )
 
 SVM_WORST_CLASS_ONLY = Mistake(
@@ -137,36 +141,56 @@ SVM_WORST_CLASS_ONLY = Mistake(
     {"worst_only": True},
 )
 
+SVM_TRUE_CLASS_IN_COUNT = Mistake(
+    "svm_true_class_in_count",
+    "The true class's gradient counts one violation too many, because the true class, whose margin with "
+    "itself is 1, is counted among them. Look at what is in the mask when you count.",
+    {"true_slope": lambda violations: -violations - 1},
+    by_hand="The true class is counted among the violations. Count the others only.",
+)
+
+SVM_TRUE_CLASS_GRAD_MISSING = Mistake(
+    "svm_true_class_grad_missing",
+    "The gradient pushes the violating classes down, but never pulls the true class up. Each margin holds two "
+    "scores, so it has a slope for both. Look at column y[i] of dW.",
+    {"true_slope": lambda violations: 0.0},
+    by_hand="The true score is in every violated margin, so it has a slope too.",
+)
+
+SVM_TRUE_CLASS_PULLED_ONCE = Mistake(
+    "svm_true_class_pulled_once",
+    "The true class is pulled up once for each sample, however many classes violate its margin. It appears in "
+    "every one of those margins. Look at how often x is taken from its column.",
+    {"true_slope": lambda violations: -1.0 * (violations > 0)},
+    {"true_slope": lambda violations: -1.0},
+    by_hand="The true class gets $-1$ for each violated margin, not once in all.",
+)
+
+SVM_TRUE_CLASS_GRAD_SIGN = Mistake(
+    "svm_true_class_grad_sign",
+    "The true class's gradient has the wrong sign, so descent would lower its score. Look at the sign that "
+    "the true score has in each margin.",
+    {"true_slope": np.positive},
+    {"true_slope": lambda violations: 1.0},
+    by_hand="The true score is subtracted in each margin, so its slope is negative.",
+)
+
+SVM_GRAD_USES_MARGINS = Mistake(
+    "svm_grad_uses_margins",
+    "The gradient weights each violation by its size, but the hinge is a straight line, equally steep "
+    "wherever it is above 0. Look at what your mask holds.",
+    {"slope": lambda margins: np.maximum(0, margins)},
+    by_hand="The hinge has slope 1 wherever it is above 0, however large the violation.",
+)
+
 _MISTAKES = [
     SVM_TRUE_CLASS_IN_LOSS,
     SVM_NO_DELTA,
-    Mistake(
-        "svm_true_class_in_count",
-        "The true class's gradient counts one violation too many, because the true class, whose margin with "
-        "itself is 1, is counted among them. Look at what is in the mask when you count.",
-        {"true_slope": lambda violations: -violations - 1},
-    ),
-    Mistake(
-        "svm_true_class_grad_missing",
-        "The gradient pushes the violating classes down, but never pulls the true class up. Each margin holds two "
-        "scores, so it has a slope for both. Look at column y[i] of dW.",
-        {"true_slope": lambda violations: 0.0},
-    ),
+    SVM_TRUE_CLASS_IN_COUNT,
+    SVM_TRUE_CLASS_GRAD_MISSING,
     SVM_TRUE_SCORE_NOT_GATHERED,
-    Mistake(
-        "svm_true_class_pulled_once",
-        "The true class is pulled up once for each sample, however many classes violate its margin. It appears in "
-        "every one of those margins. Look at how often x is taken from its column.",
-        {"true_slope": lambda violations: -1.0 * (violations > 0)},
-        {"true_slope": lambda violations: -1.0},
-    ),
-    Mistake(
-        "svm_true_class_grad_sign",
-        "The true class's gradient has the wrong sign, so descent would lower its score. Look at the sign that "
-        "the true score has in each margin.",
-        {"true_slope": np.positive},
-        {"true_slope": lambda violations: 1.0},
-    ),
+    SVM_TRUE_CLASS_PULLED_ONCE,
+    SVM_TRUE_CLASS_GRAD_SIGN,
     SVM_MARGIN_REVERSED,
     SVM_NO_HINGE,
     Mistake(
@@ -182,12 +206,7 @@ _MISTAKES = [
         "indices, even with -=, writes just once to an index that repeats. Look at where y indexes dW.",
         {"pulls": lambda y: np.array([label not in y[i + 1 :] for i, label in enumerate(y)])},
     ),
-    Mistake(
-        "svm_grad_uses_margins",
-        "The gradient weights each violation by its size, but the hinge is a straight line, equally steep "
-        "wherever it is above 0. Look at what your mask holds.",
-        {"slope": lambda margins: np.maximum(0, margins)},
-    ),
+    SVM_GRAD_USES_MARGINS,
 ]
 
 HINTS = [

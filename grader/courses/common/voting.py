@@ -131,6 +131,7 @@ VOTE_SKIPPED = Mistake(
     "It always answers with the nearest neighbour's label, whatever k is, so one mislabelled sample decides. "
     "Look at whether the other k - 1 labels are ever counted.",
     {"vote": lambda votes: votes[0]},
+    by_hand="That is the class of the single nearest point. All $k$ nearest have a vote.",
 )
 
 TIE_FIRST_SEEN = _tie_mistake(
@@ -166,6 +167,7 @@ KNN_FARTHEST = Mistake(
     "knn_farthest",
     "The k farthest samples vote, not the k nearest. Look at which end of the sorted order you take.",
     {"pick": lambda order, k: order[::-1][:k]},
+    by_hand="That goes by the farthest points. The smallest distance is the nearest.",
 )
 
 KNN_UNSORTED = Mistake(
@@ -180,6 +182,13 @@ KNN_INDEX_FOR_LABEL = Mistake(
     "It works with the neighbours' positions in the training set, not with their labels. Look at what argsort "
     "gives you, and at where y_train comes in.",
     {"look_up": lambda y_train, nearest: nearest},
+)
+
+KNN_ALL_VOTE = Mistake(
+    "knn_all_vote",
+    "The whole training set votes, so every prediction is the same. Look at where k comes in.",
+    {"pick": lambda order, k: order},
+    by_hand="That is the commonest class of all. Only the $k$ nearest vote.",
 )
 
 MISTAKES = [
@@ -202,11 +211,7 @@ MISTAKES = [
         "each sample's rank. Look at how you get from it to the k nearest.",
         {"pick": lambda order, k: np.flatnonzero(order < k)},
     ),
-    Mistake(
-        "knn_all_vote",
-        "The whole training set votes, so every prediction is the same. Look at where k comes in.",
-        {"pick": lambda order, k: order},
-    ),
+    KNN_ALL_VOTE,
     KNN_INDEX_FOR_LABEL,
     Mistake(
         "vote_returns_count",

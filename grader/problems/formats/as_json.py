@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
-from grader.problems.figures import Figure
+from grader.authoring.problems.figures import Figure
+from grader.authoring.problems.parts import LETTERS, Block, DataTable, Part, Values
 from grader.problems.formats.pictures import svg
-from grader.problems.model import LETTERS, Block, Paper, Part, Problem, Table, Values
+from grader.problems.model import CONCEPT, Paper, Problem
 
 SCHEMA = 1
 
@@ -18,21 +18,23 @@ def dumps(document: dict[str, Any]) -> str:
     return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False) + "\n"
 
 
-def papers(title: str, sheets: Iterable[Paper], with_solutions: bool) -> str:
-    entries = [
-        {"id": p.id, "name": p.name, "code": p.code, "problems": [problem(each, with_solutions) for each in p.problems]}
-        for p in sheets
-    ]
-    return dumps({"title": title, "papers": entries})
+def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
+    entries = []
+    for paper in papers:
+        problems = [_problem(problem, with_solutions) for problem in paper.problems]
+        if not paper.code:  # It stands for a problem on its own.
+            return dumps(problems[0]).encode()
+        entries.append({"id": paper.id, "name": paper.name, "code": paper.code, "problems": problems})
+    return dumps({"title": title, "papers": entries}).encode()
 
 
-def problem(posed: Problem, with_solution: bool) -> dict[str, Any]:
+def _problem(posed: Problem, with_solution: bool) -> dict[str, Any]:
     return {
         "kind": posed.kind,
         "title": posed.title,
         "topic": posed.topic,
         # A concept question's id can be its answer, as "occlusion" is.
-        "given": posed.given if with_solution or posed.kind != "concept" else {},
+        "given": posed.given if with_solution or posed.kind != CONCEPT else {},
         "statement": list(map(_block, posed.statement)),
         "parts": [
             _question(label, part) | (_solution(part) if with_solution else {}) for label, part in posed.labelled
@@ -43,7 +45,7 @@ def problem(posed: Problem, with_solution: bool) -> dict[str, Any]:
 def _block(block: Block) -> dict[str, Any]:
     if isinstance(block, Figure):
         return {"svg": svg(block)}
-    return {"table": asdict(block)} if isinstance(block, Table) else {"text": block}
+    return {"table": block._asdict()} if isinstance(block, DataTable) else {"text": block}
 
 
 def _question(label: str, part: Part) -> dict[str, Any]:

@@ -5,19 +5,21 @@ from __future__ import annotations
 import hashlib
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from grader.authoring.problems.figures import Figure
+from grader.authoring.problems.parts import Part
 from grader.errors import InputError
 from grader.language import _
-from grader.problems.figures import Figure
 from grader.problems.formats import lms
 from grader.problems.formats.lms import decimal, node
 from grader.problems.formats.pictures import svg_file
-from grader.problems.model import Paper, Part, Problem
+from grader.problems.model import Paper, Problem
 
 
-def render(title: str, papers: Sequence[Paper]) -> bytes:
+def render(title: str, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
+    papers = list(sheets)
     # Canvas replaces a quiz that has the same identifier, so another set needs another.
     quiz = "q" + hashlib.sha256(repr((title, [(p.code, p.points) for p in papers])).encode()).hexdigest()[:16]
     images: dict[str, bytes] = {}

@@ -8,11 +8,12 @@ from html import escape
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from grader.authoring.problems.figures import Figure
+from grader.authoring.problems.notation import num
+from grader.authoring.problems.parts import Block, DataTable, Part
 from grader.language import _
-from grader.problems.figures import Figure
 from grader.problems.formats.mathml import with_tex
-from grader.problems.model import Block, Part, Problem, Table
-from grader.problems.notation import num
+from grader.problems.model import Problem
 from grader.text import printable
 
 Attach = Callable[[Figure], str]  # stores a picture, and gives its address
@@ -25,7 +26,7 @@ def html(blocks: Iterable[Block], attach: Attach) -> str:
 def _block(block: Block, attach: Attach) -> str:
     if isinstance(block, Figure):
         return f'<p><img src="{attach(block)}" alt="{escape(block.description)}"></p>'
-    if isinstance(block, Table):
+    if isinstance(block, DataTable):
         rows = [_row("th", block.header), *(_row("td", row) for row in block.rows)]
         return f'<table style="text-align: right">{"".join(rows)}</table>'
     return f"<p>{with_tex(block)}</p>"
@@ -39,7 +40,7 @@ def statement(problem: Problem) -> list[Block]:
     builds_on = any(part.follows for part in problem.parts)
     warning = _("Keep more digits than you type: each answer is marked by itself, against the unrounded working.")
     is_rounded = any(part.precision and part.precision.round(v) != v for part in problem.parts for v in part.answer)
-    return [*problem.statement, *[warning] * (builds_on and is_rounded)]
+    return [*problem.statement, warning] if builds_on and is_rounded else list(problem.statement)
 
 
 def solution(part: Part) -> list[Block]:

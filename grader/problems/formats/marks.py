@@ -11,7 +11,7 @@ from typing import Any
 from grader.language import _, labelled, listed
 from grader.problems.formats import as_json, documents
 from grader.problems.formats.plain import to_plain
-from grader.problems.marking import Mark
+from grader.problems.marking import MarkedAnswer
 from grader.problems.responses import Result
 from grader.storage import spreadsheets
 
@@ -52,7 +52,7 @@ def _review(results: Sequence[Result]) -> bytes:
     return spreadsheets.write(rows)
 
 
-def _message(mark: Mark) -> str:
+def _message(mark: MarkedAnswer) -> str:
     return mark.message if mark.status == "review" else to_plain(mark.message)
 
 
@@ -88,7 +88,8 @@ def overview(results: Sequence[Result]) -> list[str]:
     words = _("Marked {count} of {total} papers. The mean is {mean:.1f} of {max_score} points.")
     lines = [words.format(count=len(present), total=len(results), mean=mean, max_score=results[0].paper.points)]
     if absent := [result.id for result in results if not result.is_present]:
-        lines.append(_("No answers, and so no score: {ids}").format(ids=listed(absent[:20]) + "…" * (len(absent) > 20)))
+        shown = [*absent[:20], "…"] if len(absent) > 20 else absent
+        lines.append(_("No answers, and so no score: {ids}").format(ids=listed(shown)))
     return lines + _commonest_mistakes(present)
 
 

@@ -8,7 +8,7 @@ from html import escape
 
 from latex2mathml.converter import convert as tex_to_mathml
 
-from grader.problems.notation import convert, links
+from grader.authoring.problems.notation import convert, links
 from grader.text import printable
 
 _NUMBER = re.compile(r"(-?[0-9]+(?:\.[0-9]+|(?:\\,[0-9]{3})*))")
@@ -34,11 +34,18 @@ def _mathml(tex: str) -> str:
     """Converting is slow, and a class's papers differ only in their numbers. So each shape is converted once."""
     parts = _NUMBER.split(tex)
     numbers = (number.replace("-", "−").replace(r"\,", "\u202f") for number in parts[1::2])
-    return _shape("0".join(parts[::2])).format(*numbers)
+    shape = _shape("0".join(parts[::2]))
+    if shape.count("<mn>{}</mn>") != len(parts) // 2:  # A number is part of a word, as in \text{layer 2}.
+        return _markup(tex)
+    return shape.format(*numbers)
 
 
 @functools.cache
 def _shape(tex: str) -> str:
+    return _markup(tex).replace("{", "{{").replace("}", "}}").replace(_PLACEHOLDER, "<mn>{}</mn>")
+
+
+def _markup(tex: str) -> str:
     # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
     # A prime is raised already, and as a superscript it would float above the line.
     markup = tex_to_mathml(tex.replace("bmatrix", "matrix").replace("'", "′"))
@@ -46,8 +53,7 @@ def _shape(tex: str) -> str:
     markup = markup.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
     markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
     markup = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", markup)
-    markup = re.sub(r"(<mi>(?:ln|cos)</mi>)(?!<mo)", r'\1<mspace width="0.17em"/>', markup)
-    return markup.replace("{", "{{").replace("}", "}}").replace(_PLACEHOLDER, "<mn>{}</mn>")
+    return re.sub(r"(<mi>(?:ln|cos)</mi>)(?!<mo)", r'\1<mspace width="0.17em"/>', markup)
 
 
 def with_tex(text: str) -> str:

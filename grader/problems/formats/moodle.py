@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from html import escape
 from xml.etree.ElementTree import Element
 
+from grader.authoring.problems.figures import Figure
+from grader.authoring.problems.parts import Block, Part
 from grader.language import _
-from grader.problems.figures import Figure
 from grader.problems.formats import lms
 from grader.problems.formats.lms import decimal, node
 from grader.problems.formats.mathml import with_tex
 from grader.problems.formats.pictures import svg_base64
 from grader.problems.formats.plain import to_plain
-from grader.problems.model import Block, Paper, Part, Problem
+from grader.problems.model import Paper, Problem, ProblemSet
 
 
-def render(title: str, papers: Sequence[Paper]) -> bytes:
+def render(title: str, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
+    papers = list(sheets)
     quiz = node("quiz")
     for number, variants in enumerate(zip(*(paper.problems for paper in papers), strict=True), 1):
         name = f"{number:02} {variants[0].kind}"
@@ -27,6 +29,10 @@ def render(title: str, papers: Sequence[Paper]) -> bytes:
         quiz.append(node("question", node("category", node("text", path)), type="category"))
         quiz.extend(_question(f"{name} v{i:03}", problem) for i, problem in enumerate(variants, 1))
     return lms.document(quiz)
+
+
+def notes(_exam: ProblemSet, _document: bytes) -> Iterator[str]:
+    yield _("In the Moodle quiz's review options, untick all but “After the quiz is closed”, or it shows the key.")
 
 
 def _verbatim(html: str) -> str:

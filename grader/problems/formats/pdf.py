@@ -6,10 +6,13 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.errors import GraderFault, InputError
 from grader.language import _, listed
+from grader.problems.formats import documents
+from grader.problems.model import Paper
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 _MAX_SECONDS = 1800
@@ -33,7 +36,8 @@ def find_browser() -> str:
     raise InputError(message.format(names=listed(_BROWSERS)))
 
 
-def from_html(page: str) -> bytes:
+def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
+    page = documents.html(title, papers, with_solutions).decode()
     command = [find_browser(), *_FLAGS]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")  # Chromium refuses to start as root without it

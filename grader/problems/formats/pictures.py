@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import pairwise
 
-from grader.problems.figures import GLYPHS, Figure, Point
+from grader.authoring.problems.figures import GLYPHS, Figure, Point
 
 _PIXELS = 40
 _COLOURS = {"disc": "#1f6fd0", "square": "#d4620a", "triangle": "#1a8a4a", "note": "#c8323c", "bold": "#8a4fd0"}

@@ -1,29 +1,33 @@
-"""Texts with their TeX spelt out in Unicode. It knows the little TeX that the problems use, and no more."""
+"""Texts with their TeX spelt out in Unicode. A command that it does not know is shown by its name."""
 
 from __future__ import annotations
 
 import re
 
-from grader.problems.notation import convert
+from grader.authoring.problems.notation import convert
 
 MATRIX = re.compile(r"\\begin\{bmatrix\}(.*?)\\end\{bmatrix\}")
 _SYMBOLS = {
     r"\approx": "≈",
     r"\cdot": "·",
     r"\eta": "η",
-    r"\infty": "∞",
     r"\lambda": "λ",
+    r"\theta": "θ",
+    r"\infty": "∞",
     r"\le": "≤",
     r"\ge": "≥",
     r"\odot": "⊙",
     r"\partial": "∂",
     r"\sum": "Σ",
-    r"\theta": "θ",
     r"\times": "×",
     r"\top": "T",
+    r"\left": "",
+    r"\right": "",
+    r"\text": r"\mathrm",
     r"\|": "‖",
     r"\,": "\u00a0",
 }
+_WITH_ARGUMENTS = (r"\frac", r"\sqrt", r"\mathrm", r"\max", r"\ln", r"\cos")
 _SCRIPTS = {"^": str.maketrans("0123456789-T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ"), "_": str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")}
 _INNERMOST = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}|(\\sqrt|\\mathrm|[_^])\{([^{}]*)\}")
 
@@ -39,12 +43,21 @@ def cells(matrix: str) -> list[list[str]]:
 def spell(tex: str) -> str:
     tex = MATRIX.sub(lambda match: "[" + "; ".join(" ".join(row) for row in cells(match[1])) + "]", tex)
     tex = tex.replace("{}", " ").replace(r"\hat{y}", "ŷ").replace(r"\partial ", r"\partial{}")
-    tex = re.sub(r"\\[a-z]+|\\[|,]", lambda match: _SYMBOLS.get(match[0], match[0]), tex).replace("{}", "")
+    tex = re.sub(r"\\[A-Za-z]+|\\[|,]", lambda match: _symbol(match[0]), tex).replace("{}", "")
     tex = re.sub(r"([_^])(\w)", r"\1{\2}", tex)
     changes = 1
     while changes:
         tex, changes = _INNERMOST.subn(_flatten, tex)
     return tex.replace("\\", "")
+
+
+def _symbol(command: str) -> str:
+    if command in _SYMBOLS or command in _WITH_ARGUMENTS:
+        return _SYMBOLS.get(command, command)
+    from latex2mathml.symbols_parser import convert_symbol  # Its table takes a while to load.
+
+    code = convert_symbol(command)
+    return chr(int(code, 16)) if code else command
 
 
 def _flatten(match: re.Match[str]) -> str:

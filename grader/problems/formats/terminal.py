@@ -4,27 +4,29 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table as RichTable
+from rich.table import Table
 
+from grader.authoring.problems.figures import Figure
+from grader.authoring.problems.notation import links, pieces
+from grader.authoring.problems.parts import LETTERS, Block, DataTable, Part
 from grader.language import _
-from grader.problems.figures import Figure
 from grader.problems.formats import pictures
 from grader.problems.formats.plain import MATRIX, cells, spell, to_plain
-from grader.problems.marking import Mark, status_words
-from grader.problems.model import LETTERS, Block, Part, Problem, Table
-from grader.problems.notation import links, pieces
+from grader.problems.marking import MarkedAnswer, status_words
+from grader.problems.model import Paper, Problem
 from grader.reports.terminal import grid, new_console, text
 
 
-def render(problem: Problem, with_solution: bool) -> str:
+def render(_title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
     file = io.StringIO()
-    print_problem(problem, with_solution, new_console(file))
-    return re.sub(" +$", "", file.getvalue(), flags=re.MULTILINE)
+    for problem in (problem for paper in papers for problem in paper.problems):
+        print_problem(problem, with_solutions, new_console(file))
+    return re.sub(" +$", "", file.getvalue(), flags=re.MULTILINE).encode()
 
 
 def print_problem(problem: Problem, with_solution: bool, console: Console) -> None:
@@ -58,7 +60,7 @@ def print_solution(part: Part, console: Console) -> None:
     console.print(_indented(_block(_("Answer: {answer}").format(answer=part.answer_text), console.width - 4, "green")))
 
 
-def print_mark(mark: Mark, console: Console) -> None:
+def print_mark(mark: MarkedAnswer, console: Console) -> None:
     style = "green" if mark.points else "red" if mark.status == "wrong" else "yellow"
     verdict = text(status_words()[mark.status], f"bold {style}")
     console.print(_indented(verdict + text(f"  {to_plain(mark.message)}", "not bold default")))
@@ -73,8 +75,8 @@ def _block(block: Block, width: int, style: str = "") -> RenderableType:
         picture = text(pictures.characters(block))
         picture.no_wrap, picture.overflow = True, "crop"
         return picture
-    if isinstance(block, Table):
-        table = RichTable(box=box.SIMPLE_HEAD, show_edge=False)
+    if isinstance(block, DataTable):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
         for heading in block.header:
             table.add_column(text(to_plain(heading)), justify="right", overflow="fold")
         for row in block.rows:
@@ -89,9 +91,9 @@ def _block(block: Block, width: int, style: str = "") -> RenderableType:
     return grid((text(first), Group(*map(text, others))), gap=1)
 
 
-def _with_matrices(line: str, style: str) -> RichTable:
+def _with_matrices(line: str, style: str) -> Table:
     columns = list(_columns(line))
-    table = RichTable.grid()
+    table = Table.grid()
     for _column in columns:
         table.add_column(vertical="middle", overflow="fold")
     table.add_row(*(text(column.replace(" ", "\u00a0"), style) for column in columns))

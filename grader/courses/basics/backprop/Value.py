@@ -184,6 +184,24 @@ _GATES = ("+", "*", "**", "relu")
 _EACH_GATE_ALONE = [(gate,) for gate in _GATES]
 _EITHER_WAY = (1, -1)  # which input of a gate is visited first
 
+MULTIPLY_GATE_AS_ADD = Mistake(
+    "multiply_gate_as_add",
+    "A product hands its gradient on unchanged, as a sum does. Look at how fast a * b changes with a.",
+    {"multiply": lambda a, b: (1, 1)},
+    by_hand="A multiply gate does not pass the gradient on unchanged: it scales it.",
+)
+
+POWER_RULE = Mistake(
+    "power_rule",
+    "The slope of a ** n is wrong. Differentiate a ** 3 by hand, and compare both the factor and the exponent.",
+    {"power": lambda a, n: a ** (n - 1)},
+    {"power": lambda a, n: n * a**n},
+    {"power": lambda a, n: n * a},
+    {"power": lambda a, n: 2 * a},
+    {"power": lambda a, n: n * (a**n) ** (n - 1)},
+    by_hand="The power rule brings the exponent down as a factor, and lowers it by 1.",
+)
+
 _MISTAKES = [
     gates.FORK_OVERWRITES.with_forms(
         *({"overwrite": gates} for gates in (_GATES, ("+", "*"), *_EACH_GATE_ALONE)),
@@ -229,23 +247,11 @@ _MISTAKES = [
     ),
     gates.CHAIN_RULE_MISSING.with_forms(*({"unchained": gates} for gates in (_GATES, *_EACH_GATE_ALONE))),
     gates.MULTIPLY_GATE_OWN_INPUT.with_forms({"multiply": lambda a, b: (a, b)}),
-    Mistake(
-        "multiply_gate_as_add",
-        "A product hands its gradient on unchanged, as a sum does. Look at how fast a * b changes with a.",
-        {"multiply": lambda a, b: (1, 1)},
-    ),
+    MULTIPLY_GATE_AS_ADD,
     gates.ADD_GATE_SCALES.with_forms(
         {"add": lambda a, b: (0.5, 0.5)}, {"add": lambda a, b: (a, b)}, {"add": lambda a, b: (b, a)}
     ),
-    Mistake(
-        "power_rule",
-        "The slope of a ** n is wrong. Differentiate a ** 3 by hand, and compare both the factor and the exponent.",
-        {"power": lambda a, n: a ** (n - 1)},
-        {"power": lambda a, n: n * a**n},
-        {"power": lambda a, n: n * a},
-        {"power": lambda a, n: 2 * a},
-        {"power": lambda a, n: n * (a**n) ** (n - 1)},
-    ),
+    POWER_RULE,
     Mistake(
         "relu_always_open",
         "relu lets the gradient through for a negative input too, where its output is flat. Look at your condition: "

@@ -1,9 +1,13 @@
 """This chapter covers backpropagation."""
 
-from grader.authoring import Chapter, ExerciseModules
+from pathlib import Path
+
+from grader.authoring import Chapter, ExerciseModules, ProblemModules
 
 CHAPTER = Chapter(
     "backprop.py",
     "Backpropagation",
     ExerciseModules(__name__, ["graph_backward", "linear_backward", "Value"]),
+    problems=ProblemModules(__name__, ["backprop-graph"]),
+    questions=Path(__file__).with_name("questions.toml"),
 )

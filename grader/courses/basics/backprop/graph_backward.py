@@ -61,6 +61,25 @@ def _working(x: float, y: float, z: float, w: float) -> Iterator[str]:
     yield _("x gets {0} + {1} = {2} in all").format(show(p + q), operand(p), show(dx))
 
 
+MAX_GATE_BOTH = Mistake(
+    "max_gate_both",
+    "Both inputs of the max get a gradient, but a small change in the smaller one does not alter f at all. Look "
+    "at which of them reached the output.",
+    {"maximum": lambda dout, a, b: (dout, dout)},
+    {"maximum": lambda dout, a, b: (dout / 2, dout / 2)},
+    by_hand="A max gate sends the gradient to the larger input alone. The other gets 0.",
+)
+
+MAX_GATE_WRONG_INPUT = Mistake(
+    "max_gate_wrong_input",
+    "The max gate's gradient does not always go to the larger input, the only one that affects f. Look at how "
+    "you choose between z and w.",
+    {"maximum": lambda dout, a, b: (0.0, dout) if a >= b else (dout, 0.0)},
+    {"maximum": lambda dout, a, b: (0.0, dout) if a > b else (dout, 0.0)},
+    {"maximum": lambda dout, a, b: (dout, 0.0)},
+    by_hand="A max gate picks the larger input, and sends the gradient there.",
+)
+
 _MISTAKES = [
     gates.FORK_OVERWRITES.reworded(
         "dx holds the gradient of just one of the two places where x is used. Gradients add up at a fork. Look at "
@@ -86,21 +105,8 @@ _MISTAKES = [
         {"add": lambda dout, a, b: (dout * a, dout * b)},
         {"add": lambda dout, a, b: (dout * b, dout * a)},
     ),
-    Mistake(
-        "max_gate_both",
-        "Both inputs of the max get a gradient, but a small change in the smaller one does not alter f at all. Look "
-        "at which of them reached the output.",
-        {"maximum": lambda dout, a, b: (dout, dout)},
-        {"maximum": lambda dout, a, b: (dout / 2, dout / 2)},
-    ),
-    Mistake(
-        "max_gate_wrong_input",
-        "The max gate's gradient does not always go to the larger input, the only one that affects f. Look at how "
-        "you choose between z and w.",
-        {"maximum": lambda dout, a, b: (0.0, dout) if a >= b else (dout, 0.0)},
-        {"maximum": lambda dout, a, b: (0.0, dout) if a > b else (dout, 0.0)},
-        {"maximum": lambda dout, a, b: (dout, 0.0)},
-    ),
+    MAX_GATE_BOTH,
+    MAX_GATE_WRONG_INPUT,
     Mistake(
         "max_gate_scales",
         "The max gate scales the gradient by the winner's value, but the output follows the winner one for one. Look "

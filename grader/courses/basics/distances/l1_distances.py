@@ -18,24 +18,30 @@ def _working(A: Array, B: Array) -> Iterator[str]:
         yield f"dists[{i}, {j}] = {terms} = {show(reference.distances.l1_distances(A, B)[i, j])}"
 
 
+DIST_ABS_BEFORE_DIFFERENCE = Mistake(
+    "dist_abs_before_difference",
+    "It subtracts absolute values, so that 3 and -3 seem to be the same place. Look at what the bars in "
+    "the formula enclose.",
+    {"pair": lambda a, b: np.abs(a) - np.abs(b)},
+    {"pair": lambda a, b: np.abs(a) - np.abs(b), "each": unchanged},
+    by_hand="Subtract first, and then take the absolute value.",
+)
+
+DIST_L2_FOR_L1 = Mistake(
+    "dist_l2_for_l1",
+    "The differences are squared, as for the L2 distance. L1 walks along the axes and squares nothing. "
+    "If you call a norm function, look at its default.",
+    {"each": np.square, "finish": np.sqrt},
+    {"each": np.square},
+    by_hand="That is by the L2 distance. L1 adds the absolute differences and squares nothing.",
+)
+
 _MISTAKES = [
     *distances.MISTAKES_IN_ANY_METRIC,
     distances.DIST_NO_ABS,
     distances.DIST_ABS_AFTER_SUM,
-    Mistake(
-        "dist_abs_before_difference",
-        "It subtracts absolute values, so that 3 and -3 seem to be the same place. Look at what the bars in "
-        "the formula enclose.",
-        {"pair": lambda a, b: np.abs(a) - np.abs(b)},
-        {"pair": lambda a, b: np.abs(a) - np.abs(b), "each": unchanged},
-    ),
-    Mistake(
-        "dist_l2_for_l1",
-        "The differences are squared, as for the L2 distance. L1 walks along the axes and squares nothing. "
-        "If you call a norm function, look at its default.",
-        {"each": np.square, "finish": np.sqrt},
-        {"each": np.square},
-    ),
+    DIST_ABS_BEFORE_DIFFERENCE,
+    DIST_L2_FOR_L1,
     distances.DIST_TRUNCATED.with_forms({"finish": np.trunc}),
 ]
 

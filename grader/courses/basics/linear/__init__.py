@@ -1,6 +1,8 @@
 """This chapter covers linear classifiers."""
 
-from grader.authoring import Chapter, ExerciseModules
+from pathlib import Path
+
+from grader.authoring import Chapter, ExerciseModules, ProblemModules
 
 CHAPTER = Chapter(
     "linear.py",
@@ -8,4 +10,6 @@ CHAPTER = Chapter(
     ExerciseModules(
         __name__, ["linear_scores", "linear_predict", "bias_trick", "weight_templates", "decision_boundary"]
     ),
+    problems=ProblemModules(__name__, ["linear-scores", "decision-boundary"]),
+    questions=Path(__file__).with_name("questions.toml"),
 )

@@ -36,16 +36,22 @@ def scores_model(
     return finish(product(X, W) + bias(b, len(W)))
 
 
+LINEAR_BIAS_MISSING = Mistake(
+    "linear_bias_missing",
+    "The bias is left out, so no class can be favoured whatever the image, and every boundary has to pass "
+    "through the origin. Look at where b comes into the scores.",
+    {"bias": lambda b, D: 0},
+    by_hand="The bias is left out of the score.",
+)
+
+LINEAR_BIAS_SUBTRACTED = Mistake(
+    "linear_bias_subtracted",
+    "The bias is subtracted, so a class with a high bias is held back instead of favoured. Look at its sign.",
+    {"bias": lambda b, D: -b},
+    by_hand="The bias should be added, not subtracted.",
+)
+
 BIAS_MISTAKES = [
-    Mistake(
-        "linear_bias_missing",
-        "The bias is left out, so no class can be favoured whatever the image, and every boundary has to pass "
-        "through the origin. Look at where b comes into the scores.",
-        {"bias": lambda b, D: 0},
-    ),
-    Mistake(
-        "linear_bias_subtracted",
-        "The bias is subtracted, so a class with a high bias is held back instead of favoured. Look at its sign.",
-        {"bias": lambda b, D: -b},
-    ),
+    LINEAR_BIAS_MISSING,
+    LINEAR_BIAS_SUBTRACTED,
 ]

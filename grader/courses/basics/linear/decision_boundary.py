@@ -50,39 +50,48 @@ def _first_alone(first: Any, second: Any) -> Any:
     return first
 
 
+BOUNDARY_SIDES_SWAPPED = Mistake(
+    "boundary_sides_swapped",
+    "It describes s_j - s_i. That is the same hyperplane, but with its sides exchanged: w · x + c should be "
+    "positive where class i leads. Look at the order of the two classes.",
+    {"normal": _second_minus_first, "offset": _second_minus_first},
+    {"normal": _second_minus_first},
+    by_hand="The scores are subtracted the other way round.",
+)
+
+BOUNDARY_BIAS_MISSING = Mistake(
+    "boundary_bias_missing",
+    "c is 0, so the boundary always passes through the origin. The scores have biases too: look at what "
+    "becomes of them in s_i - s_j.",
+    {"offset": lambda first, second: 0.0},
+    by_hand="The biases are left out. They are what moves the boundary off the origin.",
+)
+
+BOUNDARY_CLASSES_ADDED = Mistake(
+    "boundary_classes_added",
+    "The two classes' numbers are added. Their scores tie where the difference is 0, not the sum. Look at "
+    "the sign between them.",
+    {"normal": np.add, "offset": np.add},
+    {"normal": np.add},
+    {"offset": np.add},
+    by_hand="The scores are added. The boundary is where their difference is 0.",
+)
+
 _MISTAKES = [
-    Mistake(
-        "boundary_sides_swapped",
-        "It describes s_j - s_i. That is the same hyperplane, but with its sides exchanged: w · x + c should be "
-        "positive where class i leads. Look at the order of the two classes.",
-        {"normal": _second_minus_first, "offset": _second_minus_first},
-        {"normal": _second_minus_first},
-    ),
+    BOUNDARY_SIDES_SWAPPED,
     Mistake(
         "boundary_offset_sign",
         "c has the wrong sign, as if the equation were w · x = c. Here c stands on the same side as w · x. Write "
         "out s_i - s_j, and look at the terms without x.",
         {"offset": _second_minus_first},
     ),
-    Mistake(
-        "boundary_bias_missing",
-        "c is 0, so the boundary always passes through the origin. The scores have biases too: look at what "
-        "becomes of them in s_i - s_j.",
-        {"offset": lambda first, second: 0.0},
-    ),
+    BOUNDARY_BIAS_MISSING,
     Mistake(
         "boundary_rows_for_columns",
         "It takes rows of W, but a row belongs to a feature. Look at which axis of W has an entry for each class.",
         {"weights": lambda W, k: W[k]},
     ),
-    Mistake(
-        "boundary_classes_added",
-        "The two classes' numbers are added. Their scores tie where the difference is 0, not the sum. Look at "
-        "the sign between them.",
-        {"normal": np.add, "offset": np.add},
-        {"normal": np.add},
-        {"offset": np.add},
-    ),
+    BOUNDARY_CLASSES_ADDED,
     Mistake(
         "boundary_one_class",
         "Class j is left out of w or c, as if the boundary were where class i scores 0. It is where class i "

@@ -72,6 +72,14 @@ def _working(X: Array, W: Array, b: Array) -> Iterator[str]:
         yield line.format(f"X[{i}] @ W + b", show(row), row.argmax())
 
 
+PREDICT_BY_MAGNITUDE = Mistake(
+    "predict_by_magnitude",
+    "It picks the score that is farthest from 0, but a very negative score means a very poor fit. Look for "
+    "an absolute value or a square.",
+    {"finish": np.abs},
+    by_hand="The highest score wins, and a large negative score is a low one.",
+)
+
 _MISTAKES = [
     *classifiers.BIAS_MISTAKES,
     prediction.PREDICT_LOWEST_SCORE.with_forms({"pick": lambda S: S.argmin(axis=1)}),
@@ -97,12 +105,7 @@ _MISTAKES = [
         {"pick": lambda S: S.argsort(axis=1)[:, -1]},
     ),
     prediction.PREDICT_BEST_STARTS_AT_ZERO.with_forms({"pick": lambda S: np.maximum(S, 0).argmax(axis=1)}),
-    Mistake(
-        "predict_by_magnitude",
-        "It picks the score that is farthest from 0, but a very negative score means a very poor fit. Look for "
-        "an absolute value or a square.",
-        {"finish": np.abs},
-    ),
+    PREDICT_BY_MAGNITUDE,
     Mistake(
         "predict_labels_from_one",
         "Every label is 1 too high. Classes are numbered from 0, like the columns of W. Look at how you turn a "

@@ -52,13 +52,52 @@ def _working(a: Array, b: Array) -> Iterator[str]:
     yield f"cosine = {show(a @ b)} / ({length_a} · {length_b}) = {show(linear_algebra.cosine_alignment(a, b))}"
 
 
+COSINE_NOT_NORMALIZED = Mistake(
+    "cosine_not_normalized",
+    "It returns the dot product itself, which grows when either vector gets longer, though the angle stays "
+    "the same. Look at the denominator of the formula.",
+    {"scale": lambda dot, length_a, length_b: dot},
+    by_hand="That is the dot product. Divide it by both lengths.",
+)
+
+COSINE_ONE_LENGTH = Mistake(
+    "cosine_one_length",
+    "Only one vector's length is divided out, so stretching the other changes the result. Look at which "
+    "vector each length in your denominator belongs to.",
+    {"scale": lambda dot, length_a, length_b: dot / length_a},
+    {"scale": lambda dot, length_a, length_b: dot / length_b},
+    {"scale": lambda dot, length_a, length_b: dot / length_a**2},
+    {"scale": lambda dot, length_a, length_b: dot / length_b**2},
+    by_hand="Only one of the two lengths is divided out.",
+)
+
+COSINE_LENGTHS_ADDED = Mistake(
+    "cosine_lengths_added",
+    "The two lengths are added. Doubling one vector doubles the dot product, so it has to double the "
+    "denominator too. Look at how the lengths combine.",
+    {"scale": lambda dot, length_a, length_b: dot / (length_a + length_b)},
+    by_hand="The lengths are added where they should be multiplied.",
+)
+
+COSINE_WRONG_LENGTH = Mistake(
+    "cosine_wrong_length",
+    "What it divides by is not the Euclidean length, but the number of entries or the sum of their absolute "
+    "values. The bars in |a| mean the length that vector_norm finds. Look at how you measure each vector.",
+    {"length": len},
+    {"length": lambda x: np.abs(x).sum()},
+    by_hand="The division is by the squared lengths. Take their roots.",
+)
+
+DOT_OF_SUMS = Mistake(
+    "dot_of_sums",
+    "Each vector is added up before the two are multiplied, which pairs every entry with every other. A dot "
+    "product pairs entries at the same position. Look at the order of product and sum.",
+    {"dot": lambda a, b: a.sum() * b.sum()},
+    by_hand="Each vector is summed before multiplying. Multiply matching entries, and then add.",
+)
+
 _MISTAKES = [
-    Mistake(
-        "cosine_not_normalized",
-        "It returns the dot product itself, which grows when either vector gets longer, though the angle stays "
-        "the same. Look at the denominator of the formula.",
-        {"scale": lambda dot, length_a, length_b: dot},
-    ),
+    COSINE_NOT_NORMALIZED,
     Mistake(
         "cosine_missing_brackets",
         "It divides by one length and multiplies by the other. Python reads p / q * r as (p / q) * r. Look at "
@@ -66,44 +105,20 @@ _MISTAKES = [
         {"scale": lambda dot, length_a, length_b: dot / length_a * length_b},
         {"scale": lambda dot, length_a, length_b: dot / length_b * length_a},
     ),
-    Mistake(
-        "cosine_one_length",
-        "Only one vector's length is divided out, so stretching the other changes the result. Look at which "
-        "vector each length in your denominator belongs to.",
-        {"scale": lambda dot, length_a, length_b: dot / length_a},
-        {"scale": lambda dot, length_a, length_b: dot / length_b},
-        {"scale": lambda dot, length_a, length_b: dot / length_a**2},
-        {"scale": lambda dot, length_a, length_b: dot / length_b**2},
-    ),
-    Mistake(
-        "cosine_lengths_added",
-        "The two lengths are added. Doubling one vector doubles the dot product, so it has to double the "
-        "denominator too. Look at how the lengths combine.",
-        {"scale": lambda dot, length_a, length_b: dot / (length_a + length_b)},
-    ),
+    COSINE_ONE_LENGTH,
+    COSINE_LENGTHS_ADDED,
     norms.NORM_NO_SQRT.reworded(
         "It divides by the squared lengths, so longer vectors seem less aligned. Look at the last step of "
         "finding each length."
     ).with_forms({"length": lambda x: x @ x}),
-    Mistake(
-        "cosine_wrong_length",
-        "What it divides by is not the Euclidean length, but the number of entries or the sum of their absolute "
-        "values. The bars in |a| mean the length that vector_norm finds. Look at how you measure each vector.",
-        {"length": len},
-        {"length": lambda x: np.abs(x).sum()},
-    ),
+    COSINE_WRONG_LENGTH,
     Mistake(
         "dot_not_summed",
         "It returns a vector, because a * b multiplies entry by entry and stops there. A dot product is a single "
         "number. Look at what still has to happen to those products.",
         {"dot": np.multiply},
     ),
-    Mistake(
-        "dot_of_sums",
-        "Each vector is added up before the two are multiplied, which pairs every entry with every other. A dot "
-        "product pairs entries at the same position. Look at the order of product and sum.",
-        {"dot": lambda a, b: a.sum() * b.sum()},
-    ),
+    DOT_OF_SUMS,
     Mistake(
         "cosine_sign_lost",
         "The result is never negative, so vectors that point in opposite directions cannot be told from others. "

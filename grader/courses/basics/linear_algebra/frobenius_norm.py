@@ -26,6 +26,15 @@ def _thin_matrices(rng: Rng) -> Inputs:
     yield (np.zeros((2, 3)),)
 
 
+NORM_LENGTHS_ADDED = Mistake(
+    "norm_lengths_added",
+    "It adds up the lengths of the rows, or of the columns. Lengths do not add like that: sides of 3 and 4 "
+    "give 5, not 7. Look at how many roots you take.",
+    lambda A: np.linalg.norm(A, axis=1).sum(),
+    lambda A: np.linalg.norm(A, axis=0).sum(),
+    by_hand="That adds the rows' lengths. One root is taken, over all of the squares.",
+)
+
 _MISTAKES = [
     *norms.MISTAKES,
     Mistake(
@@ -35,13 +44,7 @@ _MISTAKES = [
         {"combine": lambda terms: terms.sum(axis=0)},
         {"combine": lambda terms: terms.sum(axis=1)},
     ),
-    Mistake(
-        "norm_lengths_added",
-        "It adds up the lengths of the rows, or of the columns. Lengths do not add like that: sides of 3 and 4 "
-        "give 5, not 7. Look at how many roots you take.",
-        lambda A: np.linalg.norm(A, axis=1).sum(),
-        lambda A: np.linalg.norm(A, axis=0).sum(),
-    ),
+    NORM_LENGTHS_ADDED,
     Mistake(
         "norm_matrix_product",
         "It adds up a matrix product of A with itself, which also multiplies different entries together. Each "

@@ -57,13 +57,41 @@ def _working(A: Array, B: Array) -> Iterator[str]:
         yield f"P[{i}, {j}] = {sum_of_products(A[i], B[:, j])} = {show(A[i] @ B[:, j])}"
 
 
+MATMUL_ELEMENTWISE = Mistake(
+    "matmul_elementwise",
+    "It multiplies entries at the same position, as A * B does. In a matrix product, each entry comes from "
+    "a whole row of A and a whole column of B. Look at the sum in the formula.",
+    lambda A, B: A * B,
+    by_hand="That multiplies entry by entry. Each entry is a row times a column.",
+)
+
+MATMUL_INNER_SIZE = Mistake(
+    "matmul_inner_size",
+    "The sum has M or N terms where it should have K, which works only when those sizes happen to be equal. "
+    "Look at which size the two matrices share, and at the range of your innermost loop.",
+    {"combine": lambda terms: terms[:, :, np.arange(terms.shape[0])].sum(axis=2)},
+    {"combine": lambda terms: terms[:, :, np.arange(terms.shape[1])].sum(axis=2)},
+    by_hand="The inner size is summed over and disappears. The outer sizes remain.",
+)
+
+MATMUL_ORDER_REVERSED = Mistake(
+    "matmul_order_reversed",
+    "It calculates B times A. Unlike with numbers, the order matters. Look at which matrix gives the rows "
+    "and which gives the columns.",
+    lambda A, B: B @ A,
+    by_hand="The factors are the other way round, and the order of a matrix product matters.",
+)
+
+MATMUL_TRANSPOSED = Mistake(
+    "matmul_transposed",
+    "The result has its rows and columns exchanged: it should have a row for each row of A. Look at the "
+    "order of the indices where you store an entry.",
+    {"finish": np.transpose},
+    by_hand="Rows and columns are exchanged: row $i$ and column $j$ give entry $(i, j)$.",
+)
+
 _MISTAKES = [
-    Mistake(
-        "matmul_elementwise",
-        "It multiplies entries at the same position, as A * B does. In a matrix product, each entry comes from "
-        "a whole row of A and a whole column of B. Look at the sum in the formula.",
-        lambda A, B: A * B,
-    ),
+    MATMUL_ELEMENTWISE,
     Mistake(
         "matmul_last_term_only",
         "Each entry holds only the last of its K products: each one replaces the total instead of joining it. "
@@ -84,13 +112,7 @@ _MISTAKES = [
         {"combine": lambda terms: terms[:, :, 1:].sum(axis=2)},
         {"combine": lambda terms: terms[:, :, :-1].sum(axis=2)},
     ),
-    Mistake(
-        "matmul_inner_size",
-        "The sum has M or N terms where it should have K, which works only when those sizes happen to be equal. "
-        "Look at which size the two matrices share, and at the range of your innermost loop.",
-        {"combine": lambda terms: terms[:, :, np.arange(terms.shape[0])].sum(axis=2)},
-        {"combine": lambda terms: terms[:, :, np.arange(terms.shape[1])].sum(axis=2)},
-    ),
+    MATMUL_INNER_SIZE,
     Mistake(
         "matmul_indices_swapped",
         "It pairs rows with rows, or columns with columns, where a row of A should meet a column of B. The first "
@@ -99,18 +121,8 @@ _MISTAKES = [
         lambda A, B: A[np.arange(A.shape[1])][:, np.arange(len(A))].T @ B,
         lambda A, B: A @ B.T,
     ),
-    Mistake(
-        "matmul_order_reversed",
-        "It calculates B times A. Unlike with numbers, the order matters. Look at which matrix gives the rows "
-        "and which gives the columns.",
-        lambda A, B: B @ A,
-    ),
-    Mistake(
-        "matmul_transposed",
-        "The result has its rows and columns exchanged: it should have a row for each row of A. Look at the "
-        "order of the indices where you store an entry.",
-        {"finish": np.transpose},
-    ),
+    MATMUL_ORDER_REVERSED,
+    MATMUL_TRANSPOSED,
     Mistake(
         "matmul_terms_added",
         "The entries of A and B are added to each other where they should be multiplied. Look at the operator "

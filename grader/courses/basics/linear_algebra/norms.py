@@ -25,22 +25,29 @@ NORM_NO_SQRT = Mistake(
     "It returns the sum of the squares. That is not yet a length: doubling every entry quadruples it. Look at "
     "the last step of the formula.",
     {"finish": unchanged},
+    by_hand="That is the sum of the squares. The norm is its square root.",
+)
+
+NORM_ROOT_BEFORE_SUM = Mistake(
+    "norm_root_before_sum",
+    "It adds up the entries' absolute values. That also happens when the root is taken of each square before "
+    "they are added, which just undoes the squaring. Look at the order of sum and root.",
+    {"each": np.abs, "finish": unchanged},
+    by_hand="That is the sum of the absolute values. Square, add, and then take the root.",
+)
+
+NORM_SQUARE_AFTER_SUM = Mistake(
+    "norm_square_after_sum",
+    "The entries are added before they are squared, so that positive and negative ones cancel. Look at which "
+    "side of the sum's bracket the square is on.",
+    {"each": unchanged, "finish": np.abs},
+    by_hand="The entries are added before they are squared, so that their signs cancel.",
 )
 
 MISTAKES = [
     NORM_NO_SQRT,
-    Mistake(
-        "norm_root_before_sum",
-        "It adds up the entries' absolute values. That also happens when the root is taken of each square before "
-        "they are added, which just undoes the squaring. Look at the order of sum and root.",
-        {"each": np.abs, "finish": unchanged},
-    ),
-    Mistake(
-        "norm_square_after_sum",
-        "The entries are added before they are squared, so that positive and negative ones cancel. Look at which "
-        "side of the sum's bracket the square is on.",
-        {"each": unchanged, "finish": np.abs},
-    ),
+    NORM_ROOT_BEFORE_SUM,
+    NORM_SQUARE_AFTER_SUM,
     Mistake(
         "norm_not_squared",
         "The entries go under the root without being squared. Look at what happens to each before the sum, and "

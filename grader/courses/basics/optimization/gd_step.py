@@ -38,20 +38,23 @@ def _model(
     return keep * W + sign * rate(lr) * dW
 
 
+GD_RATE_MISPLACED = Mistake(
+    "gd_rate_misplaced",
+    "The learning rate acts on W, which it should leave alone: it scales only the gradient. Look at the "
+    "brackets and at the order of the terms.",
+    lambda W, dW, lr: lr * (W - dW),
+    lambda W, dW, lr: lr * W - dW,
+    lambda W, dW, lr: (W - lr) * dW,
+    lambda W, dW, lr: dW - lr * W,
+    by_hand="The learning rate scales the gradient alone, not the weights.",
+)
+
 _MISTAKES = [
     descent.GD_UPHILL,
     descent.GD_NO_LEARNING_RATE,
     descent.GD_DIVIDES_BY_RATE,
     descent.GD_RETURNS_STEP.with_forms({"keep": 0}, {"keep": 0, "sign": 1}),
-    Mistake(
-        "gd_rate_misplaced",
-        "The learning rate acts on W, which it should leave alone: it scales only the gradient. Look at the "
-        "brackets and at the order of the terms.",
-        lambda W, dW, lr: lr * (W - dW),
-        lambda W, dW, lr: lr * W - dW,
-        lambda W, dW, lr: (W - lr) * dW,
-        lambda W, dW, lr: dW - lr * W,
-    ),
+    GD_RATE_MISPLACED,
     descent.GD_NO_STEP.with_forms(lambda W, dW, lr: W),
 ]
 

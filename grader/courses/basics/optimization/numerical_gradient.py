@@ -86,29 +86,46 @@ def _working(formula: str, x: Array, h: float | str) -> Iterator[str]:
         yield f"  = ({show(above, 8)} - {subtracted}) / {show(2 * h)} = {show((above - below) / (2 * h))}"
 
 
+NUMGRAD_ONE_SIDED = Mistake(
+    "numgrad_one_sided",
+    "It compares f at x itself with f on one side, which is far less accurate than a step to each side. Look at "
+    "your two points: after adding h, taking h away only leads back to x.",
+    {"points": (1, 0), "run": lambda h: h},
+    {"points": (0, -1), "run": lambda h: h},
+    {"points": (1, 0)},
+    by_hand="That is a one-sided difference. The central one goes from $x - h$ to $x + h$.",
+)
+
+NUMGRAD_WRONG_RUN = Mistake(
+    "numgrad_wrong_run",
+    "The change in f is not divided by the distance between the two points, so it is not a slope. Look at how "
+    "far apart they are, and at the brackets: a / 2 * h multiplies by h.",
+    {"run": lambda h: h},
+    {"run": lambda h: 2 / h},
+    {"run": lambda h: 2},
+    {"run": lambda h: 1},
+    by_hand="The two points are $2h$ apart, and that is what to divide by.",
+)
+
+NUMGRAD_SIGN = Mistake(
+    "numgrad_sign",
+    "Every slope has the wrong sign, so the gradient points downhill. Look at which value of f is subtracted.",
+    {"rise": lambda above, below: below - above},
+    by_hand="The two sides are exchanged.",
+)
+
+NUMGRAD_SAME_POINT = Mistake(
+    "numgrad_same_point",
+    "Every slope is 0, as if f were given the same point twice. `above = x` makes a second name for the same "
+    "array, not a copy. Look at what f really receives, and at whether you store the slope.",
+    {"points": (0, 0)},
+    by_hand="That is the value at $x$ itself.",
+)
+
 _MISTAKES = [
-    Mistake(
-        "numgrad_one_sided",
-        "It compares f at x itself with f on one side, which is far less accurate than a step to each side. Look at "
-        "your two points: after adding h, taking h away only leads back to x.",
-        {"points": (1, 0), "run": lambda h: h},
-        {"points": (0, -1), "run": lambda h: h},
-        {"points": (1, 0)},
-    ),
-    Mistake(
-        "numgrad_wrong_run",
-        "The change in f is not divided by the distance between the two points, so it is not a slope. Look at how "
-        "far apart they are, and at the brackets: a / 2 * h multiplies by h.",
-        {"run": lambda h: h},
-        {"run": lambda h: 2 / h},
-        {"run": lambda h: 2},
-        {"run": lambda h: 1},
-    ),
-    Mistake(
-        "numgrad_sign",
-        "Every slope has the wrong sign, so the gradient points downhill. Look at which value of f is subtracted.",
-        {"rise": lambda above, below: below - above},
-    ),
+    NUMGRAD_ONE_SIDED,
+    NUMGRAD_WRONG_RUN,
+    NUMGRAD_SIGN,
     Mistake(
         "numgrad_all_at_once",
         "Several entries of x move together, so their slopes come out added up. A partial derivative moves one "
@@ -123,12 +140,7 @@ _MISTAKES = [
         {"left_at": -1},
         {"left_at": 1},
     ),
-    Mistake(
-        "numgrad_same_point",
-        "Every slope is 0, as if f were given the same point twice. `above = x` makes a second name for the same "
-        "array, not a copy. Look at what f really receives, and at whether you store the slope.",
-        {"points": (0, 0)},
-    ),
+    NUMGRAD_SAME_POINT,
     Mistake(
         "numgrad_entry_alone",
         "f is given one entry on its own, but it is a function of the whole array, in which entries may affect "

@@ -48,12 +48,15 @@ def error_working(m: float, b: float, x: Array, y: Array) -> Iterator[str]:
     yield f"errors = {show(m * x + b)} - {show(y)} = {show(errors(m, b, x, y))}"
 
 
+MSE_INTERCEPT_MISSING = Mistake(
+    "mse_intercept_missing",
+    "The predictions leave out b, so the line is forced through the origin. Look at how you calculate them.",
+    {"errors": lambda m, b, x, y: m * x - y},
+    by_hand="The intercept $b$ is left out of the prediction.",
+)
+
 ERROR_MISTAKES = [
-    Mistake(
-        "mse_intercept_missing",
-        "The predictions leave out b, so the line is forced through the origin. Look at how you calculate them.",
-        {"errors": lambda m, b, x, y: m * x - y},
-    ),
+    MSE_INTERCEPT_MISSING,
     Mistake(
         "mse_intercept_sign",
         "b enters the error with the wrong sign. y - m * x + b does that: the minus reaches only m * x. "

@@ -58,20 +58,23 @@ def _terms(m: float, b: float, x: Array, y: Array) -> dict[str, dict[str, float]
     }
 
 
+MSE_GRAD_SIGN = Mistake(
+    "mse_grad_sign",
+    "A derivative has the wrong sign, so descent would climb. The order of prediction and target makes no "
+    "difference to a square, but it does to its derivative. Look at which you subtract from which.",
+    {"signs": (-1, -1)},
+    {"signs": (-1, 1)},
+    {"signs": (1, -1)},
+    by_hand="The sign is reversed. The error is the prediction minus the target.",
+)
+
 _MISTAKES = [
     averaging.GRAD_NOT_AVERAGED.reworded(
         "The points' derivatives are added up but not averaged, so the result is N times too large. Whatever "
         "scales the loss scales its derivatives too. Look at where N comes in."
     ).with_forms({"average": np.sum}),
     squared_error.MSE_GRAD_HALF.with_forms({"factors": (1, 1)}, {"factors": (1, 2)}, {"factors": (2, 1)}),
-    Mistake(
-        "mse_grad_sign",
-        "A derivative has the wrong sign, so descent would climb. The order of prediction and target makes no "
-        "difference to a square, but it does to its derivative. Look at which you subtract from which.",
-        {"signs": (-1, -1)},
-        {"signs": (-1, 1)},
-        {"signs": (1, -1)},
-    ),
+    MSE_GRAD_SIGN,
     squared_error.MSE_DM_INNER_FACTOR.with_forms(
         {"by_m": lambda m, x: 1},
         {"by_m": lambda m, x: m},

@@ -33,14 +33,33 @@ def _working(m: float, b: float, x: Array, y: Array) -> Iterator[str]:
     yield f"loss = ({sum_of_squares(lines.errors(m, b, x, y))}) / {len(x)} = {show(regression.mse_loss(m, b, x, y))}"
 
 
+MSE_HALF_CONVENTION = Mistake(
+    "mse_half_convention",
+    "The loss is halved. Some books define it so, to tidy up its derivative, but here it is the plain mean of "
+    "the squares. Look at the factor in front.",
+    {"finish": lambda loss: loss / 2},
+    by_hand="The mean squared error has no half here.",
+)
+
+MSE_ABSOLUTE_ERRORS = Mistake(
+    "mse_absolute_errors",
+    "It returns the mean absolute error. That is a loss too, but another one, which minds large misses less. "
+    "Look at how the formula gets rid of the sign.",
+    {"each": np.abs},
+    by_hand="The errors' sizes are averaged, where their squares should be.",
+)
+
+MSE_ROOT_TAKEN = Mistake(
+    "mse_root_taken",
+    "It takes a root, as a norm does. The mean squared error stays squared. Look at your last step.",
+    {"finish": np.sqrt},
+    {"average": lambda terms: np.sqrt(terms.sum()) / len(terms)},
+    by_hand="That is the root of the mean squared error.",
+)
+
 _MISTAKES = [
     averaging.LOSS_NOT_AVERAGED.with_forms({"average": np.sum}),
-    Mistake(
-        "mse_half_convention",
-        "The loss is halved. Some books define it so, to tidy up its derivative, but here it is the plain mean of "
-        "the squares. Look at the factor in front.",
-        {"finish": lambda loss: loss / 2},
-    ),
+    MSE_HALF_CONVENTION,
     Mistake(
         "mse_not_squared",
         "The errors are not squared, so points above and below the line cancel. Look at what happens to each "
@@ -49,12 +68,7 @@ _MISTAKES = [
         {"each": np.negative},
         {"each": lambda errors: 2 * errors},
     ),
-    Mistake(
-        "mse_absolute_errors",
-        "It returns the mean absolute error. That is a loss too, but another one, which minds large misses less. "
-        "Look at how the formula gets rid of the sign.",
-        {"each": np.abs},
-    ),
+    MSE_ABSOLUTE_ERRORS,
     Mistake(
         "mse_square_after_mean",
         "The errors are brought together before they are squared, when those above and below the line have "
@@ -62,12 +76,7 @@ _MISTAKES = [
         {"each": unchanged, "finish": np.square},
         {"each": unchanged, "average": lambda errors: errors.sum() ** 2 / len(errors)},
     ),
-    Mistake(
-        "mse_root_taken",
-        "It takes a root, as a norm does. The mean squared error stays squared. Look at your last step.",
-        {"finish": np.sqrt},
-        {"average": lambda terms: np.sqrt(terms.sum()) / len(terms)},
-    ),
+    MSE_ROOT_TAKEN,
     *lines.ERROR_MISTAKES,
 ]
 

@@ -22,22 +22,37 @@ def _gradient_working(W: Array, reg: float) -> Iterator[str]:
     yield f"dW = {show(reg)} · {show(np.sign(W))} = {show(reg * np.sign(W))}"
 
 
+L1_SLOPE_AT_ZERO = Mistake(
+    "l1_slope_at_zero",
+    "A weight of exactly 0 gets a slope, or nan, so descent would knock it off the very value that L1 "
+    "favours. The stub sets that slope to 0. Look at what your code does with a weight of neither sign.",
+    {"slope": lambda W: np.where(W >= 0, 1.0, -1.0)},
+    {"slope": lambda W: np.where(W > 0, 1.0, -1.0)},
+    {"slope": lambda W: W / np.abs(W)},
+    by_hand="The slope of the L1 penalty is taken to be 0 at a weight of 0.",
+)
+
+L1_NO_ABS = Mistake(
+    "l1_no_abs",
+    "The weights keep their signs in the sum, so they cancel, and a very negative weight is even rewarded. "
+    "Look at what the bars in the formula do.",
+    {"each": unchanged},
+    by_hand="You seem to have added the weights with their signs. L1 adds their absolute values.",
+)
+
+REG_L2_FOR_L1 = Mistake(
+    "reg_l2_for_l1",
+    "The weights are squared, as for the L2 penalty. L1 squares nothing. Look at what happens to each weight "
+    "before the sum.",
+    {"each": np.square, "slope": weights.doubled},
+    {"each": np.square},
+    by_hand="That goes with the L2 penalty. L1 takes the absolute values of the weights.",
+)
+
 _MISTAKES = [
     *weights.MISTAKES,
-    Mistake(
-        "l1_slope_at_zero",
-        "A weight of exactly 0 gets a slope, or nan, so descent would knock it off the very value that L1 "
-        "favours. The stub sets that slope to 0. Look at what your code does with a weight of neither sign.",
-        {"slope": lambda W: np.where(W >= 0, 1.0, -1.0)},
-        {"slope": lambda W: np.where(W > 0, 1.0, -1.0)},
-        {"slope": lambda W: W / np.abs(W)},
-    ),
-    Mistake(
-        "l1_no_abs",
-        "The weights keep their signs in the sum, so they cancel, and a very negative weight is even rewarded. "
-        "Look at what the bars in the formula do.",
-        {"each": unchanged},
-    ),
+    L1_SLOPE_AT_ZERO,
+    L1_NO_ABS,
     Mistake(
         "l1_abs_after_sum",
         "The absolute value is taken after the sum, when positive and negative weights have already cancelled. "
@@ -66,13 +81,7 @@ _MISTAKES = [
         {"slope": weights.doubled},
         {"slope": np.abs},
     ),
-    Mistake(
-        "reg_l2_for_l1",
-        "The weights are squared, as for the L2 penalty. L1 squares nothing. Look at what happens to each weight "
-        "before the sum.",
-        {"each": np.square, "slope": weights.doubled},
-        {"each": np.square},
-    ),
+    REG_L2_FOR_L1,
 ]
 
 L1_PENALTY = Exercise(

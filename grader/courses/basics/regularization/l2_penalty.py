@@ -17,6 +17,16 @@ def _halved(reg: float) -> float:
     return reg / 2
 
 
+REG_L1_FOR_L2 = Mistake(
+    "reg_l1_for_l2",
+    "It uses the L1 penalty's formula, which charges as much for a step in a small weight as in a large one. "
+    "Look at what L2 does to each weight.",
+    {"each": np.abs, "slope": np.sign},
+    {"each": np.abs},
+    {"slope": np.sign},
+    by_hand="That goes with the L1 penalty. L2 takes the squares of the weights.",
+)
+
 _MISTAKES = [
     penalty.REG_GRAD_HALF.reworded(
         "dW is half of what the penalty calls for, so the two disagree whenever reg is not 0. Differentiate "
@@ -34,14 +44,7 @@ _MISTAKES = [
         {"each": unchanged},
         {"each": unchanged, "combine": lambda terms: terms.sum() ** 2},
     ),
-    Mistake(
-        "reg_l1_for_l2",
-        "It uses the L1 penalty's formula, which charges as much for a step in a small weight as in a large one. "
-        "Look at what L2 does to each weight.",
-        {"each": np.abs, "slope": np.sign},
-        {"each": np.abs},
-        {"slope": np.sign},
-    ),
+    REG_L1_FOR_L2,
     Mistake(
         "reg_grad_unsigned",
         "dW is never negative, so descent would push a negative weight further from 0. Sketch w², and look at "

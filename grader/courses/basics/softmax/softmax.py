@@ -77,6 +77,24 @@ def _working(scores: Array) -> Iterator[str]:
         yield f"probs[{i}] = {show(exps)} / {show(exps.sum())} = {show(probs)}"
 
 
+SOFTMAX_NOT_NORMALISED = Mistake(
+    "softmax_not_normalised",
+    "The exponentials are positive, but they are not divided by their total, so a row does not add up to 1. "
+    "Look at the denominator of the formula.",
+    {"divisor": lambda exps: 1.0},
+    {"divisor": lambda exps: exps.mean(axis=1, keepdims=True)},
+    by_hand="The exponentials are not divided by their sum.",
+)
+
+SOFTMAX_NO_EXP = Mistake(
+    "softmax_no_exp",
+    "The scores themselves are divided by their sum. Scores can be negative, so the results are not "
+    "probabilities. Look at the step that makes every term positive.",
+    {"exp": np.positive},
+    lambda scores: scores / softmax.row_sum(scores),
+    by_hand="The scores are normalised as they are. Exponentiate them first.",
+)
+
 _MISTAKES = [
     *softmax.SHIFT_MISTAKES,
     softmax.SOFTMAX_SUM_NO_AXIS.with_forms({"divisor": np.sum}),
@@ -96,20 +114,8 @@ _MISTAKES = [
         lambda scores: _shifted_exps(scores) / softmax.row_sum(np.exp(scores)),
         lambda scores: np.exp(scores) / softmax.row_sum(_shifted_exps(scores)),
     ),
-    Mistake(
-        "softmax_not_normalised",
-        "The exponentials are positive, but they are not divided by their total, so a row does not add up to 1. "
-        "Look at the denominator of the formula.",
-        {"divisor": lambda exps: 1.0},
-        {"divisor": lambda exps: exps.mean(axis=1, keepdims=True)},
-    ),
-    Mistake(
-        "softmax_no_exp",
-        "The scores themselves are divided by their sum. Scores can be negative, so the results are not "
-        "probabilities. Look at the step that makes every term positive.",
-        {"exp": np.positive},
-        lambda scores: scores / softmax.row_sum(scores),
-    ),
+    SOFTMAX_NOT_NORMALISED,
+    SOFTMAX_NO_EXP,
     Mistake(
         "softmax_exp_negated",
         "The lowest score gets the highest probability, because the exponent has the wrong sign. Look at the order "

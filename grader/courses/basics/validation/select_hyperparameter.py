@@ -82,21 +82,27 @@ def _working(results: Results) -> Iterator[str]:
         )
 
 
+SELECT_BY_TRAIN = Mistake(
+    "select_by_train",
+    "It chooses by training accuracy, which rewards memorising: kNN with k = 1 is perfect there, since each "
+    "sample is its own nearest neighbour. Look at which accuracy comes from samples that the model has not "
+    "seen, and that are set aside for choosing.",
+    {"merit": lambda row: row["train"]},
+    by_hand="That is best on the training set, which rewards memorising. Choose by validation.",
+)
+
+SELECT_BY_TEST = Mistake(
+    "select_by_test",
+    "It chooses by test accuracy. The winner is then partly whichever was luckiest on the test set, so its "
+    "score there is too high, and no untouched data is left to tell by how much. Look at what each of the "
+    "three sets is for.",
+    {"merit": lambda row: row["test"]},
+    by_hand="That is best on the test set, which must play no part in the choice.",
+)
+
 _MISTAKES = [
-    Mistake(
-        "select_by_train",
-        "It chooses by training accuracy, which rewards memorising: kNN with k = 1 is perfect there, since each "
-        "sample is its own nearest neighbour. Look at which accuracy comes from samples that the model has not "
-        "seen, and that are set aside for choosing.",
-        {"merit": lambda row: row["train"]},
-    ),
-    Mistake(
-        "select_by_test",
-        "It chooses by test accuracy. The winner is then partly whichever was luckiest on the test set, so its "
-        "score there is too high, and no untouched data is left to tell by how much. Look at what each of the "
-        "three sets is for.",
-        {"merit": lambda row: row["test"]},
-    ),
+    SELECT_BY_TRAIN,
+    SELECT_BY_TEST,
     Mistake(
         "select_by_blend",
         "It mixes training or test accuracy into the choice. The one rewards memorising, and the other spoils the "

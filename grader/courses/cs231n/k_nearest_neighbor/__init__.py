@@ -10,4 +10,5 @@ CHAPTER = Chapter(
     "k_nearest_neighbor.py",
     "Nearest neighbours",
     [COMPUTE_DISTANCES_TWO_LOOPS, COMPUTE_DISTANCES_ONE_LOOP, COMPUTE_DISTANCES_NO_LOOPS, PREDICT_LABELS],
+    topic="knn",
 )

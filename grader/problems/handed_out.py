@@ -1,0 +1,69 @@
+"""What a handout carries for the quiz: the questions marked `practice`, and some draws of each kind that is.
+
+It is all data. No code that draws a problem reaches students, so they cannot draw an exam's.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from grader.authoring.problems import Draft, Given, ProblemKind
+from grader.problems import record
+from grader.problems.bank import ProblemBank, Topic
+from grader.problems.model import DIFFICULTIES, Problem
+from grader.problems.questions import Question
+from grader.storage.disk import damaged, read_versioned
+
+NAME, VERSION = "quiz.json", 1
+_MAX_MEGABYTES = 100
+
+
+@dataclass(frozen=True)
+class _StoredKind:
+    id: str
+    title: str
+    draws: tuple[list[Problem], list[Problem], list[Problem]]  # There is a list for each difficulty.
+
+    def draw(self, rng: Random, level: int) -> Given:
+        return {"level": level, "number": rng.randrange(len(self.draws[level]))}
+
+    def pose(self, level: int, number: int) -> Draft:
+        problem = self.draws[level][number]
+        return Draft(list(problem.statement), list(problem.parts))
+
+
+@dataclass(frozen=True)
+class _StoredTopic:
+    name: str
+    kinds: list[_StoredKind]
+    questions: list[Question]
+
+
+def dump(bank: ProblemBank) -> bytes | None:
+    """Returns None if the course gives students nothing of its own to practise."""
+    topics = []
+    for topic in (topic for topic in bank.topics if not topic.is_built_in):
+        kinds = [_stored(bank, kind) for kind in map(bank.kind, topic.kind_ids) if kind.practice]
+        questions = [question for question in topic.questions if question.practice]
+        if kinds or questions:
+            topics.append(_StoredTopic(topic.name, kinds, questions))
+    return record.encode({"version": VERSION, "topics": topics}) if topics else None
+
+
+def _stored(bank: ProblemBank, kind: ProblemKind) -> _StoredKind:
+    easy, medium, hard = (bank.handed_out(kind.id, difficulty) for difficulty in DIFFICULTIES)
+    return _StoredKind(kind.id, kind.title, (easy, medium, hard))
+
+
+def read(path: Path) -> list[Topic]:
+    if not path.exists():
+        return []
+    topics = []
+    for topic in record.decode(read_versioned(path, VERSION, _MAX_MEGABYTES).get("topics"), list[_StoredTopic], path):
+        if not all(draws for kind in topic.kinds for draws in kind.draws):
+            raise damaged(path)
+        kinds = [ProblemKind(kind.id, kind.title, kind.draw, kind.pose, practice=True) for kind in topic.kinds]
+        topics.append(Topic(topic.name, [kind.id for kind in kinds], kinds, topic.questions, is_built_in=False))
+    return topics

@@ -1,1 +1,0 @@
-"""The generators of worked problems, grouped by chapter."""

@@ -1,0 +1,75 @@
+"""Turns the value of --course into a bank of problems and questions."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from grader.authoring import Chapter, ProblemModules
+from grader.authoring.problems import ProblemKind
+from grader.catalog import settings, sources
+from grader.catalog.selection import BUILT_IN, DEFAULT_COURSE, built_in
+from grader.errors import InputError
+from grader.language import _, labelled
+from grader.problems import handed_out
+from grader.problems.bank import ProblemBank, Topic
+from grader.problems.model import CONCEPT
+from grader.problems.questions import read_questions
+
+
+def load_bank(course_name: str | None = None) -> ProblemBank:
+    """The default course lends its topics to every other, and they are all that a course with none of its own asks."""
+    lent = _topics(built_in(DEFAULT_COURSE).chapters, is_built_in=True)
+    topics = [] if course_name in (None, DEFAULT_COURSE) else _topics_of_course(str(course_name))
+    _check_ids(topics)
+    return ProblemBank(topics, lent) if topics else ProblemBank(lent)
+
+
+def _topics_of_course(name: str) -> list[Topic]:
+    if name in BUILT_IN:
+        return _topics(built_in(name).every_chapter, is_built_in=True)
+    source = sources.source_of(name)
+    own_chapters = source.custom_course.every_chapter if source.custom_course else []
+    if source.path.name == sources.FROZEN:
+        own = handed_out.read(source.path.with_name(handed_out.NAME))
+    else:
+        own = _topics(own_chapters, is_built_in=False, folder=source.path.parent)
+    own_files = {chapter.file for chapter in own_chapters}
+    from_base = [chapter for chapter in settings.apply(source).chapters if chapter.file not in own_files]
+    return [*_topics(from_base, is_built_in=True), *own] if own else []
+
+
+def _topics(chapters: Iterable[Chapter], is_built_in: bool, folder: Path = Path()) -> list[Topic]:
+    topics = []
+    for chapter in chapters:
+        name, ids = chapter.topic_name, _kind_ids(chapter)
+        if not isinstance(chapter.questions, Path | str | None):
+            raise InputError(labelled(chapter.file, _("`questions` is the path of a TOML file.")))
+        questions = read_questions(folder / chapter.questions, name) if chapter.questions else []
+        if ids or questions:
+            topics.append(Topic(name, ids, chapter.problems, questions, is_built_in))
+    return topics
+
+
+def _kind_ids(chapter: Chapter) -> Sequence[str]:
+    kinds = chapter.problems
+    if isinstance(kinds, ProblemModules):
+        return kinds.ids
+    if not isinstance(kinds, list | tuple) or not all(isinstance(kind, ProblemKind) for kind in kinds):
+        raise InputError(labelled(chapter.file, _("`problems` is a list of ProblemKind, or ProblemModules.")))
+    return [kind.id for kind in kinds]
+
+
+def _check_ids(topics: Sequence[Topic]) -> None:
+    """Kinds and questions share one review schedule, so no id may serve both."""
+    kind_ids = [id for topic in topics for id in topic.kind_ids]
+    for id in kind_ids:
+        if not isinstance(id, str) or not re.fullmatch(r"\w[\w-]*", id) or id == CONCEPT:
+            message = _("A kind of problem cannot have the id “{id}”. Use letters, digits and hyphens.")
+            raise InputError(message.format(id=id))
+    question_ids = [question.id for topic in topics for question in topic.questions]
+    for id, count in Counter([*kind_ids, *question_ids]).items():
+        if count > 1:
+            raise InputError(_("Two kinds of problem or questions have the id {id}. Rename one.").format(id=id))
