@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 from grader import courses
 from grader.authoring import Course
 from grader.authoring.problems import CsvFile, Draft, Given, ProblemKind, RejectedDraw
-from grader.catalog.importing import is_installed
 from grader.errors import GraderFault, InputError
 from grader.language import _, labelled, listed
+from grader.libraries import is_installed
 from grader.problems import options
 from grader.problems.answers import read_number
 from grader.problems.arithmetic import Unreadable
