@@ -38,13 +38,13 @@ def outcome(report: Report) -> str:
 
 
 def overview(report: Report) -> str:
-    """All that is about the submission as a whole."""
+    """Returns all that is about the submission as a whole."""
     heading = outcome(report) + _(" ({aside})").format(aside=isolation_words(report.isolation))
     return "\n".join([heading, *warnings(report), *(note.message for note in report.notes if note.id not in _COSTLY)])
 
 
 def warnings(report: Report) -> list[str]:
-    """What may have cost points, though it is about no one exercise."""
+    """Returns what may have cost points, though it is about no one exercise."""
     lines = [note.message for note in report.notes if note.id in _COSTLY]
     if all(result.status == "missing" for result in report.exercises):
         files = listed(dict.fromkeys(result.chapter for result in report.exercises))
@@ -64,12 +64,12 @@ def needs_explaining(result: ExerciseResult) -> bool:
 
 
 def failed_checks(result: ExerciseResult) -> list[str]:
-    """None when all failed: then their names tell nothing."""
+    """Returns none if all failed, since their names then tell nothing."""
     return [check.name for check in result.checks if not check.score] if result.score else []
 
 
 def locations(result: ExerciseResult) -> dict[SourceLocation, str]:
-    """The lines to show, each once, with the reason if it is a suspect."""
+    """Returns the lines to show, each once, with the reason if it is a suspect."""
     return dict.fromkeys(result.traceback, "") | dict(result.suspects)
 
 
@@ -82,7 +82,7 @@ def start_of(output: str) -> str:
 
 
 def grouped_notes(report: Report) -> list[tuple[str, str]]:
-    """Each note once, with the exercises that it is about."""
+    """Returns each note once, with the exercises that it is about."""
     about: dict[str, list[str]] = {}
     for result in report.exercises:
         for note in result.notes:
