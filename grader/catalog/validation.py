@@ -97,18 +97,15 @@ def _check_driver(exercise: Exercise, driver: Any, secrets: Sequence[Any], packa
 
 
 def _check_secrecy(exercise: Exercise, source: DriverSource, secrets: Sequence[Any]) -> None:
-    read_by_cases = [
-        value
-        for generate in _generators(exercise)
-        if isinstance(generate, FunctionType)
-        for names in inspect.getclosurevars(generate)[:2]
-        for value in names.values()
-    ]
-    hidden = {id(value) for value in (*secrets, *filter(_may_hold_cases, read_by_cases))}
-    for name, value in source.contents:
+    hidden = {id(secret): getattr(secret, "__name__", "") for secret in secrets}
+    for generate in _generators(exercise):
+        if isinstance(generate, FunctionType):
+            read = inspect.getclosurevars(generate)
+            hidden |= {id(v): name for name, v in {**read.globals, **read.nonlocals}.items() if _may_hold_cases(v)}
+    for value in source.contents:
         if id(value) in hidden:
             message = _("it uses {name}, which holds answers or hidden cases, and students can read a driver.")
-            raise BadDriver(message.format(name=name))
+            raise BadDriver(message.format(name=hidden[id(value)]))
 
 
 def _may_hold_cases(value: Any) -> bool:

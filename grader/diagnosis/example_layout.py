@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.grading.parts import argument_part, is_within, own_result
+from grader.grading.parts import is_within, own_result
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _, translated_name
 from grader.records import Example
@@ -24,6 +25,7 @@ _MAX_WORKED = 40
 _MAX_WORKING_LINES = 8
 _WIDTH = 600
 _WIDTH_IN_A_CALL = 60
+_CONTEXT = 30  # Two long texts are shown from this many characters before they differ.
 
 
 def example_of(public: StudentFunction, answer: CaseResult) -> Example:
@@ -88,10 +90,6 @@ def _marks(actual: Any, expected: Any, tolerance: float) -> Any:
 def _remark(exercise: Exercise, answer: CaseResult, part: str, is_marked: bool) -> str:
     if answer.flaws[part] == "raised":
         return ""
-    for position in answer.case.in_place:
-        if is_within(part, argument_part(exercise, position)) and position not in answer.outcome.changed:
-            message = _("It leaves {name} as it was, but has to change it in place. `{name} = ...` does not do that.")
-            return message.format(name=list(exercise.takes)[position])
     value = own_result(exercise, answer.outcome.value)
     is_whole_result = exercise.observe or part == exercise.returns
     if part not in answer.parts or (is_whole_result and _is_of_another_form(answer, part)):
@@ -102,7 +100,10 @@ def _remark(exercise: Exercise, answer: CaseResult, part: str, is_marked: bool) 
         is_shown_already = brief(answer.parts[part]) == brief(value)
         return "" if is_shown_already else _("It returned {value}.").format(value=brief(value))
     found = difference(answer.parts[part], answer.case.expected[part], exercise.tolerance)
-    if found is None or (found.kind in ("value", "finite") and (not found.path or (is_marked and "[" not in part))):
+    if found is None:
+        return ""
+    is_short = not found.path and size_of(found.expected) <= 2 * _CONTEXT
+    if found.kind in ("value", "finite") and (is_short or (is_marked and "[" not in part)):
         return ""  # The two values show it plainly enough.
     return _in_words(found._replace(path=part + found.path))
 
@@ -122,6 +123,10 @@ def _in_words(found: Difference) -> str:
             return message.format(part=found.path, actual=len(found.actual), expected=len(found.expected))
         message = _("{part} has shape {actual}, but should have shape {expected}.")
         return message.format(part=found.path, actual=theirs.shape, expected=ours.shape)
+    if isinstance(found.actual, str) and isinstance(found.expected, str):
+        start = len(os.path.commonprefix([found.actual, found.expected])) - _CONTEXT
+        if start > _CONTEXT:
+            found = Difference("value", found.actual[start:], found.expected[start:], f"{found.path}[{start}:]")
     digits = digits_to_tell_apart(found.actual, found.expected)
     actual, expected = (brief(value, digits=digits) for value in (found.actual, found.expected))
     return _("{part} is {actual}, but should be {expected}.").format(part=found.path, actual=actual, expected=expected)

@@ -93,7 +93,8 @@ class _Search:
             # Cutting out what raises always helps, and the mistake that is left is then the edit's own.
             if not _first_failure(answers).outcome.raised and (combination := self._mistakes_after(mutant)):
                 return _Repair([self._suspect(mutant, alone=False)], combination)
-            if repair := self._with_second_edit(mutant, tried):
+            # An edit may mend every public case and still fail a hidden one.
+            if _flaws(tried) and (repair := self._with_second_edit(mutant, tried)):
                 return repair
         return self._by_way_of_known_mistake(self._stepping_stones(others, _first_failure(answers)), cases)
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
-from grader.grading.parts import has_all, results_of
+from grader.grading.parts import argument_part, has_all, is_within, results_of
 from grader.grading.student_function import CaseResult
 from grader.language import _, translated_name
 from grader.records import Notice
@@ -45,6 +45,12 @@ class _Sample(NamedTuple):
 def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Notice | None:
     if any(answer.outcome.raised for answer in answers):
         return None
+    if name := _left_as_it_was(exercise, answers):
+        message = _(
+            "It leaves {name} as it was, but has to change it in place, so that the caller sees the change. "
+            "`{name} = ...` only gives the name to a new object."
+        )
+        return Notice("not_in_place", message.format(name=name))
     has_result = all(not answer.case.in_place or _expects_a_result(exercise, answer) for answer in answers)
     if not has_result or isinstance(exercise.driver, Mapping):
         return None
@@ -60,6 +66,15 @@ def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Notice | 
     if not any(results_of(exercise, answer.outcome.value, answer.case.args) for answer in answers):
         message = _("It does not return {count} results. It should return ({names}).")
         return Notice("results_miscounted", message.format(count=len(exercise.returns), names=names))
+    return None
+
+
+def _left_as_it_was(exercise: Exercise, answers: Sequence[CaseResult]) -> str | None:
+    """Names an argument that has to be changed in place, and never is."""
+    asked = {position for answer in answers for position in answer.case.in_place}
+    for position in sorted(asked.difference(*(answer.outcome.changed for answer in answers))):
+        if any(is_within(part, argument_part(exercise, position)) for answer in answers for part in answer.flaws):
+            return list(exercise.takes)[position]
     return None
 
 

@@ -19,6 +19,7 @@ from grader.values.plain import Array, size_of
 FirstFailing = Callable[[Sequence[Case]], Case | None]
 
 _MAX_ROUNDS = 250
+_MAX_ENTRIES = 40_000  # A long list costs far more to try than an array, which counts as one entry.
 _MAX_SIMPLIFIED = 1e300  # This leaves nan, inf and the longest integers as they are.
 _MAX_NUMBERS = 60  # an input with more is no hand example, however round its numbers
 
@@ -30,12 +31,14 @@ class _Shrinker:
         self.case = case
         self.first_failing = first_failing
         self.rounds = 0
+        self.entries_tried = 0
 
     def attempt(self, candidates: Iterable[Args]) -> bool:
-        if self.rounds >= _MAX_ROUNDS:
+        if self.rounds >= _MAX_ROUNDS or self.entries_tried >= _MAX_ENTRIES:
             return False
         cases = [case for args in candidates if (case := solve_if_valid(self.exercise, args))]
         self.rounds += bool(cases)
+        self.entries_tried += sum(1 for case in cases for _entry in entries((case.args, case.expected)))
         found = self.first_failing(cases) if cases else None
         self.case = found or self.case
         return found is not None

@@ -41,55 +41,60 @@ def driver_source(driver: object) -> DriverSource:
     """The text is written once, before any call can leave something in a constant that the driver uses."""
     try:
         return DriverSource(driver)
-    except (RecursionError, SyntaxError) as error:
+    except NotPlain as error:
+        message = _("it uses a {type}, which is no plain value, function or class. Make that inside the driver.")
+        raise BadDriver(message.format(type=error)) from None
+    except (RecursionError, SyntaxError, ValueError) as error:
         raise BadDriver(f"{type(error).__name__}: {error}") from None
 
 
 class DriverSource:
     def __init__(self, driver: object) -> None:
         self.modules: set[str] = set()  # The text imports these.
-        self.contents: list[tuple[str, Any]] = []  # The text spells these out. Each has the name that led to it.
+        self.contents: list[Any] = []  # The text spells these functions and values out.
         self._statements: list[str] = []
         self._globals: dict[str, Any] = {}
-        self._bind("_driver_", driver, {})
+        self._copied: set[str] = set()
+        self._bind("_driver_", driver, getattr(getattr(driver, "func", driver), "__globals__", {}))
         self.text = "\n".join(self._statements)
 
     def _bind(self, name: str, value: Any, home: Namespace, attributes: frozenset[str] = frozenset()) -> None:
-        """Adds the statements that give a global name its value. `home` is where the name was found."""
+        """Adds the statements that give a global name its value. `home` holds the globals of the code that uses it."""
         if name in self._globals and not isinstance(value, ModuleType):
             if self._globals[name] is not value:
                 raise BadDriver(_("it uses two things that are called {name}. Rename one.").format(name=name))
             return
         self._globals[name] = value
-        try:
-            self._statements.append(f"{name} = {self._expression(name, value, attributes)}")
-        except NotPlain:
-            self._copy_statement(name, value, home)
+        if (expression := self._expression(value, home, attributes)) != name:
+            self._statements.append(f"{name} = {expression}")
 
-    def _expression(self, name: str, value: Any, attributes: frozenset[str] = frozenset()) -> str:
+    def _expression(self, value: Any, home: Namespace, attributes: frozenset[str] = frozenset()) -> str:
         """`attributes` are those that the code mentions, which matters if the value is a module."""
-        if isinstance(value, ModuleType):
-            return self._module(value, attributes)
-        if isinstance(inspect.unwrap(value), FunctionType) and not _is_importable(value):
-            return self._function(value)
-        if callable(value) and _is_importable(value):
-            return self._import(_module_of(value), value.__name__)
-        if isinstance(value, functools.partial):
-            function, args, keywords = (self._expression(name, one) for one in (value.func, value.args, value.keywords))
-            return f"{self._import('functools', 'partial')}({function}, *{args}, **{keywords})"
-        if type(value) in (tuple, list):
-            self.contents.append((name, value))
-            items = "".join(f"{self._expression(name, item)}, " for item in value)
-            return f"[{items}]" if isinstance(value, list) else f"({items})"
-        if type(value) is dict:
-            self.contents.append((name, value))
-            entries = (f"{self._expression(name, key)}: {self._expression(name, item)}" for key, item in value.items())
-            return f"{{{', '.join(entries)}}}"
         if value is None or type(value) in (bool, int, str):
             return repr(value)
-        text = json.dumps(to_json(value))
-        self.contents.append((name, value))
-        return f"_constant_({text!r})"
+        if isinstance(value, ModuleType):
+            return self._module(value, attributes)
+        if callable(value) and _is_importable(value):
+            return self._import(_module_of(value), value.__name__)
+        self.contents.append(value)
+        try:
+            return self._spelled_out(value, home)
+        except NotPlain:
+            return self._made_as_in_its_file(value, home)
+
+    def _spelled_out(self, value: Any, home: Namespace) -> str:
+        if isinstance(inspect.unwrap(value), FunctionType):
+            return self._function(value)
+        write = functools.partial(self._expression, home=home)
+        if isinstance(value, functools.partial):
+            arguments = f"{write(value.func)}, *{write(value.args)}, **{write(value.keywords)}"
+            return f"{self._import('functools', 'partial')}({arguments})"
+        if type(value) in (tuple, list):
+            items = "".join(f"{write(item)}, " for item in value)
+            return f"[{items}]" if isinstance(value, list) else f"({items})"
+        if type(value) is dict:
+            return "{" + ", ".join(f"{write(key)}: {write(item)}" for key, item in value.items()) + "}"
+        return f"_constant_({json.dumps(to_json(value))!r})"
 
     def _import(self, module: str, name: str = "") -> str:
         """Imports a module, or one of its names, and returns the alias that it gets."""
@@ -118,39 +123,47 @@ class DriverSource:
     def _function(self, value: Any) -> str:
         """Defines it inside a function of its own, whose parameters are the variables that it closes over."""
         function = inspect.unwrap(value)
-        self.contents.append((function.__name__, function))
-        maker = f"_make_{len(self.contents)}_"
+        self.contents.append(function)
+        maker, home = f"_make_{len(self.contents)}_", function.__globals__
         node = copy.copy(_definition(function))
-        node.args = copy.copy(node.args)
-        defaults = function.__kwdefaults__ or {}
-        node.args.defaults = [self._default(function, default) for default in function.__defaults__ or ()]
-        node.args.kw_defaults = [
-            self._default(function, defaults[one.arg]) if one.arg in defaults else None for one in node.args.kwonlyargs
-        ]
-        if isinstance(node, ast.FunctionDef) and value is function:
-            node.decorator_list = []
+        node.args = self._with_defaults(node.args, function)
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         closed = {name: cell.cell_contents for name, cell in cells.items() if cell.cell_contents is not value}
-        outer: Any = ast.parse(f"def {maker}({', '.join(closed)}): return _").body[0]
-        outer.body[0].value = node if isinstance(node, ast.Lambda) else ast.Name(node.name)
-        if isinstance(node, ast.FunctionDef):
-            outer.body.insert(0, node)
-        attributes = self._add(outer, function.__globals__)
-        return f"{maker}({', '.join(self._expression(name, item, attributes) for name, item in closed.items())})"
+        outer: Any = ast.parse(f"def {maker}({', '.join(closed)}): pass").body[0]
+        if isinstance(node, ast.Lambda):
+            outer.body = [ast.Return(node)]
+        else:
+            if value is function:
+                node.decorator_list = []
+            outer.body = [node, ast.Return(ast.Name(node.name))]
+        attributes = self._add(outer, home)
+        return f"{maker}({', '.join(self._expression(item, home, attributes) for item in closed.values())})"
 
-    def _default(self, function: FunctionType, value: Any) -> ast.expr:
-        return ast.parse(self._expression(function.__name__, value), mode="eval").body
+    def _with_defaults(self, parameters: ast.arguments, function: FunctionType) -> ast.arguments:
+        """Puts in the values that the defaults have, since the names in their source may be gone."""
 
-    def _copy_statement(self, name: str, value: Any, home: Namespace) -> None:
-        """What is neither plain nor a function, such as a class or a compiled pattern, is made as its file makes it."""
+        def default(value: Any) -> ast.expr:
+            return ast.parse(self._expression(value, function.__globals__), mode="eval").body
+
+        parameters, named = copy.copy(parameters), function.__kwdefaults__ or {}
+        parameters.defaults = list(map(default, function.__defaults__ or ()))
+        parameters.kw_defaults = [
+            default(named[one.arg]) if one.arg in named else None for one in parameters.kwonlyargs
+        ]
+        return parameters
+
+    def _made_as_in_its_file(self, value: Any, home: Namespace) -> str:
+        """Copies the statement that makes what is neither plain nor a function, such as a class or a pattern."""
         if inspect.isclass(value) and value.__module__ != home.get("__name__") and value.__module__ in sys.modules:
             home = vars(sys.modules[value.__module__])
-        makers = [node for node in _parsed(home.get("__file__", "")).body if name in _names_bound(node)]
-        if len(makers) != 1:
-            message = _("it uses {name}, which is not a plain value, a function or a class. Make that in the driver.")
-            raise BadDriver(message.format(name=type(value).__name__ if name == "_driver_" else name))
-        self.contents.append((name, value))
-        self._add(makers[0], home)
+        for name in (name for name in home if home[name] is value):
+            makers = [node for node in _parsed(home.get("__file__", "")).body if name in _names_bound(node)]
+            if len(makers) == 1:
+                if name not in self._copied:
+                    self._copied.add(name)
+                    self._add(makers[0], home)
+                return name
+        raise NotPlain(type(value).__name__)
 
     def _add(self, statement: ast.stmt, home: Namespace) -> frozenset[str]:
         """Adds a statement after all that it refers to, and returns the attributes that it mentions."""

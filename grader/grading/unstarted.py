@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+
 import numpy as np
 
 from grader.authoring import Exercise
@@ -15,6 +17,8 @@ from grader.values.nesting import entries
 
 def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
     exercise, answers = hidden_run.exercise, hidden_run.answers
+    if hidden_run.status == "error" and not hidden_run.score and isinstance(program.definition, ast.ClassDef):
+        return program.is_stub  # A driver raises when it looks for what an empty method should have stored.
     if hidden_run.status not in ("todo", "failed"):
         return False
     if program.computes_nothing:

@@ -127,7 +127,8 @@ class _FileEncoder(_Encoder):
         if is_from(value, "torch", "Tensor"):
             return {"tensor": self.tree([value.numpy(force=True), value.requires_grad])}
         if is_from(value, "pandas", "Series"):
-            return {"series": self.tree([value.to_numpy(), str(value.dtype), value.name, value.index])}
+            dtype = [value.dtype.categories, value.dtype.ordered] if value.dtype == "category" else str(value.dtype)
+            return {"series": self.tree([value.to_numpy(), dtype, value.name, value.index])}
         if is_from(value, "pandas", "Index"):
             return {"index": self.tree([value.to_numpy(), list(value.names)])}
         if is_from(value, "pandas", "DataFrame"):
@@ -220,7 +221,9 @@ def _pandas_object(tag: str, content: list[Any]) -> Any:
         return pandas.Index(labels.tolist() if len(names) > 1 else labels).set_names(names)
     if tag == "series":
         entries, dtype, name, index = content
-        return pandas.Series(entries, index, dtype, name)
+        return pandas.Series(
+            entries, index, pandas.CategoricalDtype(*dtype) if isinstance(dtype, list) else dtype, name
+        )
     columns, names, index = content
     frame = pandas.DataFrame(dict(enumerate(columns)), range(len(index)))
     return frame.set_axis(names, axis="columns").set_axis(index)

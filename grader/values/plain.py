@@ -81,7 +81,7 @@ class _Converter:
             return self.table(value, depth)
         if (array := _converted_to_array(value)) is not None:
             return self.array(array, depth)
-        return _scalar(value)
+        return value if type(value) in (Table, Opaque) else _scalar(value)
 
     def array(self, array: Array, depth: int) -> Any:
         if array.dtype.kind in NUMBER_KINDS:
