@@ -13,8 +13,8 @@ LOSS_NOT_AVERAGED = Mistake(
 
 GRAD_NOT_AVERAGED = Mistake(
     "grad_not_averaged",
-    "The samples' gradients are added up but not averaged, so the data's share of dW is N times too large. "
-    "Whatever scales the loss scales its gradient too. Look at where N comes into dW.",
+    "The samples' gradients are added up but not averaged, so the data's share of the gradient is N times too "
+    "large. Whatever scales the loss scales its gradient too. Look at where N comes into the gradient.",
     by_hand="That is the sum over the samples. The gradient of a mean is a mean too.",
 )
 

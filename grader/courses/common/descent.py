@@ -17,8 +17,8 @@ GD_UPHILL = Mistake(
 
 GD_NO_LEARNING_RATE = Mistake(
     "gd_no_learning_rate",
-    "Each step is the whole gradient, whatever lr is. The gradient gives the direction; look at what should "
-    "set the length.",
+    "Each step is the whole gradient, whatever the learning rate is. The gradient gives the direction; look at "
+    "what should set the length.",
     {"rate": lambda lr: 1},
     by_hand="That step is the whole gradient. Scale it by the learning rate.",
 )
@@ -32,22 +32,22 @@ GD_DIVIDES_BY_RATE = Mistake(
 
 GD_RETURNS_STEP = Mistake(
     "gd_returns_step",
-    "Each step replaces W instead of moving it, so all earlier progress is lost. Look at whether the old W "
-    "appears in the new one.",
+    "Each step replaces the parameters instead of moving them, so all earlier progress is lost. Look at whether "
+    "the old value appears in the new one.",
     {"keep": 0},
     by_hand="That is the step alone. Add it to the old value.",
 )
 
 GD_NO_STEP = Mistake(
     "gd_no_step",
-    "It returns the weights as they were. If you calculate the new ones, look at whether you keep them.",
+    "The parameters end where they started. If you calculate new ones, look at whether you keep them, and where.",
     by_hand="That belongs to the weights before the step.",
 )
 
 GD_GRADIENT_STALE = Mistake(
     "gd_gradient_stale",
-    "loss_fn is always given the starting weights, so its gradient soon points the wrong way. If you train a "
-    "copy of W, look at which of the two you pass.",
+    "Every step uses the gradient at the starting point, which soon points the wrong way. Look at whether the "
+    "loop works it out again, and whether from the parameters that you update or from a copy.",
     {"stale": True},
     by_hand="The second step reuses the first gradient. Work it out again at the new point.",
 )

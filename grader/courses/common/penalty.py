@@ -31,8 +31,8 @@ REG_GRAD_HALF = Mistake(
 
 REG_HALF_CONVENTION = Mistake(
     "reg_half_convention",
-    "The penalty is halved, in the loss and in dW alike. Some books define it so, but here it is "
-    "reg * sum(W²) with no half. Look at the factor in front of both.",
+    "The penalty and its gradient are both halved. Some books define it so, but here it is reg * sum(W²) with no "
+    "half. Look at the factor in front of both.",
     {"penalty": half_penalty, "dpenalty": half_gradient},
     by_hand="The penalty has no half here.",
 )
@@ -45,8 +45,8 @@ REG_GRAD_DOUBLE = Mistake(
 
 REG_GRAD_MISSING = Mistake(
     "reg_grad_missing",
-    "The penalty is in the loss but not in dW, so descent would never shrink the weights. Every term of the "
-    "loss that depends on W has a share in the gradient.",
+    "The penalty is missing from dW, so descent would never shrink the weights. It depends on every weight: look "
+    "at how it changes when one of them grows a little.",
     {"dpenalty": _nothing},
     by_hand="The penalty has a share in the gradient too.",
 )

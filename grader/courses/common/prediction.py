@@ -13,8 +13,8 @@ PREDICT_LOWEST_SCORE = Mistake(
 
 PREDICT_WRONG_AXIS = Mistake(
     "predict_wrong_axis",
-    "It finds the best sample for each class, not the best class for each sample. The axis that you name is "
-    "the one that disappears: look at which one holds the classes.",
+    "It finds the best sample for each class, or the best of all scores, not the best class for each sample. The "
+    "axis that you name is the one that disappears: look at which one holds the classes.",
 )
 
 PREDICT_BEST_STARTS_AT_ZERO = Mistake(

@@ -88,8 +88,8 @@ def _gradient_working(W: Array, X: Array, y: Array, reg: float) -> Iterator[str]
 
 SVM_NO_DELTA = Mistake(
     "svm_no_delta",
-    "The margin is missing: a wrong class counts only once it beats the true one. The SVM asks for a lead, "
-    "not just a win. Look at what is added to the difference of scores, in the loss and in the gradient.",
+    "The margin is missing: a wrong class counts only once it beats the true one. The SVM asks for a lead, not "
+    "just a win. Look at what is added to the difference of scores, wherever you take it.",
     {"loss_delta": 0.0, "gradient_delta": 0.0},
     {"loss_delta": 0.0},
     {"gradient_delta": 0.0},

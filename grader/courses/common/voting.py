@@ -165,7 +165,8 @@ TIE_LAST_SEEN = _tie_mistake(
 
 KNN_FARTHEST = Mistake(
     "knn_farthest",
-    "The k farthest samples vote, not the k nearest. Look at which end of the sorted order you take.",
+    "It goes by the farthest samples, not the nearest. These are distances, not scores, so less is better. Look "
+    "at which end of each row's order you take.",
     {"pick": lambda order, k: order[::-1][:k]},
     by_hand="That goes by the farthest points. The smallest distance is the nearest.",
 )
@@ -179,8 +180,8 @@ KNN_UNSORTED = Mistake(
 
 KNN_INDEX_FOR_LABEL = Mistake(
     "knn_index_for_label",
-    "It works with the neighbours' positions in the training set, not with their labels. Look at what argsort "
-    "gives you, and at where y_train comes in.",
+    "It works with positions in the training set, not with the labels at those positions. Look at what argmin or "
+    "argsort gives you, and at where y_train comes in.",
     {"look_up": lambda y_train, nearest: nearest},
 )
 

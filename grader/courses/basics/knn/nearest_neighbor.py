@@ -74,14 +74,8 @@ def _working(dists: Array, y_train: Array) -> Iterator[str]:
 
 
 _MISTAKES = [
-    voting.KNN_FARTHEST.reworded(
-        "It copies the label of the farthest sample. These are distances, not scores, so less is better. "
-        "Look at which extreme of each row you take."
-    ).with_forms({"find": lambda dists: dists.argmax(axis=1)}),
-    voting.KNN_INDEX_FOR_LABEL.reworded(
-        "It returns the neighbour's position in the training set, not its label. Look at what argmin "
-        "gives you, and at where y_train comes in."
-    ),
+    voting.KNN_FARTHEST.with_forms({"find": lambda dists: dists.argmax(axis=1)}),
+    voting.KNN_INDEX_FOR_LABEL,
     voting.KNN_UNSORTED.reworded(
         "The first training sample always wins, however far away it is. If you keep a best distance so "
         "far, look at what it starts from: can any distance beat that?"

@@ -76,17 +76,9 @@ _MISTAKES = [
     descent.GD_UPHILL,
     descent.GD_NO_LEARNING_RATE,
     descent.GD_DIVIDES_BY_RATE,
-    descent.GD_RETURNS_STEP.reworded(
-        "Each step replaces m and b instead of moving them, so all earlier progress is lost. Look at whether the "
-        "old value appears in the new one."
-    ),
-    descent.GD_NO_STEP.reworded(
-        "m and b end where they started. If you calculate new ones, look at whether you keep them."
-    ).with_forms({"steps": lambda num_steps: 0}),
-    descent.GD_GRADIENT_STALE.reworded(
-        "Every step uses the gradient at the starting point, so it marches on in a straight line, past the lowest "
-        "loss. The slope changes as m and b move. Look at what is inside the loop."
-    ),
+    descent.GD_RETURNS_STEP,
+    descent.GD_NO_STEP.with_forms({"steps": lambda num_steps: 0}),
+    descent.GD_GRADIENT_STALE,
     Mistake(
         "gd_updates_in_turn",
         "The slope in b is measured after m has already moved, so the two halves of a step belong to different "
@@ -109,10 +101,7 @@ _MISTAKES = [
         "lines before the loop.",
         *({"start": start} for start in ((1.0, 0.0), (1.0, 1.0), (0.0, 1.0))),
     ),
-    averaging.GRAD_NOT_AVERAGED.reworded(
-        "The points' gradients are added up but not averaged, so every step is N times too long. Look at where N "
-        "comes into dm and db."
-    ).with_forms({"over": np.sum}),
+    averaging.GRAD_NOT_AVERAGED.with_forms({"over": np.sum}),
     squared_error.MSE_GRAD_HALF.with_forms({"factor": 1}),
     squared_error.MSE_DM_INNER_FACTOR.with_forms({"weight": lambda x: 1.0}),
     Mistake(

@@ -69,10 +69,7 @@ MSE_GRAD_SIGN = Mistake(
 )
 
 _MISTAKES = [
-    averaging.GRAD_NOT_AVERAGED.reworded(
-        "The points' derivatives are added up but not averaged, so the result is N times too large. Whatever "
-        "scales the loss scales its derivatives too. Look at where N comes in."
-    ).with_forms({"average": np.sum}),
+    averaging.GRAD_NOT_AVERAGED.with_forms({"average": np.sum}),
     squared_error.MSE_GRAD_HALF.with_forms({"factors": (1, 1)}, {"factors": (1, 2)}, {"factors": (2, 1)}),
     MSE_GRAD_SIGN,
     squared_error.MSE_DM_INNER_FACTOR.with_forms(

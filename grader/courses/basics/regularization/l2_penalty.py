@@ -32,10 +32,7 @@ _MISTAKES = [
         "dW is half of what the penalty calls for, so the two disagree whenever reg is not 0. Differentiate "
         "reg * w² by hand for a single weight, and compare."
     ).with_forms({"slope": unchanged}),
-    penalty.REG_HALF_CONVENTION.reworded(
-        "The penalty and dW are both halved. Some books define it so, but here it is reg * sum(W²) with no half. "
-        "Look at the factor in front of both."
-    ).with_forms({"penalty_factor": _halved, "slope": unchanged}),
+    penalty.REG_HALF_CONVENTION.with_forms({"penalty_factor": _halved, "slope": unchanged}),
     penalty.REG_GRAD_DOUBLE.with_forms({"penalty_factor": _halved}),
     *weights.MISTAKES,
     penalty.REG_LOSS_GRAM.with_forms({"each": lambda W: W @ W.T}, {"each": lambda W: W.T @ W}),

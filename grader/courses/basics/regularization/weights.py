@@ -66,10 +66,7 @@ def terms_of(reference: Callable[..., tuple[float, Array]]) -> Callable[..., dic
 MISTAKES = [
     penalty.REG_LOSS_NO_LAMBDA.with_forms({"penalty_factor": lambda reg: 1}),
     penalty.REG_GRAD_NO_LAMBDA.with_forms({"gradient_factor": lambda reg: 1}),
-    penalty.REG_GRAD_MISSING.reworded(
-        "dW is all zeros, so descent would never shrink the weights. The penalty depends on every weight: look at "
-        "how it changes when one of them grows a little."
-    ).with_forms({"gradient": np.zeros_like}),
+    penalty.REG_GRAD_MISSING.with_forms({"gradient": np.zeros_like}),
     Mistake(
         "reg_mean_not_sum",
         "The weights' contributions are averaged, so each counts for less the more there are. The data loss is a "

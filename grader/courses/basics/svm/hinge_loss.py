@@ -62,10 +62,7 @@ def _working(scores: Array, y: Array) -> Iterator[str]:
 
 _MISTAKES = [
     svm.SVM_TRUE_CLASS_IN_LOSS,
-    svm.SVM_NO_DELTA.reworded(
-        "The margin is missing: a wrong class counts only once it beats the true one. The SVM asks for "
-        "a lead, not just a win. Look at what is added to the difference of scores."
-    ).with_forms({"delta": 0.0}),
+    svm.SVM_NO_DELTA.with_forms({"delta": 0.0}),
     svm.SVM_TRUE_SCORE_NOT_GATHERED,
     svm.SVM_MARGIN_REVERSED,
     svm.SVM_NO_HINGE.with_forms({"hinge": np.positive}),

@@ -25,10 +25,7 @@ def _has_clear_winners(X: Array, W: Array) -> bool:
 
 
 _MISTAKES = [
-    prediction.PREDICT_WRONG_AXIS.reworded(
-        "It finds the best sample for each class, or the best of all scores, not the best class for each sample. "
-        "Look at the axis of argmax."
-    ).with_forms({"axis": 0}, {"axis": None}),
+    prediction.PREDICT_WRONG_AXIS.with_forms({"axis": 0}, {"axis": None}),
     Mistake(
         "predict_returns_score",
         "It returns the highest score, not the class that has it. Look at the difference between max and argmax.",

@@ -108,12 +108,8 @@ class Trainer:
 
 _MISTAKES = [
     descent.GD_UPHILL,
-    descent.GD_NO_LEARNING_RATE.reworded(
-        "Each step is the whole gradient, whatever learning_rate is. Look at what should set its length."
-    ),
-    descent.GD_NO_STEP.reworded(
-        "self.W never changes. If you calculate the new weights, look at where you store them."
-    ).with_forms({"sign": 0, "rate": lambda learning_rate: 0.0}),
+    descent.GD_NO_LEARNING_RATE,
+    descent.GD_NO_STEP.with_forms({"sign": 0, "rate": lambda learning_rate: 0.0}),
     Mistake(
         "gd_step_after_loop",
         "self.W changes just once, after the last batch, so nothing is learnt from the others. Look at the "

@@ -97,7 +97,7 @@ def _picture(gates: Gates, values: Mapping[str, float], gradients: Mapping[str, 
         beside = [places[a]] if b == "x" else [places[a], places[b]]  # The fork comes in from above.
         places[out] = max(x for x, _y in beside) + 2.8, sum(y for _x, y in beside) / len(beside)
     description = _("The computation graph, with gradients in brackets.") if gradients else _("The computation graph.")
-    figure = Figure(description, places["f"][0] + 2.2, 1.8 * len(inputs) - 0.3, (5, 1 / 0.45))
+    figure = Figure(description, places["f"][0] + 2.2, 1.8 * len(inputs) - 0.3, (5.0, 1 / 0.45))
     for out, operation, *sources in gates:
         x, y = places[out]
         figure.spots.append(Spot("gate", (x, y), operation.replace("*", "×")))
