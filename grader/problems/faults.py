@@ -10,7 +10,7 @@ from grader.authoring.problems.figures import Figure
 from grader.authoring.problems.notation import is_well_formed
 from grader.authoring.problems.parts import LABELS, DataTable, Part
 from grader.language import _
-from grader.problems.carrying import follow, sources
+from grader.problems.carrying import follow
 from grader.problems.model import Problem
 
 
@@ -57,6 +57,6 @@ def _faults_in_part(part: Part, earlier: Sequence[Part]) -> Iterator[str]:
             yield _("A choice needs from 2 to 26 different names, and the index of one as its answer.")
     if part.follows:
         right = dict(zip(LABELS, (source.answer for source in earlier), strict=False))
-        values = follow(part, right) if sources(part) else None
+        values = follow(part, right)
         if not values or len(values) != len(part.answer) or not part.matches(values, part.answer):
             yield _("`follows` does not lead from the right answers of earlier parts to the right answer of this one.")

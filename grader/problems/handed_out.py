@@ -14,10 +14,9 @@ from grader.problems import record
 from grader.problems.bank import ProblemBank, Topic
 from grader.problems.model import DIFFICULTIES, Problem
 from grader.problems.questions import Question
-from grader.storage.disk import damaged, read_versioned
+from grader.storage.disk import damaged
 
 NAME, VERSION = "quiz.json", 1
-_MAX_MEGABYTES = 100
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,12 @@ class _StoredTopic:
     questions: list[Question]
 
 
+@dataclass(frozen=True)
+class _StoredQuiz:
+    version: int
+    topics: list[_StoredTopic]
+
+
 def dump(bank: ProblemBank) -> bytes | None:
     """Returns None if the course gives students nothing of its own to practise."""
     topics = []
@@ -49,7 +54,7 @@ def dump(bank: ProblemBank) -> bytes | None:
         questions = [question for question in topic.questions if question.practice]
         if kinds or questions:
             topics.append(_StoredTopic(topic.name, kinds, questions))
-    return record.encode({"version": VERSION, "topics": topics}) if topics else None
+    return record.encode(_StoredQuiz(VERSION, topics)) if topics else None
 
 
 def _stored(bank: ProblemBank, kind: ProblemKind) -> _StoredKind:
@@ -61,7 +66,7 @@ def read(path: Path) -> list[Topic]:
     if not path.exists():
         return []
     topics = []
-    for topic in record.decode(read_versioned(path, VERSION, _MAX_MEGABYTES).get("topics"), list[_StoredTopic], path):
+    for topic in record.read(path, _StoredQuiz, VERSION).topics:
         if not all(draws for kind in topic.kinds for draws in kind.draws):
             raise damaged(path)
         kinds = [ProblemKind(kind.id, kind.title, kind.draw, kind.pose, practice=True) for kind in topic.kinds]
