@@ -1,4 +1,4 @@
-"""The files that this build of the project consists of."""
+"""Lists the files that this build of the project consists of."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _NOT_SHIPPED = re.compile(r"/\.|/__pycache__/|\.po$")
 
 
 def own_files() -> dict[str, Path]:
-    """By their names in a wheel. A checkout has the basics course's folders at its root instead."""
+    """Returns them by their names in a wheel. A checkout has the basics course's folders at its root instead."""
     folders = {package: _ROOT / package for package in ("grader", "reference")}
     if not (_ROOT / _BASICS / "exercises").is_dir():
         folders |= {f"{_BASICS}/{name}": _ROOT / name for name in ("exercises", "solutions", "right_answers")}

@@ -1,4 +1,4 @@
-"""course.toml: picks the exercises, and sets points, limits, packages and how much feedback is shown."""
+"""Applies course.toml, which picks the exercises, and sets points, limits, packages and how much feedback is shown."""
 
 from __future__ import annotations
 

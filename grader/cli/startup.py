@@ -25,6 +25,8 @@ def launch() -> None:
     global _early_sandbox
     # The host's arrays are tiny, and starting BLAS threads takes longer than all of its arithmetic.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # `grade class` forks, and a fork hangs once a reference that uses torch or scikit-learn has started OpenMP threads.
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     first_argument = "".join(sys.argv[1:2])
     is_grading = first_argument in ("run", "demo")

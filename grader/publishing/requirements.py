@@ -1,4 +1,4 @@
-"""What pip has to install for a course besides gradlings, by the names that pip knows."""
+"""Works out what pip has to install for a course besides gradlings, by the names that pip knows."""
 
 from __future__ import annotations
 

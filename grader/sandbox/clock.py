@@ -1,4 +1,4 @@
-"""How much of its time a worker has used, whatever else the machine is doing.
+"""Measures how much of its time a worker has used, whatever else the machine is doing.
 
 That is the processor time of all its threads, and the time in which all of them slept or were blocked. Waiting for a
 processor or a disk, or being stopped, is the machine's doing and does not count.
@@ -96,6 +96,6 @@ def start(pid: int, exchange: Thread) -> Clock:
 
 
 def _status(folder: str) -> list[bytes]:
-    """The fields that follow the name, which may hold any character."""
+    """Returns the fields that follow the name, which may hold any character."""
     with open(f"{folder}/stat", "rb") as stat:
         return stat.read().rpartition(b")")[2].split()

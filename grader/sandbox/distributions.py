@@ -17,10 +17,12 @@ from grader.language import _
 from grader.sandbox.packages import ALWAYS_INSTALLED, Location, Packages, locate
 
 _OURS = ("gradlings", "grader", "reference")
+# pandas keeps its strings in pyarrow wherever that is installed, so a worker needs it to read the host's tables.
+_ALSO_NEEDED = {"pandas": ["pyarrow"]}
 
 
 class Package(NamedTuple):
-    """One entry of a course's `packages`."""
+    """This is one entry of a course's `packages`."""
 
     modules: list[str]  # Students import these.
     requirements: list[Requirement]  # pip installs these. There are none if pip did not install the package.
@@ -97,7 +99,7 @@ def _with_dependencies(requirements: Iterable[Requirement]) -> list[str]:
         for extra in ("", *requirement.extras):
             if (name, extra) not in seen and name not in _OURS and _is_installed(name):
                 seen.add((name, extra))
-                needs = map(_parse, metadata.requires(name) or ())
+                needs = map(_parse, [*(metadata.requires(name) or ()), *_ALSO_NEEDED.get(name, ())])
                 waiting += [need for need in needs if need and _applies(need, extra)]
     return sorted({name for name, _extra in seen})
 

@@ -1,4 +1,4 @@
-"""What a worker may use. docs/security.md states these for users."""
+"""Sets what a worker may use. docs/security.md states these for users."""
 
 SECONDS = 5.0
 IMPORT_SECONDS = 120  # This is for importing the course's packages, before any student code runs.

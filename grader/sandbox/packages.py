@@ -1,4 +1,4 @@
-"""What a worker needs in order to use a course's packages. The host works it out, and the worker is told."""
+"""Works out, in the host, what a worker needs in order to use a course's packages."""
 
 from __future__ import annotations
 

@@ -21,7 +21,7 @@ _MAX_FOLDERS = 8
 
 
 def exposed(sandbox: Sandbox, paths: Iterable[Path]) -> list[Path]:
-    """Those of these files, and then of our own answers, that student code could read.
+    """Returns those of these files, and then of our own answers, that student code could read.
 
     A folder stands for the files under it. It is listed itself if student code could put files in it, or if it is
     still empty or missing and nothing would keep that code from the files to come.
@@ -51,7 +51,7 @@ def outermost_folders(paths: Iterable[Path]) -> list[Path]:
 
 
 def _trials(path: Path, seen: set[str]) -> Iterator[tuple[Path, str, int]]:
-    """Each path, where it really is, and the access to it that would be too much."""
+    """Yields each path, where it really is, and the access to it that would be too much."""
     real = os.path.realpath(path)
     if real in seen:
         return

@@ -54,7 +54,7 @@ class Process(NamedTuple):
     requests: IO[bytes]
     replies: IO[bytes]
     scratch: str
-    end: Callable[[], int]  # kills it if need be, and gives its exit code, or minus its signal
+    end: Callable[[], int]  # This kills it if need be, and gives its exit code, or minus its signal.
 
 
 class _Setup(NamedTuple):
@@ -62,7 +62,7 @@ class _Setup(NamedTuple):
     memory_mb: int = limits.MEMORY_MB
 
     def command(self, module: str, needs: Sequence[str] = (), **options: bool) -> list[str]:
-        # Not the host's own sys.path: that may hold the student's folder.
+        # The host's own sys.path will not do, since it may hold the student's folder.
         folders = _homes("grader", "numpy", *needs)
         private = [*folders, *self.packages.homes, *_homes("reference")]
         bootstrap = _BOOTSTRAP.format(
@@ -80,7 +80,7 @@ class _Setup(NamedTuple):
 
 
 class Sandbox:
-    """The source of workers. Close it, and none is left."""
+    """Starts workers. Close it, and none is left."""
 
     def __init__(self, level: Level = "sandbox") -> None:
         self.level: Level = level if sys.platform == "linux" else "process"
@@ -139,7 +139,7 @@ class Sandbox:
         def end() -> int:
             if sys.platform != "win32":
                 with contextlib.suppress(OSError):
-                    os.killpg(child.pid, signal.SIGKILL)  # with anything that it started
+                    os.killpg(child.pid, signal.SIGKILL)  # This ends anything that it started too.
             child.kill()
             code = child.wait()
             scratch.remove(folder)
@@ -150,7 +150,7 @@ class Sandbox:
 
 
 class _Template:
-    """The host's end of inside/template.py."""
+    """This is the host's end of inside/template.py."""
 
     def __init__(self, command: list[str]) -> None:
         self._line, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -163,7 +163,7 @@ class _Template:
                 stderr=subprocess.DEVNULL,
                 cwd="/",
                 env=_environment(),
-                start_new_session=True,  # Ctrl-C is for the host, which then ends the rest in order
+                start_new_session=True,  # Ctrl-C is for the host, which then ends the rest in order.
             )
         self._root: str | None = None
 
@@ -199,7 +199,7 @@ class _Template:
     def close(self) -> None:
         self._line.close()
         if self._root is None:
-            self._process.terminate()  # it has no workers yet, so do not wait for NumPy to load
+            self._process.terminate()  # It has no workers yet, so do not wait for its packages to load.
         self._process.wait()
 
 

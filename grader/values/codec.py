@@ -112,9 +112,9 @@ class _Encoder:
 
 class _FileEncoder(_Encoder):
     def array(self, array: Array) -> Any:
-        if array.dtype.kind not in NUMBER_KINDS + "UOM":
+        if array.dtype.kind not in NUMBER_KINDS + "UOMm":
             raise NotPlain(f"array of {array.dtype}")
-        entries = array.astype(str) if array.dtype.kind == "M" else array
+        entries = array.astype({"M": str, "m": np.int64}.get(array.dtype.kind, array.dtype))
         return {"array": self.tree(entries.ravel().tolist()), "dtype": str(array.dtype), "shape": list(array.shape)}
 
     def rare_tree(self, value: Any) -> Any:
@@ -134,7 +134,9 @@ class _FileEncoder(_Encoder):
         if is_from(value, "pandas", "DataFrame"):
             columns = [column.reset_index(drop=True) for _name, column in value.items()]
             return {"frame": self.tree([columns, value.columns, value.index])}
-        if is_from(value, "pandas", "NAType"):
+        if is_from(value, "pandas", "Timestamp"):
+            return {"timestamp": [value.isoformat(), value.tz and str(value.tz)]}
+        if is_from(value, "pandas", "NAType") or is_from(value, "pandas", "NaTType"):
             return None
         return super().rare_tree(value)
 
@@ -209,21 +211,22 @@ class _FileDecoder(_Decoder):
                 return defaultdict(getattr(builtins, name), entries)
             case "tensor", [array, requires_grad]:
                 return import_module("torch").tensor(array, requires_grad=requires_grad)
-            case "series" | "index" | "frame", list():
+            case "series" | "index" | "frame" | "timestamp", list():
                 return _pandas_object(tag, content)
         return super().tagged(tag, content)
 
 
 def _pandas_object(tag: str, content: list[Any]) -> Any:
     pandas = import_module("pandas")
+    if tag == "timestamp":
+        return pandas.Timestamp(content[0]).tz_convert(content[1]) if content[1] else pandas.Timestamp(content[0])
     if tag == "index":
         labels, names = content
         return pandas.Index(labels.tolist() if len(names) > 1 else labels).set_names(names)
     if tag == "series":
         entries, dtype, name, index = content
-        return pandas.Series(
-            entries, index, pandas.CategoricalDtype(*dtype) if isinstance(dtype, list) else dtype, name
-        )
+        dtype = pandas.CategoricalDtype(*dtype) if isinstance(dtype, list) else dtype
+        return pandas.Series(entries, index, dtype, name)
     columns, names, index = content
     frame = pandas.DataFrame(dict(enumerate(columns)), range(len(index)))
     return frame.set_axis(names, axis="columns").set_axis(index)

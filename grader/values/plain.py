@@ -10,6 +10,7 @@ import numbers
 from collections import deque
 from collections.abc import Iterator, Mapping, Set, ValuesView
 from dataclasses import dataclass
+from datetime import date, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,8 @@ class _Converter:
             return frozenset(self.key(item, depth) for item in value)
         if is_from(value, "pandas", "DataFrame"):
             return self.table(value, depth)
+        if is_from(value, "pandas", "Interval"):
+            return self.convert((value.left, value.right, value.closed), depth)
         if (array := _converted_to_array(value)) is not None:
             return self.array(array, depth)
         return value if type(value) in (Table, Opaque) else _scalar(value)
@@ -90,6 +93,8 @@ class _Converter:
             raise TooLarge
         if array.dtype.kind == "M":
             array = np.asarray(np.datetime_as_string(array, unit="auto"))
+        elif array.dtype.kind == "m":
+            array = array.astype("timedelta64[us]")  # Nanoseconds would be listed as plain integers.
         return self.convert(array.tolist(), depth + 1)
 
     def key(self, value: Any, depth: int) -> Any:
@@ -136,7 +141,18 @@ def _scalar(value: Any) -> Any:
         return int(value)
     if isinstance(value, numbers.Number) and hasattr(value, "__float__"):
         return float(value)
-    return Opaque(type(value).__name__)
+    return _as_text(value) or Opaque(type(value).__name__)
+
+
+def _as_text(value: Any) -> str | None:
+    """Writes a date, a time, a duration or a period, which often label a table's rows. Equal ones give equal text."""
+    if isinstance(value, timedelta):
+        return str(timedelta(value.days, value.seconds, value.microseconds))
+    if isinstance(value, date) and value == value and not getattr(value, "tzinfo", None):  # NaT is not itself.
+        return str(np.datetime_as_string(np.datetime64(value, "us"), unit="auto"))
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return str(value) if is_from(value, "pandas", "Period") else None
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -1,6 +1,8 @@
+import csv
 import json
 import socket
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -81,5 +83,25 @@ def assert_works(grade, write, root, tmp_path, level):
             done = grade("run", path, *options, env={"TOKEN": "private-token", **(env or {})})
         assert done.returncode == 0, done.stdout + done.stderr
         assert json.loads(done.stdout)["isolation"] == level
+
+    return run
+
+
+@pytest.fixture
+def try_course(grade, write, tmp_path):
+    """Grades a class with a course of this folder, and then a wrong answer in its handout. Returns what that says."""
+
+    def run(name, right, wrong):
+        course = Path(__file__).with_name(name)
+        solution = (course / "solutions" / "work.py").read_text()
+        write(solution, "class/ada.py")
+        mistaken = write(solution.replace(right, wrong), "class/bob.py")
+        assert grade("class", "class", "--course", course, "--output", "marks", "--jobs", "1").returncode == 0
+        with open(tmp_path / "marks" / "gradebook.csv", encoding="utf-8-sig") as gradebook:
+            assert {row["id"]: row["score"] for row in csv.DictReader(gradebook)} == {"ada": "10", "bob": "0"}
+        done = grade("handout", "--course", course, "--output", "handout")  # This tries the solution on the handout.
+        assert done.returncode == 0, done.stderr
+        mistaken.replace(tmp_path / "handout" / "work.py")
+        return grade(cwd=tmp_path / "handout").stdout
 
     return run

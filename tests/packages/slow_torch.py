@@ -42,3 +42,9 @@ def test_tensors_as_arguments_and_results(grade, course_with, tmp_path):
     (tmp_path / "handout" / "work.py").write_text("def double(x):\n    return x.mul(3)\n")
     for where in (course, tmp_path / "handout" / ".gradlings" / "course"):
         assert "result_scaled" in grade("run", "handout/work.py", "--course", where).stdout
+
+
+def test_tensors_as_inputs_and_results(try_course):
+    report = try_course("tensors", ".mean()", ".sum()")
+    assert "The errors are added up." in report
+    assert "expected  loss = " in report

@@ -105,3 +105,9 @@ def test_students_are_told_of_the_packages_and_get_them(grade, course_with, site
         assert (
             "You may import the standard library and: numpy, uni.tools, yaml" in (tmp_path / "out" / name).read_text()
         )
+
+
+def test_tables_and_series_as_inputs_and_results(try_course):
+    report = try_course("tables", ".sum()", ".mean()")
+    assert "The takings are averaged." in report
+    assert 'totals["takings"][0] is ' in report

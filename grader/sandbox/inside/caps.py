@@ -1,4 +1,4 @@
-"""The resource caps that a worker puts on itself, as far as its system has them."""
+"""Puts resource caps on a worker, as far as its system has them."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def apply(memory_mb: int, mapped_bytes: int) -> None:
 
 
 def address_space() -> int:
-    """What Python and NumPy have mapped already, which is not the student's doing."""
+    """Returns what Python and the course's packages have mapped already, which is not the student's doing."""
     if sys.platform != "linux":
         return 0
     with open("/proc/self/statm", "rb") as statm:

@@ -1,4 +1,4 @@
-"""Landlock: which files a worker may read and write."""
+"""Tells Landlock which files a worker may read and write."""
 
 from __future__ import annotations
 

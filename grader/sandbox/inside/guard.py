@@ -1,4 +1,4 @@
-"""Level `process`: refuses the plain ways to other files and processes, as the sandbox would.
+"""At the level `process`, this refuses the plain ways to other files and processes, as the sandbox would.
 
 This stops accidents and casual copying. Code that is written to get around it can, which is why there is a probe.
 """
@@ -17,7 +17,7 @@ from grader.sandbox.packages import Packages
 _NOTHING, _READ, _WRITE = range(3)
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
-# By audit event: the access that it needs, and how many of its first arguments are paths.
+# For each audit event, this gives the access that it needs, and how many of its first arguments are paths.
 _ON_PATHS = {
     "open": (_READ, 1),
     **dict.fromkeys(("os.listdir", "os.scandir"), (_READ, 1)),
@@ -62,5 +62,5 @@ def install(standard_library: Sequence[str], packages: Packages, private: Sequen
 
 
 def _forms(path: Any) -> list[str]:
-    """As it is written and where it leads, since some installers make packages of links."""
+    """Returns the path as it is written and where it leads, since some installers make packages of links."""
     return [os.path.normcase(resolve(os.fsdecode(path))) for resolve in (os.path.abspath, os.path.realpath)]

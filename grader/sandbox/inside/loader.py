@@ -34,7 +34,7 @@ def _raise_syntax_error(message: str, line: int) -> NoReturn:
 
 
 class _Folder:
-    """Any folder of the student's. Files are known by name alone, so all layouts import alike."""
+    """This stands for any folder of the student's. Files are known by name alone, so all layouts import alike."""
 
     def __init__(self, loader: Loader) -> None:
         self.__loader = loader
@@ -52,7 +52,7 @@ class Loader:
         self.code = code
         self.patch = patch
         self.modules: dict[str, ModuleType] = {}
-        self.failures: dict[str, BaseException] = {}  # why each name that should be bound is not
+        self.failures: dict[str, BaseException] = {}  # This says why each name that should be bound is not.
         if code.is_legacy:
             old_names.restore()
         self.builtins = vars(builtins) | {
@@ -70,7 +70,7 @@ class Loader:
         return namespace[name]
 
     def root_cause(self, error: BaseException) -> BaseException:
-        """For a name that is missing because its statement failed, that failure."""
+        """For a name that is missing because its statement failed, returns that failure."""
         if isinstance(error, NameError) and error.name in self.failures:
             return self.failures[error.name]
         return error
@@ -83,7 +83,7 @@ class Loader:
             home = posixpath.dirname(self.code.modules[self.code.entry].path) + "/"
             missing = functools.partial(self._missing, name)
             vars(module).update(__builtins__=self.builtins, __file__=path.removeprefix(home), __getattr__=missing)
-            sys.modules[module.__name__] = module  # dataclasses look their module up
+            sys.modules[module.__name__] = module  # Dataclasses look their module up.
             for position, statement in enumerate(statements):
                 if self.patch and (self.patch.module, self.patch.position) == (name, position):
                     statement = statement._replace(text=self.patch.text, line=self.patch.line)
@@ -97,7 +97,7 @@ class Loader:
             cause = self.root_cause(error)
             for name in statement.binds:
                 self.failures[name] = cause
-                if not isinstance(cause, ImportError):  # an earlier import of that name still serves
+                if not isinstance(cause, ImportError):  # An earlier import of that name still serves.
                     namespace.pop(name, None)
 
     def _missing(self, module: str, name: str) -> Any:

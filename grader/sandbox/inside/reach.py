@@ -1,4 +1,4 @@
-"""The probe's half in the worker. It is sent as source and run as a student's file is."""
+"""This is the probe's half in the worker. It is sent as source and run as a student's file is."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ _MAX_DESCRIPTOR = 256
 
 
 def within_reach(trials: list[tuple[str, int]]) -> list[int]:
-    """The positions of the paths that this process has the given access to, or could give itself."""
+    """Returns the positions of the paths that this process has the given access to, or could give itself."""
     if sys.platform == "win32":  # A worker is the host's user there, who may change any permission.
         return list(range(len(trials)))
     starts = _starting_points()
@@ -21,7 +21,7 @@ def within_reach(trials: list[tuple[str, int]]) -> list[int]:
 
 
 def _starting_points() -> list[tuple[str, str]]:
-    """How to get to each folder that is open already, and where it is. A path from there skips its closed parents."""
+    """Returns the way to each folder that is open already, and where it is. That way skips its closed parents."""
     starts = [(os.sep, os.sep), (os.curdir, os.getcwd())]
     for descriptor in range(_MAX_DESCRIPTOR):
         with contextlib.suppress(OSError):

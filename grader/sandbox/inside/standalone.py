@@ -1,4 +1,4 @@
-"""Level `process`: a worker that was started afresh, with no fork and no help from the kernel."""
+"""At the level `process`, a worker starts afresh here, with no fork and no help from the kernel."""
 
 from __future__ import annotations
 

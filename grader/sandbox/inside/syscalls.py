@@ -1,4 +1,4 @@
-"""seccomp: which system calls a worker may make. All others fail with PermissionError."""
+"""Tells seccomp which system calls a worker may make. All others fail with PermissionError."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class _Program(ctypes.Structure):
 
 
 class SyscallRules:
-    """Compiled once in the template: libseccomp would otherwise compile them again in every worker."""
+    """These are compiled once in the template, since libseccomp would otherwise compile them in every worker."""
 
     def __init__(self) -> None:
         with tempfile.TemporaryFile() as file:
@@ -46,7 +46,7 @@ class SyscallRules:
     def enforce(self) -> None:
         program = _Program(len(self.instructions) // _INSTRUCTION_BYTES, self.instructions)
         for arguments in (
-            (_PR_SET_PDEATHSIG, signal.SIGKILL, 0),  # a worker never outlives its template
+            (_PR_SET_PDEATHSIG, signal.SIGKILL, 0),  # A worker never outlives its template.
             (_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program)),
         ):
             if self.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0))):
@@ -57,7 +57,7 @@ def _rules() -> seccomp.SyscallFilter:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EACCES))
 
     def add(name: str, *conditions: seccomp.Arg, action: int = seccomp.ALLOW) -> None:
-        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:  # each architecture lacks a few
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:  # Each architecture lacks a few.
             rules.add_rule(action, name, *conditions)
 
     for name in _ALLOWED.split():
@@ -77,5 +77,5 @@ def _rules() -> seccomp.SyscallFilter:
         add(name, action=seccomp.ERRNO(0))
     add("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
     add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
-    add("clone3", action=seccomp.ERRNO(errno.ENOSYS))  # its flags cannot be inspected; libc then uses clone
+    add("clone3", action=seccomp.ERRNO(errno.ENOSYS))  # Its flags cannot be inspected. libc then uses clone.
     return rules

@@ -1,4 +1,4 @@
-"""Level `sandbox`: a process that has loaded the course's packages and nothing secret, and forks confined workers."""
+"""At the level `sandbox`, this process loads the course's packages and nothing secret, and forks confined workers."""
 
 from __future__ import annotations
 
