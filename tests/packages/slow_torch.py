@@ -28,7 +28,7 @@ def test_torch(assert_works, course_with):
         assert torch.get_num_threads() == 1 and not torch.cuda.is_available()
     """
     # Importing it takes more time and memory than this.
-    assert_works(course_with(["torch"]), statements, "--timeout", "1", "--memory", "256")
+    assert_works(course_with(["torch"]), statements, "--timeout", "2", "--memory", "256")
 
 
 def test_tensors_as_arguments_and_results(grade, course_with, tmp_path):

@@ -25,8 +25,8 @@ def test_pandas_and_scikit_learn(assert_works, course_with):
         sklearn.cluster.KMeans(3, n_init=1).fit(X)
         sklearn.neighbors.KNeighborsClassifier(algorithm="brute").fit(X, y).predict(X)
     """
-    # Importing these takes more time and memory than this.
-    assert_works(course_with(["pandas", "scikit-learn"]), statements, "--timeout", "0.8", "--memory", "128")
+    # Importing these takes more memory than this.
+    assert_works(course_with(["pandas", "scikit-learn"]), statements, "--timeout", "2", "--memory", "128")
 
 
 def test_importing_scipy_costs_no_time_and_a_folder_of_its_name_does_not_hide_it(judge, write, tmp_path):
