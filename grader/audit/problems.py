@@ -55,7 +55,8 @@ def _complaints(bank: ProblemBank, id: str, count: int) -> Iterator[str]:
 
 def _display_complaint(problem: Problem) -> str | None:
     try:
-        formats.of_problem("html", problem, with_solution=True)
+        for name in ("text", "html"):
+            formats.of_problem(name, problem, with_solution=True)
     except Exception as error:  # The converter of TeX has many kinds of error, with no common base.
         return _("Its TeX or a figure cannot be shown ({reason}).").format(reason=type(error).__name__)
     return None

@@ -25,7 +25,7 @@ _MIGRATIONS = [
 
 
 class QuizAttempt(NamedTuple):
-    item: str  # a kind of problem, or a concept question's id
+    item: str  # This is the id of a kind of problem or of a question.
     seed: str
     part: str
     typed: str

@@ -31,7 +31,7 @@ _DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(\d\d|\d{4})")
 
 
 def read_answer(typed: str, part: Part) -> Values:
-    """The values that were meant. Raises Unreadable."""
+    """Returns the values that were meant, or raises Unreadable."""
     text = _normalise(typed)
     if part.options and (chosen := _option(text, part)) is not None:
         return (chosen,)
@@ -45,7 +45,7 @@ def read_answer(typed: str, part: Part) -> Values:
 
 
 def read_number(typed: str) -> float:
-    """One number, where no instruction says how many decimals to expect."""
+    """Reads one number, where no instruction says how many decimals to expect."""
     return _number(_normalise(typed), HUNDREDTHS)
 
 
@@ -80,7 +80,7 @@ def _number(text: str, precision: Precision) -> float:
         raise Unreadable(_("Spreadsheets put negative numbers in brackets. Can you give it with its sign alone?"))
     if re.fullmatch(r"-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", text):
         text = text.replace(" ", "")
-    text = re.sub(r"[.,]\d{3}(?=e| ?\* ?10\^)", r"\g<0>0", text)  # in 1.536e8 the mark can only be a decimal one
+    text = re.sub(r"[.,]\d{3}(?=e| ?\* ?10\^)", r"\g<0>0", text)  # In 1.536e8 the mark must be a decimal one.
     return evaluate(re.sub(r"[0-9.,]*[0-9]", lambda match: _with_point(match[0], precision), text))
 
 
@@ -111,7 +111,7 @@ def _entries(text: str, count: int) -> list[str]:
     # 1,2 3,4 could be two numbers or four, and the count decides. With 1,2, 3 the spaces and the count disagree.
     if re.search(r"\d,\d", text) and re.search(r"\d, ", text) and "." not in text:
         del attempts[1]
-    if count != 2 or "*" not in text or len(attempts[0]) > 1:  # a shape may be written 3×4
+    if count != 2 or "*" not in text or len(attempts[0]) > 1:  # A shape may be written 3×4.
         del attempts[-1]
     for entries in attempts:
         if len(entries) == count:

@@ -16,7 +16,7 @@ _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|@[a-z][0-9]*
 _CONSTANTS = {"e": math.e, "pi": math.pi}
 
 
-def _ln(x: float) -> float:  # math.log would take a second argument for a base
+def _ln(x: float) -> float:  # math.log would take a second argument for a base.
     return math.log(x)
 
 
@@ -27,7 +27,7 @@ def _step(x: float) -> float:
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
     "ln": _ln,
-    "log": _ln,  # natural, as everywhere in the course
+    "log": _ln,  # It is natural, as is usual in machine learning.
     "log2": math.log2,
     "log10": math.log10,
     "exp": math.exp,

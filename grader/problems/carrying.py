@@ -26,7 +26,7 @@ def follow(part: Part, earlier: Mapping[str, Values]) -> Values | None:
     variables |= {f"@{label}": values[0] for label, values in earlier.items()}
     try:
         return tuple(evaluate(formula, variables) for formula in part.follows)
-    except Unreadable:  # such as the logarithm of a probability of 0
+    except Unreadable:  # It may have taken the logarithm of a probability of 0.
         return None
 
 

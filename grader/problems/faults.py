@@ -24,6 +24,9 @@ def faults_in(draft: Draft | Problem) -> Iterator[str]:
     for table in draft.statement:
         if isinstance(table, DataTable) and any(len(row) != len(table.header) for row in table.rows):
             yield _("Each row of a table needs a cell for each heading.")
+    for figure in (*draft.statement, *(part.figure for part in draft.parts)):
+        if isinstance(figure, Figure) and not _fits(figure):
+            yield _("A figure has a point outside its width and height.")
     for text in _texts(draft):
         if not isinstance(text, str):
             yield _("{value} stands where a string is needed.").format(value=repr(text))
@@ -32,6 +35,11 @@ def faults_in(draft: Draft | Problem) -> Iterator[str]:
     for index, part in enumerate(draft.parts):
         for fault in _faults_in_part(part, draft.parts[:index]):
             yield f"({LABELS[index]}) {fault}"
+
+
+def _fits(figure: Figure) -> bool:
+    points = [*(point for line in figure.lines for point in line.points), *(spot.at for spot in figure.spots)]
+    return all(0 <= x <= figure.width and 0 <= y <= figure.height for x, y in points)
 
 
 def _texts(draft: Draft | Problem) -> Iterator[object]:

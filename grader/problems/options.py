@@ -81,7 +81,7 @@ def _look_different(a: float, b: float, precision: Precision) -> bool:
 
 
 def _inherited(part: Part, parts: Sequence[Part]) -> Iterator[Slip]:
-    """Where the slips of earlier parts lead in this one."""
+    """Yields where the slips of earlier parts lead in this one."""
     right = {label: parts[LABELS.index(label)].answer for label in sources(part)}
     for label in right:
         for slip in parts[LABELS.index(label)].slips:

@@ -11,7 +11,7 @@ from grader.problems.bank import ProblemBank
 from grader.problems.model import CONCEPT, Paper, Problem, Slot
 from grader.storage.roster import Student, identity
 
-_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no word, number or date that a spreadsheet would change
+_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # They make no word, number or date that a spreadsheet would change.
 _MAX_REDRAWS = 300
 
 

@@ -24,7 +24,7 @@ class Result:
     name: str
     row: int
     paper: Paper
-    marks: Sequence[Sequence[MarkedAnswer]]  # by problem
+    marks: Sequence[Sequence[MarkedAnswer]]  # There is a list for each problem.
 
     @property
     def named_marks(self) -> list[tuple[str, MarkedAnswer]]:
@@ -52,7 +52,7 @@ def part_names(paper: Paper) -> list[str]:
 
 
 def _heading(name: str) -> str:
-    """With a letter in front, since Excel reads a bare 1a or 2p as a time of day."""
+    """Each has a letter in front, since Excel reads a bare 1a or 2p as a time of day."""
     return f"Q{name}"
 
 
@@ -63,7 +63,7 @@ def blank_sheet(papers: Sequence[Paper]) -> bytes:
 
 
 def mark_sheet(path: Path, exam: ProblemSet, encoding: str | None = None) -> list[Result]:
-    """In the order of the roster, with those whom the sheet leaves out."""
+    """Returns the results in the order of the roster, with those whom the sheet leaves out."""
     sheet = roster.read_sheet(path, encoding)
     columns = _answer_columns(sheet, part_names(exam.papers[0]))
     finder = _PaperFinder(exam, sheet)
@@ -110,7 +110,7 @@ class _PaperFinder:
     def find(self, row: Row, student: Student) -> Paper:
         code = "" if self._code_column is None else row.cells[self._code_column]
         paper = self._by_id.get(identity(student.id))
-        if code and not self._has_roster:  # many students may have sat one variant
+        if code and not self._has_roster:  # Many students may have sat one variant.
             paper = self._by_code.get(code.upper()) or self._by_id.get(identity(code))
             if paper:
                 return paper

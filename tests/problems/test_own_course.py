@@ -21,6 +21,10 @@ PAGE = (Path(__file__).parents[2] / "docs" / "writing-problems.md").read_text("u
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S))
 FILES = {"course.py": BLOCKS["python"], "averages.toml": BLOCKS["toml"], "zh.po": BLOCKS["po"]}
 
+WITH_LINE = """    from grader.authoring.problems.figures import Figure, Line
+    draft.statement.append(Figure("A line", 3, 3, (4, 2), [Line("arrow", [(0, 0), {end}])]))
+    return draft"""
+
 
 @pytest.fixture
 def course(tmp_path):
@@ -111,6 +115,7 @@ def test_a_handout_carries_only_what_is_marked_for_practice(grade, course, tmp_p
         ("[equation(sum_of(values), num(total))]", "[total]", "a string is needed"),
         ("Find their total.", "It costs $5.", "no partner"),
         ("    return draft", "    draft.ask_choice('Which?', ['x', 'y'], 2, [])\n    return draft", "index of one"),
+        ("    return draft", WITH_LINE.format(end=(9, 9)), "outside its width"),
         ("Find their total.", "$x^$", "cannot be shown"),
         ("    return draft", "    del draft.parts[1 + total % 2 :]\n    return draft", "the same parts"),
         ("rng.randint", "__import__('random').randint", "all randomness"),
@@ -150,10 +155,13 @@ def test_a_kind_that_would_mark_wrongly_sets_no_papers(grade, course, tmp_path):
     assert not (tmp_path / "exam" / record.NAME).exists()
 
 
-def test_every_format_takes_an_instructors_kind_with_arrays_and_other_tex(course):
+def test_every_format_takes_an_instructors_kind_with_arrays_figures_and_other_tex(course):
     tex = r"$\text{layer 2}: \left( \sigma + 7 \right)$"
     as_array = ('{"values": values}', '{"values": __import__("numpy").array(values)}')
-    problem = load_bank(str(course(as_array, ('"Find their total."', f'r"{tex}"')))).generate("batch-mean", "1")
+    slanting = ("    return draft", WITH_LINE.format(end=(3, 3)))
+    problem = load_bank(str(course(as_array, slanting, ('"Find their total."', f'r"{tex}"')))).generate(
+        "batch-mean", "1"
+    )
     assert all(formats.of_problem(name, problem, True) for name in formats.FORMATS if name != "pdf")
     assert to_plain(tex) == "layer 2: ( σ + 7 )"
     assert re.findall(r"(?<![\dx/#A-Z])\d\b", to_html(tex).replace("&#x000A0;", " ")) == ["2", "7"]

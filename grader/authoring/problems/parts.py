@@ -71,6 +71,10 @@ class Part:
         return next((slip for slip in self.slips if self.matches(given, slip.values)), None)
 
     @property
+    def solution(self) -> list[Block]:
+        return [*self.steps, self.figure] if self.figure else list(self.steps)
+
+    @property
     def instruction(self) -> str:
         if self.options or not self.precision:
             return _("choose one")

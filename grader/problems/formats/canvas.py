@@ -47,7 +47,7 @@ def render(title: str, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in ({name: lms.document(root) for name, root in members.items()} | images).items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated, so that it is repeatable
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # With no date, it is repeatable.
     return buffer.getvalue()
 
 
@@ -130,7 +130,7 @@ def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, att
         response = node("response_lid", node("render_choice", *labels), ident="response1", rcardinality="Single")
     else:
         # No known wrong value is listed, since Canvas would import each as a right answer.
-        telling = [i for i, value in enumerate(part.answer) if value] or [0]  # a 0 hides a wrong factor
+        telling = [i for i, value in enumerate(part.answer) if value] or [0]  # A 0 hides a wrong factor.
         kind, entry = "numerical_question", telling[variant % len(telling)]
         question.append(_which_entry(part, entry))
         value, tolerance = part.answer[entry], part.precision.tolerance(part.answer[entry])

@@ -25,7 +25,7 @@ Syntax = Literal["html", "md", "tex"]
 TEMPLATES = Path(__file__).parent / "templates"
 _TEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*`"}  # which \\, \item and ligatures would take up
+    | {character: f"{{{character}}}" for character in "[]*`"}  # \\, \item and ligatures would take these up.
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "\n": " "}
     | {GLYPHS["disc"]: r"$\bullet$", GLYPHS["square"]: r"$\blacksquare$", GLYPHS["triangle"]: r"$\blacktriangle$"}
@@ -62,7 +62,7 @@ def _tex_maths(tex: str) -> str:
 @functools.cache
 def environment(syntax: Syntax) -> jinja2.Environment:
     jinja = templating.environment(TEMPLATES, is_html=syntax == "html")
-    if syntax == "tex":  # where braces and percent signs are taken
+    if syntax == "tex":  # Braces and percent signs are taken there.
         jinja = jinja.overlay("<%", "%>", "<<", ">>", "<#", "#>")
     filters: dict[Syntax, dict[str, Callable[..., str]]] = {
         "html": {

@@ -16,7 +16,7 @@ from grader.problems.formats.mathml import with_tex
 from grader.problems.model import Problem
 from grader.text import printable
 
-Attach = Callable[[Figure], str]  # stores a picture, and gives its address
+Attach = Callable[[Figure], str]  # It stores a picture, and gives its address.
 
 
 def html(blocks: Iterable[Block], attach: Attach) -> str:
@@ -46,7 +46,7 @@ def statement(problem: Problem) -> list[Block]:
 def solution(part: Part) -> list[Block]:
     """It names no letter, since the platform may letter or order the options in its own way."""
     answer = part.answer_without_letter
-    return [*part.steps, *([part.figure] if part.figure else ()), _("Answer: {answer}").format(answer=answer)]
+    return [*part.solution, _("Answer: {answer}").format(answer=answer)]
 
 
 def decimal(value: float) -> str:

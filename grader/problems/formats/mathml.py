@@ -49,7 +49,7 @@ def _markup(tex: str) -> str:
     # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
     # A prime is raised already, and as a superscript it would float above the line.
     markup = tex_to_mathml(tex.replace("bmatrix", "matrix").replace("'", "′"))
-    markup = re.sub(r"^<math[^>]*>", '<math lang="en">', markup)  # or a Chinese font would supply the symbols
+    markup = re.sub(r"^<math[^>]*>", '<math lang="en">', markup)  # A Chinese font must not supply symbols.
     markup = markup.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
     markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
     markup = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", markup)
@@ -57,5 +57,5 @@ def _markup(tex: str) -> str:
 
 
 def with_tex(text: str) -> str:
-    """For Moodle and Canvas, which typeset TeX themselves."""
+    """Keeps the TeX, since Moodle and Canvas typeset it themselves."""
     return convert(text, words, lambda tex: rf"\({escape(tex)}\)")

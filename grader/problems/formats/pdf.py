@@ -23,7 +23,7 @@ _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--disable-pdf-tagging",  # a tag for every symbol of every formula takes far longer than the printing
+    "--disable-pdf-tagging",  # A tag for every symbol of every formula takes far longer than the printing.
     "--no-pdf-header-footer",
 )
 
@@ -43,7 +43,7 @@ def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
         command.append("--no-sandbox")  # Chromium refuses to start as root without it
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
-        source.write_text(page + "<style>@page { size: A4 }</style>", encoding="utf-8")  # as the LaTeX is
+        source.write_text(page + "<style>@page { size: A4 }</style>", encoding="utf-8")  # The LaTeX is A4 too.
         command += [f"--user-data-dir={Path(folder, 'profile')}", f"--print-to-pdf={target}", source.as_uri()]
         try:
             run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_MAX_SECONDS)

@@ -17,8 +17,8 @@ _OUTLINES = {
     "square": [(-0.12, -0.12), (0.12, -0.12), (0.12, 0.12), (-0.12, 0.12)],
     "triangle": [(-0.16, -0.12), (0.16, -0.12), (0, 0.17)],
 }
-_DIRECTIONS = {(0, 0): 0, (-1, 0): 1, (1, 0): 2, (0, -1): 4, (0, 1): 8}  # left, right, up, down
-_JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions that meet
+_DIRECTIONS = {(0, 0): 0, (-1, 0): 1, (1, 0): 2, (0, -1): 4, (0, 1): 8}  # These are left, right, up, down.
+_JOINTS = " ───│┘└┴│┐┌┬│┤├┼"  # The index is the sum of the directions that meet.
 _STROKES = {
     "grid": 'stroke="currentColor" opacity=".18"',
     "plain": 'stroke="currentColor"',
@@ -111,7 +111,12 @@ def characters(figure: Figure) -> str:
             yield from ((round(x + (u - x) * i / count), round(y + (v - y) * i / count)) for i in range(count + 1))
 
     for line in figure.lines:
-        for (x, y), (u, v) in pairwise(cells(line.points)) if line.style in ("plain", "arrow") else ():
+        if line.style not in ("plain", "arrow"):
+            continue
+        for (x, y), (u, v) in pairwise(cells(line.points)):
+            if (u - x, v - y) not in _DIRECTIONS:  # No box-drawing character slants.
+                canvas[y][x] = canvas[v][u] = "·"
+                continue
             joints[x, y] |= _DIRECTIONS[u - x, v - y]
             joints[u, v] |= _DIRECTIONS[x - u, y - v]
     for (x, y), directions in joints.items():

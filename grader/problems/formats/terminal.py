@@ -55,7 +55,7 @@ def print_question(label: str, part: Part, console: Console) -> None:
 
 
 def print_solution(part: Part, console: Console) -> None:
-    for block in (*part.steps, *([part.figure] if part.figure else ())):
+    for block in part.solution:
         console.print(_indented(_block(block, console.width - 4)))
     console.print(_indented(_block(_("Answer: {answer}").format(answer=part.answer_text), console.width - 4, "green")))
 

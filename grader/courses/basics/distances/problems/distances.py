@@ -25,7 +25,8 @@ def _draw(rng: Random, level: int) -> Given:
         if u1 != v1 and u2 != v2 and ((u1 < v1) != (u2 < v2)) == should_disagree:
             break
     query = [rng.randint(-3, 3) for _i in range(2 + level)]
-    signs = [rng.sample([-1, 1, *rng.choices((-1, 1), k=level)], 2 + level) for _point in "uv"]  # both, in each
+    # Each point differs from the query in both directions, so that a missing absolute value shows.
+    signs = [rng.sample([-1, 1, *rng.choices((-1, 1), k=level)], 2 + level) for _point in "uv"]
     return {"query": query, "points": (query + np.multiply(gaps, signs)).tolist()}
 
 

@@ -29,7 +29,7 @@ def _draw(rng: Random, level: int) -> Given:
         query, *points = ([cell % 8, cell // 8] for cell in rng.sample(range(64), count + 1))
         distances = METRICS[metric]([query], points)[0]
         order, nearest = np.argsort(distances, kind="stable"), np.sort(distances)
-        is_diagonal = np.all(np.not_equal(points[order[k - 1]], query))  # or L1 and L2 would agree on it
+        is_diagonal = np.all(np.not_equal(points[order[k - 1]], query))  # Otherwise L1 and L2 agree on it.
         if distinct(nearest[:2]) and distinct(nearest[k - 2 : k + 1]) and is_diagonal:
             break
     while True:

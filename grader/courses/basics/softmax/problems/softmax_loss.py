@@ -23,7 +23,7 @@ from grader.courses.common.score_tables import CLASSIC_TABLE, ask_mean, score_ta
 def _draw(rng: Random, level: int) -> Given:
     labels = rng.sample(range(3), 1 + level)
     scores = [draw_sample(rng, 3, label) for label in labels]
-    if level == HARD:  # beyond a calculator's exp, until the maximum is subtracted
+    if level == HARD:  # These are beyond a calculator's exp until the maximum is subtracted.
         offset = rng.choice((-1, 1)) * rng.randrange(300, 901, 100)
         scores[-1] = [round(score + offset, 1) for score in scores[-1]]
     return {"scores": scores, "labels": labels}
