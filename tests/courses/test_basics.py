@@ -11,12 +11,12 @@ COURSE = load_course("basics")
 
 def test_the_solutions_get_full_marks(grade, root):
     done = grade("run", root / "solutions", "--format", "json")
-    assert (done.returncode, json.loads(done.stdout)["score"]) == (0, 430)
+    assert (done.returncode, json.loads(done.stdout)["score"]) == (0, 10 * len(COURSE.ids))
 
 
-def test_the_stubs_are_43_times_todo(grade, root):
+def test_the_stubs_are_all_todo(grade, root):
     report = json.loads(grade("run", root / "exercises", "--format", "json").stdout)
-    assert Counter(result["status"] for result in report["exercises"]) == {"todo": 43}
+    assert Counter(result["status"] for result in report["exercises"]) == {"todo": len(COURSE.ids)}
 
 
 @pytest.mark.parametrize("chapter", COURSE.chapters, ids=lambda chapter: chapter.file)
@@ -24,7 +24,10 @@ def test_each_chapter_is_complete(chapter):
     stubs, solutions = (
         ast.parse((COURSE.folder / kind / chapter.file).read_text()) for kind in ("exercises", "solutions")
     )
-    assert len(ast.get_docstring(stubs)) > 400
+    declared = {
+        node.name for node in stubs.body if "NotImplementedError" in ast.unparse(node) and hasattr(node, "name")
+    }
+    assert ast.get_docstring(stubs) and declared == set(chapter.ids)
     for exercise in chapter.exercises:
         stub, solution = (
             next(node for node in tree.body if getattr(node, "name", "") == exercise.id) for tree in (stubs, solutions)

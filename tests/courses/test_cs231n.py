@@ -193,11 +193,16 @@ def test_the_file_in_its_usual_place_counts_and_a_skeleton_never_does(judge, tmp
     [
         "np.bincount(map(int, labels)).argmax()",
         "scipy.argmax(np.bincount(labels))",
+        "max(stats.itemfreq(labels), key=lambda pair: pair[1])[0]",
+        "stats.mode(labels)[0][0]",
+        "stats.mode(labels).mode.item()",
+        "stats.mode(labels[None], axis=1)[0][:, 0][0]",
+        "float(stats.mode(labels, keepdims=True)[0])",
     ],
 )
 def test_votes_that_were_right_in_their_year(graded, vote):
     code = (
-        "import numpy as np\nimport scipy\nclass KNearestNeighbor:\n"
+        "import numpy as np\nimport scipy\nfrom scipy import stats\nclass KNearestNeighbor:\n"
         "  def train(self, X, y): self.y_train = y\n"
         "  def predict_labels(self, dists, k=1):\n"
         f"    return [{vote} for labels in self.y_train[dists.argsort()[:, :k]]]\n"
