@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import inspect
 import io
 import pickle
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -16,15 +16,21 @@ import numpy as np
 
 from grader.authoring import Check, Course, Exercise
 from grader.errors import InputError
-from grader.grading.cases import Unsupported, cases_for, draw
-from grader.grading.driver_source import BadDriver, DriverSource, driver_source, shipped
+from grader.grading.cases import Case, Unsupported, cases_for
+from grader.grading.driver_source import BadDriver, DriverSource, driver_source
+from grader.grading.drivers import shipped
 from grader.grading.evaluation import Recorded, evaluate
 from grader.language import _, labelled
 from grader.libraries import is_library
+from grader.sandbox import limits, wire
 from grader.sandbox.calling import load_driver
 from grader.sandbox.packages import resolve
+from grader.values.codec import MAX_ARRAY_BYTES
+from grader.values.compare import Keys
+from grader.values.plain import size_of
 
 _SEED = "loading"
+_BYTES_OF_A_NUMBER = 8  # A student's numbers may be this wide, however narrow the reference's are.
 
 
 class _Refused(Exception):
@@ -85,6 +91,8 @@ def _check_driver(exercise: Exercise, driver: Any, secrets: Sequence[Any], packa
     except (TypeError, ValueError):
         names = ", ".join(["function", *exercise.takes, *(f"{name}={name}" for name in exercise.uses)])
         raise BadDriver(_("it has to take the call driver({arguments}).").format(arguments=names)) from None
+    if not isinstance(inspect.unwrap(driver), FunctionType | partial):
+        raise BadDriver(_("it has to be a function, or a partial of one."))
     source = driver_source(driver)
     _check_secrecy(exercise, source, secrets)
     for module in sorted(source.modules):
@@ -117,12 +125,6 @@ def _may_hold_cases(value: Any) -> bool:
 
 
 def _check_cases(exercise: Exercise, packages: Collection[str]) -> None:
-    inputs = []
-    with contextlib.suppress(Exception):
-        inputs = [args for generate in _generators(exercise) for args in draw(generate, _SEED)]
-    for args in inputs:
-        for name, arg in zip(exercise.takes, args if isinstance(args, tuple | list) else (), strict=False):
-            _check_argument(name, arg, packages)
     try:
         cases = cases_for(exercise, _SEED).all
     except Unsupported:
@@ -131,10 +133,21 @@ def _check_cases(exercise: Exercise, packages: Collection[str]) -> None:
         if exercise.driver and isinstance(error, NameError):
             raise BadDriver(f"NameError: {error}") from None
         return
+    for case in cases:
+        for name, arg in zip(exercise.takes, case.args, strict=False):
+            _check_argument(name, arg, packages)
+    _check_size(exercise, cases)
     if exercise.driver and cases:
         as_shipped = replace(exercise, driver=load_driver(shipped(exercise.driver)))
         if error_of_copy := evaluate(as_shipped, exercise.reference, cases[0].args).error:
             raise BadDriver(f"{type(error_of_copy).__name__}: {error_of_copy}")
+
+
+def _check_size(exercise: Exercise, cases: Sequence[Case]) -> None:
+    replies = [[part for part in case.expected.values() if not isinstance(part, Keys)] for case in cases]
+    sizes = [size_of(reply) * _BYTES_OF_A_NUMBER for reply in replies]
+    if max(sizes, default=0) > MAX_ARRAY_BYTES or sum(sizes) > limits.REPLY_BYTES or not all(map(wire.fits, replies)):
+        raise Unsupported(exercise, _("gives results that are too large. Make the cases smaller."))
 
 
 class _Sender(pickle.Pickler):

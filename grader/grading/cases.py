@@ -14,16 +14,12 @@ from grader.errors import GraderFault
 from grader.grading.evaluation import evaluate
 from grader.grading.parts import Args, Parts, arguments_of, results_of
 from grader.language import _, listed
-from grader.sandbox import limits, wire
 from grader.sandbox.calling import Returned
-from grader.values.plain import TOO_LARGE, Opaque, is_finite, leaves, size_of
+from grader.values.plain import Opaque, is_finite, leaves
 
 PUBLIC_SEED = "\0public"  # No command line can spell it, so hidden cases are never the public ones.
 
 Generate = Callable[[Any], Iterable[Args]]
-
-_BYTES_OF_A_NUMBER = 8  # A student's numbers may be this wide, however narrow the reference's are.
-_SURELY_FITS = 10_000
 
 
 class Unsupported(GraderFault):
@@ -46,11 +42,11 @@ class Cases(NamedTuple):
 
 def solve(exercise: Exercise, inputs: Sequence[Args]) -> list[Case]:
     """An argument that the reference changes for one input is compared for all of them."""
-    results = [evaluate(exercise, exercise.reference, args) for args in inputs]
+    notes_changes = bool(exercise.in_place or not exercise.observe)
+    results = [evaluate(exercise, exercise.reference, args, notes_changes) for args in inputs]
     for returned in results:
         if returned.error:
             raise returned.error
-    _check_size(exercise, results)
     in_place = _changed_on_purpose(exercise, results)
     return [_case(exercise, args, returned, in_place) for args, returned in zip(inputs, results, strict=True)]
 
@@ -76,25 +72,14 @@ def _case(exercise: Exercise, args: Args, returned: Returned, in_place: tuple[in
             names = exercise.returns if isinstance(exercise.returns, str) else listed(exercise.returns)
             raise Unsupported(exercise, _("gives other parts than {names}.").format(names=names))
     expected |= arguments_of(exercise, args, in_place, returned.changed)
-    contents = list(leaves(list(expected.values())))
+    contents = leaves(list(expected.values()))
     for leaf in contents:
         if isinstance(leaf, Opaque):
             cause = _("gives a value that cannot be compared ({what}). Return plain values, or write a driver.")
             raise Unsupported(exercise, cause.format(what=leaf.description))
-    if not all(map(is_finite, contents)) and evaluate(exercise, exercise.reference, args, on_overflow="raise").error:
+    if not is_finite(contents) and evaluate(exercise, exercise.reference, args, on_overflow="raise").error:
         raise Unsupported(exercise, _("gives nan or inf by an overflow or an invalid operation, such as 0 / 0."))
     return Case(args, expected, in_place)
-
-
-def _check_size(exercise: Exercise, results: Sequence[Returned]) -> None:
-    replies = [[returned.value, returned.changed] for returned in results]
-    sizes = list(map(size_of, replies))
-    is_too_large = any(returned.value is TOO_LARGE for returned in results) or any(
-        size > _SURELY_FITS and not (size * _BYTES_OF_A_NUMBER <= wire.MAX_ARRAY_BYTES and wire.fits(reply))
-        for size, reply in zip(sizes, replies, strict=True)
-    )
-    if is_too_large or sum(sizes) * _BYTES_OF_A_NUMBER > limits.REPLY_BYTES:
-        raise Unsupported(exercise, _("gives results that are too large or too deeply nested. Make the cases smaller."))
 
 
 def solve_if_valid(exercise: Exercise, args: Args) -> Case | None:
@@ -114,7 +99,7 @@ def is_valid(exercise: Exercise, args: Args) -> bool:
 
 
 def _is_all_finite(case: Case) -> bool:
-    return all(map(is_finite, case.expected.values()))
+    return is_finite(list(case.expected.values()))
 
 
 @functools.lru_cache(maxsize=256)

@@ -29,13 +29,6 @@ class BadDriver(Exception):
     """The driver cannot run in a worker. The message tells its author why."""
 
 
-def shipped(driver: Any) -> Any:
-    """Returns the text of a driver, or a dict of texts for a dict of drivers. A handout's drivers are text already."""
-    if isinstance(driver, Mapping):
-        return {part: shipped(one) for part, one in driver.items()}
-    return driver if driver is None or isinstance(driver, str) else driver_source(driver).text
-
-
 @functools.cache
 def driver_source(driver: object) -> DriverSource:
     """The text is written once, before any call can leave something in a constant that the driver uses."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -13,14 +12,14 @@ from grader.grading.parts import Args
 from grader.sandbox.calling import Returned, call
 
 
-@dataclass(frozen=True)
 class Recorded:
     """This stands for the reference in a handout, where every function only looks up what came of a call."""
 
-    look_up: Callable[..., Returned]
+    def __init__(self, look_up: Callable[..., Returned]) -> None:
+        self._look_up = look_up
 
     def __call__(self, *args: Any) -> Returned:
-        return self.look_up(*args)
+        return self._look_up(*args)
 
 
 def evaluate(

@@ -15,7 +15,7 @@ from grader.authoring import Exercise
 from grader.values.compare import Keys, Kind, difference
 from grader.values.nesting import Path, entries
 from grader.values.plain import plain
-from grader.values.show import subscript
+from grader.values.show import is_name, subscript
 
 Args = tuple[Any, ...]
 Parts = Mapping[str, Any]
@@ -40,14 +40,14 @@ def results_of(exercise: Exercise, value: Any, args: Args) -> dict[str, Any]:
     else:
         is_sequence = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)
         named = dict(zip(names, map(plain, value), strict=True)) if is_sequence and len(value) == len(names) else {}
-    return dict(_with_entries(named))
+    return _with_entries(named)
 
 
 def _with_lists(value: Any) -> Any:
     """A student may return a tuple for a list, which must make no difference to `observe`."""
     if isinstance(value, dict):
         return {key: _with_lists(item) for key, item in value.items()}
-    return list(map(_with_lists, value)) if isinstance(value, list | tuple) else value
+    return list(map(_with_lists, value)) if type(value) in (list, tuple) else value
 
 
 def own_result(exercise: Exercise, value: Any) -> Any:
@@ -61,7 +61,7 @@ def arguments_of(
 ) -> dict[str, Any]:
     """Returns the arguments at the positions `in_place`, as the call left them."""
     after = {argument_part(exercise, at): changed[at] if at in changed else plain(args[at]) for at in in_place}
-    return dict(_with_entries(after))
+    return _with_entries(after)
 
 
 def argument_part(exercise: Exercise, position: int) -> str:
@@ -78,13 +78,14 @@ def named_entries(exercise: Exercise, args: Args) -> Iterator[tuple[str, Path, A
         yield names[path[0]] + "".join(map(subscript, path[1:])), path, value
 
 
-def _with_entries(named: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def _with_entries(named: Mapping[str, Any]) -> dict[str, Any]:
+    parts = {}
     for name, value in named.items():
-        if isinstance(value, dict) and len(value) <= _MAX_ENTRIES and all(isinstance(key, str) for key in value):
-            yield name, Keys(value)
-            yield from _with_entries({name + subscript(key): item for key, item in value.items()})
-        else:
-            yield name, value
+        parts[name] = value
+        if isinstance(value, dict) and len(value) <= _MAX_ENTRIES and all(map(is_name, value)):
+            parts[name] = Keys(value)
+            parts |= _with_entries({name + subscript(key): item for key, item in value.items()})
+    return parts
 
 
 def is_within(part: str, whole: str) -> bool:

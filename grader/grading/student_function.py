@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.authoring import Exercise
 from grader.grading.cases import Case
-from grader.grading.driver_source import shipped
+from grader.grading.drivers import shipped
 from grader.grading.parts import Flaw, Parts, arguments_of, flaws_in, results_of
 from grader.sandbox import early_imports
 from grader.sandbox.host import Worker

@@ -19,7 +19,7 @@ from grader.catalog.public_cases import is_hidden, public_inputs
 from grader.diagnosis.catalogue import combinations_of
 from grader.diagnosis.examples import smallest_for
 from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
-from grader.grading.driver_source import shipped
+from grader.grading.drivers import shipped
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.grading.parts import Args

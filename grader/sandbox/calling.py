@@ -55,7 +55,9 @@ def call(
 
 
 def _copy(arg: Any) -> Any:
-    return arg.copy("K") if type(arg) is np.ndarray and arg.dtype != object else copy.deepcopy(arg)
+    if type(arg) is np.ndarray and not arg.dtype.hasobject:
+        return arg.copy("K")
+    return arg if type(arg) in (int, float, str) else copy.deepcopy(arg)
 
 
 def load_driver(source: str | Mapping[str, str]) -> Any:

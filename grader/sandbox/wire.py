@@ -5,8 +5,7 @@ from __future__ import annotations
 import struct
 from typing import IO, Any
 
-from grader.values.codec import MAX_ARRAY_BYTES as MAX_ARRAY_BYTES
-from grader.values.codec import MAX_TREE_BYTES, Malformed, pack, unpack
+from grader.values.codec import MAX_ARRAY_BYTES, MAX_TREE_BYTES, Malformed, pack, unpack
 from grader.values.plain import TooLarge
 
 _HEADER = struct.Struct("<II")

@@ -19,6 +19,7 @@ from grader.values.show import subscript
 TOLERANCE = 1e-5
 _OF_LARGEST, _ABSOLUTE = 1e-6, 1e-9
 
+_NUMBERS = (np.ndarray, float, int, complex)
 _EXACT_IN_A_FLOAT = 2**53
 _MAX_INEXACT_PAIRS = 10_000
 
@@ -43,7 +44,7 @@ class Keys(dict[Any, Any]):
 
 
 def difference(actual: Any, expected: Any, tolerance: float = TOLERANCE) -> Difference | None:
-    if isinstance(expected, np.ndarray | float | int | complex):
+    if isinstance(expected, _NUMBERS):
         return _of_numbers(actual, expected, tolerance)
     if isinstance(expected, list) and {type(item) for item in expected} == {float}:
         return _of_numbers(actual, np.array(expected), tolerance)
@@ -151,7 +152,7 @@ def is_unchanged(before: Any, after: Any) -> bool:
     """Tells whether an argument is exactly what it was, as far as it is plain."""
     if before is after:
         return True
-    if isinstance(before, np.ndarray) and isinstance(after, np.ndarray) and before.dtype != object:
+    if isinstance(before, np.ndarray) and isinstance(after, np.ndarray) and not before.dtype.hasobject:
         return (before.shape, before.dtype, before.tobytes()) == (after.shape, after.dtype, after.tobytes())
     before, after = plain(before), plain(after)
     try:

@@ -9,7 +9,6 @@ import math
 import numbers
 from collections import deque
 from collections.abc import Iterator, Mapping, Set, ValuesView
-from dataclasses import dataclass
 from datetime import date, time, timedelta
 from typing import Any
 
@@ -21,22 +20,24 @@ MAX_ITEMS = 250_000  # An array of numbers counts as one item.
 MAX_DEPTH = 50
 NUMBER_KINDS = "biufc"
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes})
+_COLLECTIONS = frozenset({list, tuple, frozenset})
+_SEQUENCES = (list, tuple, range, deque, ValuesView, Iterator)
 _MAX_DENSE_ENTRIES = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
 class Opaque:
     """This stands for a value that is not plain. It equals nothing, whatever the original would claim."""
 
-    description: str
+    def __init__(self, description: str) -> None:
+        self.description = description
 
 
-@dataclass(frozen=True, eq=False)
 class Table:
     """This is what counts of a DataFrame: the labels of its rows, and each column by its name."""
 
-    index: Any
-    columns: Mapping[Any, Any]
+    def __init__(self, index: Any, columns: Mapping[Any, Any]) -> None:
+        self.index = index
+        self.columns = columns
 
 
 class TooLarge(Exception):
@@ -48,12 +49,16 @@ TOO_LARGE = Opaque("too large or too deeply nested")
 
 def plain(value: Any) -> Any:
     """Returns the value as plain data. Containers are copied, but an array may still be the original."""
-    if type(value) in _SCALARS:
+    if _is_plain_leaf(value):
         return value
     try:
         return _Converter().convert(value, 0)
     except TooLarge:
         return TOO_LARGE
+
+
+def _is_plain_leaf(value: Any) -> bool:
+    return type(value) in _SCALARS or (type(value) is np.ndarray and value.dtype.kind in NUMBER_KINDS)
 
 
 class _Converter:
@@ -64,16 +69,13 @@ class _Converter:
         self.items_left -= 1
         if self.items_left < 0 or depth > MAX_DEPTH:
             raise TooLarge
-        if type(value) in _SCALARS:
+        if _is_plain_leaf(value):
             return value
+        if isinstance(value, _SEQUENCES):
+            items = [self.convert(item, depth + 1) for item in value]
+            return tuple(items) if isinstance(value, tuple) else items
         if isinstance(value, np.generic) and value.dtype.kind in "biuf":
             return float(value) if value.dtype.kind == "f" else value.item()
-        if isinstance(value, np.ndarray | np.generic):
-            return self.array(np.asarray(value), depth)
-        if isinstance(value, tuple):
-            return tuple([self.convert(item, depth + 1) for item in value])
-        if isinstance(value, list | range | deque | ValuesView | Iterator):
-            return [self.convert(item, depth + 1) for item in value]
         if isinstance(value, Mapping):
             return {self.key(key, depth): self.convert(item, depth + 1) for key, item in value.items()}
         if isinstance(value, Set):
@@ -118,6 +120,8 @@ def is_from(value: Any, package: str, name: str) -> bool:
 
 def _converted_to_array(value: Any) -> Array | None:
     try:
+        if isinstance(value, np.ndarray | np.generic):
+            return np.asarray(value)
         if is_from(value, "torch", "Tensor"):
             return np.asarray(value.numpy(force=True))
         if is_from(value, "pandas", "Series") and value.hasnans and value.dtype.kind not in "fM":
@@ -155,29 +159,34 @@ def _as_text(value: Any) -> str | None:
     return str(value) if is_from(value, "pandas", "Period") else None
 
 
-def leaves(value: Any) -> Iterator[Any]:
-    """Yields all that a plain value holds apart from its containers, with the keys of its dicts."""
-    if isinstance(value, Table):
-        value = [value.index, value.columns]
-    if isinstance(value, dict):
-        value = [*value, *value.values()]
-    if isinstance(value, list | tuple | frozenset):
-        for item in value:
-            yield from leaves(item)
-    else:
-        yield value
+def leaves(value: Any) -> list[Any]:
+    """Lists all that a plain value holds apart from its containers, with the keys of its dicts."""
+    found, pending = [], [value]
+    for item in pending:
+        if type(item) in _COLLECTIONS:
+            pending += item
+        elif isinstance(item, dict):
+            pending += (*item, *item.values())
+        elif isinstance(item, Table):
+            pending += (item.index, item.columns)
+        else:
+            found.append(item)
+    return found
 
 
 def size_of(value: Any) -> int:
     """Counts the numbers and the characters in a value."""
-    return sum(len(leaf) if isinstance(leaf, str) else getattr(leaf, "size", 1) for leaf in leaves(plain(value)))
+    return sum(len(leaf) if type(leaf) in (str, bytes) else getattr(leaf, "size", 1) for leaf in leaves(plain(value)))
 
 
 def is_finite(value: Any) -> bool:
     """Tells whether a plain value is free of nan and inf."""
-    if isinstance(value, float):
-        return math.isfinite(value)
-    return all(np.isfinite(leaf).all() for leaf in leaves(value) if isinstance(leaf, float | complex | np.ndarray))
+    for leaf in leaves(value):
+        if type(leaf) in (float, complex) and not (math.isfinite(leaf.real) and math.isfinite(leaf.imag)):
+            return False
+        if type(leaf) is np.ndarray and leaf.dtype.kind in "fc" and not np.isfinite(leaf).all():
+            return False
+    return True
 
 
 def as_array(value: Any) -> Array | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.values.plain import Opaque, Table, plain
 
+_MAX_NAME_LENGTH = 100
 _MAX_WRITTEN_BITS = 10_000  # Python refuses to write much longer integers.
 
 
@@ -35,8 +36,12 @@ def brief(value: Any, width: int = 140, digits: int = 4) -> str:
 
 def subscript(key: Any) -> str:
     """Writes the step from a container to one of its entries: ["W1"] or [2]."""
-    is_simple_text = isinstance(key, str) and key.isprintable()
-    return f"[{json.dumps(key, ensure_ascii=False) if is_simple_text else brief(key, digits=10)}]"
+    return f"[{json.dumps(key, ensure_ascii=False) if is_name(key) else brief(key, digits=10)}]"
+
+
+def is_name(key: Any) -> bool:
+    """Tells whether a key is text that is short and plain enough to be written out in a name."""
+    return isinstance(key, str) and len(key) <= _MAX_NAME_LENGTH and key.isprintable()
 
 
 def spans(value: Any, wrong: Any = None, digits: int = 4) -> Iterator[TextSpan]:

@@ -164,7 +164,7 @@ def test_a_reference_may_work_in_its_copy_of_an_array(judge, load):
         ("def reference(x): print(x)", "", "returns nothing"),
         ("def reference(x): return 'x' * 10**7", "", "too large"),
         ("", "returns=['a', 'b']", "other parts than a, b"),
-        ("def cases(rng): yield (1,); yield (lambda: 1,)", "", "x is not a plain value"),
+        ("def cases(rng): yield (1,); yield (lambda: 1,)", "reference=callable", "x is not a plain value"),
         ("import pandas\ndef cases(rng): yield (pandas.Series([1]),)", "", "x needs pandas"),
         ("", "tolerance='1e-3'", "`tolerance`"),
         ("", "in_place=['y']", "`in_place`"),
