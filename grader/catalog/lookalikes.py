@@ -58,11 +58,11 @@ class Redrawing(NamedTuple):
         return value
 
     def _text(self, text: str) -> str:
-        return " ".join(self._words(text.split(" ")))
+        return " ".join(self._words(text.split(" "))) if " " in text else "".join(self._words(list(text)))
 
     def _words(self, words: list[str]) -> list[str]:
         """Draws from the same words, with their letters swapped for each other. Case and punctuation are kept."""
-        if not self.with_text:
+        if not self.with_text or not words:
             return words
         letters = sorted({letter for letter in "".join(words).lower() if letter.isalpha()})
         swaps = dict(zip(letters, map(str, self.rng.permutation(letters)), strict=True))

@@ -91,8 +91,8 @@ def _remark(exercise: Exercise, answer: CaseResult, part: str, is_marked: bool) 
     if answer.flaws[part] == "raised":
         return ""
     value = own_result(exercise, answer.outcome.value)
-    is_whole_result = exercise.observe or part == exercise.returns
-    if part not in answer.parts or (is_whole_result and _is_of_another_form(answer, part)):
+    is_all_numbers = part == exercise.returns and as_array(answer.case.expected[part]) is not None
+    if part not in answer.parts or ((exercise.observe or is_all_numbers) and _is_of_another_form(answer, part)):
         returns = exercise.returns
         names = translated_name(returns) if isinstance(returns, str) else f"({', '.join(returns)})"
         return _("Its result was {value}, where {names} is expected.").format(value=brief(value), names=names)

@@ -19,7 +19,7 @@ from grader.grading.student_function import CaseResult
 from grader.language import _, translated_name
 from grader.records import Notice
 from grader.values.compare import difference
-from grader.values.plain import Array, as_numbers, is_finite
+from grader.values.plain import Array, as_array, as_numbers, is_finite
 
 _SHIFT = ""  # the name of a term that is 1 everywhere
 _MAX_TERMS = 3
@@ -117,7 +117,8 @@ def relation(
     if always(lambda actual, right: actual.T):
         message = _("{part} is transposed: its rows are the right result's columns. Look at the order of the axes.")
         return Notice("result_transposed", message.format(part=part))
-    if not public or any(actual.shape != right.shape for actual, right in pairs):
+    is_true_or_false = all(np.asarray(as_array(answer.case.expected[part])).dtype == bool for answer in answers)
+    if not public or is_true_or_false or any(actual.shape != right.shape for actual, right in pairs):
         return None
     return _fitted(part, _samples(exercise, part, public), _samples(exercise, part, hidden))
 

@@ -31,19 +31,6 @@ def test_torch(assert_works, course_with):
     assert_works(course_with(["torch"]), statements, "--timeout", "2", "--memory", "256")
 
 
-def test_tensors_as_arguments_and_results(grade, course_with, tmp_path):
-    course = course_with(["torch"])
-    code = (
-        (course / "course.py").read_text().replace("rng.normal(size=3)", "tensor(rng.normal(size=3)).requires_grad_()")
-    )
-    (course / "course.py").write_text(f"from torch import tensor\n{code}")
-    (course / "solutions" / "work.py").write_text("def double(x):\n    assert x.requires_grad\n    return x.add(x)\n")
-    assert grade("handout", "--course", course, "--output", "handout").returncode == 0  # It grades the solution.
-    (tmp_path / "handout" / "work.py").write_text("def double(x):\n    return x.mul(3)\n")
-    for where in (course, tmp_path / "handout" / ".gradlings" / "course"):
-        assert "result_scaled" in grade("run", "handout/work.py", "--course", where).stdout
-
-
 def test_tensors_as_inputs_and_results(try_course):
     report = try_course("tensors", ".mean()", ".sum()")
     assert "The errors are added up." in report

@@ -72,9 +72,10 @@ def test_cases_with_no_lookalike_are_held_back_until_the_author_gives_public_one
         (np.array([[0, 1.5, 2.5], [1.5, 0, 3.5], [2.5, 3.5, 0]]), lambda new: (new == new.T).all() and not new.trace()),
         (np.array([[0, 255, 7], [255, 3, 7]], np.uint8), lambda new: new.dtype == np.uint8),
         ([[0.5, 2.5], [2.5, 1.0]], lambda new: type(new[0][0]) is float),
+        ("GATTACAGGC", lambda new: len(new) == 10 and set(new) <= set("ACGT")),
     ],
 )
 def test_a_lookalike_keeps_what_an_exercise_may_rely_on(old, holds):
-    drawn = [Redrawing(np.random.default_rng(seed), False, False).of_case((old,))[0] for seed in range(20)]
+    drawn = [Redrawing(np.random.default_rng(seed), False, True).of_case((old,))[0] for seed in range(20)]
     assert all(map(holds, drawn))
     assert sum(np.array_equal(new, old) for new in drawn) <= 1
