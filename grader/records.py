@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 from grader.language import _
@@ -42,6 +43,8 @@ class Notice(NamedTuple):
 class Suspect(NamedTuple):
     place: SourceLocation
     reason: str
+    is_symptom: bool = False  # The fault showed here, as by raising, but the line to fix may be another.
+    variable: str = ""  # This is the first value to go wrong, if the line binds it.
 
 
 class CheckResult(NamedTuple):
@@ -63,6 +66,32 @@ class Example(NamedTuple):
     calls: Sequence[str] = ()  # A driver made these.
 
 
+class Cause(NamedTuple):
+    """A cause is one fault in the code, with its own lines, likeliest first, and its own example."""
+
+    kind: str = ""  # A class is grouped by this key, so it holds none of a student's names or numbers.
+    message: str = ""  # This is empty if only the line is known.
+    mistake: str = ""  # This is the id of a named mistake. Without one, the message is an explanation.
+    heading: str = ""  # This says to an instructor what all causes of the kind have in common.
+    suspects: Sequence[Suspect] = ()
+    example: Example | None = None
+
+
+class ShownValue(NamedTuple):
+    name: str
+    shape: str  # such as "(N, C)", and empty for what has none
+    text: str
+
+
+class ListedLine(NamedTuple):
+    """This is a line of the student's code, with what it bound when the code was watched on a public input."""
+
+    place: SourceLocation
+    indent: int = 0
+    values: Sequence[ShownValue] = ()
+    times: int = 0  # It ran this often.
+
+
 @dataclass
 class ExerciseResult:
     id: str
@@ -71,12 +100,12 @@ class ExerciseResult:
     status: Status
     max_score: Points
     checks: Sequence[CheckResult] = ()
-    summary: str = ""  # what happened, unless the mistakes say it all
-    mistakes: list[Notice] = field(default_factory=list)
-    suspects: list[Suspect] = field(default_factory=list)
+    summary: str = ""  # what happened, unless the causes say it all
+    causes: Sequence[Cause] = ()
     notes: list[Notice] = field(default_factory=list)
     traceback: Sequence[SourceLocation] = ()
-    example: Example | None = None
+    example: Example | None = None  # the smallest failing input, whatever the cause
+    listing: Sequence[ListedLine] = ()
     output: str = ""
     fingerprint: str = ""  # of the code that was graded
     definition: SourceLocation | None = None
@@ -87,15 +116,35 @@ class ExerciseResult:
     def score(self) -> float:
         return total(check.score for check in self.checks) if self.override is None else self.override
 
+    @property
+    def mistakes(self) -> list[Notice]:
+        return [Notice(cause.mistake, cause.message) for cause in self.causes if cause.mistake]
+
+    @property
+    def explanation(self) -> str | None:
+        """These are the causes that no named mistake gives, one on each line."""
+        return "\n".join(cause.message for cause in self.causes if cause.message and not cause.mistake) or None
+
+    @property
+    def suspects(self) -> list[Suspect]:
+        """Each line comes once, and the best line of each cause comes before the second of any."""
+        by_place: dict[SourceLocation, Suspect] = {}
+        for equals in zip_longest(*(cause.suspects for cause in self.causes)):
+            for suspect in filter(None, equals):
+                by_place.setdefault(suspect.place, suspect)
+        return list(by_place.values())
+
     def limited_to(self, feedback: str) -> ExerciseResult:
-        """With no more than that one of FEEDBACK_LEVELS shows."""
+        """Return the result with no more than that one of FEEDBACK_LEVELS shows."""
         if feedback == "full":
             return self
-        suspects = [suspect for suspect in self.suspects if suspect.place in self.traceback]
-        result = replace(self, example=None, suspects=suspects)
+        # An explanation can quote the example and its line, so only the named mistakes stay.
+        causes = [Cause(message=message, mistake=id) for id, message in self.mistakes]
+        causes += [Cause(suspects=[Suspect(place, "", is_symptom=True)]) for place in self.traceback[-1:]]
+        result = replace(self, causes=causes, example=None, listing=())
         if feedback != "mistakes":
             summary = self.summary if self.status in ("missing", "grader_error") else ""
-            result = replace(result, summary=summary, mistakes=[], suspects=[], notes=[], traceback=(), output="")
+            result = replace(result, summary=summary, causes=(), notes=[], traceback=(), output="")
         if feedback == "score":
             result.checks = [CheckResult("", self.score, self.max_score)]
         return result

@@ -13,7 +13,7 @@ import msgspec
 
 from grader.classroom.handins import ReviewItem
 from grader.classroom.work import Work
-from grader.records import Report
+from grader.records import Cause, Report
 from grader.storage import database
 from grader.storage.disk import checksum, writing_to
 
@@ -142,4 +142,9 @@ def dumps(report: Report) -> str:
 
 
 def loads(text: str) -> Report:
-    return msgspec.convert(json.loads(text), Report)  # msgspec's own JSON has no nan, which an example may hold.
+    report = json.loads(text)  # msgspec's own JSON has no nan, which an example may hold.
+    for result in report["exercises"]:
+        if "causes" not in result:  # Format version 1 kept the mistakes apart from the lines.
+            result["causes"] = [Cause(id, message, id) for id, message in result["mistakes"]]
+            result["causes"] += [Cause(suspects=[suspect]) for suspect in result["suspects"]]
+    return msgspec.convert(report, Report)

@@ -38,8 +38,9 @@ def stopped(evidence: Evidence) -> Iterator[Finding]:
     if stop:
         traceback = traceback_of(_frames_when_stopped(stop, evidence.public), evidence.public.program)
         reason = _("it was here when it was stopped") if stop.reason == "time" else _("memory ran out here")
+        suspects = [Suspect(last, reason, is_symptom=True) for last in traceback[-1:]]
         summary = describe_stop(stop, evidence.public.seconds, evidence.course)
-        yield Finding(summary=summary, traceback=traceback, suspects=[Suspect(last, reason) for last in traceback[-1:]])
+        yield Finding(summary=summary, traceback=traceback, suspects=suspects)
 
 
 def crash(evidence: Evidence) -> Iterator[Finding]:
@@ -59,7 +60,7 @@ def raising_line(evidence: Evidence) -> Iterator[Finding]:
     raised = evidence.raised
     if raised and (traceback := traceback_of(raised.frames, evidence.public.program)):
         reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
-        yield Finding(suspects=[Suspect(traceback[-1], reason)])
+        yield Finding(suspects=[Suspect(traceback[-1], reason, is_symptom=raised.kind != "SyntaxError")])
 
 
 def traceback_of(frames: Sequence[Frame], program: Program) -> list[SourceLocation]:

@@ -30,7 +30,7 @@ def failing_helper(evidence: Evidence) -> Iterator[Finding]:
 def helper_line(evidence: Evidence) -> Iterator[Finding]:
     helper = evidence.shared(_first_failing_helper)
     if helper and helper.place_of_definition:
-        yield Finding(suspects=[Suspect(helper.place_of_definition, _("start here"))])
+        yield Finding(kind="helper_fails", suspects=[Suspect(helper.place_of_definition, _("start here"))])
 
 
 def _first_failing_helper(evidence: Evidence) -> Program | None:

@@ -6,7 +6,7 @@ import json
 import math
 from typing import Any
 
-from grader.records import ExerciseResult, Report
+from grader.records import Cause, ExerciseResult, Report, Suspect
 
 SCHEMA = 1
 
@@ -35,12 +35,27 @@ def _exercise(result: ExerciseResult) -> dict[str, Any]:
         "checks": [check._asdict() for check in result.checks if check.name],
         "summary": result.summary,
         "mistakes": [mistake._asdict() for mistake in result.mistakes],
-        "suspects": [{**suspect.place._asdict(), "reason": suspect.reason} for suspect in result.suspects],
+        "explanation": result.explanation,
+        "suspects": [_suspect(suspect) for suspect in result.suspects],
+        "causes": [_cause(cause) for cause in result.causes if cause.message],
         "notes": [note._asdict() for note in result.notes],
         "traceback": [place._asdict() for place in result.traceback],
         "example": result.example and _finite(result.example._asdict()),
         "output": result.output,
     }
+
+
+def _cause(cause: Cause) -> dict[str, Any]:
+    return {
+        "mistake": cause.mistake or None,
+        "message": cause.message,
+        "suspects": [_suspect(suspect) for suspect in cause.suspects],
+        "example": cause.example and _finite(cause.example._asdict()),
+    }
+
+
+def _suspect(suspect: Suspect) -> dict[str, Any]:
+    return {**suspect.place._asdict(), "reason": suspect.reason, "is_symptom": suspect.is_symptom}
 
 
 def _finite(value: Any) -> Any:

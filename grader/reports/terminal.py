@@ -151,7 +151,7 @@ def _body(result: ExerciseResult) -> Group:
 
 
 def _explanation(result: ExerciseResult) -> list[RenderableType]:
-    lines: list[RenderableType] = [text(mistake.message) for mistake in result.mistakes]
+    lines: list[RenderableType] = [text(cause.message) for cause in result.causes if cause.message]
     if len(lines) > 1:
         lines = [grid(*((Text(f"{number}."), line) for number, line in enumerate(lines, start=1)), gap=1)]
     if result.summary:

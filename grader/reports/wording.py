@@ -59,7 +59,7 @@ def headline(result: ExerciseResult) -> str:
 
 
 def needs_explaining(result: ExerciseResult) -> bool:
-    evidence = result.summary or result.mistakes or result.example or failed_checks(result)
+    evidence = result.summary or result.causes or result.example or failed_checks(result)
     return result.status != "passed" and bool(evidence)
 
 
@@ -70,7 +70,7 @@ def failed_checks(result: ExerciseResult) -> list[str]:
 
 def locations(result: ExerciseResult) -> dict[SourceLocation, str]:
     """Returns the lines to show, each once, with the reason if it is a suspect."""
-    return dict.fromkeys(result.traceback, "") | dict(result.suspects)
+    return dict.fromkeys(result.traceback, "") | {suspect.place: suspect.reason for suspect in result.suspects}
 
 
 def start_of(output: str) -> str:

@@ -189,8 +189,8 @@ def test_a_slip_beside_a_known_mistake(edited):
 def test_a_crash_is_put_on_the_line_that_raised_and_its_cause_is_found_too(edited):
     result = edited(SOFTMAX, ("np.arange(len(X))", "np.arange(len(X) + 1)"))
     assert [suspect.place.line for suspect in result.suspects] == [
-        line_of(SOFTMAX, "loss ="),
         line_of(SOFTMAX, "rows ="),
+        line_of(SOFTMAX, "loss ="),
     ]
 
 
