@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import CaseResult, StudentFunction, WorkerSlot
 from grader.sandbox.messages import Raised
+
+if TYPE_CHECKING:
+    from grader.diagnosis.trace import Trace
 
 T = TypeVar("T")
 
@@ -67,6 +70,17 @@ class Evidence:
 
         known = examples.known_failure(self.public, self.combination) if self.combination else None
         return known or examples.smallest_failure(self.public, self.public_answers)
+
+    @cached_property
+    def trace(self) -> Trace | None:
+        """This is a record of the code at work on a small public input that it gets wrong, or never finishes."""
+        from grader.diagnosis import traced_input, tracing  # Right code never needs them.
+
+        if self.hidden_run.stop:
+            answer = traced_input.endless_run(self.public)
+        else:
+            answer = traced_input.small_failure(self.public, self.public_answers)
+        return answer and tracing.trace_of(self.public, answer)
 
     @property
     def raised(self) -> Raised | None:

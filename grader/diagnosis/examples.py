@@ -27,8 +27,8 @@ def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> 
     failures = [answer for answer in answers if answer.flaws]
     if not failures:
         return None
-    best = min(failures, key=_preference)
-    manner = _manner(best)
+    best = min(failures, key=preference)
+    manner = manner_of(best)
     gave_up = False
 
     def first_failing(cases: Sequence[Case]) -> Case | None:
@@ -37,7 +37,7 @@ def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> 
             return None
         tried, stop = public.answer(cases, max_steps=MAX_STEPS)
         gave_up = stop is not None
-        found = next((answer for answer in tried if _manner(answer) == manner), None)
+        found = next((answer for answer in tried if manner_of(answer) == manner), None)
         best = found or best
         return found and found.case
 
@@ -48,25 +48,25 @@ def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> 
 @functools.lru_cache(maxsize=1024)
 def smallest_for(exercise: Exercise, combination: MistakeCombination) -> Case | None:
     answers = [combination.answer(exercise, case) for case in cases_for(exercise, PUBLIC_SEED).all]
-    start = min((answer for answer in answers if answer.flaws), key=_preference, default=None)
+    start = min((answer for answer in answers if answer.flaws), key=preference, default=None)
     if start is None:
         return None
-    manner = _manner(start)
+    manner = manner_of(start)
     return shrink(
         exercise,
         start.case,
-        lambda cases: next((c for c in cases if _manner(combination.answer(exercise, c)) == manner), None),
+        lambda cases: next((c for c in cases if manner_of(combination.answer(exercise, c)) == manner), None),
     )
 
 
-def _preference(answer: CaseResult) -> tuple[bool, int, bool, int]:
+def preference(answer: CaseResult) -> tuple[bool, int, bool, int]:
     """A crash first; then the earliest part, since a gradient can be no better than its loss."""
     part, flaw = next(iter(answer.flaws.items()))
     size = size_of(answer.case.args)
     return flaw != "raised", list(answer.case.expected).index(part), flaw != "shape", size
 
 
-def _manner(answer: CaseResult) -> object:
+def manner_of(answer: CaseResult) -> object:
     """What has to stay the same for a smaller input to show the same fault."""
     raised = answer.outcome.raised
     return (raised.kind, raised.frames[-1:]) if raised else next(iter(answer.flaws.items()), None)

@@ -96,6 +96,10 @@ def shrink(exercise: Exercise, case: Case, first_failing: FirstFailing) -> Case:
     return shrinker.case
 
 
+def shorten_axes(exercise: Exercise, case: Case, first_failing: FirstFailing) -> None:
+    _Shrinker(exercise, case, first_failing).shorten_axes()
+
+
 def _rounder(array: Array) -> Iterator[Array]:
     if np.abs(array).max(initial=0) >= 10:
         yield np.round(array / 10) + 0.0

@@ -12,7 +12,7 @@ from grader.grading.drivers import shipped
 from grader.grading.parts import Flaw, Parts, arguments_of, flaws_in, results_of
 from grader.sandbox import early_imports
 from grader.sandbox.host import Worker
-from grader.sandbox.messages import Call, CallResult, Job, Run, Stop
+from grader.sandbox.messages import Call, CallResult, Code, Job, Run, Stop
 from grader.sandbox.processes import Sandbox
 from grader.submissions.program import Program
 from grader.values.plain import Array, as_numbers
@@ -88,8 +88,8 @@ class StudentFunction(NamedTuple):
     slot: WorkerSlot
     seconds: float
 
-    def run(self, calls: Sequence[Call], **options: Any) -> Run:
-        job = Job(self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
+    def run(self, calls: Sequence[Call], code: Code | None = None, **options: Any) -> Run:
+        job = Job(code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
         return self.slot.run(job, self.seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[CaseResult], Stop | None]:

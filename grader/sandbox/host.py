@@ -167,8 +167,8 @@ def _text(text: str, length: int) -> str:
 
 def _watched(reply: Any) -> Watched:
     match reply:
-        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls]]:
-            return Watched(steps, peak_bytes, list(_line_counts(lines)), list(_helper_calls(calls)))
+        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls], trace]:
+            return Watched(steps, peak_bytes, list(_line_counts(lines)), list(_helper_calls(calls)), trace)
     return Watched()
 
 

@@ -9,6 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 # A file that does not parse calls this builtin where its broken parts stood.
 RAISE_SYNTAX_ERROR = "__syntax_error__"
+# Code that is prepared for tracing reports to this builtin.
+TRACER_NAME = "__tracer__"
 
 
 class Statement(NamedTuple):
@@ -43,7 +45,7 @@ class Patch(NamedTuple):
     line: int = 1  # compiling is twice as quick where line numbers do not matter
 
 
-Watch = Literal["steps", "memory", "lines", "helpers", "driven"]
+Watch = Literal["trace", "steps", "memory", "lines", "helpers", "driven"]
 
 
 class Call(NamedTuple):
@@ -98,6 +100,15 @@ class LineCount(NamedTuple):
     times: int
 
 
+class TraceEvent:
+    """An event is a row of four integers. This is the first, and the comments give the others."""
+
+    STEP = 0  # the first step of its call, its site, the step that made the call
+    SEEN = 1  # step, site, value
+    SET = 2  # step, name, value
+    RAISED = 3  # step, the site of the expression or -1, nothing
+
+
 class Watched(NamedTuple):
     """This is what the worker saw during a call. Only the fields that `Call.watch` asks for are filled in."""
 
@@ -105,6 +116,7 @@ class Watched(NamedTuple):
     peak_bytes: int | None = None
     lines: Sequence[LineCount] = ()
     helper_calls: Sequence[HelperCall] = ()  # Inner calls end first, so they come first.
+    trace: Any = None  # It is unchecked until diagnosis/tracing.py reads it.
 
 
 class CallResult(NamedTuple):

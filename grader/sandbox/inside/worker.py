@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import gc
 import io
@@ -19,8 +20,9 @@ from typing import IO, Any
 
 from grader.sandbox import calling, limits, wire
 from grader.sandbox.inside.loader import Loader
+from grader.sandbox.inside.tracer import TRACER
 from grader.sandbox.inside.watching import Watcher
-from grader.sandbox.messages import Call, Frame, Job, Raised
+from grader.sandbox.messages import TRACER_NAME, Call, Frame, Job, Raised
 from grader.values.plain import TOO_LARGE, TooLarge, plain
 
 _MAX_FRAMES = 6
@@ -54,6 +56,7 @@ def serve(requests: int, replies: int, scratch: str) -> None:
     gc.enable()  # it was off for a quicker start
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     warnings.showwarning = _show_warning
+    setattr(builtins, TRACER_NAME, TRACER)
     with open(requests, "rb") as jobs, open(replies, "wb", _BUFFER_BYTES) as pipe:
         pipe.write(wire.encode("ready"))
         pipe.flush()
@@ -93,7 +96,7 @@ def _work(job: Job, pipe: IO[bytes]) -> None:
 def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> bytes:
     output = sys.stdout = sys.stderr = _Output()
     sys.stdin = io.StringIO()
-    watcher = Watcher(call, paths, job.helpers)
+    watcher = TRACER.reset() if call.watch == "trace" else Watcher(call, paths, job.helpers)
     watching = watcher.watching if call.watch or call.max_steps else contextlib.nullcontext
     try:
         driver = calling.load_driver(job.driver) if job.driver else None

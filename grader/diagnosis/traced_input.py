@@ -1,0 +1,56 @@
+"""Picks the input to trace. Unlike an example, it keeps its axes apart in length, and its numbers unrounded."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from grader.authoring import Exercise
+from grader.diagnosis.axes import Axes
+from grader.diagnosis.examples import MAX_STEPS, manner_of, preference
+from grader.diagnosis.shrink import shorten_axes
+from grader.grading.cases import PUBLIC_SEED, Case, cases_for
+from grader.grading.student_function import CaseResult, StudentFunction
+from grader.values.plain import size_of
+
+_SMALL = 80  # An input with this many numbers is short enough to trace through three nested loops.
+
+
+def small_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> CaseResult | None:
+    """Returns a wrong answer to a small input, given the student's answers to some public ones."""
+    exercise = public.exercise
+    failures = [answer for answer in answers if answer.flaws]
+    if not failures:
+        return None
+    best = min(failures, key=lambda answer: (preference(answer)[:3], *_awkwardness(exercise, answer.case)))
+
+    def first_failing(cases: Sequence[Case]) -> Case | None:
+        nonlocal best
+        if size_of(best.case.args) <= _SMALL:
+            return None
+        clear = [case for case in cases if _awkwardness(exercise, case) <= _awkwardness(exercise, best.case)]
+        tried, _stop = public.answer(clear[:4], max_steps=MAX_STEPS)
+        found = next((answer for answer in tried if manner_of(answer) == manner_of(best)), None)
+        best = found or best
+        return found and found.case
+
+    if size_of(best.case.args) > _SMALL:
+        shorten_axes(exercise, best.case, first_failing)
+    return best
+
+
+def endless_run(public: StudentFunction) -> CaseResult | None:
+    """Returns the first small public input on which the code was stopped for taking too many steps."""
+    exercise = public.exercise
+    for case in sorted(cases_for(exercise, PUBLIC_SEED).all, key=lambda case: _awkwardness(exercise, case)):
+        answers, stop = public._replace(seconds=min(public.seconds, 1)).answer([case], max_steps=MAX_STEPS)
+        if stop:
+            return None
+        if (raised := answers[0].outcome.raised) and raised.kind == "BaseException":
+            return answers[0]
+    return None
+
+
+def _awkwardness(exercise: Exercise, case: Case) -> tuple[int, int]:
+    """Counts the axes that could be taken for another or for no axis at all, and then the numbers."""
+    lengths = list(Axes(exercise).sizes(case.args).values())
+    return len(lengths) - len(set(lengths) - {0, 1}), size_of(case.args)
