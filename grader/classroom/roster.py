@@ -63,9 +63,15 @@ def read(path: Path, encoding: str | None) -> Roster:
         values = {field: "" if column is None else row.cells[column] for field, column in columns.items()}
         # A number, such as GitHub's own for an account, could be another student's id.
         logins = tuple(row.cells[c].lstrip("@") for c in login_columns if number_in(row.cells[c]) is None)
-        person = Person(*student, student.id if is_canvas else "", other_logins=logins, has_only_draft=False, **values)
+        person = Person(
+            *student,
+            student.id if is_canvas else "",
+            other_logins=logins,
+            has_only_draft=worksheet.is_draft(sheet, row),
+            **values,
+        )
         if moodle:
-            person = person._replace(participant=moodle.participant(row), has_only_draft=moodle.is_draft(row))
+            person = person._replace(participant=moodle.participant(row))
         people.append(person)
     return Roster(people, moodle, _canvas_assignments(whole) if is_canvas else None)
 

@@ -28,9 +28,6 @@ class Worksheet(NamedTuple):
     def participant(self, row: Row) -> str:
         return row.cells[0].removeprefix(self.word).strip()
 
-    def is_draft(self, row: Row) -> bool:
-        return any(_NOT_SUBMITTED.search(row.cells[column]) for column in self.sheet.columns(_STATUS))
-
     def filled(self, grades: Mapping[str, float]) -> list[list[str | float]]:
         """Leaves out the comments, since Moodle would put this copy of them in place of its own."""
         kept = [column for column, heading in enumerate(self.sheet.header) if not _COMMENTS.search(key(heading))]
@@ -42,6 +39,11 @@ class Worksheet(NamedTuple):
                 cells[self.grade_column] = str(grades[self.participant(row)]).replace(".", "," if has_comma else ".")
                 rows.append([cells[column] for column in kept])
         return rows
+
+
+def is_draft(sheet: Sheet, row: Row) -> bool:
+    """This holds for any roster, since a worksheet that someone has rearranged still tells who has only a draft."""
+    return any(_NOT_SUBMITTED.search(row.cells[column]) for column in sheet.columns(_STATUS))
 
 
 def recognise(sheet: Sheet) -> Worksheet | None:

@@ -47,3 +47,8 @@ def test_an_override_is_listed_once_the_work_earns_another_mark(marks, source, s
 def test_a_text_file_beside_a_missing_function_holds_the_mark(marks, source):
     rows = marks(source({"ada/hw.py": RIGHT, "ada/l1.txt": L1, "bob/hw.py": RIGHT, "bob/README.txt": ""}), only=BOTH)
     assert {id: row["status"] for id, row in rows.items()} == {"ada": "held", "bob": "graded"}
+
+
+def test_a_draft_is_held_even_in_a_rearranged_worksheet(marks, source, sheet):
+    roster = sheet("Full name,Status,Email address,Identifier\nAda,Draft (not submitted),a@example.org,Participant 7\n")
+    assert [row["status"] for row in marks(source({IN_MOODLE: RIGHT}), "--roster", roster).values()] == ["held"]

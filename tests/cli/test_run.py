@@ -9,6 +9,8 @@ import zipfile
 
 import pytest
 
+from grader.courses.basics import COURSE
+
 RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 WRONG = "def l2_distances(A, B):\n    return ((A[:, None] - B) ** 2).sum(axis=2)\n"
 
@@ -37,7 +39,7 @@ def test_one_file_is_graded_on_what_it_defines_and_a_folder_on_everything(write,
     one_file, folder = grade("run", write(RIGHT)), grade("run", ".")
     assert (one_file.returncode, folder.returncode) == (0, 1)
     assert "10/10 points, 1 of 1 passed" in one_file.stdout
-    assert "10/430 points, 1 of 43 passed" in folder.stdout
+    assert f"10/{10 * len(COURSE.ids)} points, 1 of {len(COURSE.ids)} passed" in folder.stdout
     assert len(folder.stdout.splitlines()) <= 24
 
 

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from grader.courses.basics import COURSE
 from grader.storage import database
 
 RIGHT = "W - lr * dW"
@@ -42,7 +43,7 @@ os.kill(os.getpid(), 9)
 """
     subprocess.run([sys.executable, "-c", killed])
     assert progress.with_name("progress.sqlite-journal").exists()
-    assert "1 of 43 exercises passed" in grade("status").stdout
+    assert f"1 of {len(COURSE.ids)} exercises passed" in grade("status").stdout
     assert query(progress, "SELECT * FROM attempts") == before
 
 
@@ -75,7 +76,7 @@ def test_a_read_only_folder_still_grades(command, grade, workspace, attempt, pro
     finally:
         for path in (progress.parent, workspace):
             path.chmod(0o755)
-    assert "1 of 43 exercises passed" in done.stdout and "Progress is not being saved" in done.stderr
+    assert f"1 of {len(COURSE.ids)} exercises passed" in done.stdout and "Progress is not being saved" in done.stderr
     assert progress.read_bytes() == before
 
 

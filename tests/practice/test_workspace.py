@@ -6,6 +6,8 @@ import zipfile
 
 import pytest
 
+from grader.courses.basics import COURSE
+
 RIGHT, UPHILL = "W - lr * dW", "W + lr * dW"
 
 
@@ -23,7 +25,7 @@ def test_a_fresh_workspace_shows_where_to_start(grade, workspace):
     shown = grade(cwd=inner).stdout
     assert "Next: vector_norm, at linear_algebra.py:" in shown
     assert len(shown.splitlines()) <= 8
-    assert len(json.loads(grade("--format", "json").stdout)["exercises"]) == 43
+    assert len(json.loads(grade("--format", "json").stdout)["exercises"]) == len(COURSE.ids)
 
 
 def test_list_shows_the_course_and_what_passes(grade, attempt):
@@ -49,7 +51,7 @@ def test_status_counts_a_mistake_once_for_each_version_of_the_code(grade, attemp
     assert "gd_uphill  2 times, in gd_step" in shown and "Keep going: gd_step" in shown
     attempt(RIGHT)
     shown = grade("status").stdout
-    assert "1 of 43 exercises passed" in shown and "Next: fit_line" in shown
+    assert f"1 of {len(COURSE.ids)} exercises passed" in shown and "Next: fit_line" in shown
 
 
 def test_the_solution_is_shown_only_once_theirs_passes(grade, attempt):
@@ -82,7 +84,7 @@ def test_reset_brings_back_what_was_deleted(grade, workspace, results):
 def test_pack_makes_a_zip_that_grades_alike_and_says_what_is_unfinished(grade, workspace, attempt, results):
     attempt(RIGHT)
     shown = grade("pack").stdout
-    assert "1 of 43 exercises pass" in shown and "svm_loss" in shown and "gd_step" not in shown
+    assert f"1 of {len(COURSE.ids)} exercises pass" in shown and "svm_loss" in shown and "gd_step" not in shown
     assert all(name.endswith(".py") for name in zipfile.ZipFile(workspace / "submission.zip").namelist())
     assert results("submission.zip", "gd_step")["gd_step"]["status"] == "passed"
 

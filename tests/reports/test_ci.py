@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from grader.courses.basics import COURSE
+
 RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 HOSTILE = """
 def l1_distances(A, B):
@@ -69,7 +71,7 @@ def test_platforms_get_the_mark_and_exit_code_0(grade, mixed):
 
 
 def test_one_file_still_counts_what_is_missing(grade, write):
-    assert len(json.loads(grade("run", write(RIGHT), "--format", "gradescope").stdout)["tests"]) == 43
+    assert len(json.loads(grade("run", write(RIGHT), "--format", "gradescope").stdout)["tests"]) == len(COURSE.ids)
 
 
 def test_an_unreadable_submission_is_the_students_to_mend(grade, tmp_path):
