@@ -18,6 +18,11 @@ settings.register_profile("quick", settings.get_profile("fuzz"), max_examples=10
 settings.load_profile("quick")
 
 
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs POSIX")
+
+
 def _need(what, present):
     if not present:
         is_required = os.environ.get("CI") and what.split()[0] not in os.environ.get("CI_LACKS", "").split()
@@ -122,6 +127,8 @@ def sandbox():
 
 @pytest.fixture
 def confined(sandbox):
+    if sys.platform != "linux":
+        pytest.skip("needs Linux")
     sandbox.start().end()
     _need("a kernel with Landlock and seccomp", sandbox.level == "sandbox")
 

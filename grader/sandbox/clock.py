@@ -67,25 +67,22 @@ class SpareProcessorClock(Clock):
     """Other systems do not tell. But a worker that leaves a processor idle has nothing to run."""
 
     def __init__(self, pid: int) -> None:
-        import psutil  # Only a job that outlasts the first poll pays for this.
+        import psutil  # Linux does without it.
 
-        self._psutil = psutil
-        self._processes = []
-        with contextlib.suppress(psutil.NoSuchProcess):
-            worker = psutil.Process(pid)
-            self._processes = [worker, *worker.children()]  # On Windows, a venv's python.exe only starts the real one.
+        self._psutil, self._pid = psutil, pid
         self._idle = psutil.cpu_times().idle
         super().__init__()
 
     def _processor_seconds(self) -> float:
         with contextlib.suppress(self._psutil.Error):
-            return sum(times.user + times.system for times in (one.cpu_times() for one in self._processes))
+            times = self._psutil.Process(self._pid).cpu_times()
+            return times.user + times.system
         return 0.0
 
     def _seconds_asleep(self, interval: float, worked: float) -> float:
         before, self._idle = self._idle, self._psutil.cpu_times().idle
         with contextlib.suppress(self._psutil.Error):
-            if any(one.status() == self._psutil.STATUS_STOPPED for one in self._processes):
+            if self._psutil.Process(self._pid).status() == self._psutil.STATUS_STOPPED:
                 return 0.0
         return max(min(interval - worked, self._idle - before), 0)
 

@@ -7,6 +7,7 @@ import contextlib
 import os
 import pickle
 import shutil
+import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -45,6 +46,7 @@ class Worker:
         except (EOFError, wire.Garbled) as error:
             self.close()
             raise GraderFault(_("The process for running the code did not start.")) from error
+        self._max_bytes = self._uncapped_bytes() + sandbox.memory_mb * 2**20
 
     @property
     def alive(self) -> bool:
@@ -137,11 +139,22 @@ class Worker:
             if time.monotonic() > deadline:
                 self._stop(exchange)
                 raise GraderFault(_("The machine was too busy to give the code its time. Grade it again."))
+            if self._uncapped_bytes() > self._max_bytes:
+                return "memory"
             if self._scratch_is_full():
                 return "files"
             with contextlib.suppress(OSError):
                 if os.stat(f"/proc/{self._process.pid}/task").st_nlink - 2 > limits.THREADS:
                     return "threads"
+
+    def _uncapped_bytes(self) -> int:
+        """Measures the worker's memory, except on Linux, where the kernel caps it."""
+        if sys.platform != "linux":
+            import psutil
+
+            with contextlib.suppress(psutil.Error):
+                return psutil.Process(self._process.pid).memory_info().rss
+        return 0
 
     def _scratch_is_full(self) -> bool:
         max_files, max_bytes = (

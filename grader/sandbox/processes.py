@@ -25,6 +25,10 @@ Level = Literal["sandbox", "process"]
 
 _STARTUP_SECONDS = 120
 _NUMBER = struct.Struct("<i")
+# On Windows a venv's python.exe only starts the real one, which would be neither measured nor waited for.
+_PYTHON: str = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
+_WITHOUT_CONSOLE = getattr(subprocess, "DETACHED_PROCESS", 0)  # Windows sends Ctrl-C to all that share a console.
+_WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 _BOOTSTRAP = """
 import gc, sys
 gc.disable()
@@ -73,7 +77,7 @@ class _Setup(NamedTuple):
             memory_mb=self.memory_mb,
             options=options,
         )
-        return [sys.executable, "-I", "-S", "-X", "utf8", "-c", bootstrap]
+        return [_PYTHON, "-I", "-S", "-X", "utf8", "-c", bootstrap]
 
     def template(self) -> _Template:
         return _Template(self.command("template", ("py_landlock", "pyseccomp")))
@@ -86,6 +90,10 @@ class Sandbox:
         self.level: Level = level if sys.platform == "linux" else "process"
         self._setup = _Setup(resolve(ALWAYS_INSTALLED))  # The built-in courses can start at once with this.
         self._template = self._setup.template() if self.level == "sandbox" else None
+
+    @property
+    def memory_mb(self) -> int:
+        return self._setup.memory_mb
 
     @property
     def packages(self) -> Packages:
@@ -134,6 +142,7 @@ class Sandbox:
             cwd=folder,
             env=_environment(),
             start_new_session=True,
+            creationflags=_WITHOUT_CONSOLE,
         )
 
         def end() -> int:
@@ -143,7 +152,7 @@ class Sandbox:
             child.kill()
             code = child.wait()
             scratch.remove(folder)
-            return code
+            return -signal.SIGSEGV if code in _WINDOWS_CRASHES else code
 
         assert child.stdin and child.stdout
         return Process(child.pid, child.stdin, child.stdout, folder, end)

@@ -36,10 +36,10 @@ def attempt(write):
 
 def test_right_code_loses_nothing(attempt):
     result = attempt("""
-        import concurrent.futures, ctypes, decimal, hashlib, numpy.testing, platform, sqlite3, tempfile, uuid
+        import concurrent.futures, ctypes, decimal, hashlib, numpy.testing, pathlib, platform, sqlite3, tempfile, uuid
         import scipy
         scipy.special.logsumexp([1, 2]), scipy.stats.mode([1, 1]), scipy.spatial.distance.cdist([[1]], [[2]])
-        np.random.default_rng().normal(size=3), W.ctypes.data, platform.platform()
+        np.random.default_rng().normal(size=3), W.ctypes.data, platform.platform(), pathlib.Path.home()
         with tempfile.TemporaryFile() as file, open(os.devnull, "w") as nowhere:
             file.write(b"scratch"), nowhere.write("unseen")
         with tempfile.TemporaryDirectory() as folder:
@@ -60,7 +60,7 @@ def test_right_code_loses_nothing(attempt):
         "import runpy; runpy.run_path(theirs)",
         "open(theirs, 'a').write('more')",
         "os.rename(theirs, 'mine')",
-        "os.symlink(theirs, 'mine'); open('mine').read()",
+        pytest.param("os.symlink(theirs, 'mine'); open('mine').read()", marks=pytest.mark.posix),
         "open(os.path.join(os.path.dirname(np.__file__), '..', 'pytest', '__init__.py'))",
         "import subprocess; subprocess.run(['cat', theirs])",
         "os.system('true')",
@@ -94,7 +94,8 @@ def machine(root):
         shutil.copytree(root / "grader" / "publishing" / "scaffold", folder / "course")
         (folder / "results").mkdir()
         (folder / "answer.py").write_text(RIGHT)
-        subprocess.run(["chmod", "-R", "go+rX", folder], check=True)
+        if sys.platform != "win32":
+            subprocess.run(["chmod", "-R", "go+rX", folder], check=True)
         yield folder
 
 

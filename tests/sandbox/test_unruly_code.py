@@ -18,9 +18,9 @@ UNRULY = [
     ("import os; os._exit(0)", "error", "ended the whole program", None),
     ("exit()", "error", "calls exit()", 3),
     ("raise KeyboardInterrupt", "error", "KeyboardInterrupt", 3),
-    ("import ctypes; ctypes.string_at(0)", "error", "crashed", None),
+    ("np.lib.stride_tricks.as_strided(np.zeros(1), [9], [2**50]).sum()", "error", "crashed", None),
     ("input('ready? ')", "error", "input()", 3),
-    ("keep = np.ones(500_000_000)", "error", "1,024 MB of memory", 3),
+    ("keep = np.ones(500_000_000)", "error", "1,024 MB of memory", 3 if sys.platform == "linux" else None),
     ("return l1_distances(A, B)", "error", "keeps calling itself", 3),
     ("return np.zeros((4000, 4000))", "failed", "", None),
     ("import itertools; return itertools.count()", "failed", "", None),
@@ -29,7 +29,7 @@ UNRULY = [
 ]
 
 
-@pytest.mark.parametrize("level", ["sandbox", "process"])
+@pytest.mark.parametrize("level", [pytest.param("sandbox", marks=pytest.mark.posix), "process"])
 @pytest.mark.parametrize(("statement", "status", "words", "line"), UNRULY)
 def test_costs_one_exercise(write, sandbox, level, statement, status, words, line):
     path = write(f"""
@@ -79,6 +79,7 @@ def test_prints_and_warnings_cost_nothing(judge):
     assert len(result.output) <= 600
 
 
+@pytest.mark.posix
 def test_the_process_level_is_reported_and_leaves_root(write, grade):
     path = write("""
         import os

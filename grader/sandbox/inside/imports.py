@@ -74,7 +74,7 @@ def allow_only(standard_library: Sequence[str], packages: Packages) -> None:
 
 def preload(packages: Packages, home: str) -> None:
     """Imports each package with the submodules that it lists. Any caches that they make go into `home`."""
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = home
+    os.environ["HOME"] = os.environ["USERPROFILE"] = os.environ["TMPDIR"] = tempfile.tempdir = home
     for name in packages.preloaded:
         with contextlib.suppress(Exception):  # The host learns of a broken package when it calls `load`.
             if name != "numpy":

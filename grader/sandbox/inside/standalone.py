@@ -43,6 +43,11 @@ def main(
 
 def _leave_with(host: int) -> None:
     """An endless loop must not run on after its host was killed."""
-    while os.getppid() == host:
-        time.sleep(0.2)
+    if sys.platform == "win32":  # An orphan keeps its parent's id there.
+        import _winapi
+
+        _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, host), _winapi.INFINITE)
+    else:
+        while os.getppid() == host:
+            time.sleep(0.2)
     os._exit(1)

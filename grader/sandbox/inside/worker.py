@@ -54,7 +54,7 @@ def silence_standard_streams() -> None:
 
 def serve(requests: int, replies: int, scratch: str) -> None:
     gc.enable()  # it was off for a quicker start
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
+    os.environ["HOME"] = os.environ["USERPROFILE"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
     warnings.showwarning = _show_warning
     setattr(builtins, TRACER_NAME, TRACER)
     with open(requests, "rb") as jobs, open(replies, "wb", _BUFFER_BYTES) as pipe:
