@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gettext
 import os
+import sys
 from collections.abc import Iterable, Mapping
 
 _LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")
@@ -19,9 +20,20 @@ class _AddedTranslations(gettext.NullTranslations):
 def use_language(code: str | None) -> None:
     """Speak that language, or the locale's for None. Text with no translation stays English."""
     global _translations
+    code = code or _windows_language()
     _translations = gettext.translation("gradlings", _LOCALE_FOLDER, [code] if code else None, fallback=True)
     if isinstance(_translations, gettext.GNUTranslations):
         _translations.add_fallback(_AddedTranslations())
+
+
+def _windows_language() -> str | None:
+    """Windows keeps its display language outside the variables that gettext reads."""
+    if sys.platform == "win32" and not any(map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))):
+        import ctypes
+        import locale
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+    return None
 
 
 def add_translations(code: str, translations: Mapping[str, str]) -> None:

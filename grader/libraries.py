@@ -30,4 +30,5 @@ def is_library(module: str) -> bool:
 @functools.cache
 def _homes() -> set[Path]:
     folders = [*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib")), site.getusersitepackages()]
+    folders.append(os.path.join(sys.base_exec_prefix, "DLLs"))  # Windows has the library's compiled modules here.
     return {folder.resolve() for folder in (*map(Path, folders), *_OURS)}

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import shlex
 import sys
 from collections.abc import Iterable
 
@@ -22,6 +23,13 @@ def say(message: str) -> None:
 
 def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def shell_word(path: object) -> str:
+    """Quotes a path for a command that the user is told to type. Windows's cmd knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.quote(str(path))
+    return str(path) if re.fullmatch(r"[\w.:\\-]+", str(path)) else f'"{path}"'
 
 
 def closest(name: str, choices: Iterable[str], likeness: float = 0.5) -> str | None:

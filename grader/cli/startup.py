@@ -10,11 +10,11 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import io
 import os
 import re
 import sys
 
+from grader.cli.streams import prepare_streams
 from grader.language import use_language
 from grader.sandbox.processes import Level, Sandbox
 
@@ -32,12 +32,10 @@ def launch() -> None:
     is_grading = first_argument in ("run", "demo")
     if is_grading:  # These two are sure to need it, so it need not wait for Typer to load.
         _early_sandbox = Sandbox()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     # The help is translated as the commands are imported, which is before Typer can parse --lang.
     flag = re.search(r"\n--lang[\n=](\w+)", "\n".join(sys.argv))
     use_language(flag[1] if flag else None)
+    prepare_streams()
     from grader.cli import app
 
     try:

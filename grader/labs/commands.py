@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import math
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -25,7 +24,7 @@ from grader.reports.writer import write
 from grader.sandbox.processes import Level, Sandbox
 from grader.storage import outputs
 from grader.submissions.reading import read
-from grader.text import did_you_mean, say, warn
+from grader.text import did_you_mean, say, shell_word, warn
 
 _BUDGET_SECONDS = 120
 
@@ -80,7 +79,7 @@ def fetch_data(output: Path, url: str | None, md5: str | None) -> None:
     else:
         names = download.fetch(output, download.URL if url is None else url, download.MD5 if md5 is None else md5)
         message = _("The checksum is right. Unpacked into {path}: {names}.").format(path=output, names=listed(names))
-    advice = _("To use it: grade lab knn --data {path}").format(path=shlex.quote(str(output)))
+    advice = _("To use it: grade lab knn --data {path}").format(path=shell_word(output))
     say(f"{message}\n{advice}")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from pathlib import Path
 
 from rich.syntax import Syntax
@@ -22,9 +21,9 @@ from grader.reports.wording import status_word
 from grader.reports.writer import write
 from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
-from grader.storage.disk import writing_to
+from grader.storage.disk import relative_path, writing_to
 from grader.submissions.reading import read
-from grader.text import say, warn
+from grader.text import say, shell_word, warn
 
 
 def init(folder: Path, course_name: str | None, language: str | None) -> None:
@@ -48,7 +47,8 @@ def init(folder: Path, course_name: str | None, language: str | None) -> None:
         )
         say(message.format(count=kept))
     say("\n" + _("Open {file} in your editor, and run:").format(file=folder / next(iter(stubs))))
-    say(f"\n    cd {shlex.quote(str(folder))}\n    grade watch{f' --lang {language}' if language else ''}\n")
+    enter = "cd" if folder.absolute().drive == Path.cwd().drive else "pushd"  # In cmd, cd stays on its drive.
+    say(f"\n    {enter} {shell_word(folder)}\n    grade watch{f' --lang {language}' if language else ''}\n")
 
 
 def list_course(sandbox: Sandbox, course_name: str | None) -> None:
@@ -137,7 +137,7 @@ def reset(id: str) -> None:
     copy = editing.restore_stub(here, file, stubs_of(course)[file], name)
     say(_("{id} is a stub again.").format(id=id))
     if copy:
-        say(_("Your old {file} is kept as {copy}.").format(file=file, copy=os.path.relpath(copy)))
+        say(_("Your old {file} is kept as {copy}.").format(file=file, copy=relative_path(copy)))
 
 
 def pack(sandbox: Sandbox, output: Path | None, force: bool) -> None:
@@ -154,7 +154,7 @@ def pack(sandbox: Sandbox, output: Path | None, force: bool) -> None:
         write(editing.pack(session.workspace, files), archive)
     passed = sum(map(session.has_passed, session.course.exercises))
     message = _("Wrote {path}. {passed} of {count} exercises pass.")
-    say(message.format(path=os.path.relpath(archive.path), passed=passed, count=len(session.course.exercises)))
+    say(message.format(path=relative_path(archive.path), passed=passed, count=len(session.course.exercises)))
     unfinished: dict[str, list[str]] = {}
     for exercise in session.course.exercises:
         if not session.has_passed(exercise):

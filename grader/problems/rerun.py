@@ -14,6 +14,7 @@ from grader.problems.formats import FORMATS
 from grader.problems.model import Paper, Problem, ProblemSet, Slot
 from grader.problems.plan import Plan
 from grader.storage import outputs
+from grader.storage.disk import relative_path
 from grader.storage.roster import Student, identity
 
 
@@ -28,8 +29,7 @@ def to_remember(plan: Plan, folder: Path) -> dict[str, Any]:
 
 def _seen_from(folder: Path, file: str | Path) -> str:
     """Paths are stored relative to the set's folder, so that the two can move together."""
-    path = Path(file).resolve()
-    return os.path.relpath(path, folder.resolve()) if path.anchor == folder.resolve().anchor else str(path)
+    return relative_path(Path(file).resolve(), folder.resolve())
 
 
 def remembered(earlier: ProblemSet, folder: Path) -> dict[str, Any]:

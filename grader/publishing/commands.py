@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 from grader.audit.run import check_before_publishing
@@ -19,7 +18,7 @@ from grader.publishing.wheel import is_script, zipped
 from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
 from grader.storage.disk import write_file
-from grader.text import say, warn
+from grader.text import say, shell_word, warn
 
 _SCAFFOLD = Path(__file__).parent / "scaffold"
 
@@ -34,7 +33,7 @@ def new_course(folder: Path) -> None:
     for target, source in targets.items():
         write_file(target, source.read_bytes())
     say(_("Wrote a course with one exercise to {folder}. Edit course.py and course.toml, then:").format(folder=folder))
-    name = shlex.quote(str(folder))
+    name = shell_word(folder)
     say(f"\n    grade audit --course {name}\n    grade handout --course {name}\n")
 
 

@@ -13,6 +13,8 @@ from typing import Any
 from grader.errors import InputError, TooNew
 from grader.language import _
 
+_MAYBE_OPEN_ELSEWHERE = (5, 32)  # Windows refuses with one of these errors to replace a file that is open.
+
 
 def cannot_read(path: object, reason: str | None) -> InputError:
     return InputError(_("Cannot read {path}: {reason}.").format(path=path, reason=reason))
@@ -67,13 +69,24 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(_("Cannot write {path}: {reason}.").format(path=path, reason=error.strerror)) from error
+        message = _("Cannot write {path}: {reason}.").format(path=error.filename2 or path, reason=error.strerror)
+        if getattr(error, "winerror", None) in _MAYBE_OPEN_ELSEWHERE and error.filename2:
+            message += " " + _("If another program has it open, close it there and try again.")
+        raise InputError(message) from error
 
 
 def write_file(path: Path, data: bytes) -> None:
     with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data)
+
+
+def relative_path(path: Path, start: str | Path = os.curdir) -> str:
+    """A path stays whole if it is on another of Windows's drives, to which no relative path leads."""
+    try:
+        return os.path.relpath(path, start)
+    except ValueError:
+        return str(path)
 
 
 def checksum(data: bytes) -> str:

@@ -212,7 +212,8 @@ def _standard_stream_at(path: Path) -> int | None:
     """A shell may have pointed /dev/stdout at a log, which is then to be added to and not replaced."""
     for descriptor in (1, 2):
         with contextlib.suppress(OSError):
-            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+            # Windows gives every pipe and device the number 0.
+            if path.stat().st_ino and os.path.samestat(path.stat(), os.fstat(descriptor)):
                 return descriptor
     return None
 

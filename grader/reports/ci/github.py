@@ -15,6 +15,7 @@ from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.terminal import plain_feedback
 from grader.reports.writer import write
+from grader.storage.disk import relative_path
 from grader.storage.outputs import File
 from grader.text import printable
 
@@ -45,7 +46,7 @@ def _location(result: ExerciseResult, folder: Path) -> dict[str, str]:
     place = result.suspects[0].place if result.suspects else result.definition
     if place is None:
         return {}
-    file = Path(os.path.relpath(folder / place.file, os.environ.get("GITHUB_WORKSPACE") or os.curdir)).as_posix()
+    file = Path(relative_path(folder / place.file, os.environ.get("GITHUB_WORKSPACE") or os.curdir)).as_posix()
     return {"file": file} if place.cell is not None else {"file": file, "line": str(place.line)}
 
 
