@@ -3,7 +3,7 @@ VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-torch lint audit benchmark fuzz translations
+.PHONY: demo test test-torch test-windows lint audit benchmark fuzz translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
@@ -14,6 +14,9 @@ test: $(VENV)/.installed-dev
 test-torch: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'
 	$(BIN)/pytest -q tests/packages/slow_torch.py
+
+test-windows:
+	tools/test_windows.sh
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
