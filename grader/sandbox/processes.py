@@ -219,5 +219,7 @@ def _homes(*names: str) -> list[str]:
 
 def _environment() -> dict[str, str]:
     """Returns what Python and the packages need in order to start, and none of the host's secrets."""
-    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    # Windows finds libraries through PATH. Without it, conda's NumPy crashes at its first matrix product.
+    needed = ("SYSTEMROOT", "WINDIR", "PATH") if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
+    kept = {name: os.environ[name] for name in needed if name in os.environ}
     return kept | _SETTINGS | {"TMPDIR": tempfile.gettempdir()}

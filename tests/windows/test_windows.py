@@ -97,6 +97,18 @@ def test_a_handout_is_written_and_grades(grade, tmp_path):
     assert grade(cwd=tmp_path / "讲义 1").returncode == 0
 
 
+@windows
+def test_a_library_is_found_through_path_as_condas_numpy_needs(results, write, tmp_path):
+    shutil.copy(Path(sys.base_prefix, "python3.dll"), tmp_path / "linear_algebra.dll")
+    path = write("""
+        import ctypes
+        def gd_step(W, dW, lr):
+            ctypes.CDLL("linear_algebra.dll", winmode=0)
+            return W - lr * dW
+    """)
+    assert results(path, "gd_step", env={"PATH": f"{tmp_path};{os.environ['PATH']}"})["gd_step"]["status"] == "passed"
+
+
 @pytest.fixture
 def looping(write, tmp_path):
     """Starts the command on an endless loop, in a console of its own. Gives it with its worker, once that loops."""
