@@ -109,6 +109,7 @@ class ExerciseResult:
     output: str = ""
     fingerprint: str = ""  # of the code that was graded
     definition: SourceLocation | None = None
+    behaviour: str = ""  # Functions that give the same wrong results on the hidden cases share it. No report shows it.
     awaits_search: bool = False  # the search for the line was put off
     override: Points | None = None  # the instructor's score
 
@@ -133,6 +134,10 @@ class ExerciseResult:
             for suspect in filter(None, equals):
                 by_place.setdefault(suspect.place, suspect)
         return list(by_place.values())
+
+    @property
+    def likeliest_place(self) -> SourceLocation | None:
+        return next((suspect.place for suspect in self.suspects), self.definition)
 
     def limited_to(self, feedback: str) -> ExerciseResult:
         """Return the result with no more than that one of FEEDBACK_LEVELS shows."""

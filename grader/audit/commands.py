@@ -10,7 +10,7 @@ from grader.language import _
 from grader.pipeline import Grader
 from grader.problems.loading import load_bank
 from grader.reports import meter
-from grader.reports.terminal import new_console
+from grader.reports.console import new_console
 from grader.reports.writer import write
 from grader.sandbox.processes import Sandbox
 

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from grader.audit.findings import Audit
 from grader.language import _
-from grader.reports.terminal import grid, mark, text
+from grader.reports.console import grid, mark, text
 
 
 def print_audit(audit: Audit, console: Console) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.classroom import gradebook, pages
 from grader.classroom.output import CLASS_PAGE, TO_CHECK, ClassSummary
 from grader.language import _, labelled, listed
-from grader.reports.terminal import grid, new_console, text
+from grader.reports.console import grid, new_console, text
 from grader.reports.wording import isolation_words
 from grader.sandbox.processes import Level
 from grader.text import say

@@ -14,8 +14,13 @@ _FOR_ANY_CODE = (notes.convention, notes.printed_output, broken_rules.broken_rul
 
 def diagnose(evidence: Evidence) -> Iterator[Finding]:
     if evidence.hidden_run.stop or evidence.has_wrong_answers:
-        from grader.diagnosis import table  # It imports most of the diagnosis, which right code never needs.
+        from grader.diagnosis import behaviour, table  # Right code never needs these, which are slow to import.
 
+        yield from behaviour.behaviour(evidence)
         yield from table.run(table.DETECTORS, evidence)
     for detector in _FOR_ANY_CODE:
         yield from detector(evidence)
+    if evidence.hidden_run.status != "passed":
+        from grader.diagnosis import listing
+
+        yield from listing.listing(evidence)

@@ -28,6 +28,7 @@ class Finding(NamedTuple):
     traceback: Sequence[SourceLocation] = ()
     listing: Sequence[ListedLine] = ()
     output: str = ""
+    behaviour: str = ""
     awaits_search: bool = False
 
 
@@ -44,6 +45,7 @@ def merge(result: ExerciseResult, findings: Sequence[Finding]) -> ExerciseResult
         example=next((finding.example for finding in findings if finding.example), None),
         listing=next((finding.listing for finding in findings if finding.listing), ()),
         output=next((finding.output for finding in findings if finding.output), ""),
+        behaviour="".join(finding.behaviour for finding in findings),
         awaits_search=any(finding.awaits_search for finding in findings),
     )
 

@@ -19,7 +19,7 @@ from grader.labs.running import run_lab
 from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.practice import workspace
-from grader.reports.terminal import grid, new_console, text
+from grader.reports.console import grid, new_console, text
 from grader.reports.writer import write
 from grader.sandbox.processes import Level, Sandbox
 from grader.storage import outputs

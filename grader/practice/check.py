@@ -16,6 +16,7 @@ from grader.errors import InputError
 from grader.language import _
 from grader.pipeline import Grader
 from grader.reports import terminal
+from grader.reports.console import new_console, text
 from grader.sandbox.processes import Sandbox
 from grader.submissions.notebook import from_cells
 from grader.submissions.reading import modules_beside, read
@@ -28,7 +29,7 @@ _MAX_CONSTANT_BYTES = 200_000
 
 
 def show_feedback(function: Callable[..., Any], course_name: str) -> None:
-    console = terminal.new_console()
+    console = new_console()
     try:
         course = load_course(course_name)
         if not hasattr(function, "__name__"):
@@ -38,7 +39,7 @@ def show_feedback(function: Callable[..., Any], course_name: str) -> None:
             grader = Grader(course, sandbox)
             report = grader.grade(_files_of(function, exercise, grader), [exercise], exercise.id)
     except InputError as error:
-        console.print(terminal.text(str(error), "red"))
+        console.print(text(str(error), "red"))
         return
     report.notes[:] = [note for note in report.notes if note.id != "top_level_skipped"]  # as this very call is
     with console:  # one block of output in a notebook, instead of one for each line

@@ -10,8 +10,9 @@ from grader.errors import Unavailable
 from grader.language import _
 from grader.practice.session import WorkspaceSession
 from grader.records import Report
-from grader.reports import progress
-from grader.reports.terminal import new_console, print_report, text
+from grader.reports import feedback, progress, wording
+from grader.reports.console import new_console, text
+from grader.reports.terminal import print_report
 from grader.submissions.submission import Files
 
 
@@ -38,6 +39,14 @@ def print_next(session: WorkspaceSession, files: Files, among: Sequence[Exercise
     progress.print_next(exercise, where or "", bool(exercise and session.is_started(exercise.id)), console)
     if exercise and not any(session.is_started(other.id) for other in session.course.chapter_of(exercise).exercises):
         console.print(text(_("This is a new chapter: read the top of the file first.")))
+
+
+def print_finding(session: WorkspaceSession, exercise: Exercise) -> None:
+    """Print where and why the student's attempt goes wrong, since that is a better hint than any written beforehand."""
+    result = session.grader.grade(session.files(), [exercise], "").exercises[0]
+    if wording.needs_explaining(result) and (result.causes or result.summary):
+        console = new_console()
+        console.print(feedback.panel(result, console, height=0))
 
 
 def print_hint(session: WorkspaceSession, exercise: Exercise, show_all: bool = False) -> None:

@@ -69,7 +69,7 @@ class _Exercise(pytest.Item):
         self.course, self.exercise = course, exercise
 
     def runtest(self) -> None:
-        from grader.reports.terminal import plain_feedback
+        from grader.reports.feedback import plain_feedback
         from grader.submissions.reading import read
 
         try:

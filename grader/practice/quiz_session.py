@@ -25,7 +25,7 @@ from grader.problems.formats import terminal
 from grader.problems.loading import load_bank
 from grader.problems.marking import MarkedAnswer, mark_problem
 from grader.problems.model import Problem
-from grader.reports.terminal import new_console, text
+from grader.reports.console import new_console, text
 
 
 def quiz(

@@ -15,8 +15,8 @@ from grader.practice.guidance import print_hint, print_next
 from grader.practice.saves import POLL_SECONDS, SaveWatcher
 from grader.practice.session import WorkspaceSession, open_session
 from grader.records import Report
-from grader.reports import progress, terminal, wording
-from grader.reports.terminal import new_console
+from grader.reports import feedback, progress, terminal, wording
+from grader.reports.console import new_console, text
 from grader.sandbox.processes import Sandbox
 from grader.text import warn
 
@@ -77,7 +77,7 @@ def _grade_and_show(session: WorkspaceSession, console: Console, is_first: bool)
         _start_screen(console)
     if exercises:
         if console.is_terminal:
-            console.print(terminal.text(_("Grading {ids}...").format(ids=listed(e.id for e in exercises)), "dim"))
+            console.print(text(_("Grading {ids}...").format(ids=listed(e.id for e in exercises)), "dim"))
         # An endless loop in a helper would cost each of its callers the whole time limit.
         report = session.grader.grade(files, exercises, "", show_verdicts, stop_at_timeout=True)
         session.remember(report)
@@ -96,7 +96,7 @@ def _print_one_failure(report: Report, session: WorkspaceSession, console: Conso
     failures, in_hand = list(filter(wording.needs_explaining, report.exercises)), session.up_next()
     result = next((result for result in failures if in_hand and result.id == in_hand.id), failures[0])
     used = len(console.render_lines(terminal.verdicts(report.exercises, console))) + _OTHER_LINES
-    console.print(terminal.panel_within(console.height - used, result, console))
+    console.print(feedback.panel(result, console, console.height - used))
 
 
 def _start_screen(console: Console) -> None:

@@ -15,7 +15,7 @@ from grader.problems.bank import check_name
 from grader.problems.formats import terminal
 from grader.problems.loading import load_bank
 from grader.reports import meter
-from grader.reports.terminal import grid, new_console, text
+from grader.reports.console import grid, new_console, text
 from grader.storage import outputs
 from grader.text import say, warn
 

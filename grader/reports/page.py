@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from grader.records import Report
-from grader.reports import templating, wording
+from grader.reports import layout, templating, wording
+
+
+class CodeFile(NamedTuple):
+    title: str  # This is its path, with the cell if it is part of a notebook.
+    text: str
+
 
 TEMPLATES = templating.environment()
-TEMPLATES.globals.update(wording=wording)
+TEMPLATES.globals.update(layout=layout, wording=wording)
 
 
-def render(report: Report) -> str:
-    return TEMPLATES.get_template("report.html").render(report=report)
+def render(report: Report, files: Sequence[CodeFile] = ()) -> str:
+    """The page ends with the whole of `files`."""
+    return TEMPLATES.get_template("report.html").render(report=report, files=files)

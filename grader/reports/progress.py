@@ -11,7 +11,7 @@ from rich.text import Text
 from grader.authoring import Course, Exercise
 from grader.language import _, listed, ngettext
 from grader.records import SourceLocation, Status
-from grader.reports.terminal import grid, mark, text
+from grader.reports.console import grid, mark, text
 
 Statuses = Mapping[str, Status]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from grader.language import _, listed
-from grader.records import Example, ExerciseResult, Report, SourceLocation, Status
+from grader.records import Example, ExerciseResult, Report, Status
 from grader.values.show import TextSpan, digits_to_tell_apart, show, spans
 
 _MAX_OUTPUT_LINES = 4
@@ -53,9 +53,8 @@ def warnings(report: Report) -> list[str]:
 
 
 def headline(result: ExerciseResult) -> str:
-    return (
-        result.mistakes[0].message if result.mistakes else result.summary.split("\n")[0] or status_word(result.status)
-    )
+    messages = (cause.message for cause in result.causes if cause.message)
+    return next(messages, result.summary.split("\n")[0] or status_word(result.status))
 
 
 def needs_explaining(result: ExerciseResult) -> bool:
@@ -66,11 +65,6 @@ def needs_explaining(result: ExerciseResult) -> bool:
 def failed_checks(result: ExerciseResult) -> list[str]:
     """Returns none if all failed, since their names then tell nothing."""
     return [check.name for check in result.checks if not check.score] if result.score else []
-
-
-def locations(result: ExerciseResult) -> dict[SourceLocation, str]:
-    """Returns the lines to show, each once, with the reason if it is a suspect."""
-    return dict.fromkeys(result.traceback, "") | {suspect.place: suspect.reason for suspect in result.suspects}
 
 
 def start_of(output: str) -> str:

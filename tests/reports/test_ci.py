@@ -48,7 +48,7 @@ def test_github(grade, mixed, tmp_path):
     )
     lines = (done.stdout + done.stderr).splitlines()
     assert [re.match(r"::(\w+)", line)[1] for line in lines] == ["error", "warning", "notice"]
-    assert lines[0].startswith("::error file=work/a%2Cb.py,line=4,title=l1_distances%3A error::ValueError")
+    assert lines[0].startswith("::error file=work/a%2Cb.py,line=4,title=l1_distances%3A error::a,b.py:4 ")
     assert "##[" not in done.stdout
     assert "%250A" in lines[0]
     assert "| `gd_step` | passed | 10/10 |" in summary.read_text("utf-8")

@@ -8,7 +8,7 @@ from rich.table import Table
 
 from grader.labs.formats import wording
 from grader.labs.records import LabReport, ResultTable
-from grader.reports.terminal import grid, text
+from grader.reports.console import grid, text
 
 
 def print_summary(report: LabReport, console: Console) -> None:

@@ -19,7 +19,7 @@ from grader.problems.formats import pictures
 from grader.problems.formats.plain import MATRIX, cells, spell, to_plain
 from grader.problems.marking import MarkedAnswer, status_words
 from grader.problems.model import Paper, Problem
-from grader.reports.terminal import grid, new_console, text
+from grader.reports.console import grid, new_console, text
 
 
 def render(_title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:

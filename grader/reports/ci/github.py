@@ -8,12 +8,13 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.language import _, listed
-from grader.records import ExerciseResult, Report
-from grader.reports import wording
-from grader.reports.terminal import plain_feedback
+from grader.records import ExerciseResult, Report, SourceLocation
+from grader.reports import layout, wording
+from grader.reports.feedback import plain_block, plain_feedback
 from grader.reports.writer import write
 from grader.storage.disk import relative_path
 from grader.storage.outputs import File
@@ -29,9 +30,8 @@ def render(report: Report) -> str:
     for result in report.exercises:
         if result.status not in ("passed", "todo", "missing") or result.summary:
             title = f"{result.id}: {wording.status_word(result.status)}"
-            lines.append(
-                _command("error", plain_feedback(result), **_location(result, Path(report.folder)), title=title)
-            )
+            for place, message in _annotations(result):
+                lines.append(_command("error", message, **_location(place, Path(report.folder)), title=title))
     if unwritten := [result.id for result in report.exercises if result.status in ("todo", "missing")]:
         lines.append(_command("warning", _("Not written yet: {ids}").format(ids=listed(unwritten))))
     lines.append(_command("notice", wording.overview(report), title="gradlings"))
@@ -42,8 +42,15 @@ def fault(reason: str) -> str:
     return _command("error", reason, title=_("The grader failed, so there is no mark")) + "\n"
 
 
-def _location(result: ExerciseResult, folder: Path) -> dict[str, str]:
-    place = result.suspects[0].place if result.suspects else result.definition
+def _annotations(result: ExerciseResult) -> Iterator[tuple[SourceLocation | None, str]]:
+    """The whole feedback goes on the likeliest line, and each cause that lies elsewhere is put on its own line too."""
+    yield result.likeliest_place, plain_feedback(result)
+    for block in layout.blocks(result):
+        if block.number and block.lines and block.lines[0].place != result.likeliest_place:
+            yield block.lines[0].place, plain_block(block)
+
+
+def _location(place: SourceLocation | None, folder: Path) -> dict[str, str]:
     if place is None:
         return {}
     file = Path(relative_path(folder / place.file, os.environ.get("GITHUB_WORKSPACE") or os.curdir)).as_posix()

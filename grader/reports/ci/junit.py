@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.records import ExerciseResult, Report
 from grader.reports import wording
-from grader.reports.terminal import plain_feedback
+from grader.reports.feedback import plain_feedback
 from grader.text import printable
 
 
@@ -33,6 +33,8 @@ def _add_case(suite: Element, result: ExerciseResult, course: str) -> None:
     group = printable(f"{course}.{result.chapter.removesuffix('.py')}")
     case = SubElement(suite, "testcase", classname=group, name=result.id, file=printable(result.file))
     if result.status != "passed":
+        if (place := result.likeliest_place) and place.cell is None:
+            case.attrib.update(file=printable(place.file), line=str(place.line))
         # Work that is not done is no skip, which both readers would show as green.
         kind = "error" if result.status in ("error", "timeout", "grader_error") else "failure"
         body = SubElement(case, kind, type=result.status, message=printable(wording.headline(result)))

@@ -11,7 +11,7 @@ from typing import Any
 from grader.language import _
 from grader.records import Report
 from grader.reports import wording
-from grader.reports.terminal import plain_feedback
+from grader.reports.feedback import plain_feedback
 from grader.text import printable
 
 # With the 5 KB or so of a long explanation for each exercise, this stays far below PrairieLearn's 1 MB.

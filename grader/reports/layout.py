@@ -1,0 +1,76 @@
+"""Arranges what is known of a failure in the order in which every report tells it: line, cause, input."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.language import _, labelled
+from grader.records import Cause, Example, ExerciseResult, Report, SourceLocation, Suspect
+from grader.reports import wording
+
+
+class MarkedLine(NamedTuple):
+    place: SourceLocation
+    is_to_fix: bool
+    words: str
+
+
+class Block(NamedTuple):
+    """A block tells of one cause, or of what is left once each cause has been told."""
+
+    number: int | None  # A cause has a number only if there are others.
+    lines: Sequence[MarkedLine]
+    cause: Cause
+    summary: str
+    example: Example | None
+
+
+def failures_first(report: Report) -> list[ExerciseResult]:
+    """Return what is wrong, then what passes, then what is still to do."""
+    return sorted(report.exercises, key=lambda result: {"passed": 1, "todo": 2, "missing": 2}.get(result.status, 0))
+
+
+def failures(report: Report) -> list[ExerciseResult]:
+    return list(filter(wording.needs_explaining, failures_first(report)))
+
+
+def blocks(result: ExerciseResult) -> list[Block]:
+    causes = [cause for cause in result.causes if cause.message]
+    suspects = [*result.suspects, *(Suspect(place, "", is_symptom=True) for place in result.traceback[-1:])]
+    if len(causes) <= 1:
+        cause = causes[0] if causes else Cause()
+        return [Block(None, _lines(suspects, result), cause, result.summary, cause.example or result.example)]
+    told = [
+        Block(number, _lines(cause.suspects, result), cause, "", cause.example)
+        for number, cause in enumerate(causes, start=1)
+    ]
+    shown = {suspect.place for cause in causes for suspect in cause.suspects}
+    others = _lines([suspect for suspect in suspects if suspect.place not in shown], result)
+    examples = [cause.example for cause in causes]
+    example = None if all(examples) or result.example in examples else result.example
+    if others or result.summary or example:
+        told.append(Block(None, others, Cause(), result.summary, example))
+    return told
+
+
+def callers(result: ExerciseResult) -> list[SourceLocation]:
+    """Return the lines that led to the one that raised, nearest first, less those that are shown as suspects."""
+    shown = {*result.traceback[-1:], *(suspect.place for suspect in result.suspects)}
+    return [place for place in dict.fromkeys(reversed(result.traceback)) if place not in shown]
+
+
+def _lines(suspects: Sequence[Suspect], result: ExerciseResult) -> list[MarkedLine]:
+    lines: list[MarkedLine] = []
+    symptom = _("it was here when it was stopped") if result.status == "timeout" else _("this line raised the error")
+    for place, reason, is_symptom, _variable in suspects:
+        if any(line.place == place for line in lines):
+            continue
+        if is_symptom:
+            words = reason or symptom
+        else:
+            role = _("also suspect") if any(line.is_to_fix for line in lines) else _("likely line to fix")
+            reason = reason or (symptom if place in result.traceback[-1:] else "")
+            words = labelled(role, reason) if reason else role
+        lines.append(MarkedLine(place, not is_symptom, words))
+    return lines
