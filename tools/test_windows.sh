@@ -30,7 +30,7 @@ if ! cmp -s pyproject.toml "$folder/installed.toml"; then
         ld -m i386pep --shared --entry 0 -o "$folder/python/bcryptprimitives.dll" "$folder/random.def"
     fi
     windows "$folder/python/python.exe" -m venv 'C:\venv'
-    windows 'C:\venv\Scripts\pip.exe' install --quiet --no-compile --editable . hypothesis ipykernel nbclient pandas
+    windows 'C:\venv\Scripts\pip.exe' install --quiet --no-compile --editable . hatchling hypothesis ipykernel nbclient pandas
     # NumPy's default integer has 32 bits on Windows before version 2.
     windows 'C:\venv\Scripts\pip.exe' install --quiet --no-compile --no-deps --target 'C:\venv\numpy1' 'numpy<2'
     cp pyproject.toml "$folder/installed.toml"
@@ -44,7 +44,7 @@ if [ $# -gt 0 ]; then
     run_tests "$@"
     exit
 fi
-run_tests tests/windows tests/cli/test_run.py tests/practice tests/storage/test_outputs.py \
-    tests/submissions/test_files.py tests/sandbox/test_no_sandbox.py tests/sandbox/test_unruly_code.py
+run_tests tests/windows tests/sandbox/test_no_sandbox.py tests/sandbox/test_unruly_code.py \
+    tests/submissions/test_files.py tests/cli/test_run.py tests/practice
 export PYTHONPATH='C:\venv\numpy1'
 run_tests tests/windows -k full_marks

@@ -14,9 +14,9 @@ import os
 import re
 import sys
 
-from grader.cli.streams import prepare_streams
 from grader.language import use_language
 from grader.sandbox.processes import Level, Sandbox
+from grader.streams import prepare_streams
 
 _early_sandbox: Sandbox | None = None
 

@@ -18,6 +18,7 @@ from grader.pipeline import Grader
 from grader.reports import terminal
 from grader.reports.console import new_console, text
 from grader.sandbox.processes import Sandbox
+from grader.streams import prepare_streams
 from grader.submissions.notebook import from_cells
 from grader.submissions.reading import modules_beside, read
 from grader.submissions.repair import syntax_error
@@ -29,6 +30,7 @@ _MAX_CONSTANT_BYTES = 200_000
 
 
 def show_feedback(function: Callable[..., Any], course_name: str) -> None:
+    prepare_streams()
     console = new_console()
     try:
         course = load_course(course_name)

@@ -11,11 +11,12 @@ def workspace(grade, tmp_path):
 def attempt(workspace):
     """Fills in the stub of gd_step, as an editor that saves by rename would."""
     path = workspace / "optimization.py"
-    before, after = path.read_text().split("def gd_step")
+    before, after = path.read_text("utf-8").split("def gd_step")
 
     def save(result):
         draft = workspace / "optimization.py~"
-        draft.write_text(before + "def gd_step" + after.replace("raise NotImplementedError", f"return {result}", 1))
+        text = before + "def gd_step" + after.replace("raise NotImplementedError", f"return {result}", 1)
+        draft.write_bytes(text.encode())
         path.unlink()
         draft.rename(path)
 

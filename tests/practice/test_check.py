@@ -29,6 +29,7 @@ def test_in_a_notebook(tmp_path):
     assert "Did you mean gd_step?" in shown[7]
 
 
-def test_in_a_script(write):
+def test_in_a_script_whose_output_lacks_some_signs(write, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     path = write("import grader\ndef gd_step(W, dW, lr):\n    return W + lr * dW\ngrader.check(gd_step)")
     assert "gd_uphill" in subprocess.run([sys.executable, path], capture_output=True, encoding="utf-8").stdout

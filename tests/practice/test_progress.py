@@ -61,6 +61,7 @@ def test_a_newer_or_damaged_file_is_untouched_and_grading_goes_on(grade, attempt
     assert progress.read_bytes() == before
 
 
+@pytest.mark.posix
 def test_a_read_only_folder_still_grades(command, grade, workspace, attempt, progress):
     grade()
     attempt(RIGHT)

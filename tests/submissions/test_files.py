@@ -74,6 +74,7 @@ def test_too_many_files_are_refused(grade, tmp_path):
     assert "too much" in done.stderr
 
 
+@pytest.mark.posix
 def test_a_link_out_of_the_folder_is_not_followed(judge, tmp_path, root):
     (tmp_path / "optimization.py").symlink_to(root / "solutions" / "optimization.py")
     assert judge(tmp_path, "gd_step").status == "missing"
