@@ -5,6 +5,7 @@ Its public Python names are `check` and those in `grader.authoring`. Every other
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
 __all__ = ["check"]
@@ -22,4 +23,4 @@ def check(function: Callable[..., object], *, course: str = "basics") -> None:
     # Workers import this package, and must not load a course, so this import cannot stand at the top.
     from grader.practice.check import show_feedback
 
-    show_feedback(function, course)
+    show_feedback(function, course, sys._getframe(1).f_globals)

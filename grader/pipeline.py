@@ -16,14 +16,16 @@ from grader.diagnosis.diagnose import diagnose
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
-from grader.grading import unstarted
-from grader.grading.hidden_run import HiddenRun, mark
+from grader.grading.hidden_run import HiddenRun
+from grader.grading.readings import Reading, best_reading
 from grader.grading.student_function import StudentFunction, WorkerSlot
+from grader.grading.top_level import TopLevelCode
+from grader.grading.unstarted import is_untouched
 from grader.language import _
 from grader.records import CheckResult, ExerciseResult, Notice, Report, Status, total
 from grader.sandbox import limits
 from grader.sandbox.processes import Sandbox
-from grader.submissions.notes import loading_notes, version_notes
+from grader.submissions.notes import loading_notes, passed_over_notes, version_notes
 from grader.submissions.program import Program
 from grader.submissions.reading import given_modules
 from grader.submissions.submission import Files, Submission
@@ -52,26 +54,25 @@ class Grader:
         feedback = self.course.policy.feedback
         find_lines = find_lines and feedback == "full"
         submission = self.open(files)
-        versions = {exercise: self._versions(submission, exercise) for exercise in exercises}
         with self.slot() as hidden, self.slot() as public:
-            results, unexplained = [], []
-            for exercise, programs in versions.items():
-                if not programs:
-                    results.append(self._absent(exercise, submission))
-                    continue
-                while True:
-                    student = StudentFunction(exercise, programs[0], hidden, self.seconds)
-                    result, hidden_runs = self._mark(student)
-                    if result.status != "todo" or len(programs) == 1:
-                        break
-                    del programs[0]  # starter code that does part of the work shows itself only when it is run
-                if hidden_runs:
-                    unexplained.append((len(results), hidden_runs, student))
+            top_level = TopLevelCode(hidden, self.seconds)
+            results: list[ExerciseResult] = []
+            unexplained, versions, readings, unstarted = [], [], [], []
+            for exercise in exercises:
+                result, reading, programs = self._mark(exercise, submission, top_level)
+                if result.status in ("todo", "missing"):
+                    unstarted.append((exercise.target or exercise.id, reading and reading.student.program))
+                if reading:
+                    versions.append(programs)
+                    readings.append(reading.student.program)
+                if reading and reading.hidden_runs:
+                    unexplained.append((len(results), reading.hidden_runs, reading.student))
                 results.append(result)
                 if stop_at_timeout and result.status == "timeout":
                     break
             notes = [Notice("file_not_read", reason) for reason in files.refused.values()]
-            notes += [*version_notes(versions.values()), *loading_notes(one[0] for one in versions.values() if one)]
+            notes += [*version_notes(versions), *passed_over_notes(submission, unstarted)]
+            notes += loading_notes(readings, top_level.failed)
             report = Report(self.course.name, title, self.sandbox.settled_level(), results, notes)
             if on_marked:
                 on_marked(report.limited_to(feedback))
@@ -92,26 +93,45 @@ class Grader:
     def find(self, submission: Submission, exercise: Exercise) -> Program | None:
         return next(iter(self._versions(submission, exercise)), None)
 
-    def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
-        programs = submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file)
-        return [program.with_functions(exercise.uses) for program in programs]
+    def is_current(self, fingerprint: str, submission: Submission, exercise: Exercise) -> bool:
+        """Tells whether a result with that fingerprint still holds."""
+        programs = self._versions(submission, exercise)
+        return any(fingerprint == _fingerprint(programs, is_whole) for is_whole in (False, True))
 
-    def _mark(self, student: StudentFunction) -> tuple[ExerciseResult, list[HiddenRun]]:
-        """With no markings if there is nothing to explain."""
-        exercise, program = student.exercise, student.program
+    def as_graded(self, submission: Submission, exercise: Exercise, slot: WorkerSlot) -> Program | None:
+        """Returns the program that the exercise's mark comes from."""
+        _result, reading, _programs = self._mark(exercise, submission, TopLevelCode(slot, self.seconds))
+        return reading.student.program if reading else None
+
+    def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
+        return submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file, exercise.uses)
+
+    def _mark(
+        self, exercise: Exercise, submission: Submission, top_level: TopLevelCode
+    ) -> tuple[ExerciseResult, Reading | None, list[Program]]:
+        """Also returns the version that was graded, followed by the others. An untouched stub has no hidden runs."""
+        versions = self._versions(submission, exercise)
         try:
-            hidden_runs = mark(student, self.seed)
-            is_untouched = any(unstarted.is_untouched(hidden_run, program) for hidden_run in hidden_runs)
+            programs = top_level.defining(versions)
+            if not programs:
+                return self._absent(exercise, submission), None, []
+            while True:
+                reading = best_reading(exercise, programs[0], top_level, self.seed)
+                untouched = any(is_untouched(run, reading.student.program) for run in reading.hidden_runs)
+                is_started = not untouched and reading.hidden_runs[0].status != "todo"
+                if is_started or len(programs) == 1 or programs[1].is_stub:
+                    break
+                del programs[0]  # Starter code that does part of the work shows itself only when it is run.
         except Exception as error:
-            return self._unscored(exercise, "grader_error", _fault(error)), []
+            return self._unscored(exercise, "grader_error", _fault(error)), None, []
         result = self._unscored(exercise, "todo", "")
-        result.file, result.fingerprint = program.path, fingerprint(program)
-        result.definition = program.place_of_definition
-        if is_untouched:
-            return result, []
-        result.status = hidden_runs[0].status
-        result.checks = self._weighted(exercise, hidden_runs[0].checks)
-        return result, hidden_runs
+        result.file, result.fingerprint = programs[0].path, _fingerprint(versions, reading.is_whole)
+        result.definition = reading.student.program.place_of_definition
+        if untouched:
+            return result, reading._replace(hidden_runs=[]), programs
+        result.status = reading.hidden_runs[0].status
+        result.checks = self._weighted(exercise, reading.hidden_runs[0].checks)
+        return result, reading, programs
 
     def _explained(
         self,
@@ -170,12 +190,10 @@ class Grader:
         ]
 
 
-def fingerprint(program: Program | None) -> str:
-    """Changes when the function does, or anything that it depends on, or the grader."""
-    if program is None:
-        return ""
-    texts = [statement.text for _module, statement in program.each_statement()]
-    return hashlib.sha256(repr((__version__, texts)).encode()).hexdigest()[:20]
+def _fingerprint(programs: Sequence[Program], is_whole: bool) -> str:
+    """It changes when the function does, or anything that it depends on, or the grader."""
+    texts = [text for program in programs for text in program.texts(is_whole)]
+    return hashlib.sha256(repr((__version__, texts)).encode()).hexdigest()[:20] if programs else ""
 
 
 def _fault(error: Exception) -> str:

@@ -62,7 +62,7 @@ class PeakMemory:
 
 @dataclass(frozen=True, eq=False)
 class Avoids:
-    """The code mentions none of these library functions. "@" stands for the operator."""
+    """The code uses none of these library functions. "@" stands for the operator."""
 
     points: int
     names: Collection[str]

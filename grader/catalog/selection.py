@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable
+import posixpath
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.authoring import Course, Exercise
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.submissions.source import Source
+from grader.submissions.submission import Files, Submission
 from grader.text import did_you_mean
 
 DEFAULT_COURSE = "basics"
@@ -36,8 +39,25 @@ def in_edition(course: Course, only: str | None, year: str | None) -> tuple[Cour
     return course, exercises
 
 
-def inferred_edition(course: Course, sources: Iterable[Source]) -> str | None:
-    return course.infer_edition({source.name: source.text for source in sources}) if course.infer_edition else None
+def inferred_edition(course: Course, sources: Sequence[Source]) -> str | None:
+    return course.infer_edition(without_old_copies(course, sources)) if course.infer_edition else None
+
+
+def without_old_copies(course: Course, sources: Sequence[Source]) -> dict[str, str]:
+    """Returns each file's text by its name. Where folders repeat a chapter, the one that is graded counts."""
+    names = {chapter.file for chapter in course.chapters}
+    chapters = [source for source in sources if source.name in names]
+    if len(chapters) == len({source.name for source in chapters}):
+        return {source.name: source.text for source in sources}
+    submission = Submission(Files(chapters), course.import_folders, course.legacy)
+    versions = [submission.versions(one.target or one.id, course.chapter_of(one).file) for one in course.exercises]
+    written = Counter(posixpath.dirname(programs[0].path) for programs in versions if programs)
+    texts: dict[str, str] = {}
+    for folder, _count in written.most_common():
+        own = {source.name: source.text for source in chapters if posixpath.dirname(source.path) == folder}
+        if own.keys().isdisjoint(texts):
+            texts |= own
+    return texts
 
 
 def with_limits(course: Course, seconds: float | None, memory_mb: int | None) -> Course:

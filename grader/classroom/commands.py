@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.authoring import Course
 from grader.catalog.dependencies import files_used, secret_paths
 from grader.catalog.loading import load_course
-from grader.catalog.selection import BUILT_IN
+from grader.catalog.selection import BUILT_IN, without_old_copies
 from grader.classroom import (
     editions,
     enrolment,
@@ -132,8 +132,8 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
         upgrade.check_nothing_is_lost(store, settings, students)
 
     if not settings.edition:
-        settings = replace(settings, edition=editions.decide(course, settings.only, _texts(students, store)))
-    to_check += editions.strays(course, settings.only, settings.edition, _texts(students, store))
+        settings = replace(settings, edition=editions.decide(course, settings.only, _texts(course, students, store)))
+    to_check += editions.strays(course, settings.only, settings.edition, _texts(course, students, store))
     course_files = files_used(settings.course)
     private = [store.folder, *map(Path, class_sources.sources), *secret_paths(settings.course, course_files)]
     exposed = _exposed(sandbox, private)
@@ -192,10 +192,12 @@ def _own_sheet(store: ClassStore, name: str, blank: bytes) -> Path:
     return store.folder / name
 
 
-def _texts(students: Sequence[EnrolledStudent], store: ClassStore) -> Iterator[tuple[str, dict[str, str]]]:
+def _texts(
+    course: Course, students: Sequence[EnrolledStudent], store: ClassStore
+) -> Iterator[tuple[str, dict[str, str]]]:
     for student in students:
         if student.work and (sources := files_of(student.work.load_files(store.file), {}, "").graded):
-            yield student.person.id, {source.name: source.text for source in sources}
+            yield student.person.id, without_old_copies(course, sources)
 
 
 def _exposed(sandbox: Sandbox, private: Sequence[Path]) -> ReviewItem | None:

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from grader.classroom.enrolment import EnrolledStudent
 from grader.language import _, labelled, listed
 from grader.records import ExerciseResult, Report
+from grader.submissions.notes import PASSED_OVER
 
 NO_CODE = "no_code"
 # Each of these costs a whole exercise, though the mathematics in it may be right.
 _TRIVIAL_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ModuleNotFoundError", "ImportError", "NameError")
 _TRIVIAL_MISTAKES = ("returns_nothing", "results_swapped", "results_miscounted")
+_NOTES_TO_CHECK = ("file_not_read", "other_version", PASSED_OVER)
 _TEXT_ENDINGS = (".txt", ".rtf", ".doc", ".docx", ".odt")
 _NOT_CODE = ("readme", "requirements", "licen", "makefile")
 _FILES_SHOWN = 5
@@ -55,7 +57,7 @@ def doubts(student: EnrolledStudent, report: Report, held: str) -> Iterator[str]
     yield from dict.fromkeys(result.summary for result in report.exercises if result.status == "grader_error")
     if held or report.override is not None:
         return
-    yield from (note.message for note in report.notes if note.id in ("file_not_read", "other_version"))
+    yield from (note.message for note in report.notes if note.id in _NOTES_TO_CHECK)
     zeros = [result for result in report.exercises if result.score == 0 and result.override is None]
     missing = [result for result in zeros if result.status == "missing"]
     if len(missing) == len(report.exercises):

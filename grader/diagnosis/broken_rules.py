@@ -35,7 +35,7 @@ def _explain(rule: object, evidence: Evidence) -> Finding | None:
             suspects = [Suspect(place, _("this line repeats"))] if place else []
             return Finding(mistake=Notice("python_loop", message), suspects=suspects)
         case Avoids():
-            name, place = next(rules.forbidden_uses(rule, evidence.public.program))
+            name, place = next(rules.forbidden_uses(rule, evidence.public))
             message = _("It uses {name}, which does the very work that this exercise asks you to write out.")
             suspects = [Suspect(place, _("the library does the work here"))]
             return Finding(mistake=Notice("library_call", message.format(name=name)), suspects=suspects)

@@ -14,7 +14,7 @@ from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
 from grader.records import SourceLocation, Suspect
-from grader.sandbox import limits
+from grader.sandbox import limits, module_names
 from grader.sandbox.messages import Call, Frame, Raised, Stop
 from grader.sandbox.packages import imported_names
 from grader.submissions.program import Program
@@ -113,7 +113,7 @@ def describe_raised(raised: Raised, program: Program, course: Course) -> str:
             "Graded code can import the standard library, {packages}, and your own files if you grade their folder."
         ).format(packages=listed(imported_names(course.packages))),
     }
-    message = raised.message.strip().replace("'student_", "'")  # The worker gives their modules this prefix.
+    message = raised.message.strip().replace(f"{module_names.ROOT}.", "")  # The worker gives their modules this prefix.
     message = message if len(message) <= 300 else message[:297] + "..."
     if not raised.frames and raised.kind == "TypeError" and "argument" in message:
         return message + "\n" + _("Keep the parameters that the stub gives the function.")

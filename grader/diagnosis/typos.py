@@ -31,7 +31,7 @@ def guess(raised: Raised, program: Program, course: Course) -> str:
         return _("To use that function here, add: {line}").format(line=line)
     if name in dir(np):
         return suggestion(f"np.{name}").strip()
-    nodes = [node for _module, statement in program.each_statement() for node in statement.nodes]
+    nodes = [node for statement in program.running for node in statement.nodes]
     theirs = [getattr(node, "id", "") or getattr(node, "arg", "") or "" for node in nodes]
     return _closest(
         name, [*theirs, *dir(builtins), *(name for file in program.files.values() for name in file.binding)]

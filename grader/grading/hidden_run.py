@@ -39,6 +39,11 @@ class HiddenRun(NamedTuple):
         return sum(check.score for check in self.checks)
 
     @property
+    def breaks_rule_on_method(self) -> bool:
+        rules = [check for check in self.exercise.checks if isinstance(check, NoLoops | PeakMemory | Avoids)]
+        return not all(self.verdicts.get(rule.name) for rule in rules)
+
+    @property
     def status(self) -> Status:
         if self.stop:
             return "timeout" if self.stop.reason == "time" else "error"
@@ -57,11 +62,11 @@ def mark(student: StudentFunction, seed: str) -> list[HiddenRun]:
         markings.append(_mark_fairly(student._replace(exercise=exercise), seed))
         if markings[-1].status in ("passed", "timeout"):
             break
-    best = max(map(_merit, markings))
-    return [hidden_run for hidden_run in markings if _merit(hidden_run) == best]
+    best = max(map(merit, markings))
+    return [hidden_run for hidden_run in markings if merit(hidden_run) == best]
 
 
-def _merit(hidden_run: HiddenRun) -> tuple[float, int]:
+def merit(hidden_run: HiddenRun) -> tuple[float, int]:
     flaws = [flaw for answer in hidden_run.answers for flaw in answer.flaws.values()]
     return hidden_run.score, -sum(flaw in ("raised", "shape") for flaw in flaws)
 
@@ -136,4 +141,4 @@ def _is_broken(
         return rules.has_loop(outcomes)
     if isinstance(rule, PeakMemory):
         return rules.exceeds_memory(rule, outcomes)
-    return any(rules.forbidden_uses(rule, student.program))
+    return any(rules.forbidden_uses(rule, student))

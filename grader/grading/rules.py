@@ -6,21 +6,24 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from grader.authoring import Avoids, NoLoops, PeakMemory
-from grader.grading.cases import fixed_inputs
+from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs
+from grader.grading.student_function import StudentFunction
 from grader.records import SourceLocation
 from grader.sandbox.messages import Call, CallResult
 from grader.submissions.program import Program
+from grader.submissions.statements import TopLevel
 
 # The large input is at least 25 longer on every axis, so a loop over any of them adds more steps than this.
 _EXTRA_STEPS = 20
 _CERTAINLY_A_LOOP = 20_000
+_FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 
 
 def calls_for(rule: object) -> list[Call]:
     if isinstance(rule, NoLoops):
         small, large = fixed_inputs(rule.cases)
         # The first call only warms up: NumPy imports parts of itself on first use.
-        return [Call(small), Call(small, "steps"), Call(large, "steps", max_steps=_CERTAINLY_A_LOOP)]
+        return [Call(small, "steps"), Call(small, "steps"), Call(large, "steps", max_steps=_CERTAINLY_A_LOOP)]
     if isinstance(rule, PeakMemory):
         return [Call(args, "memory") for args in fixed_inputs(rule.cases)]
     return []
@@ -43,29 +46,40 @@ def exceeds_memory(rule: PeakMemory, outcomes: Sequence[CallResult]) -> bool | N
     return any(peak > rule.limit(*args) for peak, args in zip(peaks, fixed_inputs(rule.cases), strict=True))
 
 
-def forbidden_uses(rule: Avoids, program: Program) -> Iterator[tuple[str, SourceLocation]]:
-    names = set(rule.names)
-    their_own = program.defined_names()
-    for module, statement in program.each_statement():
-        source = program.files[module].source
-        for node in _reachable(statement.node, program.target.partition(".")[2]):
+def forbidden_uses(rule: Avoids, student: StudentFunction) -> Iterator[tuple[str, SourceLocation]]:
+    """A use within a function counts if its line runs, and one outside if the graded function needs its statement."""
+    program = student.program
+    uses = list(_uses(set(rule.names), program))
+    if not uses:
+        return
+    run = student.run([Call(case.args, "lines") for case in cases_for(student.exercise, PUBLIC_SEED).all])
+    lines_run = {(path, line) for outcome in run.outcomes for path, line, _times in outcome.watched.lines}
+    for name, statement, node in uses:
+        bodies = [part for one in statement.nodes if isinstance(one, _FUNCTIONS) for part in _body_of(one)]
+        is_in_function = any(node in ast.walk(part) for part in bodies)
+        if (statement.source.path, node.lineno) in lines_run or (statement in program.needed and not is_in_function):
+            yield name, statement.source.place(node.lineno)
+
+
+def _body_of(function: ast.FunctionDef | ast.Lambda) -> Sequence[ast.AST]:
+    return function.body if isinstance(function.body, list) else [function.body]
+
+
+def _uses(names: set[str], program: Program) -> Iterator[tuple[str, TopLevel, ast.expr | ast.stmt]]:
+    their_own = {name for statement in program.running if not statement.is_import for name in statement.binds}
+    their_files = {file.source.stem for file in program.files.values()}
+    aliases = [node for statement in program.running for node in statement.nodes if isinstance(node, ast.alias)]
+    imported = {alias.asname or alias.name: alias.name for alias in aliases if alias.name in names - their_own}
+    for statement in program.running:
+        if statement.is_import and statement in program.bindings and program.name in imported:
+            yield imported[program.name], statement, statement.node
+        for node in statement.nodes:
             match node:
                 case ast.BinOp(op=ast.MatMult()) | ast.AugAssign(op=ast.MatMult()) if "@" in names:
-                    yield "@", source.place(node.lineno)
-                case ast.Attribute(attr=name) if name in names:
-                    if getattr(node.value, "id", "") not in program.files:
-                        yield name, source.place(node.lineno)
-                case ast.alias(name=name) if name in names and name not in their_own:
-                    yield name, source.place(statement.line)
-                case ast.Call(func=ast.Name(id=name)) if name in names and name in statement.uses - their_own:
-                    yield name, source.place(node.lineno)
-
-
-def _reachable(statement: ast.stmt, method: str) -> list[ast.AST]:
-    """Of a class with that method, only the method and those that it mentions."""
-    methods = {part.name: part for part in getattr(statement, "body", ()) if isinstance(part, ast.FunctionDef)}
-    nodes = list(ast.walk(methods.pop(method) if method in methods else statement))
-    for node in nodes if method else ():
-        if isinstance(node, ast.Attribute) and node.attr in methods:
-            nodes += ast.walk(methods.pop(node.attr))
-    return nodes
+                    yield "@", statement, node
+                case ast.Attribute(attr=name) if name in names and getattr(node.value, "id", "") not in their_files:
+                    yield name, statement, node
+                case ast.Name(name, ast.Load()) if name in imported:
+                    yield imported[name], statement, node
+                case ast.Call(ast.Name(name)) if name in names and name in statement.uses - their_own:
+                    yield name, statement, node

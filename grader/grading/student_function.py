@@ -17,6 +17,8 @@ from grader.sandbox.processes import Sandbox
 from grader.submissions.program import Program
 from grader.values.plain import Array, as_numbers
 
+_LOADS_IN_A_JOB = 4  # Counting steps takes a load of its own, and so do the calls after that.
+
 
 class CaseResult(NamedTuple):
     case: Case
@@ -90,7 +92,7 @@ class StudentFunction(NamedTuple):
 
     def run(self, calls: Sequence[Call], code: Code | None = None, **options: Any) -> Run:
         job = Job(code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
-        return self.slot.run(job, self.seconds)
+        return self.slot.run(job, self.seconds + _LOADS_IN_A_JOB * self.program.load_seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[CaseResult], Stop | None]:
         run = self.run([Call(case.args, **call) for case in cases])

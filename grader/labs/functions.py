@@ -67,7 +67,7 @@ class StudentFunctions:
         self._functions = {}
         submission = grader.open(files)
         for need, id in self.names.items():
-            program = grader.find(submission, exercises[id])
+            program = grader.as_graded(submission, exercises[id], slot)
             assert program, "it has just passed"
             exercise = replace(exercises[id], driver=_on_floats)
             self._functions[need] = StudentFunction(exercise, program, slot, seconds or _CALL_SECONDS)

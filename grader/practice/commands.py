@@ -115,7 +115,7 @@ def solution(sandbox: Sandbox, id: str) -> int:
     if report.exit_code:
         say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
         return report.exit_code
-    statements = ours.statements[ours.entry]
+    statements = ours.statements[ours.path]
     code = "\n".join(
         f"\n\n{statement.text}" if statement.defines else statement.text for statement in statements
     ).strip()

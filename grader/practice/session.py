@@ -8,7 +8,7 @@ from grader.authoring import Exercise
 from grader.catalog.loading import load_course
 from grader.errors import TooNew, Unavailable
 from grader.language import _
-from grader.pipeline import Grader, fingerprint
+from grader.pipeline import Grader
 from grader.practice.progress import LatestResult, Progress
 from grader.practice.workspace import Workspace, require
 from grader.records import Report, SourceLocation, Status
@@ -49,7 +49,7 @@ class WorkspaceSession:
             exercise
             for exercise in self.course.exercises
             if (latest := self.latest_results.get(exercise.id)) is None
-            or latest.fingerprint != fingerprint(self.grader.find(submission, exercise))
+            or not self.grader.is_current(latest.fingerprint, submission, exercise)
         ]
 
     def refresh(self) -> None:

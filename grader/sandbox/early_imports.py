@@ -37,7 +37,7 @@ def load(worker: Worker, packages: Packages, modules: Collection[str]) -> None:
     """Call it before the worker has run any student code, which could otherwise use this time."""
     if not packages.preloaded and not modules:
         return
-    code = Code({"imports": _LOADER}, frozenset(), "imports", "load", is_legacy=False)
+    code = Code({_LOADER.path: _LOADER}, _LOADER.path, "load")
     run = worker.run(Job(code, [Call((packages.preloaded, sorted(modules)))]), limits.IMPORT_SECONDS)
     errors = [outcome.raised.message for outcome in run.outcomes if outcome.raised]
     if run.stop or errors:

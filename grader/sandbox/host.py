@@ -10,6 +10,7 @@ import shutil
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -24,6 +25,7 @@ from grader.sandbox.messages import (
     HelperCall,
     Job,
     LineCount,
+    Position,
     Raised,
     Run,
     Stop,
@@ -41,6 +43,8 @@ class Worker:
         self._process = sandbox.start(is_guarded)
         self._exit_code: int | None = None
         self._given_sizes: list[float] = []
+        self._reached: list[Position] = []  # A worker that is loading a file announces each statement.
+        self._seconds_at: defaultdict[Position, float] = defaultdict(float)
         try:
             wire.read(self._process.replies)  # sent once it is confined, and before any student code runs
         except (EOFError, wire.Garbled) as error:
@@ -68,19 +72,24 @@ class Worker:
         request = pickle.dumps(job)
         outcomes: list[CallResult] = []
         stops: list[Stop] = []
+        self._reached, self._seconds_at = [], defaultdict(float)
         # Blocking pipes in a thread work on every system, which select() and signals do not.
         exchange = threading.Thread(target=self._exchange, args=(job, request, outcomes, stops), daemon=True)
         exchange.start()
         exceeded = self._supervise(exchange, seconds)
         if not exceeded and not stops:
-            return Run(outcomes, None)
+            return Run(outcomes, None, self._timeline())
         stop = Stop(exceeded) if exceeded else stops[0]
         if stop.reason == "exit":
             time.sleep(_EXIT_SECONDS)  # its pipe closes a moment before it has an exit code of its own
         code = self._stop(exchange)
         if stop.reason == "exit":
             stop = Stop("exit", code) if code >= 0 else Stop("signal", -code)
-        return Run(outcomes[:], stop)
+        return Run(outcomes[:], stop, self._timeline())
+
+    def _timeline(self) -> dict[Position, float]:
+        latest_first = dict.fromkeys(self._reached[::-1])
+        return {position: self._seconds_at[position] for position in reversed(latest_first)}
 
     def close(self) -> None:
         self._end()
@@ -106,14 +115,19 @@ class Worker:
         try:
             self._process.requests.write(request)
             self._process.requests.flush()
-            for call in job.calls:
+            while len(outcomes) < len(job.calls):
+                call = job.calls[len(outcomes)]
                 reply, size = wire.read(self._process.replies)
                 received += size
                 if received > limits.REPLY_BYTES:
                     raise wire.Garbled
-                if isinstance(reply, dict):
-                    stops.append(Stop("time", frames=_frames(reply.get("stuck"))))
-                    return
+                match reply:
+                    case {"at": (str(path), int(index))} if call.watch == "loading":
+                        self._reached.append((path, index))
+                        continue
+                    case {"stuck": frames}:
+                        stops.append(Stop("time", frames=_frames(frames)))
+                        return
                 outcome = _outcome(reply)
                 if outcome.raised and outcome.raised.kind == "MemoryError" and not call.patch:
                     stops.append(Stop("memory", frames=outcome.raised.frames))
@@ -128,13 +142,16 @@ class Worker:
         exchange.join(min(clock.POLL_SECONDS, seconds))
         if not exchange.is_alive():  # as most jobs are by now, which spares them the reading of /proc
             return None
-        used = clock.start(self._process.pid, exchange)
+        used, spent = clock.start(self._process.pid, exchange), 0.0
         deadline = time.monotonic() + max(seconds * limits.BUSY_FACTOR, limits.BUSY_SECONDS)
         while True:
             exchange.join(min(clock.POLL_SECONDS, seconds))
             if not exchange.is_alive():
                 return None
-            if used.seconds_used() > seconds:
+            before, spent = spent, used.seconds_used()
+            if self._reached:
+                self._seconds_at[self._reached[-1]] += spent - before
+            if spent > seconds:
                 return "time"
             if time.monotonic() > deadline:
                 self._stop(exchange)

@@ -2,6 +2,7 @@
 
 SECONDS = 5.0
 IMPORT_SECONDS = 120  # This is for importing the course's packages, before any student code runs.
+TRIAL_SECONDS = 0.3  # Top-level code that shares no name with a graded function gets this long in all.
 MEMORY_MB = 1024
 FILE_BYTES = 16 * 2**20
 SCRATCH_BYTES = 64 * 2**20

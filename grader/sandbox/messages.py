@@ -27,13 +27,18 @@ class Module(NamedTuple):
 
 
 class Code(NamedTuple):
-    """The statements that one function needs, by the name under which each file can be imported."""
+    """These are the statements to run, by the path of each file."""
 
     modules: Mapping[str, Module]
-    packages: frozenset[str]  # the names of the student's folders, which imports may go through
     entry: str
     target: str
-    is_legacy: bool
+    import_folders: frozenset[str] = frozenset()  # Imports may go through these, even if they are not there.
+    is_legacy: bool = False
+    load_seconds: float = 0.0  # The top-level code is known to take about this long.
+
+
+Position = tuple[str, int]
+"""This is a file's path, and the index of a statement in it."""
 
 
 class Patch(NamedTuple):
@@ -45,7 +50,7 @@ class Patch(NamedTuple):
     line: int = 1  # compiling is twice as quick where line numbers do not matter
 
 
-Watch = Literal["trace", "steps", "memory", "lines", "helpers", "driven"]
+Watch = Literal["trace", "steps", "memory", "lines", "helpers", "driven", "loading"]
 
 
 class Call(NamedTuple):
@@ -143,3 +148,4 @@ class Stop(NamedTuple):
 class Run(NamedTuple):
     outcomes: list[CallResult]
     stop: Stop | None
+    seconds: Mapping[Position, float] = {}  # With watch="loading", each statement's time, and the latest comes last.

@@ -31,7 +31,7 @@ def exposed(sandbox: Sandbox, paths: Iterable[Path]) -> list[Path]:
     seen: set[str] = set()
     trials = [trial for path in (*paths, *own_answers()) for trial in _trials(path, seen)]
     source = Module(_TRIAL.name, [Statement(1, _TRIAL.read_text(encoding="utf-8"), frozenset())])
-    code = Code({"reach": source}, frozenset(), "reach", "within_reach", is_legacy=False)
+    code = Code({source.path: source}, source.path, "within_reach")
     found = []
     # Code that is written to cheat can get around the guard, so only the system's own refusal counts.
     with contextlib.closing(Worker(sandbox, is_guarded=False)) as worker:

@@ -1,49 +1,84 @@
-"""Tells the student which of their code was not run."""
+"""Tells the student which of their code was not graded, or not run."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from grader.language import _, listed, ngettext
 from grader.records import Notice
 from grader.submissions.program import Program
-from grader.submissions.statements import ParsedFile, TopLevel
+from grader.submissions.statements import TopLevel
+from grader.submissions.submission import Submission
+
+PASSED_OVER = "work_not_graded"
 
 
 def version_notes(versions: Iterable[Sequence[Program]]) -> Iterator[Notice]:
     names: dict[tuple[str, str], list[str]] = {}
-    for graded, *others in (one for one in versions if len(one) > 1):
-        names.setdefault((graded.path, listed(other.path for other in others)), []).append(graded.target)
+    for graded, *others in (one for one in versions if len(one) > 1 and one[0].definition):
+        written = [other for other in others if other.definition and not other.is_stub]
+        if paths := [other.path for other in written if _dumped(other) != _dumped(graded)]:
+            names.setdefault((graded.path, listed(paths)), []).append(graded.target)
     for (file, elsewhere), targets in names.items():
         message = _("{names}: {file} was graded, and not the other version in {others}.")
         yield Notice("other_version", message.format(names=listed(targets), file=file, others=elsewhere))
 
 
-def loading_notes(programs: Iterable[Program]) -> Iterator[Notice]:
-    files: dict[str, ParsedFile] = {}
-    was_run: set[TopLevel] = set()
-    for program in programs:
-        files |= {file.source.path: file for file in program.files.values()}
-        was_run.update(statement for _module, statement in program.each_statement())
-    for file in files.values():
+def _dumped(program: Program) -> str:
+    return ast.dump(program.definition) if program.definition else ""
+
+
+def passed_over_notes(submission: Submission, unstarted: Iterable[tuple[str, Program | None]]) -> Iterator[Notice]:
+    """Points at what is written for the functions that count as missing or as still to do."""
+    elsewhere: dict[str, dict[str, None]] = {}
+    for target, program in unstarted:
+        name = target.rpartition(".")[2]
+        if program and (line := _leftover_raise(program)):
+            message = _("{place}: delete this `raise NotImplementedError`. It keeps the rest of {name} from running.")
+            yield Notice(PASSED_OVER, message.format(place=program.place(program.path, line), name=name))
+        definition = re.compile(rf"\b(?:def|class) +{name}\b(?:(?!\bdef {name}\b).){{0,5000}}?\breturn\b", re.S)
+        for source in submission.files.graded:
+            for cell in filter(lambda cell: name in cell.text and definition.search(cell.text), source.text_cells):
+                message = _("{name} is in cell {cell} of {file}, which is a text cell. Make it a code cell.")
+                yield Notice(PASSED_OVER, message.format(name=name, cell=cell.number, file=source.path))
+        for source in submission.passed_over(target):
+            if program is None or source.path != program.path:
+                elsewhere.setdefault(source.path.rpartition("/")[0] or source.path, {})[name] = None
+    for where, names in elsewhere.items():
+        message = _("{names}: the version in {place} was not graded, since solutions and tests do not count as work.")
+        yield Notice(PASSED_OVER, message.format(names=listed(names), place=where))
+
+
+def _leftover_raise(program: Program) -> int | None:
+    for node in ast.walk(program.definition or ast.Pass()):
+        if isinstance(node, ast.FunctionDef):
+            for statement in node.body[:-1]:
+                if isinstance(statement, ast.Raise) and "NotImplemented" in ast.unparse(statement):
+                    return None if program.computes_nothing else statement.lineno
+    return None
+
+
+def loading_notes(programs: Sequence[Program], failed: Collection[TopLevel]) -> Iterator[Notice]:
+    files = {path: file for program in programs for path, file in program.files.items()}
+    was_run = {(s.source.path, s.line) for program in programs for s in program.running if s not in failed}
+    for path, file in files.items():
         for problem in file.unreadable[:3]:
             message = _("{place} does not parse, and was left out ({error}).")
             yield Notice("syntax_error", message.format(place=file.source.place(problem.line), error=problem.message))
-        skipped = [statement for statement in file.statements if statement not in was_run and _does_work(statement)]
-        if skipped:
+        work = [s for s in file.statements if not s.is_plain and not s.defines and (path, s.line) not in was_run]
+        if stray := [statement for statement in work if statement in failed]:
+            message = _(
+                "Top-level code at {places} raised an error, exited or took too long. The rest was run without it."
+            )
+            places = listed(str(file.source.place(statement.line)) for statement in stray[:3])
+            yield Notice("top_level_skipped", message.format(places=places))
+        elif work:
             message = ngettext(
                 "Top-level code at {place} was not run, since no graded function needs it. That costs nothing.",
                 "Top-level code at {place} and further on was not run, since no graded function needs it. "
                 "That costs nothing.",
-                len(skipped),
+                len(work),
             )
-            yield Notice("top_level_skipped", message.format(place=file.source.place(skipped[0].line)))
-
-
-def _does_work(statement: TopLevel) -> bool:
-    if statement.is_import or statement.defines or statement.is_main_block:
-        return False
-    return any(
-        isinstance(node, ast.Call | ast.While | ast.For | ast.Raise | ast.Assert) for node in statement.own_nodes
-    )
+            yield Notice("top_level_skipped", message.format(place=file.source.place(work[0].line)))

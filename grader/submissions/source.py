@@ -13,6 +13,7 @@ from typing import NamedTuple
 from grader.errors import InputError
 from grader.language import _
 from grader.records import SourceLocation
+from grader.submissions.magics import without_magics
 
 MAX_CODE_BYTES = 2**20
 
@@ -31,6 +32,9 @@ class Source:
         self.shown = shown or cells  # with the lines that are not Python still in
         self.name = posixpath.basename(path).removesuffix(".txt").removesuffix(".json")
         self.stem = posixpath.splitext(self.name)[0]
+        self.is_notebook = not cells or cells[0].number is not None
+        self.text_cells: Sequence[Cell] = ()  # These are a notebook's Markdown and raw cells.
+        self.written_files: Sequence[Source] = ()  # A notebook makes these with %%writefile.
         self.text = "".join(cell.text for cell in cells)
 
     def __eq__(self, other: object) -> bool:
@@ -71,4 +75,5 @@ def from_python(path: str, data: bytes) -> Source:
     except (SyntaxError, LookupError, UnicodeError) as error:
         message = _("{file} declares an encoding that Python cannot use ({error}). Save it as UTF-8.")
         raise InputError(message.format(file=path, error=error)) from error
-    return Source(path, [Cell(None, with_plain_newlines(text))])
+    cell = Cell(None, with_plain_newlines(text))
+    return Source(path, [Cell(None, without_magics(cell.text))], shown=[cell])

@@ -1,11 +1,11 @@
-"""A file as a list of top-level statements, with the names that each one binds, alters and uses."""
+"""A file as a list of top-level statements, with the names that each one binds and uses."""
 
 from __future__ import annotations
 
 import ast
+import re
 import symtable
 import warnings
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -14,17 +14,21 @@ from grader.submissions.source import Source
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+LOOKS_UP_NAMES = re.compile(r"\b(?:globals|locals|vars|eval|exec|import_module|__import__)\(|\bsys\.modules\b")
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-STAR = "*"
+_MAIN_BLOCK = re.compile(r"""if __name__ *== *["']__main__["'] *:""")
 
 
 class TopLevel:
-    def __init__(self, node: ast.stmt, line: int, text: str) -> None:
+    def __init__(self, source: Source, node: ast.stmt, line: int, text: str) -> None:
+        self.source = source
         self.node = node
         self.line = line
         self.text = text
-        self.own_nodes = list(_outside_scopes(node))
-        self.binds = frozenset(name for part in self.own_nodes for name in _bound_by(part))
+        self.binds = frozenset(name for part in _outside_scopes(node) for name in _bound_by(part))
+        self.is_plain = _is_plain(node)  # A plain statement binds its names, and can do nothing else.
+        if isinstance(node, ast.If) and _MAIN_BLOCK.match(text) and not node.orelse and not source.is_notebook:
+            self.binds, self.is_plain = frozenset(), True  # An import never enters it.
 
     @property
     def is_import(self) -> bool:
@@ -32,15 +36,11 @@ class TopLevel:
 
     @property
     def defines(self) -> bool:
-        return any(isinstance(part, DEFINITIONS) for part in self.own_nodes)
-
-    @property
-    def is_main_block(self) -> bool:
-        return isinstance(self.node, ast.If) and self.text.startswith(("if __name__ ==", "if __name__=="))
+        return any(isinstance(part, (*DEFINITIONS, ast.Lambda)) for part in _outside_scopes(self.node))
 
     @cached_property
     def uses(self) -> frozenset[str]:
-        """The global names that it reads, now or when a function in it is called."""
+        """These are the global names that it reads, now or when a function in it is called."""
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             tables = [symtable.symtable(self.text, "<student>", "exec")]
@@ -55,23 +55,6 @@ class TopLevel:
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.node))
 
-    def calls(self, name: str) -> bool:
-        """Whether running the statement itself calls that name."""
-        parts = self.own_nodes if self.defines else self.nodes
-        is_lambda = isinstance(getattr(self.node, "value", None), ast.Lambda)
-        return not is_lambda and any(isinstance(part, ast.Call) and _root(part.func) == name for part in parts)
-
-    def altered(self) -> Iterator[tuple[str, bool]]:
-        """Names whose value it may change in place, and whether by assignment rather than by a method."""
-        for part in self.own_nodes:
-            if isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
-                yield _root(part), True
-            elif isinstance(part, ast.Expr) and isinstance(call := part.value, ast.Call):
-                if isinstance(call.func, ast.Attribute):
-                    yield _root(call.func), False
-                elif _root(call.func) == "setattr" and call.args:
-                    yield _root(call.args[0]), True
-
 
 class ParsedFile:
     def __init__(self, source: Source, is_legacy: bool = False) -> None:
@@ -82,44 +65,49 @@ class ParsedFile:
         for cell, first_line in zip(source.cells, source.first_lines, strict=False):
             text, loose = repaired(cell.text, first_line, is_legacy)
             self.unreadable += loose
-            self.statements += _statements(text, first_line)
-        self.binding: dict[str, list[TopLevel]] = defaultdict(list)
+            self.statements += statements_in(source, text, first_line)
+        self.binding: dict[str, list[TopLevel]] = {}
         for statement in self.statements:
-            for name in statement.binds if not statement.is_main_block else ():
-                self.binding[name].append(statement)
-
-    @cached_property
-    def altering(self) -> dict[str, list[TopLevel]]:
-        found = defaultdict(list)
-        imported = {name for statement in self.statements if statement.is_import for name in statement.binds}
-        for statement in self.statements:
-            for name, by_assignment in statement.altered() if not statement.is_main_block else ():
-                if by_assignment or name not in imported:  # np.int = int matters, plt.show() does not
-                    found[name].append(statement)
-        return found
+            for name in statement.binds:
+                self.binding.setdefault(name, []).append(statement)
 
 
-def _statements(text: str, first_line: int) -> Iterator[TopLevel]:
+def statements_in(source: Source, text: str, first_line: int) -> Iterator[TopLevel]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(text)
     if first_line > 1:
         ast.increment_lineno(tree, first_line - 1)
-    lines = text.encode().split(b"\n")  # columns count bytes
+    lines = text.encode().split(b"\n")  # Columns count bytes.
     for node in tree.body:
         if isinstance(node, IMPORTS):
-            # One name at a time, so that a missing package does not take its neighbours with it.
+            # Each name gets its own statement, so that a missing package does not take its neighbours with it.
             for alias in node.names:
                 single = type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]})
-                yield TopLevel(ast.copy_location(single, node), node.lineno, ast.unparse(single))
+                yield TopLevel(source, ast.copy_location(single, node), node.lineno, ast.unparse(single))
             continue
         start = min([node.lineno, *(part.lineno for part in getattr(node, "decorator_list", ()))])
         span = lines[start - first_line : (node.end_lineno or start) - first_line + 1]
-        if len(span) == 1:
-            span = [span[0][node.col_offset : node.end_col_offset]]
-        else:
-            span = [span[0][node.col_offset :], *span[1:-1], span[-1][: node.end_col_offset]]
-        yield TopLevel(node, start, b"\n".join(span).decode())
+        span[-1] = span[-1][: node.end_col_offset]
+        yield TopLevel(source, node, start, b"\n".join(span)[node.col_offset :].decode())
+
+
+def root_name(node: ast.AST) -> str:
+    """Returns the name that `a.b[0].c()` starts with."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _is_plain(node: ast.AST) -> bool:
+    match node:
+        case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.FunctionDef(decorator_list=[], args=value) | ast.Assign([ast.Name()], value):
+            return isinstance(value, ast.Lambda) or not any(isinstance(part, ast.Call) for part in ast.walk(value))
+        case ast.ClassDef(decorator_list=[], keywords=[], bases=[] | [ast.Name("object")]):
+            return all(map(_is_plain, node.body))
+    return False
 
 
 def _outside_scopes(node: ast.AST) -> Iterator[ast.AST]:
@@ -133,14 +121,7 @@ def _outside_scopes(node: ast.AST) -> Iterator[ast.AST]:
 def _bound_by(node: ast.AST) -> Iterator[str]:
     if isinstance(node, DEFINITIONS):
         yield node.name
-    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+    elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
         yield node.id
     elif isinstance(node, ast.alias):
         yield node.asname or node.name.partition(".")[0]
-
-
-def _root(node: ast.AST) -> str:
-    """The name that `a.b[0].c` starts with."""
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""

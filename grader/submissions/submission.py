@@ -5,116 +5,144 @@ from __future__ import annotations
 import ast
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from grader.submissions.program import Program
+from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
+from grader.submissions.program import Program, is_stub
 from grader.submissions.source import Source
-from grader.submissions.statements import ParsedFile, TopLevel
+from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, ParsedFile, TopLevel
 
 _MAX_VERSIONS = 5
-_ANSWER_FOLDERS = {"solutions", "right_answers"}
+_ANSWERS = re.compile(r"(^|/)(solutions|right_answers)/")
+_TESTS = re.compile(r"(^|/)(tests/.*|conftest|test_[^/]*|[^/]*_test)\.py$")
 
 
 class Files(NamedTuple):
     graded: Sequence[Source]
-    importable: Sequence[Source] = ()  # beside a single graded file
-    refused: Mapping[str, str] = {}  # path: why it was not read
+    importable: Sequence[Source] = ()  # These lie beside a single graded file.
+    refused: Mapping[str, str] = {}  # For each path, this says why it was not read.
     is_single: bool = False
 
 
 class Submission:
     def __init__(
-        self, files: Files, packages: Sequence[str] = (), is_legacy: bool = False, given: Sequence[Source] = ()
+        self, files: Files, import_folders: Sequence[str] = (), is_legacy: bool = False, given: Sequence[Source] = ()
     ) -> None:
         """The course's `given` modules stand in for those that the student did not hand in."""
         self.files = files
-        self._is_legacy = is_legacy
-        self._packages = frozenset(packages)
-        self._parsed: dict[str, ParsedFile] = {}
-        self._modules = [source for source in (*files.graded, *files.importable) if source.name.endswith(".py")]
-        self._given = given
-        folders = {part for source in (*self._modules, *given) for part in source.path.split("/")[:-1]}
-        self._folders = frozenset(folders | set(packages)) - {"numpy"}
+        self._import_folders = frozenset(import_folders)
+        own = [source for source in (*files.graded, *files.importable) if not source.is_notebook]
+        own += [module for source in files.graded for module in source.written_files]
+        absent = [one for one in given if not any(f"/{source.path}".endswith(f"/{one.path}") for source in own)]
+        self._modules = {source.path: source for source in (*own, *absent)}
+        self._names = ModuleNames(self._modules, self._import_folders)
+        self._parsed = lru_cache(maxsize=None)(lambda source: _parse(source, is_legacy))
 
-    def parsed(self, source: Source) -> ParsedFile:
-        if source.path not in self._parsed:
-            self._parsed[source.path] = _parse(source, self._is_legacy)
-        return self._parsed[source.path]
+    def versions(self, target: str, expected_file: str, also: Collection[str] = ()) -> list[Program]:
+        """Returns the programs that may define the target, the one to grade first. Stubs come last."""
+        sources = [s for s in self.files.graded if s.name == expected_file or not self._is_test(s)]
+        sources.sort(key=lambda source: _rank(source, expected_file, self._import_folders))
+        found = (self._program(source, target, also) for source in sources if self._may_define(source, target))
+        programs = list(islice(found, _MAX_VERSIONS))
+        # A clone of a course holds its solutions, and a trial may import a library's version to compare with.
+        own = [p for p in programs if not _ANSWERS.search(p.path) and not _is_borrowed(p, expected_file)]
+        return sorted(own or programs, key=lambda program: program.is_stub)
 
-    def versions(self, target: str, expected_file: str) -> list[Program]:
-        """The one to grade, and then those in other files that are written otherwise."""
-        programs = list(islice(self._definitions(target, expected_file), _MAX_VERSIONS))
-        if len(programs) < 2:
-            return programs
-        # A clone of a course holds its solutions, which must not stand in for a stub.
-        own = [programs[0], *(other for other in programs[1:] if not _ANSWER_FOLDERS & set(other.path.split("/")))]
-        first, *others = [program for program in own if not program.is_stub] or own[:1]
-        if first.definition is None:  # an import, perhaps of one of the others
-            return [first]
-        return [first, *(o for o in others if o.definition and ast.dump(o.definition) != ast.dump(first.definition))]
-
-    def _definitions(self, target: str, expected_file: str) -> Iterator[Program]:
-        name = target.partition(".")[0]
-        candidates = [source for source in self.files.graded if name in source.text]
-        for source in sorted(candidates, key=lambda source: _rank(source, expected_file, self._packages)):
-            file = self.parsed(source)
-            may_import = source.name == expected_file
-            if any(_can_define(statement, target, may_import) for statement in file.binding.get(name, ())):
-                yield self._program(file, target)
+    def passed_over(self, target: str) -> list[Source]:
+        """Returns the files that hold a written version of the target, but may not stand in for the work."""
+        sources = [source for source in self.files.graded if _ANSWERS.search(source.path) or self._is_test(source)]
+        bindings = [s for source in sources for s in self._parsed(source).binding.get(target.partition(".")[0], ())]
+        return [statement.source for statement in bindings if _is_written(statement)]
 
     @cached_property
     def defined_names(self) -> list[str]:
         pattern = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.M)
-        return sorted({name[:80] for source in self.files.graded for name in pattern.findall(source.text)})
+        texts = [source.text for source in self.files.graded if not self._is_test(source)]
+        return sorted({name[:80] for text in texts for name in pattern.findall(text)})
 
-    def _program(self, entry: ParsedFile, target: str) -> Program:
-        def find_module(name: str) -> ParsedFile | None:
-            is_it = partial(_is_module, name)
-            matches = list(filter(is_it, self._modules)) or list(filter(is_it, self._given))
-            folder = posixpath.dirname(entry.source.path)
-            matches.sort(
-                key=lambda source: (source.stem != name, posixpath.dirname(source.path) != folder, source.path)
-            )
-            return self.parsed(matches[0]) if matches else None
+    def _is_test(self, source: Source) -> bool:
+        return len(self.files.graded) > 1 and _TESTS.search(source.path) is not None
 
-        return Program(entry, target, find_module, self._folders)
+    def _may_define(self, source: Source, target: str) -> bool:
+        name, _dot, method = target.partition(".")
+        if name not in source.text:
+            return not method and LOOKS_UP_NAMES.search(source.text) is not None
+        bindings = self._parsed(source).binding.get(name, [])
+        if not bindings:
+            return bool(LOOKS_UP_NAMES.search(source.text) or re.search(rf"\bglobal\b.*\b{name}\b", source.text))
+        is_bare_class = bindings[-1].is_plain and isinstance(bindings[-1].node, ast.ClassDef)
+        return not (method and is_bare_class) or re.search(rf"\b{method}\b", source.text) is not None
+
+    def _program(self, entry: Source, target: str, also: Collection[str]) -> Program:
+        files: dict[str, ParsedFile] = {}
+        file_imports = []
+        pending = [entry]
+        for source in pending:
+            if source.path not in files:
+                files[source.path] = self._parsed(source)
+                pending += [self._modules[path] for path in self._names.paths_along(name_of(source.path))]
+                for statement in files[source.path].statements:
+                    imported = self._imported_by(statement, entry)
+                    pending += imported
+                    if imported and statement.is_import:
+                        file_imports.append(statement)
+        everything = [s for file in files.values() for s in file.statements if not _hides_work(s, file, target)]
+        whole = Program(target, entry.path, files, everything, everything, self._import_folders)
+        return whole.keeping(file_imports).with_functions([whole.name, *also])
+
+    def _imported_by(self, statement: TopLevel, entry: Source) -> list[Source]:
+        if "import" not in statement.text or len(self._modules.keys() | {entry.path}) == 1:
+            return []
+        found = (self._names.find(name, statement.source.path, entry.path) for name in _names_imported(statement))
+        return [self._modules[path] for name in found if name for path in self._names.paths_along(name)]
 
 
 @lru_cache(maxsize=32)
 def _parse(source: Source, is_legacy: bool) -> ParsedFile:
-    """Remembered, so that `grade watch` parses only the file that was saved."""
+    """It is remembered, so that `grade watch` parses only the file that was saved."""
     return ParsedFile(source, is_legacy)
 
 
-def _is_module(name: str, source: Source) -> bool:
-    return name != "numpy" and (source.stem == name or f"/{source.path}".endswith(f"/{name}/__init__.py"))
+def _names_imported(statement: TopLevel) -> Iterator[Name]:
+    for node in statement.nodes:
+        if isinstance(node, IMPORTS):
+            level, module = getattr(node, "level", 0), getattr(node, "module", None)
+            start = folder_of(statement.source.path)[: 1 - level or None] if level else ()
+            for alias in node.names:
+                parts = [*(module.split(".") if module else ()), *alias.name.split(".")]
+                yield from ((*start, *parts[:length]) for length in range(1, len(parts) + 1))
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and LOOKS_UP_NAMES.search(statement.text):
+            yield tuple(node.value.lstrip(".").split("."))
 
 
-def _rank(source: Source, expected_file: str, packages: frozenset[str]) -> tuple[bool, int, bool, bool, int]:
+def _rank(source: Source, expected_file: str, import_folders: Collection[str]) -> tuple[bool, int, bool, bool, int]:
     """Among equals the earlier file wins, which in a class's download is the newer."""
     return (
         source.name != expected_file,
-        -len(packages.intersection(source.path.split("/")[-3:-1])),  # the course's own place for it
+        -len(set(source.path.split("/")[-3:-1]).intersection(import_folders)),  # That is the course's own place for it.
         source.stem != posixpath.splitext(expected_file)[0],
-        not source.name.endswith(".py"),
+        source.is_notebook,
         source.path.count("/"),
     )
 
 
-def _can_define(statement: TopLevel, target: str, may_import: bool) -> bool:
-    method = target.partition(".")[2]
-    node = statement.node
-    if method and isinstance(node, ast.ClassDef):
-        inherits = any(getattr(base, "id", "") != "object" for base in node.bases)
-        return inherits or re.search(rf"\b{method}\b", statement.text) is not None
-    if statement.is_import:
-        return may_import
-    value = getattr(node, "value", None)
-    if isinstance(value, ast.Call):  # a partial or a factory of their own, but not `accuracy = np.mean(...)`
-        return (
-            ast.unparse(value.func).partition(".")[0] not in ("np", "numpy", "float") or "vectorize" in statement.text
-        )
-    return statement.defines or isinstance(value, ast.Lambda | ast.Name | ast.Attribute)
+def _is_borrowed(program: Program, expected_file: str) -> bool:
+    is_expected = program.files[program.path].source.name == expected_file
+    return not is_expected and bool(program.bindings) and all(statement.is_import for statement in program.bindings)
+
+
+def _is_written(statement: TopLevel) -> bool:
+    return statement.defines and not (isinstance(statement.node, DEFINITIONS) and is_stub(statement.node))
+
+
+def _hides_work(statement: TopLevel, file: ParsedFile, target: str) -> bool:
+    """Tells whether it is an untouched stub that would replace a written copy above it."""
+    if not isinstance(statement.node, DEFINITIONS):
+        return False
+    name = statement.node.name
+    if file.binding[name][0] is statement or not (name == target or "NotImplementedError" in statement.text):
+        return False
+    return is_stub(statement.node) and any(_is_written(s) for s in file.binding[name] if s.line < statement.line)

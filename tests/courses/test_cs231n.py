@@ -176,8 +176,25 @@ def test_an_edition_is_not_held_to_what_it_does_not_ask(grade, tree):
 
     handed_in = shutil.make_archive(tree.parent / "a1_code_submission", "zip", tree)
     assert statuses(handed_in) == ("2026", {"softmax_loss_vectorized": "failed"})
+    (old := tree / "2024").mkdir()
+    for name in ("linear_classifier.py", "linear_svm.py"):
+        (old / name).write_text("# START OF YOUR CODE\n")
+    assert statuses(tree)[0] == "2026"
     missing = dict.fromkeys(["svm_loss_naive", "svm_loss_vectorized"], "missing")
     assert statuses(tree, "--edition", "2024") == ("2024", {**missing, "softmax_loss_vectorized": "failed"})
+
+
+def test_asking_for_the_same_loss_twice_is_one_step(judge):
+    code = """
+        class LinearClassifier:
+            def train(self, X, y, learning_rate, reg, num_iters, batch_size):
+                self.W, losses = np.zeros((X.shape[1], y.max() + 1)), []
+                for rows in np.random.choice(len(y), (num_iters, batch_size)):
+                    losses.append(self.loss(X[rows], y[rows], reg)[0])
+                    self.W -= learning_rate * self.loss(X[rows], y[rows], reg)[1]
+                return losses
+    """
+    assert judge(code, "classifier_train", "cs231n").status == "passed"
 
 
 def test_the_file_in_its_usual_place_counts_and_a_skeleton_never_does(judge, tmp_path):

@@ -19,13 +19,16 @@ def test_in_a_notebook(tmp_path):
         "def gd_step(W, dW, lr:\n    return",
         "grader.check(gd_step)",
         "def gd_stp(): pass\ngrader.check(gd_stp)",
+        "POWER = 2\nvector_norm = lambda x: np.sum(x**POWER) ** 0.5",
+        "POWER = 3\ngrader.check(vector_norm)",
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     nbclient.NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}).execute()
     shown = ["".join(output.get("data", {}).get("text/html", "") for output in cell.outputs) for cell in notebook.cells]
     assert "gd_uphill" in shown[2]
     assert "notebook, cell 4, line 2" in shown[3]
-    assert "10/10 points" in shown[6]
+    assert "10/10 points" in shown[6] and "rests on values" in shown[6]
+    assert "10/10 points" in shown[9] and "rests on values" not in shown[9]
     assert "Did you mean gd_step?" in shown[7]
 
 

@@ -103,7 +103,7 @@ def test_cannot_read_another_workers_scratch_folder(attempt, sandbox):
 @pytest.mark.parametrize(
     "statement",
     [
-        "open(path, 'a').write('more')",
+        "open(path, 'a').writelines(['more'])",
         "open(path + '.new', 'w')",
         "os.mkdir(path + '.new')",
         "os.remove(path)",

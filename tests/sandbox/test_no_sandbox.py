@@ -58,7 +58,7 @@ def test_right_code_loses_nothing(attempt):
         "np.loadtxt(os.path.relpath(theirs), str)",
         "os.listdir(os.path.dirname(theirs))",
         "import runpy; runpy.run_path(theirs)",
-        "open(theirs, 'a').write('more')",
+        "open(theirs, 'a').writelines(['more'])",
         "os.rename(theirs, 'mine')",
         pytest.param("os.symlink(theirs, 'mine'); open('mine').read()", marks=pytest.mark.posix),
         "open(os.path.join(os.path.dirname(np.__file__), '..', 'pytest', '__init__.py'))",

@@ -18,7 +18,8 @@ def _infer_edition(files: Mapping[str, str]) -> str:
     everything = "\n".join(files.values())
     if re.search(r"def save\(.*def load\(", files.get("linear_classifier.py", "")[:100_000], re.S):
         return "2026"
-    if "START OF YOUR CODE" in everything:
+    chapters = [files[chapter.file] for chapter in _UNTIL_2024 if chapter.file in files]
+    if any("START OF YOUR CODE" in text for text in chapters or files.values()):
         return "2024"
     has_svm = "linear_svm.py" in files or "svm.ipynb" in files or "def svm_loss_" in everything
     if not has_svm and "def softmax_loss_" in everything:

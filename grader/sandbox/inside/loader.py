@@ -1,4 +1,4 @@
-"""Runs a student's statements one at a time, so that one that fails costs only the names that it binds."""
+"""Imports a student's files one statement at a time, so that a statement that raises costs only itself."""
 
 from __future__ import annotations
 import __future__
@@ -8,13 +8,16 @@ import builtins
 import functools
 import posixpath
 import sys
-from collections.abc import Sequence
-from importlib.util import find_spec
+import traceback
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from grader.compat import old_indexing, old_names
-from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Code, Patch, Statement
+from grader.sandbox.inside import event_loop, stand_ins
+from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
+from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
 
 
 @functools.lru_cache(maxsize=512)
@@ -33,91 +36,126 @@ def _raise_syntax_error(message: str, line: int) -> NoReturn:
     raise SyntaxError(message, (sys._getframe(1).f_code.co_filename, line, 0, ""))
 
 
-class _Folder:
-    """This stands for any folder of the student's. Files are known by name alone, so all layouts import alike."""
-
-    def __init__(self, loader: Loader) -> None:
-        self.__loader = loader
-
-    def __getattr__(self, name: str) -> Any:
-        if name in self.__loader.code.modules:
-            return self.__loader.module(name)
-        if name in self.__loader.code.packages:
-            return self
-        raise AttributeError(name)
+_EXTRA_BUILTINS = {
+    RAISE_SYNTAX_ERROR: _raise_syntax_error,
+    old_indexing.HELPER: old_indexing.old_index,
+    "exit": sys.exit,
+    "quit": sys.exit,
+    "display": print,
+    "get_ipython": stand_ins.StandIn(),
+}
 
 
 class Loader:
-    def __init__(self, code: Code, patch: Patch | None) -> None:
+    """Python's own import machinery does the importing, and this is its first finder until it is closed."""
+
+    def __init__(self, code: Code, call: Call, announce: Callable[[Position], None] | None) -> None:
         self.code = code
-        self.patch = patch
-        self.modules: dict[str, ModuleType] = {}
-        self.failures: dict[str, BaseException] = {}  # This says why each name that should be bound is not.
+        self.patch = call.patch
+        self.counts_steps = call.watch == "steps"
+        self.functions: dict[str, Any] = {}  # These are the last callable values of the entry's names.
+        self.failures: dict[str, BaseException] = {}  # This says why a name that should be bound may not be.
+        self.raised: list[Position] = []
+        self._announce = announce
+        self._open: list[Position] = []
+        self._names = ModuleNames(code.modules, code.import_folders)
+        self._names.paths[name_of(code.entry)] = code.entry
+        self._modules: dict[Name, ModuleType] = {}
+        self._registered: set[str] = set()
         if code.is_legacy:
             old_names.restore()
-        self.builtins = vars(builtins) | {
-            "__import__": self._import,
-            RAISE_SYNTAX_ERROR: _raise_syntax_error,
-            old_indexing.HELPER: old_indexing.old_index,
-            "exit": sys.exit,
-            "quit": sys.exit,
-        }
+        self._builtins = vars(builtins) | _EXTRA_BUILTINS
+        sys.meta_path.insert(0, self)
+        for path in self._names.paths_along(name_of(code.entry)):
+            module = self._module(name_of(path), ".".join(name_of(path)))
+        self.functions |= {name: value for name, value in vars(module).items() if callable(value)}
+
+    def close(self) -> None:
+        if self in sys.meta_path:
+            sys.meta_path.remove(self)
+        for name in self._registered:
+            sys.modules.pop(name, None)
 
     def target(self, name: str) -> Any:
-        namespace = vars(self.module(self.code.entry))
-        if name not in namespace:
+        """A later `accuracy = accuracy(a, b)` is a trial of the function, and leaves it in place."""
+        if name not in self.functions:
             raise NameError(f"name {name!r} is not defined", name=name)
-        return namespace[name]
+        return self.functions[name]
 
     def root_cause(self, error: BaseException) -> BaseException:
-        """For a name that is missing because its statement failed, returns that failure."""
+        """Returns, for a name that is missing because its statement failed, that failure."""
         if isinstance(error, NameError) and error.name in self.failures:
             return self.failures[error.name]
         return error
 
-    def module(self, name: str) -> ModuleType:
-        if name not in self.modules:
-            module = self.modules[name] = ModuleType(f"student_{name}")
-            path, statements = self.code.modules[name]
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        callers = (frame for frame, _line in traceback.walk_stack(sys._getframe(1)))
+        caller = next(frame for frame in callers if "importlib" not in str(frame.f_globals.get("__name__")))
+        if path or caller.f_globals.get("__builtins__") is not self._builtins:
+            return None  # That is a library's submodule, or a library's own import.
+        parts = tuple(name.split("."))
+        found = self._names.find(parts, caller.f_code.co_filename, self.code.entry)
+        is_beside = found in self._names.paths and found == (*folder_of(self.code.entry), name)
+        if path is None and not is_beside and any(other.find_spec(name, None) for other in sys.meta_path[1:]):
+            return None
+        if found or parts[-1] in self.code.import_folders or parts[0] in stand_ins.PACKAGES:
+            return ModuleSpec(name, self, loader_state=found, is_package=True)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, placeholder: Any) -> None:
+        """Python goes on with whatever is then in sys.modules, so a file with two names is still one module."""
+        name, found = placeholder.__name__, placeholder.__spec__.loader_state
+        if found:
+            self._module(found, name)
+        else:
+            self._register(stand_ins.StandIn() if name.partition(".")[0] in stand_ins.PACKAGES else placeholder, name)
+
+    def _module(self, name: Name, alias: str) -> ModuleType:
+        path, is_new = self._names.paths.get(name), name not in self._modules
+        module = self._modules.setdefault(name, self._new_module(name, path))
+        self._register(module, ".".join(name), module.__name__, alias)
+        if is_new and path:
+            for position, statement in enumerate(self.code.modules[path].statements):
+                self._execute(statement, (path, position), vars(module))
+        for other in self._modules:  # Importing one of these anew would hide a function of the same name.
+            if other[:-1] == name and other[-1] in vars(module):
+                self._register(self._modules[other], f"{alias}.{other[-1]}")
+        return module
+
+    def _register(self, module: Any, *names: str) -> None:
+        self._registered.update(names)
+        sys.modules.update(dict.fromkeys(names, module))
+
+    def _new_module(self, name: Name, path: str | None) -> ModuleType:
+        module = ModuleType("__main__" if path and ".ipynb" in path.lower() else ".".join(name))
+        vars(module).update(__builtins__=self._builtins, __path__=[], __getattr__=self._missing)
+        if path:
             # The given files are in the current folder, so that is where the graded file seems to be.
-            home = posixpath.dirname(self.code.modules[self.code.entry].path) + "/"
-            missing = functools.partial(self._missing, name)
-            vars(module).update(__builtins__=self.builtins, __file__=path.removeprefix(home), __getattr__=missing)
-            sys.modules[module.__name__] = module  # Dataclasses look their module up.
-            for position, statement in enumerate(statements):
-                if self.patch and (self.patch.module, self.patch.position) == (name, position):
-                    statement = statement._replace(text=self.patch.text, line=self.patch.line)
-                self._execute(statement, path, vars(module))
-        return self.modules[name]
+            module.__file__ = path.removeprefix(posixpath.dirname(self.code.entry) + "/")
+            module.__package__ = ".".join(folder_of(path))
+        return module
 
-    def _execute(self, statement: Statement, path: str, namespace: dict[str, Any]) -> None:
+    def _execute(self, statement: Statement, position: Position, namespace: dict[str, Any]) -> None:
+        if self.patch and (self.patch.module, self.patch.position) == position:
+            statement = statement._replace(text=self.patch.text, line=self.patch.line)
+        self._open.append(position)
+        if self._announce:
+            self._announce(position)
         try:
-            exec(_compiled(path, statement.line, statement.text, self.code.is_legacy), namespace)
+            if "asyncio" in statement.text:
+                event_loop.install()
+            exec(_compiled(position[0], statement.line, statement.text, self.code.is_legacy), namespace)
         except BaseException as error:
-            cause = self.root_cause(error)
-            for name in statement.binds:
-                self.failures[name] = cause
-                if not isinstance(cause, ImportError):  # An earlier import of that name still serves.
-                    namespace.pop(name, None)
+            self.raised.append(position)
+            self.failures |= dict.fromkeys(statement.binds, self.root_cause(error))
+        self._open.pop()
+        if self._announce and self._open:
+            self._announce(self._open[-1])
+        if position[0] == self.code.entry:
+            self.functions |= {name: namespace[name] for name in statement.binds if callable(namespace.get(name))}
 
-    def _missing(self, module: str, name: str) -> Any:
-        if module in self.code.packages and (name in self.code.modules or name in self.code.packages):
-            return getattr(_Folder(self), name)  # The module is a package's __init__.py.
+    def _missing(self, name: str) -> NoReturn:
         raise self.failures.get(name) or AttributeError(f"that file defines no {name!r}")
-
-    def _is_students(self, name: str) -> bool:
-        if name in sys.stdlib_module_names:
-            return False
-        # As in Python, an installed package wins over a plain folder of its name.
-        return name in self.code.modules or (name in self.code.packages and find_spec(name) is None)
-
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
-    ) -> Any:
-        parts = name.split(".") if name else []
-        if level == 0 and not self._is_students(parts[0]):
-            return builtins.__import__(name, None, None, fromlist)
-        if not all(part in self.code.modules or part in self.code.packages for part in parts):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        folder = _Folder(self)
-        return getattr(folder, parts[-1] if fromlist else parts[0]) if parts else folder

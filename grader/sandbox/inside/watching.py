@@ -5,11 +5,10 @@ from __future__ import annotations
 import contextlib
 import copy
 import sys
+import threading
 from collections.abc import Collection, Iterator
 from types import FrameType
 from typing import Any
-
-import numpy as np
 
 from grader.sandbox.messages import Call, HelperCall, LineCount, Watched
 from grader.values.plain import Opaque, is_from, plain
@@ -30,6 +29,7 @@ class Watcher:
         self.peak_bytes = 0
         self.lines: dict[tuple[str, int], int] = {}  # how often each of the student's lines ran
         self.helper_calls: list[HelperCall] = []
+        self._place: tuple[str, int] | None = None
         self._open_calls: dict[FrameType, tuple[str, list[Any]]] = {}
 
     def seen(self) -> Watched | None:
@@ -52,34 +52,31 @@ class Watcher:
             tracemalloc.start()
         if watch in ("steps", "lines") or self.call.max_steps:
             sys.settrace(self._trace)
-        if watch in ("steps", "helpers", "driven"):
-            sys.setprofile(self._count_hidden_loops if watch == "steps" else self._record_calls)
+            threading.settrace(self._trace)
+        if watch in ("helpers", "driven"):
+            sys.setprofile(self._record_calls)
         try:
             yield
         finally:
             sys.setprofile(None)
             sys.settrace(None)
+            threading.settrace(None)
             if watch == "memory":
                 self.peak_bytes = tracemalloc.get_traced_memory()[1]
                 tracemalloc.stop()
 
     def _trace(self, frame: FrameType, event: str, arg: Any) -> Any:
         path = frame.f_code.co_filename
-        # NumPy's dispatchers walk through arguments, as np.choose's choices, and compute nothing.
-        if path not in self.paths and (self.call.watch != "steps" or frame.f_code.co_name.endswith("_dispatcher")):
+        if path not in self.paths and (self.call.watch != "steps" or not _is_work(frame)):
             return None
         self.steps += 1
         if event == "line" and path in self.paths:
-            place = (path, frame.f_lineno)
-            self.lines[place] = self.lines.get(place, 0) + 1
+            self._place = (path, frame.f_lineno)
+        if event == "line" and self._place:  # A library's steps count toward the student's line that called it.
+            self.lines[self._place] = self.lines.get(self._place, 0) + 1
         if self.call.max_steps and self.steps > self.call.max_steps:
             raise TooManySteps
         return self._trace
-
-    def _count_hidden_loops(self, frame: FrameType, event: str, arg: Any) -> None:
-        """np.vectorize(abs) calls Python once per element, yet runs no line that a trace would see."""
-        if event == "c_call" and arg is np.frompyfunc:
-            self.steps += sum(np.size(value) for value in self.call.args if isinstance(value, np.ndarray))
 
     def _record_calls(self, frame: FrameType, event: str, result: Any) -> None:
         """Notes the calls of the helpers, or else those that a driver makes, which are the outermost."""
@@ -93,6 +90,11 @@ class Watcher:
             self._open_calls[frame] = name, values
         elif event == "return" and frame in self._open_calls:
             self.helper_calls.append(HelperCall(*self._open_calls.pop(frame), _snapshot(result)))
+
+
+def _is_work(frame: FrameType) -> bool:
+    """NumPy's dispatchers only walk through arguments, and how long a thread waits depends on the machine."""
+    return not frame.f_code.co_name.endswith("_dispatcher") and frame.f_globals.get("__name__") != "threading"
 
 
 def _snapshot(value: Any) -> Any:

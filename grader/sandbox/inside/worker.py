@@ -19,10 +19,11 @@ from types import FrameType
 from typing import IO, Any
 
 from grader.sandbox import calling, limits, wire
+from grader.sandbox.inside import hidden_loops
 from grader.sandbox.inside.loader import Loader
 from grader.sandbox.inside.tracer import TRACER
 from grader.sandbox.inside.watching import Watcher
-from grader.sandbox.messages import TRACER_NAME, Call, Frame, Job, Raised
+from grader.sandbox.messages import TRACER_NAME, Call, Frame, Job, Position, Raised
 from grader.values.plain import TOO_LARGE, TooLarge, plain
 
 _MAX_FRAMES = 6
@@ -39,6 +40,9 @@ class _Output(io.TextIOBase):
     def write(self, text: str) -> int:
         self.text += text[: limits.OUTPUT_CHARACTERS - len(self.text)]
         return len(text)
+
+    def reconfigure(self, **options: Any) -> None:
+        pass
 
     @property
     def buffer(self) -> io.BytesIO:
@@ -60,8 +64,9 @@ def serve(requests: int, replies: int, scratch: str) -> None:
     with open(requests, "rb") as jobs, open(replies, "wb", _BUFFER_BYTES) as pipe:
         pipe.write(wire.encode("ready"))
         pipe.flush()
+        loader = None
         while jobs.peek(1):
-            _work(pickle.load(jobs), pipe)  # this direction is trusted: it comes from the host
+            loader = _work(pickle.load(jobs), pipe, loader)  # this direction is trusted: it comes from the host
     os._exit(0)
 
 
@@ -69,21 +74,27 @@ def _show_warning(message: Any, category: type, *where: Any, **more: Any) -> Non
     print(f"{category.__name__}: {message}")  # the usual text would give paths of the machine that grades
 
 
-def _work(job: Job, pipe: IO[bytes]) -> None:
+def _work(job: Job, pipe: IO[bytes], loader: Loader | None) -> Loader | None:
+    """Files that are slow to load are kept from one job to the next."""
+    is_loaded = (
+        loader is not None and job.code.load_seconds > 0 and loader.code == job.code._replace(target=loader.code.target)
+    )
     paths = {module.path for module in job.code.modules.values()}
     alarm = None
     if job.report_stuck_after:
         alarm = threading.Timer(job.report_stuck_after, _report_stuck, (threading.get_ident(), paths, pipe))
         alarm.start()
-    loader, sent_at = None, time.monotonic()
+    sent_at = time.monotonic()
     was_extra = False
     for call in job.calls:
         if call.is_extra and not was_extra:
             pipe.flush()
         was_extra = call.is_extra
-        if loader is None or loader.patch != call.patch:
-            loader = Loader(job.code, call.patch)
-        pipe.write(_attempt(job, call, loader, paths))
+        counts_steps = call.watch == "steps"
+        with hidden_loops.exposed() if counts_steps else contextlib.nullcontext():
+            if not (loader and is_loaded and (loader.patch, loader.counts_steps) == (call.patch, counts_steps)):
+                loader, is_loaded = _load(job, call, pipe, loader), True
+            pipe.write(_attempt(job, call, loader, paths))
         # Waking the host costs more than a quick call does. But it has to learn which edit it was that killed us.
         if call.patch or time.monotonic() - sent_at > _HOLD_SECONDS:
             pipe.flush()
@@ -91,9 +102,23 @@ def _work(job: Job, pipe: IO[bytes]) -> None:
     if alarm:
         alarm.cancel()
     pipe.flush()
+    return loader
+
+
+def _load(job: Job, call: Call, pipe: IO[bytes], previous: Loader | None) -> Loader:
+    def announce(position: Position) -> None:
+        pipe.write(wire.encode({"at": position}))
+        pipe.flush()
+
+    if previous:
+        previous.close()
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Output(), _Output()
+    return Loader(job.code, call, announce if call.watch == "loading" else None)
 
 
 def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> bytes:
+    if call.watch == "loading":
+        return wire.encode([[list(loader.functions), list(loader.raised)], None, {}, "", None])
     output = sys.stdout = sys.stderr = _Output()
     sys.stdin = io.StringIO()
     watcher = TRACER.reset() if call.watch == "trace" else Watcher(call, paths, job.helpers)

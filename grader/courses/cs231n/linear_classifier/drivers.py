@@ -16,9 +16,10 @@ def train_and_note_batches(
 
     def loss(X_batch: Any, y_batch: Any, reg: float) -> tuple[float, np.ndarray]:
         W = np.array(classifier.W)
-        gradient = 1.0 + np.arange(W.size).reshape(W.shape) + len(calls)
-        calls.append([np.array(X_batch), np.array(y_batch), reg, W, gradient.copy()])
-        return 1.0 / len(calls), gradient
+        call: list[Any] = [np.array(X_batch), np.array(y_batch), reg, W]
+        if not calls or not all(map(np.array_equal, call, calls[-1])):  # Asking the same again is not another step.
+            calls.append([*call, 1.0 + np.arange(W.size).reshape(W.shape) + len(calls)])
+        return 1.0 / len(calls), calls[-1][-1].copy()
 
     classifier.loss = loss
     losses = classifier.train(X, y, learning_rate=learning_rate, reg=reg, num_iters=num_iters, batch_size=batch_size)

@@ -1,0 +1,29 @@
+"""Reads an `[[answer]]`, which holds `code` (a file), `cells` (a notebook) or `files` (a folder)."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from grader.submissions.reading import read_files
+from grader.submissions.submission import Files
+from grader.submissions.submitted_files import SubmittedFile
+
+
+def files_of(answer: Mapping[str, Any]) -> Files:
+    texts = dict(answer.get("files", {}))
+    if "code" in answer:
+        texts["answer.py"] = answer["code"]
+    if "cells" in answer:
+        texts["answer.ipynb"] = notebook(answer["cells"])
+    contents = {path: text.encode() for path, text in sorted(texts.items())}
+    return read_files(
+        "", (SubmittedFile(path, len(data), partial(io.BytesIO, data)) for path, data in contents.items())
+    )
+
+
+def notebook(cells: Sequence[str]) -> str:
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})

@@ -1,0 +1,78 @@
+"""Marks a function as Python would run it: by the short cut first, and by its whole file if that falls short."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.authoring import Exercise
+from grader.grading.hidden_run import HiddenRun, mark, merit
+from grader.grading.student_function import StudentFunction
+from grader.grading.top_level import TopLevelCode
+from grader.submissions.program import Program
+
+_MAX_CELLS = 6
+_CAUSED_BY_DISPLAY = ("FileNotFoundError", "PermissionError", "OSError", "ImportError", "ModuleNotFoundError")
+
+
+class Reading(NamedTuple):
+    student: StudentFunction
+    hidden_runs: list[HiddenRun]
+    is_whole: bool = False
+
+    @property
+    def merit(self) -> tuple[float, ...]:
+        run = self.hidden_runs[0]
+        return *merit(run), sum(filter(None, run.verdicts.values()))
+
+
+def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, seed: str) -> Reading:
+    def marked(program: Program) -> Reading:
+        student = StudentFunction(exercise, program, top_level.slot, top_level.seconds)
+        return Reading(student, mark(student, seed))
+
+    readings: list[Reading] = []
+    for stage in [*_earlier_stages(program), program]:
+        readings.append(marked(top_level.runnable(stage)))
+        statuses = [reading.hidden_runs[0].status for reading in readings]
+        if "passed" in statuses or statuses.count("timeout") > 1:
+            break
+    best: Reading = max(reversed(readings), key=lambda reading: reading.merit)
+    if _whole_may_help(best, program) and (whole := top_level.whole(program)):
+        best = max(best, marked(whole)._replace(is_whole=True), key=lambda reading: reading.merit)
+    if _display_may_hurt(best.hidden_runs[0]):
+        from grader.submissions import display  # Right code seldom needs it.
+
+        if quiet := display.quiet(best.student.program):
+            best = max(best, marked(quiet)._replace(is_whole=best.is_whole), key=lambda reading: reading.merit)
+    return best
+
+
+def _earlier_stages(program: Program) -> Iterator[Program]:
+    """Yields a notebook as it stands after the function's cell, and after each later cell that bears on it."""
+    source = program.files[program.path].source
+    definitions = [statement for statement in program.bindings if statement.defines] or program.bindings
+    if not source.is_notebook or not definitions:
+        return
+    own = program.statements[program.path]
+    cells = {statement: source.place(statement.line).cell or 0 for statement in own}
+    stages = sorted({cell for cell in cells.values() if cell >= cells[definitions[-1]]})
+    for stage in stages[:-1][:_MAX_CELLS]:
+        yield program.keeping({statement for statement in program.running if cells.get(statement, 0) <= stage})
+
+
+def _whole_may_help(reading: Reading, program: Program) -> bool:
+    """A plain statement that was left out can only have been missed by name, which raises."""
+    run = reading.hidden_runs[0]
+    left_out = set(program.everything) - set(program.running)
+    if run.status in ("passed", "timeout"):
+        return False
+    return any(run.status == "error" or not statement.is_plain for statement in left_out)
+
+
+def _display_may_hurt(run: HiddenRun) -> bool:
+    """A print that raises by itself is a crash in plain Python too, and stays one."""
+    errors = {answer.outcome.raised.kind for answer in run.answers if answer.outcome.raised}
+    if errors:
+        return errors.issubset(_CAUSED_BY_DISPLAY)
+    return run.stop is not None or run.breaks_rule_on_method

@@ -1,0 +1,98 @@
+"""Takes printing, logging and plotting out of a program, so that they cannot count against it.
+
+Taking out too much is safe, since the quiet program counts only where it does better, and so has to be right.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.submissions.program import Program
+from grader.submissions.statements import TopLevel, root_name, statements_in
+
+_DISPLAYS = {"print", "pprint", "display", "logging", "warnings", "timeit", "plt", "pyplot", "sns", "fig", "ax", "axes"}
+_METHODS = {"debug", "info", "warning", "error", "write", "savetxt", "plot", "imshow", "set_postfix", "set_description"}
+_READING = ("read", "load", "listdir", "scandir", "iterdir")
+_BLOCKS = (ast.For, ast.If, ast.With)
+
+
+def quiet(program: Program) -> Program | None:
+    """Returns None if its functions display nothing."""
+    displays = set(_DISPLAYS)
+    for statement in program.running:  # A function of their own that only displays is as good as print.
+        if isinstance(statement.node, ast.FunctionDef) and _only_displays(statement.node, displays):
+            displays.add(statement.node.name)
+    changed = {s: quiet for s in program.running if s.defines and (quiet := _quiet(s, displays)) is not s}
+    everything, running = ([changed.get(s, s) for s in some] for some in (program.everything, program.running))
+    return replace(program, everything=everything, running=running) if changed else None
+
+
+def _only_displays(function: ast.FunctionDef, displays: set[str]) -> bool:
+    body = function.body[1:] if ast.get_docstring(function) else function.body
+    return _displaying(function, displays).issuperset(body)
+
+
+def _quiet(statement: TopLevel, displays: set[str]) -> TopLevel:
+    """Every line keeps its number."""
+    functions = [node for node in statement.nodes if isinstance(node, ast.FunctionDef)]
+    found = {node for function in functions for node in _displaying(function, displays)}
+    found -= {inner for node in found for inner in ast.walk(node) if inner is not node}
+    if not found:
+        return statement
+    lines = statement.text.encode().split(b"\n")
+    for node in sorted(found, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        first, last = node.lineno - statement.line, (node.end_lineno or node.lineno) - statement.line
+        nothing = b"else: pass" if lines[first].startswith(b"elif ", node.col_offset) else b"pass"
+        line = lines[first][: node.col_offset] + nothing + lines[last][node.end_col_offset :]
+        lines[first : last + 1] = [line, *(b"" for _line in range(first, last))]
+    try:
+        return next(statements_in(statement.source, b"\n".join(lines).decode(), statement.line))
+    except (SyntaxError, UnicodeError):
+        return statement
+
+
+def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
+    """Returns the statements that display something, or that work out what is only displayed."""
+    statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt) and not _reads_files(node)]
+    found: set[ast.stmt] = {node for node in statements if _is_display(node, displays)}
+    reads = {node for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    reads -= {part for node in statements if _is_method_call(node) for part in ast.walk(vars(node)["value"].func)}
+    while found:
+        shown = reads & {part for node in found for part in ast.walk(node)}
+        only_shown = {name.id for name in shown} - {name.id for name in reads - shown}
+        more = {node for node in statements if (names := set(_written_by(node))) and names <= only_shown}
+        more |= {node for node in statements if isinstance(node, _BLOCKS) and found.issuperset(_inner(node))}
+        if more <= found:
+            break
+        found |= more
+    return found
+
+
+def _is_display(node: ast.stmt, displays: set[str]) -> bool:
+    match node:
+        case ast.Expr(ast.Call(call) | ast.ListComp(ast.Call(call))):
+            return root_name(call) in displays or getattr(call, "attr", "") in _METHODS
+    return False
+
+
+def _reads_files(node: ast.stmt) -> bool:
+    """A refused attempt to look at other files must stay in the report, even if it was only to print them."""
+    return any(getattr(part, "attr", "").startswith(_READING) for part in ast.walk(node))
+
+
+def _is_method_call(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "func", None), ast.Attribute)
+
+
+def _written_by(node: ast.stmt) -> Iterator[str]:
+    match node:
+        case ast.Assign(targets):
+            yield from map(root_name, targets)
+        case ast.AugAssign(target) | ast.Expr(ast.Call(ast.Attribute(target, "append"))):
+            yield root_name(target)
+
+
+def _inner(block: ast.stmt) -> list[ast.stmt]:
+    return [node for node in ast.iter_child_nodes(block) if isinstance(node, ast.stmt)]

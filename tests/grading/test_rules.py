@@ -1,0 +1,85 @@
+"""Showing things costs nothing, and work on each element counts as a loop however it is written."""
+
+import pytest
+
+DISTANCES = """
+{top}
+def l2_distances_vectorized(A, B):
+    products = {products}
+    dists = np.sqrt(np.maximum((A**2).sum(axis=1)[:, None] - 2 * products + (B**2).sum(axis=1), 0))
+    {more}
+    return dists
+"""
+PRODUCT = """
+{top}
+def matmul_loops(A, B):
+    C = np.array([[{entry} for b in B.T] for a in A])
+    {more}
+    return C
+"""
+
+
+def distances(judge, top="", products="A @ B.T", more="pass"):
+    return judge(DISTANCES.format(top=top, products=products, more=more), "l2_distances_vectorized")
+
+
+@pytest.mark.parametrize(
+    ("top", "more"),
+    [
+        ("", "print('distances', dists)"),
+        ("import logging", "logging.getLogger('knn').debug(f'first row: {dists[0]}')"),
+        ("", "text = ', '.join(f'{d:.2f}' for d in dists[0])\n    print(text)"),
+        ("", "for i, row in enumerate(dists):\n        if i < 0: print('never')\n        elif i: print(i,\n row)"),
+        ("def show(rows):\n    for row in rows:\n        print(row)", "show(dists)"),
+        ("", "print((A[:, None] - B).std())"),
+        ("", "with open('logs/run.txt', 'a') as log:\n        log.write('done')"),
+        ("import time", "started = time.time()\n    print(time.time() - started)"),
+        (
+            "try:\n    import matplotlib.pyplot as plt\nexcept ImportError:\n    raise SystemExit",
+            "fig, (a, b, c) = plt.subplots(1, 3)\n    a.imshow(dists)\n    plt.savefig('plots/d.png')\n    plt.show()",
+        ),
+        ("from tqdm.auto import tqdm, trange", "dists = sum(dists for i in tqdm([1]) for j in trange(2)) / 2"),
+        ("import tqdm", "with tqdm.tqdm(total=len(A)) as bar:\n        bar.update(len(A))"),
+    ],
+)
+def test_showing_things_costs_nothing(judge, top, more):
+    result = distances(judge, top, more=more)
+    assert result.status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("top", "products"),
+    [
+        ("", "np.array(list(map(B.dot, A)))"),
+        ("each = map", "np.array([*each(B.dot, A)])"),
+        ("", "np.array([B @ a for a in A])"),
+        ("", "np.apply_along_axis(B.dot, 1, A)"),
+        ("same = np.vectorize(float)", "same(A @ B.T)"),
+        ("same = np.frompyfunc(float, 1, 1)", "same(A @ B.T).astype(float)"),
+        ("", "A @ B.T + 0 * sum(A.T)[:, None]"),
+        ("from functools import reduce", "A @ B.T + 0 * reduce(np.add, A.T)[:, None]"),
+        ("from itertools import starmap", "np.array(list(starmap(B.dot, zip(A))))"),
+        ("from tqdm import tqdm", "np.array([B @ a for a in tqdm(A)])"),
+        ("rows = []", "print(rows.clear(), [rows.append(B @ a) for a in A]) or np.array(rows)"),
+    ],
+)
+def test_work_on_each_element_is_a_loop(judge, top, products):
+    result = distances(judge, top, products, more="print(dists)")
+    assert [mistake.id for mistake in result.mistakes] == ["python_loop"]
+    assert result.suspects[0].place.code.startswith("products =")
+
+
+@pytest.mark.parametrize(
+    ("top", "entry", "more", "is_allowed"),
+    [
+        ("", "sum(a * b)", "error = C - A @ B\n    print(error)", True),
+        ("def matmul_loops(A, B):\n    return A @ B", "sum(a * b)", "pass", True),
+        ("ONE = 1\nprint(ONE * np.dot(1, 1))", "ONE * sum(a * b)", "pass", True),
+        ("from numpy import dot as times", "times(a, b)", "print(C)", False),
+        ("times = np.dot", "times(a, b)", "pass", False),
+        ("T = {}\ndef setup():\n    T['times'] = lambda a, b: a @ b\nsetup()", "T['times'](a, b)", "pass", False),
+    ],
+)
+def test_a_banned_call_counts_where_it_does_the_work(judge, top, entry, more, is_allowed):
+    result = judge(PRODUCT.format(top=top, entry=entry, more=more), "matmul_loops")
+    assert [mistake.id for mistake in result.mistakes] == ([] if is_allowed else ["library_call"])
