@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 import typer
 
 from grader.cli import options
-from grader.labs.registry import labs
 from grader.language import _
 
 
 def _complete_lab(incomplete: str) -> list[str]:
+    from grader.labs.registry import labs
+
     return [name for name in labs() if name.startswith(incomplete)]
 
 

@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 from grader.catalog.loading import load_course
 from grader.errors import InputError
-from grader.labs import datasets, download
-from grader.labs.formats import as_json, terminal
+from grader.labs import datasets, download, presenting
 from grader.labs.functions import Functions, LabStopped, ReferenceFunctions, StudentFunctions
 from grader.labs.records import LabReport
-from grader.labs.registry import labs
-from grader.labs.running import run_lab
+from grader.labs.registry import labs, run_lab
 from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.practice import workspace
@@ -64,10 +62,10 @@ def lab(
     except LabStopped as stopped:
         warn(str(stopped))
         if format == "json":
-            write(as_json.render_stopped(name, stopped), file)
+            write(presenting.stopped_as_json(name, stopped), file)
         return 1
     if format == "json":
-        write(as_json.render(report), file)
+        write(presenting.as_json(report), file)
     else:
         _show(report, format, file)
     return 0
@@ -127,12 +125,10 @@ def _functions(needs: Sequence[str], code: CodeChoice) -> Iterator[Functions]:
 
 
 def _show(report: LabReport, format: str, output: outputs.File | None) -> None:
-    from grader.labs.formats import page  # It loads Matplotlib, which takes longer than a small lab does.
-
     try:
-        write(page.render(report), output)
+        write(presenting.as_page(report), output)
     finally:  # A page that cannot be written should not cost the results.
         if format == "text":
-            terminal.print_summary(report, new_console())
+            presenting.print_summary(report)
     if output:
         warn("\n" + _("The figures are in {path}. Open it in a browser.").format(path=output.path))

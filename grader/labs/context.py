@@ -42,3 +42,9 @@ def affordable_share(cost: Callable[[float], float], seconds: float) -> float:
     """Return the largest share of the data whose cost fits. Steps are coarse, so that two runs mostly agree."""
     shares = (1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002)
     return next((share for share in shares if cost(share) <= seconds), shares[-1])
+
+
+def affordable_count(full: int, fewest: int, cost: Callable[[float], float], seconds: float) -> int:
+    """Return how many of the `full` images, steps or points there is time for. `cost` takes such a number."""
+    share = affordable_share(lambda share: cost(share * full), seconds)
+    return min(max(round(share * full), fewest), full)

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.labs.datasets import Samples
 from grader.labs.functions import Functions, failure, require_finite
-from grader.labs.records import Array
+from grader.labs.records import Array, Curve
 from grader.language import _
 from reference.training import minibatches
 
@@ -55,6 +55,17 @@ class Features:
 class Trained(NamedTuple):
     W: Array
     losses: Array  # Each is the loss of one batch, before its step.
+
+    @property
+    def final_loss(self) -> float:
+        return float(self.running_mean("").y[-1])
+
+    def running_mean(self, name: str) -> Curve:
+        """Its window starts short, so that the first fall is not blurred."""
+        ends = np.arange(1, len(self.losses) + 1)
+        windows = np.minimum(1 + ends // 5, max(len(self.losses) // 25, 1))
+        totals = np.concatenate([[0], np.cumsum(self.losses)])
+        return Curve(name, ends - 1, (totals[ends] - totals[ends - windows]) / windows)
 
 
 def loss_and_gradient(functions: Functions, loss: str, W: Array, batch: Batch, reg: float) -> tuple[float, Array]:

@@ -52,7 +52,7 @@ class ReferenceFunctions:
 
 
 class StudentFunctions:
-    """Grades the exercises first, and raises Stopped unless they pass."""
+    """Grades the exercises first, and raises LabStopped unless they pass."""
 
     def __init__(
         self, grader: Grader, slot: WorkerSlot, files: Files, needs: Sequence[str], seconds: float | None

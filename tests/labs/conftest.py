@@ -7,8 +7,7 @@ import pytest
 from grader.catalog.loading import load_course
 from grader.labs import datasets
 from grader.labs.functions import ReferenceFunctions, StudentFunctions
-from grader.labs.registry import labs
-from grader.labs.running import run_lab
+from grader.labs.registry import labs, run_lab
 from grader.pipeline import Grader
 from grader.submissions.reading import read
 

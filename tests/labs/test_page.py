@@ -2,8 +2,8 @@ import warnings
 
 import numpy as np
 
-from grader.labs.formats import drawing
-from grader.labs.formats.page import render
+from grader.labs import drawing
+from grader.labs.presenting import as_page
 from grader.labs.records import Confusion, Curve, Curves
 from grader.reports import meter
 
@@ -20,7 +20,7 @@ def test_pages_fit_a_phone_and_follow_the_colour_scheme(page, reports):
     page.set_viewport_size({"width": 360, "height": 700})
     for name in ("knn", "linear"):  # between them, every kind of chart
         page.goto("about:blank")
-        page.set_content(render(reports[name]))
+        page.set_content(as_page(reports[name]))
         assert page.locator("figure svg").count() == sum(len(section.charts) for section in reports[name].sections)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
         assert page.evaluate(_TEXT_OUTSIDE_ITS_SECTION) == []

@@ -12,13 +12,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from grader.labs.datasets import cifar10, digits
 from grader.labs.descent import Features
 from grader.labs.experiments.limits import best_line
-from grader.labs.formats import as_json, page
 from grader.labs.plane import Points
-from grader.labs.running import run_lab
+from grader.labs.presenting import as_json, as_page
+from grader.labs.registry import run_lab
 
 
 def facts(report):
-    return json.loads(as_json.render(report))
+    return json.loads(as_json(report))
 
 
 def test_knn_accuracies_match_a_plain_calculation(reports):
@@ -99,4 +99,4 @@ def test_a_few_blank_images_give_a_page_without_false_claims(name, reference, tm
         report = run_lab(name, reference, cifar10(tmp_path), 1e-3, 0)
     notice = " ".join(facts(report)["notice"])
     assert not any(claim in notice for claim in ("nan", "overshoot", "too short", "disagree", "times as far"))
-    assert "<svg" in page.render(report)
+    assert "<svg" in as_page(report)

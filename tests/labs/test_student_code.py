@@ -8,8 +8,7 @@ from grader.labs.datasets import cifar10, digits
 from grader.labs.descent import Features, descend
 from grader.labs.functions import LabStopped
 from grader.labs.neighbours import Metric, nearest, vote
-from grader.labs.registry import labs
-from grader.labs.running import run_lab
+from grader.labs.registry import labs, run_lab
 from reference.knn import knn_predict
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_share
+from grader.labs.context import LabContext, affordable_count
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric, nearest, vote
 from grader.labs.plane import mislabelled
@@ -53,14 +53,13 @@ class _Scores(NamedTuple):
 def run(context: LabContext, setup: KnnSetup, metric: Metric, vote_seconds: float) -> list[Section]:
     full = min(setup.train.size, _MOST_IMAGES)
     sample_seconds = 4 * len(setup.ks) * vote_seconds  # For each k, it is voted on in two ways with two sets of labels.
-    share = affordable_share(
-        lambda s: s * full * (s * full * metric.seconds_per_pair + sample_seconds), context.seconds_left
+    size = affordable_count(
+        full, _FEWEST_IMAGES, lambda n: n * (n * metric.seconds_per_pair + sample_seconds), context.seconds_left
     )
-    size = min(max(round(share * full), _FEWEST_IMAGES), full)
     if size < full:
         message = _("Cross-validation uses {count:,} training images, not {full:,}.")
         context.subsampled.append(message.format(count=size, full=full))
-    chosen = context.rng.permutation(setup.train.size)[:size]  # shuffled, since a file may be sorted by class
+    chosen = context.rng.permutation(setup.train.size)[:size]  # They are shuffled: a file may be sorted by class.
     folds = [val for _train, val in kfold_indices(size, _FOLDS)]
     ks = [k for k in setup.ks if k <= size - len(folds[0])]
     among_all, among_others = _neighbours(metric, setup.train.rows[chosen], folds, max(ks))

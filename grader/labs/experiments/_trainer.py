@@ -1,4 +1,4 @@
-"""Holds the linear lab's settings, and cuts them down for slow code."""
+"""Trains the linear lab's classifiers, with settings that are cut down for slow code."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ import numpy as np
 from grader.labs.context import LabContext, seconds_for
 from grader.labs.datasets import Samples
 from grader.labs.descent import Batch, Features, Trained, descend
+from grader.labs.records import Picture, Pictures
 from grader.language import _
 from grader.reports.meter import track
+from reference.linear import weight_templates
 
 SWEEP_RUNS = 5  # Three learning rates and three penalties have one run in common.
 BATCHES_PER_GUESS = 4
@@ -57,6 +59,13 @@ class Trainer:
     def train(self, what: str, loss: str, samples: Samples, lr: float, reg: float, steps: int) -> Trained:
         batches = (batch for _step, batch in zip(track(range(steps), what), self.batches(samples), strict=False))
         return descend(self._context.functions, loss, np.zeros(self.shape), batches, lr, reg)
+
+    def templates(self, caption: str, trained: Trained) -> Pictures:
+        """Mid-grey is a weight of 0. The last row of W is the bias, which is no pixel."""
+        images = weight_templates(trained.W[:-1], self.features.image_shape)
+        scale = np.quantile(np.abs(images), 0.998) or 1
+        pictures = list(map(Picture, np.clip(127.5 * (1 + images / scale), 0, 255), self._context.data.classes))
+        return Pictures(caption, [pictures[start : start + 5] for start in range(0, len(pictures), 5)])
 
 
 def _affordable(context: LabContext) -> Settings:

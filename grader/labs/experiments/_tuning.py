@@ -13,7 +13,6 @@ import numpy as np
 from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
 from grader.labs.descent import Trained, loss_and_gradient
-from grader.labs.experiments._linear_charts import final_loss, smoothed, templates
 from grader.labs.experiments._trainer import BATCHES_PER_GUESS, Trainer
 from grader.labs.records import Curve, Curves, ResultTable, Section
 from grader.language import _
@@ -32,7 +31,7 @@ class _Run(NamedTuple):
 
     @property
     def loss(self) -> float:
-        return final_loss(self.trained.losses)
+        return self.trained.final_loss
 
     @property
     def norm(self) -> float:
@@ -56,14 +55,14 @@ def run(context: LabContext, trainer: Trainer) -> list[Section]:
     usual, unpenalised = attempt(lr, reg), attempt(lr, 0.0)
     return [
         _learning_rates([attempt(lr / _FACTOR, reg), usual, attempt(lr * _FACTOR, reg)], val.size),
-        _penalties(context, trainer, [unpenalised, usual, attempt(lr, reg * _FACTOR)]),
+        _penalties(trainer, [unpenalised, usual, attempt(lr, reg * _FACTOR)]),
         _guessing(context, trainer, train, unpenalised.trained),
     ]
 
 
 def _learning_rates(runs: list[_Run], num_val: int) -> Section:
     low, usual, high = runs
-    curves = [smoothed(f"lr = {run.lr:g}", run.trained.losses) for run in runs]
+    curves = [run.trained.running_mean(f"lr = {run.lr:g}") for run in runs]
     chart = Curves(_("Running mean of the loss"), _("step"), _("loss"), curves, is_log_y=True)
     slow = _("With lr = {lr:g} the steps are too short: the loss gets only to {loss:.3g}, against {usual:.3g}.")
     fast = _("With lr = {lr:g} the steps overshoot, and the loss ends at {loss:.3g}, against {usual:.3g}.")
@@ -84,10 +83,9 @@ def _learning_rates(runs: list[_Run], num_val: int) -> Section:
     return Section(_("The learning rate"), method, [chart], remarks, table, facts)
 
 
-def _penalties(context: LabContext, trainer: Trainer, runs: list[_Run]) -> Section:
+def _penalties(trainer: Trainer, runs: list[_Run]) -> Section:
     none, _usual, strong = runs
-    shape, classes = trainer.features.image_shape, context.data.classes
-    charts = [templates(f"reg = {run.reg:g}", run.trained.W, shape, classes) for run in (none, strong)]
+    charts = [trainer.templates(f"reg = {run.reg:g}", run.trained) for run in (none, strong)]
     remarks = [
         _("From reg = 0 to {reg:g}, the length of W goes from {before:.2g} to {after:.2g}.").format(
             reg=strong.reg, before=none.norm, after=strong.norm
@@ -130,7 +128,7 @@ def _guessing(context: LabContext, trainer: Trainer, train: Samples, descent: Tr
         best_so_far.append(min(loss, best_so_far[-1]))
     tries, steps = len(best_so_far) - 1, len(descent.losses)
     guessed, descended = (trainer.features.accuracy(W, context.data.test) for W in (best_W, descent.W))
-    curves = [Curve(_("best guess so far"), range(tries), best_so_far[1:]), smoothed(_("descent"), descent.losses)]
+    curves = [Curve(_("best guess so far"), range(tries), best_so_far[1:]), descent.running_mean(_("descent"))]
     remarks = [
         _(
             "The best of {tries:,} guesses gets {guessed:.1%} of the test images right, and {steps:,} steps of descent "
@@ -151,6 +149,6 @@ def _guessing(context: LabContext, trainer: Trainer, train: Samples, descent: Tr
     chart = Curves(_("SVM loss"), _("guesses or steps"), _("loss"), curves)
     facts = {
         "random_search": {"tries": tries, "loss": best_so_far[-1], "test_accuracy": guessed},
-        "gradient_descent": {"steps": steps, "loss": final_loss(descent.losses), "test_accuracy": descended},
+        "gradient_descent": {"steps": steps, "loss": descent.final_loss, "test_accuracy": descended},
     }
     return Section(_("Random search against gradient descent"), method, [chart], remarks, facts=facts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_share, seconds_for
+from grader.labs.context import LabContext, affordable_count, seconds_for
 from grader.labs.descent import Trained, descend
 from grader.labs.plane import PlaneKnn, Points, circle, clusters, grid
 from grader.labs.records import Array, Regions, ResultTable, Section
@@ -17,7 +17,8 @@ from grader.reports.meter import track
 
 _POINTS = 240  # This many are for training, and as many again for testing.
 _K = 5
-_STEPS, _LR, _REG = 300, 0.2, 1e-3
+_STEPS, _FEWEST_STEPS = 300, 10
+_LR, _REG = 0.2, 1e-3
 _LINE_GRID = 240
 _DIRECTIONS = 720
 
@@ -73,9 +74,8 @@ def run(context: LabContext) -> list[Section]:
     patterns = [(pattern, pattern.draw(context.rng), pattern.draw(context.rng)) for pattern in _patterns()]
     knn = PlaneKnn(context, _POINTS, _K, len(patterns), context.budget / 2)
     step_seconds = seconds_for(lambda: _train(context, patterns[0][1], 1))
-    share = affordable_share(lambda share: len(patterns) * share * _STEPS * step_seconds, context.budget / 2)
-    steps = max(round(share * _STEPS), 10)
-    if share < 1:
+    steps = affordable_count(_STEPS, _FEWEST_STEPS, lambda n: len(patterns) * n * step_seconds, context.budget / 2)
+    if steps < _STEPS:
         context.subsampled.append(_("The SVM takes {steps:,} steps, not {full:,}.").format(steps=steps, full=_STEPS))
     sections = [_compare(context, knn, steps, *pattern) for pattern in track(patterns, _("Classifying points"))]
     return [_summary(sections), *sections]

@@ -10,7 +10,6 @@ import numpy as np
 from grader.labs.context import LabContext
 from grader.labs.descent import Trained
 from grader.labs.experiments import _tuning
-from grader.labs.experiments._linear_charts import final_loss, smoothed, templates
 from grader.labs.experiments._trainer import Trainer
 from grader.labs.records import Array, Confusion, Curve, Curves, ResultTable, Section
 from grader.language import _
@@ -37,7 +36,7 @@ def run(context: LabContext) -> list[Section]:
     ]
     return [
         _training(context, trainer, models),
-        _templates(context, trainer, models),
+        _templates(trainer, models),
         _confusions(context, models),
         *_tuning.run(context, trainer),
     ]
@@ -57,29 +56,30 @@ def _training(context: LabContext, trainer: Trainer, models: list[_Model]) -> Se
     settings, num_classes = trainer.settings, len(context.data.classes)
     charts, rows, results = [], [], []
     for model in models:
-        losses = model.trained.losses
-        curves = [Curve(_("each batch"), range(len(losses)), losses), smoothed(_("running mean"), losses)]
+        losses, final_loss = model.trained.losses, model.trained.final_loss
+        curves = [Curve(_("each batch"), range(len(losses)), losses), model.trained.running_mean(_("running mean"))]
         charts.append(Curves(model.name, _("step"), _("loss"), curves))
         rows.append([model.name, f"{model.lr:g}", f"{model.train_accuracy:.1%}", f"{model.test_accuracy:.1%}"])
         results.append(
             {"model": model.id, "lr": model.lr, "reg": settings.reg, "steps": settings.steps}
-            | {"batch_size": settings.batch_size, "first_loss": float(losses[0]), "final_loss": final_loss(losses)}
+            | {"batch_size": settings.batch_size, "first_loss": float(losses[0]), "final_loss": final_loss}
             | {"train_accuracy": model.train_accuracy, "test_accuracy": model.test_accuracy}
         )
-    svm, softmax = (model.trained.losses for model in models)
+    svm, softmax = (model.trained for model in models)
     remarks = [
         _(
             "At W = 0 all scores are equal, so the SVM should start at C − 1 = {hinge} and softmax at log C = "
             "{log:.2f}. They start at {svm:.2f} and {softmax:.2f}."
-        ).format(hinge=num_classes - 1, log=math.log(num_classes), svm=svm[0], softmax=softmax[0]),
+        ).format(hinge=num_classes - 1, log=math.log(num_classes), svm=svm.losses[0], softmax=softmax.losses[0]),
         _(
             "They end near {svm:.2f} and {softmax:.2f}. These are different losses, so compare the two classifiers by "
             "accuracy instead."
-        ).format(svm=final_loss(svm), softmax=final_loss(softmax)),
+        ).format(svm=svm.final_loss, softmax=softmax.final_loss),
     ]
-    if (np.diff(svm) > 0).any() and context.data.train.size > settings.batch_size:
+    rises = np.diff(svm.losses) > 0
+    if rises.any() and context.data.train.size > settings.batch_size:
         line = _("The SVM's loss goes up in {share:.0%} of the steps, since each batch is another random sample.")
-        remarks.append(line.format(share=np.mean(np.diff(svm) > 0)))
+        remarks.append(line.format(share=rises.mean()))
     method = _(
         "Both start from W = 0, on centred images with the bias trick, and take {steps:,} steps on batches of "
         "{batch} with reg = {reg:g}."
@@ -88,8 +88,8 @@ def _training(context: LabContext, trainer: Trainer, models: list[_Model]) -> Se
     return Section(_("Training curves"), method, charts, remarks, table, {"results": results})
 
 
-def _templates(context: LabContext, trainer: Trainer, models: list[_Model]) -> Section:
-    charts = [templates(m.name, m.trained.W, trainer.features.image_shape, context.data.classes) for m in models]
+def _templates(trainer: Trainer, models: list[_Model]) -> Section:
+    charts = [trainer.templates(model.name, model.trained) for model in models]
     svm, softmax = (model.trained.W[:-1].ravel() for model in models)
     remarks = [_("A class has one template for all of the ways that it can look. Look for several blended into one.")]
     if lengths := np.linalg.norm(svm) * np.linalg.norm(softmax):

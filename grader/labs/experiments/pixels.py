@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_share
+from grader.labs.context import LabContext, affordable_count
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric
 from grader.labs.records import Array, Curve, Curves, Picture, Pictures, ResultTable, Section
@@ -36,8 +36,8 @@ def run(context: LabContext) -> list[Section]:
     train, test = context.data.train, context.data.test
     l1, l2 = Metric(context.functions, "l1", train.rows[:_EXAMPLES]), Metric(context.functions, "l2", train.rows[:64])
     full = min(train.size, _MOST_TO_COMPARE)
-    share = affordable_share(lambda share: _EXAMPLES * share * full * l2.seconds_per_pair, context.budget)
-    others = train.at_most(max(round(share * full), _FEWEST_TO_COMPARE), context.rng)
+    count = affordable_count(full, _FEWEST_TO_COMPARE, lambda n: _EXAMPLES * n * l2.seconds_per_pair, context.budget)
+    others = train.at_most(count, context.rng)
     if others.size < full:
         message = _("Each image is compared with {count:,} training images, not {full:,}.")
         context.subsampled.append(message.format(count=others.size, full=full))
@@ -47,8 +47,10 @@ def run(context: LabContext) -> list[Section]:
         _measure(test.images[i], int(test.labels[i]), step, others, l1, l2)
         for i in track(sorted(first_of_each_class)[:_EXAMPLES], _("Measuring distances"))
     ]
-    other_classes = [_other_classes(context, examples, others)] if len(np.unique(others.labels)) > 1 else []
-    return [_same_distance(context, examples, step), *other_classes, _shifts(context, examples)]
+    sections = [_same_distance(context, examples, step)]
+    if len(np.unique(others.labels)) > 1:
+        sections.append(_other_classes(context, examples, others))
+    return [*sections, _shifts(context, examples)]
 
 
 def _measure(image: Array, label: int, step: int, others: Samples, l1: Metric, l2: Metric) -> _Example:
