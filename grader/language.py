@@ -5,7 +5,7 @@ from __future__ import annotations
 import gettext
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 _LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")
 _translations: gettext.NullTranslations = gettext.NullTranslations()
@@ -55,6 +55,10 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 def listed(items: Iterable[str]) -> str:
     return _(", ").join(items)
+
+
+def first_few(items: Sequence[str], limit: int = 20) -> str:
+    return listed([*items[:limit], "…"] if len(items) > limit else items)
 
 
 def labelled(label: str, words: str) -> str:

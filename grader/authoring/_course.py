@@ -218,6 +218,9 @@ class Course:
     given: Mapping[str, Path] = field(default_factory=dict)
     """What exercises/ gives to students besides the stubs, by its path there. Loading the course sets this."""
 
+    withheld: Mapping[str, str] = field(default_factory=dict)
+    """Why students do not get each other file of exercises/. Loading the course sets this too."""
+
     @property
     def exercises(self) -> list[Exercise]:
         return [exercise for chapter in self.chapters for exercise in chapter.exercises]

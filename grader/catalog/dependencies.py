@@ -5,8 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 from traceback import walk_stack
@@ -16,13 +15,14 @@ from grader.authoring import Exercise, NoLoops, PeakMemory
 from grader.catalog import fresh_process, given_files, settings, sources
 from grader.catalog.importing import module_files
 from grader.catalog.selection import BUILT_IN
-from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs, fragile_cases
+from grader.grading.cases import PUBLIC_SEED, Case, cases_for, fixed_inputs, fragile_cases
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.libraries import is_installed
 
 OUTSIDE = "../"
 _SEEDS = 12
+_MAY_RAISE = contextlib.suppress(Exception)  # A mistake may well raise, and the audit reports the rest.
 _OF_THE_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/")
 
 
@@ -57,23 +57,23 @@ def watch(course_name: str) -> Dependencies:
     watcher, import_path = _Watcher(), set(sys.path)
     source = sources.source_of(course_name)
     folder = Path(os.path.abspath(source.path.parent))
-    chapters = source.custom_course.every_chapter if source.custom_course else []
-    exercises = dict.fromkeys(exercise for chapter in chapters for exercise in chapter.exercises)
+    exercises = dict.fromkeys(exercise for chapter in source.own_chapters for exercise in chapter.exercises)
     variants = [variant for exercise in exercises for variant in (exercise, *exercise.alternatives)]
     by_seed = []
     for seed in range(_SEEDS):
         for exercise in variants:
-            for task in _tasks(exercise, f"watched-{seed}", is_thorough=seed == 0):
-                with contextlib.suppress(Exception):  # A mistake may well raise, and the audit reports the rest.
-                    task()
+            with _MAY_RAISE:
+                cases = cases_for(exercise, f"watched-{seed}").all
+                if seed == 0:
+                    _run_the_rest(exercise, cases)
         by_seed.append(set(watcher.paths))
     modules = {name: Path(os.path.abspath(file)) for name, file in module_files()}
     read = {path for path in (*watcher.paths, *modules.values()) if path.is_file() and path not in watcher.written}
     read |= _alike(read - by_seed[0] - set(modules.values())) | _named_data(folder, read)
     added_by_course = {Path(os.path.abspath(entry)) for entry in set(sys.path) - import_path}
     libraries = {place for name, file in modules.items() if (place := _library(name, file))[0] not in added_by_course}
-    stubs = filter(Path.is_file, (Path(os.path.abspath(source.folder), "exercises", c.file) for c in chapters))
-    used = {*read, *stubs, *settings.apply(source).given.values()}
+    stubs = [Path(os.path.abspath(source.folder), "exercises", chapter.file) for chapter in source.own_chapters]
+    used = {*read, *filter(Path.is_file, stubs), *settings.apply(source).given.values()}
     files = _by_key(sorted(used - {folder / source.path.name}), folder, libraries)
     if source.path.is_file():
         files[sources.FROZEN if source.path.name == sources.FROZEN else sources.SETTINGS] = folder / source.path.name
@@ -103,30 +103,26 @@ def _is_a_package_starting() -> bool:
     return os.path.isabs(module) and is_installed(module)
 
 
-def _tasks(exercise: Exercise, seed: str, is_thorough: bool) -> Iterator[Callable[[], object]]:
-    try:
-        cases = cases_for(exercise, seed).all
-    except Exception:
-        return
-    if not is_thorough:
-        return
+def _run_the_rest(exercise: Exercise, cases: Iterable[Case]) -> None:
+    """Calls each function of the exercise that drawing its cases did not."""
     forms = [*(form for mistake in exercise.mistakes for form in mistake.forms), *exercise.skeletons, {}]
-
-    def run_form(form: Any, args: Any) -> object:
-        return evaluate(exercise, as_function(exercise, form), args)
-
-    def run_out(function: Callable[..., Iterable[object]], args: Any) -> object:
-        return list(function(*args))
-
-    def run_rule(rule: NoLoops | PeakMemory) -> object:
-        return [rule.limit(*args) for args in fixed_inputs(rule.cases) if isinstance(rule, PeakMemory)]
-
     for case in cases:
-        yield from (partial(run_form, form, case.args) for form in forms)
-        yield from (partial(run_out, work, case.args) for work in (*exercise.working.values(), exercise.terms) if work)
-    yield partial(cases_for, exercise, PUBLIC_SEED)
-    yield from (partial(fragile_cases, exercise, fragility) for fragility in exercise.fragilities)
-    yield from (partial(run_rule, rule) for rule in exercise.checks if isinstance(rule, NoLoops | PeakMemory))
+        for form in forms:
+            with _MAY_RAISE:
+                evaluate(exercise, as_function(exercise, form), case.args)
+        for work in filter(None, (*exercise.working.values(), exercise.terms)):
+            with _MAY_RAISE:
+                list(work(*case.args))
+    with _MAY_RAISE:
+        cases_for(exercise, PUBLIC_SEED)
+    for fragility in exercise.fragilities:
+        with _MAY_RAISE:
+            fragile_cases(exercise, fragility)
+    for rule in (check for check in exercise.checks if isinstance(check, NoLoops | PeakMemory)):
+        with _MAY_RAISE:
+            for args in fixed_inputs(rule.cases):
+                if isinstance(rule, PeakMemory):
+                    rule.limit(*args)
 
 
 def _alike(picked: Iterable[Path]) -> set[Path]:

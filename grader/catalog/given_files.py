@@ -7,8 +7,8 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.authoring import Check, Course, Exercise
 from grader.catalog.importing import module_files
@@ -29,41 +29,33 @@ _BACKUP = re.compile(r"~$|^\.?#|\.(bak|backup|old|orig|rej|save|sw[a-p]|tmp|pyc)
 _PRIVATE = re.compile(r"(?<![a-z])(solutions?|answers|answer[ _-]?keys?)(?![a-z])|^\.env$", re.I)
 
 
-class GivenFiles(NamedTuple):
-    """Both go by the path within exercises/."""
-
-    files: dict[str, Path]
-    withheld: dict[str, str]  # This says why students do not get the file.
-
-
-def given_by(source: CourseSource, course: Course) -> GivenFiles:
+def with_given_files(course: Course, source: CourseSource) -> Course:
     """Everything in exercises/ is given, except the stubs and what would give an answer away."""
-    folder = Path(os.path.abspath(source.folder)) / "exercises"
-    own = source.custom_course.every_chapter if source.custom_course else []
-    stubs, borrowed = {chapter.file for chapter in own}, {chapter.file for chapter in course.every_chapter}
+    folder, own = Path(os.path.abspath(source.folder)) / "exercises", source.own_chapters
     paths = {path.relative_to(folder).as_posix(): path for path in files_in(folder)}
-    exercises = [exercise for chapter in (*own, *course.every_chapter) for exercise in chapter.exercises]
-    questions = {(source.path.parent / str(chapter.questions)).resolve() for chapter in own if chapter.questions}
-    given = GivenFiles({}, {})
     if (folder.parent / LIST).is_file():
         names = read_versioned(folder.parent / LIST, _VERSION, 10).get("files", ())
-        return GivenFiles({name: path for name, path in paths.items() if name in names}, {})
+        return replace(course, given={name: path for name, path in paths.items() if name in names})
+    stubs, borrowed = {chapter.file for chapter in own}, {chapter.file for chapter in course.every_chapter}
+    exercises = [exercise for chapter in (*own, *course.every_chapter) for exercise in chapter.exercises]
+    questions = {(source.path.parent / str(chapter.questions)).resolve() for chapter in own if chapter.questions}
+    given, withheld = {}, {}
     for name, path in paths.items():
         if name in stubs or (name in borrowed and source.path.name == FROZEN):
             continue
         if name in borrowed:
-            given.withheld[name] = _("the chapter is borrowed, so its stub is the built-in one")
+            withheld[name] = _("the chapter is borrowed, so its stub is the built-in one")
         elif path.resolve() in questions:
-            given.withheld[name] = _("it is part of the course's code")
+            withheld[name] = _("it is part of the course's code")
         elif reason := _why_withheld(Path(name), path, exercises):
-            given.withheld[name] = reason
+            withheld[name] = reason
         else:
-            given.files[name] = path
+            given[name] = path
     students_side = [*folder.parent.glob("solutions/*.py"), *(paths[name] for name in stubs & paths.keys())]
-    for name in _imported_by_the_course_alone(source, given.files, students_side):
-        del given.files[name]
-        given.withheld[name] = _("the course imports it, and no stub or solution does")
-    return given
+    for name in _imported_by_the_course_alone(source, given, students_side):
+        del given[name]
+        withheld[name] = _("the course imports it, and no stub or solution does")
+    return replace(course, given=given, withheld=withheld)
 
 
 def as_list(names: Iterable[str]) -> bytes:

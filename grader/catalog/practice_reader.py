@@ -6,21 +6,9 @@ import ast
 import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from grader.authoring import (
-    Avoids,
-    Chapter,
-    Check,
-    Course,
-    Exercise,
-    Fragility,
-    KeepsArguments,
-    Mistake,
-    NoLoops,
-    PeakMemory,
-    Rule,
-)
+from grader.authoring import Chapter, Check, Course, Exercise, Fragility, Mistake, Rule
 from grader.grading.evaluation import Recorded
 from grader.grading.parts import Args
 from grader.language import _
@@ -30,6 +18,7 @@ from grader.values.codec import from_json, to_json
 from grader.values.plain import plain
 
 VERSION = 2
+_KINDS_OF_CHECK: dict[str, Callable[..., Check | Rule]] = {kind.__name__: kind for kind in (Check, *get_args(Rule))}
 _FIELDS_OF_VERSION_1 = ("id", "title", "target", "convention", "returns", "hints", "takes", "gradients")
 
 
@@ -38,7 +27,7 @@ class _NotFrozen(Exception):
 
 
 def thaw(path: Path) -> tuple[Course | None, dict[str, Any]]:
-    """The instructor's own exercises, if there are any, and the course's settings."""
+    """Returns the instructor's own exercises, if there are any, and the course's settings."""
     document = read_versioned(path, VERSION, 200)
     try:
         chapters = []
@@ -95,22 +84,16 @@ class _Thawer:
         return (self.wrong[made] if made else self._recorded(self.frozen["reference"]))(*args)
 
     def _cases(self, numbers: Sequence[int]) -> Callable[[Any], Any]:
-        """The same generator for the same inputs, so that checks share their calls."""
+        """Gives the same generator for the same inputs, so that checks share their calls."""
         return self.generators.setdefault(tuple(numbers), lambda rng: [self.inputs[number] for number in numbers])
 
     def _check(self, frozen: Mapping[str, Any]) -> Check | Rule:
-        name, points = frozen["name"], frozen["points"]
-        match frozen["kind"]:
-            case "Check":
-                return Check(name, points, self._cases(frozen["cases"]), frozen["parts"])
-            case "KeepsArguments":
-                return KeepsArguments(points, name)
-            case "Avoids":
-                return Avoids(points, frozen["names"], name)
-            case "NoLoops":
-                return NoLoops(points, self._cases(frozen["cases"]), name)
-        limit = self._table(dict(zip(frozen["cases"], frozen["limit"], strict=True)))
-        return PeakMemory(points, self._cases(frozen["cases"]), limit, frozen["message"], name)
+        fields = dict(frozen)
+        if "cases" in fields:
+            fields["cases"] = self._cases(frozen["cases"])
+        if "limit" in fields:
+            fields["limit"] = self._table(dict(zip(frozen["cases"], frozen["limit"], strict=True)))
+        return _KINDS_OF_CHECK[fields.pop("kind")](**fields)
 
 
 def _returned(stored: Any) -> Returned:

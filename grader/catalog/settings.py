@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.authoring import Chapter, Course
 from grader.authoring._course import Policy
-from grader.catalog.given_files import given_by
+from grader.catalog.given_files import with_given_files
 from grader.catalog.selection import BUILT_IN, built_in, select
 from grader.catalog.sources import CODE, CourseSource
 from grader.errors import InputError
@@ -50,9 +50,8 @@ def apply(source: CourseSource) -> Course:
         # A chapter may have only problems and questions, and then it has no stub.
         course = replace(course, chapters=[chapter for chapter in course.chapters if chapter.ids])
         name = settings.get("name") or (own or course).name
-        packages = _packages(source, course)
-        given = given_by(source, course).files
-        return replace(course, name=name, packages=packages, policy=_policy(course, settings), given=given)
+        course = replace(course, name=name, packages=_packages(source, course), policy=_policy(course, settings))
+        return with_given_files(course, source)
     except _Wrong as wrong:
         if wrong.key == "packages" and "packages" not in settings:
             path = path.with_name(CODE)

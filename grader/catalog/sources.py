@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.authoring import Course
+from grader.authoring import Chapter, Course
 from grader.catalog import importing, practice_reader, translations
 from grader.catalog.public_cases import with_public_cases
 from grader.catalog.selection import BUILT_IN
@@ -19,14 +19,18 @@ CODE, SETTINGS, FROZEN = "course.py", "course.toml", "practice.json"
 
 
 class CourseSource(NamedTuple):
-    custom_course: Course | None  # the instructor's exercises, if there are any
+    custom_course: Course | None  # This holds the instructor's own exercises, if there are any.
     settings: dict[str, Any]
-    path: Path  # of the settings
+    path: Path  # The settings are in this file.
 
     @property
     def folder(self) -> Path:
         """This holds exercises/ and solutions/."""
         return self.custom_course.folder if self.custom_course else self.path.parent
+
+    @property
+    def own_chapters(self) -> list[Chapter]:
+        return self.custom_course.every_chapter if self.custom_course else []
 
 
 def source_of(name: str) -> CourseSource:
@@ -34,13 +38,12 @@ def source_of(name: str) -> CourseSource:
         return CourseSource(None, {"name": name, "base": name}, Path(SETTINGS))
     path = Path(name) if Path(name).suffix.lower() == ".toml" else Path(name, SETTINGS)
     code, frozen = path.with_name(CODE), path.with_name(FROZEN)
-    if frozen.is_file():
-        translations.use_those_in(path.parent)
-        return CourseSource(*practice_reader.thaw(frozen), frozen)
-    if not path.is_file() and (path == Path(name) or not code.is_file()):
+    if not (frozen.is_file() or path.is_file() or (code.is_file() and path != Path(name))):
         message = _("There is no course {name}: it is not built in, nor a folder with a course.toml or a course.py.")
         raise InputError(message.format(name=name) + did_you_mean(name, BUILT_IN))
     translations.use_those_in(path.parent)
+    if frozen.is_file():
+        return CourseSource(*practice_reader.thaw(frozen), frozen)
     return CourseSource(_run(code) if code.is_file() else None, toml.read(path) if path.is_file() else {}, path)
 
 
@@ -58,7 +61,7 @@ def _run(code: Path) -> Course:
 
 
 def authors_error(error: BaseException, code: Path = Path(CODE)) -> str:
-    """With the last line of course.py that it passed through."""
+    """Words an error with the last line of course.py that it passed through."""
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename.endswith(CODE)]
     where = f"{code}:{lines[-1]}" if lines else code
     return str(error) if isinstance(error, GraderFault) else f"{where}: {type(error).__name__}: {error}"

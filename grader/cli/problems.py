@@ -1,14 +1,17 @@
 """`grade problem`, `grade problemset` and `grade mark`."""
 
+import random
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from grader.cli import options
+from grader.errors import InputError
 from grader.language import _, listed
 from grader.practice import workspace
 from grader.problems import formats
+from grader.text import warn
 
 
 def _complete_kind(incomplete: str) -> list[str]:
@@ -50,26 +53,29 @@ def problem(
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.problems import commands
+    from grader.problems.loading import load_bank
 
     if course_name is None and (here := workspace.find()):
         course_name = here.course
     if kind is None:
         commands.list_kinds(course_name)
         return
-    commands.problem(
-        course_name,
-        kind,
-        seed=seed,
-        classic=classic,
-        table=table,
-        encoding=encoding,
-        difficulty=difficulty,
-        choices=choices,
-        with_solution=solution,
-        format=format,
-        output=output,
-        force=force,
-    )
+    format = commands.check_format(format, solution, output)
+    if (classic or table) and (seed is not None or difficulty or choices or (classic and table)):
+        raise InputError(_("--classic and --table each fix the problem, so neither goes with another way to pick it."))
+    bank = load_bank(course_name)
+    name, made_up_seed = bank.check_kind(kind), None
+    if classic:
+        posed = bank.classic(name)
+    elif table:
+        posed = bank.from_csv(name, table, encoding)
+    else:
+        if seed is None:
+            seed = made_up_seed = str(random.randrange(10**6))
+        posed = bank.generate(name, seed, difficulty or "medium", choices)
+    commands.show(posed, solution, format, output, force)
+    if made_up_seed:
+        warn(_("To get this problem again, add --seed {seed}.").format(seed=made_up_seed))
 
 
 def problemset(
@@ -131,17 +137,12 @@ def mark(
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.problems import commands
+    from grader.problems import commands, record, responses
     from grader.publishing.audience import check_not_in_handout
 
-    exit_code = commands.mark(
-        path,
-        sheet,
-        output=output,
-        check_output=check_not_in_handout,
-        format=format,
-        encoding=encoding,
-        force=force,
-        language=lang,
-    )
-    raise typer.Exit(exit_code)
+    if path.suffix.lower() == ".csv" and sheet is None:
+        path, sheet = path.parent, path
+    record_path = path if path.is_file() else path / record.NAME
+    sheet, output = sheet or record_path.parent / responses.NAME, output or record_path.parent / "marks"
+    check_not_in_handout(output)
+    raise typer.Exit(commands.mark(record_path, sheet, output, format, encoding, force, lang))

@@ -30,7 +30,7 @@ def init(folder: Path, course_name: str | None, language: str | None) -> None:
     existing = workspace.find(folder)
     name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
     course = load_course(name)
-    stubs, (given, withheld) = stubs_of(course), given_to_students(name, course)
+    stubs, (given, withheld) = stubs_of(course), given_to_students(course)
     made = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs | given)
     written = [name for name in made if name in stubs]
     message = ngettext(

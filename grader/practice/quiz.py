@@ -30,7 +30,7 @@ class QuizItem(NamedTuple):
 
 def pool_of(bank: ProblemBank, names: Sequence[str], sort: str = "all") -> list[QuizItem]:
     """Each name is a topic or a kind of problem. The sort is all, problems or concepts."""
-    complaint = _("There is no topic called “{name}”. Try: {choices}.")
+    complaint = _("There is no topic called “{name}”.")
     known = [*(topic.name for topic in bank.every_topic), *bank.topic_of_kind]
     wanted = [check_name(name, known, complaint) for name in names] or [topic.name for topic in bank.topics]
     kinds = [QuizItem(id, topic.name) for id, topic in bank.topic_of_kind.items()]

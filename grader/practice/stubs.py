@@ -8,7 +8,6 @@ import re
 import textwrap
 
 from grader.authoring import Course
-from grader.catalog.selection import BUILT_IN
 from grader.language import _
 from grader.sandbox.packages import ALWAYS_INSTALLED, imported_names
 from grader.storage.disk import read_bytes
@@ -39,19 +38,11 @@ def packages_sentence(course: Course) -> str:
     return _("You may import the standard library and: {packages}").format(packages=names)
 
 
-def given_to_students(course_name: str, course: Course) -> tuple[dict[str, bytes], list[str]]:
+def given_to_students(course: Course) -> tuple[dict[str, bytes], list[str]]:
     """Return the given files, and a line on each file of exercises/ that students do not get."""
-    if course_name in BUILT_IN:
-        return {}, []
-    from grader.catalog import (
-        given_files,  # The built-in courses start sooner without these.
-        sources,
-    )
-
-    files, withheld = given_files.given_by(sources.source_of(course_name), course)
     message = _("Students do not get exercises/{name}: {reason}.")
-    notes = [message.format(name=name, reason=reason.rstrip(".。")) for name, reason in withheld.items()]
-    return {name: read_bytes(path, MAX_FILE_MB) for name, path in files.items()}, notes
+    notes = [message.format(name=name, reason=reason.rstrip(".。")) for name, reason in course.withheld.items()]
+    return {name: read_bytes(path, MAX_FILE_MB) for name, path in course.given.items()}, notes
 
 
 def lines_of(name: str, file_name: str, data: bytes) -> slice:

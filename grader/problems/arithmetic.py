@@ -41,7 +41,7 @@ _FOR_FORMULAS: dict[str, Callable[..., float]] = {
 }
 
 
-class Unreadable(Exception):
+class Unreadable(ValueError):
     """The message is a question for whoever typed the answer."""
 
 
@@ -50,10 +50,11 @@ def evaluate(text: str, variables: Mapping[str, float] | None = None) -> float:
     parser = _Parser(text, variables)
     try:
         value = parser.sum()
+        parser.expect("")
+    except Unreadable:
+        raise
     except (ArithmeticError, ValueError, TypeError, IndexError):
         value = math.nan
-    else:
-        parser.expect("")
     if not math.isfinite(value):
         raise Unreadable(_("That has no finite value. Which number do you mean?"))
     return value
@@ -93,7 +94,7 @@ class _Parser:
         value, operator = self._signed(), ""
         while True:
             if self._next == "(" or self._next in self._functions or self._next in self._names:
-                if operator == "/":  # 1/2 sqrt 2
+                if operator == "/":  # 1/2 sqrt 2 could mean two things.
                     raise Unreadable(_("How much of that is under the line? Please add brackets."))
                 value *= self._signed()
             elif operator := self._take("*", "/"):
@@ -137,6 +138,6 @@ class _Parser:
             self.expect(")")
         else:
             arguments = [self._signed()]
-            if self._next == "/" and name != "sqrt":  # √2/2 has one common reading, and ln 10/2 has two
+            if self._next == "/" and name != "sqrt":  # √2/2 has one common reading, and ln 10/2 has two.
                 raise Unreadable(_("How much of that is inside {function}? Please add brackets.").format(function=name))
         return float(self._functions[name](*arguments))

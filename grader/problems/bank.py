@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import difflib
 import json
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -19,10 +18,10 @@ from grader.language import _, labelled, listed
 from grader.libraries import is_installed
 from grader.problems import options
 from grader.problems.answers import read_number
-from grader.problems.arithmetic import Unreadable
 from grader.problems.faults import faults_in
 from grader.problems.model import CONCEPT, DIFFICULTIES, Problem
 from grader.problems.questions import Question
+from grader.text import did_you_mean
 
 _MAX_DRAWS = 5000
 _SAMPLES = 20
@@ -76,7 +75,7 @@ class ProblemBank:
         return [*self.topic_of_kind, CONCEPT, *(f"{CONCEPT}:{topic}" for topic in topics)]
 
     def check_kind(self, name: str) -> str:
-        return check_name(name, self.names(), _("There is no kind of problem called “{name}”. Try: {choices}."))
+        return check_name(name, self.names(), _("There is no kind of problem called “{name}”."))
 
     def questions_for(self, name: str) -> list[Question]:
         """Lists the questions that `concept` or `concept:TOPIC` draws from."""
@@ -123,7 +122,7 @@ class ProblemBank:
             others = listed(id for id in self.topic_of_kind if self.kind(id).from_csv)
             raise InputError(_("--table goes with these kinds: {kinds}.").format(kinds=others))
         with self._blaming(name):
-            return self.work(name, read(CsvFile(path, encoding, _read_number)))
+            return self.work(name, read(CsvFile(path, encoding, read_number)))
 
     def work(self, id: str, given: Given) -> Problem:
         """Poses the problem with these numbers, whether or not a draw would have passed them."""
@@ -176,15 +175,14 @@ class ProblemBank:
         return error(labelled(id, cause))
 
 
-def check_name(name: str, known: Iterable[str], complaint: str) -> str:
-    """Returns the name as it is spelt here. The complaint has places for the name and for what to choose from."""
-    choices = list(known)
-    spellings = {choice.lower().replace("_", "-"): choice for choice in choices}
+def check_name(name: str, known: Collection[str], complaint: str) -> str:
+    """Returns the name as it is spelt here. The complaint, for one that is not known, has a place for it."""
+    spellings = {choice.lower().replace("_", "-"): choice for choice in known}
     wanted = name.strip().lower().removesuffix(".py").replace("_", "-")
     if wanted in spellings:
-        return name if name in choices else spellings[wanted]
-    close = difflib.get_close_matches(wanted, spellings) or spellings
-    raise InputError(complaint.format(name=name, choices=listed(spellings[choice] for choice in close)))
+        return name if name in known else spellings[wanted]
+    advice = did_you_mean(wanted, known, likeness=0.6) or " " + _("Try: {choices}.").format(choices=listed(known))
+    raise InputError(complaint.format(name=name) + advice)
 
 
 def _is_in_a_course(file: str) -> bool:
@@ -203,10 +201,3 @@ def _as_list(value: Any) -> Any:
     if not hasattr(value, "tolist"):
         raise TypeError(_("`draw` has to return a dict of numbers, strings, lists and arrays."))
     return value.tolist()
-
-
-def _read_number(cell: str) -> float:
-    try:
-        return read_number(cell)
-    except Unreadable as question:
-        raise ValueError(question) from question

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import secrets
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
 from grader.language import _, listed, use_language
-from grader.problems import formats, plan, problem_sets, record, rerun, responses
+from grader.problems import formats, plan, problem_sets, record, responses
 from grader.problems.bank import check_name
 from grader.problems.formats import terminal
 from grader.problems.loading import load_bank
-from grader.reports import meter
+from grader.problems.model import Problem
 from grader.reports.console import grid, new_console, text
 from grader.storage import outputs
 from grader.text import say, warn
@@ -29,58 +28,30 @@ def list_kinds(course_name: str | None) -> None:
     new_console().print(grid(*((text(a, "bold"), text(b, "dim"), text(c), text(d, "dim")) for a, b, c, d in rows)))
 
 
-def problem(
-    course_name: str | None,
-    kind: str,
-    *,
-    seed: str | None,
-    classic: bool,
-    table: Path | None,
-    encoding: str | None,
-    difficulty: str | None,
-    choices: bool,
-    with_solution: bool,
-    format: str,
-    output: Path | None,
-    force: bool,
-) -> None:
-    format = check_name(format, formats.FORMATS, _("There is no format called “{name}”. Try: {choices}."))
-    if formats.FORMATS[format].is_binary and output is None:
-        raise InputError(_("The format {format} needs --output FILE.").format(format=format))
-    if formats.FORMATS[format].needs_solutions and not with_solution:
-        raise InputError(_("The format {format} cannot mark without the solution.").format(format=format))
-    if (classic or table) and (seed is not None or difficulty or choices or (classic and table)):
-        raise InputError(_("--classic and --table each fix the problem, so neither goes with another way to pick it."))
-    bank = load_bank(course_name)
-    name, made_up_seed = bank.check_kind(kind), None
-    if classic:
-        posed = bank.classic(name)
-    elif table:
-        posed = bank.from_csv(name, table, encoding)
-    else:
-        if seed is None:
-            seed = made_up_seed = str(secrets.randbelow(10**6))
-        posed = bank.generate(name, seed, difficulty or "medium", choices)
+def check_format(name: str, with_solution: bool, output: Path | None) -> str:
+    name = check_name(name, formats.FORMATS, _("There is no format called “{name}”."))
+    if formats.FORMATS[name].is_binary and output is None:
+        raise InputError(_("The format {format} needs --output FILE.").format(format=name))
+    if formats.FORMATS[name].needs_solutions and not with_solution:
+        raise InputError(_("The format {format} cannot mark without the solution.").format(format=name))
+    return name
+
+
+def show(problem: Problem, with_solution: bool, format: str, output: Path | None, force: bool) -> None:
     if output:
-        document = formats.of_problem(format, posed, with_solution)
+        document = formats.of_problem(format, problem, with_solution)
         outputs.File(output, "problem", outputs.if_edited(force)).write(document)
         warn(_("Wrote {path}.").format(path=output))
     elif format == "text":
-        terminal.print_problem(posed, with_solution, new_console())
+        terminal.print_problem(problem, with_solution, new_console())
     else:
-        sys.stdout.buffer.write(formats.of_problem(format, posed, with_solution))
-    if made_up_seed:
-        sys.stdout.flush()
-        warn(_("To get this problem again, add --seed {seed}.").format(seed=made_up_seed))
+        sys.stdout.buffer.write(formats.of_problem(format, problem, with_solution))
+    sys.stdout.flush()
 
 
 def problemset(file: Path | None, flags: Mapping[str, Any], output: Path, force: bool, language: str | None) -> None:
-    earlier = record.in_folder(output)
-    if earlier and not language:
-        use_language(earlier.language)
-    wanted = plan.make_plan(file, flags, rerun.remembered(earlier, output) if earlier else None)
-    with meter.showing(_("Setting papers"), problem_sets.steps_of(wanted)) as advance:
-        names, notes = problem_sets.write_set(wanted, output, force, advance)
+    wanted = plan.make_plan(file, flags, output, language)
+    names, notes = problem_sets.write_set(wanted, force)
     counts = _("Papers: {papers}. Problems on each: {problems}.")
     say(counts.format(papers=len(wanted.students), problems=len(wanted.slots)))
     say(_("Wrote to {path}: {files}").format(path=output, files=listed(names)))
@@ -91,38 +62,26 @@ def problemset(file: Path | None, flags: Mapping[str, Any], output: Path, force:
 
 
 def mark(
-    path: Path,
-    sheet: Path | None,
-    *,
-    output: Path | None,
-    check_output: Callable[[Path], None],
-    format: str,
-    encoding: str | None,
-    force: bool,
-    language: str | None,
+    record_path: Path, sheet: Path, output: Path, format: str, encoding: str | None, force: bool, language: str | None
 ) -> int:
     """Returns the exit code."""
     from grader.problems.formats import marks  # The other commands start sooner without its templates.
 
-    if path.suffix.lower() == ".csv" and sheet is None:
-        path, sheet = path.parent, path
-    home, record_path = (path.parent, path) if path.is_file() else (path, path / record.NAME)
-    folder = outputs.Folder(output or home / "marks", "mark", outputs.if_edited(force))
-    check_output(folder.path)
+    folder = outputs.Folder(output, "mark", outputs.if_edited(force))
     exam = record.load(record_path)
     use_language(language or exam.language)  # Its questions and solutions are in that language.
-    if (folder.path / record.NAME).exists():
-        message = _("{path} holds a problem set. Give the marks a folder of their own.")
-        raise InputError(message.format(path=folder.path))
-    results = responses.mark_sheet(sheet or home / responses.NAME, exam, encoding)
-    folder.write(marks.files(exam.title, results), tidy=True)
+    if (output / record.NAME).exists():
+        raise InputError(_("{path} holds a problem set. Give the marks a folder of their own.").format(path=output))
+    results = responses.mark_sheet(sheet, exam, encoding)
+    files = marks.files(exam.title, results)
+    folder.write(files, tidy=True)
     pending = sum(len(result.to_review) for result in results)
     if format == "json":
-        sys.stdout.buffer.write(marks.summary(exam.title, results).encode())
+        sys.stdout.buffer.write(files["marks.json"])
     else:
         say("\n".join(marks.overview(results)))
-        say(_("Scores and feedback are in {path}.").format(path=folder.path))
+        say(_("Scores and feedback are in {path}.").format(path=output))
         if pending:
             words = _("Answers that could not be marked: {count}. See {path}, correct the sheet, and mark it again.")
-            say(words.format(count=pending, path=folder.path / "review.csv"))
+            say(words.format(count=pending, path=output / "review.csv"))
     return 1 if pending else 0

@@ -8,22 +8,25 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Annotated
+
+from msgspec import Meta
 
 from grader.authoring.problems import Draft, Given, ProblemKind
 from grader.problems import record
 from grader.problems.bank import ProblemBank, Topic
 from grader.problems.model import DIFFICULTIES, Problem
 from grader.problems.questions import Question
-from grader.storage.disk import damaged
 
 NAME, VERSION = "quiz.json", 1
+_Draws = Annotated[list[Problem], Meta(min_length=1)]
 
 
 @dataclass(frozen=True)
 class _StoredKind:
     id: str
     title: str
-    draws: tuple[list[Problem], list[Problem], list[Problem]]  # There is a list for each difficulty.
+    draws: Annotated[list[_Draws], Meta(min_length=3)]  # There is a list for each difficulty.
 
     def draw(self, rng: Random, level: int) -> Given:
         return {"level": level, "number": rng.randrange(len(self.draws[level]))}
@@ -58,8 +61,7 @@ def dump(bank: ProblemBank) -> bytes | None:
 
 
 def _stored(bank: ProblemBank, kind: ProblemKind) -> _StoredKind:
-    easy, medium, hard = (bank.handed_out(kind.id, difficulty) for difficulty in DIFFICULTIES)
-    return _StoredKind(kind.id, kind.title, (easy, medium, hard))
+    return _StoredKind(kind.id, kind.title, [bank.handed_out(kind.id, difficulty) for difficulty in DIFFICULTIES])
 
 
 def read(path: Path) -> list[Topic]:
@@ -67,8 +69,6 @@ def read(path: Path) -> list[Topic]:
         return []
     topics = []
     for topic in record.read(path, _StoredQuiz, VERSION).topics:
-        if not all(draws for kind in topic.kinds for draws in kind.draws):
-            raise damaged(path)
         kinds = [ProblemKind(kind.id, kind.title, kind.draw, kind.pose, practice=True) for kind in topic.kinds]
         topics.append(Topic(topic.name, [kind.id for kind in kinds], kinds, topic.questions, is_built_in=False))
     return topics

@@ -31,12 +31,11 @@ def _topics_of_course(name: str) -> list[Topic]:
     if name in BUILT_IN:
         return _topics(built_in(name).every_chapter, is_built_in=True)
     source = sources.source_of(name)
-    own_chapters = source.custom_course.every_chapter if source.custom_course else []
     if source.path.name == sources.FROZEN:
         own = handed_out.read(source.path.with_name(handed_out.NAME))
     else:
-        own = _topics(own_chapters, is_built_in=False, folder=source.path.parent)
-    own_files = {chapter.file for chapter in own_chapters}
+        own = _topics(source.own_chapters, is_built_in=False, folder=source.path.parent)
+    own_files = {chapter.file for chapter in source.own_chapters}
     from_base = [chapter for chapter in settings.apply(source).chapters if chapter.file not in own_files]
     return [*_topics(from_base, is_built_in=True), *own] if own else []
 

@@ -36,10 +36,6 @@ def load(path: Path) -> ProblemSet:
     return exam
 
 
-def in_folder(folder: Path) -> ProblemSet | None:
-    return load(folder / NAME) if (folder / NAME).exists() else None
-
-
 def encode(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=lambda numpy_value: numpy_value.tolist())
 

@@ -18,35 +18,29 @@ from grader.storage.roster import Student
 _PAPERS_TO_CHECK = 8
 
 
-def slots(exam: ProblemSet) -> list[Slot]:
+def completed(exam: ProblemSet) -> ProblemSet:
     bank = load_bank()
-    return [_slot(bank, exam, index) for index in range(len(exam.papers[0].problems))]
+    slots = [_slot(bank, exam, index) for index in range(len(exam.papers[0].problems))]
+    papers = [
+        replace(paper, problems=[_restored(bank, problem) for problem in paper.problems]) for paper in exam.papers
+    ]
+    practice = draw_paper(bank, Student("", ""), exam.seed, slots, [])  # The page was drawn as one more paper.
+    return replace(exam, papers=papers, practice=practice, settings=_settings(bank, exam, slots), slots=slots)
 
 
-def settings(exam: ProblemSet) -> dict[str, Any]:
-    bank, found = load_bank(), slots(exam)
-    difficulties = {slot.difficulty for slot in found}
+def _settings(bank: ProblemBank, exam: ProblemSet, slots: Sequence[Slot]) -> dict[str, Any]:
+    difficulties = {slot.difficulty for slot in slots}
     shared = {
         "difficulty": difficulties.pop() if len(difficulties) == 1 else "medium",
-        "choices": {slot.choices for slot in found if bank.choice_form(slot.kind, slot.difficulty)} == {True},
+        "choices": {slot.choices for slot in slots if bank.choice_form(slot.kind, slot.difficulty)} == {True},
     }
-    problems = [{name: value for name, value in slot._asdict().items() if value != shared.get(name)} for slot in found]
+    problems = [{name: value for name, value in slot._asdict().items() if value != shared.get(name)} for slot in slots]
     variants = {} if exam.has_roster else {"variants": len(exam.papers)}
     return {"title": exam.title, "problems": problems, **shared, **variants}
 
 
-def practice(exam: ProblemSet) -> Sequence[Problem]:
-    """The practice page was drawn as one more paper."""
-    return draw_paper(load_bank(), Student("", ""), exam.seed, slots(exam), []).problems
-
-
-def papers(exam: ProblemSet) -> list[Paper]:
-    """Puts back the topics, and the pictures of the solutions."""
-    bank = load_bank()
-    return [replace(paper, problems=[_restored(bank, problem) for problem in paper.problems]) for paper in exam.papers]
-
-
 def _restored(bank: ProblemBank, problem: Problem) -> Problem:
+    """Puts back the topic, and the pictures of the solutions."""
     if problem.kind == CONCEPT:
         return replace(problem, topic=_topic_of(bank, problem))
     fresh = bank.work(problem.kind, problem.given)

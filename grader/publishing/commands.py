@@ -13,11 +13,10 @@ from grader.errors import InputError
 from grader.language import _
 from grader.pipeline import Grader
 from grader.publishing import audience, exports, handout
-from grader.publishing.editions import edition_for
-from grader.publishing.wheel import is_script, zipped
 from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
 from grader.storage.disk import write_file
+from grader.storage.zipping import is_script, zipped
 from grader.text import say, shell_word, warn
 
 _SCAFFOLD = Path(__file__).parent / "scaffold"
@@ -61,7 +60,7 @@ def export(
     name, command = _course_name(course_name), f"export {platform}"
     course = _checked(name, output)
     if platform != "container":
-        edition = edition or edition_for(course, only)
+        edition = edition or exports.edition_for(course, only)
     course, exercises = in_edition(course, only, edition)
     made = exports.make(exports.ExportRequest(platform, name, course, exercises, edition, passed_on, image))
     if platform in exports.PUBLIC:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.authoring import Course, Exercise
+from grader.catalog.selection import in_edition
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.publishing import packing, wheel
@@ -15,6 +16,7 @@ from grader.publishing.rendering import render
 from grader.publishing.trial import try_out
 from grader.records import total
 from grader.sandbox import limits
+from grader.storage.zipping import zipped
 
 PUBLIC = ("github", "gitlab", "classroom50")  # Students can read all that these hold.
 
@@ -64,6 +66,23 @@ class Export(NamedTuple):
     notes: list[str]
 
 
+def edition_for(course: Course, only: str | None) -> str | None:
+    """Returns the latest edition that has the chosen exercises, unless the editions differ in what they ask.
+
+    An export never infers it from the files, since that would let a student lower the maximum.
+    """
+    alike: dict[tuple[object, ...], list[str]] = {}
+    for year in course.editions:
+        chosen, exercises = in_edition(course, only, year)
+        if chosen is not course:  # The course itself comes back for an edition that lacks an exercise.
+            alike.setdefault(tuple(exercises), []).append(year)
+    if len(alike) > 1:
+        spans = [years[0] if len(years) == 1 else f"{years[0]}–{years[-1]}" for years in alike.values()]
+        message = _("The editions of {course} differ in what they ask ({editions}). Give yours with --edition.")
+        raise InputError(message.format(course=course.name, editions=listed(spans)))
+    return next((years[-1] for years in alike.values()), None)
+
+
 def make(request: ExportRequest) -> Export:
     platform, name, course, exercises, edition, options, image = request
     if platform == "container":  # It is given the course when it runs.
@@ -98,11 +117,11 @@ def make(request: ExportRequest) -> Export:
     files = {_PLACES.get(file, file): data for file, data in files.items()}
     carried = {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
     files |= {_HOME.get(platform, "") + file: data for file, data in carried.items()}
-    if platform == "classroom50" and len(wheel.zipped(files)) > _CLASSROOM50_MAX_MB * 10**6:
+    if platform == "classroom50" and len(zipped(files)) > _CLASSROOM50_MAX_MB * 10**6:
         message = _("Classroom 50 takes at most {limit} MB, and this set-up is larger. Give smaller files.")
         raise InputError(message.format(limit=_CLASSROOM50_MAX_MB))
     if platform == "gradescope":
-        files = {"autograder.zip": wheel.zipped(files)}
+        files = {"autograder.zip": zipped(files)}
     return Export(files, bool(packed.files) and platform not in PUBLIC, list(_steps(request)), notes)
 
 

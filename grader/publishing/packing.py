@@ -14,14 +14,14 @@ from grader.catalog.dependencies import OUTSIDE, dependencies_of
 from grader.catalog.given_files import LIST, as_list, files_in
 from grader.catalog.selection import BUILT_IN
 from grader.errors import InputError
-from grader.language import _, listed
+from grader.language import _, first_few
 from grader.practice.stubs import MAX_FILE_MB, given_to_students
 from grader.publishing import practice_writer, requirements
 from grader.storage.disk import read_bytes
 from grader.storage.outputs import LEDGER
 
 _FOLDER = "course"
-_MAX_NAMED = 20
+_OF_EVERY_COURSE = ("exercises", "solutions", "right_answers", sources.CODE, sources.SETTINGS, translations.NAME)
 
 
 class PackedCourse(NamedTuple):
@@ -60,8 +60,7 @@ def frozen(name: str, course: Course, edition: str | None = None) -> PackedCours
     if name in BUILT_IN:
         return PackedCourse(name, {}, [], edition)
     source = sources.source_of(name)
-    own_files = {chapter.file for chapter in source.custom_course.every_chapter} if source.custom_course else set()
-    chapters, unfrozen = _frozen_chapters(course, own_files)
+    chapters, unfrozen = _frozen_chapters(course, {chapter.file for chapter in source.own_chapters})
     ids = [exercise.id for exercise in course.exercises if exercise.id not in unfrozen]
     if not ids:
         raise InputError("\n".join([*unfrozen.values(), _("So students would have nothing to practise on.")]))
@@ -70,19 +69,19 @@ def frozen(name: str, course: Course, edition: str | None = None) -> PackedCours
         "format": settings.FORMAT,
         "name": course.name,
         "points": {id: points for id, points in course.policy.points.items() if id in ids},
-        "packages": list(source.settings.get("packages", course.packages)),
+        "packages": list(course.packages),
     }
     if "exercises" in chosen:
         chosen["exercises"] = ids
     about = {"legacy": course.legacy, "import_folders": list(course.import_folders)}
     document = {"version": practice_reader.VERSION, "settings": chosen, "course": about, "chapters": chapters}
-    given, withheld = given_to_students(name, course)
+    given, withheld = given_to_students(course)
     files = {f"{_FOLDER}/exercises/{file}": data for file, data in given.items()}
     files[f"{_FOLDER}/{sources.FROZEN}"] = json.dumps(document, separators=(",", ":")).encode()
     message = _("Students get only what is in exercises/, and so not these: {names}")
     notes = [*unfrozen.values(), *withheld, *_left_out(message, source.path.parent, {source.path.resolve()})]
     if given:
-        notes.insert(0, _("Besides the stubs, students get: {names}").format(names=_first_few(list(given))))
+        notes.insert(0, _("Besides the stubs, students get: {names}").format(names=first_few(list(given))))
     # Only a borrowed course keeps its editions. The instructor's own is frozen as the one that was chosen.
     edition = None if source.custom_course and "base" not in chosen else edition
     return PackedCourse(_FOLDER, files, sorted(requirements.of_students(course)), edition, unfrozen, notes)
@@ -99,16 +98,8 @@ def _frozen_chapters(course: Course, own_files: Collection[str]) -> tuple[list[d
         for exercise in chapter.exercises:
             try:
                 exercises.append(practice_writer.freeze(exercise, with_mistakes))
-            except practice_writer.OnlyHiddenCases:
-                message = _(
-                    "Every case of {ids} is a hidden one, so students get none. Give its checks `public` cases."
-                )
-                unfrozen[exercise.id] = message.format(ids=exercise.id)
-            except practice_writer.Unfreezable:
-                message = _(
-                    "{ids} cannot be judged without the course's code, so students get no practice cases for it."
-                )
-                unfrozen[exercise.id] = message.format(ids=exercise.id)
+            except practice_writer.Unfreezable as reason:
+                unfrozen[exercise.id] = str(reason).format(ids=exercise.id)
         if exercises:
             chapters.append({"file": chapter.file, "title": chapter.title, "exercises": exercises})
     return chapters, unfrozen
@@ -118,15 +109,9 @@ def _left_out(message: str, folder: Path, packed: Collection[Path]) -> list[str]
     """Names what lies in the course's folder and is not packed, apart from what nobody would expect to be."""
 
     def is_expected(child: Path) -> bool:
-        is_known = child.name in (
-            "exercises",
-            "solutions",
-            "right_answers",
-            sources.CODE,
-            sources.SETTINGS,
-            translations.NAME,
+        return not (
+            child.name in _OF_EVERY_COURSE or child.name.startswith((".", "__")) or os.path.exists(child / LEDGER)
         )
-        return not (is_known or child.name.startswith((".", "__")) or os.path.exists(child / LEDGER))
 
     def missing_from(child: Path) -> Iterable[str]:
         paths = list(files_in(child)) if child.is_dir() else [child]
@@ -134,8 +119,4 @@ def _left_out(message: str, folder: Path, packed: Collection[Path]) -> list[str]
         return [f"{child.name}/"] if len(missing) == len(paths) > 1 else missing
 
     names = [name for child in sorted(filter(is_expected, folder.iterdir())) for name in missing_from(child)]
-    return [message.format(names=_first_few(names))] if names else []
-
-
-def _first_few(names: list[str]) -> str:
-    return listed([*names[:_MAX_NAMED], "..."] if len(names) > _MAX_NAMED else names)
+    return [message.format(names=first_few(names))] if names else []

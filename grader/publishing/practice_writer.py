@@ -5,6 +5,7 @@ No code goes in, except drivers, which hold no answers. practice_reader.py makes
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import fields
 from functools import partial
@@ -23,6 +24,7 @@ from grader.grading.drivers import shipped
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.grading.parts import Args
+from grader.language import _
 from grader.values.codec import NotPlain, to_json
 from grader.values.plain import size_of
 
@@ -46,21 +48,18 @@ _HOLD_CODE = {
 
 
 class Unfreezable(Exception):
-    """Judging takes the instructor's code, or a case holds something that is not data."""
-
-
-class OnlyHiddenCases(Unfreezable):
-    """Every case is one that hidden runs draw too, and no look-alike could be made."""
+    """The message tells the instructor why, and has a place for the exercise's id."""
 
 
 def freeze(exercise: Exercise, with_mistakes: bool) -> dict[str, Any]:
-    """Raises Unfreezable where judging takes the instructor's code."""
-    if exercise.observe:
-        raise Unfreezable
-    try:
-        return _Freezer(exercise, with_mistakes).frozen()
-    except NotPlain as error:
-        raise Unfreezable from error
+    if not exercise.observe:
+        with contextlib.suppress(NotPlain):  # A case or a result holds something that is not data.
+            return _Freezer(exercise, with_mistakes).frozen()
+    raise Unfreezable(_("{ids} cannot be judged without the course's code, so students get no practice cases for it."))
+
+
+def _only_hidden_cases() -> Unfreezable:
+    return Unfreezable(_("Every case of {ids} is a hidden one, so students get none. Give its checks `public` cases."))
 
 
 class _Freezer:
@@ -109,7 +108,7 @@ class _Freezer:
         if isinstance(check, Check):
             cases = cases_for(self.exercise, PUBLIC_SEED)
             if not cases.all:
-                raise OnlyHiddenCases
+                raise _only_hidden_cases()
             # A check with no case to show keeps its points in practice, on the cases of the others.
             positions = cases.of_check[check.name] or range(len(cases.all))
             inputs = self._numbered(cases.all[position].args for position in positions)
@@ -120,14 +119,14 @@ class _Freezer:
             return {**common, "names": list(check.names)}
         shown = self._shown(check.cases)
         if len(shown) < len(fixed_inputs(check.cases)):
-            raise OnlyHiddenCases
+            raise _only_hidden_cases()
         common["cases"] = self._numbered(shown)
         if isinstance(check, NoLoops):
             return common
         return {**common, "message": check.message, "limit": [int(check.limit(*args)) for args in shown]}
 
     def _mistakes(self) -> dict[str, Any]:
-        """Each form's results, and those of the pairs that can be made together."""
+        """Records each form's results, and those of the pairs that can be made together."""
         exercise = self.exercise
         mistakes = exercise.mistakes if self.with_mistakes else ()
         forms = [(number, form) for number, mistake in enumerate(mistakes) for form in mistake.forms]

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import functools
-import io
 import os
 import tempfile
-import zipfile
-from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -45,19 +42,3 @@ def build(with_solutions: bool) -> bytes:
 def _solves(name: str) -> bool:
     """The scaffold counts, since its exercise may live on in an instructor's course."""
     return not {"solutions", "right_answers", "scaffold"}.isdisjoint(name.split("/"))
-
-
-def is_script(data: bytes) -> bool:
-    return data.startswith(b"#!")
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Returns the same bytes for the same files, whenever it is made."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            info = zipfile.ZipInfo(name)
-            info.create_system = 3  # This means Unix. Any other would have the mode ignored.
-            info.external_attr = (0o100755 if is_script(data) else 0o100644) << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -89,5 +89,5 @@ def test_topics_where_code_failed_come_up_more(course, chapter):
 
 
 def test_an_unknown_topic_gets_a_suggestion():
-    with pytest.raises(InputError, match="Try: softmax"):
+    with pytest.raises(InputError, match="Did you mean softmax"):
         pool_of(BANK, ["sofmax"])

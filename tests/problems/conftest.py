@@ -38,7 +38,7 @@ def whole_set(tmp_path_factory, awkward_name):
         "difficulty": "hard",
         "formats": [name for name in SET_FORMATS if name != "pdf"],
     }
-    problem_sets.write_set(plan.make_plan(None, flags), folder, False, lambda: None)
+    problem_sets.write_set(plan.make_plan(None, flags, folder), False)
     return folder
 
 

@@ -12,7 +12,6 @@ from markdown_it import MarkdownIt
 
 from grader.errors import InputError
 from grader.problems import formats
-from grader.problems.formats import pdf
 from grader.problems.loading import load_bank
 from grader.problems.model import Paper, ProblemSet
 
@@ -26,7 +25,7 @@ GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_V):((?:\\.|[^}])*)\}")
 def test_papers_are_the_same_whatever_the_answers_are(format):
     def written(problems):
         paper = Paper("1", "Ada", "CODE", problems)
-        papers, key = formats.of_set(format, ProblemSet("Test", "seed", True, [paper], paper), list).values()
+        papers, key = formats.of_set(format, ProblemSet("Test", "seed", True, [paper], paper)).values()
         return papers, key
 
     def with_other_answer(part):
@@ -70,7 +69,7 @@ def test_latex_compiles_with_every_kind_and_a_chinese_name(whole_set, tmp_path):
 def test_pdf_without_a_browser_says_what_to_do(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="PDF needs Chromium.*--format html"):
-        pdf.from_html("")
+        formats.check("pdf")
 
 
 def test_moodle_has_a_category_of_variants_for_each_problem(whole_set, whole_key):

@@ -29,9 +29,9 @@ KINDS = list(BANK.topic_of_kind)
 
 paper = Paper("1", "", "X", [BANK.generate(kind, "1", "hard") for kind in [*KINDS, "concept"]])
 exam = ProblemSet("1", "", False, [paper], paper)
-pages = [page.decode() for name in ("html", "practice") for page in formats.of_set(name, exam, list).values()]
+pages = [page.decode() for name in ("html", "practice") for page in formats.of_set(name, exam).values()]
 marks = [mark_problem(p.parts, ["1", "", "?", *"22222"][: len(p.parts)]) for p in paper.problems]
-pages.append(documents.feedback_page(title="1", result=Result("1", "", 2, paper, marks)))
+pages.append(documents.fill("feedback.html", title="1", result=Result("1", "", 2, paper, marks)).decode())
 pages += [slip.message for problem in paper.problems for part in problem.parts for slip in part.slips]
 sys.stdout.buffer.write(" ".join(pages).encode())
 """

@@ -81,7 +81,7 @@ def test_a_handout_carries_only_what_is_marked_for_practice(grade, course, tmp_p
     assert grade("handout", "--course", folder, "--output", "out").returncode == 0
     bank = load_bank(str(folder))
     flags = {"course": str(folder), "problems": ["batch-mean", "concept:averages"], "variants": 30, "seed": "1"}
-    write_set(make_plan(None, flags), tmp_path / "exam", False, lambda: None)
+    write_set(make_plan(None, flags, tmp_path / "exam"), False)
     practised = [problem.given for problem in bank.handed_out("batch-mean", "medium")]
     assert not [p for p in record.load(tmp_path / "exam" / record.NAME).problems if p.given in practised]
 

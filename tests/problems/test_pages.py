@@ -37,7 +37,7 @@ def test_the_key_is_typeset_offline_and_keeps_names_as_text(page, whole_set, awk
 
 def test_pdf_starts_each_paper_on_a_new_page(browser):
     papers = [Paper(str(i), "赵磊", "CODE", [BANK.classic("initial-loss")]) for i in range(3)]  # all would fit on one
-    for document in formats.of_set("pdf", ProblemSet("Test", "", True, papers, papers[0]), list).values():
+    for document in formats.of_set("pdf", ProblemSet("Test", "", True, papers, papers[0])).values():
         assert document.startswith(b"%PDF") and len(re.findall(rb"/Type /Page\b", document)) == 3
 
 

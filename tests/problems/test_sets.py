@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.errors import InputError
-from grader.problems import record, rerun, responses
+from grader.problems import record, responses
 from grader.problems.formats import documents
 from grader.problems.loading import load_bank
 from grader.problems.marking import mark_problem
@@ -32,9 +32,7 @@ def set_papers(tmp_path, out):
     def run(ids, force=False, **flags):
         (tmp_path / "roster.csv").write_text("\n".join(["id", *ids]))
         defaults = {"roster": tmp_path / "roster.csv", "problems": ["svm-table", "concept"], "formats": ["json"]}
-        earlier = record.in_folder(out)
-        plan = make_plan(None, defaults | flags, earlier and rerun.remembered(earlier, out))
-        _names, notes = write_set(plan, out, force, lambda: None)
+        _names, notes = write_set(make_plan(None, defaults | flags, out), force)
         return {paper["id"]: paper for paper in json.loads((out / "key.json").read_bytes())["papers"]}, notes
 
     return run
@@ -49,7 +47,7 @@ def test_adding_a_student_changes_no_other_paper(set_papers):
 
 def test_the_seed_is_random_unless_given(tmp_path):
     def papers(name, seed):
-        write_set(make_plan(None, {"problems": ["norms"], "seed": seed}), tmp_path / name, False, lambda: None)
+        write_set(make_plan(None, {"problems": ["norms"], "seed": seed}, tmp_path / name), False)
         return (tmp_path / name / "papers.html").read_bytes()
 
     assert papers("a", None) != papers("b", None)
@@ -83,7 +81,7 @@ def test_repeated_papers_are_pointed_out(set_papers):
 
 
 def test_many_students_can_sit_one_variant(out, tmp_path):
-    write_set(make_plan(None, {"problems": ["concept"], "variants": 2}), out, False, lambda: None)
+    write_set(make_plan(None, {"problems": ["concept"], "variants": 2}, out), False)
     exam = record.load(out / "record.json")
     (part,) = exam.papers[1].problems[0].parts
     right = part.letter(part.answer)
@@ -107,13 +105,13 @@ def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_ke
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('problems = ["svm-tabel"]', "Try: svm-table"),
+        ('problems = ["svm-tabel"]', "Did you mean svm-table"),
         ('problems = ["norms"]\nvariant = 3', "a setting called “variant”"),
         ('problems = ["norms"]\nvariants = "3"', "variants should have a value like 3"),
         ('problems = ["norms"]\nvariants = 0', "from 1 to 2000"),
         ('problems = ["norms"]\nvariants = 2\nroster = "r.csv"', "not both"),
         ('problems = ["norms"]\nroster = "r.csv"', "Cannot read"),
-        ('problems = ["norms"]\nformats = ["word"]', "no format called"),
+        ('problems = ["norms"]\nformats = ["word"]', "no format called “word”. Try: html, pdf"),
         ('problems = [{kind = "norms", difficulty = "evil"}]', "no difficulty"),
         ('problems = [{kind = "concept:svm", count = 40}]', "not that many different"),
         ("problems = [3]", "kind should have a value like"),
@@ -124,7 +122,7 @@ def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_ke
 def test_bad_settings_say_what_is_wrong_and_write_nothing(tmp_path, out, text, message):
     (tmp_path / "exam.toml").write_text(text)
     with pytest.raises(InputError, match=message):
-        write_set(make_plan(tmp_path / "exam.toml", {}), out, False, lambda: None)
+        write_set(make_plan(tmp_path / "exam.toml", {}, out), False)
     assert not out.exists()
 
 
@@ -157,7 +155,7 @@ def test_the_record_keeps_each_statement_for_the_feedback(set_papers, out):
     set_papers(["1"], problems=["svm-table", "knn-vote"], formats=["json", "html"])
     (paper,) = record.load(out / record.NAME).papers
     marks = [mark_problem(problem.parts, ["1"] * len(problem.parts)) for problem in paper.problems]
-    page = documents.feedback_page(title="", result=responses.Result("1", "", 2, paper, marks))
+    page = documents.fill("feedback.html", title="", result=responses.Result("1", "", 2, paper, marks)).decode()
     for pattern in ("<table>.*?</table>", "<svg.*?</svg>"):
         assert re.search(pattern, (out / "papers.html").read_text("utf-8"), re.S)[0] in page
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from grader.problems.model import Paper, Problem, ProblemSet
+    from grader.problems.model import Problem, ProblemSet
 
 
 class Format(NamedTuple):
@@ -63,16 +62,14 @@ def of_problem(name: str, problem: Problem, with_solution: bool) -> bytes:
     return document
 
 
-def of_set(name: str, exam: ProblemSet, track: Callable[[Sequence[Paper]], Iterable[Paper]]) -> dict[str, bytes]:
-    """`track` goes through the papers, and shows the progress."""
-    format = FORMATS[name]
-    render = _function(format.render)
-    return {
-        file: render(
-            exam.title, [exam.practice] if format.shows_practice else track(exam.papers), file == format.key_file
-        )
-        for file in format.files
-    }
+def of_set(name: str, exam: ProblemSet) -> dict[str, bytes]:
+    from grader.reports.meter import track
+
+    format, documents = FORMATS[name], {}
+    papers = [exam.practice] if format.shows_practice else exam.papers
+    for file in format.files:
+        documents[file] = _function(format.render)(exam.title, track(papers, file), file == format.key_file)
+    return documents
 
 
 def notes_on(name: str, exam: ProblemSet, documents: dict[str, bytes]) -> list[str]:

@@ -14,8 +14,8 @@ from grader.problems.model import CONCEPT, Paper, Problem
 SCHEMA = 1
 
 
-def dumps(document: dict[str, Any]) -> str:
-    return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False) + "\n"
+def dumps(document: dict[str, Any]) -> bytes:
+    return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False).encode() + b"\n"
 
 
 def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
@@ -23,9 +23,9 @@ def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
     for paper in papers:
         problems = [_problem(problem, with_solutions) for problem in paper.problems]
         if not paper.code:  # It stands for a problem on its own.
-            return dumps(problems[0]).encode()
+            return dumps(problems[0])
         entries.append({"id": paper.id, "name": paper.name, "code": paper.code, "problems": problems})
-    return dumps({"title": title, "papers": entries}).encode()
+    return dumps({"title": title, "papers": entries})
 
 
 def _problem(posed: Problem, with_solution: bool) -> dict[str, Any]:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import io
-import zipfile
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
@@ -16,6 +14,7 @@ from grader.problems.formats import lms
 from grader.problems.formats.lms import decimal, node
 from grader.problems.formats.pictures import svg_file
 from grader.problems.model import Paper, Problem
+from grader.storage.zipping import zipped
 
 
 def render(title: str, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
@@ -44,11 +43,7 @@ def render(title: str, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
         f"{quiz}/{quiz}.xml": node("questestinterop", assessment, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"),
         f"{quiz}/assessment_meta.xml": _settings(quiz, title, len(groups)),
     }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in ({name: lms.document(root) for name, root in members.items()} | images).items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # With no date, it is repeatable.
-    return buffer.getvalue()
+    return zipped({name: lms.document(root) for name, root in members.items()} | images)
 
 
 def _manifest(quiz: str, images: list[str]) -> Element:

@@ -1,4 +1,4 @@
-"""Papers, keys and feedback from templates: HTML, Markdown and LaTeX."""
+"""Fills in the templates of papers, keys and feedback: HTML, Markdown and LaTeX."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Literal
 
 import jinja2
 from markupsafe import Markup
@@ -21,7 +20,6 @@ from grader.problems.model import Paper, ProblemSet
 from grader.reports import templating
 from grader.text import printable
 
-Syntax = Literal["html", "md", "tex"]
 TEMPLATES = Path(__file__).parent / "templates"
 _TEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -30,6 +28,7 @@ _TEX_ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "\n": " "}
     | {GLYPHS["disc"]: r"$\bullet$", GLYPHS["square"]: r"$\blacksquare$", GLYPHS["triangle"]: r"$\blacktriangle$"}
 )
+_BEYOND_PDFLATEX = re.compile("[\u0180-\u1fff]")
 _BEYOND_TEX = re.compile("[\u0530-\u1dff\ua000-\ud7ff]")  # These include Hebrew, Arabic, Thai and Korean.
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 
@@ -60,11 +59,11 @@ def _tex_maths(tex: str) -> str:
 
 
 @functools.cache
-def environment(syntax: Syntax) -> jinja2.Environment:
+def _environment(syntax: str) -> jinja2.Environment:
     jinja = templating.environment(TEMPLATES, is_html=syntax == "html")
     if syntax == "tex":  # Braces and percent signs are taken there.
         jinja = jinja.overlay("<%", "%>", "<<", ">>", "<#", "#>")
-    filters: dict[Syntax, dict[str, Callable[..., str]]] = {
+    filters: dict[str, dict[str, Callable[..., str]]] = {
         "html": {
             "text": lambda text: Markup(mathml.to_html(text)),
             "step": lambda text: Markup(mathml.step_to_html(text)),
@@ -85,17 +84,23 @@ def _points(count: int) -> str:
     return ngettext("{count} point", "{count} points", count).format(count=count)
 
 
+def fill(template: str, **values: object) -> bytes:
+    return _environment(template.rpartition(".")[2]).get_template(template).render(**values).encode()
+
+
 def html(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
-    return _papers("html", title, papers, with_solutions).encode()
+    return fill("papers.html", title=title, papers=papers, solved=with_solutions)
 
 
 def markdown(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
-    return _papers("md", title, papers, with_solutions).encode()
+    return fill("papers.md", title=title, papers=papers, solved=with_solutions)
 
 
 def latex(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
-    body = _papers("tex", title, papers, with_solutions)
-    return "".join([*_tex_preamble(body), body]).encode()
+    body = fill("papers.tex", title=title, papers=papers, solved=with_solutions)
+    chinese, other_scripts = (bool(script.search(body.decode())) for script in (_CHINESE, _BEYOND_PDFLATEX))
+    engine = b"% !TEX program = xelatex\n" if chinese or other_scripts else b""
+    return engine + fill("preamble.tex", chinese=chinese, other_scripts=other_scripts) + body
 
 
 def latex_notes(exam: ProblemSet, document: bytes) -> Iterator[str]:
@@ -104,21 +109,3 @@ def latex_notes(exam: ProblemSet, document: bytes) -> Iterator[str]:
     if ids := [paper.id for paper in exam.papers if _BEYOND_TEX.search(paper.name)]:
         message = _("LaTeX may leave out the names of {ids}, for want of a font. HTML and PDF have them.")
         yield message.format(ids=listed(ids))
-
-
-def _papers(syntax: Syntax, title: str, papers: Iterable[Paper], with_solutions: bool) -> str:
-    """A paper with no code is a problem on its own, and gets no heading for a name."""
-    template = environment(syntax).get_template(f"papers.{syntax}")
-    return template.render(title=title, papers=papers, solved=with_solutions)
-
-
-def _tex_preamble(body: str) -> Iterator[str]:
-    has_chinese = bool(_CHINESE.search(body))
-    has_other_scripts = bool(re.search("[\u0180-\u1fff]", body))
-    if has_chinese or has_other_scripts:
-        yield "% !TEX program = xelatex\n"
-    yield environment("tex").get_template("preamble.tex").render(chinese=has_chinese, other_scripts=has_other_scripts)
-
-
-def feedback_page(**context: Any) -> str:
-    return environment("html").get_template("feedback.html").render(**context)

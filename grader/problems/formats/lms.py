@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from html import escape
 from xml.etree import ElementTree
@@ -45,8 +44,7 @@ def statement(problem: Problem) -> list[Block]:
 
 def solution(part: Part) -> list[Block]:
     """It names no letter, since the platform may letter or order the options in its own way."""
-    answer = part.answer_without_letter
-    return [*part.solution, _("Answer: {answer}").format(answer=answer)]
+    return [*part.solution, _("Answer: {answer}").format(answer=part.answer_without_letter)]
 
 
 def decimal(value: float) -> str:
@@ -54,17 +52,13 @@ def decimal(value: float) -> str:
 
 
 def node(tag: str, *children: Element | str, **attributes: str) -> Element:
-    element = Element(tag, {name: _legal(value) for name, value in attributes.items()})
+    element = Element(tag, {name: printable(value) for name, value in attributes.items()})
     for child in children:
         if isinstance(child, str):
-            element.text = _legal(child)
+            element.text = printable(child)
         else:
             element.append(child)
     return element
-
-
-def _legal(text: str) -> str:
-    return re.sub("[\ufffe\uffff]", "", printable(text))
 
 
 def document(root: Element) -> bytes:

@@ -6,23 +6,22 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-from grader.language import _, labelled, listed
+from grader.language import _, first_few, labelled
 from grader.problems.formats import as_json, documents
 from grader.problems.formats.plain import to_plain
-from grader.problems.marking import MarkedAnswer
 from grader.problems.responses import Result
 from grader.storage import spreadsheets
 
 
 def files(title: str, results: Sequence[Result]) -> dict[str, bytes]:
-    pages = {_page_name(r.id): documents.feedback_page(title=title, result=r).encode() for r in results if r.is_present}
+    pages = {_page_name(r.id): documents.fill("feedback.html", title=title, result=r) for r in results if r.is_present}
     return {
         "scores.csv": _scores(results),
         "review.csv": _review(results),
-        "marks.json": summary(title, results).encode(),
-    } | pages
+        "marks.json": _as_json(title, results),
+        **pages,
+    }
 
 
 def _page_name(student: str) -> str:
@@ -52,12 +51,8 @@ def _review(results: Sequence[Result]) -> bytes:
     return spreadsheets.write(rows)
 
 
-def _message(mark: MarkedAnswer) -> str:
-    return mark.message if mark.status == "review" else to_plain(mark.message)
-
-
-def summary(title: str, results: Sequence[Result]) -> str:
-    students: list[dict[str, Any]] = [
+def _as_json(title: str, results: Sequence[Result]) -> bytes:
+    students = [
         {
             "id": result.id,
             "name": result.name,
@@ -72,7 +67,7 @@ def summary(title: str, results: Sequence[Result]) -> str:
                     "status": m.status,
                     "score": m.points,
                     "mistake": m.slip,
-                    "message": _message(m),
+                    "message": m.message if m.status == "review" else to_plain(m.message),
                 }
                 for name, m in result.named_marks
             ],
@@ -88,8 +83,7 @@ def overview(results: Sequence[Result]) -> list[str]:
     words = _("Marked {count} of {total} papers. The mean is {mean:.1f} of {max_score} points.")
     lines = [words.format(count=len(present), total=len(results), mean=mean, max_score=results[0].paper.points)]
     if absent := [result.id for result in results if not result.is_present]:
-        shown = [*absent[:20], "…"] if len(absent) > 20 else absent
-        lines.append(_("No answers, and so no score: {ids}").format(ids=listed(shown)))
+        lines.append(_("No answers, and so no score: {ids}").format(ids=first_few(absent)))
     return lines + _commonest_mistakes(present)
 
 

@@ -13,6 +13,7 @@ from grader.errors import GraderFault, InputError
 from grader.language import _, listed
 from grader.problems.formats import documents
 from grader.problems.model import Paper
+from grader.reports import meter
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
 _MAX_SECONDS = 1800
@@ -37,16 +38,17 @@ def find_browser() -> str:
 
 
 def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
-    page = documents.html(title, papers, with_solutions).decode()
+    page = documents.html(title, papers, with_solutions)
     command = [find_browser(), *_FLAGS]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
-        command.append("--no-sandbox")  # Chromium refuses to start as root without it
+        command.append("--no-sandbox")  # Chromium refuses to start as root without it.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source, target = Path(folder, "page.html"), Path(folder, "page.pdf")
-        source.write_text(page + "<style>@page { size: A4 }</style>", encoding="utf-8")  # The LaTeX is A4 too.
+        source.write_bytes(page + b"<style>@page { size: A4 }</style>")  # The LaTeX is A4 too.
         command += [f"--user-data-dir={Path(folder, 'profile')}", f"--print-to-pdf={target}", source.as_uri()]
         try:
-            run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_MAX_SECONDS)
+            with meter.showing("PDF", None):
+                run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=_MAX_SECONDS)
             if target.exists():
                 return target.read_bytes()
             reason = run.stderr.strip().rpartition("\n")[2]

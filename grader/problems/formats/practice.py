@@ -13,7 +13,7 @@ from grader.authoring.problems.parts import Part
 from grader.language import _
 from grader.problems import answers
 from grader.problems.formats import mathml
-from grader.problems.formats.documents import TEMPLATES, environment
+from grader.problems.formats.documents import TEMPLATES, fill
 from grader.problems.marking import status_words
 from grader.problems.model import Paper, ProblemSet
 
@@ -29,17 +29,13 @@ def render(title: str, papers: Iterable[Paper], _with_solutions: bool) -> bytes:
         "trivial": _("This follows from your earlier answer, but that left no work to do here."),
         "score": _("{score} of {max_score} right"),
     }
-    return (
-        environment("html")
-        .get_template("practice.html")
-        .render(
-            title=title,
-            paper=paper,
-            data={"problems": problems, "words": words, "symbols": answers.SYMBOLS, "maxLength": answers.MAX_LENGTH},
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
-        .encode()
+    return fill(
+        "practice.html",
+        title=title,
+        paper=paper,
+        data={"problems": problems, "words": words, "symbols": answers.SYMBOLS, "maxLength": answers.MAX_LENGTH},
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 

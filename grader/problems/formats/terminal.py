@@ -45,9 +45,8 @@ def print_statement(problem: Problem, console: Console, lead: str = "") -> None:
 
 def print_question(label: str, part: Part, console: Console) -> None:
     console.print()
-    question = text(to_plain(part.prompt), "bold") + text(
-        _(" ({aside})").format(aside=part.instruction), "not bold dim"
-    )
+    aside = _(" ({aside})").format(aside=part.instruction)
+    question = text(to_plain(part.prompt), "bold") + text(aside, "not bold dim")
     console.print(grid((text(f"({label})", "bold"), question), gap=1) if label else question)
     rows = [(text(letter, "cyan"), text(to_plain(o.text))) for letter, o in zip(LETTERS, part.options, strict=False)]
     if rows:
@@ -87,7 +86,7 @@ def _block(block: Block, width: int, style: str = "") -> RenderableType:
     first, *others = (to_plain(link).strip() for link in links(block))
     if len(to_plain(block)) <= min(width, 60) or not others or len(first) > 16:
         return text(to_plain(block), style)
-    # As on a blackboard, with the signs of equality one below the other.
+    # The signs of equality go one below the other, as on a blackboard.
     return grid((text(first), Group(*map(text, others))), gap=1)
 
 
