@@ -72,7 +72,7 @@ def _whole_may_help(reading: Reading, program: Program) -> bool:
 
 def _display_may_hurt(run: HiddenRun) -> bool:
     """A print that raises by itself is a crash in plain Python too, and stays one."""
-    errors = {answer.outcome.raised.kind for answer in run.answers if answer.outcome.raised}
+    errors = [answer.outcome.raised for answer in run.answers if answer.outcome.raised]
     if errors:
-        return errors.issubset(_CAUSED_BY_DISPLAY)
+        return all(error.kind in _CAUSED_BY_DISPLAY or "StandIn" in error.message for error in errors)
     return run.stop is not None or run.breaks_rule_on_method

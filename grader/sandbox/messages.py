@@ -12,6 +12,10 @@ RAISE_SYNTAX_ERROR = "__syntax_error__"
 # Code that is prepared for tracing reports to this builtin.
 TRACER_NAME = "__tracer__"
 
+# A worker has stand-ins for these packages, which only display things, where the course does not allow the real ones.
+DISPLAY_PACKAGES = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "tqdm", "rich", "loguru", "tabulate"}
+DISPLAY_MODULES = {"logging", "pprint", "warnings", *DISPLAY_PACKAGES}
+
 
 class Statement(NamedTuple):
     """One top-level statement of a student's file."""

@@ -9,10 +9,11 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.sandbox.messages import DISPLAY_MODULES
 from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel, root_name, statements_in
 
-_DISPLAYS = {"print", "pprint", "display", "logging", "warnings", "timeit", "plt", "pyplot", "sns", "fig", "ax", "axes"}
+_DISPLAYS = {"print", "display", "timeit", "ax"}
 _METHODS = {"debug", "info", "warning", "error", "write", "savetxt", "plot", "imshow", "set_postfix", "set_description"}
 _READING = ("read", "load", "listdir", "scandir", "iterdir")
 _BLOCKS = (ast.For, ast.If, ast.With)
@@ -21,12 +22,25 @@ _BLOCKS = (ast.For, ast.If, ast.With)
 def quiet(program: Program) -> Program | None:
     """Returns None if its functions display nothing."""
     displays = set(_DISPLAYS)
-    for statement in program.running:  # A function of their own that only displays is as good as print.
-        if isinstance(statement.node, ast.FunctionDef) and _only_displays(statement.node, displays):
-            displays.add(statement.node.name)
+    for node in (node for statement in program.running for node in statement.nodes):
+        displays.update(_displays_made_by(node, displays))
     changed = {s: quiet for s in program.running if s.defines and (quiet := _quiet(s, displays)) is not s}
     everything, running = ([changed.get(s, s) for s in some] for some in (program.everything, program.running))
     return replace(program, everything=everything, running=running) if changed else None
+
+
+def _displays_made_by(node: ast.AST, displays: set[str]) -> list[str]:
+    """Returns the names that it binds to a logger, a plot, a progress bar or a function that only displays."""
+    match node:
+        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+            module = getattr(node, "module", None)
+            chosen = [alias for alias in aliases if (module or alias.name).partition(".")[0] in DISPLAY_MODULES]
+            return [alias.asname or alias.name.partition(".")[0] for alias in chosen]
+        case ast.Assign([target], value) | ast.withitem(value, ast.expr() as target) if root_name(value) in displays:
+            return [part.id for part in ast.walk(target) if isinstance(part, ast.Name)]
+        case ast.FunctionDef(name) if _only_displays(node, displays):
+            return [name]
+    return []
 
 
 def _only_displays(function: ast.FunctionDef, displays: set[str]) -> bool:

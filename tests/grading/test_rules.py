@@ -39,6 +39,9 @@ def distances(judge, top="", products="A @ B.T", more="pass"):
             "fig, (a, b, c) = plt.subplots(1, 3)\n    a.imshow(dists)\n    plt.savefig('plots/d.png')\n    plt.show()",
         ),
         ("from tqdm.auto import tqdm, trange", "dists = sum(dists for i in tqdm([1]) for j in trange(2)) / 2"),
+        ("history = []", "history.append(str(dists))"),
+        ("from matplotlib import pyplot as p", "_, two = p.subplots(2)\n    for row in dists: two[0].bar(row, row)"),
+        ("import matplotlib.pyplot as plt", "plt.ylim(0, max(plt.ylim()[1], 1))"),
         ("import tqdm", "with tqdm.tqdm(total=len(A)) as bar:\n        bar.update(len(A))"),
     ],
 )

@@ -57,6 +57,7 @@ SETS_SIGN = "os.environ['S'] = '-1'\n"
         STEP.replace("gd_step", "mine") + "for kind in ['gd']:\n    globals()[kind + '_step'] = mine",
         STEP.replace("gd_step", "mine") + "def setup():\n    global gd_step\n    gd_step = mine\nsetup()",
         STEP + STUB,
+        "def gd_step(W, dW, lr: float):\n    return W - gd_step.__annotations__['lr'](lr) * dW",
         SIGN + "def setup():\n    global S\n    S = -1\nwhile True: pass\ninput()\nexit()\nsetup()",
         SIGN + "S = -1\nS = np.load('missing.npy')",
         SIGN + "import os\nS = -1\nS = os._exit(0)",

@@ -7,6 +7,7 @@ import ast
 import builtins
 import functools
 import posixpath
+import re
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -16,20 +17,34 @@ from typing import Any, NoReturn
 
 from grader.compat import old_indexing, old_names
 from grader.sandbox.inside import event_loop, stand_ins
-from grader.sandbox.messages import RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
+from grader.sandbox.messages import DISPLAY_PACKAGES, RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
 from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
+
+_MAY_BE_ANNOTATED = re.compile(r"\b(def|class) |^\w+ *:")
 
 
 @functools.lru_cache(maxsize=512)
-def _compiled(path: str, line: int, text: str, is_legacy: bool) -> CodeType:
+def _compiled(path: str, line: int, text: str, is_legacy: bool, flags: int) -> CodeType:
     # Blank lines are the quick way to the right line numbers, but would make a huge file quadratic.
     source = "\n" * (line - 1) + text if line < 2000 else ast.increment_lineno(ast.parse(text, path), line - 1)
     if is_legacy and old_indexing.MAY_APPLY.search(text):
         source = ast.parse(source, path)
         old_indexing.rewrite(source)
-    # Annotations stay unevaluated: one that names a missing package should cost nothing.
-    code: CodeType = compile(source, path, "exec", __future__.annotations.compiler_flag)
+    code: CodeType = compile(source, path, "exec", flags, dont_inherit=True)
     return code
+
+
+def _run(path: str, statement: Statement, is_legacy: bool, namespace: dict[str, Any]) -> None:
+    """An annotation that names a missing package costs nothing, since the statement is then run without it."""
+    if "asyncio" in statement.text:
+        event_loop.install()
+    compiled = functools.partial(_compiled, path, statement.line, statement.text, is_legacy)
+    try:
+        exec(compiled(0), namespace)
+    except (NameError, AttributeError, TypeError):
+        if not _MAY_BE_ANNOTATED.search(statement.text):
+            raise
+        exec(compiled(__future__.annotations.compiler_flag), namespace)
 
 
 def _raise_syntax_error(message: str, line: int) -> NoReturn:
@@ -98,7 +113,7 @@ class Loader:
         is_beside = found in self._names.paths and found == (*folder_of(self.code.entry), name)
         if path is None and not is_beside and any(other.find_spec(name, None) for other in sys.meta_path[1:]):
             return None
-        if found or parts[-1] in self.code.import_folders or parts[0] in stand_ins.PACKAGES:
+        if found or parts[-1] in self.code.import_folders or parts[0] in DISPLAY_PACKAGES:
             return ModuleSpec(name, self, loader_state=found, is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -111,7 +126,7 @@ class Loader:
         if found:
             self._module(found, name)
         else:
-            self._register(stand_ins.StandIn() if name.partition(".")[0] in stand_ins.PACKAGES else placeholder, name)
+            self._register(stand_ins.StandIn() if name.partition(".")[0] in DISPLAY_PACKAGES else placeholder, name)
 
     def _module(self, name: Name, alias: str) -> ModuleType:
         path, is_new = self._names.paths.get(name), name not in self._modules
@@ -145,9 +160,7 @@ class Loader:
         if self._announce:
             self._announce(position)
         try:
-            if "asyncio" in statement.text:
-                event_loop.install()
-            exec(_compiled(position[0], statement.line, statement.text, self.code.is_legacy), namespace)
+            _run(position[0], statement, self.code.is_legacy, namespace)
         except BaseException as error:
             self.raised.append(position)
             self.failures |= dict.fromkeys(statement.binds, self.root_cause(error))

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any
 
-PACKAGES = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "tqdm", "rich", "loguru", "tabulate"}
 _PROGRESS_BARS = {"tqdm", "tqdm_notebook", "track"}
 
 
@@ -17,7 +16,7 @@ class StandIn:
 
     __version__ = "0"
     __spec__ = None
-    __all__: list[str] = []
+    __all__ = ["figure", "subplot", "subplots", "plot", "imshow", "title", "xlabel", "ylabel", "legend", "show"]
 
     def __init__(self, name: str = "", items: Any = None) -> None:
         self.__name, self.__items, self.__path__ = name, items, ()
@@ -32,6 +31,8 @@ class StandIn:
             return StandIn(items=args[0] if args else options.get("iterable"))
         if self.__name in ("trange", "tnrange"):
             return StandIn(items=range(*args))
+        if self.__name == "tenumerate":
+            return enumerate(*args)
         is_decorator = len(args) == 1 and isinstance(args[0], FunctionType)
         return args[0] if is_decorator else StandIn()
 

@@ -6,14 +6,17 @@ import contextlib
 import copy
 import sys
 import threading
+import traceback
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 from types import FrameType
 from typing import Any
 
-from grader.sandbox.messages import Call, HelperCall, LineCount, Watched
+from grader.sandbox.messages import DISPLAY_MODULES, Call, HelperCall, LineCount, Watched
 from grader.values.plain import Opaque, is_from, plain
 
 _MAX_CALLS = 20
+_DISPLAYS = {"arrayprint", *DISPLAY_MODULES}
 
 
 class TooManySteps(BaseException):
@@ -67,7 +70,7 @@ class Watcher:
 
     def _trace(self, frame: FrameType, event: str, arg: Any) -> Any:
         path = frame.f_code.co_filename
-        if path not in self.paths and (self.call.watch != "steps" or not _is_work(frame)):
+        if path not in self.paths and event == "call" and (self.call.watch != "steps" or not self._is_work(frame)):
             return None
         self.steps += 1
         if event == "line" and path in self.paths:
@@ -77,6 +80,14 @@ class Watcher:
         if self.call.max_steps and self.steps > self.call.max_steps:
             raise TooManySteps
         return self._trace
+
+    def _is_work(self, frame: FrameType) -> bool:
+        """NumPy's dispatchers only walk through arguments, and whatever a display calls is part of it."""
+        if frame.f_code.co_name.endswith("_dispatcher") or frame.f_globals.get("__name__") == "threading":
+            return False
+        callers = (caller for caller, _line in traceback.walk_stack(frame))
+        libraries = takewhile(lambda caller: caller.f_code.co_filename not in self.paths, callers)
+        return all(_DISPLAYS.isdisjoint(str(one.f_globals.get("__name__")).split(".")) for one in libraries)
 
     def _record_calls(self, frame: FrameType, event: str, result: Any) -> None:
         """Notes the calls of the helpers, or else those that a driver makes, which are the outermost."""
@@ -90,11 +101,6 @@ class Watcher:
             self._open_calls[frame] = name, values
         elif event == "return" and frame in self._open_calls:
             self.helper_calls.append(HelperCall(*self._open_calls.pop(frame), _snapshot(result)))
-
-
-def _is_work(frame: FrameType) -> bool:
-    """NumPy's dispatchers only walk through arguments, and how long a thread waits depends on the machine."""
-    return not frame.f_code.co_name.endswith("_dispatcher") and frame.f_globals.get("__name__") != "threading"
 
 
 def _snapshot(value: Any) -> Any:
