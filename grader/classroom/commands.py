@@ -81,7 +81,7 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         layouts = listed(dict.fromkeys(source.layout for source in store.sources().values()))
         message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
-        if request.find_lines and writer.feedback == "full" and writer.batch.find_lines():
+        if request.find_lines and writer.batch.find_lines():
             summary = writer.write()
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
         store.put_totals(gradebook.totals(summary.marks, summary.max_score))

@@ -44,7 +44,7 @@ def sheet(marks: Sequence[StudentMark], maxima: Mapping[str, float], due: dateti
             [
                 *(number, person.id, person.name, mark.score, total(maxima.values()), mark.status, late),
                 *mark.scores,
-                "yes" if mark.is_overridden else "",
+                "yes" if mark.overridden else "",
                 label(work.sender) if work else "",
                 work.time.isoformat(" ") if work and work.time else "",
                 mark.page,

@@ -8,11 +8,20 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from grader.classroom.enrolment import EnrolledStudent
-from grader.records import Notice, Report
+from grader.classroom.overrides import Override
+from grader.records import Report, Status, total
 
 GradeStatus = Literal["graded", "missing", "held", "grader_error"]
+NOT_STARTED = ("todo", "missing")
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
+
+
+class OverriddenMark(NamedTuple):
+    exercise: str  # It is empty for the total.
+    before: float
+    after: float
+    reason: str
 
 
 class StudentMark(NamedTuple):
@@ -20,40 +29,43 @@ class StudentMark(NamedTuple):
     status: GradeStatus
     score: float | None  # Work that is held, and a fault of the grader, are no zero.
     scores: Sequence[float | None]  # There is one for each exercise.
-    passed: Sequence[bool]
-    mistakes: Sequence[tuple[str, Notice]]  # Each comes with its exercise.
-    is_overridden: bool
+    statuses: Sequence[Status]
+    overridden: Sequence[OverriddenMark]
     page: str
+
+    @property
+    def has_started(self) -> bool:
+        return any(status not in NOT_STARTED for status in self.statuses)
 
     @property
     def was_given(self) -> bool:
         """A student who handed in nothing has a score of 0, but no mark unless an override gives one."""
-        return self.student.work is not None or self.is_overridden
+        return self.student.work is not None or bool(self.overridden)
 
 
-def mark_of(student: EnrolledStudent, report: Report, page: str, is_held: bool) -> StudentMark:
+def mark_of(
+    student: EnrolledStudent, report: Report, overrides: Sequence[Override], page: str, is_held: bool
+) -> StudentMark:
     results = report.exercises
     scores = [None if r.status == "grader_error" and r.override is None else r.score for r in results]
     status: GradeStatus = "held" if is_held else "graded" if student.work else "missing"
     if report.override is None and None in scores:
         status = "grader_error"
     score = None if status in ("held", "grader_error") else report.score
-    mistakes = [(result.id, mistake) for result in results for mistake in result.mistakes]
-    passed = [result.status == "passed" for result in results]
-    return StudentMark(student, status, score, scores, passed, mistakes, bool(report.remarks), page)
+    earned = {result.id: total(check.score for check in result.checks) for result in results}
+    earned[""] = total(result.score for result in results)
+    overridden = [OverriddenMark(id, earned[id], after, reason) for id, after, reason in overrides if id in earned]
+    return StudentMark(student, status, score, scores, [result.status for result in results], overridden, page)
 
 
 class ExerciseStatistics(NamedTuple):
+    """The figures are of the students who started the exercise, since work that was not tried is not difficult."""
+
     id: str
+    started: int
     mean_share: float
     pass_rate: float
     discrimination: float | None  # This is its correlation with the total of the other exercises.
-
-
-class Lesson(NamedTuple):
-    mistake: Notice
-    exercises: list[str]
-    students: list[StudentMark]
 
 
 class Statistics(NamedTuple):
@@ -62,7 +74,6 @@ class Statistics(NamedTuple):
     median: float
     histogram: list[int]  # It counts the students in each tenth of the maximum.
     exercises: list[ExerciseStatistics]
-    lessons: list[Lesson]  # The commonest comes first.
 
 
 def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statistics | None:
@@ -72,31 +83,27 @@ def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statis
         return None
     totals, scores = np.array([mark.score for mark in graded], float), np.array([mark.scores for mark in graded], float)
     tenths = np.floor(_BINS * totals / (sum(maxima.values()) or 1) + 1e-9).astype(int)
-    pass_rates = np.mean([mark.passed for mark in graded], axis=0)
+    statuses = np.array([mark.statuses for mark in graded])
     exercises = [
-        ExerciseStatistics(
-            id, own.mean() / maximum if maximum else rate, rate, _correlation(own, scores.sum(axis=1) - own)
-        )
-        for (id, maximum), own, rate in zip(maxima.items(), scores.T, pass_rates, strict=True)
+        _of_exercise(id, maximum, own, scores.sum(axis=1) - own, own_statuses)
+        for (id, maximum), own, own_statuses in zip(maxima.items(), scores.T, statuses.T, strict=True)
     ]
     histogram = np.bincount(np.minimum(tenths, _BINS - 1), minlength=_BINS).tolist()
-    return Statistics(len(graded), totals.mean(), float(np.median(totals)), histogram, exercises, _lessons(graded))
+    return Statistics(len(graded), totals.mean(), float(np.median(totals)), histogram, exercises)
+
+
+def _of_exercise(
+    id: str, maximum: float, own: np.ndarray, rest: np.ndarray, statuses: np.ndarray
+) -> ExerciseStatistics:
+    started = ~np.isin(statuses, NOT_STARTED)
+    if not started.any():
+        return ExerciseStatistics(id, 0, 0, 0, None)
+    pass_rate = np.mean(statuses[started] == "passed")
+    mean_share = own[started].mean() / maximum if maximum else pass_rate
+    return ExerciseStatistics(id, int(started.sum()), mean_share, pass_rate, _correlation(own[started], rest[started]))
 
 
 def _correlation(own: np.ndarray, rest: np.ndarray) -> float | None:
     if len(own) < _FEWEST_TO_CORRELATE or min(own.std(), rest.std()) < 1e-9:
         return None
     return float(np.corrcoef(own, rest)[0, 1])
-
-
-def _lessons(marks: Sequence[StudentMark]) -> list[Lesson]:
-    lessons: dict[str, Lesson] = {}
-    for mark in marks:
-        for exercise, mistake in mark.mistakes:
-            lesson = lessons.setdefault(mistake.id, Lesson(mistake, [], []))
-            if exercise not in lesson.exercises:
-                lesson.exercises.append(exercise)
-            if not lesson.students or lesson.students[-1] is not mark:
-                lesson.students.append(mark)
-    lessons.pop("helper_fails", None)  # The helper's own mistake is the lesson.
-    return sorted(lessons.values(), key=lambda lesson: (-len(lesson.students), lesson.mistake.id))

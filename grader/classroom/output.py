@@ -10,6 +10,7 @@ from grader.classroom import gradebook, lms_files, overrides, pages, review
 from grader.classroom.batch import Batch
 from grader.classroom.enrolment import EnrolledStudent, label
 from grader.classroom.handins import ReviewItem
+from grader.classroom.lessons import Lesson, Lessons
 from grader.classroom.marks import Statistics, StudentMark, mark_of, statistics
 from grader.classroom.store import FILE, ClassStore
 from grader.errors import InputError
@@ -27,6 +28,7 @@ class ClassSummary:
     marks: list[StudentMark]
     max_score: float
     statistics: Statistics | None
+    lessons: list[Lesson]  # The commonest comes first.
     imports: lms_files.LmsImports
     is_first: bool  # There are no earlier marks to compare with.
     changes: list[gradebook.MarkChange]
@@ -59,7 +61,8 @@ class ResultsWriter:
     def write(self) -> ClassSummary:
         marks: list[StudentMark] = []
         doubts: list[ReviewItem] = []
-        self._write(self._pages(marks, doubts))
+        lessons = Lessons()
+        self._write(self._pages(marks, doubts, lessons))
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
         points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
@@ -73,7 +76,8 @@ class ResultsWriter:
         }
         self._write(sheets.items(), tidy=True, keep={CLASS_PAGE, TO_CHECK, *(mark.page for mark in marks)})
 
-        summary = ClassSummary(marks, points, statistics(marks, maxima), imports, not before, changes, [])
+        figures = statistics(marks, maxima)
+        summary = ClassSummary(marks, points, figures, lessons.commonest_first(), imports, not before, changes, [])
         unmarked = {label(mark.student.person) for mark in marks if mark.score is None}
         while True:  # These two list what was set aside, so they are written again if one of them was.
             about_students = sorted(
@@ -81,24 +85,28 @@ class ResultsWriter:
             )
             summary.to_check = [*imports.to_check, *about_students]
             to_check = spreadsheets.write([ReviewItem._fields, *summary.to_check])
-            if not self._write([(TO_CHECK, to_check), (CLASS_PAGE, self._class_page(summary))]):
+            if not self._write([(TO_CHECK, to_check), (CLASS_PAGE, self._class_page(summary, maxima))]):
                 return summary
 
-    def _pages(self, marks: list[StudentMark], doubts: list[ReviewItem]) -> Iterator[tuple[str, bytes]]:
-        """Adds to `marks` and `doubts` as it goes."""
+    def _pages(
+        self, marks: list[StudentMark], doubts: list[ReviewItem], lessons: Lessons
+    ) -> Iterator[tuple[str, bytes]]:
+        """Adds to `marks`, `doubts` and `lessons` as it goes."""
         names = pages.names([student.person.id for student in self.batch.students])
         for name, (student, report) in zip(names, self.reports(), strict=True):
             held = review.reason_to_hold(student, report)
-            marks.append(mark_of(student, report, name, bool(held)))
+            marks.append(mark_of(student, report, self.overrides.get(student.person.id, ()), name, bool(held)))
+            lessons.add(marks[-1], report)
             doubts += [ReviewItem(label(student.person), doubt) for doubt in review.doubts(student, report, held)]
             remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if held else []
             shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
-            yield name, page.render(shown.limited_to(self.feedback)).encode()
+            code = pages.code_of(student.work, self.store.file) if student.work else []
+            yield name, page.render(shown.limited_to(self.feedback), code).encode()
 
-    def _class_page(self, summary: ClassSummary) -> bytes:
+    def _class_page(self, summary: ClassSummary, maxima: Mapping[str, float]) -> bytes:
         title, level, due = self.assignment.title, self.batch.grader.level, self.batch.grader.settings.due
         values = {"title": title, "isolation": level, "due": due, "label": label, "is_late": gradebook.is_late}
-        return page.TEMPLATES.get_template(CLASS_PAGE).render(**values, **vars(summary)).encode()
+        return page.TEMPLATES.get_template(CLASS_PAGE).render(**values, maxima=maxima, **vars(summary)).encode()
 
     def _write(self, files: Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()) -> bool:
         """Tells whether an edited file was set aside."""

@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from rich.text import Text
+
 from grader.classroom import gradebook, pages
+from grader.classroom.enrolment import label
+from grader.classroom.lessons import Lesson
 from grader.classroom.output import CLASS_PAGE, TO_CHECK, ClassSummary
 from grader.language import _, labelled, listed
 from grader.reports.console import grid, new_console, text
@@ -14,6 +18,8 @@ from grader.sandbox.processes import Level
 from grader.text import say
 
 _MAX_SHOWN = 12
+_MAX_LESSONS = 5
+_MAX_NAMES = 3
 
 
 def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
@@ -30,13 +36,15 @@ def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
         message = _("Mean {mean:.1f} and median {median:g} of {max_score}")
         words = message.format(mean=figures.mean, median=figures.median, max_score=summary.max_score)
         console.print(text(words, "bold") + text(_(" ({aside})").format(aside=isolation_words(level)), "not bold dim"))
-    if figures and figures.lessons:
+    absent = sum(mark.student.work is None for mark in summary.marks)
+    if idle := sum(not mark.has_started for mark in summary.marks):
+        message = _("Handed in nothing: {absent}. Handed in, but started no exercise: {idle}.")
+        console.print(text(message.format(absent=absent, idle=idle - absent)))
+    if summary.lessons:
         console.print(text("\n" + _("To teach again"), "bold"))
-        rows = [
-            (text(f"{len(students)}×"), text(mistake.id, "red"), text(mistake.message))
-            for mistake, _exercises, students in figures.lessons[:3]
-        ]
-        console.print(grid(*rows))
+        console.print(grid(*map(_lesson_row, summary.lessons[:_MAX_LESSONS])))
+        if more := len(summary.lessons[_MAX_LESSONS:]):
+            console.print(text(_("... and {count} more in {file}.").format(count=more, file=CLASS_PAGE)))
     if not summary.is_first:
         changes = [(change.label, change.words) for change in summary.changes]
         print_list(_("Marks that changed: {count}").format(count=len(changes)), "bold", changes, gradebook.CHANGES)
@@ -46,3 +54,10 @@ def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
         print_list(_("To import"), "bold", summary.imports.notes)
     written = listed([CLASS_PAGE, gradebook.NAME, *summary.imports.files, f"{pages.FOLDER}/"])
     say("\n" + _("In {folder}: {files}. Keep private/ from students.").format(folder=output, files=written))
+
+
+def _lesson_row(lesson: Lesson) -> tuple[Text, Text]:
+    names = [label(mark.student.person) for mark, _exercise in lesson.students.values()]
+    who = listed(names[:_MAX_NAMES]) + ("…" if len(names) > _MAX_NAMES else "")
+    about = labelled(lesson.subject, who)
+    return text(f"{len(names)}×", "red"), text(lesson.heading) + text(f"\n{about}", "dim")

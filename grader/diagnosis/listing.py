@@ -5,6 +5,9 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
 
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
@@ -16,7 +19,9 @@ from grader.values.show import brief
 _MAX_LINES = 150
 _MAX_NAMES = 12
 _MAX_ROUNDS = 6
+_MAX_SIDE = 7
 _WIDTH = 200
+_DIGITS = 3
 
 
 def listing(evidence: Evidence) -> Iterator[Finding]:
@@ -67,7 +72,19 @@ def _values(steps: Sequence[Step], trace: Trace) -> Iterator[ShownValue]:
                 texts[-2:] = ["…", brief(last.data, _WIDTH)]
             yield ShownValue(name, "", ", ".join(texts))
         else:
-            yield ShownValue(name, trace.shape_name(last.shape) if last.shape else "", brief(last.data, _WIDTH, 3))
+            yield ShownValue(name, trace.shape_name(last.shape) if last.shape else "", _written(last.data))
+    if steps and steps[0].index == 0 and trace.sizes:
+        yield ShownValue("", ", ".join(f"{axis} = {length}" for axis, length in trace.sizes.items()), "")
+
+
+def _written(data: Any) -> str:
+    """Write a small matrix in rows and columns, and anything else on one line."""
+    is_matrix = isinstance(data, np.ndarray) and data.ndim == 2 and data.size and len(data) > 1
+    if not is_matrix or max(data.shape) > _MAX_SIDE:
+        return brief(data, _WIDTH, _DIGITS)
+    columns = [[brief(entry, _WIDTH, _DIGITS) for entry in column] for column in data.T]
+    padded = [[entry.rjust(max(map(len, column))) for entry in column] for column in columns]
+    return "\n".join(f"[{' '.join(row)}]" for row in zip(*padded, strict=True))
 
 
 def _made_by(step: Step) -> dict[str, Value]:

@@ -12,7 +12,7 @@ from grader.catalog.selection import BUILT_IN, one_exercise
 from grader.errors import InputError, Unavailable
 from grader.language import _, listed, ngettext
 from grader.practice import editing, workspace
-from grader.practice.guidance import print_finding, print_hint, print_next
+from grader.practice.guidance import print_hint, print_next
 from grader.practice.session import open_session
 from grader.practice.stubs import given_to_students, stubs_of
 from grader.reports import progress
@@ -83,8 +83,7 @@ def hint(sandbox: Sandbox, id: str | None, show_all: bool) -> None:
     if exercise is None:
         say(_("Every exercise passes, so there is nothing to hint at."))
     else:
-        print_finding(session, exercise)
-        print_hint(session, exercise, show_all)
+        print_hint(session, exercise, show_all, session.grader.grade(session.files(), [exercise], "").exercises[0])
 
 
 def status(sandbox: Sandbox) -> None:

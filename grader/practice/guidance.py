@@ -9,8 +9,8 @@ from grader.authoring import Exercise
 from grader.errors import Unavailable
 from grader.language import _
 from grader.practice.session import WorkspaceSession
-from grader.records import Report
-from grader.reports import feedback, progress, wording
+from grader.records import ExerciseResult, Report
+from grader.reports import progress
 from grader.reports.console import new_console, text
 from grader.reports.terminal import print_report
 from grader.submissions.submission import Files
@@ -41,18 +41,12 @@ def print_next(session: WorkspaceSession, files: Files, among: Sequence[Exercise
         console.print(text(_("This is a new chapter: read the top of the file first.")))
 
 
-def print_finding(session: WorkspaceSession, exercise: Exercise) -> None:
-    """Print where and why the student's attempt goes wrong, since that is a better hint than any written beforehand."""
-    result = session.grader.grade(session.files(), [exercise], "").exercises[0]
-    if wording.needs_explaining(result) and (result.causes or result.summary):
-        console = new_console()
-        console.print(feedback.panel(result, console, height=0))
-
-
-def print_hint(session: WorkspaceSession, exercise: Exercise, show_all: bool = False) -> None:
+def print_hint(
+    session: WorkspaceSession, exercise: Exercise, show_all: bool = False, attempt: ExerciseResult | None = None
+) -> None:
     shown = len(exercise.hints)
     try:
         shown = shown if show_all else session.progress.reveal_hint(exercise.id, shown)
     except Unavailable as error:  # With nowhere to count them, all are shown, or the later ones never would be.
         session.warn_once(error)
-    progress.print_hints(exercise, shown, new_console())
+    progress.print_hints(exercise, shown, attempt, new_console())

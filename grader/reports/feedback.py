@@ -12,7 +12,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from grader.language import _, labelled, listed
-from grader.records import Example, ExerciseResult
+from grader.records import Cause, Example, ExerciseResult
 from grader.reports import layout, wording
 from grader.reports.console import MAX_WIDTH, grid, style_of, text
 
@@ -49,6 +49,10 @@ def plain_feedback(result: ExerciseResult) -> str:
 
 def plain_block(block: layout.Block) -> str:
     return _plain(_block(block._replace(number=None), Detail.FULL))
+
+
+def plain_example(example: Example) -> str:
+    return plain_block(layout.Block(None, (), Cause(), "", example._replace(working=())))
 
 
 def _plain(*parts: RenderableType) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.records import Report
-from grader.reports import layout, templating, wording
+from grader.reports import feedback, layout, templating, wording
 
 
 class CodeFile(NamedTuple):
@@ -15,7 +15,7 @@ class CodeFile(NamedTuple):
 
 
 TEMPLATES = templating.environment()
-TEMPLATES.globals.update(layout=layout, wording=wording)
+TEMPLATES.globals.update(feedback=feedback, layout=layout, wording=wording)
 
 
 def render(report: Report, files: Sequence[CodeFile] = ()) -> str:

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from grader.authoring import Course, Exercise
 from grader.language import _, listed, ngettext
-from grader.records import SourceLocation, Status
+from grader.records import ExerciseResult, SourceLocation, Status
+from grader.reports import feedback
 from grader.reports.console import grid, mark, text
 
 Statuses = Mapping[str, Status]
@@ -69,8 +70,12 @@ def print_next(exercise: Exercise | None, where: SourceLocation | str, is_starte
         console.print(text(_(exercise.title)))
 
 
-def print_hints(exercise: Exercise, shown: int, console: Console) -> None:
+def print_hints(exercise: Exercise, shown: int, attempt: ExerciseResult | None, console: Console) -> None:
+    """What was found in the student's attempt comes first, since it is a better hint than any written beforehand."""
     console.print(text(exercise.id, "bold"))
+    if attempt and attempt.status != "passed" and (attempt.causes or attempt.summary):
+        console.print(feedback.body(attempt, feedback.Detail.NO_EXAMPLE))
+        console.print()
     if not exercise.hints:
         console.print(text(_("This exercise has no hints.")))
     rows = [

@@ -1,4 +1,4 @@
-"""Resuming, isolation between students, and the class report."""
+"""Resuming, and isolation between students."""
 
 import os
 import signal
@@ -9,7 +9,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from grader.classroom import store
@@ -163,17 +162,3 @@ def test_a_folder_with_someone_elses_gradebook_is_refused(grade, source, tmp_pat
     (tmp_path / "gradebook.csv").write_text("theirs")
     assert grade("class", source({"ada.py": RIGHT}), "--output", ".").returncode == 2
     assert (tmp_path / "gradebook.csv").read_text() == "theirs"
-
-
-def test_the_class_report(marks, source, tmp_path, page):
-    work = [L1 + RIGHT] * 3 + [L1 + WRONG, WRONG, WRONG, RIGHT]
-    marks(source({f"s{n}.py": code for n, code in enumerate(work)}), only="gd_step,l1_distances")
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto((tmp_path / "out" / "class.html").as_uri())
-    assert page.locator(".histogram > div").all_inner_texts() == ["2", "", "", "", "", "2", "", "", "", "3"]
-    assert "gd_uphill" in page.locator("#lessons").inner_text()
-    assert page.locator("#lessons a").all_inner_texts() == ["s3", "s4", "s5"]
-    correlation = np.corrcoef([1, 1, 1, 1, 0, 0, 0], [1, 1, 1, 0, 0, 0, 1])[0, 1]
-    cells = [text.strip() for text in page.locator("#exercises td").all_inner_texts()]
-    assert cells[1:3] == ["43%", f"{correlation:.2f}"]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

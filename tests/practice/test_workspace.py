@@ -38,6 +38,7 @@ def test_hints_come_one_at_a_time_for_the_exercise_in_hand(grade, attempt):
     attempt(UPHILL)
     first, second, third = (grade("hint").stdout for _ in range(3))
     assert first.startswith("gd_step") and "1/2" in first and "2/2" not in first
+    assert first.index("It steps along the gradient") < first.index("1/2")
     assert "2/2" in second and third == second
     assert "Did you mean gd_step?" in grade("hint", "gdstep").stderr
 

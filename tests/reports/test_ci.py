@@ -112,5 +112,6 @@ def test_prairielearn_gets_a_result_when_the_course_is_missing(grade, mixed, tmp
 def test_classroom50_shows_the_feedback(grade, mixed, tmp_path):
     grade("run", mixed, *ONLY, "--format", "classroom50", "--output", "out/result.json")
     assert re.search(
-        r"### `l1_distances`\n\n````text\nValueError", (tmp_path / "out" / "release-body.md").read_text("utf-8")
+        r"### `l1_distances`\n\n````text\na,b.py:4 .*\n.*\nValueError",
+        (tmp_path / "out" / "release-body.md").read_text("utf-8"),
     )
