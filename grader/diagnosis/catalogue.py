@@ -36,12 +36,13 @@ class _Step(NamedTuple):
 def identify(exercise: Exercise, answers: Sequence[CaseResult]) -> MistakeCombination | None:
     # Most theories fall at the first wrong answer.
     ordered = sorted(answers, key=lambda answer: not answer.flaws)
-    if not ordered or not ordered[0].flaws:
+    crashes = sum(1 for answer in answers if answer.outcome.raised and not answer.parts)
+    if not ordered or not ordered[0].flaws or crashes == len(answers):  # No result is left to compare.
         return None
     for candidates in (
         combinations_of(exercise, 1),
         combinations_of(exercise, 2),
-        _likely_triples(exercise, answers),
+        _likely_triples(exercise, answers) if 2 * crashes < len(answers) else (),
     ):
         fitting = [
             (gaps, combination)

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import signal
 from collections.abc import Iterator, Sequence
 
 from grader.authoring import Course
-from grader.diagnosis import typos
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.grading import rules
 from grader.grading.cases import PUBLIC_SEED, cases_for
-from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
 from grader.records import SourceLocation, Suspect
 from grader.sandbox import limits, module_names
 from grader.sandbox.messages import Call, Frame, Raised, Stop
 from grader.sandbox.packages import imported_names
 from grader.submissions.program import Program
+from grader.text import did_you_mean
 
 _STUCK_SECONDS = 0.5
 
@@ -36,7 +36,7 @@ _WHATEVER_THE_INPUT = (
 def stopped(evidence: Evidence) -> Iterator[Finding]:
     stop = evidence.hidden_run.stop
     if stop:
-        traceback = traceback_of(_frames_when_stopped(stop, evidence.public), evidence.public.program)
+        traceback = traceback_of(_frames_when_stopped(stop, evidence), evidence.public.program)
         reason = _("it was here when it was stopped") if stop.reason == "time" else _("memory ran out here")
         suspects = [Suspect(last, reason, is_symptom=True) for last in traceback[-1:]]
         summary = describe_stop(stop, evidence.public.seconds, evidence.course)
@@ -67,10 +67,13 @@ def traceback_of(frames: Sequence[Frame], program: Program) -> list[SourceLocati
     return [place for frame in frames if (place := program.place(frame.path, frame.line))]
 
 
-def _frames_when_stopped(stop: Stop, public: StudentFunction) -> Sequence[Frame]:
+def _frames_when_stopped(stop: Stop, evidence: Evidence) -> Sequence[Frame]:
     """Repeat the stop on public input, since the frames of a hidden run could spell out its input."""
     if stop.reason not in ("time", "memory"):
         return ()
+    if evidence.trace and (cut := evidence.trace.answer.outcome.raised):
+        return cut.frames
+    public = evidence.public
     calls = [Call(case.args) for case in cases_for(public.exercise, PUBLIC_SEED).all]
     calls += [call for check in public.exercise.checks for call in rules.calls_for(check)]
     patience = min(public.seconds, _STUCK_SECONDS)
@@ -117,4 +120,14 @@ def describe_raised(raised: Raised, program: Program, course: Course) -> str:
     message = message if len(message) <= 300 else message[:297] + "..."
     if not raised.frames and raised.kind == "TypeError" and "argument" in message:
         return message + "\n" + _("Keep the parameters that the stub gives the function.")
-    return "\n".join(filter(None, (message, advice.get(raised.kind), typos.guess(raised, program, course))))
+    return "\n".join(filter(None, (message, advice.get(raised.kind), _misplaced(raised, program))))
+
+
+def _misplaced(raised: Raised, program: Program) -> str:
+    """These happen as the file is read, so no trace shows them."""
+    if raised.kind == "SyntaxError" and "outside function" in raised.message:
+        return _("This line, or one above it, has lost its indentation, which ends the function there.")
+    if found := re.search(r"cannot import name '(\w+)'", raised.message):
+        names = {name for file in program.files.values() for name in file.binding}
+        return did_you_mean(found[1], names - {found[1]}, likeness=0.75).strip()
+    return ""

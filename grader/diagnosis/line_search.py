@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from grader.diagnosis import catalogue, crashes
+from grader.diagnosis import catalogue
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import Case
@@ -38,14 +38,13 @@ class _Repair(NamedTuple):
 
 
 def mended_lines(evidence: Evidence) -> Iterator[Finding]:
+    if suspects := mending_lines(evidence):
+        yield Finding(suspects=suspects)
+
+
+def mending_lines(evidence: Evidence) -> list[Suspect]:
     repair = evidence.shared(_search)
-    if not repair:
-        return
-    # Code that also gives wrong numbers crashes as a side effect, on a line that is not at fault.
-    if all(answer.outcome.raised for answer in evidence.public_answers if answer.flaws):
-        mended = {suspect.place for suspect in repair.suspects}
-        yield from (crash for crash in crashes.raising_line(evidence) if crash.suspects[0].place not in mended)
-    yield Finding(suspects=repair.suspects)
+    return repair.suspects if repair else []
 
 
 def remaining_mistakes(evidence: Evidence) -> Iterator[Finding]:

@@ -6,9 +6,10 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.diagnosis import crashes, helpers, line_search, wrong_results
+from grader.diagnosis import crashes, endless, helpers, line_search, wrong_results
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
+from grader.diagnosis.misfits import detectors as misfits
 
 Detector = Callable[[Evidence], Iterable[Finding]]
 
@@ -24,6 +25,8 @@ class Row(NamedTuple):
 _SETTLED = (
     crashes.stopped,
     crashes.plain_crash,
+    endless.endless_recursion,
+    misfits.plain_misfit,
     helpers.failing_helper,
     wrong_results.known_mistakes,
     wrong_results.no_example,
@@ -42,12 +45,17 @@ DETECTORS = (
     # These name the cause.
     Row(helpers.failing_helper),
     Row(wrong_results.known_mistakes),
+    Row(endless.endless_loop),
+    Row(endless.endless_recursion),
+    Row(misfits.misfit_with_caller, unless=[wrong_results.known_mistakes]),
+    Row(misfits.plain_misfit),
+    Row(misfits.misfit, unless=[misfits.plain_misfit]),
     Row(wrong_results.relations, unless=_SETTLED),
     Row(line_search.remaining_mistakes, unless=[*_SETTLED, wrong_results.relations]),
     # These point at lines.
-    Row(line_search.mended_lines, unless=_SETTLED),
+    Row(line_search.mended_lines, unless=[*_SETTLED, misfits.misfit]),
     Row(line_search.put_off, unless=_SETTLED),
-    Row(crashes.raising_line, unless=[line_search.mended_lines]),
+    Row(crashes.raising_line),
     Row(helpers.helper_line, unless=[crashes.raising_line]),
     # These give clues.
     Row(wrong_results.unknown_cause, unless=_EXPLAINED),

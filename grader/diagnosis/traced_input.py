@@ -13,6 +13,7 @@ from grader.grading.student_function import CaseResult, StudentFunction
 from grader.values.plain import size_of
 
 _SMALL = 80  # An input with this many numbers is short enough to trace through three nested loops.
+_ENDLESS = 20_000  # A step may be a whole matrix product, so a higher count would use up the time.
 
 
 def small_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> CaseResult | None:
@@ -42,7 +43,7 @@ def endless_run(public: StudentFunction) -> CaseResult | None:
     """Returns the first small public input on which the code was stopped for taking too many steps."""
     exercise = public.exercise
     for case in sorted(cases_for(exercise, PUBLIC_SEED).all, key=lambda case: _awkwardness(exercise, case)):
-        answers, stop = public._replace(seconds=min(public.seconds, 1)).answer([case], max_steps=MAX_STEPS)
+        answers, stop = public._replace(seconds=min(public.seconds, 1)).answer([case], max_steps=_ENDLESS)
         if stop:
             return None
         if (raised := answers[0].outcome.raised) and raised.kind == "BaseException":

@@ -252,4 +252,4 @@ def test_a_slip_that_a_missing_root_hides(edited):
 def test_a_typo_that_raises_is_shown_as_it_is_and_not_as_a_known_mistake(edited, edit, words):
     result = edited(SOFTMAX, edit)
     assert (result.mistakes, result.suspects[0].place.line) == ([], line_of(SOFTMAX, edit[0]))
-    assert words in result.summary
+    assert words in result.explanation

@@ -15,6 +15,7 @@ from grader.sandbox.messages import TraceEvent, Watched
 from grader.values.plain import NUMBER_KINDS, Opaque, is_from, plain, size_of
 
 _SCALARS = (type(None), int, float, complex, str, np.number, np.bool_)
+_ENTRIES_OF_AN_ARRAY = 12  # Even an empty array costs as much to copy as this many numbers do.
 
 
 class _Cut(BaseException):
@@ -179,7 +180,10 @@ class _Values:
 
     def _contents(self, value: Any) -> tuple[Any, Hashable]:
         """Returns a plain copy, and a key that changes when it does. An iterator is never run."""
-        self._room -= value.size if isinstance(value, np.ndarray) else len(value) if isinstance(value, str) else 1
+        if isinstance(value, np.ndarray):
+            self._room -= max(value.size, _ENTRIES_OF_AN_ARRAY)
+        else:
+            self._room -= len(value) if isinstance(value, str) else 1
         if self._room < 0:
             raise OverflowError
         if isinstance(value, _SCALARS):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import dis
 import gc
 import io
 import os
@@ -144,7 +145,7 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
 
 
 def _describe(error: BaseException, paths: Collection[str]) -> Raised:
-    frames = _student_frames(traceback.walk_tb(error.__traceback__), paths)
+    frames = _student_frames(_stack_of(error), paths)
     kind = next(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
     name = kind if type(error).__name__.startswith("_") else type(error).__name__
     if isinstance(error, SyntaxError) and error.filename in paths and frames:
@@ -155,6 +156,18 @@ def _describe(error: BaseException, paths: Collection[str]) -> Raised:
     except BaseException:  # the student's own __str__ failed
         text = ""
     return Raised(kind, f"{name}: {text}" if text else name, frames)
+
+
+def _stack_of(error: BaseException) -> list[tuple[FrameType, int]]:
+    stack = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, UnboundLocalError) and sys.version_info[:2] == (3, 11) and stack:
+        # Python 3.11 fuses a store with the next line's first load, and blames the store's line for that load.
+        frame, line = stack[-1]
+        code = frame.f_code
+        if dis.opname[code.co_code[frame.f_lasti]] == "STORE_FAST":
+            line = next(at for _start, end, at in code.co_lines() if end > frame.f_lasti + 2) or line
+        stack[-1] = frame, line
+    return stack
 
 
 def _student_frames(stack: Iterable[tuple[FrameType, int]], paths: Collection[str]) -> tuple[Frame, ...]:

@@ -1,0 +1,98 @@
+"""These detectors say why code raised, and put the line to fix before the line that raised."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.diagnosis import line_search, tracing
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
+from grader.diagnosis.misfits import rules
+from grader.diagnosis.misfits.crash import Crash, Misfit
+from grader.diagnosis.trace import Trace
+from grader.language import _
+from grader.records import SourceLocation, Suspect
+
+
+def plain_misfit(evidence: Evidence) -> Iterator[Finding]:
+    """Explain a crash whose operands show the line to fix, so that no edits need be tried."""
+    if found := evidence.shared(_explained):
+        _crash, rule, misfit = found
+        only_crashes = all(answer.outcome.raised for answer in evidence.public_answers if answer.flaws)
+        if misfit.is_origin_wrong or (rule.is_plain and only_crashes):
+            yield _finding(evidence, *found, mended=())
+
+
+def misfit(evidence: Evidence) -> Iterator[Finding]:
+    """Explain a crash that either of two lines could be to blame for. An edit that mends it tells which."""
+    if found := evidence.shared(_explained):
+        yield _finding(evidence, *found, mended=line_search.mending_lines(evidence))
+
+
+def misfit_with_caller(evidence: Evidence) -> Iterator[Finding]:
+    """Explain a crash on none of the student's lines, where their code is not what the stub's caller needs."""
+    if not evidence.raised or evidence.raised.frames:
+        return
+    program, message = evidence.public.program, evidence.raised.message
+    if found := re.search(r"(\w+)\(\) (takes|missing|got) ", message):
+        name, kind, heading = found[1], "crash:parameters", _("The stub's parameters were changed")
+        words = _("The parameters of `{name}` are not those that the stub gives it, so the call does not fit them.")
+    elif found := re.search(r"unsupported operand type\(s\) for (\S+): '(?:int|float)' and '(\w+)'", message):
+        name, kind, heading = found[2], "crash:reflected", _("An operator fails with a number on its left")
+        words = _("With a number on its left, an operator needs a reflected method of `{name}`, such as `__radd__`.")
+    else:
+        return
+    for statement in program.running:
+        for node in statement.nodes:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name and statement in program.needed:
+                suspects = [Suspect(statement.source.place(node.lineno), "")]
+                yield Finding(explanation=words.format(name=name), kind=kind, heading=heading, suspects=suspects)
+                return
+
+
+def _explained(evidence: Evidence) -> tuple[Crash, rules.Rule, Misfit] | None:
+    if not evidence.failure or not evidence.raised or not evidence.raised.frames:
+        return None
+    shown = _crash_in(evidence, tracing.trace_of(evidence.public, evidence.failure), None)
+    clear = _crash_in(evidence, evidence.trace, shown)
+    crash = clear if clear and (shown is None or clear.step.node is shown.step.node) else shown
+    explanation = rules.explain(crash) if crash else None
+    return (crash, *explanation) if crash and explanation else None
+
+
+def _crash_in(evidence: Evidence, trace: Trace | None, twin: Crash | None) -> Crash | None:
+    """The step must be where the exception says it is, which a failure of top-level code is not."""
+    step, raised = (trace.crash, trace.answer.outcome.raised) if trace else (None, None)
+    if not trace or not step or not raised or not raised.frames:
+        return None
+    path, line, _function = raised.frames[-1]
+    is_there = path == step.path and step.line <= line <= (step.node.end_lineno or 0)
+    return Crash(evidence.course, evidence.public, trace, step, twin) if is_there else None
+
+
+def _finding(evidence: Evidence, crash: Crash, rule: rules.Rule, misfit: Misfit, mended: Sequence[Suspect]) -> Finding:
+    origin = list(_origin(crash, misfit))
+    likelier = [*mended] or ([*misfit.suspects, *origin] if misfit.is_origin_wrong or misfit.suspects else [])
+    raised = [Suspect(place, _("this line raised the error"), is_symptom=bool(likelier)) for place in _raised_at(crash)]
+    by_place: dict[SourceLocation, Suspect] = {}
+    for suspect in [*likelier, *raised, *([] if mended else origin)]:
+        by_place.setdefault(suspect.place, suspect)
+    words, suspects = " ".join(sentence.strip() for sentence in misfit.sentences if sentence), [*by_place.values()]
+    if evidence.combination:  # The cause has a name, so this only tells how it came to raise.
+        first, *others = evidence.combination.mistakes
+        return Finding(summary=words, kind="" if others else first.id, suspects=suspects)
+    return Finding(explanation=words, kind=f"crash:{rule.wording.__name__}", heading=rule.heading, suspects=suspects)
+
+
+def _raised_at(crash: Crash) -> list[SourceLocation]:
+    raised = crash.trace.answer.outcome.raised
+    frames = raised.frames[-1:] if raised else ()
+    return [place for frame in frames if (place := crash.program.place(frame.path, frame.line))]
+
+
+def _origin(crash: Crash, misfit: Misfit) -> Iterator[Suspect]:
+    made = misfit.origin
+    if made and made.step.node is not crash.step.node and made.step.place:
+        name = next((name for name, value in made.step.bound.items() if value is made.value), "")
+        reason = _("`{name}` gets its value here") if name else _("the value comes from here")
+        yield Suspect(made.step.place, reason.format(name=name), variable=name)
