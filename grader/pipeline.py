@@ -49,6 +49,7 @@ class Grader:
         on_marked: Callable[[Report], None] | None = None,
         find_lines: bool = True,
         stop_at_timeout: bool = False,
+        on_evidence: Callable[[Evidence], None] | None = None,
     ) -> Report:
         """`on_marked` gets the report once it has every status and score, before the slower explanations."""
         feedback = self.course.policy.feedback
@@ -78,6 +79,8 @@ class Grader:
                 on_marked(report.limited_to(feedback))
             for position, hidden_runs, student in unexplained:
                 results[position] = self._explained(results[position], hidden_runs, student, public, find_lines)
+                if on_evidence:
+                    on_evidence(Evidence(self.course, student, hidden_runs, public, find_lines))
         return report.limited_to(feedback)
 
     def fault(self, exercises: Sequence[Exercise], error: Exception) -> Report:

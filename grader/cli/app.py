@@ -23,6 +23,7 @@ _COMMANDS = {
     "list": ("practising", "list_course", _("Show the course.")),
     "watch": ("practising", "watch", _("Grade what changed, each time that you save.")),
     "hint": ("practising", "hint", _("Show the next hint.")),
+    "debug": ("practising", "debug", _("Stop in the debugger where your code goes wrong, on a small input.")),
     "status": ("practising", "status", _("Show your progress, your recurring mistakes, and what to do next.")),
     "solution": ("practising", "solution", _("Show our solution, once yours passes.")),
     "reset": ("practising", "reset", _("Restore a stub, or a chapter's file, and keep a copy of your work.")),

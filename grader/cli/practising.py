@@ -1,4 +1,4 @@
-"""The commands of a student's workspace: init, list, watch, hint, status, solution, reset and pack."""
+"""The commands of a student's workspace: init, list, watch, hint, debug, status, solution, reset and pack."""
 
 import contextlib
 from pathlib import Path
@@ -53,6 +53,24 @@ def hint(
         from grader.practice import commands
 
         commands.hint(sandbox, id, show_all)
+
+
+def debug(
+    id: ExerciseId,
+    path: Annotated[
+        Path | None, typer.Option("--from", metavar="PATH", help=_("Your code, if it is not in this workspace."))
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help=_("Write a script that makes the call, for your editor."))
+    ] = None,
+    course_name: options.CourseOption = None,
+    force: options.ForceOption = False,
+    lang: options.LanguageOption = None,
+) -> None:
+    with startup.sandbox() as sandbox:
+        from grader.practice.debug import debug
+
+        raise typer.Exit(debug(sandbox, id, path, course_name, output, force))
 
 
 def status(lang: options.LanguageOption = None) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import functools
 import math
+import re
 
 import numpy as np
 
@@ -31,6 +32,10 @@ _NUMPY = {
     "asscalar": lambda array: array.item(),
     "asfarray": functools.partial(np.asarray, dtype=float),
 }
+
+
+def appear_in(code: str) -> bool:
+    return re.search(rf"\b({'|'.join(_BUILTINS)}|(np|numpy)\.({'|'.join(_NUMPY)}))\b", code) is not None
 
 
 def restore() -> None:

@@ -46,14 +46,16 @@ def code_of(node: ast.AST) -> str:
 
 def called_name(node: ast.AST) -> str:
     """Return "sum" for `sum(x)`, `np.sum(x)` and `x.sum()`, and nothing for what is no call."""
-    function = node.func if isinstance(node, ast.Call) else None
-    return function.attr if isinstance(function, ast.Attribute) else getattr(function, "id", "")
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name
+    return ""
 
 
 def number_kind(data: object) -> str:
     """Return "b", "i" or "f" for booleans, integers or floats, alone or in a list or an array, and else nothing."""
     if isinstance(data, np.ndarray):
-        return data.dtype.kind.replace("u", "i")
+        return "i" if data.dtype.kind == "u" else str(data.dtype.kind)
     if isinstance(data, list | tuple):
         kinds = set(map(number_kind, data))
         return "" if "" in kinds else next((kind for kind in "fib" if kind in kinds), "")

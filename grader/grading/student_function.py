@@ -90,9 +90,12 @@ class StudentFunction(NamedTuple):
     slot: WorkerSlot
     seconds: float
 
+    def job(self, calls: Sequence[Call], code: Code | None = None, **options: Any) -> Job:
+        return Job(code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
+
     def run(self, calls: Sequence[Call], code: Code | None = None, **options: Any) -> Run:
-        job = Job(code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
-        return self.slot.run(job, self.seconds + _LOADS_IN_A_JOB * self.program.load_seconds)
+        seconds = self.seconds + _LOADS_IN_A_JOB * self.program.load_seconds
+        return self.slot.run(self.job(calls, code, **options), seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[CaseResult], Stop | None]:
         run = self.run([Call(case.args, **call) for case in cases])
