@@ -101,19 +101,19 @@ class Lessons:
 def _faults(result: ExerciseResult) -> Iterator[_Fault]:
     """Yield a fault for each cause that is known exactly, and one for whatever else the function does wrong."""
     has_crashed = result.status != "failed"
+    symptom = result.summary.split("\n")[0][:_MAX_HEADING] if has_crashed else ""
     others, is_all_told = [], False
     for cause in result.causes:
         if cause.mistake and not cause.mistake.startswith(_GENERIC_IDS):
             yield _Fault((cause.mistake, cause.message), [cause], _heading_of(cause), cause.mistake)
             is_all_told |= not result.behaviour or cause.mistake == _HELPER_FAILS
         elif has_crashed and cause.heading:
-            yield _Fault((result.id, cause.kind), [cause], cause.heading, cause.heading)
+            yield _Fault((result.id, cause.kind, symptom.partition(":")[0]), [cause], cause.heading, cause.heading)
             is_all_told = True
         else:
             others.append(cause)
     if is_all_told:
         return
-    symptom = result.summary.split("\n")[0][:_MAX_HEADING] if has_crashed else ""
     heading = " ".join(dict.fromkeys(filter(None, map(_heading_of, others))))
     part = result.example.part if result.example else _("the result")
     unknown = _("The code gets {part} wrong, in a way that has no name").format(part=part)
