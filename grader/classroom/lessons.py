@@ -15,6 +15,7 @@ from grader.records import Cause, ExerciseResult, Report
 _GENERIC_IDS = ("result_", "term_factor")
 _HELPER_FAILS = "helper_fails"
 _MAX_HEADING = 200
+_VARIABLE_OR_SPACE = r"(?<![.\w])[^\W\d]\w*|\s"
 _TO_THE_INSTRUCTOR = {
     r"^It\b": "The code",
     "^Your": "Their",
@@ -39,6 +40,17 @@ class CodeSample(NamedTuple):
     result: ExerciseResult  # It holds only the causes that the lesson is about.
 
     @property
+    def slips(self) -> list[tuple[str, ...]]:
+        """Each explanation is known by its kind and by the form of its line. Another cause gives ()."""
+        return [
+            (self.result.id, cause.kind, re.sub(_VARIABLE_OR_SPACE, "", cause.suspects[0].place.code))
+            if cause.suspects and not cause.mistake
+            else ()
+            for cause in self.result.causes
+            if cause.message
+        ]
+
+    @property
     def merit(self) -> tuple[bool, bool, int]:
         """The best one to show has a cause and a line, and is short."""
         has_words = any(cause.message for cause in self.result.causes)
@@ -49,6 +61,7 @@ class CodeSample(NamedTuple):
 class Lesson:
     sample: CodeSample
     fallback: str
+    is_one_fault: bool = False  # Some student in it has nothing else wrong in that function.
     headings: set[str] = field(default_factory=set)
     exercises: dict[str, None] = field(default_factory=dict)
     students: dict[str, tuple[StudentMark, str]] = field(default_factory=dict)  # Each comes with an exercise.
@@ -74,6 +87,7 @@ class Lessons:
 
     def __init__(self) -> None:
         self._by_key: dict[tuple[str, ...], Lesson] = {}
+        self._by_slip: dict[tuple[str, ...], Lesson] = {}  # These are the lessons of functions with just one fault.
 
     def add(self, mark: StudentMark, report: Report) -> None:
         wrong = [result for result in report.exercises if result.status in ("failed", "error", "timeout")]
@@ -87,15 +101,30 @@ class Lessons:
                 lesson.headings.update(filter(None, [fault.heading]))
                 lesson.exercises[result.id] = None
                 lesson.students.setdefault(mark.page, (mark, result.id))
+                if sum(bool(cause.message) for cause in result.causes) == 1:
+                    self._by_slip.update(dict.fromkeys(filter(None, sample.slips), lesson))
+                    lesson.is_one_fault = True
 
     def commonest_first(self) -> list[Lesson]:
         """One slip that spoils several exercises for the same students, as a bad import does, is one lesson."""
         merged: dict[object, Lesson] = {}
         for key, lesson in self._by_key.items():
+            if not lesson.is_one_fault and self._share_out(lesson):
+                continue
             raised_at = lesson.sample.result.traceback[-1:]
             same = (lesson.heading, *raised_at, *lesson.students) if raised_at else key
             merged.setdefault(same, lesson).exercises.update(lesson.exercises)
         return sorted(merged.values(), key=lambda lesson: (-len(lesson.students), not lesson.headings, lesson.heading))
+
+    def _share_out(self, lesson: Lesson) -> bool:
+        """A second fault changes the results, so students with two join those who wrote the same faulty line.
+
+        Tells whether that placed every fault of theirs.
+        """
+        others = [self._by_slip.get(slip) for slip in lesson.sample.slips]
+        for other in filter(None, others):
+            other.students |= lesson.students
+        return bool(others) and all(others)
 
 
 def _faults(result: ExerciseResult) -> Iterator[_Fault]:
