@@ -29,9 +29,11 @@ def reading_from(path: Path) -> Iterator[None]:
 
 
 def read_bytes(path: Path, max_megabytes: int) -> bytes:
+    limit = max_megabytes * 2**20
     with reading_from(path), path.open("rb") as file:
-        data = file.read(max_megabytes * 2**20 + 1)
-    if len(data) > max_megabytes * 2**20:
+        # Given a size, `read` first takes that much memory, however small the file is.
+        data = file.read() if path.is_file() and path.stat().st_size <= limit else file.read(limit + 1)
+    if len(data) > limit:
         raise InputError(_("{path} is over the limit of {limit} MB.").format(path=path, limit=max_megabytes))
     return data
 

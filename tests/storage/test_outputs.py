@@ -238,3 +238,9 @@ def test_after_a_kill_at_any_step_nothing_looks_edited(grade, at_start, tmp_path
         assert_written(grade(*words, "Before"))
         assert contents(tmp_path / "out") == before
     assert step > 3
+
+
+def test_replacing_a_small_file_takes_little_memory(grade, at_start):
+    limited = at_start("import resource; resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))")
+    for _round in range(2):
+        assert_written(grade(*PROBLEM, "--output", "problem.json", env=limited))
