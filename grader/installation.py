@@ -1,8 +1,13 @@
-"""Lists the files that this build of the project consists of."""
+"""Lists the files of this build of the project, and tells installed files from an instructor's own."""
 
 from __future__ import annotations
 
+import functools
+import os
 import re
+import site
+import sys
+import sysconfig
 from pathlib import Path
 
 _ROOT = Path(__file__).parent.parent
@@ -30,3 +35,25 @@ def own_answers() -> list[Path]:
     if (_ROOT / "pyproject.toml").is_file():  # An install has these two inside grader/courses.
         names += ["solutions", "right_answers"]
     return [_ROOT / name for name in names if (_ROOT / name).is_dir()]
+
+
+def is_installed(path: str) -> bool:
+    """Tells whether a file belongs to Python, to gradlings or to a package that pip has copied into place."""
+    real = Path(os.path.realpath(path))
+    return not {"site-packages", "dist-packages"}.isdisjoint(real.parts) or not _homes().isdisjoint(real.parents)
+
+
+def is_library(module: str) -> bool:
+    """Tells whether an imported module is installed. The grader's own do not count, since they hold answers."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    package = module.partition(".")[0]
+    if file is None and package != module:
+        return is_library(package)
+    return package in sys.stdlib_module_names if file is None else package != "grader" and is_installed(file)
+
+
+@functools.cache
+def _homes() -> set[Path]:
+    folders = [*map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib")), site.getusersitepackages()]
+    folders.append(os.path.join(sys.base_exec_prefix, "DLLs"))  # Windows has the library's compiled modules here.
+    return {folder.resolve() for folder in (*map(Path, folders), _ROOT / "grader", _ROOT / "reference")}

@@ -18,7 +18,7 @@ from grader.catalog.selection import BUILT_IN
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for, fixed_inputs, fragile_cases
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
-from grader.libraries import is_installed
+from grader.installation import is_installed
 
 OUTSIDE = "../"
 _SEEDS = 12

@@ -9,7 +9,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-from grader.libraries import is_installed
+from grader.installation import is_installed
 
 _path_stats = SourceFileLoader.path_stats
 

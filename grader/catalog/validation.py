@@ -20,8 +20,8 @@ from grader.grading.cases import Case, Unsupported, cases_for
 from grader.grading.driver_source import BadDriver, DriverSource, driver_source
 from grader.grading.drivers import shipped
 from grader.grading.evaluation import Recorded, evaluate
+from grader.installation import is_library
 from grader.language import _, labelled
-from grader.libraries import is_library
 from grader.sandbox import limits, wire
 from grader.sandbox.calling import load_driver
 from grader.sandbox.packages import resolve

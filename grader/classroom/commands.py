@@ -16,11 +16,9 @@ from grader.classroom import (
     enrolment,
     gradebook,
     lms_files,
-    outdated,
     output,
     overrides,
     owners,
-    roster,
     terminal,
     upgrade,
 )
@@ -38,6 +36,7 @@ from grader.sandbox import probe
 from grader.sandbox.processes import Sandbox
 from grader.storage.disk import read_bytes, write_file
 from grader.storage.outputs import locked
+from grader.storage.roster import Roster, read_roster
 from grader.storage.spreadsheets import MAX_MEGABYTES
 from grader.text import say
 
@@ -73,7 +72,7 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
             writer.to_check += upgrade.take_over_files(store, settings)
             settings = replace(settings, pages="")
         if writer.overrides:
-            writer.to_check += outdated.overrides_to_check(writer.batch.reports(), writer.overrides, store)
+            writer.to_check += overrides.outdated(writer.batch.reports(), writer.overrides, store)
         summary = writer.write()
         if summary.imports.makes_new_assignment:
             settings = replace(settings, canvas_points=writer.assignment.points_if_new)
@@ -84,7 +83,7 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         if request.find_lines and writer.batch.find_lines():
             summary = writer.write()
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
-        store.put_totals(gradebook.totals(summary.marks, summary.max_score))
+        store.put_noted("totals", gradebook.totals(summary.marks, summary.max_score))
     terminal.print_summary(summary, request.folder, sandbox.level)
     return 3 if any(mark.status == "grader_error" for mark in summary.marks) else 0
 
@@ -113,7 +112,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     if not course.editions and not request.settings.edition:
         settings = replace(settings, edition=None)
     course_and_exercises(settings)  # A slip in --only or --edition is told before anything is stored.
-    encodings = Encodings(request.encoding, settings.encodings)
+    encodings = Encodings(request.encoding, store.noted("encodings", str))
     people = _roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
 
     class_sources = ClassSources(store, [chapter.file for chapter in course.chapters])
@@ -144,9 +143,9 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known)
 
     # All is in order. Until here, an error has left the class as it was.
-    settings = replace(settings, encodings=encodings.to_store())
-    store.put_sources(class_sources.sources)
-    outdated.find_stale_drafts(students, store)
+    store.put_noted("encodings", encodings.used)
+    store.put_noted("sources", class_sources.sources)
+    enrolment.find_stale_drafts(students, store)
     store.put_settings(settings.as_text())
     if settings.roster and Path(settings.roster).exists():
         write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
@@ -176,13 +175,13 @@ def _settings(given: ClassSettings, store: ClassStore) -> ClassSettings:
     return replace(settings, course=settings.course or "basics", language=current_language())
 
 
-def _roster(path: str, store: ClassStore, encodings: Encodings, is_given: bool) -> roster.Roster | None:
+def _roster(path: str, store: ClassStore, encodings: Encodings, is_given: bool) -> Roster | None:
     """A roster is read again on each run. If it has been deleted since, our copy stands in."""
     if not path:
         return None
     copy = store.folder / _ROSTER_COPY
     file = Path(path) if is_given or Path(path).exists() or not copy.exists() else copy
-    return roster.read(file, encodings.of(file))
+    return read_roster(file, encodings.of(file))
 
 
 def _own_sheet(store: ClassStore, name: str, blank: bytes) -> Path:
@@ -212,9 +211,7 @@ def _exposed(sandbox: Sandbox, private: Sequence[Path]) -> ReviewItem | None:
     return ReviewItem(listed(lms_files.NAMES), message.format(folders=listed(map(str, probe.outermost_folders(found)))))
 
 
-def _assignment(
-    settings: ClassSettings, course: Course, points: float, people: roster.Roster | None
-) -> lms_files.Assignment:
+def _assignment(settings: ClassSettings, course: Course, points: float, people: Roster | None) -> lms_files.Assignment:
     title = settings.title or course.name
     return lms_files.Assignment(
         title=title,

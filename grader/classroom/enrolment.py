@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 
 from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.matching import Matcher, has_another_name
-from grader.classroom.roster import Person, Roster
+from grader.classroom.store import ClassStore
 from grader.classroom.work import Contents, Work, files_of, merged, newest_first
 from grader.language import _, listed
+from grader.storage.roster import Person, Roster
 
 OWNERS = "owners.csv"
 
@@ -56,7 +57,8 @@ def choose_work(student: EnrolledStudent, contents: Contents, to_check: list[Rev
     for older in earlier:
         if older.digest not in seen:
             seen.add(older.digest)
-            count, student.work = len(student.work.files), merged(student.work, older, contents)
+            count = len(student.work.files)
+            student.work = merged(student.work, older, contents)
             if (older.source, older.sender) == (newest.source, newest.sender):
                 if gone := [path for path, _digest in student.work.files[count:]]:
                     message = _("No longer in {source}, but still counted: {files}")
@@ -79,9 +81,15 @@ def _origin(work: Work, beside: Work) -> str:
     return work.source if name == os.path.basename(beside.source) else name
 
 
-def _as_person(sender: Sender) -> Person:
-    canvas_id, sis_id, participant = (sender.id if sender.kind == k else "" for k in ("canvas", "any", "participant"))
-    return Person(sender.id, sender.name, canvas_id, sis_id, email=sender.email, participant=participant)
+def as_person(sender: Sender) -> Person:
+    return Person(
+        sender.id,
+        sender.name,
+        canvas_id=sender.id if sender.kind == "canvas" else "",
+        sis_id=sender.id if sender.kind == "any" else "",
+        participant=sender.id if sender.kind == "participant" else "",
+        email=sender.email,
+    )
 
 
 def _by_id(sent: Sequence[Work]) -> list[EnrolledStudent]:
@@ -91,7 +99,7 @@ def _by_id(sent: Sequence[Work]) -> list[EnrolledStudent]:
     students: dict[Sender | str, EnrolledStudent] = {}
     for one in sorted(sent, key=lambda one: one.sender.kind == "any"):  # An LMS says more about who it is.
         key = one.sender if one.sender.id in shared else one.sender.id
-        students.setdefault(key, EnrolledStudent(_as_person(one.sender))).versions.append(one)
+        students.setdefault(key, EnrolledStudent(as_person(one.sender))).versions.append(one)
     return list(students.values())
 
 
@@ -131,7 +139,7 @@ def _on_roster(sent: Sequence[Work], roster: Roster, to_check: list[ReviewItem])
 
 
 def _give(student: EnrolledStudent, work: Work, to_check: list[ReviewItem]) -> None:
-    person, known = student.person, _as_person(work.sender)
+    person, known = student.person, as_person(work.sender)
     is_lms_id = work.sender.kind == "participant" or bool(known.canvas_id and known.canvas_id == person.canvas_id)
     if has_another_name(work.sender, person) and not is_lms_id:
         message = _("Was given the work of {name}, whose id is the same but whose name is not.")
@@ -148,3 +156,14 @@ def _make_ids_unique(students: Sequence[EnrolledStudent], on_roster: int, to_che
                 ReviewItem(label(student.person), _("Someone else has this id. Left out of the files to import."))
             )
             student.person, student.can_import = student.person._replace(id=f"{student.person.id} #{number}"), False
+
+
+def find_stale_drafts(students: Sequence[EnrolledStudent], store: ClassStore) -> None:
+    """A newer worksheet may say that a draft was submitted, while we still have only the draft."""
+    earlier, drafts = store.noted("drafts", str), {}
+    for student in students:
+        held = repr(sorted((version.source, version.digest, version.upload) for version in student.versions))
+        student.has_stale_draft = earlier.get(student.person.id) == held
+        if student.work and (student.person.has_only_draft or student.has_stale_draft):
+            drafts[student.person.id] = held
+    store.put_noted("drafts", drafts)

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from grader.classroom.handins import ReviewItem
 from grader.classroom.marks import StudentMark
-from grader.classroom.roster import Roster
 from grader.language import _, listed
 from grader.records import total
 from grader.storage import spreadsheets
+from grader.storage.roster import Roster
 
 CANVAS, MOODLE, WORKSHEET = NAMES = ("canvas.csv", "moodle.csv", "moodle-worksheet.csv")
 _MOODLE_KEYS = (("Email address", "email"), ("ID number", "sis_id"), ("Username", "login"), ("ID number", "id"))

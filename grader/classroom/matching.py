@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.classroom.handins import Sender
-from grader.classroom.roster import Person, Roster
-from grader.storage.roster import identity
+from grader.storage.roster import Person, Roster, identity
 
 
 class Match(NamedTuple):
@@ -47,10 +46,9 @@ class Matcher:
         # Only work that is named for a group is that group's, since the column may hold tutorials.
         if group := self._by_group.get(_joined(sender.name)):
             return Match(group, is_group=True)
-        # A namesake whose id in this very LMS is another is someone else.
-        own_id = {"canvas": "canvas_id", "participant": "participant"}.get(sender.kind, "")
         namesakes = dict.fromkeys(person for key in _spellings(sender.name) for person in self._by_name.get(key, ()))
-        named = [person for person in namesakes if not getattr(person, own_id, "")]
+        # A namesake whose id in this very LMS is another is someone else.
+        named = [person for person in namesakes if not _id_in_lms(person, sender)]
         found = self._by_id[sender.kind].get(identity(sender.id)) or self._by_id["any"].get(identity(sender.email))
         if found and sender.kind == "participant":
             return Match(found, is_sure=found[0] in namesakes or self._is_blind(sender, found[0]))
@@ -85,6 +83,10 @@ class Matcher:
             for prefix in ranked
             if votes[prefix] > 1 or (prefix == ranked[0] and (len(names) == 1 or re.search("[0-9]", prefix)))
         ]
+
+
+def _id_in_lms(person: Person, sender: Sender) -> str:
+    return {"canvas": person.canvas_id, "participant": person.participant}.get(sender.kind, "")
 
 
 def has_another_name(sender: Sender, person: Person) -> bool:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.classroom.enrolment import EnrolledStudent, label
+from grader.classroom.handins import ReviewItem
+from grader.classroom.store import ClassStore
 from grader.language import _
 from grader.records import Report, total
 from grader.storage import spreadsheets
@@ -69,3 +72,31 @@ def applied(report: Report, overrides: Sequence[Override]) -> Report:
         replace(result, override=scores[result.id]) if result.id in scores else result for result in report.exercises
     ]
     return replace(report, exercises=exercises, override=scores.get(""), remarks=remarks)
+
+
+def outdated(
+    reports: Iterable[tuple[EnrolledStudent, Report]], overrides: Mapping[str, Sequence[Override]], store: ClassStore
+) -> list[ReviewItem]:
+    """Lists each override that has no effect, or that was set when the grader's own mark was another."""
+    earlier, first_marks, found = store.noted("overrides", str), {}, []
+    for student, report in reports:
+        marks = {result.id: f"{result.score}/{result.max_score}" for result in report.exercises}
+        marks[""] = f"{report.score}/{report.max_score}"
+        for override in overrides.get(student.person.id, ()):
+            if override.exercise not in marks:
+                message = _("The override of {id} has no effect, since that exercise is not being graded.")
+                found.append(ReviewItem(label(student.person), message.format(id=override.exercise)))
+                continue
+            key, now = repr((student.person.id, *override)), marks[override.exercise]
+            first_marks[key] = earlier.get(key, now)
+            if first_marks[key] != now:
+                message = _(
+                    "The override of {id} to {score} was set when the work earned {before}, and it now earns {now}. "
+                    "Remove it, or change its reason to confirm it."
+                )
+                words = message.format(
+                    id=override.exercise or _("the total"), score=override.score, before=first_marks[key], now=now
+                )
+                found.append(ReviewItem(label(student.person), words))
+    store.put_noted("overrides", first_marks)
+    return found

@@ -8,13 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.classroom import enrolment
-from grader.classroom.enrolment import EnrolledStudent, label
-from grader.classroom.handins import ReviewItem
-from grader.classroom.roster import Person, Roster
+from grader.classroom.enrolment import EnrolledStudent, as_person, label
+from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.work import Work
 from grader.language import _
 from grader.storage import spreadsheets
-from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
+from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, Roster, has_id
 from grader.submissions.submitted_files import without_ending
 from grader.text import did_you_mean
 
@@ -56,9 +55,7 @@ def enrol(
             raise sheet.error(row, cause + did_you_mean(id, by_id))
         if id not in by_id:
             is_canvas = id.isdigit() and any(one.sender.kind == "canvas" for one in work)
-            by_id[id] = EnrolledStudent(
-                Person(id, name or id, canvas_id=id if is_canvas else "", sis_id="" if is_canvas else id)
-            )
+            by_id[id] = EnrolledStudent(as_person(Sender(id, name or id, "canvas" if is_canvas else "any")))
         # Half a step makes it newer than the student's own work in the same source, and older than any later one.
         by_id[id].versions += [replace(one, arrival=one.arrival + 0.5) for one in found]
     return list(by_id.values())

@@ -38,7 +38,6 @@ class ClassSettings:
 
     folder: str = ""  # This is where the class folder was, so that files which moved with it can be found.
     canvas_points: float | None = None  # Canvas keeps the maximum that it was first told for a new assignment.
-    encodings: str = ""  # Each line has a sheet's checksum, and the --encoding that it was read with.
     pages: str = ""  # Only a folder that was last written in format version 1 has this list.
 
     @staticmethod
@@ -63,18 +62,17 @@ class ClassSettings:
 class Encodings:
     """Remembers --encoding for a sheet only while it stays as it is, since the next download may be in another."""
 
-    def __init__(self, given: str | None, stored: str) -> None:
-        self._given, self._stored = given, dict(line.split(" ", 1) for line in stored.splitlines())
-        self._used: dict[str, str] = {}
+    def __init__(self, given: str | None, stored: Mapping[str, str]) -> None:
+        self._given, self._stored = given, stored
+        self.used: dict[str, str] = {}  # Like `stored`, this gives the encoding by a sheet's checksum.
 
     def of(self, path: Path) -> str | None:
-        digest = checksum(read_bytes(path, MAX_MEGABYTES)) if path.is_file() else ""
+        if not path.is_file():
+            return self._given
+        digest = checksum(read_bytes(path, MAX_MEGABYTES))
         if encoding := self._given or self._stored.get(digest):
-            self._used[digest] = encoding
+            self.used[digest] = encoding
         return encoding
-
-    def to_store(self) -> str:
-        return "\n".join(f"{digest} {encoding}" for digest, encoding in self._used.items() if digest)
 
 
 def _moved(path: str, old_folder: str, new_folder: Path) -> str:

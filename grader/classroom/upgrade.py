@@ -70,7 +70,7 @@ def check_nothing_is_lost(store: ClassStore, settings: ClassSettings, students: 
         score, maximum = spreadsheets.number_in(row["score"]), spreadsheets.number_in(row["max_score"])
         if score is not None and maximum is not None and (row["submitted_as"] or row["overridden"]):
             totals[row["id"]] = TotalMark(row["name"], total([score]), total([maximum]))
-    store.put_totals(totals)
+    store.put_noted("totals", totals)
 
 
 def check_limits(store: ClassStore, settings: ClassSettings, reports: Iterable[tuple[EnrolledStudent, Report]]) -> None:

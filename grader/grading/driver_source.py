@@ -18,8 +18,8 @@ from collections.abc import Iterator, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
+from grader.installation import is_library
 from grader.language import _
-from grader.libraries import is_library
 from grader.values.codec import NotPlain, to_json
 
 Namespace = Mapping[str, Any]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.practice.workspace import Workspace
 from grader.records import ExerciseResult, Status
-from grader.storage import database
+from grader.storage.database import Database
 
 _MIGRATIONS = [
     [
@@ -40,15 +40,13 @@ class RecurringMistake(NamedTuple):
     exercises: list[str]
 
 
-class Progress:
-    """Each method raises Unavailable if the file cannot be used."""
-
+class Progress(Database):
     def __init__(self, workspace: Workspace) -> None:
-        self.path = workspace.state / "progress.sqlite"
+        super().__init__(workspace.state / "progress.sqlite", _MIGRATIONS)
 
     def record(self, results: Iterable[ExerciseResult]) -> None:
         """Grading the same code again is no new attempt."""
-        with database.writing(self.path, _MIGRATIONS) as connection:
+        with self.writing() as connection:
             latest = _latest(connection)
             for result in results:
                 if result.status == "grader_error" or latest.get(result.id) == LatestResult.of(result):
@@ -62,7 +60,7 @@ class Progress:
 
     def latest(self) -> dict[str, LatestResult]:
         """Return each exercise's latest result, with the one that was worked on last at the end."""
-        with database.reading(self.path, _MIGRATIONS) as connection:
+        with self.reading() as connection:
             return _latest(connection)
 
     def recurring_mistakes(self) -> list[RecurringMistake]:
@@ -72,20 +70,16 @@ class Progress:
             WHERE attempt NOT IN (SELECT attempt FROM mistakes WHERE id = 'helper_fails')
             GROUP BY mistakes.id HAVING count(*) > 1 ORDER BY count(DISTINCT exercise) DESC, count(*) DESC
         """
-        with database.reading(self.path, _MIGRATIONS) as connection:
-            return [
-                RecurringMistake(id, text, times, ids.split(",")) for id, text, times, ids in connection.execute(query)
-            ]
+        return [RecurringMistake(id, text, times, ids.split(",")) for id, text, times, ids in self.select(query)]
 
     def failures_by_chapter(self) -> dict[str, int]:
         """Count the attempts that went wrong, by the chapter's file name."""
         query = "SELECT chapter, count(*) FROM attempts WHERE status IN ('failed', 'error', 'timeout') GROUP BY 1"
-        with database.reading(self.path, _MIGRATIONS) as connection:
-            return dict(connection.execute(query))
+        return dict(self.select(query))
 
     def reveal_hint(self, exercise: str, available: int) -> int:
         """Show one more hint, and return how many are shown now."""
-        with database.writing(self.path, _MIGRATIONS) as connection:
+        with self.writing() as connection:
             connection.execute("INSERT OR IGNORE INTO hints VALUES (?, 0)", (exercise,))
             connection.execute("UPDATE hints SET shown = min(shown + 1, ?) WHERE exercise = ?", (available, exercise))
             return int(connection.execute("SELECT shown FROM hints WHERE exercise = ?", (exercise,)).fetchone()[0])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fsrs import Card, Rating, Scheduler, State
 
 from grader.practice.workspace import Workspace
-from grader.storage import database
+from grader.storage.database import Database
 
 _SOON = timedelta(minutes=10)
 # The columns are our own, so that the file does not hang on how the library chooses to store a card.
@@ -33,26 +33,21 @@ class QuizAttempt(NamedTuple):
     mistake: str | None
 
 
-class Reviews:
-    """Each method raises Unavailable if the file cannot be used."""
-
+class Reviews(Database):
     def __init__(self, workspace: Workspace) -> None:
-        self.path = workspace.state / "reviews.sqlite"
+        super().__init__(workspace.state / "reviews.sqlite", _MIGRATIONS)
 
     def due_dates(self) -> dict[str, datetime]:
-        with database.reading(self.path, _MIGRATIONS) as connection:
-            return {
-                item: datetime.fromisoformat(due) for item, due in connection.execute("SELECT item, due FROM cards")
-            }
+        return {item: datetime.fromisoformat(due) for item, due in self.select("SELECT item, due FROM cards")}
 
     def keep(self, answer: QuizAttempt, now: datetime) -> None:
-        with database.writing(self.path, _MIGRATIONS) as connection:
+        with self.writing() as connection:
             connection.execute("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (now.isoformat(), *answer))
 
     def schedule(self, item: str, share_right: float, now: datetime) -> datetime:
         """Returns when the item is due again."""
         rating = Rating.Good if share_right == 1 else Rating.Hard if share_right > 0.7 else Rating.Again
-        with database.writing(self.path, _MIGRATIONS) as connection:
+        with self.writing() as connection:
             card = Card(card_id=0, due=now)
             if row := connection.execute("SELECT * FROM cards WHERE item = ?", (item,)).fetchone():
                 _item, state, step, stability, difficulty, due, reviewed = row

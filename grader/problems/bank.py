@@ -14,8 +14,8 @@ from grader import courses
 from grader.authoring import Course
 from grader.authoring.problems import CsvFile, Draft, Given, ProblemKind, RejectedDraw
 from grader.errors import GraderFault, InputError
+from grader.installation import is_installed
 from grader.language import _, labelled, listed
-from grader.libraries import is_installed
 from grader.problems import options
 from grader.problems.answers import read_number
 from grader.problems.faults import faults_in

@@ -19,9 +19,9 @@ from grader.problems.loading import load_bank
 from grader.problems.model import DIFFICULTIES, ProblemSet, Slot
 from grader.storage import outputs, toml
 from grader.storage.disk import relative_path
-from grader.storage.roster import MAX_STUDENTS, Student, read_roster
+from grader.storage.roster import Student, read_students
 
-MAX_PROBLEMS, MAX_IN_ALL = 50, 20_000
+MAX_PAPERS, MAX_PROBLEMS, MAX_IN_ALL = 2000, 50, 20_000
 _SETTINGS = {
     "title": str,
     "course": str,
@@ -151,10 +151,14 @@ def _students(settings: Mapping[str, Any]) -> list[Student]:
     if "roster" in settings and "variants" in settings:
         raise InputError(_("Give either a roster or a number of variants, not both."))
     if "roster" in settings:
-        return read_roster(Path(settings["roster"]), settings.get("encoding"))
+        students = read_students(Path(settings["roster"]), settings.get("encoding"))
+        if len(students) > MAX_PAPERS:
+            message = _("{path} has more than {limit} students.")
+            raise InputError(message.format(path=Path(settings["roster"]), limit=MAX_PAPERS))
+        return students
     if "students" in settings:
         return list(settings["students"])
     count = settings.get("variants", 1)
-    if not 1 <= count <= MAX_STUDENTS:
-        raise InputError(_("The number of variants should be from 1 to {limit}.").format(limit=MAX_STUDENTS))
+    if not 1 <= count <= MAX_PAPERS:
+        raise InputError(_("The number of variants should be from 1 to {limit}.").format(limit=MAX_PAPERS))
     return [Student(f"v{number}", "") for number in range(1, count + 1)]

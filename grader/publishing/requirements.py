@@ -11,8 +11,8 @@ from packaging.utils import canonicalize_name
 
 from grader.authoring import Course
 from grader.errors import InputError
+from grader.installation import is_installed
 from grader.language import _
-from grader.libraries import is_installed
 from grader.sandbox import distributions
 from grader.sandbox.packages import ALWAYS_INSTALLED, locate
 

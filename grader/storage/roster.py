@@ -1,4 +1,4 @@
-"""The one reader of class lists, which have an id for each student, and usually a name."""
+"""Reads class lists. They have an id for each student, usually a name, and from an LMS much more."""
 
 from __future__ import annotations
 
@@ -11,24 +11,53 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
-from grader.storage import spreadsheets
-from grader.storage.spreadsheets import Row, Sheet
+from grader.storage import spreadsheets, worksheet
+from grader.storage.spreadsheets import Row, Sheet, key, number_in
+from grader.storage.worksheet import PARTICIPANT_HEADINGS, Worksheet
 
-MAX_STUDENTS = 2000
+MAX_STUDENTS = 20_000
 _MAX_LENGTH = 200
-PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")  # Moodle's worksheet has one of these.
 # These are in order of preference, since an export may have several.
 ID_HEADINGS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
     *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS, "netid", "githubusername"),
 )
 NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名", "全名", "vollständigername")
+_OTHER_HEADINGS = {
+    "sis_id": ("sisuserid", "idnumber", "sid", "studentid", "studentnumber", "学号", "學號"),
+    "login": ("sisloginid", "username", "login", "用户名"),
+    "email": (
+        *("email", "emailaddress", "emailadresse"),
+        *("email地址", "电子邮件地址", "电子邮件", "电子邮箱", "邮箱", "電子郵件信箱"),
+    ),
+    "group": ("group", "groups", "groupname", "team", "小组", "群組", "gruppe"),
+}
+_ANY_LOGIN = re.compile("user(name)?$|login|github|gitlab|netid|account|handle|用户名|[账帐帳][号號]")
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
 
 
 class Student(NamedTuple):
     id: str
     name: str
+
+
+class Person(NamedTuple):
+    id: str
+    name: str
+    canvas_id: str = ""
+    sis_id: str = ""
+    login: str = ""  # This is the one that the LMS knows.
+    email: str = ""
+    participant: str = ""  # This is Moodle's number for one student in one assignment.
+    group: str = ""
+    other_logins: tuple[str, ...] = ()
+    has_only_draft: bool = False
+
+
+class Roster(NamedTuple):
+    people: list[Person]
+    worksheet: Worksheet | None
+    canvas_assignments: dict[str, float | None] | None  # A Canvas gradebook gives each one's heading and maximum.
 
 
 def identity(student_id: str) -> str:
@@ -48,16 +77,47 @@ class Ids:
 
     def find(self, typed: str) -> str | None:
         alike = self._alike.get(identity(typed), [])
-        return typed if typed in alike else alike[0] if len(alike) == 1 else None
+        if typed in alike:
+            return typed
+        return alike[0] if len(alike) == 1 else None
 
 
-def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
-    return students(without_notes(read_sheet(path, encoding)))
+def read_students(path: Path, encoding: str | None = None) -> list[Student]:
+    """Reads the ids and names alone, so no other column can be in the way."""
+    return students(_without_notes(read_sheet(path, encoding)))
 
 
-def without_notes(sheet: Sheet) -> Sheet:
+def read_roster(path: Path, encoding: str | None) -> Roster:
+    whole = read_sheet(path, encoding)
+    sheet = _without_notes(whole)
+    columns = {field: sheet.column(headings) for field, headings in _OTHER_HEADINGS.items()}
+    login_columns = [column for column, heading in enumerate(sheet.header) if _ANY_LOGIN.search(key(heading))]
+    # Only a Canvas gradebook has these, and there the ID is Canvas's own.
+    is_canvas = {"student", "id", "section"} <= set(map(key, sheet.header))
+    moodle = worksheet.recognise(sheet)
+    people = []
+    for student, row in zip(students(sheet), sheet.rows, strict=True):
+        values = {field: "" if column is None else row.cells[column] for field, column in columns.items()}
+        values["canvas_id"] = student.id if is_canvas else ""
+        values["participant"] = moodle.participant(row) if moodle else ""
+        # A number, such as GitHub's own for an account, could be another student's id.
+        logins = tuple(row.cells[c].lstrip("@") for c in login_columns if number_in(row.cells[c]) is None)
+        people.append(Person(*student, other_logins=logins, has_only_draft=worksheet.is_draft(sheet, row), **values))
+    return Roster(people, moodle, _canvas_assignments(whole) if is_canvas else None)
+
+
+def _canvas_assignments(sheet: Sheet) -> dict[str, float | None]:
+    points = next((row.cells for row in sheet.rows if "pointspossible" in map(key, row.cells)), None)
+    return {
+        heading: number_in(points[column]) if points else None
+        for column, heading in enumerate(sheet.header)
+        if re.search(r"\([0-9]+\)$", heading)
+    }
+
+
+def _without_notes(sheet: Sheet) -> Sheet:
     """Leaves out the rows that a Canvas gradebook has between its header and its students."""
-    rows = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(spreadsheets.key, row.cells))]
+    rows = [row for row in sheet.rows if _NOT_STUDENTS.isdisjoint(map(key, row.cells))]
     if not rows:
         raise InputError(_("{path} lists no students.").format(path=sheet.path))
     return Sheet(sheet.path, sheet.header, rows)
@@ -73,10 +133,10 @@ def has_id(keys: list[str]) -> bool:
     return any(heading in keys for heading in ID_HEADINGS)
 
 
-def students(sheet: Sheet, limit: int = MAX_STUDENTS) -> list[Student]:
+def students(sheet: Sheet) -> list[Student]:
     """Returns one for each row."""
-    if len(sheet.rows) > limit:
-        raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=limit))
+    if len(sheet.rows) > MAX_STUDENTS:
+        raise InputError(_("{path} has more than {limit} students.").format(path=sheet.path, limit=MAX_STUDENTS))
     id_column, whole_name = sheet.column(ID_HEADINGS), sheet.column(NAME_HEADINGS)
     # Moodle's list of participants has an ID number only for some.
     id_columns = [id_column or 0, *(column for heading in ID_HEADINGS for column in sheet.columns([heading]))]

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from grader.courses.basics import COURSE
-from grader.storage import database
+from grader.storage.database import Database
 
 RIGHT = "W - lr * dW"
 
@@ -84,11 +84,10 @@ def test_a_read_only_folder_still_grades(command, grade, workspace, attempt, pro
 def test_an_older_file_is_read_as_it_is_and_migrated_when_written(tmp_path):
     path, old = tmp_path / "file.sqlite", [["CREATE TABLE t (a)", "INSERT INTO t VALUES (1)"]]
     new = [*old, ["ALTER TABLE t ADD COLUMN b DEFAULT 2"]]
-    with database.writing(path, old):
+    with Database(path, old).writing():
         pass
-    with database.reading(path, new) as connection:
-        assert connection.execute("SELECT * FROM t").fetchall() == [(1, 2)]
+    assert Database(path, new).select("SELECT * FROM t") == [(1, 2)]
     assert query(path, "PRAGMA user_version") == [(1,)]
-    with database.writing(path, new):
+    with Database(path, new).writing():
         pass
     assert query(path, "SELECT * FROM t") == [(1, 2)]

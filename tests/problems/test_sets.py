@@ -111,6 +111,7 @@ def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_ke
         ('problems = ["norms"]\nvariants = 0', "from 1 to 2000"),
         ('problems = ["norms"]\nvariants = 2\nroster = "r.csv"', "not both"),
         ('problems = ["norms"]\nroster = "r.csv"', "Cannot read"),
+        ('problems = ["norms"]\nroster = "large.csv"', "more than 2000 students"),
         ('problems = ["norms"]\nformats = ["word"]', "no format called “word”. Try: html, pdf"),
         ('problems = [{kind = "norms", difficulty = "evil"}]', "no difficulty"),
         ('problems = [{kind = "concept:svm", count = 40}]', "not that many different"),
@@ -121,6 +122,7 @@ def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_ke
 )
 def test_bad_settings_say_what_is_wrong_and_write_nothing(tmp_path, out, text, message):
     (tmp_path / "exam.toml").write_text(text)
+    (tmp_path / "large.csv").write_text("\n".join(["id", *map(str, range(2001))]))
     with pytest.raises(InputError, match=message):
         write_set(make_plan(tmp_path / "exam.toml", {}, out), False)
     assert not out.exists()

@@ -9,9 +9,9 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.storage.roster import PARTICIPANT_HEADINGS
 from grader.storage.spreadsheets import Row, Sheet, key, number_in
 
+PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")
 _IDENTIFIER = re.compile(r"(\D+?) *([0-9]+)")
 _GRADE = ("grade", "成绩", "成績", "评分", "評分", "分数", "分數", "bewertung")
 _STATUS = ("status", "状态", "狀態", "提交状态")
@@ -35,7 +35,7 @@ class Worksheet(NamedTuple):
         for row in self.sheet.rows:
             if self.participant(row) in grades:
                 cells = ["" if cell == "-" else cell for cell in row.cells]  # It would be written as '-.
-                has_comma = "," in "".join(cells[self.grade_column + 1 : self.grade_column + 2])
+                has_comma = "," in _cell_after(row, self.grade_column)
                 cells[self.grade_column] = str(grades[self.participant(row)]).replace(".", "," if has_comma else ".")
                 rows.append([cells[column] for column in kept])
         return rows
@@ -53,8 +53,16 @@ def recognise(sheet: Sheet) -> Worksheet | None:
     has_identifier = key(sheet.header[0]) in PARTICIPANT_HEADINGS or sheet.columns(["bestwertung"])
     if not has_identifier or len(words) > 1 or "" in words or not grade_columns:
         return None
-    # The maximum's heading varies by release, but it always follows the grade.
-    after = {"".join(row.cells[grade_columns[0] + 1 :][:1]) for row in sheet.rows}
-    named = [sheet.rows[0].cells[column] for column in sheet.columns(["maximumgrade"])]
-    maximum = number_in(named[0]) if named else number_in(after.pop()) if len(after) == 1 else None
-    return Worksheet(sheet, words.pop(), grade_columns[0], maximum)
+    return Worksheet(sheet, words.pop(), grade_columns[0], _maximum(sheet, grade_columns[0]))
+
+
+def _maximum(sheet: Sheet, grade_column: int) -> float | None:
+    """Its heading varies by release, but it always follows the grade."""
+    if named := sheet.columns(["maximumgrade"]):
+        return number_in(sheet.rows[0].cells[named[0]])
+    after = {_cell_after(row, grade_column) for row in sheet.rows}
+    return number_in(after.pop()) if len(after) == 1 else None
+
+
+def _cell_after(row: Row, column: int) -> str:
+    return row.cells[column + 1] if column + 1 < len(row.cells) else ""
