@@ -58,6 +58,16 @@ def mark_of(
     return StudentMark(student, status, score, scores, [result.status for result in results], overridden, page)
 
 
+def columns(marks: Sequence[StudentMark], maxima: dict[str, float]) -> list[tuple[int, str, float]]:
+    """Returns the position, the id and the maximum of each exercise in which anyone has a mark to show."""
+    overridden = {override.exercise for mark in marks for override in mark.overridden}
+    return [
+        (position, id, maximum)
+        for position, (id, maximum) in enumerate(maxima.items())
+        if id in overridden or any(mark.statuses[position] not in NOT_STARTED for mark in marks)
+    ]
+
+
 class ExerciseStatistics(NamedTuple):
     """The figures are of the students who started the exercise, since work that was not tried is not difficult."""
 

@@ -11,7 +11,7 @@ from grader.classroom.batch import Batch
 from grader.classroom.enrolment import EnrolledStudent, label
 from grader.classroom.handins import ReviewItem
 from grader.classroom.lessons import Lesson, Lessons
-from grader.classroom.marks import Statistics, StudentMark, mark_of, statistics
+from grader.classroom.marks import Statistics, StudentMark, columns, mark_of, statistics
 from grader.classroom.store import FILE, ClassStore
 from grader.errors import InputError
 from grader.language import _
@@ -103,10 +103,11 @@ class ResultsWriter:
             code = pages.code_of(student.work, self.store.file) if student.work else []
             yield name, page.render(shown.limited_to(self.feedback), code).encode()
 
-    def _class_page(self, summary: ClassSummary, maxima: Mapping[str, float]) -> bytes:
+    def _class_page(self, summary: ClassSummary, maxima: dict[str, float]) -> bytes:
         title, level, due = self.assignment.title, self.batch.grader.level, self.batch.grader.settings.due
         values = {"title": title, "isolation": level, "due": due, "label": label, "is_late": gradebook.is_late}
-        return page.TEMPLATES.get_template(CLASS_PAGE).render(**values, maxima=maxima, **vars(summary)).encode()
+        values["columns"] = columns(summary.marks, maxima)
+        return page.TEMPLATES.get_template(CLASS_PAGE).render(**values, **vars(summary)).encode()
 
     def _write(self, files: Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()) -> bool:
         """Tells whether an edited file was set aside."""

@@ -1,5 +1,15 @@
+import json
+import re
+
 import pytest
 
+CRASH = """
+def l2_distances(A, B):
+    a_squares = np.sum(A**2, axis=1)
+    b_squares = np.sum(B**2, axis=1)
+    squares = a_squares - 2 * A @ B.T + b_squares
+    return np.sqrt(np.maximum(squares, 0))
+"""
 HOSTILE = r"""
 def gd_step(W, dW, lr):
     print("<script>document.title = 'run'</script> [bold red]markup[/] :smile: \x1b[2J\x1b]0;title\x07 \u202e")
@@ -73,3 +83,37 @@ def test_the_page_shows_a_students_text_as_text(shown, write):
     assert page.locator("script, img, b, i").count() == 0
     words = page.inner_text("body")
     assert all(part in words for part in ("<script>", "</pre><img", "<b>comment</b>", "<i>a.py"))
+
+
+def test_the_readme_shows_the_real_output(root, write, grade):
+    code, shown = re.findall(r"```(?:python|text)\n(.*?)```", (root / "README.md").read_text("utf-8"), re.S)[:2]
+    verdict, _total, _gap, *panel = grade("run", write(code, "svm.py")).stdout.splitlines()
+    assert [verdict.rstrip(), *panel] == shown.splitlines()
+
+
+def test_a_crash_gives_the_line_to_fix_then_the_line_that_raised_the_cause_and_the_input(write, grade):
+    lines = grade("run", write(CRASH, "a.py")).stdout.splitlines()
+    parts = ("a.py:3  likely line to fix", "a.py:5  this line raised", "is (M,)", "ValueError", "input ")
+    positions = [next(number for number, line in enumerate(lines) if part in line) for part in parts]
+    assert positions == sorted(positions) and len(lines) < 24
+
+
+def test_the_page_lists_the_code_with_its_shapes_before_what_is_still_to_do(shown, write):
+    page = shown("run", write(CRASH, "work/a.py").parent, "--only", "l1_distances,l2_distances")
+    page.set_viewport_size({"width": 375, "height": 700})
+    assert page.locator("section").first.get_attribute("id") == "l2_distances"
+    assert page.locator("#all-exercises td code").all_inner_texts() == ["l2_distances", "l1_distances"]
+    assert page.locator(".line.to-fix .number, .line.symptom .number").all_inner_texts() == ["3", "5"]
+    assert page.locator(".line.to-fix .shape").inner_text() == "(M,)"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.mark.parametrize("level", ["mistakes", "checks"])
+def test_a_course_that_limits_feedback_shows_no_explanation_and_no_values(write, grade, tmp_path, level):
+    course = tmp_path / "course.toml"
+    course.write_text(f'base = "basics"\nfeedback = "{level}"\n')
+    arguments = ("run", write(CRASH), "--course", course, "--only", "l2_distances", "--format")
+    result = json.loads(grade(*arguments, "json").stdout)["exercises"][0]
+    assert (result["explanation"], result["causes"]) == (None, [])
+    assert [suspect["line"] for suspect in result["suspects"]] == ([5] if level == "mistakes" else [])
+    assert "(M,)" not in grade(*arguments, "html").stdout
