@@ -143,8 +143,12 @@ class ExerciseResult:
         """Return the result with no more than that one of FEEDBACK_LEVELS shows."""
         if feedback == "full":
             return self
-        # An explanation can quote the example and its line, so only the named mistakes stay.
-        causes = [Cause(message=message, mistake=id) for id, message in self.mistakes]
+        # An explanation gives its line away, so it stays only if it is about a line that the traceback shows.
+        causes = [
+            Cause(message=cause.message, mistake=cause.mistake)
+            for cause in self.causes
+            if cause.mistake or any(suspect.place in self.traceback for suspect in cause.suspects)
+        ]
         causes += [Cause(suspects=[Suspect(place, "", is_symptom=True)]) for place in self.traceback[-1:]]
         result = replace(self, causes=causes, example=None, listing=())
         if feedback != "mistakes":

@@ -109,11 +109,12 @@ def test_the_page_lists_the_code_with_its_shapes_before_what_is_still_to_do(show
 
 
 @pytest.mark.parametrize("level", ["mistakes", "checks"])
-def test_a_course_that_limits_feedback_shows_no_explanation_and_no_values(write, grade, tmp_path, level):
+def test_a_course_that_limits_feedback_shows_no_line_to_fix_and_no_values(write, grade, tmp_path, level):
     course = tmp_path / "course.toml"
     course.write_text(f'base = "basics"\nfeedback = "{level}"\n')
     arguments = ("run", write(CRASH), "--course", course, "--only", "l2_distances", "--format")
     result = json.loads(grade(*arguments, "json").stdout)["exercises"][0]
-    assert (result["explanation"], result["causes"]) == (None, [])
+    assert not any(cause["suspects"] or cause["example"] for cause in result["causes"])
+    assert level == "mistakes" or result["explanation"] is None
     assert [suspect["line"] for suspect in result["suspects"]] == ([5] if level == "mistakes" else [])
-    assert "(M,)" not in grade(*arguments, "html").stdout
+    assert "a_squares = " not in grade(*arguments, "html").stdout
