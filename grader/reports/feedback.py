@@ -82,13 +82,14 @@ def printed(output: str) -> Text:
 
 def _block(block: layout.Block, detail: Detail) -> RenderableType:
     parts: list[RenderableType] = []
-    for place, is_to_fix, words in block.lines:
-        parts.append(text(str(place), "bold") + text(f"  {words}", "not bold red" if is_to_fix else "not bold dim"))
-        parts.append(grid((Text("  "), text(place.code, "cyan"))))
+    for line in block.lines:
+        style = "not bold red" if line.is_to_fix else "not bold yellow"
+        parts.append(text(str(line.place), "bold") + text(f"  {line.words}", style))
+        parts.append(grid((Text("  "), text(line.place.code, "cyan"))))
     if block.cause.message:
         parts.append(text(block.cause.message))
     if block.summary:
-        parts.append(text(block.summary, "dim" if block.cause.message else ""))
+        parts.append(text(block.summary))
     if block.example and detail < Detail.NO_EXAMPLE:
         if parts and detail == Detail.FULL and not block.number:
             parts.append(Text())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.language import _, labelled
+from grader.language import _
 from grader.records import Cause, Example, ExerciseResult, Report, SourceLocation, Suspect
 from grader.reports import wording
 
@@ -13,7 +13,13 @@ from grader.reports import wording
 class MarkedLine(NamedTuple):
     place: SourceLocation
     is_to_fix: bool
-    words: str
+    role: str
+    reason: str = ""
+    variable: str = ""  # This is the first value to go wrong.
+
+    @property
+    def words(self) -> str:
+        return self.role + (_(" ({aside})").format(aside=self.reason) if self.reason else "")
 
 
 class Block(NamedTuple):
@@ -60,17 +66,20 @@ def callers(result: ExerciseResult) -> list[SourceLocation]:
     return [place for place in dict.fromkeys(reversed(result.traceback)) if place not in shown]
 
 
+def lines_to_fix(result: ExerciseResult) -> dict[SourceLocation, MarkedLine]:
+    return {line.place: line for block in reversed(blocks(result)) for line in block.lines if line.is_to_fix}
+
+
 def _lines(suspects: Sequence[Suspect], result: ExerciseResult) -> list[MarkedLine]:
-    lines: list[MarkedLine] = []
+    lines: dict[SourceLocation, MarkedLine] = {}
     symptom = _("it was here when it was stopped") if result.status == "timeout" else _("this line raised the error")
-    for place, reason, is_symptom, _variable in suspects:
-        if any(line.place == place for line in lines):
-            continue
+    for place, reason, is_symptom, variable in suspects:
         if is_symptom:
-            words = reason or symptom
+            line = MarkedLine(place, False, reason or symptom)
         else:
-            role = _("also suspect") if any(line.is_to_fix for line in lines) else _("likely line to fix")
-            reason = reason or (symptom if place in result.traceback[-1:] else "")
-            words = labelled(role, reason) if reason else role
-        lines.append(MarkedLine(place, not is_symptom, words))
-    return lines
+            role = _("also suspect") if any(line.is_to_fix for line in lines.values()) else _("likely line to fix")
+            line = MarkedLine(
+                place, True, role, reason or (symptom if place in result.traceback[-1:] else ""), variable
+            )
+        lines.setdefault(place, line)
+    return list(lines.values())
