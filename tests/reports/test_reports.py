@@ -85,9 +85,10 @@ def test_the_page_shows_a_students_text_as_text(shown, write):
     assert all(part in words for part in ("<script>", "</pre><img", "<b>comment</b>", "<i>a.py"))
 
 
-def test_the_readme_shows_the_real_output(root, write, grade):
+def test_the_readme_shows_the_real_output(root, tmp_path, grade):
     code, shown = re.findall(r"```(?:python|text)\n(.*?)```", (root / "README.md").read_text("utf-8"), re.S)[:2]
-    verdict, _total, _gap, *panel = grade("run", write(code, "svm.py")).stdout.splitlines()
+    (tmp_path / "svm.py").write_text(code, "utf-8")
+    verdict, _total, _gap, *panel = grade("run", "svm.py").stdout.splitlines()
     assert [verdict.rstrip(), *panel] == shown.splitlines()
 
 
