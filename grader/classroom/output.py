@@ -106,8 +106,8 @@ class ResultsWriter:
     def _class_page(self, summary: ClassSummary, maxima: dict[str, float]) -> bytes:
         title, level, due = self.assignment.title, self.batch.grader.level, self.batch.grader.settings.due
         values = {"title": title, "isolation": level, "due": due, "label": label, "is_late": gradebook.is_late}
-        values["columns"] = columns(summary.marks, maxima)
-        return page.TEMPLATES.get_template(CLASS_PAGE).render(**values, **vars(summary)).encode()
+        template = page.TEMPLATES.get_template(CLASS_PAGE)
+        return template.render(**values, **vars(summary), columns=columns(summary.marks, maxima)).encode()
 
     def _write(self, files: Iterable[tuple[str, bytes]], tidy: bool = False, keep: Collection[str] = ()) -> bool:
         """Tells whether an edited file was set aside."""
