@@ -3,6 +3,7 @@
 This file loads nothing until `main` is there to catch Ctrl-C.
 """
 
+import gc
 import os
 import sys
 from types import FrameType
@@ -14,6 +15,7 @@ _SHOW_CURSOR = b"\x1b[?25h"
 
 def main() -> None:
     try:
+        gc.set_threshold(200_000)  # Imports make many objects and no garbage.
         import signal
 
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores Ctrl-C.

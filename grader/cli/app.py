@@ -4,15 +4,13 @@ import contextlib
 import os
 import sys
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
 import typer
 
-from grader import __version__
-from grader.cli import grading, options
+from grader.cli import grading
 from grader.errors import GraderFault, InputError
 from grader.language import _, current_language
-from grader.reports.writer import ReportWriter
 from grader.text import suggestion, warn
 
 # Each command has its module in this package, its function, and its help.
@@ -68,46 +66,22 @@ def _fail(message: str, exit_code: int) -> NoReturn:
 
 def build(first_argument: str) -> typer.Typer:
     """Registers only the command that the argument names, if it names one, since Typer takes a while over each."""
+    is_command = first_argument in _COMMANDS
     app = typer.Typer(
         help=_("Grades machine-learning exercises, and says why wrong code is wrong. Alone, it grades your workspace."),
         pretty_exceptions_enable=False,
         rich_markup_mode="rich" if current_language() == "en" else None,  # Its tables cut Chinese sentences short.
-        add_completion=first_argument not in _COMMANDS,
+        add_completion=not is_command,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(invoke_without_command=True)(_start)
+    app.callback(invoke_without_command=True)(_no_options if is_command else grading.alone)
     if first_argument.endswith((".py", ".ipynb", ".zip")) and not first_argument.startswith("-"):
         raise InputError(suggestion(f"grade run {first_argument}").strip())
-    for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
+    for name in [first_argument] if is_command else _COMMANDS:
         module, function, help = _COMMANDS[name]
         app.command(name, help=help)(getattr(import_module(f"grader.cli.{module}"), function))
     return app
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        typer.echo(f"gradlings {__version__}")
-        raise typer.Exit
-
-
-def _start(
-    context: typer.Context,
-    only: options.OnlyOption = None,
-    format: options.FormatOption = "text",
-    output: options.OutputOption = None,
-    seed: options.SeedOption = None,
-    timeout: options.TimeoutOption = None,
-    lang: options.LanguageOption = None,
-    isolation: options.IsolationOption = "sandbox",
-    fail_under: options.FailUnderOption = None,
-    force: options.ForceOption = False,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help=_("Show the version."))
-    ] = False,
-) -> None:
-    if context.invoked_subcommand is None:
-        grading.grade_workspace(only, ReportWriter(format, output, force, fail_under), seed, timeout, isolation)
-    elif format != "text" or {only, output, seed, timeout, fail_under} != {None}:
-        raise InputError(
-            _("Options go after the command: grade {command} --...").format(command=context.invoked_subcommand)
-        )
+def _no_options() -> None:
+    """Without a callback, Typer would take its only command for the whole program."""

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
+from grader import __version__
 from grader.cli import options, startup
+from grader.errors import InputError
 from grader.language import _
 from grader.practice import workspace
 from grader.reports.writer import ReportWriter
-from grader.sandbox.processes import Level
 
 _DEMO = Path(__file__).parent.parent / "demo" / "attempt.py"
 
@@ -59,16 +60,39 @@ def demo(
             raise
 
 
-def grade_workspace(
-    only: str | None, writer: ReportWriter, seed: str | None, timeout: float | None, isolation: Level
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"gradlings {__version__}")
+        raise typer.Exit
+
+
+def alone(
+    context: typer.Context,
+    only: options.OnlyOption = None,
+    format: options.FormatOption = "text",
+    output: options.OutputOption = None,
+    seed: options.SeedOption = None,
+    timeout: options.TimeoutOption = None,
+    lang: options.LanguageOption = None,
+    isolation: options.IsolationOption = "sandbox",
+    fail_under: options.FailUnderOption = None,
+    force: options.ForceOption = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help=_("Show the version."))
+    ] = False,
 ) -> None:
+    if command := context.invoked_subcommand:
+        if format != "text" or {only, output, seed, timeout, fail_under} != {None}:
+            raise InputError(_("Options go after the command: grade {command} --...").format(command=command))
+        return
+    writer = ReportWriter(format, output, force, fail_under)
     if workspace.find() is None:
         _say_how_to_start()
-        raise typer.Exit(0 if writer.is_to_terminal and only is None and writer.fail_under is None else 2)
+        raise typer.Exit(0 if writer.is_to_terminal and only is None and fail_under is None else 2)
     with startup.sandbox(isolation) as sandbox:
-        from grader import run
+        from grader.run import grade_workspace
 
-        raise typer.Exit(run.grade_workspace(writer, sandbox, only, seed, timeout))
+        raise typer.Exit(grade_workspace(writer, sandbox, only, seed, timeout))
 
 
 def _say_how_to_start() -> None:

@@ -2,6 +2,7 @@
 
 - A sandbox's template process takes as long to load NumPy as the command does, so the two load side by side.
 - The modules of `grader.cli` import little. Each command imports its work in its body, once its sandbox is starting.
+- `main` makes the garbage collector wait, before the first import.
 - `app.build` gives Typer only the command that was typed.
 - A report format's module is imported when it is used, so JSON never loads Rich and text never loads Jinja.
 """
@@ -27,7 +28,6 @@ def launch() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # `grade class` forks, and a fork hangs once a reference that uses torch or scikit-learn has started OpenMP threads.
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     first_argument = "".join(sys.argv[1:2])
     is_grading = first_argument in ("run", "demo")
     if is_grading:  # These two are sure to need it, so it need not wait for Typer to load.

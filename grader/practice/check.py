@@ -22,9 +22,9 @@ from grader.sandbox.processes import Sandbox
 from grader.streams import prepare_streams
 from grader.submissions.notebook import from_cells
 from grader.submissions.reading import modules_beside, read
-from grader.submissions.repair import syntax_error
 from grader.submissions.source import Cell, with_plain_newlines
 from grader.submissions.submission import Files
+from grader.submissions.syntax import syntax_error
 from grader.values.codec import NotPlain, to_json
 
 _MAX_CONSTANT_BYTES = 200_000

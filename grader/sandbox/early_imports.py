@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import pkgutil
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 
@@ -68,4 +67,6 @@ def _submodules(package: str, folders: Sequence[str], words: Collection[str]) ->
 
 @functools.cache
 def _modules_in(folder: str) -> set[str]:
+    import pkgutil  # Code that uses NumPy alone is graded sooner without it.
+
     return {module.name for module in pkgutil.iter_modules([folder])}

@@ -15,7 +15,7 @@ from typing import IO
 from grader.errors import InputError
 from grader.language import _
 from grader.storage.decoding import decode
-from grader.submissions.submitted_files import DAMAGE, SubmittedFile, as_text, is_their_work
+from grader.submissions.submitted_files import SubmittedFile, as_text, damage_errors, is_their_work
 
 _UTF8_FLAG = 0x800
 _TAR_ENDING = re.compile(r"\.(tar|tgz|tar\.\w+)\Z", re.I)
@@ -38,7 +38,7 @@ def members(
                 found = _in_tar(stream, name, stack.enter_context(tempfile.TemporaryFile()))
             else:
                 found = _in_zip(stack.enter_context(zipfile.ZipFile(stream)), name, encoding, names_matter)
-        except (*DAMAGE, tarfile.TarError) as error:
+        except damage_errors(tarfile.TarError) as error:
             message = _("{path} is not a sound zip or tar: it is something else, or damaged. Make it again.")
             raise InputError(message.format(path=name)) from error
         files = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
-from grader.submissions.repair import syntax_error
+from grader.submissions.syntax import syntax_error
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _MAGICS_AROUND_PYTHON = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")

@@ -102,8 +102,9 @@ class Program:
 
 
 def is_stub(definition: ast.AST) -> bool:
-    nodes = list(_body(definition))
-    return not any(map(_computes, nodes)) and any(isinstance(node, ast.Raise | ast.Pass) for node in nodes)
+    if any(map(_computes, _body(definition))):
+        return False
+    return any(isinstance(node, ast.Raise | ast.Pass) for node in _body(definition))
 
 
 def _body(definition: ast.AST) -> Iterator[ast.AST]:

@@ -8,10 +8,10 @@ from __future__ import annotations
 import ast
 import re
 import warnings
-from typing import NamedTuple
 
 from grader.compat import python2
 from grader.sandbox.messages import RAISE_SYNTAX_ERROR
+from grader.submissions.syntax import SyntaxIssue, syntax_error
 
 _STATEMENT_START = re.compile(r"^(?!(?:else|elif|except|finally)\b)[^\s#)\]}]", re.M)
 _DEFINITION = re.compile(r"(?:\s*(?:@|#).*\n)*\s*(?:async +)?(def|class|Def|DEF) +([^\W\d]\w*)")
@@ -19,25 +19,6 @@ _BINDING = re.compile(r"([A-Za-z_]\w*) *[=(]", re.A)
 _CONTINUES = re.compile("unterminated triple|never closed|unexpected EOF|expected an indented block")
 _MAX_JOINS = 60
 _CLASS = "class _:\n"
-
-
-class SyntaxIssue(NamedTuple):
-    line: int
-    message: str
-
-
-def syntax_error(text: str) -> SyntaxIssue | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            # Not ast.parse: that lets `return` outside a function through, and deep nesting crashes it on 3.10.
-            compile(text, "<student>", "exec", dont_inherit=True)
-    except SyntaxError as error:
-        message = error.msg.partition(" (detected at line")[0]  # which would count from the start of this text
-        return SyntaxIssue(min(error.lineno or 1, text.count("\n") or 1), f"{type(error).__name__}: {message}")
-    except (ValueError, RecursionError, MemoryError) as error:
-        return SyntaxIssue(1, f"SyntaxError: {str(error) or 'too deeply nested'}")
-    return None
 
 
 def repaired(text: str, first_line: int, is_legacy: bool) -> tuple[str, list[SyntaxIssue]]:

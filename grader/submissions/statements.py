@@ -9,8 +9,8 @@ import warnings
 from collections.abc import Iterator
 from functools import cached_property
 
-from grader.submissions.repair import SyntaxIssue, repaired
 from grader.submissions.source import Source
+from grader.submissions.syntax import SyntaxIssue, syntax_error
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -63,8 +63,12 @@ class ParsedFile:
         self.statements: list[TopLevel] = []
         self.unreadable: list[SyntaxIssue] = []
         for cell, first_line in zip(source.cells, source.first_lines, strict=False):
-            text, loose = repaired(cell.text, first_line, is_legacy)
-            self.unreadable += loose
+            text = cell.text
+            if is_legacy or syntax_error(text):
+                from grader.submissions.repair import repaired  # Code that parses is graded sooner without it.
+
+                text, loose = repaired(text, first_line, is_legacy)
+                self.unreadable += loose
             self.statements += statements_in(source, text, first_line)
         self.binding: dict[str, list[TopLevel]] = {}
         for statement in self.statements:

@@ -7,7 +7,6 @@ import os
 import re
 import struct
 import unicodedata
-import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -20,8 +19,6 @@ from grader.submissions.notebook import MAX_NOTEBOOK_BYTES
 from grader.submissions.source import MAX_CODE_BYTES
 
 MAX_TOTAL_BYTES = 128 * 2**20
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, struct.error, OSError, EOFError, RuntimeError, ValueError)
-"""These are the errors that reading a damaged archive can raise."""
 
 Kind = Literal["python", "notebook", "archive"]
 # Notepad and browsers add .txt and .json. The archives that we cannot open are here so that they get a message.
@@ -77,9 +74,16 @@ def content(file: SubmittedFile, limit: int | None = None) -> bytes:
     try:
         with file.open() as stream:
             return stream.read(file.size + 1)  # read(0) would skip a zip member's checksum.
-    except DAMAGE as error:
+    except damage_errors() as error:
         reason = getattr(error, "strerror", None) or _("it is damaged, or needs a password")
         raise cannot_read(file.path, reason) from error
+
+
+def damage_errors(*others: type[Exception]) -> tuple[type[Exception], ...]:
+    """Returns the errors that reading a damaged archive can raise."""
+    from zipfile import BadZipFile  # Most runs meet no archive, and start sooner without it.
+
+    return BadZipFile, zlib.error, lzma.LZMAError, struct.error, OSError, EOFError, RuntimeError, ValueError, *others
 
 
 def on_disk(path: Path, name: str) -> SubmittedFile:

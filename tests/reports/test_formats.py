@@ -35,4 +35,5 @@ def test_a_run_imports_only_what_its_format_needs(grade, write, name, needed):
     path = write("def gd_step(W, dW, lr):\n    return W - lr * dW\n")
     done = grade("run", path, "--only", "gd_step", "--format", name, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = set(re.findall(r"\| +(\w+)$", done.stderr, re.M))
-    assert imported & {"numpy", "rich", "jinja2", "msgspec", "sqlite3", "wheel", "yaml"} == {"numpy", *needed}
+    slow = {"numpy", "rich", "jinja2", "msgspec", "pkgutil", "sqlite3", "wheel", "yaml", "zipfile"}
+    assert imported & slow == {"numpy", *needed} and "grader.submissions.repair" not in done.stderr
