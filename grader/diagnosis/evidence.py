@@ -15,6 +15,7 @@ import numpy as np
 from grader.authoring import Course
 from grader.diagnosis import catalogue
 from grader.diagnosis.catalogue import MistakeCombination
+from grader.diagnosis.findings import Finding
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import CaseResult, StudentFunction, WorkerSlot
@@ -85,6 +86,13 @@ class Evidence:
     @property
     def raised(self) -> Raised | None:
         return self.failure.outcome.raised if self.failure else None
+
+    def beside_mistakes(self, cause: Finding) -> Finding:
+        """If known mistakes explain every answer, this cause only adds its words and its lines to them."""
+        if self.combination is None:
+            return cause
+        first, *others = self.combination.mistakes
+        return Finding(summary=cause.explanation, kind="" if others else first.id, suspects=cause.suspects)
 
     def shared(self, work: Callable[[Evidence], T]) -> T:
         """Do slow work once, however many detectors need its result."""

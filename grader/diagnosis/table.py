@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grader.diagnosis import crashes, endless, helpers, line_search, wrong_results
 from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.facts import detectors as facts
 from grader.diagnosis.findings import Finding
 from grader.diagnosis.misfits import detectors as misfits
 
@@ -22,17 +23,17 @@ class Row(NamedTuple):
 
 
 # After any of these, the cause is known, or there is no public failure in which to look for it.
-_SETTLED = (
+_KNOWN = (
     crashes.stopped,
     crashes.plain_crash,
     endless.endless_recursion,
     misfits.plain_misfit,
     helpers.failing_helper,
-    wrong_results.known_mistakes,
     wrong_results.no_example,
 )
+_SETTLED = (*_KNOWN, wrong_results.known_mistakes, facts.whole_cause)
 _NAMED = (*_SETTLED, wrong_results.relations, line_search.remaining_mistakes)
-_EXPLAINED = (*_NAMED, crashes.crash, line_search.mended_lines)
+_EXPLAINED = (*_NAMED, crashes.crash, line_search.mended_lines, facts.partial_causes, facts.unread_parameters)
 
 # Findings are reported in this order.
 DETECTORS = (
@@ -50,7 +51,10 @@ DETECTORS = (
     Row(misfits.misfit_with_caller, unless=[wrong_results.known_mistakes]),
     Row(misfits.plain_misfit),
     Row(misfits.misfit, unless=[misfits.plain_misfit]),
+    Row(facts.whole_cause, unless=_KNOWN),
+    Row(facts.partial_causes, unless=_SETTLED),
     Row(wrong_results.relations, unless=_SETTLED),
+    Row(facts.unread_parameters, unless=_SETTLED),
     Row(line_search.remaining_mistakes, unless=[*_SETTLED, wrong_results.relations]),
     # These point at lines.
     Row(line_search.mended_lines, unless=[*_SETTLED, misfits.misfit]),
@@ -59,6 +63,7 @@ DETECTORS = (
     Row(helpers.helper_line, unless=[crashes.raising_line]),
     # These give clues.
     Row(wrong_results.unknown_cause, unless=_EXPLAINED),
+    Row(facts.unproven, unless=_EXPLAINED),
     Row(wrong_results.partial_relations, unless=_NAMED),
     Row(wrong_results.loss_or_gradient, unless=_EXPLAINED),
     Row(wrong_results.some_shapes, unless=_NAMED),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from grader.diagnosis import line_search, tracing
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
-from grader.diagnosis.misfits import rules
+from grader.diagnosis.misfits import origins, rules
 from grader.diagnosis.misfits.crash import Crash, Misfit
 from grader.diagnosis.trace import Trace
 from grader.language import _
@@ -72,16 +72,15 @@ def _crash_in(evidence: Evidence, trace: Trace | None, twin: Crash | None) -> Cr
 
 def _finding(evidence: Evidence, crash: Crash, rule: rules.Rule, misfit: Misfit, mended: Sequence[Suspect]) -> Finding:
     origin = list(_origin(crash, misfit))
-    likelier = [*mended] or ([*misfit.suspects, *origin] if misfit.is_origin_wrong or misfit.suspects else [])
+    is_origin_likely = misfit.is_origin_wrong or (misfit.origin and origins.why_shape(misfit.origin))
+    likelier = [*mended] or [*misfit.suspects, *(origin if is_origin_likely else [])]
     raised = [Suspect(place, _("this line raised the error"), is_symptom=bool(likelier)) for place in _raised_at(crash)]
     by_place: dict[SourceLocation, Suspect] = {}
     for suspect in [*likelier, *raised, *([] if mended else origin)]:
         by_place.setdefault(suspect.place, suspect)
     words, suspects = " ".join(sentence.strip() for sentence in misfit.sentences if sentence), [*by_place.values()]
-    if evidence.combination:  # The cause has a name, so this only tells how it came to raise.
-        first, *others = evidence.combination.mistakes
-        return Finding(summary=words, kind="" if others else first.id, suspects=suspects)
-    return Finding(explanation=words, kind=f"crash:{rule.wording.__name__}", heading=rule.heading, suspects=suspects)
+    cause = Finding(explanation=words, kind=f"crash:{rule.wording.__name__}", heading=rule.heading, suspects=suspects)
+    return evidence.beside_mistakes(cause)
 
 
 def _raised_at(crash: Crash) -> list[SourceLocation]:

@@ -53,6 +53,12 @@ def unbound(crash: Crash) -> Misfit | None:
     if guards:
         guards.sort(key=lambda step: not _differs_in_case_alone(step))
         header = guards[0].node
+        branch = [*header.body, *header.orelse] if isinstance(header, ast.If) else []
+        if taken := [
+            step for step in _latest_steps(crash) if step.node in branch and not isinstance(step.node, ast.If)
+        ]:
+            message = _("`{name}` is set in one branch, but not in the other, which this input takes.")
+            return Misfit([message.format(name=name)], suspects=_suspects(taken[0], _("this branch does not set it")))
         test = header.iter if isinstance(header, ast.For) else getattr(header, "test", header)
         message = _("`{name}` is set only in blocks that this input never enters, such as the one under `{test}`.")
         texts = [(node, value) for node, value in guards[0].seen if variable_name(node) and value.type == "str"]
@@ -121,7 +127,7 @@ def _latest_steps(crash: Crash) -> Iterator[Step]:
 
 
 def _guards(header: ast.stmt, statement: ast.stmt) -> bool:
-    return isinstance(header, ast.If | ast.For | ast.While) and statement in header.body
+    return isinstance(header, ast.If | ast.For | ast.While) and statement in (*header.body, *header.orelse)
 
 
 def _differs_in_case_alone(step: Step) -> bool:

@@ -1,0 +1,133 @@
+"""These detectors state facts of the run. A fact is a cause only where undoing it is seen to change the outcome."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+
+from grader.diagnosis import line_search
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.examples import MAX_STEPS
+from grader.diagnosis.facts import loops, storing, unused
+from grader.diagnosis.facts.fact import Fact, Remedy, names_read, patch_of
+from grader.diagnosis.findings import Finding
+from grader.grading.cases import solve_if_valid
+from grader.grading.parts import has_all
+from grader.grading.student_function import CaseResult
+from grader.language import _
+from grader.records import Suspect
+from grader.sandbox import limits
+
+Bearing = Literal["none", "part", "whole"]  # This is how much of the failure a fact is shown to account for.
+
+_FINDERS = (
+    unused.thrown_away,
+    loops.early_exit,
+    unused.no_return,
+    storing.rounding_store,
+    loops.never_reset,
+    storing.two_names,
+    unused.hidden_parameter,
+    unused.never_read,
+    unused.overwritten,
+)
+_MAX_FACTS = 8
+_MAX_CLUES = 2
+
+
+def whole_cause(evidence: Evidence) -> Iterator[Finding]:
+    """State the fact without which every case passes."""
+    facts = [fact for fact, bearing in evidence.shared(_weighed) if bearing == "whole"]
+    yield from (evidence.beside_mistakes(_cause(evidence, fact)) for fact in facts)
+
+
+def partial_causes(evidence: Evidence) -> Iterator[Finding]:
+    """State the facts that matter, but for those whose line a mending edit has explained."""
+    facts = [fact for fact, bearing in evidence.shared(_weighed) if bearing == "part"]
+    told = {suspect.place for suspect in line_search.mending_lines(evidence)} if facts else set()
+    for cause in (_cause(evidence, fact) for fact in facts):
+        places = {suspect.place for suspect in cause.suspects}
+        if told.isdisjoint(places):
+            yield cause
+        told |= places
+
+
+def unproven(evidence: Evidence) -> Iterator[Finding]:
+    facts = [fact for fact, _bearing in evidence.shared(_weighed) if fact.kind in ("thrown_away", "never_read")]
+    for fact in facts[:_MAX_CLUES]:
+        message = _("This may or may not matter, at {place}: {fact}")
+        yield Finding(clue=message.format(place=fact.step.place, fact=fact.words))
+
+
+def unread_parameters(evidence: Evidence) -> Iterator[Finding]:
+    """It is a cause if the right answer depends on the parameter. A handout cannot tell, and gives a clue."""
+    function = evidence.public.program.definition
+    if not isinstance(function, ast.FunctionDef) or evidence.raised or "locals" in (read := names_read(function)):
+        return
+    for name in (one.arg for one in function.args.args if one.arg in evidence.exercise.takes.keys() - read):
+        words = _("No line reads the parameter `{name}`.").format(name=name)
+        if _answer_depends_on(evidence, list(evidence.exercise.takes).index(name)):
+            explanation = words + " " + _("The right result depends on it.")
+            yield Finding(explanation=explanation, kind=f"unread:{name}", heading=_("A parameter is never read"))
+        else:
+            yield Finding(clue=words)
+
+
+def _answer_depends_on(evidence: Evidence, position: int) -> bool:
+    cases = [answer.case for answer in evidence.public_answers]
+    for case in cases[:4]:
+        given = case.args[position]
+        others = [other.args[position] for other in cases[::-1][:4] if not isinstance(given, np.ndarray)]
+        for other in [given[::-1]] if isinstance(given, np.ndarray) and given.ndim else others:
+            varied = solve_if_valid(evidence.exercise, (*case.args[:position], other, *case.args[position + 1 :]))
+            if varied and not has_all(evidence.exercise, varied.expected, case.expected):
+                return True
+    return False
+
+
+def _cause(evidence: Evidence, fact: Fact) -> Finding:
+    edited = [node.lineno for remedy in fact.remedies for node in remedy] if fact.is_fixed_elsewhere else []
+    places = [evidence.public.program.place(fact.step.path, line) for line in [*sorted(edited)[:1], fact.step.line]]
+    suspects = [Suspect(place, "") for place in places if place]
+    return Finding(explanation=fact.words, kind=f"fact:{fact.kind}", heading=fact.heading, suspects=suspects)
+
+
+def _weighed(evidence: Evidence) -> list[tuple[Fact, Bearing]]:
+    trace = evidence.trace
+    if trace is None or not trace.is_complete or trace.answer.outcome.raised:
+        return []
+    weighed: list[tuple[Fact, Bearing]] = []
+    for fact in [fact for finder in _FINDERS for fact in finder(trace)][:_MAX_FACTS]:
+        bearings = [(_bearing(evidence, trace.answer, fact, remedy), remedy) for remedy in fact.remedies]
+        if whole := [remedy for bearing, remedy in bearings if bearing == "whole"]:
+            return [(fact._replace(remedies=whole), "whole")]
+        helping = [remedy for bearing, remedy in bearings if bearing == "part"]
+        weighed.append((fact._replace(remedies=helping), "part" if helping or fact.is_proven else "none"))
+    return weighed
+
+
+def _bearing(evidence: Evidence, traced: CaseResult, fact: Fact, remedy: Remedy) -> Bearing:
+    patch = patch_of(evidence.public.program, fact.step.path, remedy)
+
+    def tried(answers: Sequence[CaseResult], is_hidden: bool = False) -> list[CaseResult]:
+        student = evidence.hidden if is_hidden else evidence.public
+        student = student._replace(seconds=min(student.seconds, limits.TRACE_SECONDS))
+        results, stop = student.answer([answer.case for answer in answers], patch=patch, max_steps=MAX_STEPS)
+        return [] if stop else results
+
+    for first in tried([traced]):
+        if first.outcome.raised or has_all(evidence.exercise, first.parts, traced.parts):
+            return "none"
+        before, after = evidence.public_answers, tried(evidence.public_answers)
+        if not after or not _flaws(after) <= _flaws(before):
+            return "none"
+        if not _flaws(after) and (hidden := tried(evidence.hidden_run.answers, is_hidden=True)) and not _flaws(hidden):
+            return "whole"
+        if fact.is_never_meant or (_flaws(after) < _flaws(before) and first.flaws.keys() < traced.flaws.keys()):
+            return "part"
+    return "none"
+
+
+def _flaws(answers: Sequence[CaseResult]) -> set[tuple[int, str]]:
+    return {(position, part) for position, answer in enumerate(answers) for part in answer.flaws}
