@@ -93,26 +93,33 @@ def origin_of(trace: Trace, operand: Operand, passes_on: Callable[[Operand, Oper
 
 def _maker(trace: Trace, operand: Operand) -> Operand | None:
     """Return the expression that first gave this value, or None if it came from outside, as an argument does."""
-    if identity := operand.value.identity:
-        sightings = (Operand(step, *seen) for step in trace.steps for seen in step.seen if seen[1].identity == identity)
-        first = next(sightings, operand)
-        made = _returned(trace, first) or first
-        return None if variable_name(made.node) else made
+    if operand.value.identity:
+        return _first_sighting(trace, operand.value.identity)
     for _link in range(_MAX_LINKS):
         earlier = _bound(trace, operand) if variable_name(operand.node) else _returned(trace, operand)
         if earlier is None:
             break
         operand = earlier
-    return None if variable_name(operand.node) else operand
+    return None if isinstance(operand.node, ast.Name) else operand
+
+
+def _first_sighting(trace: Trace, identity: int) -> Operand | None:
+    """An object is followed by its identity, and so through containers and attributes too."""
+    for step in trace.steps:
+        if step is step.call and not step.caller and any(one.identity == identity for one in step.bound.values()):
+            break
+        for made in (Operand(step, node, value) for node, value in step.seen if value.identity == identity):
+            if not isinstance(made.node, ast.Name) and not _returned(trace, made):
+                return made
+    return None
 
 
 def _returned(trace: Trace, call: Operand) -> Operand | None:
-    """For a call of one of the student's functions, return the expression in it that made the result."""
+    """For a call of one of the student's functions, return the expression that it returned."""
     for step in reversed(trace.steps[call.step.index :]):
         is_return = isinstance(step.node, ast.Return) and step.caller is call.step
         if is_return and step.function == called_name(call.node) and step.seen and step.seen[-1][1] is call.value:
-            result = Operand(step, *step.seen[-1])
-            return (_maker(trace, result) or result) if result.value.identity else result
+            return Operand(step, *step.seen[-1])
     return None
 
 

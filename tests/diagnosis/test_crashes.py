@@ -70,6 +70,11 @@ CRASHES = {
     "`images` is (N, H, W, C)": """
         def flatten_images(images):
             n, h, w = images.shape  #!""",
+    "That does not split into 2 names": """
+        def slopes(e, x):
+            return 2 * np.mean(e * x), 2 * np.mean(e), e  #!
+        def mse_gradients(m, b, x, y):
+            dm, db = slopes(m * x + b - y, x)""",
     "It has no axis 1": """
         def vector_norm(x):
             return np.sum(x * x, axis=1) ** 0.5  #!""",

@@ -19,7 +19,7 @@ _KEYWORDS = ("axis", "keepdims", "dtype", "replace", "size", "minlength", "rever
 def misread_argument(crash: Crash) -> Misfit | None:
     """NumPy takes a second argument for an option, and its message then speaks of the option."""
     name, arguments = crash.called, crash.arguments
-    if len(arguments) < 2 or "." not in crash.callee or crash.inputs[0].node is not arguments[0].node:
+    if len(arguments) < 2 or not crash.callee.startswith(("np.", "numpy.")):
         return None
     first, second = arguments[:2]
     if name in ("zeros", "ones", "empty") and second.number_kind == "i":
@@ -65,14 +65,14 @@ def _is_nested(operand: Operand, is_alone: bool) -> bool:
 
 def signature(crash: Crash) -> Misfit | None:
     node = crash.node
-    if not isinstance(node, ast.Call):
+    if not isinstance(node, ast.Call) or "multiple values" in crash.message:
         return None
     unknown = [
         word.arg
         for word in node.keywords
         if word.arg and (f"'{word.arg}'" in crash.message or "no keyword" in crash.message)
     ]
-    if unknown and "multiple values" not in crash.message:
+    if unknown:
         if crash.callee in vars(builtins):
             message = _("`{function}` is Python's own and not NumPy's, and has no option `{name}`.")
         else:
@@ -122,10 +122,29 @@ def too_large_a_sample(crash: Crash) -> Misfit | None:
     return Misfit([message.format(function=crash.callee)]) if crash.callee else None
 
 
+def unequal_split(crash: Crash) -> Misfit | None:
+    message = _("`{function}` makes only parts of equal length, and here the items do not share out evenly.")
+    return Misfit([message.format(function=crash.callee)]) if crash.callee else None
+
+
+def outside_domain(crash: Crash) -> Misfit | None:
+    if len(crash.arguments) != 1:
+        return None
+    if crash.called == "exp":
+        message = _("`{code}` is so large here that its exponential does not fit in a float.")
+    elif crash.called == "sqrt":
+        message = _("`{code}` is negative here, and has no square root.")
+    elif crash.called.startswith("log"):
+        message = _("`{code}` is 0 or negative here, and has no logarithm.")
+    else:
+        return None
+    return Misfit([message.format(code=crash.arguments[0].code)], origin_of(crash.trace, crash.arguments[0]))
+
+
 def any_operands(crash: Crash) -> Misfit | None:
     """Where no other wording fits, the operands still tell more than the exception does."""
     operands = [one for one in crash.leaves if not isinstance(one.node, ast.Constant)]
-    if not operands or isinstance(crash.node, ast.Raise | ast.Assert):
+    if not operands or isinstance(crash.node, ast.Raise | ast.Assert | ast.For):
         return None
     message = _("`{code}` cannot work with what it is given.").format(code=crash.callee or code_of(crash.node))
     made = max(

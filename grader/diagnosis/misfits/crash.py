@@ -117,7 +117,7 @@ class Crash:
 
     def describe(self, *operands: Operand) -> str:
         """Write a sentence such as "`scores` is (N, C) and `k` is an integer."."""
-        named = [one for one in operands if not isinstance(one.node, ast.Constant)] or operands
+        named = [one for one in operands if not (isinstance(one.node, ast.Constant) and one.number_kind)] or operands
         clauses = [_("`{code}` is {what}").format(code=one.code, what=self.what(one)) for one in named]
         *others, last = list(dict.fromkeys(clauses))[:_MAX_DESCRIBED]
         if others:

@@ -15,6 +15,8 @@ def not_whole(crash: Crash) -> Misfit | None:
     if indexing:
         candidates = [one for node in indexing[1] for one in _operands(crash, node)]
         need = _("An index must be an integer.")
+    elif "float" not in crash.message:
+        return None
     else:
         candidates = sorted(crash.leaves, key=lambda one: not one.shape)[::-1]  # Arrays are more often the data.
         need = _("`{code}` needs integers there.").format(code=crash.callee or code_of(crash.node))

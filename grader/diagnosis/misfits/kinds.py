@@ -13,10 +13,8 @@ _LISTS = ("list", "tuple", "range")
 
 def none(crash: Crash) -> Misfit | None:
     """None is right as an index or a keyword's value, so one that is written out is never the odd one."""
-    indexing = crash.indexing()
-    candidates = [one for one in crash.leaves if one.is_none and not isinstance(one.node, ast.Constant)]
-    if indexing and "NoneType" not in crash.message:
-        return None
+    operands = crash.leaves if "None" in crash.message else crash.leaves[:1]
+    candidates = [one for one in operands if one.is_none and not isinstance(one.node, ast.Constant)]
     if not candidates:
         return None
     made = origin_of(crash.trace, candidates[0])
@@ -40,6 +38,8 @@ def truth(crash: Crash) -> Misfit | None:
     node = crash.node
     arrays = [one for one in crash.inputs if one.shape]
     array = crash.latest if not isinstance(node, ast.Call | ast.Compare) else next(iter(arrays), None)
+    if array and isinstance(array.node, ast.BoolOp):  # Its value is that of its last part.
+        array = list(inputs_of(crash.step, array.node))[-1]
     if crash.called in ("max", "min", "sorted") and array and isinstance(getattr(node, "func", None), ast.Name):
         rule = _("Python's own `{name}` compares whole items, and cannot say which of two arrays is larger.")
         if len(crash.arguments) > 1:
@@ -98,6 +98,14 @@ def operator(crash: Crash) -> Misfit | None:
     return Misfit([crash.describe(*inputs), rule], origin_of(crash.trace, odd))
 
 
+def unordered(crash: Crash) -> Misfit | None:
+    found = re.search(r"instances of '(\w+)' and '(\w+)'", crash.message)
+    if not found or not crash.callee:
+        return None
+    message = _("`{function}` has to compare an item of type {left} with one of type {right}, and those have no order.")
+    return Misfit([message.format(function=crash.callee, left=found[1], right=found[2])])
+
+
 def unpacking(crash: Crash) -> Misfit | None:
     loops = [node for node in (crash.node, *getattr(crash.node, "generators", ())) if hasattr(node, "iter")]
     loop = next((one for one in loops if isinstance(one, ast.For | ast.comprehension) and _names(one.target)), None)
@@ -117,7 +125,8 @@ def unpacking(crash: Crash) -> Misfit | None:
         rule = _("The loop splits each of its items into {count} names, and an item does not have that many parts.")
     if isinstance(value.node, ast.Attribute) and value.node.attr == "shape" and (array := crash.at(value.node.value)):
         fact, made = crash.describe(array, value), origins.of_shape(crash, array)
-    return Misfit([fact, rule.format(count=count, code=value.code)], made)
+    is_returned = isinstance(made.step.node, ast.Return)
+    return Misfit([fact, rule.format(count=count, code=value.code)], made, is_origin_wrong=is_returned)
 
 
 def _names(target: ast.AST | None) -> int:

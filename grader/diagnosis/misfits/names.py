@@ -4,6 +4,7 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 import numpy as np
 
@@ -46,37 +47,40 @@ def undefined(crash: Crash) -> Misfit | None:
 
 
 def unbound(crash: Crash) -> Misfit | None:
-    name, function = _quoted(crash.message), crash.step.call.node
-    assignments = [node for node in ast.walk(function) if isinstance(node, ast.Assign) and _sets(node, name)]
-    others = [node for node in assignments if node is not crash.step.node]
-    guards = [step for step in _latest_steps(crash) if any(_guards(step.node, node) for node in others)]
+    name, statement = _quoted(crash.message), crash.step.node
+    assignments = [node for node in ast.walk(crash.step.call.node) if _sets(node, name)]
+    starts = [node for node in assignments if isinstance(node, ast.Assign) and node is not statement]
+    guards = [step for step in _latest_steps(crash) if any(_guards(step.node, node, statement) for node in starts)]
+    suspects = []
     if guards:
-        guards.sort(key=lambda step: not _differs_in_case_alone(step))
-        header = guards[0].node
-        branch = [*header.body, *header.orelse] if isinstance(header, ast.If) else []
-        if taken := [
-            step for step in _latest_steps(crash) if step.node in branch and not isinstance(step.node, ast.If)
-        ]:
-            message = _("`{name}` is set in one branch, but not in the other, which this input takes.")
-            return Misfit([message.format(name=name)], suspects=_suspects(taken[0], _("this branch does not set it")))
-        test = header.iter if isinstance(header, ast.For) else getattr(header, "test", header)
-        message = _("`{name}` is set only in blocks that this input never enters, such as the one under `{test}`.")
-        texts = [(node, value) for node, value in guards[0].seen if variable_name(node) and value.type == "str"]
-        sentences = [message.format(name=name, test=code_of(test))]
-        sentences += [_("`{code}` is {what}").format(code=code_of(n), what=brief(v.data)) + "." for n, v in texts[:1]]
-        return Misfit(sentences, suspects=_suspects(guards[0], _("this block is skipped")))
-    if others and all(node.lineno > crash.step.line for node in others):
-        return Misfit([_("`{name}` is read here, before the later line that gives it a value.").format(name=name)])
-    if others:
-        return Misfit([_("`{name}` is read here, but no line that gives it a value has run.").format(name=name)])
-    if isinstance(crash.step.node, ast.AugAssign) and variable_name(crash.step.node.target) == name:
+        return _skipped(crash, name, max(guards, key=_differs_in_case_alone))
+    if starts and all(node.lineno > statement.lineno for node in starts):
+        message = _("`{name}` is read here, before the later line that gives it a value.")
+    elif starts:
+        message = _("`{name}` is read here, but no line that gives it a value has run.")
+    elif statement in assignments and name not in crash.program.defined_names():
         message = _("`{name}` is updated, but no earlier line gives it a starting value.")
-        loop = crash.step.rounds[0].loop if crash.step.rounds else None
-        place = loop and crash.program.place(crash.step.path, loop.lineno)
-        suspects = [Suspect(place, _("a starting value is missing before this loop"))] if place else []
-        return Misfit([message.format(name=name)], suspects=suspects)
-    message = _("The function assigns to `{name}`, so that is a variable of its own, and it has no value yet here.")
-    return Misfit([message.format(name=name)])
+        places = [crash.program.place(crash.step.path, one.loop.lineno) for one in crash.step.rounds[:1]]
+        suspects = [Suspect(place, _("a starting value is missing before this loop")) for place in places if place]
+    else:
+        message = _("The function assigns to `{name}`, so that is a variable of its own, and it has no value yet here.")
+    return Misfit([message.format(name=name)], suspects=suspects)
+
+
+def _skipped(crash: Crash, name: str, guard: Step) -> Misfit:
+    header = guard.node
+    branches = [*header.body, *header.orelse] if isinstance(header, ast.If) else []
+    for step in _latest_steps(crash):
+        if step.node in branches and not isinstance(step.node, ast.If):
+            message = _("`{name}` is set in one branch, but not in the other, which this input takes.")
+            return Misfit([message.format(name=name)], suspects=_suspects(step, _("this branch does not set it")))
+    test = header.iter if isinstance(header, ast.For) else getattr(header, "test", header)
+    message = _("`{name}` is set only in blocks that this input never enters, such as the one under `{test}`.")
+    sentences = [message.format(name=name, test=code_of(test))]
+    for node, value in guard.seen[:1]:
+        if variable_name(node) and value.type == "str":
+            sentences.append(_("`{code}` is {text}.").format(code=code_of(node), text=brief(value.data)))
+    return Misfit(sentences, suspects=_suspects(guard, _("this block is skipped")))
 
 
 def attribute(crash: Crash) -> Misfit | None:
@@ -97,10 +101,13 @@ def attribute(crash: Crash) -> Misfit | None:
         meant = closest(name, dir(_MODULES[found[1]]), _LIKENESS) if found[1] in _MODULES else None
         return Misfit([fact, suggestion(next(iter(places), meant))])
     made = origin_of(crash.trace, owner)
-    if owner.value.type != "ndarray" and name in dir(np.ndarray) and (owner.number_kind or owner.value.type in _TYPES):
-        return Misfit([crash.describe(owner), _("Only an array has `.{name}`.").format(name=name)], made)
+    is_plain_data = owner.value.shape == () or owner.value.type in ("list", "tuple", "range")
+    if is_plain_data and name in dir(np.ndarray) and name not in dir(list):
+        return Misfit([crash.describe(owner), _("`.{name}` belongs to arrays.").format(name=name)], made)
     if owner.value.type == "ndarray" and name in dir(list):
-        return Misfit([_("`{code}` is an array. Only a list has `.{name}`.").format(code=owner.code, name=name)], made)
+        return Misfit(
+            [_("`{code}` is an array, and `.{name}` belongs to lists.").format(code=owner.code, name=name)], made
+        )
     if owner.value.type == "ndarray" and name in dir(np):
         return Misfit([_("`{name}` is a function of NumPy's, and not a method of arrays.").format(name=name)])
     fields = [key.partition(".")[2] for key in crash.step.before if key.startswith(f"{owner.code}.")]
@@ -115,9 +122,9 @@ def _quoted(message: str) -> str:
     return found[1] if found else ""
 
 
-def _sets(assignment: ast.Assign, name: str) -> bool:
-    nodes = (node for target in assignment.targets for node in ast.walk(target))
-    return any(isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Store) for node in nodes)
+def _sets(node: ast.AST, name: str) -> TypeGuard[ast.Assign | ast.AugAssign]:
+    names = ast.walk(node) if isinstance(node, ast.Assign | ast.AugAssign) else ()
+    return any(isinstance(one, ast.Name) and one.id == name and isinstance(one.ctx, ast.Store) for one in names)
 
 
 def _latest_steps(crash: Crash) -> Iterator[Step]:
@@ -126,8 +133,10 @@ def _latest_steps(crash: Crash) -> Iterator[Step]:
     return reversed(steps.values())
 
 
-def _guards(header: ast.stmt, statement: ast.stmt) -> bool:
-    return isinstance(header, ast.If | ast.For | ast.While) and statement in (*header.body, *header.orelse)
+def _guards(header: ast.stmt, assignment: ast.stmt, reader: ast.stmt) -> bool:
+    """Tell whether the header decides if the assignment runs, and lets the reader run anyway."""
+    is_block = isinstance(header, ast.If | ast.For | ast.While) and assignment in (*header.body, *header.orelse)
+    return is_block and reader not in ast.walk(header)
 
 
 def _differs_in_case_alone(step: Step) -> bool:

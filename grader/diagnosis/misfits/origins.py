@@ -84,7 +84,7 @@ def why_none(crash: Crash, made: Operand) -> str:
     name, node = called_name(made.node), made.node
     theirs = [step for step in crash.trace.steps if step.caller is made.step and step.function == name]
     if isinstance(node, ast.Constant):
-        return _("It still has the None that it started with.")
+        return _("The code itself sets it to None, and nothing has replaced that.")
     if not isinstance(node, ast.Call):
         return ""
     if theirs:

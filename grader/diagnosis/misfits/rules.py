@@ -51,13 +51,13 @@ def _rules() -> list[Rule]:
         Rule(whole, indices.list_as_array, _("A list is indexed as if it were an array"), True),
         Rule(whole, indices.not_whole, _("A float is used as an index or a count")),
         Rule(
-            r"broadcast|with a sequence|converted to Python scalars",
+            r"broadcast|with a sequence|to Python scalars|a real number, not '(list|tuple)",
             shapes.store,
             _("A value does not fit where it is stored"),
         ),
         Rule(r"broadcast|must match the size of tensor", shapes.broadcast, _("Shapes that do not broadcast")),
         Rule(r"matmul:|not aligned|cannot be multiplied", shapes.product, _("Shapes that do not fit a matrix product")),
-        Rule(r"input array", shapes.joining, _("Arrays that cannot be joined")),
+        Rule(r"all (the )?input array", shapes.joining, _("Arrays that cannot be joined")),
         Rule(r"cannot reshape|is invalid for input of size", shapes.reshaping, _("A reshape to the wrong size")),
         Rule(r"for array of dimension", shapes.missing_axis, _("An axis that the array does not have")),
         Rule(
@@ -85,6 +85,13 @@ def _rules() -> list[Rule]:
         Rule(
             r"larger sample|larger than population", calls.too_large_a_sample, _("A sample larger than the data"), True
         ),
+        Rule(
+            r"math (domain|range)|expected a (positive|nonneg)",
+            calls.outside_domain,
+            _("A number is out of range for `math`"),
+        ),
+        Rule(r"equal division", calls.unequal_split, _("Parts of unequal length are not allowed for"), True),
+        Rule(r"not supported between", kinds.unordered, _("Items that have no order are compared"), True),
         Rule(r"^TypeError", kinds.operator, _("An operator is applied to the wrong kind of value")),
         Rule(
             r"^(Type|Value|Index|Runtime|LinAlg)Error",

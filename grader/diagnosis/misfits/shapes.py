@@ -17,7 +17,7 @@ def broadcast(crash: Crash) -> Misfit | None:
         arrays = arrays[1:]
     clashes = ((a, b, axis) for a, b in itertools.combinations(arrays, 2) if (axis := _clash(a.shape, b.shape)))
     left, right, axis = next(clashes, (None, None, 0))
-    if not left or not right:
+    if not left or not right or "remapped" in crash.message:  # That is said of a stack of matrix products.
         return None
     message = _("NumPy lines shapes up from the right, so {left} meets {right}. They must be equal, or one must be 1.")
     rule = message.format(left=crash.axes(left)[axis], right=crash.axes(right)[axis])
@@ -29,6 +29,8 @@ def _likely_aim(crash: Crash, left: Operand, right: Operand) -> str:
     small, large = sorted((left, right), key=lambda one: len(one.shape))
     if isinstance(crash.node, ast.Subscript):
         return _("Two arrays of indices are paired entry by entry.")
+    if len(small.shape) == 1 and getattr(small.node, "attr", "") == "T":
+        return _("`.T` does nothing to an array with one axis, which still counts as a row.")
     if len(small.shape) == 1 and len(large.shape) == 2 and small.shape[0] == large.shape[0]:
         message = _("`{code}` counts as a row. One number for each row would be a column, {column}.")
         return message.format(code=small.code, column=written([crash.axes(large)[0], "1"]))
@@ -44,7 +46,9 @@ def _likely_aim(crash: Crash, left: Operand, right: Operand) -> str:
 def store(crash: Crash) -> Misfit | None:
     """The trace holds no value for the left side of an assignment, but NumPy's message has its shape."""
     value = crash.at(crash.node.value) if isinstance(crash.node, ast.Assign | ast.AugAssign) else None
-    if not value or not crash.target or "indexing arrays" in crash.message:
+    if not value or not crash.target or isinstance(crash.target, ast.Tuple):
+        return None
+    if re.search("indexing arrays|inhomogeneous|maximum number of dimension", crash.message):
         return None
     if crash.at(crash.target) and "operands could not" in crash.message:
         return None
@@ -54,7 +58,7 @@ def store(crash: Crash) -> Misfit | None:
     else:
         message = _("`{target}` has room for one number only.")
     made = origins.of_shape(crash, value)
-    why = origins.why_shape(made)
+    why = origins.why_shape(made) if made.step is not crash.step else ""
     sentences = [crash.describe(value), message.format(target=code_of(crash.target), shape=written(room)), why]
     if indexing := crash.indexing():
         sentences[0] = crash.describe(indexing[0], value)
@@ -95,7 +99,9 @@ def joining(crash: Crash) -> Misfit | None:
         arrays = [one for one in crash.leaves if one.shape]
     if len(arrays) < 2:
         return None
-    if len({len(one.shape) for one in arrays}) > 1:
+    if "same shape" in crash.message:
+        rule = _("`{function}` joins only arrays that have the same shape.")
+    elif "same number of dim" in crash.message:
         rule = _("`{function}` joins only arrays that have the same number of axes.")
     else:
         rule = _("`{function}` needs their lengths to be equal on each axis but the one that it joins along.")
