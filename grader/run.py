@@ -1,4 +1,4 @@
-"""The work of `grade run` and of `grade` alone: reads one person's files, grades them, and sends the report.
+"""Does the work of `grade run` and of `grade` alone: reads one person's files, grades them, and sends the report.
 
 This is the command that must answer in a blink, so what only some runs need is imported where it is used.
 """

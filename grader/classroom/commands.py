@@ -1,4 +1,4 @@
-"""The work of `grade class`: takes in the sources, checks all that was given, grades, and writes the results."""
+"""Does the work of `grade class`: takes in the sources, checks all that was given, grades, and writes the results."""
 
 from __future__ import annotations
 

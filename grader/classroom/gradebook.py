@@ -1,4 +1,4 @@
-"""The marks as CSV for the instructor: all of them, and those that a run changed."""
+"""Writes the marks as CSV for the instructor: all of them, and those that a run changed."""
 
 from __future__ import annotations
 

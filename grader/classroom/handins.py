@@ -1,4 +1,4 @@
-"""What a download comes down to, whichever LMS made it."""
+"""Holds what a download comes down to, whichever LMS made it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The files that Canvas and Moodle import. Neither scales a mark, so each file is on the LMS's own scale."""
+"""Makes the files that Canvas and Moodle import. Neither scales a mark, so each is on the LMS's own scale."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Marks that the instructor sets by hand, in a CSV file that regrades never change."""
+"""Reads and applies the marks that the instructor sets by hand, in a CSV file that regrades never change."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""owners.csv, in which the instructor says whose a file is, where its name does not tell or tells wrongly."""
+"""Reads owners.csv, in which the instructor says whose a file is, where its name does not tell or tells wrongly."""
 
 from __future__ import annotations
 

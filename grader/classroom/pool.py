@@ -1,4 +1,4 @@
-"""Processes that each grade one hand-in at a time. One that dies costs only that hand-in, which a rerun tries again.
+"""Each process here grades one hand-in at a time. One that dies costs only that hand-in, which a rerun tries again.
 
 Each process has a pipe of its own for that reason. The pools of concurrent.futures, loky and pebble share one queue,
 so that a process which dies can break or stall them as a whole.

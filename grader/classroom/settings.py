@@ -1,4 +1,4 @@
-"""All that bears on a class's marks. The class folder remembers each setting until another is given."""
+"""Holds all that bears on a class's marks. The class folder remembers each setting until another is given."""
 
 from __future__ import annotations
 

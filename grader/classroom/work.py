@@ -1,4 +1,4 @@
-"""A student's hand-in as the class folder keeps it, and what counts when they have handed in more than once."""
+"""Holds a hand-in as the class folder keeps it, and tells what counts of several by one student."""
 
 from __future__ import annotations
 

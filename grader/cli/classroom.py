@@ -58,9 +58,7 @@ def grade_class(
     no_find_lines: Annotated[
         bool, typer.Option("--no-find-lines", help=_("Skip the search for the wrong lines."))
     ] = False,
-    allow_unconfined: Annotated[
-        bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))
-    ] = False,
+    allow_unconfined: options.AllowUnconfinedOption = False,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help=_("In place of the secret one that DIR keeps."))
     ] = None,

@@ -30,9 +30,7 @@ def run(
     memory: options.MemoryOption = None,
     fail_under: options.FailUnderOption = None,
     force: options.ForceOption = False,
-    allow_unconfined: Annotated[
-        bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))
-    ] = False,
+    allow_unconfined: options.AllowUnconfinedOption = False,
 ) -> None:
     writer = ReportWriter(format, output, force, fail_under)
     with startup.sandbox(isolation) as sandbox:

@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""Declares the options that several commands share."""
 
 from __future__ import annotations
 
@@ -49,6 +49,7 @@ OutputOption = Annotated[
 ForceOption = Annotated[
     bool, typer.Option("--force", help=_("Replace files that are in the way, even if they would be lost."))
 ]
+AllowUnconfinedOption = Annotated[bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))]
 EncodingOption = Annotated[
     str | None,
     typer.Option(

@@ -78,14 +78,9 @@ def cifar10(folder: Path) -> Dataset:
     ).format(train=train.size, test=test.size)
     if not is_split:
         about += " " + _("The folder lacks either training or test batches, so a random fifth is kept for testing.")
-    return Dataset("cifar10", about, _cifar_classes(), train, test)
-
-
-def _cifar_classes() -> list[str]:
-    return [
-        *(_("airplane"), _("automobile"), _("bird"), _("cat"), _("deer")),
-        *(_("dog"), _("frog"), _("horse"), _("ship"), _("truck")),
-    ]
+    classes = [_("airplane"), _("automobile"), _("bird"), _("cat"), _("deer")]
+    classes += [_("dog"), _("frog"), _("horse"), _("ship"), _("truck")]
+    return Dataset("cifar10", about, classes, train, test)
 
 
 def _batch_files(folder: Path) -> list[Path]:

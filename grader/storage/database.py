@@ -1,4 +1,4 @@
-"""A versioned SQLite file. It keeps SQLite's rollback journal, which unlike WAL reads in a read-only folder."""
+"""Opens a versioned SQLite file. It keeps the rollback journal, which unlike WAL reads in a read-only folder."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""CSV as spreadsheets save it, and as they open it safely."""
+"""Reads CSV as spreadsheets save it, and writes it so that they open it safely."""
 
 from __future__ import annotations
 
@@ -86,9 +86,9 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, enc
     The complaint is for a file with no such row, and has a place for the path.
     """
     text = decode(read_bytes(path, MAX_MEGABYTES), path, encoding)
-    delimiter, start = _find_header(text, is_header) or ("", 0)
-    if not delimiter:
+    if not (header := _find_header(text, is_header)):
         raise InputError(complaint.format(path=path))
+    delimiter, start = header
     rows: list[Row] = []
     try:
         # Strictly, or a quote that is left open would swallow the rows after it.

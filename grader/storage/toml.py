@@ -1,4 +1,4 @@
-"""Settings in TOML, with errors that name the key."""
+"""Reads settings in TOML, with errors that name the key."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Moodle's grading worksheet, which serves as the roster and goes back with the marks filled in.
+"""Reads Moodle's grading worksheet, which serves as the roster and goes back with the marks filled in.
 
 Its headings and words are in the teacher's language, and Moodle takes it back in no other.
 """

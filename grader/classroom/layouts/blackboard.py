@@ -1,4 +1,4 @@
-"""assignment_username_attempt_time_filename, with a .txt record for each attempt."""
+"""Blackboard names a file assignment_username_attempt_time_filename, and adds a .txt record for each attempt."""
 
 from __future__ import annotations
 

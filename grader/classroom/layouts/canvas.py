@@ -1,4 +1,4 @@
-"""name[_LATE]_userid_fileid_filename, where a file name that was uploaded before gains -1, -2 and so on."""
+"""Canvas names a file name[_LATE]_userid_fileid_filename. One that was uploaded before gains -1, -2 and so on."""
 
 from __future__ import annotations
 

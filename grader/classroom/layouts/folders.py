@@ -1,4 +1,4 @@
-"""A folder, a file or a zip for each student, named after them."""
+"""With no LMS, each student has a folder, a file or a zip that is named after them."""
 
 from __future__ import annotations
 

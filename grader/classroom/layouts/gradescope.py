@@ -1,4 +1,4 @@
-"""A submission_ID folder for each hand-in, beside submission_metadata.yml, which says whose it is."""
+"""Gradescope has a submission_ID folder for each hand-in, and submission_metadata.yml says whose it is."""
 
 from __future__ import annotations
 

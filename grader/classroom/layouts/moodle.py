@@ -1,4 +1,4 @@
-"""Name_participantid_assignsubmission_file/filename, or the same with an underscore for the slash."""
+"""Moodle names a file Name_participantid_assignsubmission_file/filename, or has an underscore for the slash."""
 
 from __future__ import annotations
 
