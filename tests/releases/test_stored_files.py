@@ -119,9 +119,12 @@ def test_a_class_s_stored_results_open_whole(released):
         stored = dict(database.execute("SELECT key, report FROM results"))
     assert len(stored) == 3
     for report, text in zip(results.reports(stored), stored.values(), strict=True):
-        for now, then in zip(json.loads(store.dumps(report))["exercises"], json.loads(text)["exercises"], strict=True):
-            now["example"] = now["example"] and now["example"][: len(then["example"])]  # Fields are added at its end.
-            assert json.dumps({key: now[key] for key in then}) == json.dumps(then)  # As text, 10 is not 10.0.
+        for result, then in zip(report.exercises, json.loads(text)["exercises"], strict=True):
+            now = {key: getattr(result, key) for key in then}
+            # Fields have been added at the end of these two.
+            now["example"] = result.example and result.example[: len(then["example"])]
+            now["suspects"] = [suspect[:2] for suspect in result.suspects]
+            assert json.dumps(now) == json.dumps(then)  # As text, 10 is not 10.0.
 
 
 def test_a_class_is_graded_as_before_with_no_flags(grade, released):
