@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 
 ROOT = "_student_"  # The submission's folder is a package of this name, so that relative imports work.
@@ -10,7 +9,7 @@ Name = tuple[str, ...]
 
 
 def name_of(path: str) -> Name:
-    stem = re.sub(r"\.py(\.txt)?$", "", path, flags=re.I)
+    stem = path.removesuffix(".txt").removesuffix(".py")
     parts = (ROOT, *stem.replace(".", "_").split("/"))
     return parts[:-1] if parts[-1] == "__init__" else parts
 

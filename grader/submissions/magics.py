@@ -7,6 +7,7 @@ import textwrap
 
 from grader.submissions.syntax import syntax_error
 
+WRITES_FILE = re.compile(r"\s*%%(?:write)?file +([\w/.]+\.py)\b")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _MAGICS_AROUND_PYTHON = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
 _TIMED = re.compile(r"^([ \t]*(?:\w[\w, ]{0,80}= *)?)%(?:time|prun) +(?!-\w )", re.M)

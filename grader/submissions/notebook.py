@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import json
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from grader.errors import InputError
 from grader.language import _
-from grader.submissions.magics import cell_as_python
 from grader.submissions.source import MAX_CODE_BYTES, Cell, Source, with_plain_newlines
 
 MAX_NOTEBOOK_BYTES = 32 * 2**20  # most of a notebook is its plots
-
-_WRITES_FILE = re.compile(r"\s*%%(?:write)?file +([\w/.]+\.py)\b")
 
 
 def from_notebook(path: str, data: bytes) -> Source:
@@ -53,8 +49,10 @@ def _cells_of_format_3(notebook: Any) -> Iterator[dict[str, Any]]:
 
 
 def from_cells(path: str, cells: list[Cell]) -> Source:
+    from grader.submissions.magics import WRITES_FILE, cell_as_python  # Its patterns take a while to compile.
+
     source = Source(path, [Cell(cell.number, cell_as_python(cell.text)) for cell in cells], shown=cells)
-    written = [(_WRITES_FILE.match(shown.text), cell) for shown, cell in zip(cells, source.cells, strict=True)]
+    written = [(WRITES_FILE.match(shown.text), cell) for shown, cell in zip(cells, source.cells, strict=True)]
     source.written_files = [
         Source(posixpath.normpath(posixpath.join(path, "..", found[1])), [Cell(None, cell.text)])
         for found, cell in written

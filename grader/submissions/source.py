@@ -13,7 +13,6 @@ from typing import NamedTuple
 from grader.errors import InputError
 from grader.language import _
 from grader.records import SourceLocation
-from grader.submissions.magics import without_magics
 
 MAX_CODE_BYTES = 2**20
 
@@ -76,4 +75,8 @@ def from_python(path: str, data: bytes) -> Source:
         message = _("{file} declares an encoding that Python cannot use ({error}). Save it as UTF-8.")
         raise InputError(message.format(file=path, error=error)) from error
     cell = Cell(None, with_plain_newlines(text))
+    if not any(sign in cell.text for sign in "%!?"):
+        return Source(path, [cell])
+    from grader.submissions.magics import without_magics  # Its patterns take a while to compile.
+
     return Source(path, [Cell(None, without_magics(cell.text))], shown=[cell])

@@ -16,7 +16,6 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 LOOKS_UP_NAMES = re.compile(r"\b(?:globals|locals|vars|eval|exec|import_module|__import__)\(|\bsys\.modules\b")
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_MAIN_BLOCK = re.compile(r"""if __name__ *== *["']__main__["'] *:""")
 
 
 class TopLevel:
@@ -27,7 +26,10 @@ class TopLevel:
         self.text = text
         self.binds = frozenset(name for part in _outside_scopes(node) for name in _bound_by(part))
         self.is_plain = _is_plain(node)  # A plain statement binds its names, and can do nothing else.
-        if isinstance(node, ast.If) and _MAIN_BLOCK.match(text) and not node.orelse and not source.is_notebook:
+        is_main_block = (
+            isinstance(node, ast.If) and ast.unparse(node.test) == "__name__ == '__main__'" and not node.orelse
+        )
+        if is_main_block and not source.is_notebook:
             self.binds, self.is_plain = frozenset(), True  # An import never enters it.
 
     @property
@@ -107,11 +109,17 @@ def _is_plain(node: ast.AST) -> bool:
     match node:
         case ast.Import() | ast.ImportFrom() | ast.Pass() | ast.Expr(ast.Constant()):
             return True
-        case ast.FunctionDef(decorator_list=[], args=value) | ast.Assign([ast.Name()], value):
-            return isinstance(value, ast.Lambda) or not any(isinstance(part, ast.Call) for part in ast.walk(value))
+        case ast.FunctionDef(decorator_list=[], args=ast.arguments(defaults=defaults, kw_defaults=more)):
+            return not any(map(_has_call, filter(None, defaults + more)))
+        case ast.Assign([ast.Name()], value):
+            return isinstance(value, ast.Lambda) or not _has_call(value)
         case ast.ClassDef(decorator_list=[], keywords=[], bases=[] | [ast.Name("object")]):
             return all(map(_is_plain, node.body))
     return False
+
+
+def _has_call(node: ast.AST) -> bool:
+    return any(isinstance(part, ast.Call) for part in ast.walk(node))
 
 
 def _outside_scopes(node: ast.AST) -> Iterator[ast.AST]:

@@ -16,8 +16,7 @@ from grader.submissions.source import Source
 from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, ParsedFile, TopLevel
 
 _MAX_VERSIONS = 5
-_ANSWERS = re.compile(r"(^|/)(solutions|right_answers)/")
-_TESTS = re.compile(r"(^|/)(tests/.*|conftest|test_[^/]*|[^/]*_test)\.py$")
+_ANSWER_FOLDERS = {"solutions", "right_answers"}
 
 
 class Files(NamedTuple):
@@ -48,12 +47,12 @@ class Submission:
         found = (self._program(source, target, also) for source in sources if self._may_define(source, target))
         programs = list(islice(found, _MAX_VERSIONS))
         # A clone of a course holds its solutions, and a trial may import a library's version to compare with.
-        own = [p for p in programs if not _ANSWERS.search(p.path) and not _is_borrowed(p, expected_file)]
-        return sorted(own or programs, key=lambda program: program.is_stub)
+        own = [p for p in programs if not _is_answer(p.path) and not _is_borrowed(p, expected_file)]
+        return programs if len(programs) < 2 else sorted(own or programs, key=lambda program: program.is_stub)
 
     def passed_over(self, target: str) -> list[Source]:
         """Returns the files that hold a written version of the target, but may not stand in for the work."""
-        sources = [source for source in self.files.graded if _ANSWERS.search(source.path) or self._is_test(source)]
+        sources = [source for source in self.files.graded if _is_answer(source.path) or self._is_test(source)]
         bindings = [s for source in sources for s in self._parsed(source).binding.get(target.partition(".")[0], ())]
         return [statement.source for statement in bindings if _is_written(statement)]
 
@@ -64,7 +63,8 @@ class Submission:
         return sorted({name[:80] for text in texts for name in pattern.findall(text)})
 
     def _is_test(self, source: Source) -> bool:
-        return len(self.files.graded) > 1 and _TESTS.search(source.path) is not None
+        is_named = source.stem == "conftest" or source.stem.startswith("test_") or source.stem.endswith("_test")
+        return len(self.files.graded) > 1 and not source.is_notebook and (is_named or "tests" in source.path.split("/"))
 
     def _may_define(self, source: Source, target: str) -> bool:
         name, _dot, method = target.partition(".")
@@ -127,6 +127,10 @@ def _rank(source: Source, expected_file: str, import_folders: Collection[str]) -
         source.is_notebook,
         source.path.count("/"),
     )
+
+
+def _is_answer(path: str) -> bool:
+    return not _ANSWER_FOLDERS.isdisjoint(path.split("/"))
 
 
 def _is_borrowed(program: Program, expected_file: str) -> bool:
