@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
 import subprocess
 import sys
@@ -35,6 +36,7 @@ def call(function: Callable[..., Result], *args: Any, folder: Path | None = None
 
 
 def serve() -> None:
+    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     language, function, args, reply = pickle.load(sys.stdin.buffer)
     use_language(language)
     try:
@@ -42,3 +44,4 @@ def serve() -> None:
     except (InputError, GraderFault) as error:
         outcome = error
     reply.write_bytes(pickle.dumps(outcome))
+    gc.freeze()  # This spares Python a last collection of everything as it exits.

@@ -5,6 +5,7 @@
 - `main` makes the garbage collector wait, before the first import.
 - `app.build` gives Typer only the command that was typed.
 - A report format's module is imported when it is used, so JSON never loads Rich and text never loads Jinja.
+- `catalog/fresh_process.py` sets the garbage collector as `launch` does.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The work of `grade new-course`, `grade handout` and `grade export`."""
+"""Does the work of `grade new-course`, `grade handout` and `grade export`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from grader.audit.run import check_before_publishing
 from grader.authoring import Course
 from grader.catalog.loading import load_course
 from grader.catalog.selection import BUILT_IN, in_edition
-from grader.catalog.sources import source_of
+from grader.catalog.sources import CODE, SETTINGS, source_of
 from grader.errors import InputError
 from grader.language import _
 from grader.pipeline import Grader
@@ -38,8 +38,9 @@ def new_course(folder: Path) -> None:
 
 def make_handout(course_name: str | None, output: Path, force: bool) -> None:
     name = _course_name(course_name)
-    made = handout.make(name, _checked(name, output))
+    course = _checked(name, output)
     audience.check_for_students(output, "handout", is_given_whole=True)
+    made = handout.make(name, course)
     _write(made.files, output, "handout", force)
     message = _("Wrote the handout to {path}. Students run `python3 {script}` in it.")
     say(message.format(path=output, script=made.installer))
@@ -62,11 +63,11 @@ def export(
     if platform != "container":
         edition = edition or exports.edition_for(course, only)
     course, exercises = in_edition(course, only, edition)
-    made = exports.make(exports.ExportRequest(platform, name, course, exercises, edition, passed_on, image))
     if platform in exports.PUBLIC:
         audience.check_for_students(output, command, is_given_whole=platform == "classroom50")
-    elif made.has_course_code:
+    elif name not in BUILT_IN and platform != "container":  # The others carry none of the instructor's code.
         audience.check_for_staff(output)
+    made = exports.make(exports.ExportRequest(platform, name, course, exercises, edition, passed_on, image))
     _write(made.files, output, command, force)
     say(_("Wrote the set-up to {path}.").format(path=output))
     if edition:
@@ -77,7 +78,7 @@ def export(
 
 
 def _course_name(given: str | None) -> str:
-    is_in_a_course = any(Path(name).is_file() for name in ("course.toml", "course.py"))
+    is_in_a_course = any(Path(name).is_file() for name in (SETTINGS, CODE))
     return given or ("." if is_in_a_course else "basics")
 
 

@@ -61,7 +61,6 @@ class ExportRequest(NamedTuple):
 
 class Export(NamedTuple):
     files: dict[str, bytes]
-    has_course_code: bool
     steps: list[str]  # These tell the instructor what to do next.
     notes: list[str]
 
@@ -88,7 +87,7 @@ def make(request: ExportRequest) -> Export:
     if platform == "container":  # It is given the course when it runs.
         needed = packing.whole(name, course, None).requirements
         files = {**render(platform, requirements=needed), wheel.NAME: wheel.build(with_solutions=True)}
-        return Export(files, False, [_("Build it with `docker build -t gradlings .` in that folder.")], [])
+        return Export(files, [_("Build it with `docker build -t gradlings .` in that folder.")], [])
     packed = (packing.frozen if platform in PUBLIC else packing.whole)(name, course, edition)
     ids = [exercise.id for exercise in exercises if exercise.id not in packed.unfrozen]
     if not ids:
@@ -122,7 +121,7 @@ def make(request: ExportRequest) -> Export:
         raise InputError(message.format(limit=_CLASSROOM50_MAX_MB))
     if platform == "gradescope":
         files = {"autograder.zip": zipped(files)}
-    return Export(files, bool(packed.files) and platform not in PUBLIC, list(_steps(request)), notes)
+    return Export(files, list(_steps(request)), notes)
 
 
 def _steps(request: ExportRequest) -> Iterator[str]:

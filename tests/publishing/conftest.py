@@ -1,6 +1,7 @@
 import os
 import re
 import sysconfig
+import zipfile
 
 import pytest
 
@@ -26,6 +27,20 @@ def course(root, tmp_path):
 @pytest.fixture
 def answer(course):
     return (course() / "solutions" / "hinge.py").read_text().replace("# TOP-SECRET\n", "")
+
+
+@pytest.fixture
+def assert_no_secret(tmp_path):
+    def check(folder):
+        contents = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+        with zipfile.ZipFile(next(folder.rglob("*.whl"))) as wheel:
+            assert not [name for name in wheel.namelist() if "/solutions/" in name or "/right_answers/" in name]
+            contents += [wheel.read(name) for name in wheel.namelist()]
+        answers = ("margins**power", "margins**2, axis", "raised(margins", "combine(size(predictions")
+        for secret in ("TOP-SECRET", *answers, "2 * rng.normal(size=(N, C)), rng", str(tmp_path)):
+            assert not any(secret.encode() in content for content in contents), secret
+
+    return check
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,16 +17,30 @@ import yaml
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the platforms are Linux")
 SETTINGS = 'base = "basics"\nexercises = ["gd_step", "squared_hinge"]'
+BORROW_PIP = """
+import pathlib, venv
+
+def create(builder, folder, real=venv.EnvBuilder.create):
+    builder.with_pip = False
+    real(builder, folder)
+    pip = pathlib.Path(folder, "bin", "pip")
+    pip.write_text('''#!/bin/sh\\nexec "$(dirname "$0")/python" {pip!r} "$@"''')
+    pip.chmod(0o755)
+
+venv.EnvBuilder.create = create
+"""
 
 
 @pytest.fixture
-def export(grade, with_given_files, tmp_path):
+def export(grade, with_given_files, tmp_path, assert_no_secret):
     """Exports to one folder under the root, and hands in half of the work, without the given files, at another."""
 
     def run(platform, target, submission, *args):
         folder = with_given_files(SETTINGS)
         done = grade("export", platform, "--course", folder, "--output", target, *args)
         assert done.returncode == 0, done.stderr
+        if platform in ("github", "gitlab", "classroom50"):  # Students can read these.
+            assert_no_secret(tmp_path / target)
         answer = (folder / "solutions" / "hinge.py").read_text().replace("# TOP-SECRET\n", "")
         shutil.rmtree(tmp_path / "mine")
         (tmp_path / submission).mkdir(parents=True, exist_ok=True)
@@ -36,9 +52,20 @@ def export(grade, with_given_files, tmp_path):
     return run
 
 
+@pytest.fixture(scope="module")
+def platform_python(tmp_path_factory):
+    """Gives the folder of a Python whose new environments borrow the tests' pip, which takes seconds to install."""
+    home = tmp_path_factory.mktemp("python")
+    venv.create(home, symlinks=True)
+    (packages,) = home.glob("lib/*/site-packages")
+    (packages / "borrow_pip.py").write_text(BORROW_PIP.format(pip=str(Path(sysconfig.get_path("purelib"), "pip"))))
+    (packages / "borrow_pip.pth").write_text("import borrow_pip")
+    return home / "bin"
+
+
 @pytest.fixture
-def environment(quick_install):
-    return {**quick_install, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+def environment(quick_install, platform_python):
+    return {**quick_install, "PATH": f"{platform_python}{os.pathsep}{os.environ['PATH']}"}
 
 
 def test_gradescope_on_python_3_10(export, tmp_path, program):
@@ -89,7 +116,7 @@ def test_gitlab(export, environment):
 def test_classroom50(export, tmp_path, environment):
     script = export("classroom50", "ml101/autograders/hinge", "checkout") / "autograder.py"
     (tmp_path / "checkout" / "result.json").symlink_to(tmp_path / "elsewhere")
-    subprocess.run([sys.executable, script], cwd=tmp_path / "checkout", env={**environment, "OWNER": "ada"}, check=True)
+    subprocess.run(["python", script], cwd=tmp_path / "checkout", env={**environment, "OWNER": "ada"}, check=True)
     result = json.loads((tmp_path / "checkout" / "result.json").read_text())
     assert (result["score"], result["max-score"], result["owner"]) == (10, 20, "ada")
     assert not (tmp_path / "elsewhere").exists()
@@ -151,13 +178,13 @@ def test_a_borrowed_course_keeps_its_edition_when_frozen(grade, course, tmp_path
 
 
 def test_the_timeout_is_never_cut(grade, course, tmp_path):
-    (tmp_path / "long.toml").write_text('exercises = ["core"]\ntimeout = 60')
+    (tmp_path / "long.toml").write_text('exercises = ["gd_step", "bias_trick"]\ntimeout = 180')
     said = {name: grade("export", name, "--course", "long.toml").stdout for name in ("gradescope", "prairielearn")}
     grade("export", "github", "--course", "long.toml")
     with zipfile.ZipFile(tmp_path / "gradescope" / "autograder.zip") as archive:
-        assert b"--timeout 60 " in archive.read("run_autograder")
+        assert b"--timeout 180 " in archive.read("run_autograder")
     assert "timeout to 13 minutes" in said["gradescope"]
-    assert "--timeout 60 " in (tmp_path / "prairielearn" / "tests" / "grade.sh").read_text()
+    assert "--timeout 180 " in (tmp_path / "prairielearn" / "tests" / "grade.sh").read_text()
     assert json.loads((tmp_path / "prairielearn" / "info.json").read_text())["externalGradingOptions"]["timeout"] == 600
     assert "timeout-minutes: 15" in (tmp_path / "github" / ".github" / "workflows" / "grade.yml").read_text()
 
@@ -165,7 +192,7 @@ def test_the_timeout_is_never_cut(grade, course, tmp_path):
 def test_an_export_carries_what_the_course_uses_and_nothing_else(grade, course, answer, write, tmp_path):
     imports = """import sys
 sys.path.insert(0, str(Path(__file__).parents[1] / "shared"))
-import common, sklearn
+import common, yaml
 from library.maths import ONE
 from ref.power import POWER
 import numpy as np
@@ -182,7 +209,7 @@ from grader"""
     carried = {path.relative_to(tests / "course").as_posix() for path in tests.glob("course/**/*.*")}
     own = ("course.py", "exercises/hinge.py", "gradlings-given.json", "library/maths.py", "ref/power.py")
     assert carried == {"shared/common.py", *(f"mine/{name}" for name in own)}
-    assert re.search(r"scikit-learn\n.*--course tests/course/mine ", (tests / "grade.sh").read_text(), re.S)
+    assert re.search(r" pyyaml\n.*--course tests/course/mine ", (tests / "grade.sh").read_text(), re.S)
     for name in ("mine", "shared", "path"):
         shutil.rmtree(tmp_path / name)
     assert grade("run", write(answer), "--course", tests / "course" / "mine").returncode == 0

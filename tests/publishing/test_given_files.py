@@ -10,7 +10,10 @@ STUB = "def squared_hinge(scores, y):"
 def test_given_files_reach_students_and_stand_in_for_what_they_do_not_hand_in(grade, with_given_files, tmp_path):
     folder = with_given_files()
     solution = (folder / "solutions" / "hinge.py").read_text()
-    assert grade("handout", "--course", folder).stderr == ""
+    (folder / "notes.pdf").write_text("%PDF")
+    given, left_out = grade("handout", "--course", folder).stderr.splitlines()
+    assert given.startswith("Besides the stubs, students get: README.md, sheet.pdf, utils.py, data/power.txt, ")
+    assert left_out.endswith("and so not these: notes.pdf")
     grade("init", "work", "--course", folder)
     for place in (tmp_path / "handout", tmp_path / "work"):
         for path in (folder / "exercises").rglob("*.*"):
@@ -56,11 +59,6 @@ def test_secrets_among_the_given_files_are_withheld_by_name(grade, course, tmp_p
         assert f"Students do not get exercises/{name}:" in done.stderr
     assert (tmp_path / "out" / "both.py").exists()
     assert not [path for path in (tmp_path / "out").rglob("*") if path.is_file() and b"TOP-SECRET" in path.read_bytes()]
-
-
-def test_what_lies_beside_exercises_is_named(grade, course):
-    (course() / "sheet.pdf").write_text("%PDF")
-    assert "and so not these: sheet.pdf\n" in grade("handout", "mine").stderr
 
 
 @pytest.mark.parametrize("words", [["handout"], ["export", "gradescope"], ["export", "classroom50"]])

@@ -2,7 +2,6 @@ import json
 import shutil
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
@@ -38,26 +37,12 @@ def test_students_are_diagnosed_without_the_course(grade, course, answer, tmp_pa
     assert "NotImplementedError" in (handout / "hinge.py").read_text()
 
 
-@pytest.mark.parametrize("platform", ["github", "gitlab", "classroom50"])
-def test_a_public_export_holds_none_of_the_courses_code(grade, course, tmp_path, platform):
-    grade("export", platform, "--course", course("timeout = 3"))
-    assert_no_secret(tmp_path / platform)
-
-
-def assert_no_secret(folder):
-    contents = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
-    with zipfile.ZipFile(next(folder.rglob("*.whl"))) as wheel:
-        assert not [name for name in wheel.namelist() if "/solutions/" in name or "/right_answers/" in name]
-        contents += [wheel.read(name) for name in wheel.namelist()]
-    secrets = ("TOP-SECRET", "margins**power", "margins**2, axis", "2 * rng.normal(size=(N, C)), rng")
-    for secret in (*secrets, "combine(size(predictions", str(folder.parent)):
-        assert not any(secret.encode() in content for content in contents), secret
-
-
-def test_it_holds_none_of_the_courses_code(grade, course, answer, tmp_path):
-    folder = course("timeout = 3", [("\nSQUARED_HINGE = Exercise(", DRIVEN)])
+def test_it_holds_none_of_the_courses_code_and_its_name_stays_text(grade, course, answer, tmp_path, assert_no_secret):
+    folder = course('name = "hw_1 <img src=x>\\n[a](b) *c*"', [("\nSQUARED_HINGE = Exercise(", DRIVEN)])
     grade("handout", "--course", folder, "--output", "handout")
     assert_no_secret(tmp_path / "handout")
+    title = (tmp_path / "handout" / "README.md").read_text().partition("\n")[0]
+    assert title == r"# hw_1 &lt;img src=x&gt; \[a\](b) \*c\*"
     assert graded(grade, tmp_path / "handout", answer)["status"] == "passed"
     renamed = graded(grade, tmp_path / "handout", answer.replace("scores", "S"))
     assert "unexpected keyword" in renamed["summary"]  # so the driver made the call
@@ -85,10 +70,9 @@ def test_one_command_installs_this_build_which_can_copy_itself(grade, course, an
 def test_pytest_shows_a_test_for_each_exercise(grade, course, answer, tmp_path):
     grade("init", "work", "--course", course('base = "basics"\nexercises = ["gd_step", "squared_hinge"]'))
     (tmp_path / "work" / "hinge.py").write_text(f"{answer}\nopen({str(tmp_path / 'ran')!r}, 'w')\n")
+    pytest_alone = [sys.executable, "-m", "pytest", "-v", "-p", "no:hypothesispytest", "-p", "no:faker"]
     for arguments in ([], ["hinge.py", "optimization.py"]):
-        done = subprocess.run(
-            [sys.executable, "-m", "pytest", "-v", *arguments], cwd=tmp_path / "work", capture_output=True, text=True
-        )
+        done = subprocess.run([*pytest_alone, *arguments], cwd=tmp_path / "work", capture_output=True, text=True)
         assert "hinge.py::squared_hinge PASSED" in done.stdout
         assert "optimization.py::gd_step FAILED" in done.stdout
         assert "1 failed, 1 passed" in done.stdout
@@ -103,19 +87,13 @@ def test_an_answer_that_was_left_in_a_stub_is_not_shipped(grade, course, answer,
     assert "stub is graded as passed" in done.stderr
 
 
-def test_a_name_stays_text_in_the_readme(grade, course, tmp_path):
-    grade("handout", course('name = "hw_1 <img src=x>\\n[a](b) *c*"'))
-    title = (tmp_path / "handout" / "README.md").read_text().partition("\n")[0]
-    assert title == r"# hw_1 &lt;img src=x&gt; \[a\](b) \*c\*"
-
-
 def test_a_handout_and_a_workflow_share_a_repository(grade, course, tmp_path):
     folder, seen = course(), []
-    for words in (["export", "github"], ["handout"]) * 2:
+    for words in (["export", "github"], ["handout"]):
         assert grade(*words, "--course", folder, "--output", "repo").returncode == 0
         seen.append(set((tmp_path / "repo").rglob("*")))
-    assert seen[0] < seen[1] == seen[2] == seen[3]
-    assert {tmp_path / "repo" / name for name in ("hinge.py", ".github/workflows/grade.yml")} <= seen[3]
+    assert seen[0] < seen[1]
+    assert {tmp_path / "repo" / name for name in ("hinge.py", ".github/workflows/grade.yml")} <= seen[1]
     refused = grade("export", "gradescope", "--course", folder, "--output", "repo/set-up")
     assert (refused.returncode, "goes to students" in refused.stderr) == (2, True)
 

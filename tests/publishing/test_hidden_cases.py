@@ -1,13 +1,14 @@
 """However a generator ignores its `rng`, students see none of the cases that their marks come from."""
 
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
+from grader.catalog.loading import load_course
 from grader.catalog.lookalikes import Redrawing
+from grader.grading.cases import cases_for
+from grader.publishing.commands import make_handout
 
 DRAWN = "yield 2 * rng.normal(size=(N, C)), rng.integers(C, size=N)"
 FIXED = "np.sin(np.arange(1, N * C + 1) * N).reshape(N, C)"
@@ -19,30 +20,27 @@ GENERATORS = {
     "shared seed": [("def batches(rng):", "RNG = np.random.default_rng(0)\ndef batches(_, rng=RNG):")],
     "with a rule": [
         (DRAWN, f"yield {FIXED}, np.arange(N) % C"),
-        ("import Chapter,", "import Fragility, NoLoops, Chapter,"),
-        ("KeepsArguments(1)],", "KeepsArguments(1), NoLoops(0, pair)], fragilities=[Fragility('f', 'F.', batches)],"),
+        ("import Chapter,", "import Avoids, Fragility, NoLoops, PeakMemory, Chapter,"),
+        (
+            "KeepsArguments(1)],",
+            "KeepsArguments(1), NoLoops(0, pair), *rules], fragilities=[Fragility('f', 'F.', batches)],",
+        ),
         ("SQUARED_HINGE =", "pair = lambda rng: list(batches(rng))[:2]\nSQUARED_HINGE ="),
+        ("SQUARED_HINGE =", "rules = Avoids(0, ['dot']), PeakMemory(0, pair, lambda *_: 10**7, 'M.')\nSQUARED_HINGE ="),
     ],
 }
-HIDDEN = """
-from grader.grading.cases import cases_for
-from grader.catalog.loading import load_course
-for case in cases_for(load_course("mine").exercises[0], "any").all:
-    print(case.args[0].ravel().tolist())
-"""
 
 
 @pytest.mark.parametrize("kind", GENERATORS)
-def test_a_handout_gives_practice_without_hidden_cases(grade, course, answer, tmp_path, kind):
-    done = grade("handout", course(None, GENERATORS[kind]))
-    assert (done.returncode, done.stderr) == (0, "")
-    hidden = subprocess.check_output([sys.executable, "-c", HIDDEN], cwd=tmp_path, text=True).splitlines()
+def test_a_handout_gives_practice_without_hidden_cases(judge, course, answer, tmp_path, capsys, kind):
+    make_handout(str(course(None, GENERATORS[kind])), tmp_path / "handout", force=False)  # These share one wheel.
+    assert capsys.readouterr().err == ""
+    hidden = cases_for(load_course(str(tmp_path / "mine")).exercises[0], "any").all
     frozen = next((tmp_path / "handout").rglob("practice.json")).read_text()
-    assert not [number for line in hidden for number in json.loads(line) if repr(number) in frozen]
+    assert not [number for case in hidden for number in case.args[0].ravel().tolist() if repr(number) in frozen]
     assert len(json.loads(frozen)["chapters"][0]["exercises"][0]["checks"][0]["cases"]) == len(hidden)
-    (tmp_path / "handout" / "hinge.py").write_text(answer.replace("margins**2", "margins"))
-    (result,) = json.loads(grade("--format", "json", cwd=tmp_path / "handout").stdout)["exercises"]
-    assert [mistake["id"] for mistake in result["mistakes"]] == ["hinge_not_squared"]
+    result = judge(answer.replace("margins**2", "margins"), None, str(tmp_path / "handout" / ".gradlings" / "course"))
+    assert [mistake.id for mistake in result.mistakes] == ["hinge_not_squared"]
 
 
 def test_a_report_shows_no_hidden_case(grade, course, write):

@@ -13,8 +13,8 @@ RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 RUN = ["run", "answer.py", "--only", "gd_step", "--format", "json"]
 PROBLEM = ["problem", "svm-table", "--format", "json"]
 SET = ["problemset", "--problems", "svm-table", "--seed", "1"]
-HANDOUT = ["handout", "--course", "course"]
-EXPORT = ["export", "github", "--course", "course"]
+HANDOUT = ["handout"]
+EXPORT = ["export", "github"]
 MARK = ["mark", "exam"]
 # Each command with its --output, and one file that it then writes.
 WRITERS = {
@@ -127,12 +127,12 @@ def test_marks_are_kept_out_of_a_handout(grade, root, tmp_path, words, output):
 def test_stale_files_go_unless_a_person_changed_them(grade, tmp_path):
     settings, out = tmp_path / "course" / "course.toml", tmp_path / "out"
     settings.write_text('exercises = ["gd_step", "svm_loss", "knn_predict", "softmax_loss"]\n')
-    grade(*HANDOUT, "--output", "out")
+    grade(*HANDOUT, "course", "--output", "out")
     (out / "svm.py").write_text("mine")
     (out / "softmax.py").unlink()
     (out / "softmax.py").mkdir()
     settings.write_text('exercises = ["gd_step"]\n')
-    assert_written(grade(*HANDOUT, "--output", "out", "--force"))
+    assert_written(grade(*HANDOUT, "course", "--output", "out", "--force"))
     assert [(out / name).exists() for name in ("svm.py", "softmax.py", "knn.py")] == [True, True, False]
 
 
