@@ -72,7 +72,7 @@ def accuracy(y_pred, y_true):
 
         accuracy = (the number of i for which y_pred[i] equals y_true[i]) / N
 
-    y_pred, y_true: integers (N,), 0 or more.  N is at least 1.
+    y_pred, y_true: integers (N,), 0 or more, of any size.  N is at least 1.
     Returns accuracy: a number from 0 to 1, not a percentage, and not rounded.  Leave the arguments unchanged.
 
     Example: y_pred = [0, 2, 1, 1] and y_true = [0, 1, 1, 1] give 0.75.

@@ -28,7 +28,7 @@ def nearest_neighbor(dists, y_train):
 
     dists: floats (M, N), where dists[i, j] is the distance from test point i to training sample j.
            Distances are 0 or more, of any size, and no two in a row are equal. M or N may be 1.
-    y_train: integers (N,), the training labels. They are 0 or more, of any size, and need not be consecutive.
+    y_train: integers (N,), the training labels. They are from 0 to 100,000, and need not be consecutive.
     Returns labels: (M,), as integers or whole floats.  Leave the arguments unchanged.
 
     Example: dists = [[0.3, 0.1, 0.2], [0.5, 0.9, 0.4]] and y_train = [4, 7, 5] give [7, 5].
@@ -41,7 +41,7 @@ def knn_predict(dists, y_train, k):
 
     dists: floats (M, N), where dists[i, j] is the distance from test point i to training sample j.
            No two distances in a row are equal.
-    y_train: integers (N,), the training labels. They are 0 or more, of any size, and need not be consecutive.
+    y_train: integers (N,), the training labels. They are from 0 to 100,000, and need not be consecutive.
     k: an integer from 1 to N.
     Returns labels: (M,), as integers or whole floats.  Leave the arguments unchanged.
 
@@ -60,7 +60,7 @@ def knn_classify(X_train, y_train, X_test, k, metric="l2"):
         "l2":  distance = sqrt(sum over d of (a[d] - b[d])^2)
 
     X_train: floats (N, D).  X_test: floats (M, D).  M or D may be 1.
-    y_train: integers (N,), the training labels. They are 0 or more, of any size, and need not be consecutive.
+    y_train: integers (N,), the training labels. They are from 0 to 100,000, and need not be consecutive.
     k: an integer from 1 to N.  metric: "l1" or "l2", and "l2" when it is left out.
     Returns labels: (M,), as integers or whole floats.  Leave the arguments unchanged.
 

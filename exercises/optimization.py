@@ -50,7 +50,8 @@ def numerical_gradient(f, x, h=1e-5):
 
         grad[i] = (f(x with entry i raised by h) - f(x with entry i lowered by h)) / (2h)
 
-    f: a function from an array of x's shape to a number.  x: floats of any shape.  h: a float above 0.
+    f: a function from an array of x's shape to a number.  h: a float above 0.
+    x: floats of any shape, perhaps a transposed array, of which ravel and reshape give a copy.
     Returns floats of x's shape.  Loops are fine.
 
     Use this very formula with the given h, even a large one, and keep h's default. When you return, x must

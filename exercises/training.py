@@ -49,8 +49,8 @@ def train_linear_classifier(loss_fn, W, X, y, lr, reg, batch_size, num_steps, rn
     its step.  Leave the arguments unchanged.
 
     num_steps counts batches, not epochs. Either draw batch_size samples afresh for each step, with or without
-    replacement, or go through shuffled epochs, whose last batch may be short: you may use your minibatches, and
-    `from optimization import gd_step`. Every sample must have the same chance. Draw from rng alone.
+    replacement, or go through epochs, each shuffled anew, whose last batch may be short: you may use your
+    minibatches, and `from optimization import gd_step`. Every sample must have the same chance. Draw from rng alone.
 
     So that your draws do not affect the result, the grader's loss_fn only takes note of the batch and of reg,
     and returns loss = sum((W - 1)^2) and dW = 2(W - 1).

@@ -68,7 +68,7 @@ def cross_validate_knn(X, y, k, num_folds):
         accuracies[f] = samples of fold f that get their true label / samples in fold f
 
     X: floats (N, D), where D may be 1. No sample is equally far from two others.
-    y: integers (N,), the labels. They are 0 or more, and need not be consecutive.
+    y: integers (N,), the labels. They are from 0 to 100,000, and need not be consecutive.
     k: an integer, from 1 to the size of the smallest training part.  num_folds: an integer from 2 to N.
     Returns accuracies: floats (num_folds,), from 0 to 1, in the order of the folds.  Leave X and y unchanged.
 

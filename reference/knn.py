@@ -9,6 +9,7 @@ from reference.distances import l1_distances, l2_distances
 
 _METRICS = {"l1": l1_distances, "l2": l2_distances}
 _BLOCK = 2**23  # how many distances a classifier holds at once: 64 MB
+_SHORT_ROW = 100  # Rows up to this length are quickest sorted whole, all at once.
 
 
 def nearest_neighbor(dists: ArrayLike, y_train: ArrayLike) -> Ints:
@@ -23,8 +24,12 @@ def knn_predict(dists: ArrayLike, y_train: ArrayLike, k: int) -> Ints:
     """
     if k < 1:
         raise ValueError(f"k must be at least 1, got {k}")
-    y_train = ints(y_train)
-    return ints([np.bincount(y_train[_nearest(row, k)]).argmax() for row in floats(dists)])
+    dists, y_train = floats(dists), ints(y_train)
+    if len(y_train) <= _SHORT_ROW:
+        nearest = np.argsort(dists, kind="stable")[..., :k]
+    else:
+        nearest = ints([_nearest(row, k) for row in dists])
+    return ints([np.bincount(y_train[voters]).argmax() for voters in nearest])
 
 
 def knn_classify(X_train: ArrayLike, y_train: ArrayLike, X_test: ArrayLike, k: int, metric: str = "l2") -> Ints:

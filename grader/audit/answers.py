@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.authoring import Course, Exercise
+from grader.grading.cases import without_extremes
 from grader.grading.hidden_run import mark
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
@@ -38,6 +39,7 @@ def right_answer_folders(folder: Path) -> list[Path]:
 def right_answer_complaint(student: StudentFunction, seeds: Sequence[str], folder: Path) -> str | None:
     for seed in seeds:
         hidden_run = mark(student, seed)[0]
+        student = student._replace(exercise=without_extremes(student.exercise))  # They are the same for every seed.
         if hidden_run.status != "passed":
             failed = listed(check.name for check in hidden_run.checks if not check.score)
             message = _("The answer in {folder} fails with --seed {seed}: {checks}.")

@@ -13,7 +13,7 @@ import numpy as np
 from grader.authoring import Check, Exercise
 from grader.catalog.sources import authors_error
 from grader.diagnosis.catalogue import MistakeCombination, combinations_of, identify
-from grader.grading.cases import PUBLIC_SEED, cases_for, draw
+from grader.grading.cases import PUBLIC_SEED, cases_for, draw, without_extremes
 from grader.grading.hidden_run import value_verdicts
 from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult
@@ -84,18 +84,22 @@ def mistake_complaints(exercise: Exercise, seeds: Sequence[str]) -> list[str | N
     scores: dict[MistakeCombination, int] = {}
     # Where the public cases are not drawn as the hidden ones are, they need not give the same scores.
     has_own_public = any(isinstance(check, Check) and check.public for check in exercise.checks)
+    # Extreme cases are slow and do not change with the seed, so they are run only for a mistake that needs them.
+    ordinary = without_extremes(exercise)
+    plain_ones = {one for one in combinations if any(answer.flaws for answer in _answers(ordinary, one, _SEED))}
     for number, seed in enumerate((_SEED if has_own_public else PUBLIC_SEED, *seeds)):
         for combination in combinations:
             if combination in complaints:
                 continue
-            answers = _answers(exercise, combination, seed)
-            verdicts = value_verdicts(exercise, cases_for(exercise, seed), answers)
+            tried = ordinary if combination in plain_ones else exercise
+            answers = _answers(tried, combination, seed)
+            verdicts = value_verdicts(tried, cases_for(tried, seed), dict(enumerate(answers)))
             score = sum(check.points for check in exercise.checks if verdicts.get(check.name))
             if all(verdicts.values()):
                 complaints[combination] = _("is not caught with every seed. Add a case that exposes it.")
             elif scores.setdefault(combination, score) != score:
                 complaints[combination] = _("scores differently with different seeds. Make its cases decisive.")
-            elif number <= _NAMING_SEEDS and (named := _ids(identify(exercise, answers))) != _ids(combination):
+            elif number <= _NAMING_SEEDS and (named := _ids(identify(tried, answers))) != _ids(combination):
                 complaints[combination] = _("is named as {other}.").format(other=named or _("nothing"))
     return [
         _label(combination, combinations) + " " + complaints[combination] if combination in complaints else None

@@ -43,6 +43,7 @@ class Mutants:
     caught: int = 0  # by a wrong result
     equivalent: int = 0  # no input was found on which they differ
     survivors: list[Survivor] = field(default_factory=list)
+    gaps: list[Survivor] = field(default_factory=list)  # These shortcuts pass, which is right if the stub allows them.
 
     @property
     def are_enough_caught(self) -> bool:

@@ -9,18 +9,19 @@ import numpy as np
 
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
-from grader.grading.cases import Case, cases_for, solve_if_valid
+from grader.grading.cases import Case, cases_for, solve_if_valid, without_extremes
 from grader.grading.parts import Args, named_entries
 from grader.language import _
 from grader.values.nesting import replaced
 
 _TRIES = 400
+_LONG = 1031
 
 
 def distorted_cases(exercise: Exercise) -> list[tuple[str, Case]]:
     """Each with a few words on what was done to it. The first are plain draws from other seeds."""
     rng = np.random.default_rng(0)
-    drawn = [case for seed in range(3) for case in cases_for(exercise, f"distorted-{seed}").all]
+    drawn = [case for seed in range(3) for case in cases_for(without_extremes(exercise), f"distorted-{seed}").all]
     found = [(_("another seed's case"), case) for case in drawn]
     for _try in range(_TRIES):
         options = list(_distortions(exercise, drawn[rng.integers(len(drawn))].args, rng))
@@ -28,6 +29,43 @@ def distorted_cases(exercise: Exercise) -> list[tuple[str, Case]]:
             words, args = options[rng.integers(len(options))]
             found += [(words, case)] if args and (case := solve_if_valid(exercise, args)) else []
     return found
+
+
+def stretched_cases(exercise: Exercise) -> list[tuple[str, Case]]:
+    """Returns very long inputs and extreme numbers, made of each check's first case, with a few words on each."""
+    cases = cases_for(without_extremes(exercise), "stretched")
+    return [
+        (words, case._replace(is_extreme=True))
+        for first in sorted({span.start for span in cases.of_check.values()})
+        for words, args in _stretches(exercise, cases.all[first].args)
+        if args and (case := solve_if_valid(exercise, args))
+    ]
+
+
+def _stretches(exercise: Exercise, args: Args) -> Iterator[tuple[str, Args | None]]:
+    axes, rng = Axes(exercise), np.random.default_rng(0)
+
+    def jittered(arg: Any) -> Any:
+        return arg * rng.uniform(1, 1.5, size=arg.shape) if _is_array_of(arg, "f") else arg
+
+    yield _("a second call with the same shapes"), args
+    yield _("a second call with the same shapes"), tuple(map(jittered, args))
+    for axis, size in axes.sizes(args).items():
+        if size and (longer := axes.keep(args, axis, sorted(rng.integers(size, size=_LONG).tolist()))):
+            for one in (longer, tuple(map(jittered, longer))):  # The repeats themselves may not be valid.
+                yield _("a long axis {axis}").format(axis=axis), one
+    for name, path, value in named_entries(exercise, args):
+        if _is_array_of(value, "f") or isinstance(value, float):
+            yield _("tiny numbers in {name}").format(name=name), replaced(args, path, value * 1e-18)
+            yield _("huge numbers in {name}").format(name=name), replaced(args, path, value * 1e15)
+            yield _("nearly equal numbers in {name}").format(name=name), replaced(args, path, 1 + value * 1e-12)
+        elif _is_array_of(value, "i") or (type(value) is int and len(path) == 1):
+            larger = _LONG if type(value) is int else value.astype(int) * 256
+            yield _("huge numbers in {name}").format(name=name), replaced(args, path, larger)
+
+
+def _is_array_of(value: Any, kind: str) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == kind
 
 
 def _distortions(exercise: Exercise, args: Args, rng: np.random.Generator) -> Iterator[tuple[str, Args | None]]:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.audit.findings import Mutants, Survivor
-from grader.audit.inputs import distorted_cases
-from grader.authoring import KeepsArguments
+from grader.audit.inputs import distorted_cases, stretched_cases
+from grader.authoring import Exercise, KeepsArguments
 from grader.grading.cases import Case, cases_for
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.mutations.mutants import Mutant, mutants_of
+from grader.mutations.shortcuts import shortcuts
 from grader.sandbox.messages import Call
+
+Wider = Sequence[tuple[str, Case]]  # Each case comes with a few words on what was done to it.
 
 _MAX_STEPS = 200_000
 _BATCH = 100
@@ -21,20 +24,14 @@ _SEED = "mutants"
 
 
 def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -> None:
-    cases = cases_for(solution.exercise, _SEED).all
+    every_case = cases_for(solution.exercise, _SEED).all
+    cases = [case for case in every_case if not case.is_extreme] or every_case
+    extremes = every_case[len(cases) :]
     outcomes = solution.run([Call(case.args, "lines") for case in cases]).outcomes
     lines_run = {(count.path, count.line) for outcome in outcomes for count in outcome.watched.lines}
-    mutants = mutants_of(solution.program, lines_run)
-    if limit is not None and limit < len(mutants):
-        mutants = random.Random(0).sample(mutants, limit)
+    distorted, stretched = _once(solution, distorted_cases), _once(solution, stretched_cases)
 
-    @functools.cache
-    def wider() -> list[tuple[str, Case]]:
-        """Where the solution itself goes wrong, as by rounding, a mutant cannot be blamed."""
-        found = distorted_cases(solution.exercise)
-        answers, _stop = solution.answer([case for _words, case in found])
-        return [pair for pair, answer in zip(found, answers, strict=False) if not answer.flaws]
-
+    mutants = _sample(mutants_of(solution.program, lines_run), limit)
     for mutant, first in zip(mutants, _first_answers(solution, mutants, cases[0]), strict=True):
         answers = None
         if first:
@@ -43,10 +40,40 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
             totals.crashed += 1
         elif any(_is_wrong(answer, solution) for answer in answers):
             totals.caught += 1
-        elif difference := _difference(solution, mutant, wider()):
+        elif not (difference := _difference(solution, mutant, distorted(), _MAX_STEPS)):
+            totals.equivalent += 1
+        elif _passes(solution, mutant, extremes):
             totals.survivors.append(_survivor(solution, mutant, difference))
         else:
-            totals.equivalent += 1
+            totals.caught += 1
+
+    gaps: dict[str, Survivor] = {}
+    for mutant in _sample(mutants_of(solution.program, lines_run, changes=shortcuts), limit and limit // 2):
+        is_missed = _passes(solution, mutant, cases) and _passes(solution, mutant, extremes)
+        if is_missed and (difference := _difference(solution, mutant, stretched(), None)):
+            gaps.setdefault(difference, _survivor(solution, mutant, difference))
+    totals.gaps += gaps.values()
+
+
+def _sample(mutants: list[Mutant], limit: int | None) -> list[Mutant]:
+    return mutants if limit is None or limit >= len(mutants) else random.Random(0).sample(mutants, limit)
+
+
+def _once(solution: StudentFunction, make: Callable[[Exercise], Wider]) -> Callable[[], Wider]:
+    """Makes wider cases when first asked. Where the solution itself goes wrong, a mutant cannot be blamed."""
+
+    @functools.cache
+    def wider() -> Wider:
+        found = make(solution.exercise)
+        answers, _stop = solution.answer([case for _words, case in found])
+        return [pair for pair, answer in zip(found, answers, strict=False) if not answer.flaws]
+
+    return wider
+
+
+def _passes(solution: StudentFunction, mutant: Mutant, cases: Sequence[Case]) -> bool:
+    answers = _answers(solution, mutant, cases, max_steps=None)
+    return answers is not None and not any(_is_wrong(answer, solution) for answer in answers)
 
 
 def _first_answers(solution: StudentFunction, mutants: Sequence[Mutant], case: Case) -> list[CaseResult | None]:
@@ -61,8 +88,10 @@ def _first_answers(solution: StudentFunction, mutants: Sequence[Mutant], case: C
     return answers
 
 
-def _answers(solution: StudentFunction, mutant: Mutant, cases: Sequence[Case]) -> list[CaseResult] | None:
-    answers, stop = solution.answer(cases, patch=mutant.patch, max_steps=_MAX_STEPS)
+def _answers(
+    solution: StudentFunction, mutant: Mutant, cases: Sequence[Case], max_steps: int | None = _MAX_STEPS
+) -> list[CaseResult] | None:
+    answers, stop = solution.answer(cases, patch=mutant.patch, max_steps=max_steps)
     return None if stop else answers
 
 
@@ -71,8 +100,8 @@ def _is_wrong(answer: CaseResult, solution: StudentFunction) -> bool:
     return bool(answer.flaws or (must_keep and answer.changed_unasked))
 
 
-def _difference(solution: StudentFunction, mutant: Mutant, wider: Sequence[tuple[str, Case]]) -> str | None:
-    answers = _answers(solution, mutant, [case for _words, case in wider])
+def _difference(solution: StudentFunction, mutant: Mutant, wider: Wider, max_steps: int | None) -> str | None:
+    answers = _answers(solution, mutant, [case for _words, case in wider], max_steps)
     if answers is None:
         return _("some input that stops its worker")
     return next((words for (words, _case), a in zip(wider, answers, strict=True) if _is_wrong(a, solution)), None)
@@ -81,5 +110,7 @@ def _difference(solution: StudentFunction, mutant: Mutant, wider: Sequence[tuple
 def _survivor(solution: StudentFunction, mutant: Mutant, difference: str) -> Survivor:
     edit = mutant.edit
     change = _("a line is moved") if edit.kind == "indentation" else f"{edit.was} → {edit.now}"
+    if edit.kind == "assignment" and "\n" in edit.now:  # A line is put before the statement.
+        change = edit.now.partition("\n")[0]
     change = change.replace('__import__("numpy")', "np")
     return Survivor(solution.exercise.id, mutant.place(solution.program), change, difference)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 
 from rich.console import Console
 
-from grader.audit.findings import Audit
+from grader.audit.findings import Audit, Survivor
 from grader.language import _
 from grader.reports.console import grid, mark, text
 
@@ -27,13 +28,27 @@ def print_audit(audit: Audit, console: Console) -> None:
     if complaints:
         console.print(text("\n" + _("To mend"), "bold"))
         console.print(grid(*((text(exercise, "red"), text(message)) for exercise, message in complaints)))
-    if mutants.survivors:
-        console.print(text("\n" + _("Mutants that no case caught"), "bold"))
-    for exercise, place, change, differs_on in mutants.survivors:
-        console.print(text(f"{exercise}, {place}: {change}"))
-        console.print(text("    " + _("It differs on: {input}.").format(input=differs_on), "dim"))
+    _print_survivors(_("Mutants that no case caught"), mutants.survivors, console)
+    _print_survivors(
+        _("Shortcuts that get full marks. If the stub rules one out, add an extreme check"), mutants.gaps, console
+    )
     verdict = _("{course} passes the audit (seeds: {seeds}).") if audit.passed else _("{course} fails the audit.")
     console.print(text("\n" + verdict.format(course=audit.course, seeds=audit.seeds), "bold"))
+
+
+def _print_survivors(heading: str, survivors: Sequence[Survivor], console: Console) -> None:
+    if survivors:
+        console.print(text("\n" + heading, "bold"))
+    for exercise, place, change, differs_on in survivors:
+        console.print(text(f"{exercise}, {place}: {change}"))
+        console.print(text("    " + _("It differs on: {input}.").format(input=differs_on), "dim"))
+
+
+def _as_records(survivors: Sequence[Survivor]) -> list[dict[str, object]]:
+    return [
+        {"exercise": exercise, "file": place.file, "line": place.line, "change": change, "differs_on": differs_on}
+        for exercise, place, change, differs_on in survivors
+    ]
 
 
 def as_json(audit: Audit) -> str:
@@ -41,16 +56,13 @@ def as_json(audit: Audit) -> str:
         {"id": tally.id, "tried": tally.tried, "complaints": [complaint._asdict() for complaint in tally.complaints]}
         for tally in audit.tallies
     ]
-    survivors = [
-        {"exercise": exercise, "file": place.file, "line": place.line, "change": change, "differs_on": differs_on}
-        for exercise, place, change, differs_on in audit.mutants.survivors
-    ]
+    lists = {"survivors": _as_records(audit.mutants.survivors), "gaps": _as_records(audit.mutants.gaps)}
     document = {
         "schema": 1,
         "course": audit.course,
         "passed": audit.passed,
         "seeds": audit.seeds,
         "claims": claims,
-        "mutants": {**vars(audit.mutants), "survivors": survivors},
+        "mutants": {**vars(audit.mutants), **lists},
     }
     return json.dumps(document, indent=2) + "\n"

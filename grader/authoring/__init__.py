@@ -2,7 +2,7 @@
 
 from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory, Rule
 from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules, ProblemModules
-from grader.authoring._inputs import Array, Inputs, Rng, shapes, sizes
+from grader.authoring._inputs import Array, Inputs, Rng, extremes_of, long_shapes, shapes, sizes
 from grader.authoring._mistakes import Fragility, Mistake, unchanged
 from grader.language import _, listed
 from grader.values.show import show
@@ -25,7 +25,9 @@ __all__ = [
     "Rng",
     "Rule",
     "_",
+    "extremes_of",
     "listed",
+    "long_shapes",
     "shapes",
     "show",
     "sizes",

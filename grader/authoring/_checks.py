@@ -28,6 +28,12 @@ class Check:
     public: Cases | None = None
     """The cases that students may see, in a handout and in examples. Without it they are drawn from `cases`."""
 
+    extreme: bool = False
+    """Whether the cases are very long, or hold tiny or huge numbers. They are then the same for every seed.
+
+    In the short ones each number is judged by its own size alone, and the first is also tried among other calls.
+    """
+
 
 @dataclass(frozen=True, eq=False)
 class KeepsArguments:

@@ -34,10 +34,10 @@ class _Step(NamedTuple):
 
 
 def identify(exercise: Exercise, answers: Sequence[CaseResult]) -> MistakeCombination | None:
-    # Most theories fall at the first wrong answer.
-    ordered = sorted(answers, key=lambda answer: not answer.flaws)
+    # Most theories fall at the first wrong answer, and few get as far as a long case.
+    ordered = sorted(answers, key=lambda answer: (answer.case.is_long, not answer.flaws))
     crashes = sum(1 for answer in answers if answer.outcome.raised and not answer.parts)
-    if not ordered or not ordered[0].flaws or crashes == len(answers):  # No result is left to compare.
+    if not any(answer.flaws for answer in answers) or crashes == len(answers):  # No result is left to compare.
         return None
     for candidates in (
         combinations_of(exercise, 1),
@@ -90,7 +90,7 @@ def _likely_triples(exercise: Exercise, answers: Sequence[CaseResult]) -> Iterat
         return any(
             alone.answer(exercise, answer.case).flaws.keys() - answer.flaws.keys()
             for answer in answers
-            if len(answer.flaws) < len(answer.case.expected)
+            if len(answer.flaws) < len(answer.case.expected) and not answer.case.is_long
         )
 
     yield from _combined(exercise, [step for step in _steps(exercise) if not spoils(step)], 3)

@@ -41,6 +41,7 @@ class Evidence:
         """The `hidden_runs` tie for the best score, each under one of the exercise's conventions."""
         self.course = course
         self.find_lines = find_lines
+        hidden_runs = [run.plainest() for run in hidden_runs]
         best_explained = _best_explained(hidden_runs)
         self.is_convention_clear = len(hidden_runs) == 1 or len(best_explained) == 1
         self.combination: MistakeCombination | None = None  # These known mistakes explain every hidden answer.

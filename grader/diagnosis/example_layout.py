@@ -35,7 +35,7 @@ def example_of(public: StudentFunction, answer: CaseResult) -> Example:
     is_small = size_of([arg for arg in args if not isinstance(arg, int | float | str)]) <= _MAX_WORKED
     work = exercise.working.get(part) if is_small and flaw in ("value", "finite") else None
     as_shown = _yes_or_no if exercise.observe and isinstance(expected, bool) else _as_shown
-    wrong = _marks(actual, expected, exercise.tolerance)
+    wrong = _marks(actual, expected, answer.case.tolerance(exercise))
     return Example(
         arguments={name: _as_shown(plain(arg)) for name, arg in zip(exercise.takes, args, strict=True)},
         part=translated_name(part),
@@ -99,7 +99,7 @@ def _remark(exercise: Exercise, answer: CaseResult, part: str, is_marked: bool) 
     if exercise.observe:
         is_shown_already = brief(answer.parts[part]) == brief(value)
         return "" if is_shown_already else _("It returned {value}.").format(value=brief(value))
-    found = difference(answer.parts[part], answer.case.expected[part], exercise.tolerance)
+    found = difference(answer.parts[part], answer.case.expected[part], answer.case.tolerance(exercise))
     if found is None:
         return ""
     is_short = not found.path and size_of(found.expected) <= 2 * _CONTEXT

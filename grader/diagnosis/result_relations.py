@@ -14,7 +14,7 @@ import numpy as np
 
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
-from grader.grading.parts import argument_part, has_all, is_within, results_of
+from grader.grading.parts import argument_part, has_all, has_every_result, is_within, results_of
 from grader.grading.student_function import CaseResult
 from grader.language import _, translated_name
 from grader.records import Notice
@@ -63,7 +63,7 @@ def whole_result(exercise: Exercise, answers: Sequence[CaseResult]) -> Notice | 
     if all(_is_right(exercise, answer, _reversed(answer.outcome.value)) for answer in answers):
         message = _("The results are right, but in the wrong order. It should return ({names}).")
         return Notice("results_swapped", message.format(names=names))
-    if not any(results_of(exercise, answer.outcome.value, answer.case.args) for answer in answers):
+    if not any(has_every_result(exercise, answer.parts) for answer in answers):
         message = _("It does not return {count} results. It should return ({names}).")
         return Notice("results_miscounted", message.format(count=len(exercise.returns), names=names))
     return None

@@ -90,6 +90,8 @@ class _Shrinker:
 
 
 def shrink(exercise: Exercise, case: Case, first_failing: FirstFailing) -> Case:
+    if case.is_extreme:  # What makes it fail is just what shrinking would take away.
+        return case
     shrinker = _Shrinker(exercise, case, first_failing)
     while shrinker.shorten_axes() | shrinker.round_arrays() | shrinker.simplify_numbers():
         pass

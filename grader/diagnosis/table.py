@@ -64,6 +64,7 @@ DETECTORS = (
     # These give clues.
     Row(wrong_results.unknown_cause, unless=_EXPLAINED),
     Row(facts.unproven, unless=_EXPLAINED),
+    Row(wrong_results.only_extremes, unless=[crashes.stopped, helpers.failing_helper, wrong_results.known_mistakes]),
     Row(wrong_results.partial_relations, unless=_NAMED),
     Row(wrong_results.loss_or_gradient, unless=_EXPLAINED),
     Row(wrong_results.some_shapes, unless=_NAMED),

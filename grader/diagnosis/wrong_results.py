@@ -56,6 +56,23 @@ def some_shapes(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(clue=clue)
 
 
+def only_extremes(evidence: Evidence) -> Iterator[Finding]:
+    """Say what kind of shortcut to look for. A case counts as extreme here only if every ordinary one is right."""
+    failing = [answer.case for answer in evidence.hidden_run.answers if answer.flaws]
+    if not any(case.is_extreme for case in failing):
+        return
+    if all(case.among for case in failing):
+        clue = _("It can go wrong when it is called several times. Look for anything that is kept between calls.")
+    elif all(case.is_long for case in failing):
+        clue = _("It is right on short inputs. Look for a chunk, a cap, a narrow integer type or a partial sort.")
+    else:
+        clue = _(
+            "It is right on ordinary inputs. Look for rounding, an epsilon, a bound, an early stop, a narrow type, "
+            "a special case, something kept between calls, or a reliance on how an array lies in memory."
+        )
+    yield Finding(clue=clue)
+
+
 def _relations(evidence: Evidence) -> list[Notice | None]:
     """Return a relation for the whole result, or else one for each wrong part, with None where none holds."""
     exercise, public, hidden = evidence.exercise, evidence.public_answers, evidence.hidden_run.answers

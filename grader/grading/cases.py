@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +13,16 @@ import numpy as np
 from grader.authoring import Check, Exercise, Fragility, KeepsArguments
 from grader.errors import GraderFault
 from grader.grading.evaluation import evaluate
-from grader.grading.parts import Args, Parts, arguments_of, results_of
+from grader.grading.parts import Args, Parts, arguments_of, has_every_result, results_of
 from grader.language import _, listed
 from grader.sandbox.calling import Returned
-from grader.values.plain import Opaque, is_finite, leaves
+from grader.values.compare import Strict
+from grader.values.plain import Opaque, is_finite, leaves, size_of
 
 PUBLIC_SEED = "\0public"  # No command line can spell it, so hidden cases are never the public ones.
 
 Generate = Callable[[Any], Iterable[Args]]
+_MAX_SHORT = 100  # A case with more numbers than this is long.
 
 
 class Unsupported(GraderFault):
@@ -33,10 +36,20 @@ class Case(NamedTuple):
     args: Args
     expected: Parts
     in_place: tuple[int, ...] = ()  # The arguments at these positions are compared after the call.
+    is_extreme: bool = False
+    among: Sequence[Args] = ()  # These calls are made before it and after it, and must not alter its result.
+
+    @property
+    def is_long(self) -> bool:
+        return self.is_extreme and size_of(self.args) > _MAX_SHORT
+
+    def tolerance(self, exercise: Exercise) -> float:
+        """Among many numbers some nearly cancel, and so a long case keeps the usual allowances."""
+        return Strict(exercise.tolerance) if self.is_extreme and not self.is_long else exercise.tolerance
 
 
 class Cases(NamedTuple):
-    all: Sequence[Case]
+    all: Sequence[Case]  # The extreme ones come last.
     of_check: Mapping[str, range]  # These are positions in `all`, by the check's name.
 
 
@@ -68,7 +81,7 @@ def _case(exercise: Exercise, args: Args, returned: Returned, in_place: tuple[in
     expected = {}
     if not in_place or returned.value is not None:  # It does no harm to return what was changed in place.
         expected = results_of(exercise, returned.value, args)
-        if not expected:
+        if not has_every_result(exercise, expected):
             names = exercise.returns if isinstance(exercise.returns, str) else listed(exercise.returns)
             raise Unsupported(exercise, _("gives other parts than {names}.").format(names=names))
     expected |= arguments_of(exercise, args, in_place, returned.changed)
@@ -114,6 +127,60 @@ def draw(generate: Generate, *labels: object) -> list[Args]:
 
 @functools.lru_cache(maxsize=256)
 def cases_for(exercise: Exercise, seed: str) -> Cases:
+    """Returns the cases of every check. The extreme ones are the same for every hidden seed."""
+    ordinary = without_extremes(exercise)
+    if ordinary is exercise:
+        return _drawn(exercise, seed)
+    cases, extremes = cases_for(ordinary, seed), _extreme_cases(exercise, seed == PUBLIC_SEED)
+    first = len(cases.all)
+    spans = {name: range(first + span.start, first + span.stop) for name, span in extremes.of_check.items()}
+    return Cases([*cases.all, *extremes.all], {**cases.of_check, **spans})
+
+
+@functools.lru_cache(maxsize=256)
+def without_extremes(exercise: Exercise) -> Exercise:
+    checks = [check for check in exercise.checks if not _is_extreme(check)]
+    if len(checks) == len(exercise.checks):
+        return exercise
+    return replace(exercise, checks=checks, alternatives=list(map(without_extremes, exercise.alternatives)))
+
+
+def _is_extreme(check: object) -> bool:
+    return isinstance(check, Check) and check.extreme
+
+
+@functools.lru_cache(maxsize=256)
+def _extreme_cases(exercise: Exercise, is_public: bool) -> Cases:
+    only_extremes = replace(exercise, checks=list(filter(_is_extreme, exercise.checks)))
+    drawn = _drawn(only_extremes, PUBLIC_SEED if is_public else "extreme")
+    cases = [case._replace(is_extreme=True) for case in drawn.all]
+    if cases and not cases[0].is_long:
+        cases[0] = cases[0]._replace(among=_neighbours(exercise, cases[0].args))
+    return Cases(cases, drawn.of_check)
+
+
+def _neighbours(exercise: Exercise, args: Args) -> list[Args]:
+    """Returns valid inputs of the same shapes, which code that keeps something between calls may take for these.
+
+    The first differs in every argument that can, and each of the others in one.
+    """
+    singly, jointly = [], args
+    for position, arg in enumerate(args):
+        for other in _others(arg):
+            if is_valid(exercise, changed := (*args[:position], other, *args[position + 1 :])):
+                singly.append(changed)
+                jointly = (*jointly[:position], other, *jointly[position + 1 :])
+                break
+    return [jointly, *singly] if len(singly) > 1 and is_valid(exercise, jointly) else singly
+
+
+def _others(arg: Any) -> list[Any]:
+    if isinstance(arg, np.ndarray):
+        return [2 * np.flip(arg), np.flip(arg)] if arg.dtype.kind == "f" else [np.flip(arg)]
+    return [arg + 1] if type(arg) in (int, float) else []
+
+
+def _drawn(exercise: Exercise, seed: str) -> Cases:
     inputs: list[Args] = []
     spans: dict[Generate, range] = {}
     checks = [check for check in exercise.checks if isinstance(check, Check)]

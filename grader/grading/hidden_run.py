@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from grader.authoring import Avoids, Check, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory
+from grader.authoring import Avoids, Check, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory, Rule
 from grader.grading import rules
-from grader.grading.cases import Cases, cases_for, fragile_cases
+from grader.grading.cases import Cases, cases_for, fragile_cases, without_extremes
 from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.records import CheckResult, Status
 from grader.sandbox.messages import Call, CallResult, RepeatedCalls, Stop
+
+Group = range | Rule | Fragility
+"""Calls stand or fall together in groups. A range holds the positions of the cases that one generator drew."""
 
 
 class HiddenRun(NamedTuple):
@@ -54,13 +58,20 @@ class HiddenRun(NamedTuple):
             return "todo"
         return "error" if any(kinds) else "failed"
 
+    def plainest(self) -> HiddenRun:
+        """Leaves the extreme cases out if others fail too, since they are slow to run and hard to learn from."""
+        ordinary = [answer for answer in self.answers if not answer.case.is_extreme]
+        if not any(answer.flaws for answer in ordinary):
+            return self
+        return self._replace(exercise=without_extremes(self.exercise), answers=ordinary)
+
 
 def mark(student: StudentFunction, seed: str) -> list[HiddenRun]:
     """The best marking among the exercise's conventions, then any that tie with it."""
     markings = []
     for exercise in (student.exercise, *student.exercise.alternatives):
         markings.append(_mark_fairly(student._replace(exercise=exercise), seed))
-        if markings[-1].status in ("passed", "timeout"):
+        if markings[-1].status == "passed" or (markings[-1].status == "timeout" and not markings[-1].answers):
             break
     best = max(map(merit, markings))
     return [hidden_run for hidden_run in markings if merit(hidden_run) == best]
@@ -84,53 +95,89 @@ def _mark_fairly(student: StudentFunction, seed: str) -> HiddenRun:
 def _mark(student: StudentFunction, seed: str) -> HiddenRun:
     exercise = student.exercise
     cases = cases_for(exercise, seed)
-    extra_calls = [rules.calls_for(check) for check in exercise.checks]
-    run = student.run(_calls(exercise, seed))
-    if run.stop and len(run.outcomes) < len(cases.all) + sum(map(len, extra_calls)):
-        return HiddenRun(exercise, [], run.stop, {})
-    outcomes = iter(run.outcomes)
-    answers = [judge(exercise, case, next(outcomes)) for case in cases.all]
-    verdicts: dict[str, bool | None] = dict(value_verdicts(exercise, cases, answers))
-    for check, calls in zip(exercise.checks, extra_calls, strict=True):
-        if not isinstance(check, Check):
-            broken = _is_broken(check, student, answers, [next(outcomes) for _call in calls])
-            verdicts[check.name] = None if broken is None else not broken
-    return HiddenRun(exercise, answers, None, verdicts, list(_fragilities(exercise, outcomes)))
+    outcomes, stops = _run_groups(student, seed)
+    by_position = {
+        position: judge(exercise, cases.all[position], outcome)
+        for span, own in outcomes.items()
+        if isinstance(span, range)
+        for position, outcome in zip(span, own, strict=True)
+    }
+    answers = [by_position[position] for position in sorted(by_position)]
+    verdicts: dict[str, bool | None] = dict(value_verdicts(exercise, cases, by_position))
+    for rule in exercise.checks:
+        if not isinstance(rule, Check):
+            broken = _is_broken(rule, student, answers, outcomes[rule]) if rule in outcomes else None
+            verdicts[rule.name] = None if broken is None else not broken
+    stop = next((stop for group, stop in stops.items() if _is_worth_reporting(group, cases, answers)), None)
+    return HiddenRun(exercise, answers, stop, verdicts, list(_fragilities(exercise, outcomes, stops)))
 
 
-def _fragilities(exercise: Exercise, outcomes: Iterator[CallResult]) -> Iterator[Fragility]:
-    for fragility in exercise.fragilities:
-        cases = fragile_cases(exercise, fragility)
-        answers = [judge(exercise, case, outcome) for case, outcome in zip(cases, outcomes, strict=False)]
-        if len(answers) < len(cases):  # it died here, so the rest were not tried
-            yield fragility
-            return
-        if any(answer.flaws for answer in answers):
-            yield fragility
+def _is_worth_reporting(stopped: Group, cases: Cases, answers: Sequence[CaseResult]) -> bool:
+    """A fragility costs nothing, and code that is wrong anyway may well run out of memory on a long input."""
+    if isinstance(stopped, range) and cases.all[stopped.start].is_extreme:
+        return not any(answer.flaws for answer in answers)
+    return not isinstance(stopped, Fragility)
+
+
+def _run_groups(student: StudentFunction, seed: str) -> tuple[dict[Group, list[CallResult]], dict[Group, Stop]]:
+    """A call that hangs or kills its worker costs only its group, unless that is the first, or it happens again."""
+    groups, calls = _groups(student.exercise, seed)
+    outcomes: dict[Group, list[CallResult]] = {group: [] for group, own in groups.items() if not own}
+    stops: dict[Group, Stop] = {}
+    while True:
+        waiting = [group for group in groups if group not in outcomes and group not in stops]
+        run = student.run([call for group in waiting for call in groups[group]] if stops else calls)
+        replies = iter(run.outcomes)
+        for group in waiting:
+            own = list(islice(replies, len(groups[group])))
+            if run.stop and len(own) < len(groups[group]):
+                stops[group] = run.stop
+                break
+            outcomes[group] = own
+        else:
+            return outcomes, stops
+        if len(stops) > 1 or group in (waiting[0], waiting[-1]) or isinstance(group, Fragility):
+            return outcomes, stops
 
 
 @functools.lru_cache(maxsize=256)
-def _calls(exercise: Exercise, seed: str) -> RepeatedCalls:
-    """Those of the cases, then of each rule, then of each fragility."""
-    calls = [Call(case.args) for case in cases_for(exercise, seed).all]
-    calls += [call for check in exercise.checks for call in rules.calls_for(check)]
-    calls += [Call(c.args, is_extra=True) for one in exercise.fragilities for c in fragile_cases(exercise, one)]
-    return RepeatedCalls(calls)
+def _groups(exercise: Exercise, seed: str) -> tuple[dict[Group, list[Call]], RepeatedCalls]:
+    """Returns the calls of each generator of cases, then of each rule and each fragility, and all of them in a row."""
+    cases = cases_for(exercise, seed)
+    groups: dict[Group, list[Call]] = {}
+    for span in cases.of_check.values():
+        groups[span] = [Call(cases.all[position].args, among=cases.all[position].among) for position in span]
+    groups |= {rule: rules.calls_for(rule) for rule in exercise.checks if not isinstance(rule, Check)}
+    groups |= {one: [Call(case.args) for case in fragile_cases(exercise, one)] for one in exercise.fragilities}
+    for calls in filter(None, groups.values()):
+        calls[0] = calls[0]._replace(starts_group=True)
+    return groups, RepeatedCalls(call for calls in groups.values() for call in calls)
 
 
-def value_verdicts(exercise: Exercise, cases: Cases, answers: Sequence[CaseResult]) -> dict[str, bool]:
+def _fragilities(
+    exercise: Exercise, outcomes: Mapping[Group, Sequence[CallResult]], stops: Mapping[Group, Stop]
+) -> Iterator[Fragility]:
+    for fragility in exercise.fragilities:
+        pairs = zip(fragile_cases(exercise, fragility), outcomes.get(fragility, ()), strict=False)
+        if fragility in stops or any(judge(exercise, case, outcome).flaws for case, outcome in pairs):
+            yield fragility
+
+
+def value_verdicts(exercise: Exercise, cases: Cases, answers: Mapping[int, CaseResult]) -> dict[str, bool]:
+    """Takes the answers by their positions. A check fails if any of its own is missing."""
     verdicts = {}
     for check in exercise.checks:
         if isinstance(check, Check):
-            flawed = {part for position in cases.of_check[check.name] for part in answers[position].flaws}
+            span = cases.of_check[check.name]
+            flawed = {part for position in span if position in answers for part in answers[position].flaws}
             if check.parts:
                 flawed = {part for part in flawed if any(is_within(part, whole) for whole in check.parts)}
-            verdicts[check.name] = not flawed
+            verdicts[check.name] = not flawed and all(position in answers for position in span)
     return verdicts
 
 
 def _is_broken(
-    rule: KeepsArguments | NoLoops | PeakMemory | Avoids,
+    rule: Rule,
     student: StudentFunction,
     answers: Sequence[CaseResult],
     outcomes: Sequence[CallResult],

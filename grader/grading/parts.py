@@ -25,7 +25,7 @@ _MAX_ENTRIES = 100  # A dict with more is judged as a whole.
 
 
 def results_of(exercise: Exercise, value: Any, args: Args) -> dict[str, Any]:
-    """Returns the parts of a plain result. There are none if it does not have the form that the stub asks for."""
+    """Returns the parts of a plain result, as far as it has the form that the stub asks for."""
     names = exercise.returns
     if exercise.observe:
         try:
@@ -38,9 +38,23 @@ def results_of(exercise: Exercise, value: Any, args: Args) -> dict[str, Any]:
     elif isinstance(names, str):
         named = {names: value}
     else:
-        is_sequence = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)
-        named = dict(zip(names, map(plain, value), strict=True)) if is_sequence and len(value) == len(names) else {}
+        named = dict(zip(names, _items(value, len(names)), strict=False))
     return _with_entries(named)
+
+
+def _items(value: Any, count: int) -> list[Any]:
+    """Too few results count as the first ones, so that a loss without its gradient earns what the loss is worth."""
+    if isinstance(value, tuple):
+        return list(value) if len(value) <= count else []
+    if (isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim == 1)) and len(value) == count:
+        return list(map(plain, value))
+    return [] if value is None else [value]
+
+
+def has_every_result(exercise: Exercise, parts: Parts) -> bool:
+    if exercise.observe or isinstance(exercise.driver, Mapping) or isinstance(exercise.returns, str):
+        return bool(parts)
+    return all(name in parts for name in exercise.returns)
 
 
 def _with_lists(value: Any) -> Any:
@@ -93,12 +107,12 @@ def is_within(part: str, whole: str) -> bool:
     return part == whole or part.startswith((whole + "[", whole + " (argument)"))
 
 
-def flaws_in(exercise: Exercise, parts: Parts, expected: Parts, if_absent: Flaw = "type") -> dict[str, Flaw]:
+def flaws_in(parts: Parts, expected: Parts, tolerance: float, if_absent: Flaw = "type") -> dict[str, Flaw]:
     flaws: dict[str, Flaw] = {}
     for name, right in expected.items():
         if name not in parts:
             flaws[name] = if_absent
-        elif found := difference(parts[name], right, exercise.tolerance):
+        elif found := difference(parts[name], right, tolerance):
             flaws[name] = found.kind
     return flaws
 

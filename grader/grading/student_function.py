@@ -39,7 +39,7 @@ class CaseResult(NamedTuple):
 
 def judge(exercise: Exercise, case: Case, outcome: CallResult) -> CaseResult:
     parts = parts_of(exercise, case, outcome)
-    flaws = flaws_in(exercise, parts, case.expected, if_absent="raised" if outcome.raised else "type")
+    flaws = flaws_in(parts, case.expected, case.tolerance(exercise), if_absent="raised" if outcome.raised else "type")
     return CaseResult(case, outcome, parts, flaws)
 
 
@@ -98,6 +98,6 @@ class StudentFunction(NamedTuple):
         return self.slot.run(self.job(calls, code, **options), seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[CaseResult], Stop | None]:
-        run = self.run([Call(case.args, **call) for case in cases])
+        run = self.run([Call(case.args, among=case.among, **call) for case in cases])
         answers = [judge(self.exercise, *pair) for pair in zip(cases, run.outcomes, strict=False)]
         return answers, run.stop

@@ -118,7 +118,7 @@ def _functions(needs: Sequence[str], code: CodeChoice) -> Iterator[Functions]:
             "name your code with --from PATH, or run ours with --reference."
         )
         raise InputError(message)
-    with Sandbox(code.isolation) as sandbox:
+    with Sandbox(code.isolation, is_portable=False) as sandbox:
         grader = Grader(course, sandbox)
         with grader.slot() as slot:
             yield StudentFunctions(grader, slot, files, needs, code.timeout)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from grader.mutations import expressions, statements
 from grader.mutations.changes import Change, Kind, Scope
+
+Changes = Callable[[ast.stmt, Collection[int]], Iterator[Change]]
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _MAX_NODES = 1500  # No exercise's function has a third as many, and the work grows with the square of the number.
@@ -23,26 +25,9 @@ class Edit(NamedTuple):
     now: str
 
 
-def edits_of(text: str, lines: Collection[int]) -> Iterator[Edit]:
-    """Edit the given lines of one top-level statement."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        tree = ast.parse(text).body[0]
-    source = text.encode()  # Columns count bytes.
-    starts = [0]
-    for line in source.split(b"\n"):
-        starts.append(starts[-1] + len(line) + 1)
-    for change in _changes(tree, lines):
-        node = change.node
-        begin = starts[node.lineno - 1] + node.col_offset
-        end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
-        indent = source[starts[node.lineno - 1] : begin].decode()
-        new = change.text.replace("\n", "\n" + indent)
-        edited = (source[:begin] + new.encode() + source[end:]).decode()
-        yield Edit(edited, change.line or node.lineno, change.kind, change.rank, source[begin:end].decode(), new)
+def slips(tree: ast.stmt, lines: Collection[int]) -> Iterator[Change]:
+    """Yields the changes that a slip of the pen could have made, or that could undo one."""
 
-
-def _changes(tree: ast.stmt, lines: Collection[int]) -> Iterator[Change]:
     def ran(node: ast.stmt | ast.expr) -> bool:
         return any(line in lines for line in range(node.lineno, (node.end_lineno or 0) + 1))
 
@@ -61,3 +46,22 @@ def _changes(tree: ast.stmt, lines: Collection[int]) -> Iterator[Change]:
                     if isinstance(child, ast.expr):
                         yield from expressions.within(child, scope)
         yield from (move for move in statements.moves(function) if move.line in lines)
+
+
+def edits_of(text: str, lines: Collection[int], changes: Changes = slips) -> Iterator[Edit]:
+    """Edit the given lines of one top-level statement."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        tree = ast.parse(text).body[0]
+    source = text.encode()  # Columns count bytes.
+    starts = [0]
+    for line in source.split(b"\n"):
+        starts.append(starts[-1] + len(line) + 1)
+    for change in changes(tree, lines):
+        node = change.node
+        begin = starts[node.lineno - 1] + node.col_offset
+        end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
+        indent = source[starts[node.lineno - 1] : begin].decode()
+        new = change.text.replace("\n", "\n" + indent)
+        edited = (source[:begin] + new.encode() + source[end:]).decode()
+        yield Edit(edited, change.line or node.lineno, change.kind, change.rank, source[begin:end].decode(), new)

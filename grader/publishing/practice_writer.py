@@ -112,7 +112,7 @@ class _Freezer:
             # A check with no case to show keeps its points in practice, on the cases of the others.
             positions = cases.of_check[check.name] or range(len(cases.all))
             inputs = self._numbered(cases.all[position].args for position in positions)
-            return {**common, "cases": inputs, "parts": list(check.parts)}
+            return {**common, "cases": inputs, "parts": list(check.parts), "extreme": check.extreme}
         if isinstance(check, KeepsArguments):
             return common
         if isinstance(check, Avoids):

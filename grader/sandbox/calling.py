@@ -7,7 +7,7 @@ import copy
 import functools
 import json
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -33,10 +33,18 @@ def call(
     used: Mapping[str, Any],
     watching: Callable[[], AbstractContextManager[object]] = nullcontext,
     notes_changes: bool = True,
+    among: Sequence[Sequence[Any]] = (),
 ) -> Returned:
-    """Calls the function on copies of the arguments. `used` holds the other functions that the driver asks for."""
+    """Calls the function on copies of the arguments. `used` holds the other functions that the driver asks for.
+
+    The calls `among` come first, in the very same arrays, and again before the result is read.
+    """
+
+    def run(copies: Sequence[Any]) -> Any:
+        return driver(function, *copies, **used) if callable(driver) else function(*copies)
+
     if driver is not None and not callable(driver):
-        parts = {name: call(function, args, one, used, watching, notes_changes) for name, one in driver.items()}
+        parts = {name: call(function, args, one, used, watching, notes_changes, among) for name, one in driver.items()}
         return Returned(
             {name: part.value for name, part in parts.items() if part.error is None},
             next((part.error for part in parts.values() if part.error is not None), None),
@@ -45,7 +53,14 @@ def call(
     copies = list(map(_copy, args))
     try:
         with watching():
-            value = driver(function, *copies, **used) if driver else function(*copies)
+            for other in among:
+                with suppress(Exception):
+                    run(list(map(_refilled, copies, other)))
+            copies = list(map(_refilled, copies, args)) if among else copies
+            value = run(copies)
+            for other in among:
+                with suppress(Exception):
+                    run(list(map(_copy, other)))
         value = plain(value)  # A generator's code runs only now.
         pairs = enumerate(zip(args, copies, strict=True)) if notes_changes else ()
         changed = {position: plain(after) for position, (before, after) in pairs if not is_unchanged(before, after)}
@@ -58,6 +73,14 @@ def _copy(arg: Any) -> Any:
     if type(arg) is np.ndarray and not arg.dtype.hasobject:
         return arg.copy("K")
     return arg if type(arg) in (int, float, str) else copy.deepcopy(arg)
+
+
+def _refilled(old: Any, new: Any) -> Any:
+    """Returns the old array with the new numbers in it, as after an update in place, or else a copy of what is new."""
+    if type(old) is np.ndarray and old.flags.writeable and (old.shape, old.dtype) == (new.shape, new.dtype):
+        old[...] = new
+        return old
+    return _copy(new)
 
 
 def load_driver(source: str | Mapping[str, str]) -> Any:

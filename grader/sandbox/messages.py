@@ -62,7 +62,8 @@ class Call(NamedTuple):
     watch: Watch | None = None
     patch: Patch | None = None
     max_steps: int | None = None  # a limit that needs no clock, for code or input that we made up
-    is_extra: bool = False  # what came before it is sent first, and counts even if this never returns
+    starts_group: bool = False  # What came before it is sent first, and counts even if this never returns.
+    among: Sequence[tuple[Any, ...]] = ()  # The function is also called with these, before it and after it.
 
 
 class RepeatedCalls(list[Call]):

@@ -30,8 +30,9 @@ _PYTHON: str = vars(sys)["_base_executable"] if sys.platform == "win32" else sys
 _WITHOUT_CONSOLE = getattr(subprocess, "DETACHED_PROCESS", 0)  # Windows sends Ctrl-C to all that share a console.
 _WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 _BOOTSTRAP = """
-import gc, sys
+import gc, os, sys
 gc.disable()
+os.environ.update({settings!r})
 library = sys.path[:]
 sys.path += {folders!r}
 from grader.sandbox.inside.{module} import main
@@ -51,6 +52,8 @@ _SETTINGS = {
     "USER": "student",  # getpass would otherwise read the list of users.
     "VECLIB_MAXIMUM_THREADS": "1",
 }
+# NumPy sorts ties, and partitions, in another way for each set of vector instructions. This name matches none of them.
+_PORTABLE = {"NPY_ENABLE_CPU_FEATURES": "NONE"}
 
 
 class Process(NamedTuple):
@@ -63,6 +66,7 @@ class Process(NamedTuple):
 
 class _Setup(NamedTuple):
     packages: Packages
+    is_portable: bool
     memory_mb: int = limits.MEMORY_MB
 
     def command(self, module: str, needs: Sequence[str] = (), **options: bool) -> list[str]:
@@ -71,6 +75,7 @@ class _Setup(NamedTuple):
         private = [*folders, *self.packages.homes, *_homes("reference")]
         bootstrap = _BOOTSTRAP.format(
             folders=folders,
+            settings=_PORTABLE if self.is_portable else {},
             module=module,
             packages=self.packages,
             private=private,
@@ -86,9 +91,12 @@ class _Setup(NamedTuple):
 class Sandbox:
     """Starts workers. Close it, and none is left."""
 
-    def __init__(self, level: Level = "sandbox") -> None:
+    def __init__(self, level: Level = "sandbox", is_portable: bool = True) -> None:
+        """Without `is_portable` NumPy is faster on large arrays, but some results depend on the processor."""
         self.level: Level = level if sys.platform == "linux" else "process"
-        self._setup = _Setup(resolve(ALWAYS_INSTALLED))  # The built-in courses can start at once with this.
+        self._setup = _Setup(
+            resolve(ALWAYS_INSTALLED), is_portable
+        )  # The built-in courses can start at once with this.
         self._template = self._setup.template() if self.level == "sandbox" else None
 
     @property
@@ -100,7 +108,7 @@ class Sandbox:
         return self._setup.packages
 
     def allow(self, packages: Sequence[str], memory_mb: int) -> None:
-        setup = _Setup(resolve(packages), memory_mb)
+        setup = self._setup._replace(packages=resolve(packages), memory_mb=memory_mb)
         if setup != self._setup:
             self.close()
             self._setup = setup

@@ -43,6 +43,10 @@ class Keys(dict[Any, Any]):
     """Only the keys of this dict are compared, because its entries are judged one by one."""
 
 
+class Strict(float):
+    """This tolerance holds for each number by its own size, however small. Only a 0 keeps the usual allowances."""
+
+
 def difference(actual: Any, expected: Any, tolerance: float = TOLERANCE) -> Difference | None:
     if isinstance(expected, _NUMBERS):
         return _of_numbers(actual, expected, tolerance)
@@ -99,7 +103,10 @@ def wrong_entries(actual: Array, expected: Array, tolerance: float = TOLERANCE) 
             size = np.where(np.isfinite(size), size, 0)
             largest = size.max()
         scale = tolerance / TOLERANCE  # A tighter tolerance would be of no use beside the usual allowances.
-        right = np.abs(actual - expected) <= tolerance * size + min(scale, 1) * (_OF_LARGEST * largest + _ABSOLUTE)
+        allowance = min(scale, 1) * (_OF_LARGEST * largest + _ABSOLUTE)
+        if isinstance(tolerance, Strict):
+            allowance = np.where(size == 0, allowance, 0)
+        right = np.abs(actual - expected) <= tolerance * size + allowance
         if not has_only_finite:
             right |= (actual == expected) | (np.isnan(actual) & np.isnan(expected))
         if is_whole:

@@ -6,7 +6,7 @@ def flatten_images(images):
 
 
 def center_data(X_train, X_test):
-    both = np.concatenate([X_train, X_test]).astype(np.float32)
+    both = np.concatenate([X_train, X_test])
     both -= np.average(both[: len(X_train)], axis=0)
     return np.split(both, [len(X_train)])
 

@@ -12,5 +12,5 @@ def nearest_neighbor(dists, y_train):
 
 
 def knn_classify(X_train, y_train, X_test, k, metric="l2"):
-    differences = X_test.astype(np.float32)[:, None] - X_train.astype(np.float32)
+    differences = (X_test[:, None] - X_train).astype(np.float32)
     return knn_predict(np.linalg.norm(differences, ord=int(metric[1]), axis=2), y_train, k)

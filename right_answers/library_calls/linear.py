@@ -2,7 +2,7 @@ import numpy as np
 
 
 def linear_scores(X, W, b):
-    return np.matmul(*bias_trick(X, W, b)).astype(np.float32)
+    return np.matmul(*bias_trick(X, W, b))
 
 
 def linear_predict(X, W, b):

@@ -19,7 +19,7 @@ def softmax(scores):
 
 def cross_entropy(probs, y):
     one_hot = np.eye(probs.shape[1])[y]
-    return np.float32(-np.sum(one_hot * np.log(np.clip(probs, 1e-12, 1))) / len(y))
+    return np.float32(-np.sum(one_hot * np.log(np.where(one_hot, probs, 1))) / len(y))
 
 
 def kl_divergence(p, q):

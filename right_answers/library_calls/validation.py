@@ -22,5 +22,5 @@ def cross_validate_knn(X, y, k, num_folds):
 
 
 def select_hyperparameter(results):
-    values = np.array(list(results), dtype=np.float32)
+    values = np.array(list(results), dtype=object)
     return values[np.lexsort((values, [-row["val"] for row in results.values()]))[0]]

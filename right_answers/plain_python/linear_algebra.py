@@ -14,7 +14,7 @@ def dot(a, b):
 
 
 def cosine_alignment(a, b):
-    return dot(a, b) / (math.sqrt(dot(a, a) * dot(b, b)) + 1e-8)
+    return dot(a, b) / math.sqrt(dot(a, a) * dot(b, b))
 
 
 def matmul_loops(A, B):

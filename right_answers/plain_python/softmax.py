@@ -8,7 +8,7 @@ def softmax_loss(W, X, y, reg):
     for x, label in zip(X, y, strict=True):
         scores = [sum(x[d] * W[d][j] for d in range(D)) for j in range(C)]
         exps = [math.exp(score - scores[label]) for score in scores]
-        loss -= math.log(exps[label] / sum(exps) + 1e-8) / N
+        loss -= math.log(exps[label] / sum(exps)) / N
         for d in range(D):
             for j in range(C):
                 dW[d][j] += x[d] * (exps[j] / sum(exps) - (j == label)) / N
@@ -20,8 +20,8 @@ def softmax(scores):
 
 
 def cross_entropy(probs, y):
-    return -sum(math.log(row[label] + 1e-8) for row, label in zip(probs, y, strict=True)) / len(y)
+    return -sum(math.log(row[label]) for row, label in zip(probs, y, strict=True)) / len(y)
 
 
 def kl_divergence(p, q):
-    return sum(a * (math.log(a) - math.log(b + 1e-8)) for a, b in zip(p, q, strict=True) if a)
+    return sum(a * (math.log(a) - math.log(b)) for a, b in zip(p, q, strict=True) if a)

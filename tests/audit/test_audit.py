@@ -8,6 +8,7 @@ import pytest
 def test_the_built_in_courses_pass(grade, course):
     done = grade("audit", "--course", course, "--quick", "--mutants", "10")
     assert done.returncode == 0, done.stdout
+    assert course == "cs231n" or "Shortcuts" not in done.stdout
 
 
 @pytest.fixture
@@ -68,6 +69,16 @@ def test_weak_cases_leave_survivors(grade, course):
     report, _complaints = audited(grade, course(("rng.normal(size=(N, C))", "rng.uniform(0.3, 0.5, size=(N, C))")))
     assert not report["passed"]
     assert any("scores" in survivor["differs_on"] for survivor in report["mutants"]["survivors"])
+
+
+def test_shortcuts_are_listed_until_the_extreme_check_of_the_docs_is_added(grade, course, root):
+    report, _complaints = audited(grade, course())
+    inputs = {gap["differs_on"] for gap in report["mutants"]["gaps"]}
+    assert report["passed"] and {"a long axis N", "huge numbers in scores"} <= inputs
+    example = re.search(r"## Extreme cases.*?```python\n(.*?)```", (root / "docs" / "authoring.md").read_text(), re.S)
+    folder = course(("SQUARED_HINGE = ", example[1] + "SQUARED_HINGE = "), ("KeepsArguments(1)]", "EXTREMES]"))
+    report, complaints = audited(grade, folder)
+    assert (complaints, report["mutants"]["gaps"]) == ({}, [])
 
 
 def test_a_course_file_that_exits_is_bad_input(grade, course):

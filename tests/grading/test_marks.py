@@ -68,7 +68,8 @@ SQUARES = "(A * A).sum(1)[:, None] + (B * B).sum(1) - 2 * A @ B.T"
 )
 def test_what_a_vectorised_exercise_asks_for(judge, result, mistake):
     graded = judge(f"def l2_distances_vectorized(A, B):\n    return {result}", "l2_distances_vectorized")
-    assert (graded.score, [found.id for found in graded.mistakes]) == (8, [mistake])
+    score = 9 if mistake == "dist_negative_under_root" else 8
+    assert (graded.score, [found.id for found in graded.mistakes]) == (score, [mistake])
 
 
 def test_a_loop_of_fixed_length_is_no_loop_over_the_input(judge):

@@ -9,8 +9,21 @@ from typing import Any
 import numpy as np
 
 import reference.distances
-from grader.authoring import Array, Exercise, Fragility, Inputs, Mistake, Rng, shapes, show, sizes, unchanged
+from grader.authoring import (
+    Array,
+    Exercise,
+    Fragility,
+    Inputs,
+    Mistake,
+    Rng,
+    long_shapes,
+    shapes,
+    show,
+    sizes,
+    unchanged,
+)
 from grader.courses.common.by_hand import operand
+from grader.courses.common.inputs import extreme_numbers, far_from_zero, mixed_signs
 
 # Distances count as different when they are this far apart, which is far more than float32 loses.
 CLEAR_GAP = 1e-3
@@ -38,10 +51,21 @@ def single_points(rng: Rng) -> Inputs:
         yield 3 * rng.normal(size=(m, d)), 3 * rng.normal(size=(n, d))
 
 
+def long_sets(rng: Rng) -> Inputs:
+    for M, N, D in (*long_shapes(3), (70, 70, 2)):
+        yield rng.uniform(0, 3, size=(M, D)), rng.uniform(-3, -1, size=(N, D))
+
+
+def extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3)))
+    yield tuple(np.split(far_from_zero(rng, 5, 2), [2]))
+    yield from long_sets(rng)
+
+
 def duplicates(rng: Rng) -> Inputs:
     """There are so many that rounding is all but sure to take some expanded square below zero."""
-    for D in (3, 17, 40):
-        A = rng.normal(size=(24, D))
+    for D, scale in ((3, 1), (17, 1), (40, 100)):
+        A = rng.normal(scale=scale, size=(24, D))
         yield A, np.vstack([A[::-1], rng.normal(size=(2, D))])
 
 

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Fragility, Inputs, Rng, _, shapes, show, sizes
+from grader.authoring import Array, Fragility, Inputs, Rng, _, shapes, show
 from grader.courses.common import averaging, penalty
-from grader.courses.common.inputs import float_labels_note
+from grader.courses.common.inputs import (
+    extreme_numbers,
+    float_labels_note,
+)
 
 Batch = tuple[Array, Array, Array]  # W, X, y
 Loss = Callable[..., tuple[float, Array]]
@@ -30,9 +33,23 @@ def batch(rng: Rng, N: int, D: int, C: int) -> Batch:
 
 
 def batches(rng: Rng) -> Iterator[Batch]:
-    N, D, C = sizes(rng, 3, smallest=3)
-    for shape in (*shapes(rng, 3, smallest=3), (1, D, C), (N, 1, C), (N, D, 2), (14, 3, 12)):
+    for shape in (*shapes(rng, 3, smallest=3), (14, 3, 12)):
         yield batch(rng, *shape)
+
+
+def long_batches(rng: Rng) -> Inputs:
+    for shape in ((1031, 2, 2), (3, 1031, 2)):
+        yield *batch(rng, *shape), 0.0
+    # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
+    W, X, _y = batch(rng, 2, 3, 300)
+    yield W / 10, X, np.array([299, 4]), 0.0
+
+
+def extremes(rng: Rng) -> Inputs:
+    W, X, y = batch(rng, 3, 2, 4)
+    yield from extreme_numbers((W, X, y, 0.3), (1, -1, 0, -2))
+    yield W, np.ones_like(X), np.full(3, 1), 1e6
+    yield from long_batches(rng)
 
 
 def with_penalty(rng: Rng) -> Inputs:

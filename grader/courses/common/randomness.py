@@ -1,13 +1,30 @@
-"""These mistakes can be made by any function that is given a random generator.
+"""Any function that is given a random generator is judged with these, and can make this mistake.
 
-Their forms need a model with the keyword `source`, which chooses the generator.
+Its forms need a model with the keyword `source`, which chooses the generator.
 """
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from grader.authoring import Mistake
+
+
+def is_even(counts: Any, kinds: int) -> bool:
+    """Says whether these could be counts of equally likely outcomes, of which those that never came are left out.
+
+    With up to 24 kinds, fair counts fail this chi-squared test less than once in 10^10 runs.
+    """
+    counts = np.array([*counts, *[0] * (kinds - len(counts))], dtype=float)
+    return bool(len(counts) == kinds and np.square(counts - counts.mean()).sum() < 100 * counts.mean())
+
+
+def is_spread(indices: Any, n: int) -> bool:
+    """Says whether each tenth of the indices below n has its share of these."""
+    return is_even(np.histogram(indices, bins=10, range=(0, n))[0], 10)
+
 
 RNG_IGNORED = Mistake(
     "rng_ignored",

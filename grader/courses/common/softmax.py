@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,12 +16,23 @@ from grader.courses.common import linear_loss
 OFFSET = 20_000.0
 
 # Each way of shifting wrongly fails on its own set of these: none, one for all rows, or never upwards.
-ROW_OFFSETS = ([1], [-1], [1, 1, 1], [-1, -1], [1, 3, 0, 2], [2, -1, 0, -3, 1])
+ROW_OFFSETS = ([1, 1, 1], [-1, -1], [1, 3, 0, 2], [2, -1, 0, -3, 1])
+
+# At these, a sum of exponentials just overflows, or loses its digits, for code that shifts only larger scores.
+EDGES_OF_EXP = (709.5, -740.0, 95.0)
+
+# These show only where the true class trails by nearly 30.
+TINY_EPSILONS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15)
+
+
+def _with_scores(scores: Sequence[float], label: int, reg: float = 0.0) -> tuple[Array, Array, Array, float]:
+    """Builds two samples with these scores, since a single sample or feature has a check of its own."""
+    return np.array([scores, np.zeros(len(scores))]), np.ones((2, 2)), np.full(2, label), reg
 
 
 def _unlikely_true_class(offset: float, reg: float) -> tuple[Array, Array, Array, float]:
-    """No case has a less likely true class. This one decides that an epsilon of 1e-8 passes and 1e-7 does not."""
-    return offset + np.array([[0.0, 7.6]]), np.ones((1, 1)), np.array([0]), reg
+    """No ordinary case has a less likely true class. This one lets an epsilon of 1e-8 pass, and not one of 1e-7."""
+    return _with_scores([offset, offset + 7.6, offset - 5], 0, reg)
 
 
 def without_penalty(rng: Rng) -> Inputs:
@@ -42,8 +53,23 @@ def large_scores(rng: Rng) -> Inputs:
         W, X, y = linear_loss.batch(rng, len(offsets), D, C)
         # One more feature adds the offsets. Their size goes into W, so that dW stays small and is checked closely.
         yield np.vstack([W, np.full(C, OFFSET)]), np.column_stack([X, offsets]), y, 0.0
-    yield np.array([[OFFSET, OFFSET - 28, OFFSET - rng.uniform(1, 2)]]), np.ones((1, 1)), np.array([2]), 0.0
+    yield _with_scores([OFFSET, OFFSET - 28, OFFSET - rng.uniform(1, 2)], 2)
     yield _unlikely_true_class(OFFSET, 0.0)
+
+
+def boundaries(rng: Rng) -> Inputs:
+    """These have one sample, one feature or two classes."""
+    N, D, C = sizes(rng, 3, smallest=3)
+    for shape in ((1, D, C), (N, 1, C), (N, D, 2)):
+        yield *linear_loss.batch(rng, *shape), 0.0
+    yield _unlikely_true_class(0.0, 0.0)
+
+
+def extremes(rng: Rng) -> Inputs:
+    yield from linear_loss.extremes(rng)
+    yield _with_scores([0.0, 29.9, 28.0, 0.5], 0)
+    for edge in EDGES_OF_EXP:
+        yield _with_scores([edge, edge - 0.3, edge - 0.1], 1)
 
 
 def _wide_spread(rng: Rng) -> Inputs:
@@ -190,6 +216,11 @@ SOFTMAX_LARGE_EPSILON = Mistake(
     *({"cost": lambda p, epsilon=epsilon: -np.log(p + epsilon)} for epsilon in (1e-5, 1e-6, 1e-7)),
 )
 
+SOFTMAX_ANY_EPSILON = SOFTMAX_LARGE_EPSILON.with_forms(
+    *SOFTMAX_LARGE_EPSILON.forms,
+    *({"cost": lambda p, epsilon=epsilon: -np.log(p + epsilon)} for epsilon in TINY_EPSILONS),
+)
+
 SOFTMAX_TRUE_PROB_TWICE = Mistake(
     "softmax_true_prob_twice",
     "In the gradient, the true class gets its probability twice: once with all of the classes, and again "
@@ -231,7 +262,7 @@ SOFTMAX_GRAD_REVERSED = Mistake(
     by_hand="The sign is reversed: the gradient is the probabilities minus the one-hot label.",
 )
 
-_MISTAKES = [
+MISTAKES = [
     *SHIFT_MISTAKES,
     SOFTMAX_SUM_NO_AXIS,
     SOFTMAX_SUM_WRONG_AXIS,
@@ -262,7 +293,7 @@ _MISTAKES = [
         {"cost": lambda p: -np.log(p.sum(keepdims=True))},
     ),
     SOFTMAX_LOG_BASE,
-    SOFTMAX_LARGE_EPSILON,
+    *linear_loss.MISTAKES,
 ]
 
 HINTS = [
@@ -288,7 +319,7 @@ loss_exercise = partial(
     returns=linear_loss.RETURNS,
     valid=_is_valid,
     model=_model,
-    mistakes=[*_MISTAKES, *linear_loss.MISTAKES],
+    mistakes=[*MISTAKES, SOFTMAX_LARGE_EPSILON],
     fragilities=[_LOG_OF_ZERO, *linear_loss.FRAGILITIES],
     working={"loss": _loss_working, "dW": _gradient_working},
     terms=linear_loss.terms_of(reference.softmax.softmax_loss),

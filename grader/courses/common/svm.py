@@ -25,15 +25,32 @@ def without_penalty(rng: Rng) -> Inputs:
     scores = (gaps + rng.uniform(-0.01, 0.01, size=gaps.shape) + rng.normal(size=(3, 1)))[:, order]
     X = rng.normal(size=(3, 4))
     yield np.linalg.pinv(X) @ scores, X, np.full(3, order.argmin()), 0.0
-    yield np.linalg.pinv(X[1:2]) @ scores[1:2], X[1:2], np.full(1, order.argmin()), 0.0
+    yield np.linalg.pinv(X[1:2]) @ scores[1:2], X[[1, 1]], np.full(2, order.argmin()), 0.0
     yield np.zeros((4, 3)), X, rng.permutation(3), 0.0
+
+
+def boundaries(rng: Rng) -> Inputs:
+    """These have one sample, one feature or two classes. The margins are of every kind, whatever the seed."""
+    scale = rng.uniform(0.95, 1.05)
+    yield scale * np.array([[1.0, 2, -2, 0.2], [0.5, 0, -1, 0.2]]), np.array([[1.0, 2.0]]), np.array([1]), 0.0
+    yield scale * np.array([[1.0, 1.3, -2]]), np.array([[1.0], [-2], [0.5], [2]]), np.array([0, 1, 2, 0]), 0.0
+    W, X = np.array([[1.0, 2], [-1, 0.5], [2, 0]]), np.array([[1.0, 2, 0], [3, 1, 2], [0, 1, 2], [2, 2, 1]])
+    yield scale * W, X, np.array([1, 1, 1, 0]), 0.0
+
+
+def extremes(rng: Rng) -> Inputs:
+    yield from linear_loss.extremes(rng)
+    W, X, y = linear_loss.batch(rng, 3, 2, 4)
+    yield 1e6 * W, 1e6 * X, y, 0.0
+    # One margin is only just violated, and one only just satisfied. Neither is rounded.
+    yield np.array([[2.0, 1 + 2.0**-30, 1 - 2.0**-30], [0, 0, 0]]), np.array([[1.0, 2], [1, 3]]), np.array([0, 0]), 0.0
 
 
 def _is_valid(W: Array, X: Array, y: Array, reg: float) -> bool:
     """Right answers differ on the gradient at a margin of exactly 0."""
     scores = X @ W
     margins = scores - scores[np.arange(len(y)), y][:, None] + 1
-    return bool(W.shape[1] >= 2 and reg >= 0 and y.min() >= 0 and np.abs(margins).min() > 1e-5)
+    return bool(W.shape[1] >= 2 and reg >= 0 and y.min() >= 0 and np.abs(margins).min() > 1e-10)
 
 
 def _model(

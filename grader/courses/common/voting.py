@@ -10,11 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Exercise, Inputs, Mistake, Rng, shapes, show
-from grader.courses.common.inputs import float_labels_note
+from grader.authoring import Array, Exercise, Inputs, Mistake, Rng, extremes_of, shapes, show
+from grader.courses.common.inputs import (
+    float_labels_note,
+)
 from reference import knn
 
 Vote = Callable[[list[int]], float]
+
+MAX_LABEL = 100_000  # The stubs promise this, so that np.bincount is a right way to count.
 
 
 def _distances(rng: Rng, M: int, N: int) -> Array:
@@ -36,7 +40,8 @@ def _random_rows(rng: Rng, labels: Sequence[int], N: int, k: int, tied: bool) ->
 
 def rows_in_order(rng: Rng, labels: Sequence[int], order: str, k: int) -> tuple[Array, Array, int]:
     """Builds rows whose neighbours come in this order, one row for each way of giving the labels to the letters."""
-    y_train = rng.permutation(np.repeat(labels, max(Counter(order).values())))
+    # Some sample is always left over, since k = N has a check of its own.
+    y_train = rng.permutation(np.repeat(labels, max(*Counter(order).values(), len(order) // 3 + 1)))
     dists = np.sort(_distances(rng, 6, len(y_train)), axis=1)
     for row, meaning in zip(dists, permutations(labels), strict=True):
         unused = {label: list(np.flatnonzero(y_train == label)) for label in labels}
@@ -47,11 +52,8 @@ def rows_in_order(rng: Rng, labels: Sequence[int], order: str, k: int) -> tuple[
 
 
 def nearest_only(rng: Rng) -> Inputs:
-    for M, N in (*shapes(rng, 2), (1, 4), (3, 1)):
-        dists = _distances(rng, M, N)
-        if M == 1:
-            dists -= dists.min()  # The test point is itself a training sample.
-        yield dists, rng.permutation(10)[:N], 1
+    for M, N in shapes(rng, 2):
+        yield _distances(rng, M, N), rng.permutation(10)[:N], 1
 
 
 def clear_votes(rng: Rng) -> Inputs:
@@ -59,8 +61,6 @@ def clear_votes(rng: Rng) -> Inputs:
     for order, k in (("abba", 3), ("aabbba", 5), ("abcb", 4), ("acbbcb", 6)):
         yield rows_in_order(rng, (0, 1, 2) if k == 3 else (2, 5, 9), order, k)
     yield _random_rows(rng, (0, 3, 4, 7), 16, 7, tied=False)
-    yield _distances(rng, 5, 5), rng.permutation([1, 1, 6, 6, 6]), 5
-    yield _distances(rng, 1, 7), rng.permutation([4, 4, 4, 4, 4, 0, 8]), 6
     yield rows_in_order(rng, (1, 2, 3), "aaaaaabbbbbbb", 13)
 
 
@@ -72,6 +72,42 @@ def tied_votes(rng: Rng) -> Inputs:
     yield rows_in_order(rng, (0, 1, 2), "abbac", 4)
 
 
+def boundaries(rng: Rng) -> Inputs:
+    """These have one test point, a distance of 0, one training sample, and k = N."""
+    scale = rng.uniform(1, 2)
+    yield scale * np.array([[3.0, 1, 0, 2, 4]]), np.array([4, 8, 6, 8, 0]), 1
+    yield scale * np.array([[3.0, 1, 0, 2, 4]]), np.array([4, 8, 6, 8, 0]), 3
+    yield scale * np.array([[2.0], [1], [3]]), np.array([5]), 1
+    yield scale * np.array([[1.0, 2, 3, 4, 5], [3, 5, 1, 4, 2]]), np.array([1, 1, 6, 6, 6]), 5
+    yield scale * np.array([[1.0, 2, 3, 4], [4, 3, 2, 1]]), np.array([7, 2, 7, 2]), 4
+
+
+def narrow_win(rng: Rng, k: int, N: int = 1031) -> tuple[Array, Array, int]:
+    """Label 7 wins by one vote, and only if exactly the k nearest vote. Its samples are the farthest of those."""
+    ranks = rng.permutation(N)
+    y_train = np.where((k // 2 <= ranks) & (ranks < k), 7, 2)
+    return np.array([1 + ranks / 100, 2 + ranks / 50]), y_train, k
+
+
+def long_rows(rng: Rng, M: int = 1031) -> Inputs:
+    for k in (1, 5, 255, 511):  # The last two give the winner one vote more than a byte can count.
+        yield narrow_win(rng, k)
+    dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
+    yield np.resize(dists, (M, len(y_train))), y_train, k
+
+
+def extremes(rng: Rng) -> Inputs:
+    dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
+    yield from extremes_of((dists, y_train, k))
+    yield 1 + 1e-13 * dists, y_train, k
+    yield 1e300 * dists, y_train, k
+    # The largest label wins against its neighbour, and loses a tie with a small one that has a later first digit.
+    for labels, k in (([MAX_LABEL - 1, MAX_LABEL, MAX_LABEL, 9], 3), ([100, 9, 300, 44], 2)):
+        yield np.array([[1.0, 2, 3, 4]]), np.array(labels), k
+    yield _distances(rng, 4, 1031), rng.permutation(1031), 1
+    yield from long_rows(rng)
+
+
 def float_labels(rng: Rng) -> Inputs:
     dists, y_train, k = rows_in_order(rng, (0, 1, 2), "abb", 3)
     yield dists, y_train.astype(float), k
@@ -80,11 +116,15 @@ def float_labels(rng: Rng) -> Inputs:
 FLOAT_LABELS = float_labels_note(float_labels)
 
 
+def are_labels(y: Array) -> bool:
+    return bool(y.min() >= 0 and y.max() <= MAX_LABEL)
+
+
 def is_valid(dists: Array, y_train: Array, k: int) -> bool:
-    no_equal_distances = (np.diff(np.sort(dists, axis=1), axis=1) > 1e-6).all()
+    no_equal_distances = np.diff(np.sort(dists, axis=1), axis=1).all()
     if not (len(dists) and 1 <= k <= len(y_train)):
         return False
-    return bool(dists.min() >= 0 and y_train.min() >= 0 and no_equal_distances)
+    return bool(dists.min() >= 0 and are_labels(y_train) and no_equal_distances)
 
 
 def _commonest(votes: list[int]) -> list[int]:

@@ -86,11 +86,9 @@ def _work(job: Job, pipe: IO[bytes], loader: Loader | None) -> Loader | None:
         alarm = threading.Timer(job.report_stuck_after, _report_stuck, (threading.get_ident(), paths, pipe))
         alarm.start()
     sent_at = time.monotonic()
-    was_extra = False
     for call in job.calls:
-        if call.is_extra and not was_extra:
+        if call.starts_group:
             pipe.flush()
-        was_extra = call.is_extra
         counts_steps = call.watch == "steps"
         with hidden_loops.exposed() if counts_steps else contextlib.nullcontext():
             if not (loader and is_loaded and (loader.patch, loader.counts_steps) == (call.patch, counts_steps)):
@@ -127,7 +125,7 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     try:
         driver = calling.load_driver(job.driver) if job.driver else None
         function, used = loader.target(job.code.target), {name: loader.target(name) for name in job.uses}
-        value, error, changed = calling.call(function, call.args, driver, used, watching)
+        value, error, changed = calling.call(function, call.args, driver, used, watching, among=call.among)
     except BaseException as failure:
         value, error, changed = None, failure, {}
     raised = None if error is None else _describe(loader.root_cause(error), paths)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, show
+from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
 from grader.courses.basics.backprop import drivers, gates
+from grader.courses.common.inputs import extreme_check
 from reference import backprop
 
 Order = Callable[["Node"], list["Node"]]
@@ -77,6 +78,24 @@ def _graphs(rng: Rng) -> Inputs:
     for _step in range(3):
         a, b = _inputs(rng)
         yield _random_program(rng, a, b) + _BACKWARD, a, b
+
+
+def _extremes(rng: Rng) -> Inputs:
+    for program in ("c = a * b; d = c.relu(); out = d * b", "c = a + b; out = c ** -2", "c = a ** 0.5; out = c * b"):
+        yield from extremes_of((program + _BACKWARD, 3.0, 2.0))
+    for program, a, b in (
+        ("c = a ** 1; out = c * b", 0.0, 2.0),
+        ("c = a ** 2; d = a * b; out = c + d", 0.0, 2.0),
+        ("c = a ** 0; d = b ** 3; e = b ** -1; f = c * d; out = f + e", 3.0, -2.0),
+        ("c = a + 0; d = c * 1; e = 0 * b; f = d ** 1; out = f + e", 3.0, 2.0),
+        ("c = a * b; d = a * b; e = d * 3; out = c + e", 2.0, 2.0),  # Different Values hold equal numbers.
+        ("c = a.relu(); d = c * b; out = d + b", -1e-18, 2.0),
+        ("c = a * 1e-18; d = 1e15 * b; out = c * d", 3.0, 2.0),
+        ("out = a * b; c = out * a", 3.0, 2.0),  # c has no part in out.
+        ("out = a", 3.0, 2.0),
+        ("out = a" + "; out = out * b" * 60, 3.0, 1.01),
+    ):
+        yield program + _BACKWARD, a, b
 
 
 def _after_inputs(out: Node, direction: int = 1) -> list[Node]:
@@ -285,9 +304,10 @@ VALUE = Exercise(
         Check("values of + and *", 1, _forward),
         Check("gradients of + and *", 2, _sums_and_products),
         Check("plain numbers on either side", 1, _plain_numbers),
-        Check("an input that is used twice", 2, _forks),
+        Check("an input that is used twice", 1, _forks),
         Check("** and relu", 2, _powers_and_relu),
         Check("graphs that need the right order", 2, _graphs),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

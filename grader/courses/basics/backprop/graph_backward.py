@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, show
+from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
 from grader.courses.basics.backprop import gates
 from grader.courses.common.by_hand import operand
+from grader.courses.common.inputs import extreme_check
 from reference import backprop
 
 Gate = Callable[[float, float, float], tuple[float, float]]  # (dout, a, b) to (da, db)
@@ -26,6 +27,13 @@ def _ties(rng: Rng) -> Inputs:
     for centres in ((3, 2, 4), (-2, 4, -3)):
         x, y, z = _numbers_near(rng, *centres)
         yield x, y, z, z
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extremes_of(_numbers_near(rng, 3, 2, 4, 5), (1, 0, 1, 1), (0, 1, 1, 1))
+    yield from ((3.0, 2.0, 4.0, 4 + 1e-13), (3.0, 2.0, 4 + 1e-13, 4.0))
+    yield from ((0.0, 2.0, 4.0, 5.0), (3.0, 0.0, 0.0, -1.0), (3.0, 2.0, -1.0, 0.0), (3.0, 2.0, 0.0, 0.0))
+    yield from ((2.0, 2.0, 2.0, 2.0), (2.0, -3.0, 6.0, 1.0))  # In the last, s is 0.
 
 
 def _model(
@@ -130,10 +138,11 @@ GRAPH_BACKWARD = Exercise(
     takes=dict.fromkeys("xyzw", ""),
     returns=("dx", "dy", "dz", "dw"),
     checks=[
-        Check("dy, through the products", 3, _graph_inputs, ["dy"]),
+        Check("dy, through the products", 2, _graph_inputs, ["dy"]),
         Check("dz and dw, through the max", 3, _graph_inputs, ["dz", "dw"]),
         Check("dx, at the fork", 3, _graph_inputs, ["dx"]),
         Check("a tie in the max", 1, _ties),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

@@ -7,9 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, show, sizes
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    long_shapes,
+    shapes,
+    show,
+    sizes,
+)
 from grader.courses.basics.backprop import gates
 from grader.courses.common.by_hand import operand, sum_of_products
+from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, mixed_signs
 from reference import backprop
 
 
@@ -25,6 +38,13 @@ def _layers(rng: Rng) -> Inputs:
 def _thin_layers(rng: Rng) -> Inputs:
     N, D, C = sizes(rng, 3)
     for shape in ((1, D, C), (N, 1, C), (N, D, 1)):
+        yield _layer(rng, *shape)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    layer = mixed_signs(rng, 3, 4), mixed_signs(rng, 3, 2), mixed_signs(rng, 2, 4)
+    yield from extreme_numbers(layer, (1, 0, 0), (0, 1, 1))
+    for shape in long_shapes(3, LONG):
         yield _layer(rng, *shape)
 
 
@@ -113,10 +133,11 @@ LINEAR_BACKWARD = Exercise(
     takes={"dS": "N C", "X": "N D", "W": "D C"},
     returns=("dX", "dW", "db"),
     checks=[
-        Check("dX", 3, _layers, ["dX"]),
+        Check("dX", 2, _layers, ["dX"]),
         Check("dW", 3, _layers, ["dW"]),
         Check("db", 2, _layers, ["db"]),
         Check("one sample, feature or class", 1, _thin_layers),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -8,8 +8,17 @@ from functools import partial
 import numpy as np
 
 import reference.distances
-from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, show, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    show,
+    unchanged,
+)
 from grader.courses.common import distances
+from grader.courses.common.inputs import extreme_check
 
 
 def _working(A: Array, B: Array) -> Iterator[str]:
@@ -53,7 +62,8 @@ L1_DISTANCES = Exercise(
     returns="dists",
     checks=[
         Check("distances", 6, distances.points),
-        Check("one point or one feature", 3, distances.single_points),
+        Check("one point or one feature", 2, distances.single_points),
+        extreme_check(distances.extremes),
         KeepsArguments(),
     ],
     model=partial(distances.model, each=np.abs, finish=unchanged),

@@ -6,6 +6,7 @@ import numpy as np
 
 from grader.authoring import Check, Inputs, KeepsArguments, Mistake, NoLoops, PeakMemory, Rng
 from grader.courses.common import distances
+from grader.courses.common.inputs import extreme_check
 
 
 def _many_features(rng: Rng) -> Inputs:
@@ -28,7 +29,8 @@ L2_DISTANCES_VECTORIZED = distances.l2_exercise(
     checks=[
         Check("distances", 2, distances.points),
         Check("one point or one feature", 1, distances.single_points),
-        Check("duplicate points", 2, distances.duplicates),
+        Check("duplicate points", 1, distances.duplicates),
+        extreme_check(distances.extremes),
         NoLoops(2, distances.small_then_large),
         PeakMemory(
             2,

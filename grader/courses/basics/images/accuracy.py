@@ -7,7 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show, sizes, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+    sizes,
+    unchanged,
+)
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check
 from reference import images
 
 
@@ -32,6 +45,15 @@ def _all_right_or_all_wrong(rng: Rng) -> Inputs:
     yield _renamed_labels(rng, [1, 2, 0], [0, 1, 2])
     yield _renamed_labels(rng, [3], [3])
     yield _renamed_labels(rng, [1], [4])
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield np.array([0, 2, 1, 1, 3]), np.array([0, 1, 1, 2, 3])
+    # A narrower type, or a test of closeness, takes each of these pairs for equal.
+    yield np.array([7, 3, 3, 3, 2**53]), np.array([7, 3 + 2**8, 3 + 2**16, 3 + 2**32, 2**53 + 1])
+    y_true = rng.integers(10, size=LONG_VECTOR)
+    for right in (1, 3500, LONG_VECTOR - 1):
+        yield np.where(rng.permutation(LONG_VECTOR) < right, y_true, y_true + 1), y_true
 
 
 def _model(
@@ -114,7 +136,8 @@ ACCURACY = Exercise(
     valid=lambda y_pred, y_true: bool(min(y_pred.min(), y_true.min()) >= 0),
     checks=[
         Check("some right and some wrong", 6, _some_right),
-        Check("all right, or all wrong", 3, _all_right_or_all_wrong),
+        Check("all right, or all wrong", 2, _all_right_or_all_wrong),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -7,7 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, show, sizes
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    long_shapes,
+    shapes,
+    show,
+    sizes,
+)
+from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, mixed_signs
 from reference import images
 
 
@@ -28,6 +41,13 @@ def _sets(rng: Rng) -> Inputs:
 def _thin_sets(rng: Rng) -> Inputs:
     N, M, D = sizes(rng, 3, smallest=3)
     for shape in ((1, M, D), (N, 1, D), (N, M, 1)):
+        yield _two_sets(rng, *shape)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 2, 3)))
+    yield far_from_zero(rng, 4, 3), far_from_zero(rng, 2, 3)
+    for shape in long_shapes(3):
         yield _two_sets(rng, *shape)
 
 
@@ -128,8 +148,9 @@ CENTER_DATA = Exercise(
     returns=("train", "test"),
     checks=[
         Check("the training set", 3, _sets, ["train"]),
-        Check("the test set", 4, _sets, ["test"]),
+        Check("the test set", 3, _sets, ["test"]),
         Check("one image or one feature", 1, _thin_sets),
+        extreme_check(_extremes),
         KeepsArguments(2),
     ],
     model=_model,

@@ -6,8 +6,20 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+    unchanged,
+)
 from grader.courses.basics.images import drivers
+from grader.courses.common.inputs import extreme_check, extreme_numbers
 from reference import images
 
 _DIFFERENCE = "X.min() - X.max()"
@@ -29,6 +41,16 @@ def _batches(rng: Rng) -> Inputs:
 def _thin_batches(rng: Rng) -> Inputs:
     for shape in ((1, 2, 4, 3), (3, 4, 2, 1), (2, 1, 1, 3)):
         yield (_pixels(rng, *shape),)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    pixels = _pixels(rng, 2, 3, 4, 3)
+    yield from extreme_numbers((pixels / 255,))
+    yield (pixels.copy("F"),)
+    yield (pixels % 2,)
+    yield (255 * (pixels % 2),)
+    for shape in ((1031, 2, 2, 3), (2, 3, 2, 4), (2, 3, 5, 7), (2, 32, 32, 3), (2, 300, 2, 1), (2, 2, 300, 1)):
+        yield (rng.integers(256, size=shape, dtype=np.uint8),)
 
 
 def _model(
@@ -114,9 +136,10 @@ FLATTEN_IMAGES = Exercise(
     driver=drivers.flatten_and_subtract,
     observe=lambda result, batch: {"X": result["X"], _DIFFERENCE: result["difference"]},
     checks=[
-        Check("one row for each image", 5, _batches, ["X"]),
+        Check("one row for each image", 4, _batches, ["X"]),
         Check("one image, one pixel or one channel", 2, _thin_batches, ["X"]),
         Check("values that are safe to subtract", 2, _batches, [_DIFFERENCE]),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -8,9 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    extremes_of,
+    long_shapes,
+    show,
+)
 from grader.courses.basics.knn import drivers
 from grader.courses.common import distances, voting
+from grader.courses.common.inputs import extreme_check
 from reference import knn
 
 Measure = Callable[[Array], Array]  # from the differences (M, N, D) to the distances (M, N)
@@ -18,16 +31,16 @@ Measure = Callable[[Array], Array]  # from the differences (M, N, D) to the dist
 _NOT_GIVEN = "(not given)"  # The driver leaves the metric out when it gets this.
 
 
-def _is_clear(X_train: Array, X_test: Array, k: int) -> Any:
+def _is_clear(X_train: Array, X_test: Array, k: int, gap: float = distances.CLEAR_GAP) -> Any:
     """Says for each test point whether its k + 1 nearest are at different distances, by both metrics."""
     differences = X_test[:, None] - X_train
-    return (
-        np.diff(np.sort([distances.l1(differences), distances.l2(differences)]))[:, :, :k] > distances.CLEAR_GAP
-    ).all(axis=(0, 2))
+    nearest = np.sort([distances.l1(differences), distances.l2(differences)])[:, :, : k + 1]
+    return (np.diff(nearest) > gap * nearest[:, :, 1:]).all(axis=(0, 2))
 
 
 def _is_valid(X_train: Array, y_train: Array, X_test: Array, k: int, metric: str) -> bool:
-    return bool(len(X_test) and 1 <= k <= len(y_train) and y_train.min() >= 0 and _is_clear(X_train, X_test, k).all())
+    has_voters = len(X_test) and 1 <= k <= len(y_train) and voting.are_labels(y_train)
+    return bool(has_voters and _is_clear(X_train, X_test, k, gap=1e-6).all())
 
 
 def _nearest_differs_by_metric(rng: Rng, metric: str) -> tuple[Any, ...]:
@@ -38,7 +51,7 @@ def _nearest_differs_by_metric(rng: Rng, metric: str) -> tuple[Any, ...]:
     offsets = np.array([[6, 7], [-6, -8], [3, 0], [2.5, 1], [2, 2.1], [5, -5]])
     X_test = rng.uniform(-3, 3, size=(1, 2))
     y_train = 10 + np.sort(rng.permutation(20)[:6])
-    return X_test + offsets * rng.uniform(0.8, 1.2), y_train, X_test, 1, metric
+    return X_test + offsets * rng.uniform(0.8, 1.2), y_train, np.vstack([X_test, X_test]), 1, metric
 
 
 def _scattered(rng: Rng, N: int, M: int, D: int, metric: str) -> tuple[Any, ...]:
@@ -48,10 +61,10 @@ def _scattered(rng: Rng, N: int, M: int, D: int, metric: str) -> tuple[Any, ...]
 
 
 def _on_a_line(dists: Array, y_train: Array, k: int, metric: str) -> tuple[Any, ...]:
-    """Builds points with one feature that have these distances. Each test point has a training set of its own."""
-    X_test = 30.0 * np.arange(len(dists))[:, None]
+    """Builds points on a line that have these distances. Each test point has a training set of its own."""
+    places = 30.0 * np.arange(len(dists))[:, None]
     sides = np.where(np.argsort(np.argsort(dists)) % 2, -1, 1)
-    return (X_test + sides * dists).reshape(-1, 1), np.tile(y_train, len(dists)), X_test, k, metric
+    return (places + sides * dists).reshape(-1, 1) * [1, 0], np.tile(y_train, len(dists)), places * [1, 0], k, metric
 
 
 def _clear_votes(rng: Rng, metric: str) -> Inputs:
@@ -63,7 +76,6 @@ def _clear_votes(rng: Rng, metric: str) -> Inputs:
 
 def _by_l2(rng: Rng) -> Inputs:
     yield from _clear_votes(rng, "l2")
-    yield np.arange(3)[:, None] + rng.uniform(0, 0.3, size=(3, 4)), np.array([2, 300, 300]), np.zeros((1, 4)), 3, "l2"
 
 
 def _by_l1(rng: Rng) -> Inputs:
@@ -77,6 +89,31 @@ def _by_default(rng: Rng) -> Inputs:
 def _tied_votes(rng: Rng) -> Inputs:
     for (dists, y_train, k), metric in zip(islice(voting.tied_votes(rng), 1, 5), ("l1", "l2") * 2, strict=True):
         yield _on_a_line(dists, y_train, k, metric)
+
+
+def _boundaries(rng: Rng) -> Inputs:
+    scale = rng.uniform(1, 2)
+    for D, k, metric in ((1, 1, "l2"), (1, 3, "l1"), (3, 5, "l2"), (3, 5, "l1")):
+        X_train = scale * np.outer([4, -2, 1, -8, 3], np.ones(D))
+        yield X_train, np.array([8, 3, 5, 8, 3]), np.zeros((1, D)), k, metric
+
+
+def _extremes(rng: Rng) -> Inputs:
+    for metric in ("l2", "l1"):
+        yield from extremes_of(_scattered(rng, 6, 4, 3, metric))
+        X_train = 2e7 + np.array([[4.0, 0], [0, 3], [1, 0], [-2, 0]])
+        yield X_train + 1, np.arange(4), np.full((1, 2), 2e7 + 1), 1, metric
+        for N, M, D in long_shapes(3):
+            yield _scattered(rng, N + 1, M, D, metric)
+    yield np.array([[1.00002], [-1.0]]), np.array([0, voting.MAX_LABEL - 1]), np.zeros((1, 1)), 1, "l2"
+    yield np.arange(4.0)[:, None], np.array([100, 9, 300, 44]), np.zeros((1, 1)), 2, "l2"
+    # The last sample is the nearest by one metric, and the farthest by the other.
+    spread = rng.uniform(1, 1.1, size=(1030, 1))
+    for others, last, metric in (([1.6, 1.6], [3, 0], "l1"), ([3, 0], [2, 2], "l2")):
+        yield np.vstack([spread * others, last]), np.arange(1031), np.zeros((1, 2)), 1, metric
+    for k in (5, 255, 511):
+        dists, y_train, k = voting.narrow_win(rng, k)
+        yield _on_a_line(dists[:1], y_train, k, "l2")
 
 
 def _model(
@@ -150,10 +187,12 @@ KNN_CLASSIFY = Exercise(
     valid=_is_valid,
     driver=drivers.classify,
     checks=[
-        Check("neighbours by L2", 3, _by_l2),
-        Check("neighbours by L1", 3, _by_l1),
+        Check("neighbours by L2", 2, _by_l2),
+        Check("neighbours by L1", 2, _by_l1),
         Check("L2 when no metric is given", 1, _by_default),
         Check("tied votes", 2, _tied_votes),
+        Check("one test point, one feature, or k = N", 1, _boundaries),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from grader.authoring import Check, Inputs, KeepsArguments, Rng
+from grader.authoring import Check, KeepsArguments
 from grader.courses.common import voting
-
-
-def _large_labels(rng: Rng) -> Inputs:
-    yield from voting.clear_votes(rng)
-    yield voting.rows_in_order(rng, (7, 12, 300), "abb", 3)
-
+from grader.courses.common.inputs import extreme_check
 
 KNN_PREDICT = voting.vote_exercise(
     id="knn_predict",
     checks=[
         Check("k = 1", 2, voting.nearest_only),
-        Check("a clear majority", 4, _large_labels),
-        Check("tied votes", 3, voting.tied_votes),
+        Check("a clear majority", 3, voting.clear_votes),
+        Check("tied votes", 2, voting.tied_votes),
+        Check("one test point, or k = N", 1, voting.boundaries),
+        extreme_check(voting.extremes),
         KeepsArguments(),
     ],
 )

@@ -7,9 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+)
 from grader.courses.common import voting
-from grader.courses.common.inputs import float_labels_note
+from grader.courses.common.inputs import (
+    LONG_VECTOR,
+    extreme_check,
+    float_labels_note,
+)
 from reference import knn
 
 
@@ -20,8 +34,7 @@ def _labels(rng: Rng, N: int) -> Array:
 
 def _several_points(rng: Rng) -> Inputs:
     for dists, y_train, _k in voting.nearest_only(rng):
-        if min(dists.shape) > 1:
-            yield dists, y_train
+        yield dists, y_train
     # The nearest is first, last and in between; at 0; barely ahead; and farther than the previous row's.
     ranks = np.array([[3, 0, 2, 1], [1, 4, 2, 3], [5, 4, 3, 2], [6, 3.02, 3, 4], [9, 4, 7, 8]])
     yield ranks * rng.uniform(0.05, 0.1), _labels(rng, 4)
@@ -32,6 +45,14 @@ def _several_points(rng: Rng) -> Inputs:
 def _single_points(rng: Rng) -> Inputs:
     yield np.array([[4, 2, 0.5, 5, 3]]) * rng.uniform(1, 2), _labels(rng, 5)
     yield rng.uniform(1, 2, size=(3, 1)).cumsum(axis=0)[::-1].copy(), _labels(rng, 1)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    for dists, y_train, _k in voting.extremes(rng):
+        yield dists, y_train
+    yield np.array([[2.0, 1.0]]), np.array([0, voting.MAX_LABEL - 1])
+    rising = np.arange(1.0, LONG_VECTOR + 1)
+    yield np.array([rising[::-1], np.roll(rising, 3000)]), rng.permutation(LONG_VECTOR)
 
 
 def _float_labels(rng: Rng) -> Inputs:
@@ -135,7 +156,8 @@ NEAREST_NEIGHBOR = Exercise(
     valid=_is_valid,
     checks=[
         Check("the nearest sample's label", 6, _several_points),
-        Check("one test point or one training sample", 3, _single_points),
+        Check("one test point or one training sample", 2, _single_points),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

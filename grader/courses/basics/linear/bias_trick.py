@@ -6,8 +6,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, _, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    _,
+    show,
+)
 from grader.courses.basics.linear import classifiers
+from grader.courses.common.inputs import extreme_check
 from reference import linear
 
 
@@ -88,9 +97,10 @@ BIAS_TRICK = Exercise(
     takes=classifiers.TAKES,
     returns=("X1", "W1"),
     checks=[
-        Check("the extended samples", 4, classifiers.batches, ["X1"]),
+        Check("the extended samples", 3, classifiers.batches, ["X1"]),
         Check("the extended weights", 3, classifiers.batches, ["W1"]),
         Check("one sample, one feature or one class", 2, classifiers.thin_batches),
+        extreme_check(classifiers.extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Inputs, Mistake, Rng, shapes, sizes, unchanged
-from grader.courses.common.inputs import mixed_signs
+from grader.authoring import Array, Inputs, Mistake, Rng, long_shapes, shapes, sizes, unchanged
+from grader.courses.common.inputs import LONG, extreme_numbers, far_from_zero, mixed_signs
 
 TAKES = {"X": "N D", "W": "D C", "b": "C"}
 
@@ -22,6 +22,15 @@ def thin_batches(rng: Rng) -> Inputs:
     N, D, C = sizes(rng, 3)
     for n, d, c in ((1, D, C), (N, 1, C), (N, D, 1)):
         yield mixed_signs(rng, n, d), mixed_signs(rng, d, c), mixed_signs(rng, c)
+
+
+def extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers(
+        (mixed_signs(rng, 3, 2), mixed_signs(rng, 2, 4), mixed_signs(rng, 4)), (1, 0, 1), (0, 1, 1)
+    )
+    for N, D, C in long_shapes(3, LONG):
+        yield mixed_signs(rng, N, D), mixed_signs(rng, D, C), mixed_signs(rng, C)
+    yield far_from_zero(rng, 3, 2), np.array([[1.0, -2], [-1, 2]]), mixed_signs(rng, 2)
 
 
 def scores_model(

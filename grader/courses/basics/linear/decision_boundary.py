@@ -7,9 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, show, sizes
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    show,
+    sizes,
+)
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, far_from_zero, mixed_signs
 from reference import linear
 
 
@@ -21,11 +31,18 @@ def _pairs_of(rng: Rng, *pairs: tuple[int, int, int, int]) -> Inputs:
 
 def _class_pairs(rng: Rng) -> Inputs:
     D, C = sizes(rng, 2, smallest=4)
-    return _pairs_of(rng, (2, 3, 0, 2), (D, C, C - 1, 1), (4, 4, 1, 3), (6, 3, 2, 0), (3, 5, 2, 1))
+    return _pairs_of(rng, (3, 4, 0, 3), (D, C, C - 1, 1), (4, 4, 1, 3), (6, 3, 2, 0), (3, 5, 2, 1))
 
 
 def _small_pairs(rng: Rng) -> Inputs:
     return _pairs_of(rng, (3, 2, 0, 1), (2, 2, 1, 0), (1, 3, 1, 2))
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 3), 2, 0))
+    yield far_from_zero(rng, 4, 3), far_from_zero(rng, 3), 1, 2
+    yield np.ones((3, 2)), np.array([2.0, -1.0]), 0, 1
+    yield from _pairs_of(rng, (LONG, 3, 0, 1), (3, LONG, LONG - 1, 300))
 
 
 def _model(
@@ -123,9 +140,10 @@ DECISION_BOUNDARY = Exercise(
     returns=("w", "c"),
     valid=lambda W, b, i, j: i != j and 0 <= i < len(b) and 0 <= j < len(b),
     checks=[
-        Check("the direction w", 4, _class_pairs, ["w"]),
+        Check("the direction w", 3, _class_pairs, ["w"]),
         Check("the offset c", 3, _class_pairs, ["c"]),
         Check("two classes or one feature", 2, _small_pairs),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -7,10 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show, sizes, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+    sizes,
+    unchanged,
+)
 from grader.courses.basics.linear import classifiers
 from grader.courses.common import prediction
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG, extreme_check, mixed_signs
 from reference import linear
 
 
@@ -47,12 +59,20 @@ def _ties(rng: Rng) -> Inputs:
     yield _with_scores(rng, [[1, 2, 6, 6] * 5, [3, 5, 4, 5] * 5], [4, 0, -3, 2] * 5, 2)
 
 
+def _extremes(rng: Rng) -> Inputs:
+    yield from classifiers.extremes(rng)
+    X, W, b = _with_scores(rng, [[-5, -2, -9], [-4, -8, -3]], [3, -4, 1], 4)
+    yield X, W, b + 2.0**40  # The leads are tiny beside the scores, and still exact.
+    yield X, W * 2.0**200, b * 2.0**200
+    yield np.eye(2), np.array([np.arange(LONG), np.arange(LONG) % 700], dtype=float), np.zeros(LONG)
+
+
 def _has_one_answer(X: Array, W: Array, b: Array) -> bool:
     """A tie is fair only where nothing is rounded, so that every order of adding gives the same scores."""
     if len(b) < 2:
         return False
     best_two = np.sort(X @ W + b, axis=1)[:, -2:]
-    has_clear_winners = np.diff(best_two).min() > 1e-3
+    has_clear_winners = np.diff(best_two).min() > 1e-6 * np.abs(best_two).max()
     is_in_eighths = all((8 * array % 1 == 0).all() for array in (X, W, b))
     return bool(has_clear_winners or is_in_eighths)
 
@@ -122,9 +142,10 @@ LINEAR_PREDICT = Exercise(
     returns="labels",
     valid=_has_one_answer,
     checks=[
-        Check("the highest score wins", 5, _clear_winners),
+        Check("the highest score wins", 4, _clear_winners),
         Check("negative scores, one sample or two classes", 2, _unusual_winners),
         Check("tied scores", 2, _ties),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -6,9 +6,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    show,
+)
 from grader.courses.basics.linear import classifiers
 from grader.courses.common.by_hand import operand, sum_of_products
+from grader.courses.common.inputs import extreme_check
 from reference import linear
 
 
@@ -79,7 +87,8 @@ LINEAR_SCORES = Exercise(
     returns="scores",
     checks=[
         Check("scores", 6, classifiers.batches),
-        Check("one sample, one feature or one class", 3, classifiers.thin_batches),
+        Check("one sample, one feature or one class", 2, classifiers.thin_batches),
+        extreme_check(classifiers.extremes),
         KeepsArguments(),
     ],
     model=classifiers.scores_model,

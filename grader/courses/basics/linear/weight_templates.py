@@ -7,8 +7,19 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show, unchanged
-from grader.courses.common.inputs import mixed_signs
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+    unchanged,
+)
+from grader.courses.common.inputs import extreme_check, extreme_numbers, mixed_signs
 from reference import linear
 
 Shape = tuple[int, ...]
@@ -20,11 +31,16 @@ def _weights_of(rng: Rng, *layouts: tuple[int, Shape]) -> Inputs:
 
 
 def _colour_weights(rng: Rng) -> Inputs:
-    return _weights_of(rng, (2, (1, 2, 3)), (2, (2, 2, 2)), (5, (2, 4, 3)), (3, (3, 3, 3)), (4, (3, 2, 3)))
+    return _weights_of(rng, (2, (2, 2, 2)), (5, (2, 4, 3)), (3, (3, 3, 3)), (4, (3, 2, 3)))
 
 
 def _thin_weights(rng: Rng) -> Inputs:
-    return _weights_of(rng, (1, (2, 4, 3)), (2, (2, 2, 1)), (4, (3, 2, 1)))
+    return _weights_of(rng, (2, (1, 2, 3)), (1, (2, 4, 3)), (2, (2, 2, 1)), (4, (3, 2, 1)))
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 12, 4), (2, 3, 2)))
+    yield from _weights_of(rng, (10, (32, 32, 3)), (1031, (2, 1, 2)), (2, (3, 1, 5)))
 
 
 def _model(
@@ -91,7 +107,8 @@ WEIGHT_TEMPLATES = Exercise(
     valid=lambda W, image_shape: len(W) == math.prod(image_shape),
     checks=[
         Check("one template for each class", 6, _colour_weights),
-        Check("one class or one channel", 3, _thin_weights),
+        Check("one class or one channel", 2, _thin_weights),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -7,10 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, show, sizes, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    show,
+    sizes,
+    unchanged,
+)
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_products, sum_of_squares
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, mixed_signs
 from reference import linear_algebra
 
 
@@ -30,6 +41,15 @@ def _special_angles(rng: Rng) -> Inputs:
     p, q = sizes(rng, 2)  # whole numbers, so that the products cancel exactly
     yield np.array([p, 0.0, q]), np.array([-2.0 * q, 1, 2 * p])
     yield mixed_signs(rng, 1), -mixed_signs(rng, 1)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((np.array([3.0, -1.0, 2.0]), np.array([2.0, 5.0, 4.0])))
+    for across in (1e-8, 40.0):  # These are all but orthogonal, and all but parallel.
+        yield np.array([3.0, 0.0]), np.array([across * rng.uniform(1, 1.1), 1.0])
+    yield np.array([3.0, 0.0]), np.array([-40.0, 1.0])
+    a = mixed_signs(rng, LONG_VECTOR)
+    yield a, a + 2 * mixed_signs(rng, LONG_VECTOR)
 
 
 def _model(
@@ -145,7 +165,8 @@ COSINE_ALIGNMENT = Exercise(
     valid=lambda a, b: bool(a.any() and b.any()),
     checks=[
         Check("acute and obtuse angles", 6, _angles),
-        Check("parallel, opposite and orthogonal vectors", 3, _special_angles),
+        Check("parallel, opposite and orthogonal vectors", 2, _special_angles),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -4,10 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, show, sizes
+from grader.authoring import (
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    long_shapes,
+    shapes,
+    show,
+    sizes,
+)
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, mixed_signs
 from reference import linear_algebra
 
 
@@ -24,6 +35,12 @@ def _thin_matrices(rng: Rng) -> Inputs:
     for shape in ((1, N), (M, 1), (1, 1)):
         yield (mixed_signs(rng, *shape),)
     yield (np.zeros((2, 3)),)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 2, 3),))
+    for shape in long_shapes(2, LONG_VECTOR):
+        yield (mixed_signs(rng, *shape),)
 
 
 NORM_LENGTHS_ADDED = Mistake(
@@ -75,7 +92,8 @@ FROBENIUS_NORM = Exercise(
     returns="norm",
     checks=[
         Check("norms", 6, _matrices),
-        Check("one row, one column, or zeros", 3, _thin_matrices),
+        Check("one row, one column, or zeros", 2, _thin_matrices),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=norms.model,

@@ -15,13 +15,14 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
+    long_shapes,
     shapes,
     show,
     sizes,
     unchanged,
 )
 from grader.courses.common.by_hand import sum_of_products
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, mixed_signs
 from reference import linear_algebra
 
 _LIBRARY_PRODUCTS = """
@@ -39,6 +40,12 @@ def _thin_factors(rng: Rng) -> Inputs:
     M, K, N = sizes(rng, 3)
     for m, k, n in ((1, K, N), (M, 1, N), (M, K, 1), (1, K, 1)):
         yield mixed_signs(rng, m, k), mixed_signs(rng, k, n)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 2, 4), mixed_signs(rng, 4, 3)), (1, 0), (0, 1))
+    for M, K, N in long_shapes(3):
+        yield mixed_signs(rng, M, K), mixed_signs(rng, K, N)
 
 
 def _model(
@@ -145,8 +152,9 @@ MATMUL_LOOPS = Exercise(
     takes={"A": "M K", "B": "K N"},
     returns="P",
     checks=[
-        Check("products", 3, _factors),
+        Check("products", 2, _factors),
         Check("one row or one column", 1, _thin_factors),
+        extreme_check(_extremes),
         Avoids(5, _LIBRARY_PRODUCTS.split(), "calls no library product"),
         KeepsArguments(),
     ],

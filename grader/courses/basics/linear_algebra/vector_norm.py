@@ -7,7 +7,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, show
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, mixed_signs
 from reference import linear_algebra
 
 
@@ -20,6 +20,11 @@ def _sparse_vectors(rng: Rng) -> Inputs:
     yield (mixed_signs(rng, 1),)
     yield (np.zeros(3),)
     yield (np.insert(mixed_signs(rng, 3), [0, 2], 0),)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 3),))
+    yield (mixed_signs(rng, LONG_VECTOR),)
 
 
 _MISTAKES = [
@@ -42,7 +47,8 @@ VECTOR_NORM = Exercise(
     returns="length",
     checks=[
         Check("lengths", 6, _vectors),
-        Check("one entry, or zeros", 3, _sparse_vectors),
+        Check("one entry, or zeros", 2, _sparse_vectors),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=norms.model,

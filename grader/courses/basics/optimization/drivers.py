@@ -29,6 +29,8 @@ def search_with_scripted_losses(
 
     rng = np.random.default_rng(seed)
     result, guesses = run(rng)
+    if isinstance(result, np.ndarray):  # The guess alone earns the points for guessing.
+        result = result, None
     if not isinstance(result, tuple | list) or len(result) != 2:
         return result
     return {
@@ -47,9 +49,9 @@ def differentiate_formula(gradient: Callable[..., Any], formula: str, x: np.ndar
     def f(point: Any) -> float:
         return float(eval(code, {"sum": np.sum, "prod": np.prod, "sin": np.sin, "x": np.asarray(point)}))
 
-    lent = x.copy()
+    lent = x.copy("K")
     result = gradient(f, lent) if isinstance(h, str) else gradient(f, lent, h)
     # Adding h and taking it away again may alter the last digit, which does not count as changing x.
-    if not np.max(np.abs(lent.ravel() - x.ravel())) < 1e-12:
+    if not np.max(np.abs(lent.ravel() - x.ravel())) <= 1e-12 * max(np.abs(x).max(), 1e-5 if isinstance(h, str) else h):
         x.flat[:] = lent.ravel()
     return result

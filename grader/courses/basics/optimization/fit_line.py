@@ -6,8 +6,19 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+)
 from grader.courses.common import averaging, descent, squared_error
+from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers
 from reference import optimization, regression
 
 
@@ -18,17 +29,29 @@ def _points(rng: Rng, N: int, slope: float) -> tuple[Array, Array]:
 
 
 def _one_step(rng: Rng) -> Inputs:
-    for N, slope in ((3, 2.0), (4, -1.5), (1, 3.0)):
+    for N, slope in ((3, 20.0), (4, -15.0)):
         yield *_points(rng, N, slope), rng.uniform(0.05, 0.08), 1
 
 
 def _more_steps(rng: Rng) -> Inputs:
-    for N, slope, lr, num_steps in ((2, 2.0, 0.05, 2), (5, -1.5, 0.07, 3), (6, 3.0, 0.002, 40)):
+    for N, slope, lr, num_steps in ((2, 20.0, 0.05, 2), (5, -15.0, 0.07, 3), (6, 30.0, 0.002, 40)):
         yield *_points(rng, N, slope), lr * rng.uniform(0.9, 1.1), num_steps
 
 
-def _no_steps(rng: Rng) -> Inputs:
-    yield *_points(rng, 3, 2.0), 0.1, 0
+def _boundaries(rng: Rng) -> Inputs:
+    yield *_points(rng, 3, 20.0), 0.1, 0
+    yield *_points(rng, 1, 30.0), rng.uniform(0.05, 0.08), 1
+
+
+def _extremes(rng: Rng) -> Inputs:
+    x, y = _points(rng, 3, 2.0)
+    yield from extreme_numbers((x, y, 0.06, 4), (0, 1, 0, 0))
+    yield x, y, 1e-8, 3
+    yield 1e6 * x, y, 1e-14, 3
+    yield x, y, 1.5, 30  # The loss explodes.
+    yield 1 + x / 1e6, y, 0.1, 300  # The line seems to have settled, but creeps on.
+    yield x, y, 1e-4, 2503
+    yield *_points(rng, LONG, 2.0), 0.06, 2
 
 
 def _model(
@@ -125,8 +148,9 @@ FIT_LINE = Exercise(
     valid=lambda x, y, lr, num_steps: lr > 0 and num_steps >= 0,
     checks=[
         Check("one step", 3, _one_step),
-        Check("several steps", 5, _more_steps),
-        Check("no steps", 1, _no_steps),
+        Check("several steps", 4, _more_steps),
+        Check("no steps, or one point", 1, _boundaries),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -13,12 +13,14 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
+    long_shapes,
     shapes,
     show,
     sizes,
     unchanged,
 )
 from grader.courses.common import descent
+from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, mixed_signs
 from reference import optimization
 
 
@@ -28,8 +30,14 @@ def _matrices(rng: Rng) -> Inputs:
 
 
 def _other_shapes(rng: Rng) -> Inputs:
-    for shape in (sizes(rng, 1), sizes(rng, 3), (1, 1)):
+    for shape in (sizes(rng, 1), sizes(rng, 3), (1, 1), (2, 1, 3, 2)):
         yield rng.normal(size=shape), rng.normal(size=shape), rng.uniform(0.1, 0.4)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 2, 3), mixed_signs(rng, 2, 3), 0.2), (1, 1, 0), (0, 1, -1))
+    for shape in long_shapes(2, LONG):
+        yield mixed_signs(rng, *shape), mixed_signs(rng, *shape), 0.2
 
 
 def _model(
@@ -66,8 +74,9 @@ GD_STEP = Exercise(
     returns="new W",
     valid=lambda W, dW, lr: lr > 0,
     checks=[
-        Check("a step downhill", 6, _matrices),
+        Check("a step downhill", 5, _matrices),
         Check("weights of any shape", 2, _other_shapes),
+        extreme_check(_extremes),
         KeepsArguments(2),
     ],
     model=_model,

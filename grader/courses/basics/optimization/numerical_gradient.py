@@ -7,8 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Fragility, Inputs, KeepsArguments, Mistake, Rng, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Fragility,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    extremes_of,
+    show,
+)
 from grader.courses.basics.optimization import drivers
+from grader.courses.common.inputs import extreme_check, far_from_zero
 from reference import optimization
 
 Function = Callable[[Any], float]
@@ -25,7 +37,7 @@ def _point(rng: Rng, *shape: int) -> Array:
 
 
 def _vectors(rng: Rng) -> Inputs:
-    yield "sum(x**2)", _point(rng, 1), 1e-3
+    yield "sum(x**2)", _point(rng, 3), 1e-3
     yield "prod(x)", _point(rng, 2), 1e-4
     yield "sum(x)**3", _point(rng, 4), 1e-5
 
@@ -40,6 +52,16 @@ def _other_shapes(rng: Rng) -> Inputs:
     yield "sum(x @ x)", _point(rng, 2, 2), 1e-4
     yield "sum(x[0])**3 + sum(x**2)", _point(rng, 2, 3), 1e-5
     yield "prod(x)", _point(rng, 2, 1, 2), 1e-4
+    yield "sum(x**2)", _point(rng, 1), 1e-3
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extremes_of(("sum(x**3) + sum(x[0])**3", _point(rng, 2, 3), 0.25), (0, 1, 1))
+    for factor in ("1e-18", "1e15"):
+        yield f"{factor} * sum(x**3)", _point(rng, 2), 0.25
+    yield "sum(x**3)", np.array([0.0, 2.0, 2.0, 0.0]).reshape(1, 2, 1, 2), 8.0
+    yield "sum(sin(x))", far_from_zero(rng, 2), 0.5
+    yield "x @ x", _point(rng, 1031), 0.5
 
 
 def _integers(rng: Rng) -> Inputs:
@@ -169,9 +191,10 @@ NUMERICAL_GRADIENT = Exercise(
     valid=lambda formula, x, h: h == _LEFT_OUT or h > 0,
     driver=drivers.differentiate_formula,
     checks=[
-        Check("the slope along each entry", 4, _vectors),
+        Check("the slope along each entry", 3, _vectors),
         Check("central differences with the given h", 3, _large_steps),
         Check("x of any shape", 2, _other_shapes),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

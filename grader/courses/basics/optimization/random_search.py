@@ -11,7 +11,10 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, _, show, sizes
 from grader.courses.basics.optimization import drivers
 from grader.courses.common import randomness
-from grader.courses.common.inputs import random_seed
+from grader.courses.common.inputs import (
+    extreme_check,
+    random_seed,
+)
 from reference import optimization
 
 Shape = tuple[int, ...]
@@ -24,7 +27,8 @@ _WINNER = "which guess best_W is (1 for the first, 0 for none)"
 _NORMAL = "the entries are standard normal"
 _REPEATABLE = "the same seed gives the same guesses"
 _FRESH = "a second search gives new guesses"
-_ENOUGH_TO_JUDGE = 1000  # entries in one guess
+_ENOUGH_TO_JUDGE = 1000  # It counts the entries of all guesses.
+_ENOUGH_FOR_TAILS = 40_000
 
 
 def _searches(rng: Rng) -> Inputs:
@@ -44,11 +48,22 @@ def _large_guesses(rng: Rng) -> Inputs:
     yield np.array([3.0, 2.0]), (25, 40), random_seed(rng)
 
 
+def _extremes(rng: Rng) -> Inputs:
+    ranks = np.array([3.0, 4, 2, 1, 5])
+    for losses in (1e-18 * ranks, 1 + 1e-13 * ranks, 1e305 * ranks, 1e305 * (ranks - 6)):
+        yield losses, (2,), random_seed(rng)
+    yield np.append(np.linspace(2, 3, 1030), 1), (3,), random_seed(rng)  # No guess helps until the last.
+    yield ranks, (80, 100), random_seed(rng)
+
+
 def _looks_standard_normal(guesses: list[Array]) -> bool:
     """From 1,000 entries on, a right answer breaks one of these bounds less than once in 10^10 runs."""
     entries = np.concatenate([np.zeros(0), *(guess.ravel() for guess in guesses)])
     n = len(entries)
-    if n < _ENOUGH_TO_JUDGE or 2 * np.count_nonzero(np.diff(entries)) < n:
+    sizes = np.sort(np.abs(entries))
+    if n < _ENOUGH_TO_JUDGE or np.count_nonzero(np.diff(sizes)) < 0.98 * n:
+        return False
+    if n >= _ENOUGH_FOR_TAILS and (sizes[-1] < 3.3 or abs(np.mean(sizes < 1) - 0.6827) > 3.5 / math.sqrt(n)):
         return False
     return bool(abs(entries.mean()) < 7 / math.sqrt(n) and abs(entries.var() - 1) < 8 * math.sqrt(2 / n))
 
@@ -64,7 +79,7 @@ def _observe(seen: Any, script: Array, shape: Shape, seed: int) -> dict[str, Any
         _REPEATABLE: np.array_equal(guesses[-1:], seen["same seed"]),
         _FRESH: not np.array_equal(guesses[-1:], seen["second search"]),
     }
-    if math.prod(shape) >= _ENOUGH_TO_JUDGE:
+    if math.prod(shape) * len(script) >= _ENOUGH_TO_JUDGE:
         facts[_NORMAL] = _looks_standard_normal(guesses)
     return facts
 
@@ -185,10 +200,11 @@ RANDOM_SEARCH = Exercise(
     observe=_observe,
     checks=[
         Check("num_tries guesses of the right shape", 2, _searches, [_TRIED, _MISSHAPEN]),
-        Check("the best guess and its loss", 4, _searches, [_LOSS, _WINNER]),
+        Check("the best guess and its loss", 3, _searches, [_LOSS, _WINNER]),
         Check("tied, negative and huge losses, and one try", 2, _unusual_losses, [_TRIED, _MISSHAPEN, _LOSS, _WINNER]),
         Check("standard normal guesses", 1, _large_guesses, [_NORMAL]),
         Check("draws from rng", 1, _searches, [_REPEATABLE, _FRESH]),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

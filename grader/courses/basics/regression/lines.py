@@ -9,14 +9,14 @@ import numpy as np
 from grader.authoring import Array, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import averaging
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, far_from_zero, mixed_signs
 
 Errors = Callable[[float, float, Array, Array], Array]
 
 TAKES = {"m": "", "b": "", "x": "N", "y": "N"}
 
 
-def _line(rng: Rng, N: int, m: float, b: float, spread: float = 1.0) -> tuple[float, float, Array, Array]:
+def _line(rng: Rng, N: int, m: float, b: float, spread: float = 2.0) -> tuple[float, float, Array, Array]:
     """Points lie on both sides of the line, and neither derivative is so near 0 that a wrong factor could hide."""
     m, b = m * rng.uniform(0.9, 1.1), b * rng.uniform(0.9, 1.1)
     while True:
@@ -28,7 +28,7 @@ def _line(rng: Rng, N: int, m: float, b: float, spread: float = 1.0) -> tuple[fl
 def typical_lines(rng: Rng) -> Inputs:
     yield _line(rng, 2, 2, -3)
     yield _line(rng, 3, -1.5, 4)
-    yield _line(rng, int(rng.integers(4, 8)), 0.4, 0.7, spread=0.2)
+    yield _line(rng, int(rng.integers(4, 8)), 0.4, 0.7)
     yield _line(rng, 13, -3, -0.5, spread=10)
 
 
@@ -37,6 +37,15 @@ def special_lines(rng: Rng) -> Inputs:
     yield _line(rng, 3, 0, 0)
     x = rng.permutation(np.arange(-2.0, 6))[:4]  # whole numbers, so that the errors are exactly 0
     yield 3.0, -2.0, x, 3 * x - 2
+
+
+def extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers(_line(rng, 3, 2, -3, spread=0.2), (1, 1, 0, 1), (-1, 0, 1, 0))
+    x = far_from_zero(rng, 4)
+    yield 1.0, 2.0, x, x + np.array([1, -3, 0, 5])
+    yield 2.0, -3.0, np.arange(16.0), np.append(2 * np.arange(15.0), 500)  # One point is far out.
+    x = np.sort(rng.uniform(0, 3, size=LONG_VECTOR))
+    yield 2.0, 1.0, x, rng.normal(size=LONG_VECTOR) - x
 
 
 def errors(m: float, b: float, x: Array, y: Array) -> Array:

@@ -7,10 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, show, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    show,
+    unchanged,
+)
 from grader.courses.basics.regression import lines
 from grader.courses.common import averaging, squared_error
 from grader.courses.common.by_hand import operand, sum_of_products
+from grader.courses.common.inputs import extreme_check
 from reference import regression
 
 
@@ -109,9 +118,10 @@ MSE_GRADIENTS = Exercise(
     takes=lines.TAKES,
     returns=("dm", "db"),
     checks=[
-        Check("the derivative by m", 4, lines.typical_lines, ["dm"]),
+        Check("the derivative by m", 3, lines.typical_lines, ["dm"]),
         Check("the derivative by b", 3, lines.typical_lines, ["db"]),
         Check("one point, a flat line or a perfect fit", 2, lines.special_lines),
+        extreme_check(lines.extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -7,10 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, show, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    show,
+    unchanged,
+)
 from grader.courses.basics.regression import lines
 from grader.courses.common import averaging
 from grader.courses.common.by_hand import sum_of_squares
+from grader.courses.common.inputs import extreme_check
 from reference import regression
 
 
@@ -88,7 +97,8 @@ MSE_LOSS = Exercise(
     returns="loss",
     checks=[
         Check("the mean squared error", 6, lines.typical_lines),
-        Check("one point, a flat line or a perfect fit", 3, lines.special_lines),
+        Check("one point, a flat line or a perfect fit", 2, lines.special_lines),
+        extreme_check(lines.extremes),
         KeepsArguments(),
     ],
     model=_model,

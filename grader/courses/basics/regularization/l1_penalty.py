@@ -7,8 +7,18 @@ from functools import partial
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, KeepsArguments, Mistake, _, show, unchanged
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    _,
+    show,
+    unchanged,
+)
 from grader.courses.basics.regularization import weights
+from grader.courses.common.inputs import extreme_check
 from reference import regularization
 
 
@@ -92,9 +102,10 @@ L1_PENALTY = Exercise(
     returns=weights.RETURNS,
     valid=weights.is_valid,
     checks=[
-        Check("the penalty", 4, weights.without_zeros, ["penalty"]),
+        Check("the penalty", 3, weights.without_zeros, ["penalty"]),
         Check("its gradient", 3, weights.without_zeros, ["dW"]),
         Check("zeros in W or in reg", 2, weights.with_zeros),
+        extreme_check(weights.extremes),
         KeepsArguments(),
     ],
     model=partial(weights.model, each=np.abs, slope=np.sign),

@@ -6,10 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from grader.authoring import Check, Exercise, KeepsArguments, Mistake, show, unchanged
+from grader.authoring import (
+    Check,
+    Exercise,
+    KeepsArguments,
+    Mistake,
+    show,
+    unchanged,
+)
 from grader.courses.basics.regularization import weights
 from grader.courses.common import penalty
 from grader.courses.common.by_hand import sum_of_squares
+from grader.courses.common.inputs import extreme_check
 from reference import regularization
 
 
@@ -60,8 +68,9 @@ L2_PENALTY = Exercise(
     valid=weights.is_valid,
     checks=[
         Check("the penalty", 4, weights.without_zeros, ["penalty"]),
-        Check("its gradient", 4, weights.without_zeros, ["dW"]),
+        Check("its gradient", 3, weights.without_zeros, ["dW"]),
         Check("zeros in W or in reg", 1, weights.with_zeros),
+        extreme_check(weights.extremes),
         KeepsArguments(),
     ],
     model=partial(weights.model, each=np.square, slope=weights.doubled),

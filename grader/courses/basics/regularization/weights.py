@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Inputs, Mistake, Rng, shapes, sizes, unchanged
+from grader.authoring import Array, Inputs, Mistake, Rng, long_shapes, shapes, sizes, unchanged
 from grader.courses.common import penalty
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, mixed_signs
 
 TAKES = {"W": "D C", "reg": ""}
 RETURNS = ("penalty", "dW")
@@ -29,6 +29,13 @@ def with_zeros(rng: Rng) -> Inputs:
     yield np.zeros((2, 3)), rng.uniform(3, 4)
     yield mixed_signs(rng, 3, 2), 0.0
     yield np.insert(mixed_signs(rng, 2, 1), 1, 0, axis=0), rng.uniform(3, 4)
+
+
+def extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((mixed_signs(rng, 2, 3), 0.3), (1, 0), (0, 1))
+    yield np.array([[1e-15, -3.0, 1e6]]), 1.0
+    for shape in long_shapes(2, LONG_VECTOR):
+        yield mixed_signs(rng, *shape), 0.3
 
 
 def is_valid(W: Array, reg: float) -> bool:

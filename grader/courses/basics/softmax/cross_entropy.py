@@ -8,9 +8,22 @@ from typing import Any
 import numpy as np
 
 import reference.softmax
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    extremes_of,
+    long_shapes,
+    shapes,
+    show,
+)
 from grader.courses.basics.softmax import entropy
 from grader.courses.common import averaging, softmax
+from grader.courses.common.inputs import LONG, extreme_check
 
 
 def _shuffled(rng: Rng, probs: list[list[float]], y: list[int]) -> tuple[Array, Array]:
@@ -31,8 +44,16 @@ def _one_sample(rng: Rng) -> Inputs:
 
 
 def _ruled_out(rng: Rng) -> Inputs:
-    yield _shuffled(rng, [[0.0, 0.25, 0.75]], [1])
+    yield _shuffled(rng, [[0.0, 0.25, 0.75], [0.5, 0.5, 0.0]], [1, 0])
     yield _shuffled(rng, [[0.0, 1.0, 0.0], [entropy.UNLIKELY, 0.0, 1 - entropy.UNLIKELY]], [1, 0])
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extremes_of((entropy.distributions(rng, 3, 4), np.array([2, 0, 1])))
+    for small in (1e-18, 1e-305, 1 - 1e-9, 1.0):
+        yield np.array([[small, 1 - small]] * 2), np.array([0, 0])
+    for N, C in long_shapes(2, LONG):
+        yield rng.dirichlet(np.ones(C), size=N), C - 1 - rng.integers(2, size=N)
 
 
 def _true_probs(probs: Array, y: Array) -> Any:
@@ -40,7 +61,7 @@ def _true_probs(probs: Array, y: Array) -> Any:
 
 
 def _is_valid(probs: Array, y: Array) -> bool:
-    return bool(entropy.is_distribution(probs) and y.min() >= 0 and _true_probs(probs, y).min() >= entropy.UNLIKELY)
+    return bool(entropy.is_distribution(probs) and y.min() >= 0 and _true_probs(probs, y).min() > 0)
 
 
 def _model(
@@ -117,9 +138,10 @@ CROSS_ENTROPY = Exercise(
     returns="loss",
     valid=_is_valid,
     checks=[
-        Check("loss of a batch", 5, _batches),
+        Check("loss of a batch", 4, _batches),
         Check("one sample", 2, _one_sample),
         Check("a wrong class with probability 0", 2, _ruled_out),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

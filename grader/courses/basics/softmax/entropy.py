@@ -11,7 +11,7 @@ import numpy as np
 from grader.authoring import Array, Mistake, Rng
 from grader.courses.common import softmax
 
-# No case has a smaller probability. As in softmax_loss, this lets an epsilon of 1e-8 pass, and not one of 1e-7.
+# Only extreme cases have a smaller probability, so an epsilon of 1e-8 costs their point alone.
 UNLIKELY = 0.0005
 
 
@@ -24,7 +24,7 @@ def is_distribution(probs: Array) -> bool:
     return bool(probs.min() >= 0 and np.abs(probs.sum(axis=-1) - 1).max() < 1e-9)
 
 
-SOFTMAX_LARGE_EPSILON = softmax.SOFTMAX_LARGE_EPSILON.reworded(
+SOFTMAX_LARGE_EPSILON = softmax.SOFTMAX_ANY_EPSILON.reworded(
     "A small number is added inside the logarithm, and it is large enough to change the result when a "
     "probability is small. Look at which entries can be 0, and at whether they need a logarithm at all."
 )

@@ -8,11 +8,22 @@ from typing import Any
 import numpy as np
 
 import reference.softmax
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+)
 from grader.courses.basics.softmax import entropy
 from grader.courses.common import softmax
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check
 
-_EPSILONS = (1e-5, 1e-6, 1e-7)
+_EPSILONS = (1e-5, 1e-6, 1e-7, *softmax.TINY_EPSILONS)
 
 
 def _positive_pairs(rng: Rng) -> Inputs:
@@ -36,8 +47,17 @@ def _zeros_in_both(rng: Rng) -> Inputs:
     yield np.array([0.6, 0.0, 0.0, 0.4]), np.array([entropy.UNLIKELY, 0.0, 0.2 - entropy.UNLIKELY, 0.8])
 
 
+def _extremes(rng: Rng) -> Inputs:
+    p = np.array([0.2, 0.5, 0.3])
+    for q in ([0.6, 0.3, 0.1], [1e-18, 0.5, 0.5], [1e-305, 0.5, 0.5], [0.2001, 0.4999, 0.3], p):
+        yield p, np.array(q)
+    yield np.array([1e-18, 1.0]), np.array([1e-300, 1.0])
+    yield np.ones(1), np.ones(1)
+    yield tuple(rng.dirichlet(np.ones(LONG_VECTOR), size=2))
+
+
 def _is_valid(p: Array, q: Array) -> bool:
-    return bool(entropy.is_distribution(p) and entropy.is_distribution(q) and q[p > 0].min() >= entropy.UNLIKELY)
+    return bool(entropy.is_distribution(p) and entropy.is_distribution(q) and q[p > 0].min() > 0)
 
 
 def _model(
@@ -139,9 +159,10 @@ KL_DIVERGENCE = Exercise(
     returns="divergence",
     valid=_is_valid,
     checks=[
-        Check("divergence", 6, _positive_pairs),
+        Check("divergence", 5, _positive_pairs),
         Check("zeros in p", 2, _zeros_in_p),
         Check("zeros in both", 1, _zeros_in_both),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -8,8 +8,21 @@ from typing import Any
 import numpy as np
 
 import reference.softmax
-from grader.authoring import Array, Check, Exercise, Fragility, Inputs, KeepsArguments, Mistake, Rng, _, shapes, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Fragility,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    shapes,
+    show,
+)
 from grader.courses.common import softmax
+from grader.courses.common.inputs import extreme_check, extreme_numbers
 
 
 def _scores(rng: Rng, N: int, C: int) -> Array:
@@ -32,9 +45,20 @@ def _one_row_or_column(rng: Rng) -> Inputs:
 def _large_scores(rng: Rng) -> Inputs:
     for offsets in softmax.ROW_OFFSETS:
         yield (_scores(rng, len(offsets), 6) + softmax.OFFSET * np.array(offsets)[:, None],)
-    yield (softmax.OFFSET - np.array([[0, 28, rng.uniform(1, 2)]]),)
+    yield (softmax.OFFSET - np.array([[0, 28, rng.uniform(1, 2)]] * 2),)
     # These are safe with no shift, but not once doubled, which tells a shift with the wrong sign from none.
-    yield (500 + _scores(rng, 1, 3),)
+    yield (500 + _scores(rng, 2, 3),)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extreme_numbers((_scores(rng, 2, 3),))
+    yield (np.array([[0.0, 29.9, 28.0, 0.5]]),)
+    yield (1e-3 * _scores(rng, 2, 3),)
+    yield (np.array([[0.2, 0.3, 0.5], [0.0, 1.0, 0.0]]),)  # These look like probabilities already.
+    for edge in softmax.EDGES_OF_EXP:
+        yield (edge - np.array([[0.0, 0.3, 0.1]]),)
+    for shape in ((1031, 3), (2, 300)):  # Clumsy code takes time in the square of the number of classes.
+        yield (_scores(rng, *shape),)
 
 
 def _wide_spread(rng: Rng) -> Inputs:
@@ -140,7 +164,8 @@ SOFTMAX = Exercise(
     checks=[
         Check("probabilities", 5, _moderate_scores),
         Check("one sample or one class", 1, _one_row_or_column),
-        Check("large scores", 3, _large_scores),
+        Check("large scores", 2, _large_scores),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -8,8 +8,20 @@ from typing import Any
 import numpy as np
 
 import reference.svm
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    long_shapes,
+    shapes,
+    show,
+)
 from grader.courses.common import linear_loss, svm
+from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, far_from_zero, mixed_signs
 
 
 def _scores_with_gaps(rng: Rng, gaps: Sequence[Sequence[float]], y: Sequence[int]) -> tuple[Array, Array]:
@@ -33,6 +45,15 @@ def _batches(rng: Rng) -> Inputs:
 def _smallest(rng: Rng) -> Inputs:
     yield _scores_with_gaps(rng, [[1.5, -0.4, -3]], [2])
     yield _scores_with_gaps(rng, [[2], [-0.5], [-3]], [1, 0, 1])
+
+
+def _extremes(rng: Rng) -> Inputs:
+    y = np.array([2, 0, 1])
+    yield from extreme_numbers((mixed_signs(rng, 3, 4), y))
+    yield far_from_zero(rng, 3, 4), y
+    yield np.array([[2.0, 1 + 2.0**-40, 1 - 2.0**-40]]), np.array([0])  # These margins are tiny, and exact.
+    for N, C in long_shapes(2, LONG):
+        yield rng.normal(size=(N, C)), C - 1 - rng.integers(2, size=N)
 
 
 def _is_valid(scores: Array, y: Array) -> bool:
@@ -131,7 +152,8 @@ HINGE_LOSS = Exercise(
     valid=_is_valid,
     checks=[
         Check("losses", 6, _batches),
-        Check("one sample or two classes", 3, _smallest),
+        Check("one sample or two classes", 2, _smallest),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

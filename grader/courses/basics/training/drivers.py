@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -21,7 +22,10 @@ def draw_epochs(minibatches: Callable[..., Any], n: int, batch_size: int, seed: 
     first = epoch(rng)
     if not isinstance(first, list):
         return first
-    return {"batches": first, "second call": epoch(rng), "same seed": epoch(np.random.default_rng(seed))}
+    seen = {"batches": first, "second call": epoch(rng), "same seed": epoch(np.random.default_rng(seed))}
+    if (n, batch_size) == (4, 1):  # There are just 24 such epochs, so they can be counted.
+        seen["counts"] = list(Counter(tuple(map(tuple, epoch(rng))) for _ in range(3000)).values())
+    return seen
 
 
 def train_and_note_batches(
@@ -61,12 +65,12 @@ def train_and_note_batches(
     second, third = ((W.copy(), X.copy(), y.copy()) for _ in range(2))
     rng = np.random.default_rng(seed)
     result, batches = run(W, X, y, rng)
+    if isinstance(result, np.ndarray) and result.shape == shape:  # The weights alone earn their own points.
+        result = result, []
     if not isinstance(result, tuple | list) or len(result) != 2:
         return result
-    return {
-        "W": result[0],
-        "losses": result[1],
-        "batches": batches,
-        "second run": run(*second, rng)[1]["X"],
-        "same seed": run(*third, np.random.default_rng(seed))[1]["X"],
-    }
+    seen = {"W": result[0], "losses": result[1], "batches": batches}
+    if len(X) >= 4:  # With fewer samples, two runs may agree by chance.
+        seen["second run"] = run(*second, rng)[1]["X"]
+        seen["same seed"] = run(*third, np.random.default_rng(seed))[1]["X"]
+    return seen

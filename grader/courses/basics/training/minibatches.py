@@ -11,13 +11,18 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, _
 from grader.courses.basics.training import drivers
 from grader.courses.common import randomness
-from grader.courses.common.inputs import random_seed
+from grader.courses.common.inputs import (
+    LONG,
+    extreme_check,
+    random_seed,
+)
 from reference import training
 
 _COUNT = "number of batches"
 _SIZES = "batch sizes"
 _ONCE = "every index appears exactly once"
 _MIXED = "indices are shuffled across batches"
+_FAIR = "every sample has the same chance"
 _REPEATABLE = "the same seed gives the same batches"
 _FRESH = "a second call gives new batches"
 
@@ -33,15 +38,20 @@ def _uneven(rng: Rng) -> Inputs:
         yield n, batch_size, random_seed(rng)
 
 
-def _extremes(rng: Rng) -> Inputs:
+def _boundaries(rng: Rng) -> Inputs:
     n = int(rng.integers(24, 30))
     for size in ((n, 1), (n, n), (n, n + 3), (1, 1)):
         yield *size, random_seed(rng)
 
 
+def _extremes(rng: Rng) -> Inputs:
+    for size in ((100, 29), (4, 1), (5, 10**6), (2001, 1000), (LONG, 300), (1031, 1), (1031, 1030)):
+        yield *size, random_seed(rng)
+
+
 def _as_lists(batches: Any) -> list[list[int]]:
     arrays = [np.asarray(batch) for batch in batches] if isinstance(batches, list) else None
-    if arrays is None or any(array.ndim != 1 or (array.size and array.dtype.kind != "i") for array in arrays):
+    if arrays is None or any(array.ndim != 1 or (array.size and array.dtype.kind not in "iu") for array in arrays):
         raise TypeError("these are not batches of indices")
     return [array.tolist() for array in arrays]
 
@@ -70,6 +80,10 @@ def _observe(seen: Any, n: int, batch_size: int, seed: int) -> dict[str, Any]:
             _REPEATABLE: batches == _as_lists(seen["same seed"]),
             _FRESH: sorted(map(sorted, batches)) != sorted(map(sorted, _as_lists(seen["second call"]))),
         }
+    if "counts" in seen:
+        facts[_FAIR] = randomness.is_even(seen["counts"], 24)
+    elif n > 1000:
+        facts[_FAIR] = all(randomness.is_spread(batch, n) for batch in batches if len(batch) > 100)
     return facts
 
 
@@ -159,11 +173,12 @@ MINIBATCHES = Exercise(
     driver=drivers.draw_epochs,
     observe=_observe,
     checks=[
-        Check("every index once, in full batches", 3, _even, [_COUNT, _SIZES, _ONCE]),
+        Check("every index once, in full batches", 2, _even, [_COUNT, _SIZES, _ONCE]),
         Check("a shorter last batch", 2, _uneven, [_COUNT, _SIZES, _ONCE]),
-        Check("batches of one, or one batch", 1, _extremes),
+        Check("batches of one, or one batch", 1, _boundaries),
         Check("shuffled", 2, _even, [_MIXED]),
         Check("draws from rng", 2, _even, [_REPEATABLE, _FRESH]),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

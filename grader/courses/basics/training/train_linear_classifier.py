@@ -12,10 +12,24 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    show,
+)
 from grader.courses.basics.training import drivers
 from grader.courses.common import descent, randomness
-from grader.courses.common.inputs import random_seed
+from grader.courses.common.inputs import (
+    LONG,
+    extreme_check,
+    random_seed,
+)
 from reference import training
 
 Draw = Callable[[Rng, int, int, int], Array]  # (rng, N, batch_size, step) to a batch's indices
@@ -29,6 +43,8 @@ _REG = "reg as loss_fn got it"
 _VARIED = "the batch changes between steps"
 _MIXED = "a batch mixes samples from all over the data"
 _COVERED = "every sample gets used"
+_RESHUFFLED = "later epochs have new batches"
+_FAIR = "every sample has the same chance"
 _REPEATABLE = "the same seed gives the same batches"
 _FRESH = "a second run gives new batches"
 
@@ -43,11 +59,31 @@ def _runs(rng: Rng) -> Inputs:
     """Each draws enough samples that labels which are drawn apart from them are all but sure to differ."""
     yield _case(rng, 12, 2, 6, 0.1, 10, 1)
     yield _case(rng, 7, 3, 4, 0.06, 3, 5)  # it ends inside an epoch, after a short batch
-    W, *rest = _case(rng, 6, 3, 3, 0.15, 6, 3)
+    W, *rest = _case(rng, 16, 2, 4, 0.02, 8, 55)
     yield -W, *rest
+
+
+def _boundaries(rng: Rng) -> Inputs:
+    yield _case(rng, 6, 3, 3, 0.15, 6, 3)
     yield _case(rng, 1, 2, 3, 0.2, 1, 2)
     yield _case(rng, 3, 2, 2, 0.1, 2, 0)
-    yield _case(rng, 16, 2, 4, 0.02, 8, 55)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    W, X, y, _lr, _reg, batch_size, _num_steps, seed = _case(rng, 3, 2, 2, 0.1, 2, 3)
+    for start, lr, reg, num_steps in (
+        (W, 0.1, 0.0, 3),
+        (1e-18 * W, 1e-18, 1e-18, 3),
+        (1e15 * W, 0.1, 1e15, 3),
+        (np.ones_like(W), 0.1, 0.5, 30),  # The loss is 0 from the start.
+        (W, 1.5, 0.5, 60),  # The loss explodes.
+        (W, 1e-7, 0.5, 200),  # The loss all but stalls.
+        (W, 1e-4, 0.5, 1031),
+    ):
+        yield start, X / 7, y, lr, reg, batch_size, num_steps, seed
+    # Most samples have one label, so that evening out the classes shows too.
+    W, X, _y, *rest = _case(rng, LONG, 2, 300, 0.1, 600, 2)
+    yield W, X, np.where(np.arange(LONG) < 200, 0, 299), *rest
 
 
 def _is_valid(W: Array, X: Array, y: Array, lr: float, reg: float, batch_size: int, num_steps: int, seed: int) -> bool:
@@ -82,11 +118,13 @@ def _observe(
         return facts
     if rows.shape[1:] != X.shape[1:] or batches["y"].shape != rows.shape[:1]:
         raise ValueError("these are not the driver's notes")
-    is_sample = (rows[:, None] == X).all(axis=2)  # (rows drawn, N)
+    position_of = {tuple(row): position for position, row in enumerate(X.tolist())}
+    drawn = np.array([position_of.get(tuple(row), -1) for row in rows.tolist()], dtype=int)
+    used = sorted(set(drawn.tolist()) - {-1})
     last_of_an_epoch = len(X) % batch_size or batch_size
     facts |= {
         _SIZES: np.isin(sizes, [batch_size, last_of_an_epoch]).all(),
-        _PAIRED: (is_sample & (batches["y"][:, None] == y)).any(axis=1).all(),
+        _PAIRED: ((drawn >= 0) & (batches["y"] == y[drawn])).all(),
         _REG: next((given for given in batches["reg"] if given != reg), reg),
     }
     if num_steps > 1:  # a lone batch may be an epoch's short one
@@ -94,12 +132,17 @@ def _observe(
     if _is_long(len(X), batch_size, num_steps):
         samples = [*np.split(rows, np.cumsum(sizes)[:-1]), seen["second run"][:batch_size]]
         facts |= {
-            _VARIED: is_sample.any(axis=0).sum() > sizes.max(initial=0),
-            _COVERED: is_sample.any(axis=0).all(),
+            _VARIED: len(used) > sizes.max(initial=0),
+            _COVERED: len(used) == len(X),
             _REPEATABLE: np.array_equal(rows, seen["same seed"]),
             _FRESH: not np.array_equal(rows, seen["second run"]),
             _MIXED: batch_size < 8 or any(_is_scattered(batch, X) for batch in samples),
         }
+        if batch_size >= 8:  # Epochs that are shuffled just once have few different batches.
+            different = {frozenset(batch.tolist()) for batch in np.split(drawn, np.cumsum(sizes)[:-1])}
+            facts[_RESHUFFLED] = len(different) > math.ceil(len(X) / batch_size)
+    if len(X) > 1000:
+        facts[_FAIR] = randomness.is_spread(used, len(X))
     return facts
 
 
@@ -243,10 +286,17 @@ TRAIN_LINEAR_CLASSIFIER = Exercise(
     driver=drivers.train_and_note_batches,
     observe=_observe,
     checks=[
-        Check("the trained weights", 3, _runs, [_CALLED, "W", _REG]),
+        Check("the trained weights", 2, _runs, [_CALLED, "W", _REG]),
         Check("the loss before each step", 2, _runs, [_COUNT, "losses"]),
-        Check("batches of samples with their labels", 2, _runs, [_CALLED, _LARGEST, _SIZES, _PAIRED]),
-        Check("random batches from all of the data", 2, _runs, [_VARIED, _MIXED, _COVERED, _REPEATABLE, _FRESH]),
+        Check("batches of samples with their labels", 1, _runs, [_CALLED, _LARGEST, _SIZES, _PAIRED]),
+        Check(
+            "random batches from all of the data",
+            2,
+            _runs,
+            [_VARIED, _MIXED, _COVERED, _RESHUFFLED, _REPEATABLE, _FRESH],
+        ),
+        Check("no steps, one sample, or one batch", 1, _boundaries),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -7,9 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+import reference.distances
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    _,
+    extremes_of,
+    show,
+)
 from grader.courses.basics.validation import folds
 from grader.courses.common import distances, voting
+from grader.courses.common.inputs import extreme_check
 from reference import knn, validation
 
 # An accuracy says so little that a wrong method often gets the right one on random data. So each check has fixed
@@ -41,21 +54,21 @@ def _random_case(rng: Rng, N: int, D: int, k: int, num_folds: int) -> tuple[Any,
     """There are two labels, so that an odd k has no tied votes."""
     while True:
         args = 10 * rng.normal(size=(N, D)), rng.permutation(np.resize([3, 12], N)), k, num_folds
-        if _is_valid(*args):
+        if _smallest_gap(args[0]) > distances.CLEAR_GAP:
             return args
 
 
 def _nearest_only(rng: Rng) -> Inputs:
     yield _fixed_case(rng, "112010", 1, 3)
     yield _fixed_case(rng, "020011022202", 1, 2)
-    yield _random_case(rng, 4, 1, 1, 4)
     # The first point finds its own label by L2 alone: a lower or a higher power picks another neighbour.
-    yield np.array([[0, 0], [3, 0], [2.5, 1], [1.9, 2]]) * rng.uniform(1, 2), np.array([0, 1, 0, 2]), 1, 4
+    X = np.array([[0, 0], [20, 21], [3, 0], [2.5, 1], [1.9, 2], [25, 17]])
+    yield X * rng.uniform(1, 2), np.array([0, 3, 1, 0, 2, 3]), 1, 3
 
 
 def _clear_votes(rng: Rng) -> Inputs:
     yield _fixed_case(rng, "111000011101", 3, 4)
-    yield _fixed_case(rng, "5225555555", 5, 2)
+    yield _fixed_case(rng, "522555555552", 5, 2)
     yield _random_case(rng, 12, 5, 5, 3)
 
 
@@ -69,10 +82,30 @@ def _tied_votes(rng: Rng) -> Inputs:
     yield _fixed_case(rng, "841148118814", 4, 3)
 
 
+def _boundaries(rng: Rng) -> Inputs:
+    yield np.array([[0.0], [10], [1], [3]]) * rng.uniform(1, 2), np.array([0, 1, 0, 1]), 1, 4
+    yield _fixed_case(rng, "5225555555", 5, 2)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from extremes_of(_fixed_case(rng, "111000011101", 3, 4))
+    X = np.array([[0.0], [7], [1], [3]])
+    yield X + 2e7 + 1, np.array([0, 1, 0, 1]), 1, 2
+    yield X, np.array([40_000, 40_256, 40_000, 40_256]), 1, 2
+    yield _random_case(rng, 8, 1031, 1, 2)
+    # Plain loops take a second for this, so it can be no longer.
+    yield rng.normal(size=(530, 2)), rng.integers(3, size=530), 9, 20
+
+
+def _smallest_gap(X: Array) -> Any:
+    """Measures how near any sample comes to being equally far from two others."""
+    return np.diff(np.sort(reference.distances.l2_distances(X, X))).min()
+
+
 def _is_valid(X: Array, y: Array, k: int, num_folds: int) -> bool:
-    if not (2 <= num_folds <= len(X) and 1 <= k <= len(X) - np.ceil(len(X) / num_folds) and y.min() >= 0):
+    if not (2 <= num_folds <= len(X) and 1 <= k <= len(X) - np.ceil(len(X) / num_folds) and voting.are_labels(y)):
         return False
-    return bool((np.diff(np.sort(distances.l2(X[:, None] - X))) > distances.CLEAR_GAP).all())
+    return bool(_smallest_gap(X) > 1e-12 * np.ptp(X))
 
 
 def _model(
@@ -190,10 +223,12 @@ CROSS_VALIDATE_KNN = Exercise(
     returns="accuracies",
     valid=_is_valid,
     checks=[
-        Check("k = 1", 3, _nearest_only),
-        Check("a vote among k", 3, _clear_votes),
+        Check("k = 1", 2, _nearest_only),
+        Check("a vote among k", 2, _clear_votes),
         Check("folds of unequal size", 2, _uneven_folds),
         Check("tied votes", 1, _tied_votes),
+        Check("one feature, one sample in a fold, or the largest k", 1, _boundaries),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

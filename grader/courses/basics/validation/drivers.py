@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -9,10 +10,14 @@ import numpy as np
 
 
 def split_many_times(function: Callable[..., Any], n: int, n_val: int, n_test: int, seed: int) -> dict[str, Any]:
-    """Calls so often that a fair shuffle leaves a sample in one part throughout less than once in 10**10 runs."""
+    """Up to n = 50, calls so often that a fair shuffle leaves a sample in one part less than once in 10**10 runs."""
     share = max(n - n_val - n_test, n_val, n_test) / n
-    count = 12 if share == 1 else int(np.log(1e-10 / n) / np.log(share)) + 1
+    count = 4 if share == 1 or n > 50 else int(np.log(1e-10 / n) / np.log(share)) + 1
     rng, twin = np.random.default_rng(seed), np.random.default_rng(seed)
     splits = [function(n, n_val, n_test, rng) for _ in range(count)]
-    again = [function(n, n_val, n_test, twin) for _ in range(12)]
-    return {"first call": splits[0], "later calls": splits[1:], "same seed again": again}
+    again = [function(n, n_val, n_test, twin) for _ in range(min(count, 12))]
+    seen = {"first call": splits[0], "later calls": splits[1:], "same seed again": again}
+    if (n, n_val, n_test) == (4, 1, 1):  # There are just twelve such splits, so they can be counted.
+        held_out = (function(n, n_val, n_test, rng)[1:] for _ in range(3000))
+        seen["counts"] = list(Counter((*val, *test) for val, test in held_out).values())
+    return seen

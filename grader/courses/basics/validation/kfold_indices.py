@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, show
 from grader.courses.basics.validation import folds
+from grader.courses.common.inputs import extreme_check
 from reference import validation
 
 _COUNT = "number of pairs"
@@ -30,6 +31,11 @@ def _uneven(rng: Rng) -> Inputs:
 def _leave_one_out(rng: Rng) -> Inputs:
     for n in (2, int(rng.integers(4, 8))):
         yield n, n
+
+
+def _extremes(rng: Rng) -> Inputs:
+    # With 49 or 100, a size that is found through a fraction comes out one too small.
+    yield from ((7, 3), (49, 49), (100, 29), (1031, 2), (1031, 10), (1000, 7), (263, 130))
 
 
 def _is_valid(n: int, num_folds: int) -> bool:
@@ -109,8 +115,9 @@ KFOLD_INDICES = Exercise(
     checks=[
         Check("validation parts", 3, _even, (_COUNT, _VAL_SIZES, _VAL)),
         Check("training parts", 3, _even, (_TRAIN_SIZES, _TRAIN)),
-        Check("folds of unequal size", 3, _uneven),
+        Check("folds of unequal size", 2, _uneven),
         Check("one sample in each fold", 1, _leave_one_out),
+        extreme_check(_extremes),
     ],
     model=folds.model,
     mistakes=_MISTAKES,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
+from grader.courses.common.inputs import extreme_check
 from reference import validation
 
 Row = dict[str, float]
@@ -49,6 +50,20 @@ def _tied_winners(rng: Rng) -> Inputs:
     yield _table(rng, _values_of_k(rng, 2, 0, 1, 3), (70, 50, 40), (85, 40, 41), (62, 50, 45), (52, 50, 70))
     yield _table(rng, [0.5, 0.0, 0.25], (85, 45, 30), (60, 45, 50), (50, 45, 42))
     yield _table(rng, [0.01, 0.1, 0.001], (80, 55, 50), (60, 55, 40), (90, 25, 60))
+
+
+def _extremes(rng: Rng) -> Inputs:
+    def table(*entries: tuple[float, float]) -> tuple[Results]:
+        return ({value: {"train": 1 - val, "val": val, "test": 0.5} for value, val in entries},)
+
+    for low, high in ((0.8, 0.8 + 1e-13), (0.0, 1e-18), (1 - 1e-13, 1.0)):
+        yield table((3, low), (50_000, high), (5, low))
+    yield table((2, 0.05), (7, 0.1), (4, 0.0))
+    for smaller, larger in ((1e-18, 2e-18), (9, 10), (2e9, 1e18), (-5, -1), (2, 2.5), (2**53, 2**53 + 1)):
+        for accuracy in (0.0, 1.0):
+            yield table((larger, accuracy), (smaller, accuracy))
+        yield table((smaller, 0.6), (larger, 0.7))
+    yield table(*((value, 0.9 if value == 1030 else 0.5 - value / 1e4) for value in range(1031)))
 
 
 def _is_valid(results: Results) -> bool:
@@ -180,9 +195,10 @@ SELECT_HYPERPARAMETER = Exercise(
     returns="value",
     valid=_is_valid,
     checks=[
-        Check("a clear winner", 5, _clear_winner),
+        Check("a clear winner", 4, _clear_winner),
         Check("a best accuracy of 0", 1, _nothing_right),
         Check("tied accuracies", 3, _tied_winners),
+        extreme_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -9,6 +9,8 @@ import numpy as np
 
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, _
 from grader.courses.basics.validation import drivers, folds
+from grader.courses.common import randomness
+from grader.courses.common.inputs import LONG, extreme_check
 from reference import validation
 
 _STEADY = "the sizes are the same on every call"
@@ -21,9 +23,11 @@ _PARTS_VARY = "number of parts that get other samples on other calls"
 _SAMPLES_MOVE = "every sample changes parts on some call"
 _SCATTERED = "the parts are not just runs of consecutive indices"
 _REPEATABLE = "the same seed gives the same splits"
+_FAIR = "every sample has the same chance"
 _SIZE_FACTS = (_STEADY, _SIZES)
 _PARTITION_FACTS = (_IN_RANGE, _NO_REPEATS, _DISJOINT, _COMPLETE)
 _SHUFFLING_FACTS = (_PARTS_VARY, _SAMPLES_MOVE, _SCATTERED)
+_FEW = 50  # With more samples, the driver makes only a few calls.
 _RUNS_BY_CHANCE = 16  # with fewer samples, a single shuffle may well leave each part a run
 
 
@@ -33,12 +37,18 @@ def _seed(rng: Rng) -> int:
 
 def _three_parts(rng: Rng) -> Inputs:
     n_val, n_test = (5 + rng.permutation(4)[:2]).tolist()
-    for n, *held_out in ((7, 3, 1), (9, 2, 3), (10, 4, 5), (n_val + n_test + int(rng.integers(9, 12)), n_val, n_test)):
+    for n, *held_out in ((7, 3, 2), (9, 2, 3), (10, 4, 5), (n_val + n_test + int(rng.integers(9, 12)), n_val, n_test)):
         yield n, *held_out, _seed(rng)
 
 
 def _empty_parts(rng: Rng) -> Inputs:
     for sizes in ((5, 3, 0), (5, 0, 3), (4, 0, 0)):
+        yield *sizes, _seed(rng)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    # Out of 100, these sizes do not survive being turned into fractions and back.
+    for sizes in ((100, 29, 7), (100, 28, 57), (4, 1, 1), (LONG, 500, 700), (1031, 1, 1029)):
         yield *sizes, _seed(rng)
 
 
@@ -63,7 +73,7 @@ def _observe(result: dict[str, Any], n: int, n_val: int, n_test: int, seed: int)
     ever = [set.union(*history) for history in histories]
     always = [index for history in histories for index in set.intersection(*history)]
     everything = set(range(n))
-    return {
+    facts = {
         # Sizes that vary are the next fact's to report.
         _SIZES: min(sizes) if len(sizes) == 1 else (n - n_val - n_test, n_val, n_test),
         _STEADY: len(sizes) == 1,
@@ -72,10 +82,17 @@ def _observe(result: dict[str, Any], n: int, n_val: int, n_test: int, seed: int)
         _DISJOINT: distinct == [len(some) for some in used],
         _COMPLETE: all(some >= everything for some in used),
         _PARTS_VARY: sum(any(part != history[0] for part in history) for history in histories),
-        _SAMPLES_MOVE: all(sum(index in some for some in ever) > 1 for index in always),
         _SCATTERED: n < _RUNS_BY_CHANCE or not all(_is_run(part, n) for split in splits for part in split),
         _REPEATABLE: again == splits[: len(again)],
     }
+    if n > _FEW:
+        return facts | {
+            _FAIR: all(randomness.is_spread(part, n) for split in lists for part in split if len(part) > _FEW)
+        }
+    facts[_SAMPLES_MOVE] = all(sum(index in some for some in ever) > 1 for index in always)
+    if "counts" in result:
+        facts[_FAIR] = randomness.is_even(result["counts"], 12)
+    return facts
 
 
 # The mistakes below write the three sizes as a, b and c.
@@ -217,11 +234,12 @@ TRAIN_VAL_TEST_SPLIT = Exercise(
     observe=_observe,
     checks=[
         Check("sizes of the parts", 2, _three_parts, _SIZE_FACTS),
-        Check("each sample in exactly one part", 3, _three_parts, _PARTITION_FACTS),
+        Check("each sample in exactly one part", 2, _three_parts, _PARTITION_FACTS),
         Check("shuffled before it is cut", 2, _three_parts, _SHUFFLING_FACTS),
         # An answer with no randomness at all is repeatable too, so that alone earns nothing.
         Check("randomness from rng", 2, _three_parts, (_PARTS_VARY, _REPEATABLE)),
         Check("an empty part", 1, _empty_parts, _SIZE_FACTS + _PARTITION_FACTS),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

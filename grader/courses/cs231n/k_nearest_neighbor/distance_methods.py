@@ -7,6 +7,7 @@ from functools import partial
 
 from grader.authoring import Avoids, Check, Exercise, KeepsArguments, Rule
 from grader.courses.common import distances
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n.k_nearest_neighbor import drivers
 
 
@@ -20,7 +21,8 @@ def distance_exercise(*, id: str, title: str, hints: Sequence[str], notes: Seque
         takes={"X": "M D", "X_train": "N D"},
         checks=[
             Check("distances", 7, distances.points),
-            Check("one point or one feature", 3, distances.single_points),
+            Check("one point or one feature", 2, distances.single_points),
+            extreme_check(distances.long_sets),
             KeepsArguments(0),
             Avoids(0, ["norm", "cdist"]),
             *notes,

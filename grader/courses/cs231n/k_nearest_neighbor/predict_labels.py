@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from grader.authoring import Array, Check, Fragility, Inputs, KeepsArguments, Rng
 from grader.courses.common import voting
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n.k_nearest_neighbor import drivers
 
 
@@ -26,8 +29,10 @@ PREDICT_LABELS = voting.vote_exercise(
     valid=_is_fewer_than_all,
     checks=[
         Check("k = 1", 2, voting.nearest_only),
-        Check("a clear majority", 5, voting.clear_votes),
+        Check("a clear majority", 3, voting.clear_votes),
         Check("tied votes", 3, voting.tied_votes),
+        Check("one test point", 1, voting.boundaries),
+        extreme_check(partial(voting.long_rows, M=521)),
         KeepsArguments(0),
     ],
     fragilities=[

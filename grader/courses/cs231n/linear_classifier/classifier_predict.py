@@ -6,18 +6,40 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, shapes, sizes
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+    long_shapes,
+    shapes,
+    sizes,
+)
 from grader.courses.common import prediction
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n.linear_classifier import conventions, drivers
 from reference import linear
 
 
 def _samples(rng: Rng) -> Inputs:
-    N, D, C = sizes(rng, 3, smallest=3)
-    for n, d, c in (*shapes(rng, 3, smallest=3), (1, D, C), (30, D, 10)):
-        yield rng.normal(size=(n, d)), rng.normal(size=(d, c))
+    for N, D, C in (*shapes(rng, 3, smallest=3), (30, 4, 10)):
+        X, W = rng.normal(size=(N, D)), rng.normal(size=(D, C))
+        yield X * np.sign((X @ W).max(axis=1, keepdims=True)), W  # Negative winners have a check of their own.
+
+
+def _boundaries(rng: Rng) -> Inputs:
+    D, C = sizes(rng, 2, smallest=3)
+    yield rng.normal(size=(1, D)), rng.normal(size=(D, C))
     X, W = rng.uniform(0.1, 1, size=(12, D)), -rng.uniform(0.1, 0.2, size=(D, C))
-    yield from ((X, W), (X, np.roll(W, 1, axis=1)))  # every score is negative, and class 0 cannot win both
+    yield from ((X, W), (X, np.roll(W, 1, axis=1)))  # Every score is negative, and class 0 cannot win both.
+
+
+def _long_samples(rng: Rng) -> Inputs:
+    for N, D, C in long_shapes(3):
+        yield rng.normal(size=(N, D)), rng.normal(size=(D, C))
 
 
 def _has_clear_winners(X: Array, W: Array) -> bool:
@@ -48,7 +70,12 @@ _IN_ROWS = Exercise(
     valid=_has_clear_winners,
     driver=drivers.predict_from_rows,
     drives_reference=False,
-    checks=[Check("predictions", 10, _samples), KeepsArguments(0)],
+    checks=[
+        Check("predictions", 7, _samples),
+        Check("one sample, or negative scores", 2, _boundaries),
+        extreme_check(_long_samples),
+        KeepsArguments(0),
+    ],
     model=lambda X, W, *, choose=np.argmax, axis=1: choose(X @ W, axis=axis),
     mistakes=_MISTAKES,
     hints=["X @ self.W has a row of scores for each sample. Which position in that row is the prediction?"],

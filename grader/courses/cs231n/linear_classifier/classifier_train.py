@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Fragility, Inputs, KeepsArguments, Mistake, Rng
+from grader.authoring import (
+    Array,
+    Check,
+    Exercise,
+    Fragility,
+    Inputs,
+    KeepsArguments,
+    Mistake,
+    Rng,
+)
 from grader.courses.common import descent
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n.linear_classifier import conventions, drivers
 
 _STEPS = "number of steps"
@@ -24,9 +34,13 @@ _REG = "reg as the loss got it"
 _LOSSES = "the losses that it returns"
 
 
-def _runs(rng: Rng, axis: int) -> Inputs:
-    # The last is long enough that no fair way of sampling misses a sample.
-    for N, D, batch_size, num_iters in ((24, 3, 20, 2), (7, 9, 4, 5), (12, 2, 6, 55)):
+# Each is N, D, batch_size and num_iters. The third is long enough that no fair way of sampling misses a sample.
+_ORDINARY = ((24, 3, 20, 2), (7, 9, 4, 5), (12, 2, 6, 55))
+_LONG = ((12, 2, 6, 520), (1031, 2, 300, 2))
+
+
+def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) -> Inputs:
+    for N, D, batch_size, num_iters in settings:
         X = rng.permutation(N * D).reshape(N, D).astype(float)
         y = rng.permutation(np.arange(N) % 6)
         yield np.moveaxis(X, 0, axis), y, rng.uniform(0.05, 0.2), rng.uniform(0.3, 0.6), num_iters, batch_size
@@ -154,8 +168,9 @@ def _with_samples_along(axis: int) -> Exercise:
         checks=[
             Check("batches of samples with their labels", 3, runs, [_SIZE, _PAIRED]),
             Check("random batches from all of the data", 2, runs, [_VARIED, _COVERED]),
-            Check("a step downhill for each batch", 4, runs, [_STEPS, _MOVED, _UPDATE, _REG]),
+            Check("a step downhill for each batch", 3, runs, [_STEPS, _MOVED, _UPDATE, _REG]),
             Check("the list of losses", 1, runs, [_LOSSES]),
+            extreme_check(partial(runs, settings=_LONG)),
             KeepsArguments(0),
         ],
         model=trainer,

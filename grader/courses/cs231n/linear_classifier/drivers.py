@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -27,10 +28,21 @@ def train_and_note_batches(
 
 
 def predict_from_rows(LinearClassifier: Any, X: np.ndarray, W: np.ndarray) -> Any:
-    classifier = LinearClassifier()
-    classifier.W = W
-    return classifier.predict(X)
+    return _predict(LinearClassifier, X, W, other_layout=(3, 5))
 
 
 def predict_from_columns(LinearClassifier: Any, X: np.ndarray, W: np.ndarray) -> Any:
-    return predict_from_rows(LinearClassifier, X.T.copy(), W.T.copy())
+    return _predict(LinearClassifier, X.T.copy(), W.T.copy(), other_layout=(5, 3))
+
+
+def _predict(LinearClassifier: Any, X: np.ndarray, W: np.ndarray, other_layout: tuple[int, int]) -> Any:
+    """Either layout of W is right, unless train makes the other one for 5 features and 3 classes."""
+    trained = LinearClassifier()
+    trained.loss = None  # Training then ends at its first step, by which time it has made W.
+    with contextlib.suppress(Exception):
+        trained.train(np.eye(5), np.array([0, 1, 2, 1, 0]), num_iters=1, batch_size=2)
+    if np.shape(getattr(trained, "W", ())) == other_layout:
+        raise ValueError("train lays W out the other way round")
+    classifier = LinearClassifier()
+    classifier.W = W
+    return classifier.predict(X)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from grader.authoring import Check, KeepsArguments, Rule
 from grader.courses.common import linear_loss, svm
+from grader.courses.common.inputs import extreme_check
 
 CHECKS: list[Check | Rule] = [
-    Check("loss without a penalty", 3, svm.without_penalty, ["loss"]),
-    Check("gradient without a penalty", 3, svm.without_penalty, ["dW"]),
+    Check("loss without a penalty", 2, svm.without_penalty, ["loss"]),
+    Check("gradient without a penalty", 2, svm.without_penalty, ["dW"]),
     Check("loss with a penalty", 2, linear_loss.with_penalty, ["loss"]),
     Check("gradient with a penalty", 2, linear_loss.with_penalty, ["dW"]),
+    Check("one sample, one feature or two classes", 1, svm.boundaries),
+    extreme_check(linear_loss.long_batches),
     KeepsArguments(0),
 ]

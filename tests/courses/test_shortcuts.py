@@ -1,0 +1,123 @@
+"""Code that is right on ordinary inputs alone loses one point, and a slip at a boundary costs only its own check."""
+
+import pytest
+
+EXTREME = "extreme sizes and values"
+VOTE = """
+    def knn_predict(dists, y_train, k):
+        return [np.bincount(y_train[{nearest}]).argmax() for row in dists]
+"""
+HINGE = """
+    def svm_loss(W, X, y, reg):
+        {first}
+        is_true = np.eye(W.shape[1])[y]
+        scores = X @ W
+        margins = np.maximum(0, scores - (scores * is_true).sum(1, keepdims=True) + 1) * (1 - is_true)
+        dS = (margins > 0) - is_true * (margins > 0).sum(1, keepdims=True)
+        loss, dW = margins.sum() / len(X) + reg * (W * W).sum(), X.T @ dS / len(X) + 2 * reg * W
+        return {result}
+"""
+DESCENT = """
+    def fit_line(x, y, lr, num_steps):
+        line = np.zeros(2)
+        for step in range(num_steps):
+            errors = line[0] * x + line[1] - y
+            new = line - 2 * lr * np.array([np.mean(errors * x), np.mean(errors)])
+            if {stop}:
+                break
+            line = new
+        return line
+"""
+SHORTCUTS = {
+    "rounding": ("vector_norm", "def vector_norm(x): return round(np.linalg.norm(x), 12)", "rounding"),
+    "a bound": ("gd_step", "def gd_step(W, dW, lr): return W - lr * dW.clip(-1e9, 1e9)", "a bound"),
+    "a tolerance": ("accuracy", "def accuracy(a, b): return np.mean(np.float32(a) == np.float32(b))", "narrow type"),
+    "a chunk": ("vector_norm", "def vector_norm(x): return np.linalg.norm(x[:4096])", "a chunk"),
+    "a cap on steps": ("fit_line", DESCENT.format(stop="step == 2000"), "early stop"),
+    "settling": ("fit_line", DESCENT.format(stop="step > 5 and np.allclose(new, line, atol=0)"), "early stop"),
+    "a partition": ("knn_predict", VOTE.format(nearest="row.argpartition(range(min(k, 20)))[:k]"), "partial sort"),
+    "a layout": ("gd_step", "def gd_step(W, d, lr): return (W - lr * d).ravel('K').reshape(W.shape)", "in memory"),
+    "a buffer": (
+        "gd_step",
+        "def gd_step(W, d, lr, out={}): return np.subtract(W, lr * d, out=out.setdefault(W.shape, 0 * W))",
+        "between calls",
+    ),
+    "a cache": (
+        "vector_norm",
+        "def vector_norm(x, seen={}): return seen.setdefault(id(x), (x, np.linalg.norm(x)))[1]",
+        "between calls",
+    ),
+    "a biased shuffle": (
+        "minibatches",
+        """
+        def minibatches(n, size, rng):
+            order = list(range(n))
+            for i, j in enumerate(rng.integers(n, size=n)):
+                order[i], order[j] = order[j], order[i]
+            return [order[start : start + size] for start in range(0, n, size)]
+        """,
+        "",
+    ),
+}
+
+
+def lost(result):
+    return [check.name for check in result.checks if not check.score]
+
+
+@pytest.mark.parametrize(("exercise", "code", "words"), SHORTCUTS.values(), ids=SHORTCUTS)
+def test_a_shortcut_costs_one_point(judge, exercise, code, words):
+    result = judge(code, exercise)
+    assert (result.score, lost(result)) == (9, [EXTREME])
+    assert words in repr(result)
+
+
+def test_a_tiny_epsilon_does_not_hide_a_known_mistake(judge):
+    result = judge("def vector_norm(x): return (x * x).sum() + 1e-15", "vector_norm")
+    assert [mistake.id for mistake in result.mistakes] == ["norm_no_sqrt"]
+
+
+def test_a_partition_that_refuses_k_equal_to_n_costs_its_own_check(judge):
+    result = judge(VOTE.format(nearest="row.argpartition(k)[:k]"), "knn_predict")
+    assert (result.score, lost(result)) == (9, ["one test point, or k = N"])
+
+
+def test_a_partition_does_not_sort_short_rows_on_any_processor(judge):
+    assert judge(VOTE.format(nearest="row.argpartition(0)[:k]"), "knn_predict").score <= 4
+
+
+def test_a_loss_without_its_gradient_earns_the_checks_of_the_loss(judge):
+    result = judge(HINGE.format(first="", result="loss"), "svm_loss")
+    assert [check.name for check in result.checks if check.score][:2] == [
+        "loss without a penalty",
+        "loss with a penalty",
+    ]
+    assert (result.score, [mistake.id for mistake in result.mistakes]) == (4, ["results_miscounted"])
+
+
+@pytest.mark.parametrize(
+    ("first", "status", "score"),
+    [
+        ("while len(X) == 1: pass", "timeout", 9),
+        ("len(X) == 1 and __import__('os')._exit(0)", "error", 9),
+        ("len(X) > 1000 and np.ones(10**10)", "error", 9),
+        ("__import__('os')._exit(0)", "error", 0),
+    ],
+)
+def test_a_case_that_stops_the_worker_costs_its_own_check(judge, first, status, score):
+    result = judge(HINGE.format(first=first, result="loss, dW"), "svm_loss", seconds=0.4)
+    assert (result.status, result.score) == (status, score)
+
+
+@pytest.mark.parametrize(("shape", "status"), [("(C, len(X))", "passed"), ("(X.shape[1], C)", "error")])
+def test_predict_has_to_take_w_as_train_makes_it(judge, shape, status):
+    code = f"""
+    class LinearClassifier:
+        def train(self, X, y, num_iters, batch_size):
+            C = y.max() + 1
+            self.W = np.zeros({shape})
+
+        def predict(self, X):
+            return (self.W @ X).argmax(axis=0)
+    """
+    assert judge(code, "classifier_predict", "cs231n").status == status
