@@ -10,12 +10,14 @@ from grader.classroom import pool
 from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import GradingTask, SubmissionGrader
+from grader.classroom.work import Work
 from grader.language import _
 from grader.records import Report
 from grader.reports import meter
 from grader.storage.disk import checksum
 
 _SAVE_SECONDS = 0.5
+_FEW_NAMED = 20
 
 
 class Batch:
@@ -34,11 +36,28 @@ class Batch:
         self._grade(_("Grading"), keys, map(self._task, keys))
         return len(keys)
 
-    def find_lines(self) -> int:
+    def find_lines(self, for_all: bool) -> set[Work]:
+        """Returns the work that was searched."""
         stages = self._store.stages()
         keys = [key for key in self._work if stages[key] == "marked"]
+        if keys and not for_all:
+            worth_it = self._worth_searching()
+            keys = [key for key in keys if key in worth_it]
         self._grade(_("Finding lines"), keys, (self._task(key, *self._store.reports([key])) for key in keys))
-        return len(keys)
+        searched = set(keys)
+        return {work for work, key in self._keys.items() if key in searched}
+
+    def _worth_searching(self) -> set[str]:
+        """A named mistake is explained already, so where there are many, only one example of each gets its line."""
+        unnamed, named, examples = set(), set(), dict[str, str]()
+        for key, report in zip(self._work, self._store.reports(self._work), strict=True):
+            for result in report.exercises:
+                if result.mistakes and not result.behaviour:
+                    named.add(key)
+                    examples = {mistake.id: key for mistake in result.mistakes} | examples
+                elif result.awaits_search:
+                    unnamed.add(key)
+        return unnamed | (named if len(named) <= _FEW_NAMED else set(examples.values()))
 
     def reports(self) -> Iterator[tuple[EnrolledStudent, Report]]:
         """Reads them one at a time, since a large class's would not fit in memory."""

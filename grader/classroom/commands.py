@@ -53,6 +53,7 @@ class ClassRequest:
     encoding: str | None
     jobs: int | None
     find_lines: bool
+    find_all_lines: bool
     allow_unconfined: bool
 
 
@@ -80,8 +81,8 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         layouts = listed(dict.fromkeys(source.layout for source in store.sources().values()))
         message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
-        if request.find_lines and writer.batch.find_lines():
-            summary = writer.write()
+        if request.find_lines and (searched := writer.batch.find_lines(request.find_all_lines)):
+            summary = writer.write(searched)
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
         store.put_noted("totals", gradebook.totals(summary.marks, summary.max_score))
     terminal.print_summary(summary, request.folder, sandbox.level)

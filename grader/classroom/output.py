@@ -13,6 +13,7 @@ from grader.classroom.handins import ReviewItem
 from grader.classroom.lessons import Lesson, Lessons
 from grader.classroom.marks import Statistics, StudentMark, columns, mark_of, statistics
 from grader.classroom.store import FILE, ClassStore
+from grader.classroom.work import Work
 from grader.errors import InputError
 from grader.language import _
 from grader.records import Report
@@ -58,11 +59,12 @@ class ResultsWriter:
         for student, report in self.batch.reports():
             yield student, overrides.applied(report, self.overrides.get(student.person.id, ()))
 
-    def write(self) -> ClassSummary:
+    def write(self, changed: Collection[Work] | None = None) -> ClassSummary:
+        """If `changed` is given, the pages of all other work are up to date."""
         marks: list[StudentMark] = []
         doubts: list[ReviewItem] = []
         lessons = Lessons()
-        self._write(self._pages(marks, doubts, lessons))
+        self._write(self._pages(marks, doubts, lessons, changed))
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
         points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
@@ -89,7 +91,7 @@ class ResultsWriter:
                 return summary
 
     def _pages(
-        self, marks: list[StudentMark], doubts: list[ReviewItem], lessons: Lessons
+        self, marks: list[StudentMark], doubts: list[ReviewItem], lessons: Lessons, changed: Collection[Work] | None
     ) -> Iterator[tuple[str, bytes]]:
         """Adds to `marks`, `doubts` and `lessons` as it goes."""
         names = pages.names([student.person.id for student in self.batch.students])
@@ -98,6 +100,8 @@ class ResultsWriter:
             marks.append(mark_of(student, report, self.overrides.get(student.person.id, ()), name, bool(held)))
             lessons.add(marks[-1], report)
             doubts += [ReviewItem(label(student.person), doubt) for doubt in review.doubts(student, report, held)]
+            if changed is not None and student.work not in changed:
+                continue
             remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if held else []
             shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
             code = pages.code_of(student.work, self.store.file) if student.work else []

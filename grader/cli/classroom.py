@@ -58,6 +58,9 @@ def grade_class(
     no_find_lines: Annotated[
         bool, typer.Option("--no-find-lines", help=_("Skip the search for the wrong lines."))
     ] = False,
+    find_all_lines: Annotated[
+        bool, typer.Option("--find-all-lines", help=_("Find the line of every named mistake, even in a large class."))
+    ] = False,
     allow_unconfined: options.AllowUnconfinedOption = False,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help=_("In place of the secret one that DIR keeps."))
@@ -99,6 +102,7 @@ def grade_class(
             encoding=encoding,
             jobs=jobs,
             find_lines=not no_find_lines,
+            find_all_lines=find_all_lines,
             allow_unconfined=allow_unconfined,
         )
         raise typer.Exit(commands.grade_class(request, sandbox))

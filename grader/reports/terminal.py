@@ -16,8 +16,7 @@ from grader.reports import feedback, wording
 from grader.reports.console import grid, mark, new_console, style_of, text
 
 _MAX_SUMMARY_ROWS = 14
-_SCREEN_LINES = 24
-_AROUND_A_PANEL = 4  # These hold the verdict, the total, a gap and the prompt.
+_PANEL_LINES = 20  # The verdict, the total, a gap and the prompt fill the rest of 24.
 
 
 def render(report: Report) -> str:
@@ -46,10 +45,11 @@ def verdicts(results: Sequence[ExerciseResult], console: Console) -> Table:
 
 def print_details(report: Report, console: Console) -> None:
     for result in filter(wording.needs_explaining, report.exercises):
-        screens = max(1, sum(bool(cause.message) for cause in result.causes))
-        height = screens * _SCREEN_LINES - _AROUND_A_PANEL
+        # Several causes seldom fit, so it is no use cutting their values short.
+        is_one = sum(bool(cause.message) for cause in result.causes) <= 1
+        least = feedback.Detail.CLIPPED_RESULTS if is_one else feedback.Detail.NO_WORKING
         console.print()
-        console.print(feedback.panel(result, console, height, least=feedback.Detail.CLIPPED_RESULTS))
+        console.print(feedback.panel(result, console, _PANEL_LINES, least))
     notes: list[Sequence[RenderableType]] = [
         (text(_("Note"), "yellow"), text(line)) for line in wording.warnings(report)
     ]
