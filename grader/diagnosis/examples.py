@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from grader.authoring import Exercise
@@ -27,7 +29,9 @@ def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> 
     failures = [answer for answer in answers if answer.flaws]
     if not failures:
         return None
-    best = min(failures, key=preference)
+    # An input with one row may crash in a way of its own, which says less about the fault than the usual way does.
+    crashes = Counter(manner_of(answer) for answer in failures if answer.outcome.raised)
+    best = min(failures, key=lambda answer: (-crashes[manner_of(answer)], preference(answer)))
     manner = manner_of(best)
     gave_up = False
 
@@ -68,5 +72,6 @@ def preference(answer: CaseResult) -> tuple[bool, int, bool, int]:
 
 def manner_of(answer: CaseResult) -> object:
     """What has to stay the same for a smaller input to show the same fault."""
-    raised = answer.outcome.raised
-    return (raised.kind, raised.frames[-1:]) if raised else next(iter(answer.flaws.items()), None)
+    if raised := answer.outcome.raised:
+        return raised.kind, raised.frames[-1:], tuple(re.findall("[a-z]{3,}", raised.message)[:3])
+    return next(iter(answer.flaws.items()), None)

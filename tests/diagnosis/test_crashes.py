@@ -161,6 +161,13 @@ def test_the_cause_is_told_and_the_line_to_fix_comes_first(explained, words):
         assert result.traceback[-1] in [suspect.place for suspect in result.suspects[:2]]
 
 
+def test_the_exception_that_is_shown_is_the_one_that_is_explained(explained):
+    result = explained("""
+        def hinge_loss(scores, y):
+            return scores[np.arange(scores.shape[1]), y]""")
+    assert "C meets N" in result.explanation and "broadcast" in result.summary
+
+
 def test_a_fact_that_does_not_matter_is_not_called_a_cause(explained):
     result = explained("""
         def vector_norm(x):
