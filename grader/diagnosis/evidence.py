@@ -76,12 +76,12 @@ class Evidence:
     @cached_property
     def trace(self) -> Trace | None:
         """This is a record of the code at work on a small public input that it gets wrong, or never finishes."""
-        from grader.diagnosis import traced_input, tracing  # Right code never needs them.
+        from grader.diagnosis import examples, traced_input, tracing  # Right code never needs them.
 
         if self.hidden_run.stop:
             answer = traced_input.endless_run(self.public)
         else:
-            answer = traced_input.small_failure(self.public, self.public_answers)
+            answer = traced_input.small_failure(self.public, examples.with_usual_crash(self.public_answers))
         return answer and tracing.trace_of(self.public, answer)
 
     @property

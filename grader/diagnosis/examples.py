@@ -29,9 +29,7 @@ def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> 
     failures = [answer for answer in answers if answer.flaws]
     if not failures:
         return None
-    # An input with one row may crash in a way of its own, which says less about the fault than the usual way does.
-    crashes = Counter(manner_of(answer) for answer in failures if answer.outcome.raised)
-    best = min(failures, key=lambda answer: (-crashes[manner_of(answer)], preference(answer)))
+    best = min(with_usual_crash(failures), key=preference)
     manner = manner_of(best)
     gave_up = False
 
@@ -61,6 +59,12 @@ def smallest_for(exercise: Exercise, combination: MistakeCombination) -> Case | 
         start.case,
         lambda cases: next((c for c in cases if manner_of(combination.answer(exercise, c)) == manner), None),
     )
+
+
+def with_usual_crash(answers: Sequence[CaseResult]) -> Sequence[CaseResult]:
+    """Keeps only the commonest crash, if there is any. An input with one row may crash in a way that says less."""
+    crashes = Counter(manner_of(answer) for answer in answers if answer.outcome.raised and answer.flaws)
+    return [one for one in answers if manner_of(one) == crashes.most_common(1)[0][0]] if crashes else answers
 
 
 def preference(answer: CaseResult) -> tuple[bool, int, bool, int]:

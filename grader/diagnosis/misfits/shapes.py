@@ -171,6 +171,10 @@ def _clash(left: Sequence[int], right: Sequence[int]) -> int:
 
 
 def _odd_one(crash: Crash, *operands: Operand) -> Operand:
-    """Prefer a shape that was made on another line, and then one that has lost an axis."""
-    made = [origins.of_shape(crash, one) for one in operands]
-    return max(made, key=lambda one: (one.step is not crash.step, bool(origins.why_shape(one)), one.step.index))
+    """Prefer a shape that was made on another line, then one that lost an axis, and then one that was set by hand."""
+
+    def oddness(made: Operand) -> tuple[bool, bool, bool, int]:
+        is_set_by_hand = called_name(made.node).removesuffix("_like") in ("zeros", "ones", "empty", "full", "reshape")
+        return made.step is not crash.step, bool(origins.why_shape(made)), is_set_by_hand, made.step.index
+
+    return max((origins.of_shape(crash, one) for one in operands), key=oddness)
