@@ -1,17 +1,22 @@
-"""How often answers that were written without sight of the grader are marked and explained rightly.
+"""Measures how often answers that were written without sight of the grader are marked and explained rightly.
 
-python -m benchmarks.diagnosis benchmarks/answers/held_out.toml [--verbose]
+python -m benchmarks.diagnosis ANSWERS.toml [--statements FILE]
+
+Whether a cause is true takes a reader. FILE gets each wrong answer's code, its label and all that is said of it.
 """
 
 from __future__ import annotations
 
+import argparse
+import importlib
 import statistics
-import sys
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from benchmarks import timing
 from benchmarks.answer_files import files_of
 from grader.catalog.loading import load_course
 from grader.catalog.selection import one_exercise
@@ -20,47 +25,86 @@ from grader.records import ExerciseResult
 from grader.sandbox.processes import Sandbox
 from grader.storage import toml
 
+_ANSWERS_FOR_ONE_IMPORT = 10
+BOTH, WRONG_LINE = "a faulty line among the first two, and a cause", "only a wrong line"
 
-def outcome(answer: dict[str, Any], result: ExerciseResult) -> str:
-    if answer["right"]:
-        return "right, passed" if result.status == "passed" else "right, FAILED"
-    if result.status == "passed":
-        return "wrong, PASSED"
-    named = {mistake.id for mistake in result.mistakes}
-    # The writers knew only the ids of a fixed list. `also_true` has other ids, which were judged afterwards.
-    if not named <= {*answer.get("mistakes", ()), *answer.get("also_true", ())}:
-        return "wrong, MISNAMED"
-    if named:
-        return "wrong, named"
-    if {suspect.place.line for suspect in result.suspects} & set(answer.get("lines", ())):
-        return "wrong, located"
-    return "wrong, other line" if result.suspects else "wrong, unexplained"
+
+class Graded(NamedTuple):
+    name: str
+    answer: dict[str, Any]
+    result: ExerciseResult
+    seconds: float  # This is what explaining it added.
+
+    @property
+    def outcome(self) -> str:
+        result = self.result
+        if self.answer["right"]:
+            return "right, and passed" if result.status == "passed" else "right, and failed"
+        if result.status == "passed":
+            return "wrong, and passed"
+        has_cause = bool(result.mistakes or result.explanation)
+        if {suspect.place.line for suspect in result.suspects[:2]} & set(self.answer.get("lines", ())):
+            return BOTH if has_cause else "a faulty line, and no cause"
+        if result.suspects:
+            return WRONG_LINE
+        return "a cause, and no line" if has_cause else "neither"
+
+
+def graded(answers: Sequence[dict[str, Any]], imports: list[float]) -> Iterator[Graded]:
+    """`import numpy` is timed in between, so that a busy moment slows both alike."""
+    marked_at = []
+
+    def note_time(_report: object) -> None:
+        marked_at.append(time.perf_counter())
+
+    with Sandbox() as sandbox:
+        for count, (number, answer) in enumerate(sorted(enumerate(answers), key=lambda pair: pair[1]["course"])):
+            course = load_course(answer["course"])
+            exercises = [one_exercise(course, answer["exercise"])]
+            report = Grader(course, sandbox, seed="benchmark").grade(files_of(answer), exercises, "", note_time)
+            seconds = time.perf_counter() - marked_at[-1]
+            yield Graded(answer.get("name", f"#{number}"), answer, report.exercises[0], seconds)
+            if count % _ANSWERS_FOR_ONE_IMPORT == 0:
+                imports.append(timing.median_seconds({"": timing.IMPORT_NUMPY}, rounds=1)[""])
+
+
+def statements(one: Graded) -> Iterator[str]:
+    answer, result = one.answer, one.result
+    yield f"## {one.name} ({answer['exercise']}): {one.outcome}, in {one.seconds:.2f} s"
+    for number, line in enumerate(answer.get("code", "").splitlines(), start=1):
+        if line.strip():
+            yield f"{'*' if number in answer.get('lines', ()) else ' '}{number:3} {line}"
+    yield f"LABEL: {answer.get('cause', '')}"
+    yield from (f"SUMMARY: {line}" for line in result.summary.splitlines())
+    for cause in result.causes:
+        yield f"CAUSE [{cause.kind}]: {cause.message}"
+        yield from (f"    line {suspect.place.line}: {suspect.reason}" for suspect in cause.suspects)
+    yield from (f"NOTE [{note.id}]: {note.message}" for note in result.notes)
+    yield ""
 
 
 def main() -> None:
-    answers = toml.read(Path(sys.argv[1]))["answer"]
-    counts: Counter[str] = Counter()
-    seconds = []
-    with Sandbox() as sandbox:
-        for number, answer in sorted(enumerate(answers), key=lambda pair: pair[1]["course"]):
-            course = load_course(answer["course"])
-            files = files_of(answer)
-            grader = Grader(course, sandbox, seed="benchmark")
-            started = time.perf_counter()
-            result = grader.grade(files, [one_exercise(course, answer["exercise"])], "").exercises[0]
-            seconds += [time.perf_counter() - started] * (not answer["right"])
-            counts[kind := outcome(answer, result)] += 1
-            if kind in ("right, FAILED", "wrong, PASSED"):
-                print(f"{kind}: {answer.get('name', f'#{number}')} ({answer['exercise']}, {result.score} points)")
-            elif "--verbose" in sys.argv and kind not in ("right, passed", "wrong, named", "wrong, located"):
-                found = [m.id for m in result.mistakes], [s.place.line for s in result.suspects]
-                print(f"#{number} {kind}: {answer['exercise']} {found} for {answer['mistakes']} {answer['lines']}")
-                print(f"    {answer['cause']}")
-    for kind, count in sorted(counts.items()):
-        of = sum(n for other, n in counts.items() if other[:5] == kind[:5])
-        print(f"{kind}: {count} of {of} ({count / of:.1%})")
-    if seconds:
-        print(f"seconds for a wrong answer: median {statistics.median(seconds):.2f}, slowest {max(seconds):.2f}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("answers", type=Path)
+    parser.add_argument("--statements", type=Path)
+    options = parser.parse_args()
+    started = time.perf_counter()
+    importlib.import_module("grader.diagnosis.table")
+    loading = time.perf_counter() - started  # A command pays for this each time, and this process only once.
+    imports: list[float] = []
+    every = list(graded(toml.read(options.answers)["answer"], imports))
+    for one in every:
+        if one.outcome in ("right, and failed", "wrong, and passed"):
+            print(f"{one.outcome}: {one.name} ({one.answer['exercise']}, {one.result.score} points)")
+    wrong = [one for one in every if not one.answer["right"]]
+    for group in ([one for one in every if one.answer["right"]], wrong):
+        for outcome, count in Counter(one.outcome for one in group).most_common():
+            print(f"{outcome}: {count} of {len(group)} ({count / len(group):.1%})")
+    if ratios := [(one.seconds + loading) / statistics.median(imports) for one in wrong]:
+        timing.show("explaining, as a multiple of import numpy, median", statistics.median(ratios), 2)
+        timing.show("explaining, as a multiple of import numpy, worst", max(ratios), 10)
+    if options.statements:
+        options.statements.write_text("\n".join(line for one in wrong for line in statements(one)), encoding="utf-8")
 
 
 if __name__ == "__main__":

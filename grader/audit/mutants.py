@@ -14,6 +14,7 @@ from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.mutations.mutants import Mutant, mutants_of
 from grader.mutations.shortcuts import shortcuts
+from grader.mutations.statements import MOVES
 from grader.sandbox.messages import Call
 
 Wider = Sequence[tuple[str, Case]]  # Each case comes with a few words on what was done to it.
@@ -31,7 +32,7 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
     lines_run = {(count.path, count.line) for outcome in outcomes for count in outcome.watched.lines}
     distorted, stretched = _once(solution, distorted_cases), _once(solution, stretched_cases)
 
-    mutants = _sample(mutants_of(solution.program, lines_run), limit)
+    mutants = _sample(mutants_of(solution.program.code, lines_run), limit)
     for mutant, first in zip(mutants, _first_answers(solution, mutants, cases[0]), strict=True):
         answers = None
         if first:
@@ -48,7 +49,7 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
             totals.caught += 1
 
     gaps: dict[str, Survivor] = {}
-    for mutant in _sample(mutants_of(solution.program, lines_run, changes=shortcuts), limit and limit // 2):
+    for mutant in _sample(mutants_of(solution.program.code, lines_run, changes=shortcuts), limit and limit // 2):
         is_missed = _passes(solution, mutant, cases) and _passes(solution, mutant, extremes)
         if is_missed and (difference := _difference(solution, mutant, stretched(), None)):
             gaps.setdefault(difference, _survivor(solution, mutant, difference))
@@ -109,7 +110,7 @@ def _difference(solution: StudentFunction, mutant: Mutant, wider: Wider, max_ste
 
 def _survivor(solution: StudentFunction, mutant: Mutant, difference: str) -> Survivor:
     edit = mutant.edit
-    change = _("a line is moved") if edit.kind == "indentation" else f"{edit.was} → {edit.now}"
+    change = _("a line is moved") if edit.kind in MOVES else f"{edit.was} → {edit.now}"
     if edit.kind == "assignment" and "\n" in edit.now:  # A line is put before the statement.
         change = edit.now.partition("\n")[0]
     change = change.replace('__import__("numpy")', "np")

@@ -12,6 +12,8 @@ from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
 from grader.records import Notice, SourceLocation, Suspect
+from grader.values.compare import is_unchanged
+from grader.values.plain import plain
 
 
 def broken_rules(evidence: Evidence) -> Iterator[Finding]:
@@ -23,7 +25,10 @@ def broken_rules(evidence: Evidence) -> Iterator[Finding]:
 def _explain(rule: object, evidence: Evidence) -> Finding | None:
     match rule:
         case KeepsArguments():
-            return Finding(mistake=Notice("argument_changed", _changed_arguments(evidence.hidden_run)))
+            return Finding(
+                mistake=Notice("argument_changed", _changed_arguments(evidence.hidden_run)),
+                suspects=_changing_lines(evidence) if rule.points and evidence.find_lines else (),
+            )
         case PeakMemory():
             return Finding(mistake=Notice("too_much_memory", _(rule.message)))
         case NoLoops():
@@ -50,6 +55,35 @@ def _changed_arguments(hidden_run: HiddenRun) -> str:
         "assignment to an element, also through another name or a slice: those share the same numbers."
     )
     return message.format(names=listed(names))
+
+
+def _changing_lines(evidence: Evidence) -> list[Suspect]:
+    from grader.diagnosis import traced_input, tracing  # Right code never needs them.
+
+    changing = [answer for answer in evidence.public_answers if answer.changed_unasked]
+    answer = traced_input.clearest(evidence.exercise, changing)
+    trace = answer and tracing.trace_of(evidence.public, answer)
+    if not answer or not trace:
+        return []
+    arguments = {
+        value.memory
+        for step in trace.steps
+        if step is step.call and not step.caller
+        for value in step.bound.values()
+        if any(is_unchanged(plain(answer.case.args[at]), value.data) for at in answer.changed_unasked)
+    }
+    callers = {step.caller for step in trace.steps}
+    suspects = [
+        Suspect(step.place, _("this line changes it"), variable=name)
+        for step in trace.steps
+        if step.place and step not in callers
+        for name, value in (step.bound | step.changed).items()
+        if value.memory in arguments - {0}
+        and (old := step.before.get(name))
+        and old is not value
+        and old.identity == value.identity
+    ]
+    return suspects[:1]
 
 
 def _repeated_line(rule: NoLoops, public: StudentFunction) -> SourceLocation | None:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from grader.authoring import Exercise, Mistake
 from grader.grading.cases import Case
 from grader.grading.forms import answer_of, as_function, outcome_of
-from grader.grading.parts import Parts, has_all
+from grader.grading.parts import has_all
 from grader.grading.student_function import CaseResult, parts_of
-from grader.values.plain import is_finite
+from grader.values.plain import as_array, is_finite
 
 _ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError", "ValueError")
+_MAX_STEPS_FOR_TRIPLES = 24  # These make some 2,000.
 _SHAPE_ERRORS = ("ValueError", "IndexError")
 
 
@@ -23,27 +25,59 @@ class MistakeCombination(NamedTuple):
 
     mistakes: tuple[Mistake, ...]
     function: Callable[..., Any]
+    steps: tuple[_Step, ...] = ()  # There is one for each mistake, if there are several.
+    unexplained: frozenset[str] = frozenset()  # These parts of the result are blank, and were not compared.
+
+    def without(self, exercise: Exercise, mistake: Mistake) -> MistakeCombination | None:
+        rest = [step for step in self.steps if step.mistake is not mistake]
+        return next(_combined(exercise, rest, len(rest))) if rest else None
 
     def answer(self, exercise: Exercise, case: Case) -> CaseResult:
         return answer_of(exercise, self.function, case)
 
 
-class _Step(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Step:
     mistake: Mistake
     overrides: Mapping[str, Any]
 
 
-def identify(exercise: Exercise, answers: Sequence[CaseResult]) -> MistakeCombination | None:
+def identify(exercise: Exercise, answers: Sequence[CaseResult], most: int = 3) -> MistakeCombination | None:
+    blank = _blank_parts(answers)
+    if not blank:
+        return _smallest_fit(exercise, answers, most)
+    # Some pair of mistakes always gives zeros. So a blank part is one mistake's doing, or else is left out.
+    if single := _smallest_fit(exercise, answers, 1):
+        return single
+    rest = _smallest_fit(exercise, [_without_parts(answer, blank) for answer in answers], min(most, 2))
+    return rest and rest._replace(unexplained=blank)
+
+
+def _blank_parts(answers: Sequence[CaseResult]) -> frozenset[str]:
+    """Return the wrong parts that are zeros or None on every input."""
+    wrong = {part for answer in answers for part, flaw in answer.flaws.items() if flaw != "raised"}
+
+    def is_blank(value: Any) -> bool:
+        numbers = as_array(value)
+        return value is None or (numbers is not None and numbers.dtype != bool and not numbers.any())
+
+    return frozenset(part for part in wrong if all(part in one.parts and is_blank(one.parts[part]) for one in answers))
+
+
+def _without_parts(answer: CaseResult, parts: frozenset[str]) -> CaseResult:
+    expected = {name: right for name, right in answer.case.expected.items() if name not in parts}
+    flaws = {name: flaw for name, flaw in answer.flaws.items() if name not in parts}
+    return answer._replace(case=answer.case._replace(expected=expected), flaws=flaws)
+
+
+def _smallest_fit(exercise: Exercise, answers: Sequence[CaseResult], most: int) -> MistakeCombination | None:
     # Most theories fall at the first wrong answer, and few get as far as a long case.
     ordered = sorted(answers, key=lambda answer: (answer.case.is_long, not answer.flaws))
     crashes = sum(1 for answer in answers if answer.outcome.raised and not answer.parts)
     if not any(answer.flaws for answer in answers) or crashes == len(answers):  # No result is left to compare.
         return None
-    for candidates in (
-        combinations_of(exercise, 1),
-        combinations_of(exercise, 2),
-        _likely_triples(exercise, answers) if 2 * crashes < len(answers) else (),
-    ):
+    for size in range(1, min(most, 3 if 2 * crashes < len(answers) else 2) + 1):
+        candidates = combinations_of(exercise, size) if size < 3 else _likely_triples(exercise, answers)
         fitting = [
             (gaps, combination)
             for combination in candidates
@@ -65,9 +99,17 @@ def combinations_of(exercise: Exercise, size: int) -> list[MistakeCombination]:
     ]
 
 
-def results_of_mistakes(exercise: Exercise, case: Case) -> list[Parts]:
-    answers = (combination.answer(exercise, case) for combination in combinations_of(exercise, 1))
-    return [answer.parts for answer in answers if set(answer.flaws.values()) == {"value"}]
+def parts_spoilt(exercise: Exercise, combination: MistakeCombination, mistake: Mistake, case: Case) -> list[str]:
+    """Return the wrong parts that would be different without that one of the mistakes."""
+    answer, rest = combination.answer(exercise, case), combination.without(exercise, mistake)
+    others = rest.answer(exercise, case).parts if rest else case.expected
+    return [
+        part
+        for part in answer.flaws
+        if part in others
+        and part not in combination.unexplained
+        and not has_all(exercise, answer.parts, {part: others[part]})
+    ]
 
 
 def _steps(exercise: Exercise) -> list[_Step]:
@@ -79,7 +121,7 @@ def _combined(exercise: Exercise, steps: Sequence[_Step], size: int) -> Iterator
         overrides = {name: value for step in chosen for name, value in step.overrides.items()}
         mistakes = tuple(step.mistake for step in chosen)
         if len(overrides) == sum(len(step.overrides) for step in chosen) and len(set(mistakes)) == size:
-            yield MistakeCombination(mistakes, as_function(exercise, overrides))
+            yield MistakeCombination(mistakes, as_function(exercise, overrides), chosen)
 
 
 def _likely_triples(exercise: Exercise, answers: Sequence[CaseResult]) -> Iterator[MistakeCombination]:
@@ -93,7 +135,9 @@ def _likely_triples(exercise: Exercise, answers: Sequence[CaseResult]) -> Iterat
             if len(answer.flaws) < len(answer.case.expected) and not answer.case.is_long
         )
 
-    yield from _combined(exercise, [step for step in _steps(exercise) if not spoils(step)], 3)
+    steps = [step for step in _steps(exercise) if not spoils(step)]
+    if len(steps) <= _MAX_STEPS_FOR_TRIPLES:
+        yield from _combined(exercise, steps, 3)
 
 
 def _fit(exercise: Exercise, combination: MistakeCombination, answers: Sequence[CaseResult]) -> int | None:

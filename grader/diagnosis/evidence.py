@@ -22,6 +22,7 @@ from grader.grading.student_function import CaseResult, StudentFunction, WorkerS
 from grader.sandbox.messages import Raised
 
 if TYPE_CHECKING:
+    from grader.diagnosis.matching import Matching
     from grader.diagnosis.trace import Trace
 
 T = TypeVar("T")
@@ -83,6 +84,18 @@ class Evidence:
         else:
             answer = traced_input.small_failure(self.public, examples.with_usual_crash(self.public_answers))
         return answer and tracing.trace_of(self.public, answer)
+
+    @cached_property
+    def matching(self) -> Matching | None:
+        """This sets the trace beside the steps of the course's own answers."""
+        from grader.diagnosis.coverage import lines_of_failure
+        from grader.diagnosis.matching import Matching
+        from grader.diagnosis.solution_steps import SolutionSteps
+
+        if not (trace := self.trace):
+            return None
+        solution = SolutionSteps(self.course, self.public, trace.answer.case)
+        return Matching(self.exercise, trace, solution, lines_of_failure(self.public, self.public_answers, trace))
 
     @property
     def raised(self) -> Raised | None:

@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from grader.authoring import Exercise
-from grader.diagnosis.catalogue import MistakeCombination
+from grader.authoring import Exercise, Mistake
+from grader.diagnosis.catalogue import MistakeCombination, parts_spoilt
 from grader.diagnosis.shrink import shrink
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for
 from grader.grading.student_function import CaseResult, StudentFunction
@@ -22,6 +22,29 @@ def known_failure(public: StudentFunction, combination: MistakeCombination) -> C
     case = smallest_for(public.exercise, combination)
     answers = public.answer([case], max_steps=MAX_STEPS)[0] if case else []
     return next((answer for answer in answers if answer.flaws), None)
+
+
+def failure_by(public: StudentFunction, combination: MistakeCombination, mistake: Mistake) -> CaseResult | None:
+    """Returns the student's answer to a small input, with only the flaw that this one of their mistakes causes."""
+    case, part = _smallest_showing(public.exercise, combination, mistake)
+    answers = public.answer([case], max_steps=MAX_STEPS)[0] if case else []
+    return next((one._replace(flaws={part: one.flaws[part]}) for one in answers if part in one.flaws), None)
+
+
+@functools.lru_cache(maxsize=1024)
+def _smallest_showing(exercise: Exercise, combination: MistakeCombination, mistake: Mistake) -> tuple[Case | None, str]:
+    rest = combination.without(exercise, mistake)
+
+    def shown(case: Case) -> list[tuple[bool, str]]:
+        """Lists the parts that it spoils, each with whether another mistake does too."""
+        others = rest.answer(exercise, case).flaws if rest else {}
+        return [(part in others, part) for part in parts_spoilt(exercise, combination, mistake, case)]
+
+    found = [(way, case) for case in cases_for(exercise, PUBLIC_SEED).all for way in shown(case)]
+    if not found:
+        return None, ""
+    way, start = min(found, key=lambda pair: (pair[0][0], size_of(pair[1].args)))
+    return shrink(exercise, start, lambda cases: next((case for case in cases if way in shown(case)), None)), way[1]
 
 
 def smallest_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> CaseResult | None:

@@ -1,228 +1,216 @@
-"""Finds the line: tries small edits of the student's own code, and sees whether one makes every case pass.
+"""Proves a line: tries small edits of the student's own code, and sees whether one makes every case pass.
 
-Each mutant first gets one failing case. The few that do better there get all of the public cases, and those
-that pass these get the hidden ones. A function with two slips is mended one slip at a time.
+The lines are taken in the order in which the trace suspects them. If no single edit will do, the search goes on from
+one that seems to mend a fault. Its bound is a count, so that it repeats.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.diagnosis import catalogue
+from grader.diagnosis import catalogue, coverage, edit_order, traced_input
 from grader.diagnosis.evidence import Evidence
-from grader.diagnosis.findings import Finding
-from grader.grading.cases import Case
-from grader.grading.parts import Parts, has_all
-from grader.grading.student_function import CaseResult, StudentFunction, judge
+from grader.diagnosis.matching import Matching
+from grader.diagnosis.probing import Lead, Prober, cuts_out
+from grader.diagnosis.solution_steps import SolutionSteps
+from grader.diagnosis.tracing import trace_of
+from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _
-from grader.mutations.changes import Kind
-from grader.mutations.mutants import Mutant, mutants_of
-from grader.records import Notice, Suspect
-from grader.sandbox.messages import Call, Patch
-from grader.values.plain import size_of
+from grader.mutations.changes import ALTERS
+from grader.mutations.mutants import Mutant
+from grader.mutations.statements import MOVES
+from grader.records import SourceLocation, Suspect
+from grader.sandbox.messages import Code
 
-_MAX_MUTANTS = 2500
-_MAX_SURVIVORS = 24
-_MAX_STEPPING_STONES = 3
-_MAX_SUSPECTS = 2
-_BATCH = 250
-_BATCH_SECONDS = 1.0
-_STEP_FACTOR = 8  # An edit that makes the code this much longer to run is taken for an endless loop.
+_BUDGET = 900  # An edit costs 1, and more if the code runs long.
+_COST_OF_ALL_CASES = 40
+_MAX_EDITS = 3
+_MAX_LEADS = 3
+_SECONDS = 1.0
 
 
-class _Repair(NamedTuple):
+class Version(NamedTuple):
+    """This is the student's code after some edits, with what is known of it."""
+
+    code: Code
+    edits: tuple[Mutant, ...]
+    public: Sequence[CaseResult]
+    hidden: Sequence[CaseResult]
+    combination: catalogue.MistakeCombination | None
+    previous: Version | None = None
+    matching: Matching | None = None  # This is of the edited code, if that was traced.
+
+    @property
+    def flaws(self) -> set[tuple[int, str]]:
+        return {(at, part) for at, answer in enumerate((*self.public, *self.hidden)) for part in answer.flaws}
+
+    @property
+    def wrong_parts(self) -> set[str]:
+        return {part for _position, part in self.flaws}
+
+    @property
+    def mistakes(self) -> set[str]:
+        return {mistake.id for mistake in self.combination.mistakes} if self.combination else set()
+
+    @property
+    def crashes(self) -> bool:
+        return any(answer.outcome.raised for answer in (*self.public, *self.hidden))
+
+
+class Mend(NamedTuple):
+    """This is one edit, with the code before and after it, and the lines to tell of."""
+
+    before: Version
+    after: Version
     suspects: list[Suspect]
-    remaining: catalogue.MistakeCombination | None = None  # These known mistakes are left once the lines are mended.
 
 
-def mended_lines(evidence: Evidence) -> Iterator[Finding]:
-    if suspects := mending_lines(evidence):
-        yield Finding(suspects=suspects)
+def best_version(evidence: Evidence) -> Version:
+    """Returns the code mended as far as can be shown, which may be not at all."""
+    return evidence.shared(_search)
+
+
+def mends(evidence: Evidence) -> list[Mend]:
+    found: list[Mend] = []
+    best = after = best_version(evidence)
+    if best.flaws:
+        reason = _("one small change here mends a part of what is wrong")
+    elif len(best.edits) > 1:
+        reason = _("one of {count} small changes that together mend it").format(count=len(best.edits))
+    else:
+        reason = _("one small change here mends it")
+    while after.previous and evidence.matching:
+        mutant = after.edits[-1]
+        place = mutant.place(evidence.public.program)
+        suspects = [Suspect(place, reason), *_other_end(mutant, place, evidence.matching)]
+        found.insert(0, Mend(after.previous, after, suspects))
+        after = after.previous
+    # Two edits of one line may be two halves of one, and then what lies between them is no fault of the student's.
+    return [
+        mend
+        for count, mend in enumerate(found)
+        if evidence.combination or all(mend.suspects[0] != earlier.suspects[0] for earlier in found[:count])
+    ]
+
+
+def _other_end(mutant: Mutant, place: SourceLocation, matching: Matching) -> list[Suspect]:
+    """Many slips can be mended either where a value is made or where it is used. An edit shows only one."""
+    edit = mutant.edit
+    if edit.rank == ALTERS and edit.kind not in ("sign", "extra_term", "extra_call", "extra_statement", "in_place"):
+        return []
+    name = (
+        edit.now if edit.kind == "variable" and matching.is_unused(edit.now) else re.split(r"\[| [-+*/]=", edit.was)[0]
+    )
+    if origin := matching.origin(place, name):
+        return [Suspect(origin, _("the value comes from here"))]
+    use = matching.next_use(place)
+    return [Suspect(use, _("the value goes on to here"))] if use else []
 
 
 def mending_lines(evidence: Evidence) -> list[Suspect]:
-    repair = evidence.shared(_search)
-    return repair.suspects if repair else []
+    """Returns the line at which an edit puts an end to the crash, if that is shown."""
+    return [mend.suspects[0] for mend in mends(evidence) if mend.before.crashes and not mend.after.crashes]
 
 
-def remaining_mistakes(evidence: Evidence) -> Iterator[Finding]:
-    repair = evidence.shared(_search)
-    if repair and repair.remaining:
-        for mistake in repair.remaining.mistakes:
-            yield Finding(mistake=Notice(mistake.id, _(mistake.message)))
-
-
-def put_off(evidence: Evidence) -> Iterator[Finding]:
-    """Say that a search is worth making later. A class is marked first, and searched afterwards."""
-    if not evidence.find_lines:
-        yield Finding(awaits_search=True)
-
-
-def _search(evidence: Evidence) -> _Repair | None:
-    return _Search(evidence).run(evidence.public_answers, None) if evidence.find_lines else None
+def _search(evidence: Evidence) -> Version:
+    code, hidden = evidence.public.program.code, evidence.hidden_run.answers
+    if not evidence.find_lines or not evidence.matching:
+        return Version(code, (), (), hidden, evidence.combination)
+    start = Version(code, (), evidence.public_answers, hidden, evidence.combination)
+    return _Search(evidence).mend(start, evidence.matching, _BUDGET)
 
 
 class _Search:
     def __init__(self, evidence: Evidence) -> None:
-        public, hidden = evidence.public, evidence.hidden
-        self.public = public._replace(seconds=min(public.seconds, _BATCH_SECONDS))
-        self.hidden = hidden._replace(seconds=min(hidden.seconds, _BATCH_SECONDS))
-        self.hidden_cases = [answer.case for answer in evidence.hidden_run.answers]
-        self.budget = _MAX_MUTANTS
-        self.max_steps = 0
+        self.evidence = evidence
+        self.exercise = evidence.exercise
+        self.spent = 0.0
+        self.leads_left = _MAX_LEADS
 
-    def run(self, answers: Sequence[CaseResult], base: Patch | None) -> _Repair | None:
-        cases = [answer.case for answer in answers]
-        before = _flaws(answers)
-        survivors, others = self._sift(answers, base)
-        improved = [
-            (mutant, tried)
-            for mutant in survivors
-            if (tried := self._try(self.public, cases, mutant.patch)) and _flaws(tried) < before
-        ]
-        fixes = [mutant for mutant, tried in improved if not _flaws(tried)]
-        if confirmed := self._confirmed(fixes):
-            return _Repair([self._suspect(mutant, alone=base is None) for mutant in confirmed])
-        if base is not None:
+    def student(self, code: Code, is_hidden: bool = False) -> StudentFunction:
+        student = self.evidence.hidden if is_hidden else self.evidence.public
+        return student._replace(code=code, seconds=min(student.seconds, _SECONDS))
+
+    def mend(self, version: Version, matching: Matching, limit: float) -> Version:
+        """Searches until `limit` is spent in all."""
+        best, leads = version, dict[Mutant, Lead]()
+        prober = Prober(self.student(version.code), version.public, version.combination, matching)
+        # One edit is likelier than two, so even a firm lead has to wait unless two mistakes are known.
+        start, room = self.spent, limit - self.spent
+        firm_from = start if len(version.mistakes) > 1 else start + room / 4
+        for wave, is_last in edit_order.waves(version.code, matching):
+            wave = wave[: int((limit - self.spent) / prober.cost) + 1]
+            self.spent += len(wave) * prober.cost
+            for mutant, lead in prober.sift(wave):
+                if lead.passes and (edited := self.after(version, mutant)) and not edited.flaws:
+                    return edited
+                leads[mutant] = lead._replace(passes=False)
+            is_late = is_last or self.spent >= start + room / 2
+            takes_firm, takes_any = is_late or self.spent >= firm_from, is_late and not version.edits
+            ready = [one for one, lead in leads.items() if takes_any or (takes_firm and lead.is_firm)]
+            if ready and self.leads_left:
+                chosen = max(ready, key=leads.__getitem__)
+                found = self.follow(version, chosen, matching, limit)
+                leads = {other: lead for other, lead in leads.items() if other.edit.line != chosen.edit.line}
+                if found and (not found.flaws or version.combination):
+                    return found
+                best = found if found and best is version else best
+            if self.spent >= limit:
+                break
+        return best
+
+    def follow(self, version: Version, mutant: Mutant, matching: Matching, limit: float) -> Version | None:
+        """Goes on from an edit. It counts only if it is shown to help, or if further edits mend the rest."""
+        self.leads_left -= 1
+        edited = self.after(version, mutant)
+        if not edited or edited.crashes or not edited.wrong_parts <= version.wrong_parts:
             return None
-        if improved:
-            mutant, tried = min(improved, key=lambda pair: len(_flaws(pair[1])))
-            # Cutting out what raises always helps, and the mistake that is left is then the edit's own.
-            if not _first_failure(answers).outcome.raised and (combination := self._mistakes_after(mutant)):
-                return _Repair([self._suspect(mutant, alone=False)], combination)
-            # An edit may mend every public case and still fail a hidden one.
-            if _flaws(tried) and (repair := self._with_second_edit(mutant, tried)):
-                return repair
-        return self._by_way_of_known_mistake(self._stepping_stones(others, _first_failure(answers)), cases)
-
-    def _mistakes_after(self, mutant: Mutant) -> catalogue.MistakeCombination | None:
-        hidden = self._try(self.hidden, self.hidden_cases, mutant.patch)
-        return catalogue.identify(self.public.exercise, hidden) if hidden else None
-
-    def _with_second_edit(self, mutant: Mutant, tried: Sequence[CaseResult]) -> _Repair | None:
-        first = self._suspect(mutant, alone=False)
-        second = self.run(tried, mutant.patch)
-        if second is None:
+        has_helped = _has_helped(version, edited)
+        if len(version.mistakes) > 1 and not has_helped:
             return None
-        # After a move, or an edit of a statement that spans lines, the lines are no longer the student's.
-        others = second.suspects[:1] if "\n" not in mutant.edit.was + mutant.edit.now else []
-        return _Repair([first, *(suspect for suspect in others if suspect.place != first.place)])
+        # After a move, the lines are no longer the student's.
+        may_go_on = edited.flaws and len(edited.edits) < _MAX_EDITS and mutant.edit.kind not in MOVES
+        if may_go_on and (again := self.match_again(edited, matching)):
+            edited = edited._replace(matching=again)
+            found = self.mend(edited, again, limit if has_helped else min(limit, self.spent + _BUDGET / 4))
+            if has_helped or not found.flaws:
+                return found
+        return edited if has_helped else None
 
-    def _by_way_of_known_mistake(self, stepping_stones: Iterator[Mutant], cases: Sequence[Case]) -> _Repair | None:
-        """A known mistake that spoils every case, such as a missing root, hides that an edit has helped.
+    def after(self, version: Version, mutant: Mutant) -> Version | None:
+        self.spent += _COST_OF_ALL_CASES
+        code, edits = mutant.applied_to(version.code), (*version.edits, mutant)
+        hidden, stop = self.student(code, is_hidden=True).answer([answer.case for answer in version.hidden])
+        if stop:
+            return None
+        if not any(answer.flaws for answer in hidden):
+            return Version(code, edits, (), hidden, None, version)
+        public, stop = self.student(code).answer([answer.case for answer in version.public])
+        combination = catalogue.identify(self.exercise, hidden, most=max(len(version.mistakes) - 1, 1))
+        return None if stop else Version(code, edits, public, hidden, combination, version)
 
-        But an edit can also bring a known mistake in. So this counts only if a second edit then mends that.
-        """
-        for mutant in islice(stepping_stones, _MAX_STEPPING_STONES):
-            combination = self._mistakes_after(mutant)
-            tried = self._try(self.public, cases, mutant.patch) if combination else None
-            if tried and _flaws(tried) and (repair := self._with_second_edit(mutant, tried)):
-                return repair
-        return None
-
-    def _stepping_stones(self, others: Mapping[Mutant, Parts], probe: CaseResult) -> Iterator[Mutant]:
-        """Yields the edits that turn the result of one case into that of a known mistake."""
-        exercise = self.public.exercise
-        results = catalogue.results_of_mistakes(exercise, probe.case)
-        known = [parts for parts in results if not has_all(exercise, probe.parts, parts)]
-        return (mutant for mutant, theirs in others.items() if any(has_all(exercise, theirs, one) for one in known))
-
-    def _sift(self, answers: Sequence[CaseResult], base: Patch | None) -> tuple[list[Mutant], dict[Mutant, Parts]]:
-        """Returns the edits that do better on one case, and the results of those that give other wrong values."""
-        exercise, probe = self.public.exercise, _first_failure(answers)
-        others = {}
-        lines = self._lines_run(answers, base)
-        mutants = mutants_of(self.public.program, lines, base)[: self.budget]
-        self.budget -= len(mutants)
-        survivors: list[tuple[int, Mutant]] = []
-        position = stops = 0
-        while position < len(mutants) and stops < 2:
-            batch = mutants[position : position + _BATCH]
-            run = self.public.run([Call(probe.case.args, None, patch, self.max_steps) for patch, _edit in batch])
-            for mutant, outcome in zip(batch, run.outcomes, strict=False):
-                if not outcome.raised:
-                    answer = judge(exercise, probe.case, outcome)
-                    if answer.flaws.keys() < probe.flaws.keys():
-                        survivors.append((len(answer.flaws), mutant))
-                    elif set(answer.flaws.values()) == {"value"}:
-                        others[mutant] = answer.parts
-            position += len(run.outcomes)
-            if run.stop:
-                position += 1  # Skip the mutant that killed its worker.
-                stops += 1
-        return self._promising(survivors, answers, probe), others
-
-    def _promising(
-        self, survivors: list[tuple[int, Mutant]], answers: Sequence[CaseResult], probe: CaseResult
-    ) -> list[Mutant]:
-        """Where answers are few, such as labels, many edits get one case right by luck. Two more sort them out."""
-        if len(survivors) > _MAX_SURVIVORS:
-            others = [answer for answer in answers if answer is not probe]
-            others.sort(key=lambda answer: (not answer.flaws, -size_of(answer.case.args)))
-            cases = [answer.case for answer in others[:2]]
-            retried = [
-                (flaws + len(_flaws(tried)), mutant)
-                for flaws, mutant in survivors[: 10 * _MAX_SURVIVORS]
-                if (tried := self._try(self.public, cases, mutant.patch))
-            ]
-            survivors = retried or survivors
-        fewest_flaws_first = sorted(survivors, key=lambda pair: pair[0])
-        return [mutant for _count, mutant in fewest_flaws_first[:_MAX_SURVIVORS]]
-
-    def _lines_run(self, answers: Sequence[CaseResult], base: Patch | None) -> set[tuple[str, int]]:
-        statements = self.public.program.code.modules
-        patch = base and base._replace(line=statements[base.module].statements[base.position].line)
-        run = self.public.run([Call(answer.case.args, "lines", patch) for answer in answers])
-        counts = [outcome.watched.lines for outcome in run.outcomes]
-        longest = max((sum(count.times for count in lines) for lines in counts), default=0)
-        # Code that crashes early says little about how long it would take, hence the floor.
-        self.max_steps = _STEP_FACTOR * max(longest, 5_000)
-        return {(count.path, count.line) for lines in counts for count in lines}
-
-    def _try(self, student: StudentFunction, cases: Sequence[Case], patch: Patch) -> list[CaseResult] | None:
-        answers, stop = student.answer(cases, patch=patch, max_steps=self.max_steps)
-        return None if stop else answers
-
-    def _confirmed(self, fixes: Sequence[Mutant]) -> list[Mutant]:
-        by_line: dict[tuple[str, int, int], Mutant] = {}
-        for mutant in sorted(fixes, key=lambda fix: fix.edit.rank):
-            line = (mutant.patch.module, mutant.patch.position, mutant.edit.line)
-            if line in by_line or any(other.edit.rank < mutant.edit.rank for other in by_line.values()):
-                continue
-            tried = self._try(self.hidden, self.hidden_cases, mutant.patch)
-            if tried and not _flaws(tried):
-                by_line[line] = mutant
-        return list(by_line.values())[:_MAX_SUSPECTS]
-
-    def _suspect(self, mutant: Mutant, alone: bool) -> Suspect:
-        reason = (
-            _("one small change here makes every case pass: {slip}") if alone else _("one of the slips is here: {slip}")
-        )
-        return Suspect(mutant.place(self.public.program), reason.format(slip=_slip(mutant.edit.kind)))
+    def match_again(self, version: Version, earlier: Matching) -> Matching | None:
+        student = self.student(version.code)
+        again = [answer for answer in student.answer([earlier.trace.answer.case])[0] if answer.flaws]
+        answer = again[0] if again else traced_input.small_failure(student, version.public)
+        trace = answer and trace_of(student, answer)
+        if not trace:
+            return None
+        solution = earlier.solution if again else SolutionSteps(self.evidence.course, student, trace.answer.case)
+        return Matching(self.exercise, trace, solution, coverage.lines_of_failure(student, version.public, trace))
 
 
-def _flaws(answers: Sequence[CaseResult]) -> set[tuple[int, str]]:
-    return {(position, part) for position, answer in enumerate(answers) for part in answer.flaws}
-
-
-def _first_failure(answers: Sequence[CaseResult]) -> CaseResult:
-    """Pick the first failure: exercises list their plainest cases first, where a second slip interferes least."""
-    return next(answer for answer in answers if answer.flaws)
-
-
-def _slip(kind: Kind) -> str:
-    return {
-        "operator": _("look at the operators and signs"),
-        "constant": _("look at the numbers"),
-        "axis": _("look at the axes and shapes"),
-        "index": _("look at the indices"),
-        "variable": _("look at which variables it uses"),
-        "bracket": _("look at the brackets"),
-        "assignment": _("look at how the result is stored"),
-        "call": _("look at which functions it calls, and how"),
-        "indentation": _("look at its indentation, and at its place among the other lines"),
-        "loop": _("look at how the loop goes on"),
-        "term": _("something is missing, or is there that should not be"),
-    }[kind]
+def _has_helped(before: Version, after: Version) -> bool:
+    if not after.flaws:
+        return True
+    if before.combination:
+        is_all_known = after.mistakes or after.wrong_parts <= before.combination.unexplained
+        return bool(is_all_known) and after.mistakes < before.mistakes
+    # Cutting out what raises always helps, and the fault that is left is then the edit's own.
+    if before.crashes or not after.flaws <= before.flaws:
+        return False
+    edit = after.edits[-1]
+    has_gained = after.flaws < before.flaws or edit.edit.kind in ("inside", "outside")
+    return after.wrong_parts < before.wrong_parts or bool(after.combination and has_gained and not cuts_out(edit))

@@ -96,6 +96,8 @@ def relation(
     exercise: Exercise, part: str, public: Sequence[CaseResult], hidden: Sequence[CaseResult]
 ) -> Notice | None:
     answers = [*public, *hidden]
+    if all(answer.parts.get(part, ...) is None for answer in answers):
+        return _constant(part, "None")
     pairs = [pair for answer in answers if (pair := answer.numbers(part))]
     if exercise.observe or len(pairs) < len(answers) or not is_finite(pairs):
         return None
@@ -172,13 +174,17 @@ def _finding(part: str, factors: Mapping[str, _Scale], constants: Mapping[str, F
     written = {name: _written(constants[name], scale) for name, scale in factors.items()}
     shift = written.pop(_SHIFT, "0")
     if set(written.values()) == {"0"}:
-        message = _("{part} is always {value}, whatever the input. Follow the arguments through to the return.")
-        return Notice("result_constant", message.format(part=part, value=shift))
+        return _constant(part, shift)
     sentences = list(_sentences(part, written))
     if shift != "0":
         sentences.append(_("{part} has {value} added to it, on every input.").format(part=part, value=shift))
     id = "term_factor" if len(set(written.values())) > 1 else "result_scaled" if shift == "0" else "result_shifted"
-    return Notice(id, " ".join([*sentences, _("The rest of it is right.")])) if sentences else None
+    return Notice(id, " ".join(sentences)) if sentences else None
+
+
+def _constant(part: str, value: str) -> Notice:
+    message = _("{part} is always {value}, whatever the input. Follow the arguments through to the return.")
+    return Notice("result_constant", message.format(part=part, value=value))
 
 
 def _sentences(part: str, written: Mapping[str, str]) -> Iterator[str]:

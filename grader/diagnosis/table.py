@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.diagnosis import crashes, endless, helpers, line_search, wrong_results
+from grader.diagnosis import crashes, endless, faulty_lines, helpers, wrong_results
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.facts import detectors as facts
 from grader.diagnosis.findings import Finding
@@ -31,9 +31,10 @@ _KNOWN = (
     helpers.failing_helper,
     wrong_results.no_example,
 )
-_SETTLED = (*_KNOWN, wrong_results.known_mistakes, facts.whole_cause)
-_NAMED = (*_SETTLED, wrong_results.relations, line_search.remaining_mistakes)
-_EXPLAINED = (*_NAMED, crashes.crash, line_search.mended_lines, facts.partial_causes, facts.unread_parameters)
+_SETTLED = (*_KNOWN, facts.whole_cause)
+_MISTAKES = (faulty_lines.known_mistakes, wrong_results.one_mistake, wrong_results.several_mistakes)
+_NAMED = (*_SETTLED, *_MISTAKES, wrong_results.relations)
+_EXPLAINED = (*_NAMED, crashes.crash, faulty_lines.mended_slips, facts.partial_causes, facts.unread_parameters)
 
 # Findings are reported in this order.
 DETECTORS = (
@@ -42,32 +43,39 @@ DETECTORS = (
     Row(crashes.plain_crash),
     Row(crashes.crash, unless=[crashes.plain_crash]),
     Row(wrong_results.example, unless=[crashes.plain_crash]),
-    Row(wrong_results.no_example, unless=[crashes.stopped, wrong_results.known_mistakes]),
+    Row(wrong_results.no_example, unless=[crashes.stopped]),
     # These name the cause.
     Row(helpers.failing_helper),
-    Row(wrong_results.known_mistakes),
+    Row(faulty_lines.known_mistakes, unless=_SETTLED),
+    Row(wrong_results.one_mistake, unless=[faulty_lines.known_mistakes]),
+    Row(
+        wrong_results.several_mistakes,
+        unless=[faulty_lines.known_mistakes, faulty_lines.mended_slips, facts.whole_cause],
+    ),
+    Row(wrong_results.own_examples),
     Row(endless.endless_loop),
     Row(endless.endless_recursion),
-    Row(misfits.misfit_with_caller, unless=[wrong_results.known_mistakes]),
+    Row(misfits.misfit_with_caller, unless=_MISTAKES),
     Row(misfits.plain_misfit),
     Row(misfits.misfit, unless=[misfits.plain_misfit]),
     Row(facts.whole_cause, unless=_KNOWN),
-    Row(facts.partial_causes, unless=_SETTLED),
+    Row(faulty_lines.mended_crash, unless=[*_SETTLED, misfits.misfit]),
+    Row(faulty_lines.mended_slips, unless=_SETTLED),
+    Row(facts.partial_causes, unless=[*_SETTLED, *_MISTAKES]),
     Row(wrong_results.relations, unless=_SETTLED),
-    Row(facts.unread_parameters, unless=_SETTLED),
-    Row(line_search.remaining_mistakes, unless=[*_SETTLED, wrong_results.relations]),
+    Row(faulty_lines.unmended_mistakes, unless=_SETTLED),
+    Row(faulty_lines.first_wrong_step, unless=[*_SETTLED, facts.partial_causes]),
+    Row(facts.unread_parameters, unless=[*_SETTLED, *_MISTAKES, faulty_lines.mended_slips]),
     # These point at lines.
-    Row(line_search.mended_lines, unless=[*_SETTLED, misfits.misfit]),
-    Row(line_search.put_off, unless=_SETTLED),
+    Row(faulty_lines.put_off, unless=_SETTLED),
     Row(crashes.raising_line),
     Row(helpers.helper_line, unless=[crashes.raising_line]),
     # These give clues.
-    Row(wrong_results.unknown_cause, unless=_EXPLAINED),
+    Row(wrong_results.unknown_cause, unless=[*_EXPLAINED, faulty_lines.first_wrong_step]),
     Row(facts.unproven, unless=_EXPLAINED),
-    Row(wrong_results.only_extremes, unless=[crashes.stopped, helpers.failing_helper, wrong_results.known_mistakes]),
-    Row(wrong_results.partial_relations, unless=_NAMED),
+    Row(wrong_results.only_extremes, unless=[crashes.stopped, helpers.failing_helper, *_MISTAKES]),
     Row(wrong_results.loss_or_gradient, unless=_EXPLAINED),
-    Row(wrong_results.some_shapes, unless=_NAMED),
+    Row(wrong_results.some_shapes, unless=[*_NAMED, faulty_lines.mended_slips]),
 )
 
 

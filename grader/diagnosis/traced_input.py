@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from grader.authoring import Exercise
 from grader.diagnosis.axes import Axes
 from grader.diagnosis.examples import MAX_STEPS, manner_of, preference
 from grader.diagnosis.shrink import shorten_axes
-from grader.grading.cases import PUBLIC_SEED, Case, cases_for
+from grader.grading.cases import PUBLIC_SEED, Case, cases_for, solve_if_valid
 from grader.grading.student_function import CaseResult, StudentFunction
+from grader.values.nesting import entries, replaced
 from grader.values.plain import size_of
 
-_SMALL = 80  # An input with this many numbers is short enough to trace through three nested loops.
+_SMALL = 50  # An input with this many numbers is short enough to trace through three nested loops.
+_LARGE = 30
 _ENDLESS = 20_000  # A step may be a whole matrix product, so a higher count would use up the time.
 
 
@@ -36,7 +40,25 @@ def small_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> Cas
 
     if size_of(best.case.args) > _SMALL:
         shorten_axes(exercise, best.case, first_failing)
+    if case := _with_more_digits(exercise, best.case):
+        tried, _stop = public.answer([case], max_steps=MAX_STEPS)
+        best = next((one for one in tried if (manner_of(one), one.flaws) == (manner_of(best), best.flaws)), best)
     return best
+
+
+def _with_more_digits(exercise: Exercise, case: Case) -> Case | None:
+    """Nudges the floats that are round, since those turn up by chance in unrelated steps."""
+    args, rng = case.args, np.random.default_rng(0)
+    for path, value in entries(case.args):
+        is_float = isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype == float)
+        if is_float and np.any(value) and np.all(np.round(value, 1) == value):
+            nudged = value * rng.uniform(0.8, 1.2, np.shape(value)).round(3)
+            args = replaced(args, path, float(nudged) if isinstance(value, float) else nudged)
+    return None if args is case.args else solve_if_valid(exercise, args)
+
+
+def clearest(exercise: Exercise, answers: Sequence[CaseResult]) -> CaseResult | None:
+    return min(answers, key=lambda answer: _awkwardness(exercise, answer.case), default=None)
 
 
 def endless_run(public: StudentFunction) -> CaseResult | None:
@@ -51,7 +73,9 @@ def endless_run(public: StudentFunction) -> CaseResult | None:
     return None
 
 
-def _awkwardness(exercise: Exercise, case: Case) -> tuple[int, int]:
-    """Counts the axes that could be taken for another or for no axis at all, and then the numbers."""
+def _awkwardness(exercise: Exercise, case: Case) -> tuple[int, int, int]:
+    """Counts the axes that could be taken for another or for none, the extreme arrays, and then the numbers."""
     lengths = list(Axes(exercise).sizes(case.args).values())
-    return len(lengths) - len(set(lengths) - {0, 1}), size_of(case.args)
+    arrays = [arg for arg in case.args if isinstance(arg, np.ndarray) and arg.dtype == float and arg.size]
+    extreme = sum(not 0 < np.abs(array).max() < _LARGE for array in arrays)
+    return len(lengths) - len(set(lengths) - {0, 1}), extreme, size_of(case.args)

@@ -14,7 +14,7 @@ from grader.diagnosis.instrument import Site, instrumented
 from grader.diagnosis.trace import Round, Step, Trace, Value, variable_name
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.sandbox import limits
-from grader.sandbox.messages import Call, Code, TraceEvent
+from grader.sandbox.messages import Call, TraceEvent
 from grader.submissions.program import Program
 
 _NAME_CHARACTERS = 80
@@ -23,11 +23,11 @@ _NAME_CHARACTERS = 80
 def trace_of(student: StudentFunction, answer: CaseResult) -> Trace | None:
     """Makes the call of `answer` again, and records it. Returns None if that fails or ends differently."""
     try:
-        code, sites = _instrumented(student.program)
+        code, sites = instrumented(student.code or student.program.code)
     except (SyntaxError, RecursionError, ValueError):
         return None
-    brief = student._replace(seconds=min(student.seconds, limits.TRACE_SECONDS))
-    for outcome in brief.run([Call(answer.case.args, "trace")], code).outcomes:
+    brief = student._replace(seconds=min(student.seconds, limits.TRACE_SECONDS), code=code)
+    for outcome in brief.run([Call(answer.case.args, "trace")]).outcomes:
         try:
             events, names, values, is_complete = outcome.watched.trace
             steps = _Builder(student.program, sites).build(events, names, values)
@@ -36,11 +36,6 @@ def trace_of(student: StudentFunction, answer: CaseResult) -> Trace | None:
         if steps and (is_complete is not True or bool(outcome.raised) == bool(answer.outcome.raised)):
             return Trace(answer, steps, is_complete is True, Axes(student.exercise).sizes(answer.case.args))
     return None
-
-
-@functools.lru_cache(maxsize=16)
-def _instrumented(program: Program) -> tuple[Code, list[Site]]:
-    return instrumented(program.code)
 
 
 class _Builder:

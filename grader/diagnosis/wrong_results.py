@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader.diagnosis import clues, result_relations
+from grader.authoring import Mistake
+from grader.diagnosis import clues, examples, result_relations
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.example_layout import example_of
 from grader.diagnosis.findings import Finding
@@ -19,26 +20,38 @@ def example(evidence: Evidence) -> Iterator[Finding]:
 
 
 def no_example(evidence: Evidence) -> Iterator[Finding]:
-    if not evidence.failure:
+    if not evidence.failure and not evidence.combination:
         message = _("It fails only on hidden inputs, so there is no example to show. The cause is unknown.")
         yield Finding(summary=message)
 
 
-def known_mistakes(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.combination:
-        for mistake in evidence.combination.mistakes:
-            yield Finding(mistake=Notice(mistake.id, _(mistake.message)))
+def one_mistake(evidence: Evidence) -> Iterator[Finding]:
+    if evidence.combination and not evidence.combination.steps:
+        yield from map(named, evidence.combination.mistakes)
+
+
+def several_mistakes(evidence: Evidence) -> Iterator[Finding]:
+    """Several can add up to the behaviour of one other slip, so these give way to a single change that mends all."""
+    if evidence.combination and evidence.combination.steps:
+        yield from map(named, evidence.combination.mistakes)
+
+
+def named(mistake: Mistake) -> Finding:
+    return Finding(mistake=Notice(mistake.id, _(mistake.message)))
+
+
+def own_examples(evidence: Evidence) -> Iterator[Finding]:
+    """Give each of several known mistakes an input that shows it, and if possible no other."""
+    combination = evidence.combination
+    if combination and (combination.steps or combination.unexplained):
+        for mistake in combination.mistakes:
+            if answer := examples.failure_by(evidence.public, combination, mistake):
+                yield Finding(kind=mistake.id, example=example_of(evidence.public, answer))
 
 
 def relations(evidence: Evidence) -> Iterator[Finding]:
-    """Name the relations to the right result as mistakes, if they cover all that is wrong."""
-    found = evidence.shared(_relations)
-    if all(found):
-        yield from (Finding(mistake=relation) for relation in found)
-
-
-def partial_relations(evidence: Evidence) -> Iterator[Finding]:
-    yield from (Finding(clue=relation.message) for relation in evidence.shared(_relations) if relation)
+    """Name each relation to the right result as a mistake."""
+    yield from dict.fromkeys(evidence.shared(relations_by_part).values())
 
 
 def unknown_cause(evidence: Evidence) -> Iterator[Finding]:
@@ -73,13 +86,18 @@ def only_extremes(evidence: Evidence) -> Iterator[Finding]:
     yield Finding(clue=clue)
 
 
-def _relations(evidence: Evidence) -> list[Notice | None]:
-    """Return a relation for the whole result, or else one for each wrong part, with None where none holds."""
+def relations_by_part(evidence: Evidence) -> dict[str, Finding]:
+    """Return the relation of each wrong part that has one. One for the whole result stands for all of them."""
     exercise, public, hidden = evidence.exercise, evidence.public_answers, evidence.hidden_run.answers
-    if whole := result_relations.whole_result(exercise, [*public, *hidden]):
-        return [whole]
-    wrong_parts = dict.fromkeys(part for answer in (*public, *hidden) for part in answer.flaws)
-    return [result_relations.relation(exercise, part, public, hidden) for part in wrong_parts]
+    parts = list(dict.fromkeys(part for answer in (*public, *hidden) for part in answer.flaws))
+    if evidence.combination:
+        parts = [part for part in parts if part in evidence.combination.unexplained]
+    whole = result_relations.whole_result(exercise, [*public, *hidden]) if parts else None
+    found = {}
+    for part in parts:
+        if relation := whole or result_relations.relation(exercise, part, public, hidden):
+            found[part] = Finding(mistake=relation, kind=relation.id if whole else f"{relation.id}:{part}")
+    return found
 
 
 def _every_answer(evidence: Evidence) -> list[CaseResult]:

@@ -72,6 +72,9 @@ class WorkerSlot:
             self._worker.give(self._given)
         return self._worker.run(job, seconds)
 
+    def another(self) -> WorkerSlot:
+        return WorkerSlot(self._sandbox, self._given)
+
     def reset(self) -> None:
         if self._worker:
             self._worker.close()
@@ -89,13 +92,16 @@ class StudentFunction(NamedTuple):
     program: Program
     slot: WorkerSlot
     seconds: float
+    code: Code | None = None  # This runs in place of the program's own, as when that is edited or traced.
 
-    def job(self, calls: Sequence[Call], code: Code | None = None, **options: Any) -> Job:
-        return Job(code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options)
+    def job(self, calls: Sequence[Call], **options: Any) -> Job:
+        return Job(
+            self.code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options
+        )
 
-    def run(self, calls: Sequence[Call], code: Code | None = None, **options: Any) -> Run:
+    def run(self, calls: Sequence[Call], **options: Any) -> Run:
         seconds = self.seconds + _LOADS_IN_A_JOB * self.program.load_seconds
-        return self.slot.run(self.job(calls, code, **options), seconds)
+        return self.slot.run(self.job(calls, **options), seconds)
 
     def answer(self, cases: Sequence[Case], **call: Any) -> tuple[list[CaseResult], Stop | None]:
         run = self.run([Call(case.args, among=case.among, **call) for case in cases])

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Kind = Literal[
-    "operator", "constant", "axis", "index", "variable", "bracket", "assignment", "call", "indentation", "loop", "term"
-]
+# A kind names the slip that the change would mend. diagnosis/slips.py has the words for each.
+Kind = str
 
 # Something missing can often be made up for on any of several lines, so an edit of what is there says more.
-ALTERS, ADDS = 0, 1
+# The changes that try each variable in turn are many, and come last.
+ALTERS, ADDS, RENAMES, ADDS_VARIABLE = range(4)
 
 
 class Change(NamedTuple):
@@ -20,6 +20,7 @@ class Change(NamedTuple):
     kind: Kind
     rank: int = ALTERS
     line: int = 0  # This line is blamed, if it is not the node's first.
+    subject: str = ""  # This piece of the code is blamed, if it is not the whole node.
 
 
 class Scope(NamedTuple):
@@ -31,7 +32,9 @@ class Scope(NamedTuple):
     def of(nodes: Sequence[ast.AST]) -> Scope:
         parameters = [node.arg for node in nodes if isinstance(node, ast.arg) and node.arg != "self"]
         assigned = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-        fields = [ast.unparse(n) for n in nodes if isinstance(n, ast.Attribute) and _is_data_of_self(n, nodes)]
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        owners = {"self", *parameters, *assigned}
+        fields = [ast.unparse(node) for node in nodes if node not in called and _is_field(node, owners)]
         loops = [node.target for node in nodes if isinstance(node, ast.For | ast.comprehension)]
         counters = [node.id for target in loops for node in ast.walk(target) if isinstance(node, ast.Name)]
         counts = [
@@ -53,9 +56,11 @@ def _distinct(names: list[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _is_data_of_self(node: ast.Attribute, nodes: Sequence[ast.AST]) -> bool:
-    is_called = any(isinstance(other, ast.Call) and other.func is node for other in nodes)
-    return getattr(node.value, "id", "") == "self" and not is_called
+def _is_field(node: ast.AST, owners: set[str]) -> bool:
+    match node:
+        case ast.Attribute(ast.Name(owner), name):
+            return owner in owners and name not in ("T", "shape", "size", "ndim", "dtype")
+    return False
 
 
 def code(node: ast.AST | None) -> str:

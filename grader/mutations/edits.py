@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import functools
 import warnings
 from collections.abc import Callable, Collection, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from grader.mutations import expressions, statements
@@ -23,36 +25,51 @@ class Edit(NamedTuple):
     rank: int
     was: str
     now: str
+    subject: str  # This piece of the code is blamed.
+    columns: tuple[int, int]  # What it replaces starts and ends at these.
+
+
+@functools.lru_cache(maxsize=8)
+def _parsed(text: str) -> ast.stmt:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text).body[0]
+
+
+@functools.lru_cache(maxsize=8)
+def _contents(function: ast.stmt) -> tuple[list[ast.AST], Scope]:
+    nodes = list(islice(ast.walk(function), _MAX_NODES + 1))
+    return nodes, Scope.of(nodes)
 
 
 def slips(tree: ast.stmt, lines: Collection[int]) -> Iterator[Change]:
     """Yields the changes that a slip of the pen could have made, or that could undo one."""
 
-    def ran(node: ast.stmt | ast.expr) -> bool:
-        return any(line in lines for line in range(node.lineno, (node.end_lineno or 0) + 1))
+    def ran(node: ast.stmt, is_whole: bool = False) -> bool:
+        last = node.lineno if hasattr(node, "body") and not is_whole else node.end_lineno or 0
+        return any(line in lines for line in range(node.lineno, last + 1))
 
     members = tree.body if isinstance(tree, ast.ClassDef) else [tree]
     if isinstance(tree, ast.Assign):
         yield from expressions.within(tree.value, Scope([], [], []))
     for function in (member for member in members if isinstance(member, _FUNCTIONS)):
-        nodes = list(ast.walk(function))
-        if not ran(function) or len(nodes) > _MAX_NODES:
+        if not ran(function, is_whole=True):
             continue
-        scope = Scope.of(nodes)
+        nodes, scope = _contents(function)
+        if len(nodes) > _MAX_NODES:
+            continue
         for statement in (node for node in nodes[1:] if isinstance(node, ast.stmt) and ran(node)):
             if not statements.is_docstring_or_print(statement):
                 yield from statements.of_one(statement, scope)
                 for child in ast.iter_child_nodes(statement):
                     if isinstance(child, ast.expr):
                         yield from expressions.within(child, scope)
-        yield from (move for move in statements.moves(function) if move.line in lines)
+        yield from statements.moves(function, lines)
 
 
 def edits_of(text: str, lines: Collection[int], changes: Changes = slips) -> Iterator[Edit]:
     """Edit the given lines of one top-level statement."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        tree = ast.parse(text).body[0]
+    tree = _parsed(text)
     source = text.encode()  # Columns count bytes.
     starts = [0]
     for line in source.split(b"\n"):
@@ -63,5 +80,9 @@ def edits_of(text: str, lines: Collection[int], changes: Changes = slips) -> Ite
         end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
         indent = source[starts[node.lineno - 1] : begin].decode()
         new = change.text.replace("\n", "\n" + indent)
-        edited = (source[:begin] + new.encode() + source[end:]).decode()
-        yield Edit(edited, change.line or node.lineno, change.kind, change.rank, source[begin:end].decode(), new)
+        was = source[begin:end].decode()
+        gap = "\n" * (was.count("\n") - new.count("\n"))  # The lines below keep their numbers.
+        padded = f"({new}{gap})" if gap and isinstance(node, ast.expr) else new + gap
+        edited = (source[:begin] + padded.encode() + source[end:]).decode()
+        blamed, columns = change.line or node.lineno, (node.col_offset, node.end_col_offset or 0)
+        yield Edit(edited, blamed, change.kind, change.rank, was, new, change.subject or was, columns)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
 
-from grader.mutations.changes import ADDS, Change, Kind, Scope, code
+from grader.mutations.changes import ADDS, ADDS_VARIABLE, ALTERS, RENAMES, Change, Kind, Scope, code
 
 NUMPY = '__import__("numpy")'  # This works whatever the student calls it.
 SIGNS: dict[type[ast.AST], str] = {
@@ -46,6 +47,8 @@ _CONFUSED_CALLS = [
     group.split()
     for group in (
         "sum mean max",
+        "sum cumsum prod",
+        "std var",
         "max min argmax",
         "min argmin argmax",
         "maximum minimum max",
@@ -65,7 +68,17 @@ _CONFUSED_CALLS = [
         "random standard_normal",
     )
 ]
+_MODULES = ("np", "numpy", "math", "torch")
 _REDUCTIONS = ("sum", "mean", "max", "min", "amax", "amin", "argmax", "argmin", "norm", "argsort", "sort")
+_ALONG_AN_AXIS = (*_REDUCTIONS, "std", "var", "cumsum", "append", "concatenate", "stack", "delete", "repeat")
+_MISSING_STEPS = {
+    "sign": ["-{}"],
+    "off_by_one": ["{} + 1", "{} - 1"],
+    "missing_factor": ["2 * {}", "{} / 2"],
+    "missing_square": ["{} ** 2"],
+    "missing_clip": [NUMPY + ".maximum({}, 0)"],
+    **{f"missing_{name}": [f"{NUMPY}.{name}({{}})"] for name in ("sqrt", "abs", "sum", "mean", "log", "exp")},
+}
 
 
 def within(root: ast.expr, scope: Scope) -> Iterator[Change]:
@@ -74,9 +87,27 @@ def within(root: ast.expr, scope: Scope) -> Iterator[Change]:
     fixed: set[ast.AST] = {part.func for part in nodes if isinstance(part, ast.Call)}
     fixed |= {part for part in nodes if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)}
     fixed |= {part for text in nodes if isinstance(text, ast.JoinedStr) for part in ast.walk(text)}
+    roles = dict(role for node in nodes for role in _roles(node))
     for node in nodes:
         if isinstance(node, ast.expr) and node not in fixed:
-            yield from _of_node(node, scope)
+            for change in _of_node(node, scope):
+                if node in roles and change.kind in ("constant", "sign"):
+                    change = change._replace(kind=roles[node][0], subject=ast.unparse(roles[node][1]))
+                yield change
+
+
+def _roles(node: ast.AST) -> Iterator[tuple[ast.AST, tuple[Kind, ast.expr]]]:
+    """Yield the parts in which a wrong number is better told as a wrong axis, length, index or range."""
+    match node:
+        case ast.Call(ast.Name("range"), bounds):
+            yield from ((part, ("range", node)) for bound in bounds for part in ast.walk(bound))
+        case ast.Call(function, args, keywords):
+            axes = [keyword.value for keyword in keywords if keyword.arg == "axis"]
+            axes += args[-1:] if getattr(function, "attr", "") in _REDUCTIONS else []
+            yield from ((axis, ("axis", node)) for axis in axes if isinstance(axis, ast.Constant | ast.UnaryOp))
+        case ast.Subscript(value, index):
+            kind = "length" if getattr(value, "attr", "") == "shape" else "index"
+            yield from ((part, (kind, node)) for part in ast.walk(index))
 
 
 def _of_node(node: ast.expr, scope: Scope) -> Iterator[Change]:
@@ -85,27 +116,43 @@ def _of_node(node: ast.expr, scope: Scope) -> Iterator[Change]:
             yield from _arithmetic(node, scope)
         case ast.Compare(left, [op], [right]) if type(op) in SIGNS:
             for sign in CONFUSED_SIGNS[SIGNS[type(op)]].split():
-                yield Change(node, f"({code(left)} {sign} {code(right)})", "operator")
+                is_boundary = sign[0] == SIGNS[type(op)][0]
+                yield Change(node, f"({code(left)} {sign} {code(right)})", "boundary" if is_boundary else "comparison")
         case ast.BoolOp(op, values):
-            yield Change(node, (" or " if isinstance(op, ast.And) else " and ").join(map(code, values)), "operator")
-        case ast.UnaryOp(_, operand):
-            yield Change(node, code(operand), "operator")
+            yield Change(node, (" or " if isinstance(op, ast.And) else " and ").join(map(code, values)), "condition")
+            yield from (Change(node, code(value), "condition") for value in values)
+        case ast.UnaryOp(op, operand):
+            yield Change(node, code(operand), "sign" if isinstance(op, ast.USub) else "condition")
         case ast.Constant(bool(truth)):
             yield Change(node, str(not truth), "constant")
         case ast.Constant(int(number) | float(number)):
             for other in dict.fromkeys((number + 1, number - 1, 0, 1, 2, -number, 2 * number, 0.5)):
                 if other != number:
                     yield Change(node, f"({other})", "constant")
-        case ast.Name() | ast.Attribute(ast.Name("self")) if code(node) in scope.names:
+            if number:
+                yield from (Change(node, factor, "fixed_number", ADDS) for factor in scope.factors)
+        case ast.Name() | ast.Attribute(ast.Name()) if code(node) in scope.names:
             yield from _variable(node, scope)
         case ast.Attribute(value, "T"):
-            yield Change(node, code(value), "axis")
+            yield Change(node, code(value), "transposed")
+        case ast.Attribute(value, "size"):
+            yield Change(node, f"len({code(value)})", "length")
         case ast.Subscript():
             yield from _subscript(node, scope)
         case ast.Call():
             yield from _call(node)
-        case ast.Tuple([first, second], ast.Load()) if not any(isinstance(part, ast.Slice) for part in node.elts):
-            yield Change(node, f"({code(second)}, {code(first)})", "axis")
+        case ast.Tuple(items, ast.Load()) | ast.List(items, ast.Load()):
+            if len(items) <= 4 and not any(isinstance(item, ast.Slice) for item in items):
+                brackets = "({})" if isinstance(node, ast.Tuple) else "[{}]"
+                yield from (Change(node, brackets.format(", ".join(new)), "order") for new in _swaps(map(code, items)))
+
+
+def _swaps(items: Iterable[str]) -> Iterator[list[str]]:
+    texts = list(items)
+    for first, second in combinations(range(len(texts)), 2):
+        swapped = texts[:]
+        swapped[first], swapped[second] = texts[second], texts[first]
+        yield swapped
 
 
 def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
@@ -113,11 +160,11 @@ def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
         return
     left, sign, right = code(node.left), SIGNS[type(node.op)], code(node.right)
     for other in CONFUSED_SIGNS[sign].split():
-        yield Change(node, f"({left} {other} {right})", "operator")
+        yield Change(node, f"({left} {other} {right})", operator_slip(sign, other))
     if sign in "-/@":
-        yield Change(node, f"({right} {sign} {left})", "operator")
-    yield Change(node, left, "term")
-    yield Change(node, right, "term")
+        yield Change(node, f"({right} {sign} {left})", "order")
+    yield Change(node, left, "extra_term", subject=f"{sign} {right}")
+    yield Change(node, right, "extra_term", subject=f"{left} {sign}")
     if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in SIGNS:
         regrouped = f"({code(inner.left)} {SIGNS[type(inner.op)]} ({code(inner.right)} {sign} {right}))"
         yield Change(node, regrouped, "bracket")
@@ -127,14 +174,23 @@ def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
     if isinstance(inner := node.right, ast.BinOp) and type(inner.op) in SIGNS:
         regrouped = f"(({left} {sign} {code(inner.left)}) {SIGNS[type(inner.op)]} {code(inner.right)})"
         yield Change(node, regrouped, "bracket")
-    if isinstance(call := node.left, ast.Call) and call.args:
-        first, *rest = _arguments(call)
-        yield Change(node, _called(call, [f"{first} {sign} {right}", *rest]), "bracket")
+    if isinstance(call := node.left, ast.Call):
+        for operand, rebuilt in _operands(call):
+            yield Change(node, rebuilt(f"({code(operand)} {sign} {right})"), "bracket")
+    if isinstance(first := node.left, ast.Call) and isinstance(second := node.right, ast.Call):
+        for (a, rebuilt), (b, _rebuilt) in zip(_operands(first), _operands(second), strict=False):
+            yield Change(node, rebuilt(f"({code(a)} {sign} {code(b)})"), "bracket", ADDS)
     for operand in (node.left, node.right):
         if isinstance(operand, ast.Call | ast.Subscript | ast.Name):
-            yield Change(operand, f"{code(operand)}[:, None]", "axis", ADDS)
+            yield Change(operand, f"{code(operand)}[:, None]", "broadcast", ADDS)
         if sign in "+-":
             yield from completions(operand, scope)
+
+
+def operator_slip(sign: str, other: str) -> Kind:
+    return {"+-": "sign", "-+": "sign", "///": "division", "*@": "product", "@*": "product"}.get(
+        sign + other, "operator"
+    )
 
 
 def completions(node: ast.expr, scope: Scope) -> Iterator[Change]:
@@ -142,28 +198,39 @@ def completions(node: ast.expr, scope: Scope) -> Iterator[Change]:
     if isinstance(node, ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.Dict):
         return
     value = code(node)
-    for form in ("-{}", "{} + 1", "{} - 1", "2 * {}", "{} / 2", "{} ** 2"):
-        yield Change(node, f"({form.format(value)})", "term", ADDS)
+    for kind, forms in _MISSING_STEPS.items():
+        yield from (Change(node, f"({form.format(value)})", kind, ADDS) for form in forms)
     for factor in scope.factors:
-        yield Change(node, f"({value} / {factor})", "term", ADDS)
-        yield Change(node, f"({value} * {factor})", "term", ADDS)
-    for function in ("sqrt", "abs", "sum", "log", "exp"):
-        yield Change(node, f"{NUMPY}.{function}({value})", "call", ADDS)
+        yield Change(node, f"({value} / {factor})", "missing_division", ADDS)
+        yield Change(node, f"({value} * {factor})", "missing_factor", ADDS)
+
+
+def with_variables(node: ast.expr, scope: Scope) -> Iterator[Change]:
+    """Add to the whole value of a statement a variable that may have been left out."""
+    if isinstance(node, ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.Dict):
+        return
+    value = code(node)
+    for name in scope.names:
+        yield Change(node, f"({value} + {name})", "missing_term", ADDS_VARIABLE)
+        yield Change(node, f"({value} - {name})", "missing_term", ADDS_VARIABLE)
+        yield Change(node, f"({value} * {name})", "missing_factor", ADDS_VARIABLE)
+        yield Change(node, f"{name}[{value}]", "missing_lookup", ADDS_VARIABLE)
 
 
 def _variable(node: ast.expr, scope: Scope) -> Iterator[Change]:
     name = code(node)
     for other in scope.names:
         if other != name:
-            yield Change(node, other, "index" if name in scope.counters else "variable")
+            are_counters = name in scope.counters and other in scope.counters
+            yield Change(node, other, "variable", ALTERS if are_counters else RENAMES)
     if name in scope.counters:
         for other in scope.names:
             if other.rpartition(".")[2].startswith(("y", "label")):
-                yield Change(node, f"{other}[{name}]", "index", ADDS)
+                yield Change(node, f"{other}[{name}]", "missing_lookup", ADDS)
     elif name not in scope.factors:
-        yield Change(node, f"{name}.T", "axis", ADDS)
+        yield Change(node, f"{name}.T", "transposed", ADDS)
         for counter in scope.counters:
-            yield Change(node, f"{name}[{counter}]", "index", ADDS)
+            yield Change(node, f"{name}[{counter}]", "missing_index", ADDS)
 
 
 def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Change]:
@@ -172,7 +239,7 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Change]:
     texts = [code(index) for index in indices]
 
     def indexed(new: Sequence[str]) -> Change:
-        return Change(node, f"{base}[{', '.join(new)}]", "index")
+        return Change(node, f"{base}[{', '.join(new)}]", "length" if base.endswith("shape") else "index")
 
     yield Change(node, base, "index")
     if len(texts) == 1 and not base.endswith("shape"):
@@ -220,35 +287,50 @@ def _call(node: ast.Call) -> Iterator[Change]:
     name = code(node.func).removeprefix(owner)
     for other in dict.fromkeys(other for group in _CONFUSED_CALLS if name in group for other in group):
         if other != name:
-            yield Change(node, f"{owner or NUMPY + '.'}{other}({', '.join(arguments)})", "call")
-    if owner and not owner.startswith(("np.", "numpy.", "math.")):
-        yield Change(node, owner[:-1], "call")
-    elif node.args:
-        yield Change(node, arguments[0], "call")
-    if len(node.args) >= 2:
-        yield Change(node, _called(node, [arguments[1], arguments[0], *arguments[2:]]), "call")
+            yield Change(node, f"{owner or NUMPY + '.'}{other}({', '.join(arguments)})", "function", subject=name)
+    if name in ("sum", "max", "min") and not owner:
+        yield Change(node, f"{NUMPY}.{name}({', '.join(arguments)})", "function", subject=name)
+    for operand, rebuilt in _operands(node):
+        yield Change(node, code(operand), "extra_call", subject=name)
+        if name == "reshape":
+            yield Change(node, f"{code(operand)}.T", "reshaped")
+        if isinstance(operand, ast.BinOp) and type(operand.op) in SIGNS:
+            yield Change(
+                node, f"({rebuilt(code(operand.left))} {SIGNS[type(operand.op)]} {code(operand.right)})", "bracket"
+            )
+        elif isinstance(operand, ast.Call):
+            yield from (Change(node, outer(rebuilt(code(inner))), "bracket") for inner, outer in _operands(operand))
+        if name in _REDUCTIONS:
+            yield from completions(operand, Scope([], [], []))
+    for swapped in _swaps(arguments[: min(len(node.args), 4)]):
+        yield Change(node, _called(node, [*swapped, *arguments[len(swapped) :]]), "order")
     if len(arguments) > 1 or node.keywords:
-        kind: Kind = "axis" if name in _REDUCTIONS else "call"
-        for position in range(len(arguments)):
-            yield Change(node, _called(node, arguments[:position] + arguments[position + 1 :]), kind)
-    if name in _REDUCTIONS:
-        given = {keyword.arg for keyword in node.keywords}
-        extras = [] if "axis" in given else ["axis=0", "axis=1", "axis=-1"]
-        if "keepdims" not in given:
-            extras += ["keepdims=True", *(f"{axis}, keepdims=True" for axis in extras)]
-        for extra in extras:
-            yield Change(node, _called(node, [*arguments, extra]), "axis")
+        for position, argument in enumerate(arguments):
+            fewer = _called(node, arguments[:position] + arguments[position + 1 :])
+            yield Change(node, fewer, "extra_argument", subject=argument)
+    given = {keyword.arg for keyword in node.keywords}
+    axes = ["axis=0", "axis=1", "axis=-1"] if name in _ALONG_AN_AXIS and "axis" not in given else []
+    for axis in axes:
+        yield Change(node, _called(node, [*arguments, axis]), "missing_axis")
+    if name in _REDUCTIONS and "keepdims" not in given:
+        for axis in ("", *(f"{axis}, " for axis in axes)):
+            kept = _called(node, [*arguments, axis + "keepdims=True"])
+            yield Change(node, kept, "missing_axis" if axis else "broadcast")
     if name == "range" and node.args:
         last = min(len(node.args), 2) - 1
         for by in ("+ 1", "- 1"):
             yield Change(
-                node, _called(node, [*arguments[:last], f"{arguments[last]} {by}", *arguments[last + 1 :]]), "index"
+                node, _called(node, [*arguments[:last], f"{arguments[last]} {by}", *arguments[last + 1 :]]), "range"
             )
-    match node.args:
-        case [ast.BinOp(left, op, right), *_] if type(op) in SIGNS:
-            yield Change(
-                node, f"({_called(node, [code(left), *arguments[1:]])} {SIGNS[type(op)]} {code(right)})", "bracket"
-            )
-        case [ast.Call(args=[innermost, *_]) as inner, *_]:
-            swapped = _called(inner, [_called(node, [code(innermost), *arguments[1:]]), *_arguments(inner)[1:]])
-            yield Change(node, swapped, "bracket")
+
+
+def _operands(call: ast.Call) -> Iterator[tuple[ast.expr, Callable[[str], str]]]:
+    """Yield what the call works on, with a function that writes the same call on something else."""
+    arguments = _arguments(call)
+    if isinstance(method := call.func, ast.Attribute) and code(method.value).split(".")[0] not in _MODULES:
+        yield method.value, lambda new: f"{new}.{method.attr}({', '.join(arguments)})"
+        return
+    for position, operand in enumerate(call.args):
+        if not isinstance(operand, ast.Constant):
+            yield operand, lambda new: _called(call, [*arguments[:position], new, *arguments[position + 1 :]])  # noqa: B023
+            return

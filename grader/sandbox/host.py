@@ -197,8 +197,8 @@ def _text(text: str, length: int) -> str:
 
 def _watched(reply: Any) -> Watched:
     match reply:
-        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls], trace]:
-            return Watched(steps, peak_bytes, list(_line_counts(lines)), list(_helper_calls(calls)), trace)
+        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls], trace, numbers]:
+            return Watched(steps, peak_bytes, list(_line_counts(lines)), list(_helper_calls(calls)), trace, numbers)
     return Watched()
 
 

@@ -54,7 +54,7 @@ class Patch(NamedTuple):
     line: int = 1  # compiling is twice as quick where line numbers do not matter
 
 
-Watch = Literal["trace", "steps", "memory", "lines", "helpers", "driven", "loading"]
+Watch = Literal["trace", "numbers", "steps", "memory", "lines", "helpers", "driven", "loading"]
 
 
 class Call(NamedTuple):
@@ -127,6 +127,7 @@ class Watched(NamedTuple):
     lines: Sequence[LineCount] = ()
     helper_calls: Sequence[HelperCall] = ()  # Inner calls end first, so they come first.
     trace: Any = None  # It is unchecked until diagnosis/tracing.py reads it.
+    numbers: Any = None  # These are the floats that the variables held when their functions ended.
 
 
 class CallResult(NamedTuple):

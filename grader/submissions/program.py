@@ -77,7 +77,7 @@ class Program:
 
     @property
     def computes_nothing(self) -> bool:
-        return self.definition is not None and not any(map(_computes, _body(self.definition)))
+        return self.definition is not None and not any(map(computes, _body(self.definition)))
 
     @property
     def is_stub(self) -> bool:
@@ -102,7 +102,7 @@ class Program:
 
 
 def is_stub(definition: ast.AST) -> bool:
-    if any(map(_computes, _body(definition))):
+    if any(map(computes, _body(definition))):
         return False
     return any(isinstance(node, ast.Raise | ast.Pass) for node in _body(definition))
 
@@ -111,7 +111,7 @@ def _body(definition: ast.AST) -> Iterator[ast.AST]:
     return (node for statement in getattr(definition, "body", ()) for node in ast.walk(statement))
 
 
-def _computes(node: ast.AST) -> bool:
+def computes(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         return getattr(node.func, "attr", getattr(node.func, "id", "")) not in _SCAFFOLDING
     return isinstance(node, ast.BinOp | ast.AugAssign | ast.Compare)

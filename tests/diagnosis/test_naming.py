@@ -121,6 +121,7 @@ def test_known_mistakes_are_named(edited, ids):
     result = edited(*NAMED[ids])
     assert sorted(mistake.id for mistake in result.mistakes) == sorted(ids.split())
     assert result.example is not None
+    assert all(cause.suspects for cause in result.causes)
 
 
 def test_an_overflow_that_raises_is_still_named(edited):
@@ -128,10 +129,9 @@ def test_an_overflow_that_raises_is_still_named(edited):
     assert (result.status, [mistake.id for mistake in result.mistakes]) == ("error", ["softmax_no_shift"])
 
 
-def test_a_mistake_that_explains_only_some_cases_is_not_named(edited):
-    result = edited(SVM, ("2 * reg * W", "reg * (W if len(X) % 2 else np.cos(np.tan(W)))"))
+def test_a_wrong_gradient_that_nothing_mends_is_told_from_the_loss(edited):
+    result = edited(SVM, ("2 * reg * W", "reg * np.cos(np.tan(np.cbrt(np.sinh(np.arctan(W)))))"))
     assert result.mistakes == []
-    assert "cause is unknown" in result.summary
     assert "loss is right in every case, so look only at dW" in result.summary
     assert result.example.expected != result.example.actual
 
@@ -161,13 +161,13 @@ def test_relations_to_the_right_result(edited, code, edit, id, words):
 @pytest.mark.parametrize(
     ("code", "edit", "slip"),
     [
-        (KNN, ("[:k]", "[1 : k + 1]"), "indices"),
-        (SVM, ("dW[:, j] += X[i]", "dW[:, j] = X[i]"), "stored"),
-        (SVM, ("s[j] - s[y[i]] + 1", "s[j] - (s[y[i]] + 1)"), "brackets"),
-        (SVM, ("s[y[i]] + 1", "s[y[i]] + 2"), "numbers"),
-        (SVM, ("        dW[:, y[i]] -= count", "            dW[:, y[i]] -= count"), "indentation"),
-        (SVM, ("in range(len(s))", "in range(len(s) - 1)"), ""),
-        (SOFTMAX, ("p[rows, y] -= 1", "p[:, y] -= 1"), "indices"),
+        (KNN, ("[:k]", "[1 : k + 1]"), ""),
+        (SVM, ("dW[:, j] += X[i]", "dW[:, j] = X[i]"), "This replaces `dW[:, j]`"),
+        (SVM, ("s[j] - s[y[i]] + 1", "s[j] - (s[y[i]] + 1)"), "bracket"),
+        (SVM, ("s[y[i]] + 1", "s[y[i]] + 2"), "The number `2`"),
+        (SVM, ("        dW[:, y[i]] -= count", "            dW[:, y[i]] -= count"), "inside `for j in range(len(s))`"),
+        (SVM, ("in range(len(s))", "in range(len(s) - 1)"), "wrong rounds"),
+        (SOFTMAX, ("p[rows, y] -= 1", "p[:, y] -= 1"), "`p[:, y]` picks"),
         (L2, ("B - A[i]", "B - A[0]"), ""),
     ],
     ids=lambda value: value[1] if isinstance(value, tuple) else "",
@@ -176,14 +176,49 @@ def test_the_line_of_a_slip_is_found(edited, code, edit, slip):
     result = edited(code, edit)
     suspect = result.suspects[0]
     assert (result.mistakes, suspect.place.line) == ([], line_of(code, edit[0]))
-    assert slip in suspect.reason
-    assert edit[0] not in suspect.reason
+    assert slip in result.explanation
+    assert edit[0].strip() not in result.explanation
 
 
 def test_a_slip_beside_a_known_mistake(edited):
     result = edited(SVM, ("dW[:, j] += X[i]", "dW[:, j] = X[i]"), GRAD_HALF)
     assert [mistake.id for mistake in result.mistakes] == ["reg_grad_half"]
-    assert [suspect.place.line for suspect in result.suspects] == [line_of(SVM, "dW[:, j]")]
+    lines = {cause.kind: cause.suspects[0].place.line for cause in result.causes}
+    assert lines == {"reg_grad_half": line_of(SVM, "2 * reg"), "slip:overwrites": line_of(SVM, "dW[:, j]")}
+
+
+def test_two_known_mistakes_have_a_line_and_an_example_each(edited):
+    result = edited(SVM, ("loss /= len(X)", "loss /= 1"), GRAD_HALF)
+    found = {cause.mistake: (cause.suspects[0].place.line, cause.example.part) for cause in result.causes}
+    assert found == {
+        "loss_not_averaged": (line_of(SVM, "loss /="), "loss"),
+        "reg_grad_half": (line_of(SVM, "2 * reg"), "dW"),
+    }
+
+
+def test_two_nameless_slips_in_a_row_are_both_found_and_no_mended_code_is_quoted(edited):
+    result = edited(SOFTMAX, ("X @ W", "X @ W * 3"), ("-np.log(p[rows, y])", "-np.log(p[rows, y] + 2)"))
+    lines = {cause.suspects[0].place.line for cause in result.causes if cause.message}
+    assert lines == {line_of(SOFTMAX, "X @ W"), line_of(SOFTMAX, "np.log")}
+    assert "X @ W`" not in result.explanation
+
+
+def test_a_fault_that_no_edit_mends_is_told_by_the_last_right_step(edited):
+    result = edited(SOFTMAX, ("p = e / e.sum(axis=1, keepdims=True)", "p = np.tanh(np.cbrt(e)) / 7"))
+    (cause,) = result.causes
+    assert (cause.suspects[0].place.line, cause.suspects[0].variable) == (line_of(SOFTMAX, "p = e"), "p")
+    assert f"The last right step is `e`, on line {line_of(SOFTMAX, 'e = np.exp')}" in cause.message
+
+
+def test_zeros_are_not_put_down_to_a_pair_of_mistakes_nor_hide_one(edited):
+    assert [one.id for one in edited(KNN, (VOTE, "0")).mistakes] == ["result_constant"]
+    unwritten = edited(SVM, (" + 1\n", "\n"), ("return loss, dW", "return loss, None"))
+    assert [one.id for one in unwritten.mistakes] == ["svm_no_delta", "result_constant"]
+
+
+def test_the_line_that_changes_an_argument_is_shown(judge):
+    result = judge("def gd_step(W, dW, lr):\n    new = W[:]\n    new -= lr * dW\n    return new", "gd_step")
+    assert (result.mistakes[0].id, result.suspects[0].place.line) == ("argument_changed", 4)
 
 
 def test_a_crash_is_put_on_the_line_that_raised_and_its_cause_is_found_too(edited):
@@ -201,7 +236,7 @@ def test_a_gradient_that_matches_its_own_wrong_loss(edited):
 
 
 def test_right_for_some_shapes(edited):
-    result = edited(L2, ("return dists", "return dists if len(A) == len(B) else np.sin(np.cos(dists))"))
+    result = edited(L2, ("return dists", "return eval('dists if len(A) == len(B) else np.sin(dists)')"))
     assert "right when M = N" in result.summary
 
 

@@ -39,13 +39,15 @@ _MAX_CLUES = 2
 def whole_cause(evidence: Evidence) -> Iterator[Finding]:
     """State the fact without which every case passes."""
     facts = [fact for fact, bearing in evidence.shared(_weighed) if bearing == "whole"]
-    yield from (evidence.beside_mistakes(_cause(evidence, fact)) for fact in facts)
+    are_several = evidence.combination and evidence.combination.steps  # Then they fit only by coincidence.
+    for cause in (_cause(evidence, fact) for fact in facts):
+        yield cause if are_several else evidence.beside_mistakes(cause)
 
 
 def partial_causes(evidence: Evidence) -> Iterator[Finding]:
     """State the facts that matter, but for those whose line a mending edit has explained."""
     facts = [fact for fact, bearing in evidence.shared(_weighed) if bearing == "part"]
-    told = {suspect.place for suspect in line_search.mending_lines(evidence)} if facts else set()
+    told = {mend.suspects[0].place for mend in line_search.mends(evidence)} if facts else set()
     for cause in (_cause(evidence, fact) for fact in facts):
         places = {suspect.place for suspect in cause.suspects}
         if told.isdisjoint(places):

@@ -7,16 +7,19 @@ import copy
 import sys
 import threading
 import traceback
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from types import FrameType
 from typing import Any
+
+import numpy as np
 
 from grader.sandbox.messages import DISPLAY_MODULES, Call, HelperCall, LineCount, Watched
 from grader.values.plain import Opaque, is_from, plain
 
 _MAX_CALLS = 20
 _DISPLAYS = {"arrayprint", *DISPLAY_MODULES}
+_MAX_NUMBERS = 200
 
 
 class TooManySteps(BaseException):
@@ -33,6 +36,7 @@ class Watcher:
         self.lines: dict[tuple[str, int], int] = {}  # how often each of the student's lines ran
         self.helper_calls: list[HelperCall] = []
         self._place: tuple[str, int] | None = None
+        self._variables: dict[object, list[Any]] = {}
         self._open_calls: dict[FrameType, tuple[str, list[Any]]] = {}
 
     def seen(self) -> Watched | None:
@@ -44,6 +48,8 @@ class Watcher:
                 return Watched(peak_bytes=self.peak_bytes)
             case "helpers" | "driven":
                 return Watched(helper_calls=self.helper_calls)
+            case "numbers":
+                return Watched(numbers=_floats(self._variables.values()))
         return None
 
     @contextlib.contextmanager
@@ -68,7 +74,7 @@ class Watcher:
                 self.peak_bytes = tracemalloc.get_traced_memory()[1]
                 tracemalloc.stop()
 
-    def _trace(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _trace(self, frame: FrameType, event: str, result: Any) -> Any:
         path = frame.f_code.co_filename
         if path not in self.paths and event == "call" and (self.call.watch != "steps" or not self._is_work(frame)):
             return None
@@ -77,6 +83,8 @@ class Watcher:
             self._place = (path, frame.f_lineno)
         if event == "line" and self._place:  # A library's steps count toward the student's line that called it.
             self.lines[self._place] = self.lines.get(self._place, 0) + 1
+        if event == "return" and self.call.watch == "numbers":
+            self._variables[frame.f_code] = [result, *frame.f_locals.values()]
         if self.call.max_steps and self.steps > self.call.max_steps:
             raise TooManySteps
         return self._trace
@@ -101,6 +109,12 @@ class Watcher:
             self._open_calls[frame] = name, values
         elif event == "return" and frame in self._open_calls:
             self.helper_calls.append(HelperCall(*self._open_calls.pop(frame), _snapshot(result)))
+
+
+def _floats(groups: Iterable[list[Any]]) -> Any:
+    values = [value for group in groups for value in group if isinstance(value, float | np.ndarray)]
+    arrays = [array for array in map(np.ravel, values) if array.dtype.kind == "f" and array.size <= _MAX_NUMBERS]
+    return np.concatenate([[], *arrays])
 
 
 def _snapshot(value: Any) -> Any:

@@ -1,0 +1,126 @@
+"""Says how the first value that leaves the solution's steps differs from the step that it comes nearest to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.diagnosis.matching import Departure, Matching
+from grader.diagnosis.quantities import Quantity
+from grader.language import _
+from grader.values.plain import Array
+
+_RTOL = 1e-6
+_SMALL = 12
+
+
+class Deviation(NamedTuple):
+    kind: str
+    heading: str
+    words: str
+
+
+def deviation(departure: Departure, matching: Matching) -> Deviation | None:
+    """Only the steps that the student's code never reaches are compared with it."""
+    theirs = departure.quantity
+    name = f"`{theirs.name}`" if theirs.is_variable else _("What this line returns")
+    reached = {quantity.fingerprint for quantity in matching.reached} - {theirs.fingerprint}
+    found = [
+        (relation, right)
+        for right in matching.solution.quantities
+        if right.fingerprint not in reached
+        for relation in _relations(theirs, right, bool(departure.step.rounds))
+    ]
+    last_right = _last_right_step(departure)
+    if found:
+        (_rank, kind, message, details), right = min(found, key=lambda pair: pair[0].rank)
+        words = message.format(name=name, step=_named(right), **details)
+        heading = _("A step goes wrong near {step}").format(step=_named(right))
+        return Deviation(f"step:{right.name}:{kind}", heading, f"{words} {last_right}".strip())
+    if not theirs.digits:
+        return None
+    words = _("{name} is worked out in a way that gives none of the solution's steps.").format(name=name)
+    if not departure.last_right:
+        return Deviation("after:", _("The first step goes wrong"), words)
+    twin = departure.last_right[2]
+    return Deviation(
+        f"after:{twin.name}", _("The step after {step} goes wrong").format(step=_named(twin)), f"{words} {last_right}"
+    )
+
+
+def _last_right_step(departure: Departure) -> str:
+    if not departure.last_right:
+        return ""
+    step, theirs, twin = departure.last_right
+    message = _("The last right step is `{name}`, on line {line}, which matches {step}.")
+    return message.format(name=theirs.name, line=step.place.line if step.place else step.line, step=_named(twin))
+
+
+def _named(right: Quantity) -> str:
+    if right.is_variable:
+        return _("the solution's `{name}`").format(name=right.name)
+    if right.name:
+        return _("a step toward the solution's `{name}`").format(name=right.name)
+    return _("a step toward the solution's result")
+
+
+class _Relation(NamedTuple):
+    rank: int  # The most telling have the lowest.
+    kind: str
+    message: str
+    details: Mapping[str, object] = {}
+
+
+def _relations(theirs: Quantity, right: Quantity, is_in_loop: bool) -> Iterator[_Relation]:
+    a, b = theirs.numbers, right.numbers
+    if theirs.fingerprint == right.fingerprint:
+        if len(a) == len(b):
+            yield _Relation(0, "places", _("{name} has the numbers of {step}, but in the wrong places."))
+        return
+    if len(a) == len(b) and right.digits:
+        with np.errstate(all="ignore"):
+            yield from _entry_by_entry(a, b)
+    shared = theirs.digits & right.digits
+    if len(a) == len(b) and shared and (same := np.isclose(a, b, rtol=_RTOL))[b != 0].any():
+        counts = {"count": np.sum(~same), "total": len(a)}
+        if not a[~same].any():
+            yield _Relation(
+                2, "zeros", _("{name} matches {step}, except that {count} of its {total} entries are 0."), counts
+            )
+        elif is_in_loop and same[0] and not same[-1]:
+            yield _Relation(2, "later", _("{name} matches {step} in the loop's first round, but not in later ones."))
+        else:
+            yield _Relation(3, "entries", _("{name} matches {step}, except in {count} of its {total} entries."), counts)
+    elif shared and theirs.digits < right.digits:
+        yield _Relation(4, "too_few", _("{name} has only some of the numbers of {step}. The others are left out."))
+    elif len(shared) > 1 and right.digits < theirs.digits:
+        yield _Relation(5, "too_many", _("{name} has the numbers of {step}, but also others that do not belong there."))
+
+
+def _entry_by_entry(a: Array, b: Array) -> Iterator[_Relation]:
+    def fits(numbers: Array) -> bool:
+        return bool(np.allclose(a, numbers, rtol=_RTOL, atol=1e-9))
+
+    largest = np.argmax(np.abs(b))
+    factor, shift = _as_fraction(a[largest] / b[largest]), _as_fraction(a[largest] - b[largest])
+    if fits(-b):
+        yield _Relation(1, "sign", _("{name} is {step} with the opposite sign."))
+    elif factor and fits(b * float(factor)):
+        yield _Relation(1, "factor", _("{name} is {step} multiplied by {number}, on one input."), {"number": factor})
+    elif shift and fits(b + float(shift)):
+        yield _Relation(1, "shift", _("{name} is {step} with {number} added, on one input."), {"number": shift})
+    elif fits(b**2):
+        yield _Relation(1, "square", _("{name} is the square of {step}."))
+    elif fits(np.sqrt(b)):
+        yield _Relation(1, "root", _("{name} is the square root of {step}."))
+    elif fits(np.copysign(b, a)):
+        yield _Relation(1, "signs", _("{name} has the sizes of {step}, but some of its signs differ."))
+
+
+def _as_fraction(number: float) -> Fraction | None:
+    """Returns the nearest fraction of two small numbers, if there is one."""
+    fraction = Fraction(number).limit_denominator(_SMALL) if abs(number) <= _SMALL else None
+    return fraction if fraction and abs(fraction.numerator) <= _SMALL else None

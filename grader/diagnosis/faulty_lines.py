@@ -1,0 +1,130 @@
+"""These detectors find the line of each fault, by an edit that mends it or else by the first wrong step."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from grader.authoring import Mistake
+from grader.diagnosis import catalogue, departures, line_search, slips, wrong_results
+from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.findings import Finding
+from grader.diagnosis.line_search import Mend
+from grader.diagnosis.matching import Matching
+from grader.language import _, translated_name
+from grader.records import Suspect
+
+
+def put_off(evidence: Evidence) -> Iterator[Finding]:
+    """Say that a search is worth making later. A class is marked first, and searched afterwards."""
+    if not evidence.find_lines:
+        yield Finding(awaits_search=True)
+
+
+def known_mistakes(evidence: Evidence) -> Iterator[Finding]:
+    """Name the mistakes that the code behaves like, and those that it behaves like once another fault is mended."""
+    mends = line_search.mends(evidence)
+    mistakes = dict.fromkeys(mistake for mend in mends for mistake in _mended(evidence, mend))
+    if combination := line_search.best_version(evidence).combination:
+        mistakes |= dict.fromkeys(combination.mistakes)
+    yield from map(wrong_results.named, mistakes)
+
+
+def _mended(evidence: Evidence, mend: Mend) -> list[Mistake]:
+    """One mistake may take two edits. But if one edit does away with several, they fitted by coincidence."""
+    first = evidence.combination
+    flaws = {flaw for answer in evidence.hidden_run.answers for flaw in answer.flaws.values()}
+    if first and not first.steps and not first.unexplained and flaws <= {"value", "finite"}:
+        return list(first.mistakes)
+    known = mend.before.combination.mistakes if mend.before.combination else ()
+    mended = [mistake for mistake in known if mistake.id not in mend.after.mistakes]
+    return mended if len(mended) == 1 else []
+
+
+def mended_slips(evidence: Evidence) -> Iterator[Finding]:
+    """Give each edit's line to the known mistake or the relation that it mends, or else say what slip it mends."""
+    relations = evidence.shared(wrong_results.relations_by_part)
+    for mend in line_search.mends(evidence):
+        before, after, suspects = mend
+        related = {relations[part].kind for part in before.wrong_parts - after.wrong_parts if part in relations}
+        if mistakes := _mended(evidence, mend):
+            yield Finding(kind=mistakes[0].id, suspects=suspects)
+        elif related:
+            told = suspects[0]._replace(reason=_words(mend))
+            yield from (Finding(kind=kind, suspects=[told, *suspects[1:]]) for kind in sorted(related))
+        elif after.crashes or not before.crashes:
+            yield _slip(mend)
+
+
+def mended_crash(evidence: Evidence) -> Iterator[Finding]:
+    for mend in line_search.mends(evidence):
+        if mend.before.crashes and not mend.after.crashes and not _mended(evidence, mend):
+            yield _slip(mend)
+
+
+def unmended_mistakes(evidence: Evidence) -> Iterator[Finding]:
+    """Give each known mistake that no edit has mended the lines where the parts that it spoils go wrong."""
+    version = line_search.best_version(evidence)
+    combination = version.combination
+    matching = (version.matching or evidence.matching) if combination and evidence.find_lines else None
+    if not combination or not matching or not matching.solution.quantities:
+        return
+    taken = {mend.suspects[0].place for mend in line_search.mends(evidence)}
+    for mistake in combination.mistakes:
+        spoilt = catalogue.parts_spoilt(evidence.exercise, combination, mistake, matching.trace.answer.case)
+        suspects = [one for one in _likely_lines(matching, spoilt) if one.place not in taken][:2]
+        taken.update(suspect.place for suspect in suspects[:1])
+        yield Finding(kind=mistake.id, suspects=suspects)
+
+
+def first_wrong_step(evidence: Evidence) -> Iterator[Finding]:
+    """Say where the values leave the solution's, for each part of the result that is still unexplained."""
+    version = line_search.best_version(evidence)
+    matching = evidence.matching if evidence.find_lines else None
+    if not matching or matching.trace.crash or not matching.solution.quantities:
+        return
+    relations = evidence.shared(wrong_results.relations_by_part)
+    told = {mend.suspects[0].place for mend in line_search.mends(evidence)}
+    unexplained = version.combination.unexplained if version.combination else version.wrong_parts
+    for part in (part for part in matching.trace.answer.flaws if part in unexplained):
+        departure, suspects = matching.departure([part]), _likely_lines(matching, [part])[:2]
+        if not suspects or suspects[0].place in told:
+            continue
+        told.add(suspects[0].place)
+        # Where right answers differ, the solution's numbers prove nothing.
+        deviation = departures.deviation(departure, matching) if departure and not evidence.exercise.observe else None
+        if part in relations:
+            yield Finding(kind=relations[part].kind, suspects=suspects)
+        elif deviation:
+            yield Finding(
+                explanation=deviation.words, kind=deviation.kind, heading=deviation.heading, suspects=suspects
+            )
+        else:
+            clue = _("The cause of the wrong {part} is unknown.").format(part=translated_name(part))
+            yield Finding(suspects=suspects, clue=clue)
+
+
+def _slip(mend: Mend) -> Finding:
+    kind = mend.after.edits[-1].edit.kind
+    return Finding(explanation=_words(mend), kind=f"slip:{kind}", heading=slips.describe(kind), suspects=mend.suspects)
+
+
+def _words(mend: Mend) -> str:
+    """A later edit is made to mended code, which must not be quoted."""
+    edit, first = mend.after.edits[-1].edit, mend.before
+    while first.previous:
+        first = first.previous
+    written = "".join(one.text for module in first.code.modules.values() for one in module.statements)
+    is_theirs = first is mend.before or "".join(edit.subject.split()) in "".join(written.split())
+    return slips.describe(edit.kind, edit.subject if is_theirs else "...")
+
+
+def _likely_lines(matching: Matching, parts: Collection[str]) -> list[Suspect]:
+    departure = matching.departure(parts)
+    suspects = []
+    for step in matching.shortlist(parts):
+        if step.place and departure and step.node is departure.step.node:
+            variable = departure.quantity.name if departure.quantity.is_variable else ""
+            suspects.append(Suspect(step.place, _("the values leave the solution's here"), variable=variable))
+        elif step.place:
+            suspects.append(Suspect(step.place, _("this line may have a part in it")))
+    return suspects

@@ -1,0 +1,64 @@
+"""Works out from a trace which statements fed which."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable
+
+from grader.diagnosis.trace import Step, Trace, variable_name
+
+_ANY = ""  # This stands for what a statement depends on other than by a name: its guards, and the functions it calls.
+
+
+class Flow:
+    def __init__(self, trace: Trace) -> None:
+        self.runs: dict[ast.stmt, list[Step]] = defaultdict(list)  # The statements are in the order of their first run.
+        self._sources: dict[ast.stmt, dict[str, set[ast.stmt]]] = defaultdict(lambda: defaultdict(set))
+        self._ends: dict[Step, tuple[int, int]] = {}
+        origins: dict[tuple[Step, str], ast.stmt] = {}
+        for step in trace.steps:
+            node, sources = step.node, self._sources[step.node]
+            if node not in self.runs and step is not step.call:
+                for inner in ast.walk(node):
+                    if isinstance(inner, ast.stmt) and inner is not node:
+                        self._sources[inner][_ANY].add(node)
+            self.runs[node].append(step)
+            caller = step.caller
+            while caller:
+                self._ends[caller], caller = (step.index, -caller.index), caller.caller
+            for name in step.read | step.changed.keys():
+                if (step.call, name) in origins:
+                    sources[name].add(origins[step.call, name])
+            origins.update(((step.call, name), node) for name in (*step.bound, *step.changed))
+            if step.caller and step is step.call:
+                sources[_ANY] |= self.sources(step.caller.node, step.caller.read)
+            elif step.caller and (step.changed or isinstance(node, ast.Return)):
+                self._sources[step.caller.node][_ANY].add(node)
+
+    def end_of(self, step: Step) -> tuple[int, int]:
+        """Returns a key to sort by. A step that calls a function ends after all of that function's steps."""
+        return self._ends.get(step, (step.index, -step.index))
+
+    def is_before(self, first: ast.stmt, second: ast.stmt) -> bool:
+        """Tells whether a source of a statement comes before it in the same round of a loop."""
+        return self.runs[first][0].call.node is not self.runs[second][0].call.node or first.lineno < second.lineno
+
+    def sources(self, statement: ast.stmt, names: Iterable[str] | None = None) -> set[ast.stmt]:
+        """Returns the statements that it depends on directly, or only those that made these variables for it."""
+        by_name = self._sources[statement]
+        return {source for name in (by_name if names is None else names) for source in by_name.get(name, ())}
+
+    def sources_of_part(self, statement: ast.stmt, part: ast.AST) -> set[ast.stmt]:
+        return self.sources(statement, filter(None, map(variable_name, ast.walk(part))))
+
+    def upstream(self, start: Iterable[ast.stmt], across_rounds: bool = True) -> dict[ast.stmt, int]:
+        """Returns these statements and all that led to them, each with its distance."""
+        distances = dict.fromkeys(start, 0)
+        pending = list(distances)
+        for statement in pending:
+            for source in self.sources(statement) - distances.keys():
+                if across_rounds or self.is_before(source, statement):
+                    distances[source] = distances[statement] + 1
+                    pending.append(source)
+        return distances

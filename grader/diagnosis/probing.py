@@ -1,0 +1,128 @@
+"""Tries edits on the input that was traced, and tells which of them mend a fault, or seem to.
+
+Code with two faults passes after no single edit. But an edit that mends one of them shows: a part of the result turns
+right, or the result becomes that of a known mistake, or a variable takes on numbers that only the solution had.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.diagnosis.catalogue import MistakeCombination, combinations_of
+from grader.diagnosis.examples import MAX_STEPS
+from grader.diagnosis.matching import Matching
+from grader.diagnosis.quantities import distinctive, rounded
+from grader.grading.student_function import CaseResult, StudentFunction, judge
+from grader.mutations.changes import ADDS
+from grader.mutations.mutants import Mutant
+from grader.sandbox.messages import Call, Watch
+from grader.values.plain import size_of
+
+_STEPS_FOR_ONE = 150  # An edit costs 1, and 1 more for each time that the code takes this many steps.
+_STEP_FACTOR = 8  # An edit that makes the code this much longer to run is taken for an endless loop.
+_MORE_CASES = 3
+_MAX_RETRIES = 60
+
+
+class Lead(NamedTuple):
+    """This says what speaks for an edit, with the weightiest first."""
+
+    passes: bool  # It got every input right that it was tried on.
+    is_firm: bool  # It did better on them.
+    new_numbers: int
+
+
+def cuts_out(mutant: Mutant) -> bool:
+    """Tells whether an edit does away with some of the work, which can turn any fault into a known one."""
+    return mutant.edit.kind.startswith("extra_") or mutant.edit.rank > ADDS
+
+
+class Prober:
+    def __init__(
+        self,
+        student: StudentFunction,
+        public: Sequence[CaseResult],
+        combination: MistakeCombination | None,
+        matching: Matching,
+    ) -> None:
+        self.student = student
+        self.combination = combination
+        self.probe = matching.trace.answer
+        self.cost = 1 + len(matching.trace.steps) / _STEPS_FOR_ONE
+        # Code that crashes early says little about how long it would take, hence the floor.
+        self.max_steps = _STEP_FACTOR * max(len(matching.trace.steps), 1000)
+        self.unreached = matching.unreached_digits
+        failing = [answer for answer in public if answer.flaws and answer.case is not self.probe.case]
+        failing.sort(key=lambda answer: size_of(answer.case.args))
+        self.more = failing[len(failing) // 4 :][:_MORE_CASES]
+        self.retries_left = _MAX_RETRIES
+        self.stops = 0
+        self._unchanged = rounded(self.probe.parts)
+
+    def sift(self, mutants: Sequence[Mutant]) -> Iterator[tuple[Mutant, Lead]]:
+        for mutant, answer in sorted(self._answers(mutants), key=lambda pair: bool(pair[1].flaws)):
+            if answer.outcome.raised or not answer.flaws.keys() <= self.probe.flaws.keys():
+                continue
+            passes = is_firm = False
+            if self.retries_left and self._has_improved(mutant, [answer], [self.probe]):
+                # Where answers are few, such as labels, many edits get one input right by luck.
+                self.retries_left -= 1
+                cases = [before.case for before in self.more]
+                tried, stop = self.student.answer(cases, patch=mutant.patch, max_steps=MAX_STEPS)
+                is_firm = not stop and self._has_improved(mutant, [answer, *tried], [self.probe, *self.more])
+                passes = is_firm and not any(one.flaws for one in (answer, *tried))
+            if any(lead := Lead(passes, is_firm, self._new_numbers(answer))):
+                yield mutant, lead
+
+    def _has_improved(self, mutant: Mutant, answers: Sequence[CaseResult], earlier: Sequence[CaseResult]) -> bool:
+        """Tells whether each answer has fewer wrong parts, or all of them are those of the mistakes that are left."""
+        pairs = list(zip(answers, earlier, strict=True))
+        if any(answer.outcome.raised for answer in answers):
+            return False
+        if all(answer.flaws.keys() < before.flaws.keys() for answer, before in pairs):
+            return True
+        if not (self.combination and self.combination.steps):
+            # One known mistake is the whole fault, unless a wrong shape hides another.
+            is_whole = self.combination and set(self.probe.flaws.values()) == {"value"}
+            if is_whole or cuts_out(mutant):
+                return False
+        if (key := rounded(answers[0].parts)) == self._unchanged:
+            return False
+        return any(
+            all(self._result(rest, one) == rounded(one.parts) for one in answers[1:])
+            for rest in self._left_by_one_mend.get(key, ())
+        )
+
+    @cached_property
+    def _left_by_one_mend(self) -> dict[bytes, list[MistakeCombination]]:
+        """These are the rest of the known mistakes, or else each single one, by the result that they give."""
+        exercise, known = self.student.exercise, self.combination
+        if known and known.steps:
+            candidates = [rest for mistake in known.mistakes if (rest := known.without(exercise, mistake))]
+        else:
+            candidates = combinations_of(exercise, 1)
+        by_result = defaultdict(list)
+        for candidate in candidates:
+            by_result[self._result(candidate, self.probe)].append(candidate)
+        return by_result
+
+    def _result(self, combination: MistakeCombination, answer: CaseResult) -> bytes:
+        return rounded(combination.answer(self.student.exercise, answer.case).parts)
+
+    def _new_numbers(self, answer: CaseResult) -> int:
+        numbers = answer.outcome.watched.numbers
+        is_array = isinstance(numbers, np.ndarray) and numbers.dtype == float and numbers.ndim == 1
+        return len(distinctive(numbers) & self.unreached) if is_array else 0
+
+    def _answers(self, mutants: Sequence[Mutant]) -> Iterator[tuple[Mutant, CaseResult]]:
+        case = self.probe.case
+        watch: Watch | None = None if self.combination else "numbers"
+        while mutants and self.stops < 2:
+            run = self.student.run([Call(case.args, watch, mutant.patch, self.max_steps) for mutant in mutants])
+            for mutant, outcome in zip(mutants, run.outcomes, strict=False):
+                yield mutant, judge(self.student.exercise, case, outcome)
+            self.stops += bool(run.stop)
+            mutants = mutants[len(run.outcomes) + 1 :]  # That skips an edit that killed its worker.
