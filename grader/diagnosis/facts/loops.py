@@ -24,7 +24,8 @@ def never_reset(trace: Trace) -> Iterator[Fact]:
         depth, gathering = len(start.rounds), {step.node for step in updates if _gathers(step, name)}
         uses = [step for step in later if name in step.read and step.node not in gathering]
         loops = [one.loop for one in updates[0].rounds[depth:]] if updates else []
-        candidates = loops if gathering else loops[:-1]
+        # A number that is used in the loop that gathers it may just as well be used too early.
+        candidates = loops if gathering and start.bound[name].shape != () else loops[:-1]
         used_in = [
             loop for loop in candidates if any(one.loop is loop and one.number for use in uses for one in use.rounds)
         ]
@@ -42,7 +43,9 @@ def never_reset(trace: Trace) -> Iterator[Fact]:
 
 def _is_fresh(start: Step, name: str) -> bool:
     """Tell whether the variable starts as a constant, as zeros or as an empty collection."""
-    data = start.bound[name].data if name in start.bound else True
+    if name not in start.bound:
+        return False
+    data = start.bound[name].data
     if isinstance(data, np.ndarray):
         return not data.any()
     return (isinstance(data, list | dict) and not data) or start.read <= {"np", "np.inf", "math", "math.inf", "float"}
