@@ -31,7 +31,7 @@ class Crash:
         """The `twin` is the same crash on the input that the report shows, whose axes are too short to tell apart."""
         self.course, self.program, self.trace, self.step = course, student.program, trace, step
         self.node: ast.AST = step.failed or step.node
-        self.twin = twin if twin and twin.node is self.node else None
+        self.twin = twin if twin and span_of(twin.node) == span_of(self.node) else None
         self.message = trace.answer.outcome.raised.message if trace.answer.outcome.raised else ""
         self.inputs = list(inputs_of(step, self.node))
         self.lengths = dict(trace.sizes)
@@ -42,9 +42,13 @@ class Crash:
     def at(self, node: ast.AST) -> Operand | None:
         return operand_at(self.step, node)
 
-    def latest_value_of(self, node: ast.AST) -> Operand | None:
-        steps = [self.step, *reversed(self.trace.steps)]
-        return next(filter(None, (operand_at(step, node) for step in steps)), None)
+    def latest_value_of(self, other: ast.AST) -> Operand | None:
+        """Return the value here of an expression from another trace."""
+        for step in [self.step, *reversed(self.trace.steps)]:
+            for node in (*dict(step.seen), getattr(step.node, "target", step.node)):
+                if span_of(node) == span_of(other):
+                    return operand_at(step, node)
+        return None
 
     @property
     def callee(self) -> str:
@@ -138,6 +142,11 @@ class Crash:
             return _("a function")
         words = {"NoneType": "None", "str": _("a string"), "dict": _("a dict"), "range": _("a range")}
         return words.get(kind) or _("of type {type}").format(type=kind)
+
+
+def span_of(node: ast.AST) -> tuple[object, ...]:
+    """Each trace has a tree of its own, so the same code is known by where it stands."""
+    return type(node), *(getattr(node, name, None) for name in node._attributes)
 
 
 def written(axes: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from grader.diagnosis import line_search, tracing
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.diagnosis.misfits import origins, rules
-from grader.diagnosis.misfits.crash import Crash, Misfit
+from grader.diagnosis.misfits.crash import Crash, Misfit, span_of
 from grader.diagnosis.trace import Trace
 from grader.language import _
 from grader.records import SourceLocation, Suspect
@@ -55,7 +55,7 @@ def _explained(evidence: Evidence) -> tuple[Crash, rules.Rule, Misfit] | None:
         return None
     shown = _crash_in(evidence, tracing.trace_of(evidence.public, evidence.failure), None)
     clear = _crash_in(evidence, evidence.trace, shown)
-    crash = clear if clear and (shown is None or clear.step.node is shown.step.node) else shown
+    crash = clear if clear and (shown is None or span_of(clear.step.node) == span_of(shown.step.node)) else shown
     explanation = rules.explain(crash) if crash else None
     return (crash, *explanation) if crash and explanation else None
 
