@@ -23,7 +23,7 @@ _TO_THE_INSTRUCTOR = {
     r"\byour\b": "their",
     r"\byou\b": "they",
 }
-_TO_THE_INSTRUCTOR |= {"^它": "代码", "你": "学生"}
+_TO_THE_INSTRUCTOR |= {"^an ": "An ", r"^The (\w+) an expression": r"One \1", "^它": "代码", "你": "学生"}
 
 
 class _Fault(NamedTuple):
@@ -133,17 +133,18 @@ def _faults(result: ExerciseResult) -> Iterator[_Fault]:
     symptom = result.summary.split("\n")[0][:_MAX_HEADING] if has_crashed else ""
     others, is_all_told = [], False
     for cause in result.causes:
+        heading = _heading_of(cause)
         if cause.mistake and not cause.mistake.startswith(_GENERIC_IDS):
-            yield _Fault((cause.mistake, cause.message), [cause], _heading_of(cause), cause.mistake)
+            yield _Fault((cause.mistake, cause.message), [cause], heading, cause.mistake)
             is_all_told |= not result.behaviour or cause.mistake == _HELPER_FAILS
         elif has_crashed and cause.heading:
-            yield _Fault((result.id, cause.kind, symptom.partition(":")[0]), [cause], cause.heading, cause.heading)
+            yield _Fault((result.id, cause.kind, symptom.partition(":")[0]), [cause], heading, heading)
             is_all_told = True
         else:
             others.append(cause)
     if is_all_told:
         return
-    heading = " ".join(dict.fromkeys(filter(None, map(_heading_of, others))))
+    heading = _("; ").join(dict.fromkeys(filter(None, map(_heading_of, others))))
     part = result.example.part if result.example else _("the result")
     unknown = _("The code gets {part} wrong, in a way that has no name").format(part=part)
     yield _Fault((result.id, result.behaviour, symptom), others, heading, symptom or unknown)
@@ -151,9 +152,9 @@ def _faults(result: ExerciseResult) -> Iterator[_Fault]:
 
 def _heading_of(cause: Cause) -> str:
     """A mistake's first sentence says what the code does. The rest is advice to the student."""
-    if cause.heading or not cause.mistake:
-        return cause.heading
-    heading = re.split(r"\.\s|\.$|。", cause.message)[0]
+    words = cause.heading or (cause.message if cause.mistake else "")
+    words = words.replace("`...`", _("an expression"))  # A heading has this where a message quotes the code.
+    heading = re.split(r"\.\s|\.$|。", words)[0]
     for pattern, replacement in _TO_THE_INSTRUCTOR.items():
         heading = re.sub(pattern, replacement, heading)
     return heading

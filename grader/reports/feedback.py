@@ -12,7 +12,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from grader.language import _, labelled, listed
-from grader.records import Cause, Example, ExerciseResult
+from grader.records import Example, ExerciseResult
 from grader.reports import layout, wording
 from grader.reports.console import MAX_WIDTH, grid, style_of, text
 
@@ -52,7 +52,9 @@ def plain_block(block: layout.Block) -> str:
 
 
 def plain_example(example: Example) -> str:
-    return plain_block(layout.Block(None, (), Cause(), "", example._replace(working=())))
+    """This is for an instructor to read."""
+    rows = _example_rows(example, Detail.NO_WORKING)
+    return _plain(grid(*((text(_("theirs") if label == _("yours") else label), shown) for label, shown in rows)))
 
 
 def _plain(*parts: RenderableType) -> str:
