@@ -54,3 +54,14 @@ def test_students_are_grouped_by_what_their_code_does(marks, source, sheet, tmp_
     assert [file.name for file in (tmp_path / "out").rglob("*.html") if b"Only Ada" in file.read_bytes()] == [
         "ada.html"
     ]
+
+
+def test_a_mistake_that_very_many_made_gets_its_line_once_unless_all_are_asked_for(marks, source, tmp_path):
+    def pages_with_a_line():
+        return sum("likely line to fix" in file.read_text("utf-8") for file in (tmp_path / "out/reports").iterdir())
+
+    marks(source({f"s{n}.py": WRONG for n in range(21)}))
+    assert pages_with_a_line() == 1
+    assert "likely line to fix" in (tmp_path / "out" / "class.html").read_text("utf-8")
+    marks("--find-all-lines")
+    assert pages_with_a_line() == 21

@@ -119,3 +119,19 @@ def test_a_course_that_limits_feedback_shows_no_line_to_fix_and_no_values(write,
     assert level == "mistakes" or result["explanation"] is None
     assert [suspect["line"] for suspect in result["suspects"]] == ([5] if level == "mistakes" else [])
     assert "a_squares = " not in grade(*arguments, "html").stdout
+
+
+def test_two_faults_each_get_their_line_and_their_input(write, grade):
+    code = """
+    def softmax_loss(W, X, y, reg):
+        rows, p = np.arange(len(X)), np.exp(X @ W - (X @ W).max(axis=1, keepdims=True))
+        p /= p.sum(axis=1, keepdims=True)
+        loss = -np.log(p[rows, y]).sum() + reg * np.sum(W * W)
+        p[rows, y] -= 1
+        return loss, X.T @ p / len(X) + reg * W
+    """
+    arguments = ("run", write(code, "a.py"), "--only", "softmax_loss")
+    assert re.findall(r"\d\. a\.py:(\d)|(input) ", grade(*arguments).stdout) in (
+        [(first, ""), ("", "input"), (second, ""), ("", "input")] for first, second in ("57", "75")
+    )
+    assert sorted(re.findall(r"line=(\d)", grade(*arguments, "--format", "github").stdout)) == ["5", "7"]
