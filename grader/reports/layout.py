@@ -78,8 +78,9 @@ def _lines(suspects: Sequence[Suspect], result: ExerciseResult) -> list[MarkedLi
             line = MarkedLine(place, False, reason or symptom)
         else:
             role = _("also suspect") if any(line.is_to_fix for line in lines.values()) else _("likely line to fix")
-            line = MarkedLine(
-                place, True, role, reason or (symptom if place in result.traceback[-1:] else ""), variable
-            )
+            # Among several lines, the reader has to be told which one raised.
+            if place in result.traceback[-1:] and (not reason or len({one.place for one in suspects}) > 1):
+                reason = _("; ").join(dict.fromkeys(filter(None, (reason, symptom))))
+            line = MarkedLine(place, True, role, reason, variable)
         lines.setdefault(place, line)
     return list(lines.values())
