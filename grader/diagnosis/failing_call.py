@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.diagnosis.evidence import Evidence
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for
 from grader.grading.parts import is_within
-from grader.grading.student_function import StudentFunction
+from grader.grading.student_function import CaseResult, StudentFunction
 from grader.sandbox.messages import Call
 from grader.values.plain import size_of
 
@@ -23,7 +23,7 @@ class FailingCall(NamedTuple):
 
 
 def failing_call(evidence: Evidence) -> FailingCall | None:
-    student, failure = evidence.public, evidence.failure
+    student, failure = evidence.public, evidence.failure or _changing_an_argument(evidence)
     student = student._replace(seconds=min(student.seconds, _PATIENCE_SECONDS))
     case = failure.case if failure else None
     if evidence.hidden_run.stop:
@@ -40,6 +40,13 @@ def failing_call(evidence: Evidence) -> FailingCall | None:
     if run.stop and (definition := student.program.definition):  # A worker that is stopped tells no lines.
         lines = [(student.program.path, statement.lineno) for statement in definition.body if not _is_text(statement)]
     return FailingCall(student, case, lines)
+
+
+def _changing_an_argument(evidence: Evidence) -> CaseResult | None:
+    if not any(answer.changed_unasked for answer in evidence.hidden_run.answers):
+        return None
+    changing = [answer for answer in evidence.public_answers if answer.changed_unasked]
+    return min(changing, key=lambda answer: size_of(answer.case.args), default=None)
 
 
 def _smallest_unfinished(student: StudentFunction) -> Case | None:

@@ -82,7 +82,9 @@ def test_an_old_class_is_debugged_as_it_is_graded(grade, write, tmp_path):
     assert "no attribute 'summ'" in run_script(tmp_path / "call.py").stderr
 
 
-def test_an_endless_loop_is_entered_and_a_stub_is_not(grade, workspace, write):
+def test_an_endless_loop_and_a_changed_argument_are_entered_and_a_stub_is_not(grade, workspace, write):
     assert "not written yet" in grade("debug", "gd_step").stdout
     write("def gd_step(W, dW, lr):\n    while lr:\n        W = W - dW", "optimization.py")
     assert "gd_step()" in grade("debug", "gd_step", input="q\n").stdout
+    write("def gd_step(W, dW, lr):\n    new = W\n    new -= lr * dW\n    return new", "optimization.py")
+    assert "-> new -= lr * dW" in grade("debug", "gd_step", input="q\n").stdout
