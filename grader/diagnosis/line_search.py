@@ -154,7 +154,7 @@ class _Search:
                 chosen = max(ready, key=leads.__getitem__)
                 found = self.follow(version, chosen, matching, limit)
                 leads = {other: lead for other, lead in leads.items() if other.edit.line != chosen.edit.line}
-                if found and (not found.flaws or version.combination):
+                if found and not found.flaws:
                     return found
                 best = found if found and best is version else best
             if self.spent >= limit:
@@ -163,7 +163,6 @@ class _Search:
 
     def follow(self, version: Version, mutant: Mutant, matching: Matching, limit: float) -> Version | None:
         """Goes on from an edit. It counts only if it is shown to help, or if further edits mend the rest."""
-        self.leads_left -= 1
         edited = self.after(version, mutant)
         if not edited or edited.crashes or not edited.wrong_parts <= version.wrong_parts:
             return None
@@ -173,6 +172,7 @@ class _Search:
         # After a move, the lines are no longer the student's.
         may_go_on = edited.flaws and len(edited.edits) < _MAX_EDITS and mutant.edit.kind not in MOVES
         if may_go_on and (again := self.match_again(edited, matching)):
+            self.leads_left -= 1
             edited = edited._replace(matching=again)
             found = self.mend(edited, again, limit if has_helped else min(limit, self.spent + _BUDGET / 4))
             if has_helped or not found.flaws:

@@ -69,7 +69,7 @@ class _Shrinker:
     def simplify_numbers(self) -> bool:
         helped = False
         data = [arg for arg in self.case.args if not isinstance(arg, int | float | str)]
-        is_small = size_of(data) <= _MAX_NUMBERS
+        is_small = size_of(data) <= _MAX_NUMBERS and not (self.exercise.observe and self.exercise.driver)
         for path, value in entries(self.case.args):
             is_argument = len(path) == 1
             # An integer inside a list or a dict is more often a size or an id than a quantity.

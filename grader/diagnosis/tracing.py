@@ -14,7 +14,7 @@ from grader.diagnosis.instrument import Site, instrumented
 from grader.diagnosis.trace import Round, Step, Trace, Value, variable_name
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.sandbox import limits
-from grader.sandbox.messages import Call, TraceEvent
+from grader.sandbox.messages import Call, Code, TraceEvent
 from grader.submissions.program import Program
 
 _NAME_CHARACTERS = 80
@@ -23,7 +23,7 @@ _NAME_CHARACTERS = 80
 def trace_of(student: StudentFunction, answer: CaseResult) -> Trace | None:
     """Makes the call of `answer` again, and records it. Returns None if that fails or ends differently."""
     try:
-        code, sites = instrumented(student.code or student.program.code)
+        code, sites = instrumented(student.code) if student.code else _instrumented(student.program)
     except (SyntaxError, RecursionError, ValueError):
         return None
     brief = student._replace(seconds=min(student.seconds, limits.TRACE_SECONDS), code=code)
@@ -36,6 +36,12 @@ def trace_of(student: StudentFunction, answer: CaseResult) -> Trace | None:
         if steps and (is_complete is not True or bool(outcome.raised) == bool(answer.outcome.raised)):
             return Trace(answer, steps, is_complete is True, Axes(student.exercise).sizes(answer.case.args))
     return None
+
+
+@functools.lru_cache(maxsize=16)
+def _instrumented(program: Program) -> tuple[Code, list[Site]]:
+    """Two traces of one program thus share their nodes."""
+    return instrumented(program.code)
 
 
 class _Builder:

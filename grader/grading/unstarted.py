@@ -23,10 +23,28 @@ def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
         return False
     if program.computes_nothing:
         return hidden_run.status == "todo" or all(_is_blank(exercise, answer) for answer in answers)
+    if program.definition and _has_lost_work(program.definition):
+        return False
     skeletons = [as_function(exercise, form) for form in exercise.skeletons]
     return any(
         all(_same(exercise, answer_of(exercise, skeleton, a.case), a) for a in answers) for skeleton in skeletons
     )
+
+
+def _has_lost_work(definition: ast.AST) -> bool:
+    """Tells whether it does arithmetic that starter code never has: into an array of zeros, or for nothing."""
+    nodes = list(ast.walk(definition))
+    read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    zeros = {ast.unparse(n.targets[0]) for n in nodes if isinstance(n, ast.Assign) and "zeros" in ast.unparse(n.value)}
+    for node in nodes:
+        match node:
+            case ast.Expr(ast.BinOp() | ast.Compare()):
+                return True
+            case ast.Assign([ast.Name(name)], ast.BinOp()) if name in zeros or name not in read:
+                return True
+            case ast.AugAssign(ast.Name(name) | ast.Subscript(ast.Name(name))) if name in zeros:
+                return True
+    return False
 
 
 def _is_blank(exercise: Exercise, answer: CaseResult) -> bool:
