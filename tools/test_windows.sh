@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs the core of the tests under Wine, with a real Windows Python. Any arguments go to pytest in place of that core.
 # It needs wine, micromamba and GNU ld, and keeps all that it installs in .windows/.
+# Wine 8 misreports a worker's processor time, so the test of an endless loop passes only beside an idle processor.
 set -eu
 cd "$(dirname "$0")/.."
 folder=$PWD/.windows

@@ -96,7 +96,7 @@ def test_watch_regrades_what_changed_and_moves_on(command, workspace, attempt):
     def screen():
         return "".join(iter(lambda: "" if "Watching" in (line := lines.get(timeout=60)) else line, ""))
 
-    with subprocess.Popen([command, "watch"], cwd=workspace, stdout=subprocess.PIPE, encoding="utf-8") as watch:
+    with subprocess.Popen([command, "watch"], cwd=workspace, stdout=subprocess.PIPE, errors="replace") as watch:
         threading.Thread(target=lambda: list(map(lines.put, watch.stdout)), daemon=True).start()
         try:
             assert "Next: vector_norm" in screen()
