@@ -33,7 +33,7 @@ if ! cmp -s pyproject.toml "$folder/installed.toml"; then
     windows "$folder/python/python.exe" -m venv 'C:\venv'
     windows 'C:\venv\Scripts\pip.exe' install --quiet --no-compile --editable . hatchling hypothesis ipykernel nbclient pandas
     # NumPy's default integer has 32 bits on Windows before version 2.
-    windows 'C:\venv\Scripts\pip.exe' install --quiet --no-compile --no-deps --target 'C:\venv\numpy1' 'numpy<2'
+    windows 'C:\venv\Scripts\pip.exe' install --quiet --no-compile --no-deps --target 'C:\venv\numpy1\site-packages' 'numpy<2'
     cp pyproject.toml "$folder/installed.toml"
 fi
 
@@ -47,5 +47,5 @@ if [ $# -gt 0 ]; then
 fi
 run_tests tests/windows tests/sandbox/test_no_sandbox.py tests/sandbox/test_unruly_code.py \
     tests/submissions/test_files.py tests/cli/test_run.py tests/practice
-export PYTHONPATH='C:\venv\numpy1'
+export PYTHONPATH='C:\venv\numpy1\site-packages'
 run_tests tests/windows -k full_marks

@@ -97,6 +97,7 @@ def test_the_demo_names_its_mistakes(grade):
     assert all(id in done.stdout for id in ("dist_no_sqrt", "tie_first_seen", "reg_grad_half", "softmax_no_shift"))
 
 
+@pytest.mark.posix  # Rich draws other corners on Windows.
 def test_the_readme_shows_real_feedback(grade, root, tmp_path):
     code, shown = re.findall(r"```(?:python|text)\n(.*?)```", (root / "README.md").read_text(), re.S)[:2]
     (tmp_path / "svm.py").write_text(code)
