@@ -99,7 +99,7 @@ def first_wrong_step(evidence: Evidence) -> Iterator[Finding]:
                 explanation=deviation.words, kind=deviation.kind, heading=deviation.heading, suspects=suspects
             )
         else:
-            clue = _("The cause of the wrong {part} is unknown.").format(part=translated_name(part))
+            clue = _("It is not known why this is wrong: {part}.").format(part=translated_name(part))
             yield Finding(suspects=suspects, clue=clue)
 
 
@@ -122,7 +122,7 @@ def _likely_lines(matching: Matching, parts: Collection[str]) -> list[Suspect]:
     departure = matching.departure(parts)
     suspects = []
     for step in matching.shortlist(parts):
-        if step.place and departure and step.node is departure.step.node:
+        if step.place and departure and step.node is departure.step.node and not matching.exercise.observe:
             variable = departure.quantity.name if departure.quantity.is_variable else ""
             suspects.append(Suspect(step.place, _("the values leave the solution's here"), variable=variable))
         elif step.place:

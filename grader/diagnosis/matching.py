@@ -88,6 +88,9 @@ class Matching:
             for statement in self._path_to(parts).keys() - self.cleared
             if (unknown := [one for one in self._outputs(statement, parts) if self._is_unknown(one)])
         ]
+        if self.exercise.observe and any(step.rounds for step in self.trace.steps):
+            # Right answers differ here, and above all in how they set out.
+            found = [pair for pair in found if pair[0].rounds or (pair[0].caller and pair[0].caller.rounds)]
         if not found or not self.solution.quantities:
             return None
         step, quantity = min(found, key=lambda pair: self.flow.end_of(pair[0]))
@@ -99,7 +102,7 @@ class Matching:
         departed = departure.step.node if departure else None
         distances = self.flow.upstream([departed]) if departed and not crash else path
 
-        def unlikeliness(statement: ast.stmt) -> tuple[int, int, int]:
+        def unlikeliness(statement: ast.stmt) -> tuple[int, ...]:
             step, distance = self.flow.runs[statement][0], distances.get(statement, _FAR)
             if self._only_hands_over(statement, parts) and not crash:
                 group = 3
@@ -111,7 +114,7 @@ class Matching:
                 group = 1 if distance == 1 else 4
             else:
                 group = 1 if distance < _FAR else 2
-            return group, distance + (statement in self.cleared), step.index
+            return group, distance + (statement in self.cleared), not step.rounds, step.index
 
         statements = [node for node, steps in self.flow.runs.items() if steps[0] is not steps[0].call]
         return [self.flow.runs[statement][-1] for statement in sorted(statements, key=unlikeliness)]
@@ -128,9 +131,21 @@ class Matching:
             return sorted(lost, key=lambda step: step.index)[-1:] + [step for step in ranked if step.node in path]
         # The departure may be a right step that no solution takes, and a missing term shows only at the end.
         first, *others = working
-        sources = self.flow.sources(first.node) - self.cleared
-        last = min(on_path, key=lambda step: (path[step.node], -step.index))
-        return [first, *sorted(others, key=lambda step: (step.node not in sources, step is not last))]
+        sources = [step for step in others if step.node in self.flow.sources(first.node) - self.cleared]
+        users = [step for step in others if first.node in self.flow.sources(step.node) and step.line > first.line]
+        made = first.bound | first.changed
+        is_halfway = not any(quantity.digits for quantity in self.outputs[first.node])
+        likelier = [
+            *(
+                step
+                for step in sources
+                if isinstance(getattr(step.node, "value", None), ast.BinOp | ast.Subscript | ast.ListComp)
+                or any(map(self._is_unknown, self.outputs[step.node]))
+            ),
+            *(step for step in users if is_halfway or not made.keys().isdisjoint(step.changed)),
+            min(on_path, key=lambda step: (path[step.node], -step.index)),
+        ]
+        return list(dict.fromkeys([first, *likelier, *others]))
 
     def is_unused(self, name: str) -> bool:
         return not any(name in step.read for step in self.trace.steps)
@@ -220,7 +235,9 @@ class Matching:
 
 def _computes(statement: ast.stmt) -> bool:
     header = getattr(statement, "test", statement)
-    return not isinstance(statement, ast.For) and any(map(computes, ast.walk(header)))
+    nodes = [] if isinstance(statement, ast.For) else list(ast.walk(header))
+    picks = [node.value for node in nodes if isinstance(node, ast.Subscript)]
+    return any(map(computes, nodes)) or any(getattr(array, "attr", "") != "shape" for array in picks)
 
 
 def _returned(statement: ast.Return) -> list[ast.expr]:

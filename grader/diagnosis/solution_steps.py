@@ -67,7 +67,8 @@ def _traces(course: Course, student: StudentFunction, case: Case) -> list[Trace]
 def _answers(course: Course, exercise: Exercise) -> list[Program]:
     chapter = next(chapter for chapter in course.chapters if exercise.id in chapter.ids)
     home = course.folder_of(chapter)
-    folders = [home / "solutions", *sorted(home.glob("right_answers/[!._]*"))][:_MAX_ANSWERS]
+    folders = [home / "solutions", *sorted(home.glob("right_answers/[!._]*"))]
+    folders = folders[: 1 if exercise.observe else _MAX_ANSWERS]  # Where right answers differ, more tell little.
     given = given_modules(course.given)
     submissions = [Submission(_files(folder), course.import_folders, course.legacy, given) for folder in folders]
     found = [
