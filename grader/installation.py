@@ -49,7 +49,9 @@ def is_library(module: str) -> bool:
     package = module.partition(".")[0]
     if file is None and package != module:
         return is_library(package)
-    return package in sys.stdlib_module_names if file is None else package != "grader" and is_installed(file)
+    if file is None:
+        return package in sys.stdlib_module_names
+    return package == "numpy" or (package != "grader" and is_installed(file))  # NumPy may lie anywhere.
 
 
 @functools.cache

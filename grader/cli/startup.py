@@ -16,6 +16,7 @@ import os
 import re
 import sys
 
+from grader.errors import GraderFault, InputError
 from grader.language import use_language
 from grader.sandbox.processes import Level, Sandbox
 from grader.streams import prepare_streams
@@ -32,7 +33,8 @@ def launch() -> None:
     first_argument = "".join(sys.argv[1:2])
     is_grading = first_argument in ("run", "demo")
     if is_grading:  # These two are sure to need it, so it need not wait for Typer to load.
-        _early_sandbox = Sandbox()
+        with contextlib.suppress(InputError, GraderFault):  # The command tries again, and reports it.
+            _early_sandbox = Sandbox()
     # The help is translated as the commands are imported, which is before Typer can parse --lang.
     flag = re.search(r"\n--lang[\n=](\w+)", "\n".join(sys.argv))
     use_language(flag[1] if flag else None)

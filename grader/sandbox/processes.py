@@ -94,9 +94,8 @@ class Sandbox:
     def __init__(self, level: Level = "sandbox", is_portable: bool = True) -> None:
         """Without `is_portable` NumPy is faster on large arrays, but some results depend on the processor."""
         self.level: Level = level if sys.platform == "linux" else "process"
-        self._setup = _Setup(
-            resolve(ALWAYS_INSTALLED), is_portable
-        )  # The built-in courses can start at once with this.
+        # The built-in courses can start at once with these packages.
+        self._setup = _Setup(resolve(ALWAYS_INSTALLED), is_portable)
         self._template = self._setup.template() if self.level == "sandbox" else None
 
     @property
