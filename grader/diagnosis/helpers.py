@@ -11,7 +11,7 @@ from grader.authoring import Exercise
 from grader.diagnosis.axes import names_in
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
-from grader.grading.cases import PUBLIC_SEED, cases_for, solve_if_valid
+from grader.grading.cases import PUBLIC_SEED, cases_for, solve_if_valid, without_extremes
 from grader.grading.student_function import StudentFunction, judge
 from grader.language import _
 from grader.records import Notice, Suspect
@@ -54,7 +54,7 @@ def _went_wrong(helper: Exercise, args: Sequence[Any], result: Any, public: Stud
     if _needs_its_own_cases(helper):
         program = public.program.helper(helper.id).with_functions(helper.uses)
         student = public._replace(exercise=helper, program=program)
-        answers, _stop = student.answer(cases_for(helper, PUBLIC_SEED).all)
+        answers, _stop = student.answer(cases_for(without_extremes(helper), PUBLIC_SEED).all)
         return any(answer.flaws for answer in answers)
     if len(args) != len(helper.takes) or not all(map(_is_as_declared, args, helper.takes.values())):
         return False
@@ -64,7 +64,7 @@ def _went_wrong(helper: Exercise, args: Sequence[Any], result: Any, public: Stud
 
 def _needs_its_own_cases(helper: Exercise) -> bool:
     """The reference is run on a student's arguments only if they are of a kind whose size can be vouched for."""
-    cases = cases_for(helper, PUBLIC_SEED).all
+    cases = cases_for(without_extremes(helper), PUBLIC_SEED).all
     is_simple = all(isinstance(arg, np.ndarray | np.number | int | float | str) for case in cases for arg in case.args)
     has_other_arguments = helper.driver and helper.drives_reference
     return bool(has_other_arguments or helper.observe or not is_simple or any(case.in_place for case in cases))

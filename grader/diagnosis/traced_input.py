@@ -38,7 +38,7 @@ def small_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> Cas
         best = found or best
         return found and found.case
 
-    if size_of(best.case.args) > _SMALL:
+    if size_of(best.case.args) > _SMALL and not best.case.is_extreme:
         shorten_axes(exercise, best.case, first_failing)
     if case := _with_more_digits(exercise, best.case):
         tried, _stop = public.answer([case], max_steps=MAX_STEPS)

@@ -44,8 +44,12 @@ class Case(NamedTuple):
         return self.is_extreme and size_of(self.args) > _MAX_SHORT
 
     def tolerance(self, exercise: Exercise) -> float:
-        """Among many numbers some nearly cancel, and so a long case keeps the usual allowances."""
-        return Strict(exercise.tolerance) if self.is_extreme and not self.is_long else exercise.tolerance
+        """Among many numbers, or whole ones, some cancel but for rounding. Such a case keeps the usual allowances."""
+        if not self.is_extreme or self.is_long:
+            return exercise.tolerance
+        floats = [arg for arg in self.args if isinstance(arg, np.ndarray) and arg.dtype.kind == "f"]
+        are_whole = floats and all((array == array.round()).all() for array in floats)
+        return exercise.tolerance if are_whole else Strict(exercise.tolerance)
 
 
 class Cases(NamedTuple):

@@ -58,7 +58,8 @@ def long_sets(rng: Rng) -> Inputs:
 
 def extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3)))
-    yield tuple(np.split(far_from_zero(rng, 5, 2), [2]))
+    A, B = far_from_zero(rng, 2, 3, 2)
+    yield from ((A, B), (A, A))
     yield from long_sets(rng)
 
 

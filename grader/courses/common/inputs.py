@@ -24,14 +24,21 @@ def extreme_check(cases: Callable[[Rng], Inputs]) -> Check:
 
 
 def extreme_numbers(args: tuple[Any, ...], *powers: tuple[int, ...]) -> Inputs:
-    """Adds to `extremes_of` the numbers that invite a special case: ones, zeros, and whole numbers that repeat."""
+    """Adds to `extremes_of` the arrays that invite a special case: ones, zeros, repeats, and sums of 0."""
     yield from extremes_of(args, *powers)
-    for simplify in (np.ones_like, np.zeros_like, _small_whole_numbers):
+    for simplify in (np.ones_like, np.zeros_like, _with_repeats, _balanced):
         yield tuple(simplify(arg) if isinstance(arg, np.ndarray) and arg.dtype.kind == "f" else arg for arg in args)
 
 
-def _small_whole_numbers(array: Array) -> Array:
-    return np.asarray(np.trunc(array / 2) + 0.0)  # Adding 0 turns -0 into 0.
+def _with_repeats(array: Array) -> Array:
+    """Returns small whole numbers, with the last row the same as the first."""
+    return np.asarray(np.trunc(array / 2)[[*range(len(array) - 1), 0]] + 0.0)  # Adding 0 turns -0 into 0.
+
+
+def _balanced(array: Array) -> Array:
+    """Returns whole numbers that add up to 0 in each row."""
+    whole = np.round(array)
+    return np.asarray(np.roll(whole, 1, axis=-1) - whole + 0.0)
 
 
 def far_from_zero(rng: Rng, *shape: int) -> Array:

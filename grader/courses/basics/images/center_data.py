@@ -47,6 +47,7 @@ def _thin_sets(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 2, 3)))
     yield far_from_zero(rng, 4, 3), far_from_zero(rng, 2, 3)
+    yield np.array([[1.0, -2], [-1, 2]]) + 2.0**-30, np.array([[0.0, 0], [1, 1]])  # It is all but centred.
     for shape in long_shapes(3):
         yield _two_sets(rng, *shape)
 

@@ -32,9 +32,9 @@ _NOT_GIVEN = "(not given)"  # The driver leaves the metric out when it gets this
 
 
 def _is_clear(X_train: Array, X_test: Array, k: int, gap: float = distances.CLEAR_GAP) -> Any:
-    """Says for each test point whether its k + 1 nearest are at different distances, by both metrics."""
+    """Says for each test point whether its k nearest are clearly nearer than the next, by both metrics."""
     differences = X_test[:, None] - X_train
-    nearest = np.sort([distances.l1(differences), distances.l2(differences)])[:, :, : k + 1]
+    nearest = np.sort([distances.l1(differences), distances.l2(differences)])[:, :, k - 1 : k + 1]
     return (np.diff(nearest) > gap * nearest[:, :, 1:]).all(axis=(0, 2))
 
 
@@ -107,6 +107,7 @@ def _extremes(rng: Rng) -> Inputs:
             yield _scattered(rng, N + 1, M, D, metric)
     yield np.array([[1.00002], [-1.0]]), np.array([0, voting.MAX_LABEL - 1]), np.zeros((1, 1)), 1, "l2"
     yield np.arange(4.0)[:, None], np.array([100, 9, 300, 44]), np.zeros((1, 1)), 2, "l2"
+    yield np.array([[1.0], [2], [2], [5]]), np.array([3, 8, 8, 3]), np.zeros((1, 1)), 3, "l2"  # Copies vote too.
     # The last sample is the nearest by one metric, and the farthest by the other.
     spread = rng.uniform(1, 1.1, size=(1030, 1))
     for others, last, metric in (([1.6, 1.6], [3, 0], "l1"), ([3, 0], [2, 2], "l2")):

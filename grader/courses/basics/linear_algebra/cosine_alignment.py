@@ -45,7 +45,7 @@ def _special_angles(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((np.array([3.0, -1.0, 2.0]), np.array([2.0, 5.0, 4.0])))
-    for across in (1e-8, 40.0):  # These are all but orthogonal, and all but parallel.
+    for across in (5e-10, 40.0):  # These are all but orthogonal, and all but parallel.
         yield np.array([3.0, 0.0]), np.array([across * rng.uniform(1, 1.1), 1.0])
     yield np.array([3.0, 0.0]), np.array([-40.0, 1.0])
     a = mixed_signs(rng, LONG_VECTOR)

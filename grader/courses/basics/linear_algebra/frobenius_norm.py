@@ -39,6 +39,7 @@ def _thin_matrices(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3),))
+    yield (np.array([[1.0, 2], [2, 5]]),)
     for shape in long_shapes(2, LONG_VECTOR):
         yield (mixed_signs(rng, *shape),)
 

@@ -25,6 +25,7 @@ def _sparse_vectors(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 3),))
     yield (mixed_signs(rng, LONG_VECTOR),)
+    yield (np.append(mixed_signs(rng, LONG_VECTOR), 10_000),)  # Small entries add up beside a large one.
 
 
 _MISTAKES = [

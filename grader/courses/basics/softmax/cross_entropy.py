@@ -50,7 +50,7 @@ def _ruled_out(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extremes_of((entropy.distributions(rng, 3, 4), np.array([2, 0, 1])))
-    for small in (1e-18, 1e-305, 1 - 1e-9, 1.0):
+    for small in (1e-18, 1e-307, 1 - 1e-9, 1.0):
         yield np.array([[small, 1 - small]] * 2), np.array([0, 0])
     for N, C in long_shapes(2, LONG):
         yield rng.dirichlet(np.ones(C), size=N), C - 1 - rng.integers(2, size=N)

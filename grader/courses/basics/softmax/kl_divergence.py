@@ -49,7 +49,7 @@ def _zeros_in_both(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     p = np.array([0.2, 0.5, 0.3])
-    for q in ([0.6, 0.3, 0.1], [1e-18, 0.5, 0.5], [1e-305, 0.5, 0.5], [0.2001, 0.4999, 0.3], p):
+    for q in ([0.6, 0.3, 0.1], [1e-18, 0.5, 0.5], [1e-307, 0.5, 0.5], [0.2001, 0.4999, 0.3], p):
         yield p, np.array(q)
     yield np.array([1e-18, 1.0]), np.array([1e-300, 1.0])
     yield np.ones(1), np.ones(1)
