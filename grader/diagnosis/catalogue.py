@@ -71,8 +71,8 @@ def _without_parts(answer: CaseResult, parts: frozenset[str]) -> CaseResult:
 
 
 def _smallest_fit(exercise: Exercise, answers: Sequence[CaseResult], most: int) -> MistakeCombination | None:
-    # Most theories fall at the first wrong answer, and few get as far as a long case.
-    ordered = sorted(answers, key=lambda answer: (answer.case.is_long, not answer.flaws))
+    # Most theories fall at the first wrong answer, and few get as far as an extreme case, which may be slow.
+    ordered = sorted(answers, key=lambda answer: (answer.case.is_extreme, not answer.flaws))
     crashes = sum(1 for answer in answers if answer.outcome.raised and not answer.parts)
     if not any(answer.flaws for answer in answers) or crashes == len(answers):  # No result is left to compare.
         return None
@@ -132,7 +132,7 @@ def _likely_triples(exercise: Exercise, answers: Sequence[CaseResult]) -> Iterat
         return any(
             alone.answer(exercise, answer.case).flaws.keys() - answer.flaws.keys()
             for answer in answers
-            if len(answer.flaws) < len(answer.case.expected) and not answer.case.is_long
+            if len(answer.flaws) < len(answer.case.expected) and not answer.case.is_extreme
         )
 
     steps = [step for step in _steps(exercise) if not spoils(step)]

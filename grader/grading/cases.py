@@ -179,8 +179,9 @@ def _neighbours(exercise: Exercise, args: Args) -> list[Args]:
 
 
 def _others(arg: Any) -> list[Any]:
-    if isinstance(arg, np.ndarray):
-        return [2 * np.flip(arg), np.flip(arg)] if arg.dtype.kind == "f" else [np.flip(arg)]
+    if isinstance(arg, np.ndarray) and arg.ndim:
+        rolled = np.roll(arg, 1, axis=0)
+        return [2 * rolled, rolled] if arg.dtype.kind == "f" else [rolled]
     return [arg + 1] if type(arg) in (int, float) else []
 
 

@@ -37,7 +37,7 @@ def call(
 ) -> Returned:
     """Calls the function on copies of the arguments. `used` holds the other functions that the driver asks for.
 
-    The calls `among` come first, in the very same arrays, and again before the result is read.
+    The calls `among` come first, in new arrays and in the very same ones, and again before the result is read.
     """
 
     def run(copies: Sequence[Any]) -> Any:
@@ -55,6 +55,7 @@ def call(
         with watching():
             for other in among:
                 with suppress(Exception):
+                    run(list(map(_copy, other)))
                     run(list(map(_refilled, copies, other)))
             copies = list(map(_refilled, copies, args)) if among else copies
             value = run(copies)
