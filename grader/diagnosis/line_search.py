@@ -28,6 +28,7 @@ _BUDGET = 900  # An edit costs 1, and more if the code runs long.
 _COST_OF_ALL_CASES = 40
 _MAX_EDITS = 3
 _MAX_LEADS = 3
+_MAX_EXTREME_STEPS = 1000
 _SECONDS = 1.0
 
 
@@ -114,9 +115,18 @@ def mending_lines(evidence: Evidence) -> list[Suspect]:
     return [mend.suspects[0] for mend in mends(evidence) if mend.before.crashes and not mend.after.crashes]
 
 
+def _fails_only_slowly(evidence: Evidence) -> bool:
+    """An extreme case may take too long to be run for each of hundreds of edits."""
+    case = evidence.failure and evidence.failure.case
+    if not case or not case.is_extreme:
+        return False
+    answers, _stop = evidence.public.answer([case], max_steps=_MAX_EXTREME_STEPS)
+    return case.is_long or all(answer.outcome.raised for answer in answers)
+
+
 def _search(evidence: Evidence) -> Version:
     code, hidden = evidence.public.program.code, evidence.hidden_run.answers
-    if not evidence.find_lines or not evidence.matching:
+    if not evidence.find_lines or _fails_only_slowly(evidence) or not evidence.matching:
         return Version(code, (), (), hidden, evidence.combination)
     start = Version(code, (), evidence.public_answers, hidden, evidence.combination)
     return _Search(evidence).mend(start, evidence.matching, _BUDGET)
