@@ -99,7 +99,7 @@ def first_wrong_step(evidence: Evidence) -> Iterator[Finding]:
                 explanation=deviation.words, kind=deviation.kind, heading=deviation.heading, suspects=suspects
             )
         else:
-            clue = _("It is not known why this is wrong: {part}.").format(part=translated_name(part))
+            clue = _("It fails on '{part}', and the cause is unknown.").format(part=translated_name(part))
             yield Finding(suspects=suspects, clue=clue)
 
 
