@@ -95,9 +95,8 @@ def _model(
 
 
 def _working(formula: str, x: Array, h: float | str) -> Iterator[str]:
-    f = drivers.differentiate_formula(
-        lambda f, *rest: f, formula, x, h
-    )  # This hands back the f that the student's code is given.
+    # This hands back the f that the student's code is given.
+    f = drivers.differentiate_formula(lambda f, *rest: f, formula, x, h)
     h = _DEFAULT_H if isinstance(h, str) else h
     for index in np.ndindex(x.shape):
         nudge = np.zeros(x.shape)
