@@ -91,7 +91,7 @@ def _repeated_line(rule: NoLoops, public: StudentFunction) -> SourceLocation | N
     run = public.run(rules.calls_for(rule))
     if run.stop or not rules.has_loop(run.outcomes):
         return None
-    _warm_up, small, large = run.outcomes
+    small, large = run.outcomes[1::2]
     times_on_small = {(path, line): times for path, line, times in small.watched.lines}
     for path, line, times in large.watched.lines:
         if times > times_on_small.get((path, line), 0):

@@ -22,8 +22,8 @@ _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 def calls_for(rule: object) -> list[Call]:
     if isinstance(rule, NoLoops):
         small, large = fixed_inputs(rule.cases)
-        # The first call only warms up: NumPy imports parts of itself on first use.
-        return [Call(small, "steps"), Call(small, "steps"), Call(large, "steps", max_steps=_CERTAINLY_A_LOOP)]
+        # Each first call only warms up: NumPy imports parts of itself on first use, and code may fill a cache.
+        return [Call(args, "steps", max_steps=_CERTAINLY_A_LOOP) for args in (small, small, large, large)]
     if isinstance(rule, PeakMemory):
         return [Call(args, "memory") for args in fixed_inputs(rule.cases)]
     return []
@@ -31,7 +31,7 @@ def calls_for(rule: object) -> list[Call]:
 
 def has_loop(outcomes: Sequence[CallResult]) -> bool | None:
     """None if the calls did not get far enough to tell."""
-    _warm_up, small, large = outcomes
+    small, large = outcomes[1::2]
     if small.raised or small.watched.steps is None or large.watched.steps is None:
         return None
     if large.watched.steps - small.watched.steps > _EXTRA_STEPS:

@@ -9,7 +9,8 @@ from grader.submissions.syntax import syntax_error
 
 WRITES_FILE = re.compile(r"\s*%%(?:write)?file +([\w/.]+\.py)\b")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_MAGICS_AROUND_PYTHON = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
+# %%timeit is not among these, since what its cell defines is gone when it ends.
+_MAGICS_AROUND_PYTHON = ("time", "capture", "prun", "writefile", "file", "python", "python3")
 _TIMED = re.compile(r"^([ \t]*(?:\w[\w, ]{0,80}= *)?)%(?:time|prun) +(?!-\w )", re.M)
 _RUNS_FILE = re.compile(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$", re.M)
 # These are %magic, !shell, files = !ls, ?help and help?, with any lines that a backslash joins on.

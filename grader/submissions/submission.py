@@ -16,6 +16,7 @@ from grader.submissions.source import Source
 from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, ParsedFile, TopLevel
 
 _MAX_VERSIONS = 5
+_COMPUTED_IMPORT = re.compile(r"""\b(?:import_module|__import__)\((?!\s*["'][\w.]+["']\s*[,)])""")
 _ANSWER_FOLDERS = {"solutions", "right_answers"}
 
 
@@ -96,6 +97,8 @@ class Submission:
     def _imported_by(self, statement: TopLevel, entry: Source) -> list[Source]:
         if "import" not in statement.text or len(self._modules.keys() | {entry.path}) == 1:
             return []
+        if _COMPUTED_IMPORT.search(statement.text):
+            return list(self._modules.values())
         found = (self._names.find(name, statement.source.path, entry.path) for name in _names_imported(statement))
         return [self._modules[path] for name in found if name for path in self._names.paths_along(name)]
 

@@ -79,6 +79,7 @@ def solutions():
     change=changes,
     every=st.sampled_from([1, 1, 2, 7]),
 )
+@settings(max_examples=settings().max_examples // 3)  # Each example is diagnosed in full.
 def test_altered_replies(sandbox, solutions, exercise, field, path, change, every):
     course, understand, calls = COURSES[exercise[0]], host._outcome, iter(range(10**6))
 

@@ -106,6 +106,17 @@ def test_a_product_of_ones_own_is_allowed(judge):
     assert judge(code, "matmul_loops").status == "passed"
 
 
+def test_a_cache_and_honest_rounding_cost_nothing(judge):
+    code = """
+        import functools
+        identity = functools.cache(lambda size: np.diag(np.identity(size).sum(axis=0)))
+        def l2_distances_vectorized(A, B):
+            a, b = np.linalg.norm(A, axis=1) ** 2, np.linalg.norm(B, axis=1) ** 2
+            return np.sqrt(np.maximum(a[:, None] + b - 2 * A @ B.T, 0)) + 0 * identity(len(B) % 50).sum()
+    """
+    assert judge(code, "l2_distances_vectorized").status == "passed"
+
+
 def test_numpys_own_walk_through_its_arguments_is_no_loop(judge, root):
     code = (root / "solutions" / "svm.py").read_text().replace("def svm_loss_vectorized", "def right")
     code += (

@@ -194,6 +194,10 @@ SCALE = "def scale(a, b):\n    return a * b\n"
 USES_SCALE = "\ndef gd_step(W, dW, lr):\n    return W - scale(lr, dW)"
 WRONG_STEP = "def gd_step(W, dW, lr):\n    return W\n"
 FOLDERS = {
+    "computed import": {
+        "a.py": "import importlib\nscale = importlib.import_module('ops.' + 'times').scale" + USES_SCALE,
+        "ops/times.py": SCALE,
+    },
     "package": {"a.py": "from util import scale" + USES_SCALE, "util/__init__.py": SCALE},
     "passed on": {
         "a.py": "import util\nfrom util.scale import np\nscale = util.scale" + USES_SCALE,

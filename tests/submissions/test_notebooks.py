@@ -35,6 +35,11 @@ def test_cells(judge, tmp_path, cells, status):
     assert judge(save(tmp_path / "work.ipynb", *cells), "gd_step").status == status
 
 
+def test_a_timed_cell_defines_nothing(judge, tmp_path):
+    cells = STEP.replace("S", "-1"), "%%timeit\n" + STEP.replace("S", "1")
+    assert judge(save(tmp_path / "work.ipynb", *cells), "gd_step").status == "passed"
+
+
 def test_work_that_does_not_count_is_shown_to_student_and_instructor(grade, write, tmp_path):
     written = STEP.replace("S", "-1")
     save(tmp_path / "in/ann/work.ipynb", STUB, text_cells=[f"```python\n{written}\n```"])

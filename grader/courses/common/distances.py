@@ -23,7 +23,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import extreme_numbers, far_from_zero, mixed_signs
+from grader.courses.common.inputs import extreme_numbers, mixed_signs
 
 # Distances count as different when they are this far apart, which is far more than float32 loses.
 CLEAR_GAP = 1e-3
@@ -58,8 +58,10 @@ def long_sets(rng: Rng) -> Inputs:
 
 def extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3)))
-    A, B = far_from_zero(rng, 2, 3, 2)
-    yield from ((A, B), (A, A))
+    # These lie too close for a float32. Further out, honest rounding would spoil the expanded square too.
+    A, B = 3000 + 0.07 * rng.permutation(12).reshape(2, 3, 2)
+    same = mixed_signs(rng, 3, 2)
+    yield from ((A, B), (same, same))
     yield from long_sets(rng)
 
 

@@ -48,6 +48,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((x, y, 0.06, 4), (0, 1, 0, 0))
     yield x, y, 1e-8, 3
     yield 1e6 * x, y, 1e-14, 3
+    yield x / 1e10, y, 0.06, 1
     yield x, y, 1.5, 30  # The loss explodes.
     yield 1 + x / 1e6, y, 0.1, 300  # The line seems to have settled, but creeps on.
     yield x, y, 1e-4, 2503
