@@ -41,7 +41,9 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours
 	$(BIN)/python -m benchmarks.encodings
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/held_out.toml
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/awkward.toml
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/short_cuts.toml
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/wrong.toml
 
 $(VENV)/.installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
