@@ -41,8 +41,8 @@ def long_batches(rng: Rng) -> Inputs:
     for shape in ((1031, 2, 2), (3, 1031, 2)):
         yield *batch(rng, *shape), 0.0
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
-    W, X, _y = batch(rng, 2, 3, 300)
-    yield W / 10, X, np.array([299, 4]), 0.0
+    W, X, _y = batch(rng, 2, 3, 521)
+    yield W / 10, X, np.array([520, 4]), 0.0
 
 
 def extremes(rng: Rng) -> Inputs:

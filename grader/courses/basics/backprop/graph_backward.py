@@ -30,7 +30,8 @@ def _ties(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from extremes_of(_numbers_near(rng, 3, 2, 4, 5), (1, 0, 1, 1), (0, 1, 1, 1))
+    for z in (4, 6):
+        yield from extremes_of(_numbers_near(rng, 3, 2, z, 5), (1, 0, 1, 1), (0, 1, 1, 1))
     yield from ((3.0, 2.0, 4.0, 4 + 1e-13), (3.0, 2.0, 4 + 1e-13, 4.0))
     yield from ((0.0, 2.0, 4.0, 5.0), (3.0, 0.0, 0.0, -1.0), (3.0, 2.0, -1.0, 0.0), (3.0, 2.0, 0.0, 0.0))
     yield from ((2.0, 2.0, 2.0, 2.0), (2.0, -3.0, 6.0, 1.0))  # In the last, s is 0.

@@ -49,7 +49,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield (pixels.copy("F"),)
     yield (pixels % 2,)
     yield (255 * (pixels % 2),)
-    for shape in ((1031, 2, 2, 3), (2, 3, 2, 4), (2, 3, 5, 7), (2, 32, 32, 3), (2, 300, 2, 1), (2, 2, 300, 1)):
+    for shape in ((1031, 2, 2, 3), (2, 3, 2, 4), (2, 3, 2, 521), (2, 32, 32, 3), (2, 521, 2, 1), (2, 2, 521, 1)):
         yield (rng.integers(256, size=shape, dtype=np.uint8),)
 
 

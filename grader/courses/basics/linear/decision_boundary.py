@@ -42,7 +42,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 3), 2, 0))
     yield far_from_zero(rng, 4, 3), far_from_zero(rng, 3), 1, 2
     yield np.ones((3, 2)), np.array([2.0, -1.0]), 0, 1
-    yield from _pairs_of(rng, (LONG, 3, 0, 1), (3, LONG, LONG - 1, 300))
+    yield from _pairs_of(rng, (LONG, 3, 0, 1), (3, LONG, LONG - 1, 1500))
 
 
 def _model(

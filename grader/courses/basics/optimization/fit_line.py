@@ -45,8 +45,8 @@ def _boundaries(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     x, y = _points(rng, 3, 2.0)
-    yield from extreme_numbers((x, y, 0.06, 4), (0, 1, 0, 0))
-    yield x, y, 1e-8, 3
+    yield from extreme_numbers((x, y, 0.06, 4), (0, 1, 0, 0), (1, 0, 0, 0))
+    yield from ((x, y, 1e-8, 3), (x, y, 1e9, 2))
     yield 1e6 * x, y, 1e-14, 3
     yield x / 1e10, y, 0.06, 1
     yield x, y, 1.5, 30  # The loss explodes.

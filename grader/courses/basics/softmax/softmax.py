@@ -57,7 +57,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield (np.array([[0.2, 0.3, 0.5], [0.0, 1.0, 0.0]]),)  # These look like probabilities already.
     for edge in softmax.EDGES_OF_EXP:
         yield (edge - np.array([[0.0, 0.3, 0.1]]),)
-    for shape in ((1031, 3), (2, 300)):  # Clumsy code takes time in the square of the number of classes.
+    for shape in ((1031, 3), (2, 521)):  # Clumsy code takes time in the square of the number of classes.
         yield (_scores(rng, *shape),)
 
 

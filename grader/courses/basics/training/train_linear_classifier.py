@@ -66,7 +66,8 @@ def _runs(rng: Rng) -> Inputs:
 def _boundaries(rng: Rng) -> Inputs:
     yield _case(rng, 6, 3, 3, 0.15, 6, 3)
     yield _case(rng, 1, 2, 3, 0.2, 1, 2)
-    yield _case(rng, 3, 2, 2, 0.1, 2, 0)
+    W, *rest = _case(rng, 3, 2, 2, 0.1, 2, 0)
+    yield W * [1, -1], *rest
 
 
 def _extremes(rng: Rng) -> Inputs:
@@ -76,11 +77,16 @@ def _extremes(rng: Rng) -> Inputs:
         (1e-18 * W, 1e-18, 1e-18, 3),
         (1e15 * W, 0.1, 1e15, 3),
         (np.ones_like(W), 0.1, 0.5, 30),  # The loss is 0 from the start.
+        (np.full_like(W, 1 + 2.0**-36), 0.25, 0.5, 3),  # The loss is tiny, and nothing is rounded.
+        (W, 1e9, 0.5, 2),
         (W, 1.5, 0.5, 60),  # The loss explodes.
         (W, 1e-7, 0.5, 200),  # The loss all but stalls.
         (W, 1e-4, 0.5, 1031),
     ):
         yield start, X / 7, y, lr, reg, batch_size, num_steps, seed
+    for D, C in ((521, 2), (2, 521)):
+        W, X, *rest = _case(rng, 3, D, C, 0.1, 2, 2)
+        yield W, 1e15 * X, *rest
     # Most samples have one label, so that evening out the classes shows too.
     W, X, _y, *rest = _case(rng, LONG, 2, 300, 0.1, 600, 2)
     yield W, X, np.where(np.arange(LONG) < 200, 0, 299), *rest
