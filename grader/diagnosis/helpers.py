@@ -40,7 +40,9 @@ def _first_failing_helper(evidence: Evidence) -> Program | None:
     helpers = {exercise.id: exercise for exercise in evidence.course.exercises if exercise.id in theirs}
     if not helpers or not evidence.failure:
         return None
-    run = public.run([Call(evidence.failure.case.args, "helpers")], helpers=frozenset(helpers))
+    # The smallest input may hold ties that the helper's own stub rules out, so an ordinary one is tried too.
+    failures = [evidence.failure, *[answer for answer in evidence.public_answers if answer.flaws][:1]]
+    run = public.run([Call(failure.case.args, "helpers") for failure in failures], helpers=frozenset(helpers))
     for outcome in run.outcomes:
         for name, args, result in outcome.watched.helper_calls:
             if name in helpers and _went_wrong(helpers[name], args, result, public):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -13,8 +14,9 @@ from grader.problems import record
 from grader.problems.formats import marks
 from grader.problems.loading import load_bank
 from grader.problems.responses import mark_sheet
-from grader.storage import spreadsheets
-from grader.storage.roster import read_roster
+from grader.storage import roster, spreadsheets
+
+Student = namedtuple("Student", "id name")
 
 RECORD = Path(__file__).parents[1] / "releases" / "0.1.0" / "exam" / "record.json"
 ROSTER = [["id", "name"], ["00417", "Ada Quill"], ["00418", "赵磊"], ["00419", "Müller, Zoë"], ["00420", "郑爽"]]
@@ -29,6 +31,10 @@ MARKED = [
     " ".join(["blank"] * 6),
 ]
 TABLE = [["cat", "car", "frog", "label"], ["3.2", "5.1", "-1.7", "cat"], ["1.3", "4.9", "2.0", "car"]]
+
+
+def read_roster(path, encoding=None):
+    return [Student(person.id, person.name) for person in roster.read_roster(path, encoding).people]
 
 
 def read_table(path):
@@ -129,8 +135,8 @@ def test_a_bad_roster_is_refused_with_its_row_and_cause(file, text, message):
     ],
 )
 def test_short_lists_of_names_are_not_garbled(file, encoding, names):
-    roster = read_roster(file(saved([ROSTER[0], *enumerate(names, 1)]), encoding))
-    assert [student.name for student in roster] == names
+    students = read_roster(file(saved([ROSTER[0], *enumerate(names, 1)]), encoding))
+    assert [student.name for student in students] == names
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8", "utf-16"])
