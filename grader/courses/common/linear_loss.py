@@ -37,7 +37,7 @@ def batches(rng: Rng) -> Iterator[Batch]:
         yield batch(rng, *shape)
 
 
-def long_batches(rng: Rng) -> Inputs:
+def _long_batches(rng: Rng) -> Inputs:
     for shape in ((1031, 2, 2), (3, 1031, 2)):
         yield *batch(rng, *shape), 0.0
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
@@ -49,7 +49,7 @@ def extremes(rng: Rng) -> Inputs:
     W, X, y = batch(rng, 3, 2, 4)
     yield from extreme_numbers((W, X, y, 0.3), (1, -1, 0, -2))
     yield W, np.ones_like(X), np.full(3, 1), 1e6
-    yield from long_batches(rng)
+    yield from _long_batches(rng)
 
 
 def with_penalty(rng: Rng) -> Inputs:

@@ -89,14 +89,14 @@ def narrow_win(rng: Rng, k: int, N: int = 1031) -> tuple[Array, Array, int]:
     return np.array([1 + ranks / 100, 2 + ranks / 50]), y_train, k
 
 
-def long_rows(rng: Rng, M: int = 1031) -> Inputs:
+def _long_rows(rng: Rng, M: int) -> Inputs:
     for k in (1, 5, 255, 511):  # The last two give the winner one vote more than a byte can count.
         yield narrow_win(rng, k)
     dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
     yield np.resize(dists, (M, len(y_train))), y_train, k
 
 
-def extremes(rng: Rng) -> Inputs:
+def extremes(rng: Rng, M: int = 1031) -> Inputs:
     dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
     yield from extremes_of((dists, y_train, k))
     yield 1 + 1e-13 * dists, y_train, k
@@ -105,7 +105,7 @@ def extremes(rng: Rng) -> Inputs:
     for labels, k in (([MAX_LABEL - 1, MAX_LABEL, MAX_LABEL, 9], 3), ([100, 9, 300, 44], 2)):
         yield np.array([[1.0, 2, 3, 4]]), np.array(labels), k
     yield _distances(rng, 4, 1031), rng.permutation(1031), 1
-    yield from long_rows(rng)
+    yield from _long_rows(rng, M)
 
 
 def float_labels(rng: Rng) -> Inputs:

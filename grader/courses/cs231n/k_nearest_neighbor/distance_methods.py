@@ -5,10 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from grader.authoring import Avoids, Check, Exercise, KeepsArguments, Rule
+from grader.authoring import Avoids, Check, Exercise, Inputs, KeepsArguments, Rng, Rule
 from grader.courses.common import distances
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import extreme_check, mixed_signs
 from grader.courses.cs231n.k_nearest_neighbor import drivers
+
+
+def _extremes(rng: Rng) -> Inputs:
+    """None is tiny, since many learners keep the root from a negative square by an epsilon, and nothing forbids it."""
+    A, B = mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3)
+    yield from ((A, B), (1e15 * A, 1e15 * B))
+    yield from distances.long_sets(rng)
 
 
 def distance_exercise(*, id: str, title: str, hints: Sequence[str], notes: Sequence[Rule] = ()) -> Exercise:
@@ -22,7 +29,7 @@ def distance_exercise(*, id: str, title: str, hints: Sequence[str], notes: Seque
         checks=[
             Check("distances", 7, distances.points),
             Check("one point or one feature", 2, distances.single_points),
-            extreme_check(distances.long_sets),
+            extreme_check(_extremes),
             KeepsArguments(0),
             Avoids(0, ["norm", "cdist"]),
             *notes,

@@ -14,6 +14,7 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
+    extremes_of,
     long_shapes,
     shapes,
     sizes,
@@ -37,13 +38,14 @@ def _boundaries(rng: Rng) -> Inputs:
     yield from ((X, W), (X, np.roll(W, 1, axis=1)))  # Every score is negative, and class 0 cannot win both.
 
 
-def _long_samples(rng: Rng) -> Inputs:
+def _extremes(rng: Rng) -> Inputs:
+    yield from extremes_of((rng.normal(size=(6, 3)), rng.normal(size=(3, 4))), (1, 0), (0, 1))
     for N, D, C in long_shapes(3):
         yield rng.normal(size=(N, D)), rng.normal(size=(D, C))
 
 
 def _has_clear_winners(X: Array, W: Array) -> bool:
-    return bool(W.shape[1] >= 2 and np.diff(np.sort(X @ W, axis=1)[:, -2:]).min() > 1e-7)
+    return bool(W.shape[1] >= 2 and np.diff(np.sort(X @ W, axis=1)[:, -2:]).min() > 1e-7 * np.abs(X @ W).max())
 
 
 _MISTAKES = [
@@ -73,7 +75,7 @@ _IN_ROWS = Exercise(
     checks=[
         Check("predictions", 7, _samples),
         Check("one sample, or negative scores", 2, _boundaries),
-        extreme_check(_long_samples),
+        extreme_check(_extremes),
         KeepsArguments(0),
     ],
     model=lambda X, W, *, choose=np.argmax, axis=1: choose(X @ W, axis=axis),

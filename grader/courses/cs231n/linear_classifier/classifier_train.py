@@ -36,7 +36,7 @@ _LOSSES = "the losses that it returns"
 
 # Each is N, D, batch_size and num_iters. The third is long enough that no fair way of sampling misses a sample.
 _ORDINARY = ((24, 3, 20, 2), (7, 9, 4, 5), (12, 2, 6, 55))
-_LONG = ((12, 2, 6, 520), (1031, 2, 300, 2))
+_LONG = ((12, 2, 6, 520), (1031, 2, 300, 2), (7, 521, 4, 2))
 
 
 def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) -> Inputs:
@@ -44,6 +44,13 @@ def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) 
         X = rng.permutation(N * D).reshape(N, D).astype(float)
         y = rng.permutation(np.arange(N) % 6)
         yield np.moveaxis(X, 0, axis), y, rng.uniform(0.05, 0.2), rng.uniform(0.3, 0.6), num_iters, batch_size
+
+
+def _extremes(rng: Rng, axis: int) -> Inputs:
+    X, y, _rate, _reg, num_iters, batch_size = next(_runs(rng, axis, [(7, 3, 4, 3)]))
+    for factor, rate, reg in ((1, 1e-7, 2.5e4), (1e15, 1e9, 1e-18)):
+        yield factor * (X + 0.5), 60 * y, rate, reg, num_iters, batch_size
+    yield from _runs(rng, axis, _LONG)
 
 
 def _large_batch(rng: Rng, axis: int) -> Inputs:
@@ -170,7 +177,7 @@ def _with_samples_along(axis: int) -> Exercise:
             Check("random batches from all of the data", 2, runs, [_VARIED, _COVERED]),
             Check("a step downhill for each batch", 3, runs, [_STEPS, _MOVED, _UPDATE, _REG]),
             Check("the list of losses", 1, runs, [_LOSSES]),
-            extreme_check(partial(runs, settings=_LONG)),
+            extreme_check(partial(_extremes, axis=axis)),
             KeepsArguments(0),
         ],
         model=trainer,

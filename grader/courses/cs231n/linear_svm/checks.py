@@ -12,6 +12,6 @@ CHECKS: list[Check | Rule] = [
     Check("loss with a penalty", 2, linear_loss.with_penalty, ["loss"]),
     Check("gradient with a penalty", 2, linear_loss.with_penalty, ["dW"]),
     Check("one sample, one feature or two classes", 1, svm.boundaries),
-    extreme_check(linear_loss.long_batches),
+    extreme_check(svm.extremes),
     KeepsArguments(0),
 ]
