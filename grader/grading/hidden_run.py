@@ -88,7 +88,9 @@ def _mark_fairly(student: StudentFunction, seed: str) -> HiddenRun:
     hidden_run = _mark(student, seed)
     if was_used and hidden_run.status in ("failed", "error"):
         student.slot.reset()
-        return _mark(student, seed)
+        hidden_run = _mark(student, seed)
+    if hidden_run.status == "failed":
+        student.slot.reset()  # It may have left the worker stuck, and a timeout takes too long to repeat.
     return hidden_run
 
 
