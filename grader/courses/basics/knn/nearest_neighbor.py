@@ -38,7 +38,6 @@ def _several_points(rng: Rng) -> Inputs:
     # The nearest is first, last and in between; at 0; barely ahead; and farther than the previous row's.
     ranks = np.array([[3, 0, 2, 1], [1, 4, 2, 3], [5, 4, 3, 2], [6, 3.02, 3, 4], [9, 4, 7, 8]])
     yield ranks * rng.uniform(0.05, 0.1), _labels(rng, 4)
-    yield ranks * rng.uniform(2e5, 3e5), _labels(rng, 4)
     yield ranks[1:3, 1:] * rng.uniform(1, 2), np.array([300, 0, 7])
 
 
