@@ -1,7 +1,8 @@
 """Measures how often answers that were written without sight of the grader are marked and explained rightly.
 
-python -m benchmarks.diagnosis ANSWERS.toml [--statements FILE]
+python -m benchmarks.diagnosis ANSWERS.toml [--statements FILE] [--only NAMES]
 
+An answer's `course` is its own, or else the one at the top of the file.
 Whether a cause is true takes a reader. FILE gets each wrong answer's code, its label and all that is said of it.
 """
 
@@ -9,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import re
 import statistics
 import time
 from collections import Counter
@@ -71,7 +73,8 @@ def graded(answers: Sequence[dict[str, Any]], imports: list[float]) -> Iterator[
 def statements(one: Graded) -> Iterator[str]:
     answer, result = one.answer, one.result
     yield f"## {one.name} ({answer['exercise']}): {one.outcome}, in {one.seconds:.2f} s"
-    for number, line in enumerate(answer.get("code", "").splitlines(), start=1):
+    code = answer.get("code") or next(iter(answer.get("files", {}).values()), "")
+    for number, line in enumerate(code.splitlines(), start=1):
         if line.strip():
             yield f"{'*' if number in answer.get('lines', ()) else ' '}{number:3} {line}"
     yield f"LABEL: {answer.get('cause', '')}"
@@ -87,12 +90,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("answers", type=Path)
     parser.add_argument("--statements", type=Path)
+    parser.add_argument("--only", default="", help="a regular expression for the names of the answers")
     options = parser.parse_args()
     started = time.perf_counter()
     importlib.import_module("grader.diagnosis.table")
     loading = time.perf_counter() - started  # A command pays for this each time, and this process only once.
     imports: list[float] = []
-    every = list(graded(toml.read(options.answers)["answer"], imports))
+    file = toml.read(options.answers)
+    answers = [{"course": file.get("course", "basics"), **answer} for answer in file["answer"]]
+    every = list(graded([one for one in answers if re.search(options.only, one.get("name", ""))], imports))
     for one in every:
         if one.outcome in ("right, and failed", "wrong, and passed"):
             print(f"{one.outcome}: {one.name} ({one.answer['exercise']}, {one.result.score} points)")
