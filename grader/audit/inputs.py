@@ -35,7 +35,7 @@ def stretched_cases(exercise: Exercise) -> list[tuple[str, Case]]:
     """Returns very long inputs and extreme numbers, made of each check's first case, with a few words on each."""
     cases = cases_for(without_extremes(exercise), "stretched")
     return [
-        (words, case._replace(is_extreme=True))
+        (words, case.as_extreme())
         for first in sorted({span.start for span in cases.of_check.values()})
         for words, args in _stretches(exercise, cases.all[first].args)
         if args and (case := solve_if_valid(exercise, args))

@@ -37,19 +37,19 @@ class Case(NamedTuple):
     expected: Parts
     in_place: tuple[int, ...] = ()  # The arguments at these positions are compared after the call.
     is_extreme: bool = False
+    is_long: bool = False
+    is_strict: bool = False  # Each number of the result is judged by its own size alone.
     among: Sequence[Args] = ()  # These calls are made before it and after it, and must not alter its result.
 
-    @property
-    def is_long(self) -> bool:
-        return self.is_extreme and size_of(self.args) > _MAX_SHORT
+    def as_extreme(self) -> Case:
+        """Among many numbers, or whole ones, some cancel but for rounding. Such a case keeps the usual allowances."""
+        is_long = size_of(self.args) > _MAX_SHORT
+        floats = [arg for arg in self.args if isinstance(arg, np.ndarray) and arg.dtype.kind == "f"]
+        may_cancel = is_long or (floats and all((array == array.round()).all() for array in floats))
+        return self._replace(is_extreme=True, is_long=is_long, is_strict=not may_cancel)
 
     def tolerance(self, exercise: Exercise) -> float:
-        """Among many numbers, or whole ones, some cancel but for rounding. Such a case keeps the usual allowances."""
-        if not self.is_extreme or self.is_long:
-            return exercise.tolerance
-        floats = [arg for arg in self.args if isinstance(arg, np.ndarray) and arg.dtype.kind == "f"]
-        are_whole = floats and all((array == array.round()).all() for array in floats)
-        return exercise.tolerance if are_whole else Strict(exercise.tolerance)
+        return Strict(exercise.tolerance) if self.is_strict else exercise.tolerance
 
 
 class Cases(NamedTuple):
@@ -157,7 +157,7 @@ def _is_extreme(check: object) -> bool:
 def _extreme_cases(exercise: Exercise, is_public: bool) -> Cases:
     only_extremes = replace(exercise, checks=list(filter(_is_extreme, exercise.checks)))
     drawn = _drawn(only_extremes, PUBLIC_SEED if is_public else "extreme")
-    cases = [case._replace(is_extreme=True) for case in drawn.all]
+    cases = [case.as_extreme() for case in drawn.all]
     if cases and not cases[0].is_long:
         cases[0] = cases[0]._replace(among=_neighbours(exercise, cases[0].args))
     return Cases(cases, drawn.of_check)
