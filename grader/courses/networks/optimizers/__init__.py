@@ -1,0 +1,11 @@
+"""This chapter covers update rules that keep state between steps."""
+
+from grader.authoring import Chapter, ExerciseModules
+
+_EXERCISES: list[str] = []
+
+CHAPTER = Chapter(
+    "optimizers.py",
+    "Optimisers",
+    ExerciseModules(__name__, _EXERCISES),
+)
