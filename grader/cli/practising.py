@@ -75,9 +75,9 @@ def debug(
 
 def status(lang: options.LanguageOption = None) -> None:
     with startup.sandbox() as sandbox:
-        from grader.practice import commands
+        from grader.practice.status import status
 
-        commands.status(sandbox)
+        status(sandbox)
 
 
 def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:

@@ -1,4 +1,4 @@
-"""Does the work of `grade init`, `list`, `hint`, `status`, `solution`, `reset` and `pack`."""
+"""Does the work of `grade init`, `list`, `hint`, `solution`, `reset` and `pack`."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from rich.syntax import Syntax
 
 from grader.catalog.loading import load_course
 from grader.catalog.selection import BUILT_IN, one_exercise
-from grader.errors import InputError, Unavailable
+from grader.errors import InputError
 from grader.language import _, listed, ngettext
 from grader.practice import editing, workspace
-from grader.practice.guidance import print_hint, print_next
+from grader.practice.guidance import print_hint
 from grader.practice.session import open_session
 from grader.practice.stubs import given_to_students, stubs_of
 from grader.reports import progress
@@ -84,21 +84,6 @@ def hint(sandbox: Sandbox, id: str | None, show_all: bool) -> None:
         say(_("Every exercise passes, so there is nothing to hint at."))
     else:
         print_hint(session, exercise, show_all, session.grader.grade(session.files(), [exercise], "").exercises[0])
-
-
-def status(sandbox: Sandbox) -> None:
-    session = open_session(sandbox)
-    if session.too_new:
-        raise session.too_new
-    session.refresh()
-    console = new_console()
-    progress.print_chapters(session.course, session.statuses, console)
-    progress.print_total(session.course, session.statuses, console)
-    try:
-        progress.print_recurring(session.progress.recurring_mistakes(), console)
-    except Unavailable as error:
-        session.warn_once(error)
-    print_next(session, session.files())
 
 
 def solution(sandbox: Sandbox, id: str) -> int:
