@@ -80,11 +80,15 @@ def status(lang: options.LanguageOption = None) -> None:
         status(sandbox)
 
 
-def solution(id: ExerciseId, lang: options.LanguageOption = None) -> None:
+def solution(
+    id: ExerciseId,
+    give_up: Annotated[bool, typer.Option("--give-up", help=_("Show it although yours does not pass."))] = False,
+    lang: options.LanguageOption = None,
+) -> None:
     with startup.sandbox() as sandbox:
         from grader.practice import commands
 
-        raise typer.Exit(commands.solution(sandbox, id))
+        raise typer.Exit(commands.solution(sandbox, id, give_up))
 
 
 def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:

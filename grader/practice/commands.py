@@ -9,7 +9,7 @@ from rich.syntax import Syntax
 
 from grader.catalog.loading import load_course
 from grader.catalog.selection import BUILT_IN, one_exercise
-from grader.errors import InputError
+from grader.errors import InputError, Unavailable
 from grader.language import _, listed, ngettext
 from grader.practice import editing, workspace
 from grader.practice.guidance import print_hint
@@ -86,7 +86,7 @@ def hint(sandbox: Sandbox, id: str | None, show_all: bool) -> None:
         print_hint(session, exercise, show_all, session.grader.grade(session.files(), [exercise], "").exercises[0])
 
 
-def solution(sandbox: Sandbox, id: str) -> int:
+def solution(sandbox: Sandbox, id: str, give_up: bool) -> int:
     """Returns the exit code."""
     session = open_session(sandbox)
     exercise = one_exercise(session.course, id)
@@ -96,9 +96,15 @@ def solution(sandbox: Sandbox, id: str) -> int:
         raise InputError(_("This course has no solution for {id}.").format(id=exercise.id))
     report = session.grader.grade(session.files(), [exercise], "")
     session.remember(report)
-    if report.exit_code:
-        say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
-        return report.exit_code
+    if report.exit_code and exercise.id not in session.given_up:
+        if not give_up:
+            say(_("Ours is shown once your {id} passes. `grade hint {id}` may help.").format(id=exercise.id))
+            say(_("To see it now, add --give-up. `grade status` will say that you did."))
+            return report.exit_code
+        try:
+            session.progress.give_up(exercise.id)
+        except Unavailable as error:
+            session.warn_once(error)
     statements = ours.statements[ours.path]
     code = "\n".join(
         f"\n\n{statement.text}" if statement.defines else statement.text for statement in statements

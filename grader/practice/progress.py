@@ -1,4 +1,4 @@
-"""Stores every version of every exercise that was graded in a workspace, and the hints that were shown."""
+"""Stores every version of every exercise that was graded in a workspace, and the help that was shown."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ _MIGRATIONS = [
         "CREATE TABLE mistakes (attempt INTEGER NOT NULL REFERENCES attempts, id TEXT NOT NULL, message TEXT NOT NULL)",
         "CREATE TABLE hints (exercise TEXT PRIMARY KEY, shown INTEGER NOT NULL)",
     ],
+    ["CREATE TABLE given_up (exercise TEXT PRIMARY KEY, time REAL NOT NULL)"],
 ]
 
 
@@ -83,6 +84,14 @@ class Progress(Database):
             connection.execute("INSERT OR IGNORE INTO hints VALUES (?, 0)", (exercise,))
             connection.execute("UPDATE hints SET shown = min(shown + 1, ?) WHERE exercise = ?", (available, exercise))
             return int(connection.execute("SELECT shown FROM hints WHERE exercise = ?", (exercise,)).fetchone()[0])
+
+    def give_up(self, exercise: str) -> None:
+        with self.writing() as connection:
+            connection.execute("INSERT OR IGNORE INTO given_up VALUES (?, ?)", (exercise, time.time()))
+
+    def given_up(self) -> set[str]:
+        """Return the exercises whose solution was shown before they passed."""
+        return {exercise for (exercise,) in self.select("SELECT exercise FROM given_up")}
 
 
 def _latest(connection: sqlite3.Connection) -> dict[str, LatestResult]:

@@ -27,11 +27,13 @@ class WorkspaceSession:
         self.course = grader.course
         self.progress = Progress(workspace)
         self.latest_results: dict[str, LatestResult] = {}
+        self.given_up: set[str] = set()
         self.too_new: TooNew | None = None
         self._has_warned = False
         self._unreadable: Unavailable | None = None
         try:
             self.latest_results = self.progress.latest()
+            self.given_up = self.progress.given_up()
         except Unavailable as error:
             self._unreadable = error
             self.too_new = error if isinstance(error, TooNew) else None

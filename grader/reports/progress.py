@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rich.console import Console
 from rich.progress_bar import ProgressBar
@@ -30,14 +30,15 @@ def print_course(course: Course, statuses: Statuses, console: Console) -> None:
     console.print(grid(*rows))
 
 
-def print_chapters(course: Course, statuses: Statuses, console: Console) -> None:
+def print_chapters(course: Course, statuses: Statuses, given_up: Collection[str], console: Console) -> None:
     rows = []
     for chapter in course.chapters:
         own = [statuses.get(exercise.id, "todo") for exercise in chapter.exercises]
         marks = Text(" ").join(mark(status, console) for status in own)
-        rows.append(
-            (text(chapter.file), marks, text(f"{own.count('passed')}/{len(own)}"), text(_(chapter.title), "dim"))
-        )
+        about = text(_(chapter.title), "dim")
+        if shown := [id for id in chapter.ids if id in given_up]:
+            about += text("\n" + _("gave up, and saw the solution: {ids}").format(ids=listed(shown)), "not dim yellow")
+        rows.append((text(chapter.file), marks, text(f"{own.count('passed')}/{len(own)}"), about))
     console.print(grid(*rows))
 
 

@@ -64,6 +64,15 @@ def test_the_solution_is_shown_only_once_theirs_passes(grade, attempt):
     assert f"return {RIGHT}" in shown and "def fit_line" not in shown
 
 
+def test_giving_up_shows_the_solution_and_is_remembered(grade, attempt):
+    attempt(RIGHT)
+    grade("solution", "gd_step", "--give-up")
+    assert "def fit_line" in grade("solution", "fit_line", "--give-up").stdout
+    shown = grade("status").stdout
+    assert "saw the solution: fit_line" in shown and "gd_step" not in shown
+    assert f"1 of {len(COURSE.ids)} exercises passed" in shown
+
+
 @pytest.mark.parametrize("result", [RIGHT, "(W - lr"])
 def test_reset_restores_one_stub_and_keeps_the_old_work(grade, workspace, attempt, root, result):
     attempt(result)
