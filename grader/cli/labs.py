@@ -42,7 +42,7 @@ def lab(
     ] = None,
     budget: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help=_("Subsample to take about this long. 120, or no limit for --reference.")),
+        typer.Option(metavar="SECONDS", help=_("About how long a laptop may take. 120, or no limit for --reference.")),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help=_("For batches, folds and random points."))] = 0,
     timeout: Annotated[

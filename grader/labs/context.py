@@ -1,8 +1,7 @@
-"""Holds what every experiment is given, and fits its work to the time that is left."""
+"""Holds what every experiment is given, and fits its work to the budget."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -11,40 +10,24 @@ import numpy as np
 from grader.labs.datasets import Dataset
 from grader.labs.functions import Functions
 
-_LONG_ENOUGH_TO_TIME = 0.1
+_SHARES = (1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002)
 
 
 @dataclass
 class LabContext:
     functions: Functions
     data: Dataset
-    budget: float  # The functions may take this many seconds in all, so slower ones get less to do.
+    budget: float  # This is what is left to spend, in the seconds of prices.py.
     rng: np.random.Generator
     subsampled: list[str] = field(default_factory=list)  # Each sentence says what was cut down.
-    _started: float = field(default_factory=time.monotonic)
 
-    @property
-    def seconds_left(self) -> float:
-        return self.budget - (time.monotonic() - self._started)
+    def buy_share(self, price: Callable[[float], float], part: float = 1) -> float:
+        """Return the largest share of some work that this part of the budget pays for, and deduct its price."""
+        share = next((share for share in _SHARES if price(share) <= part * self.budget), _SHARES[-1])
+        self.budget -= price(share)
+        return share
 
-
-def seconds_for(work: Callable[[], object]) -> float:
-    """Time the work. Quick work gets a few tries, since a first call or a busy moment can take far longer."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times[1:]) < _LONG_ENOUGH_TO_TIME:
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
-
-
-def affordable_share(cost: Callable[[float], float], seconds: float) -> float:
-    """Return the largest share of the data whose cost fits. Steps are coarse, so that two runs mostly agree."""
-    shares = (1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1, 0.07, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002)
-    return next((share for share in shares if cost(share) <= seconds), shares[-1])
-
-
-def affordable_count(full: int, fewest: int, cost: Callable[[float], float], seconds: float) -> int:
-    """Return how many of the `full` images, steps or points there is time for. `cost` takes such a number."""
-    share = affordable_share(lambda share: cost(share * full), seconds)
-    return min(max(round(share * full), fewest), full)
+    def buy_count(self, full: int, fewest: int, price: Callable[[float], float], part: float = 1) -> int:
+        """Do the same for a number of images, steps or points, which is what `price` takes."""
+        share = self.buy_share(lambda share: price(share * full), part)
+        return min(max(round(share * full), fewest), full)

@@ -49,6 +49,11 @@ class Dataset(NamedTuple):
     train: Samples
     test: Samples
 
+    def name_of(self, label: int) -> str:
+        """Name a class where numbers stand nearby, and a bare digit could be taken for one of them."""
+        name = self.classes[label]
+        return _("digit {digit}").format(digit=name) if name.isdigit() else name
+
 
 def digits() -> Dataset:
     with np.load(Path(__file__).parent / "data" / "digits.npz", allow_pickle=False) as file:

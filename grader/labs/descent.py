@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.labs.datasets import Samples
 from grader.labs.functions import Functions, failure, require_finite
+from grader.labs.prices import price_of_call
 from grader.labs.records import Array, Curve
 from grader.language import _
 from reference.training import minibatches
@@ -61,11 +62,15 @@ class Trained(NamedTuple):
         return float(self.running_mean("").y[-1])
 
     def running_mean(self, name: str) -> Curve:
-        """Its window starts short, so that the first fall is not blurred."""
-        ends = np.arange(1, len(self.losses) + 1)
-        windows = np.minimum(1 + ends // 5, max(len(self.losses) // 25, 1))
-        totals = np.concatenate([[0], np.cumsum(self.losses)])
-        return Curve(name, ends - 1, (totals[ends] - totals[ends - windows]) / windows)
+        return running_mean(name, self.losses)
+
+
+def running_mean(name: str, losses: Array) -> Curve:
+    """Its window starts short, so that the first fall is not blurred."""
+    ends = np.arange(1, len(losses) + 1)
+    windows = np.minimum(1 + ends // 5, max(len(losses) // 25, 1))
+    totals = np.concatenate([[0], np.cumsum(losses)])
+    return Curve(name, ends - 1, (totals[ends] - totals[ends - windows]) / windows)
 
 
 def loss_and_gradient(functions: Functions, loss: str, W: Array, batch: Batch, reg: float) -> tuple[float, Array]:
@@ -74,6 +79,14 @@ def loss_and_gradient(functions: Functions, loss: str, W: Array, batch: Batch, r
     if not isinstance(result, list | tuple) or len(result) != 2:
         raise failure(functions, loss, _("It did not return the pair (loss, dW)."))
     return float(require_finite(functions, loss, result[0], ())), require_finite(functions, loss, result[1], W.shape)
+
+
+def price_per_step(functions: Functions, loss: str, W: Array, batch: Batch) -> float:
+    X, y = batch
+    steps = functions.count_steps(loss, W, X, y, 1.0)
+    in_loops = min(steps * len(W), len(X) * W.size)  # A step of a loop works on one row at most.
+    update = price_of_call(functions.count_steps("gd_step", W, W, 1.0), 3 * W.size)
+    return price_of_call(steps, X.size + 2 * W.size + in_loops) + update
 
 
 def descend(functions: Functions, loss: str, W: Array, batches: Iterable[Batch], lr: float, reg: float) -> Trained:

@@ -121,6 +121,8 @@ def _regions(chart: Regions) -> Figure:
     for label in np.unique(chart.labels):
         colour, is_predicted = COLOURS[label], (chart.predicted == label).astype(float)
         axes.contourf(axis, axis, is_predicted, levels=[0.5, 1.5], colors=[colour], alpha=0.28)
+        if chart.is_outlined and 0 < is_predicted.mean() < 1:
+            axes.contour(axis, axis, is_predicted, levels=[0.5], colors=[_INK], linewidths=1)
         axes.plot(*chart.points[chart.labels == label].T, _MARKERS[label], color=colour, markersize=3.5)
     axes.set(xlim=(-1, 1), ylim=(-1, 1), xticks=[], yticks=[])
     return figure

@@ -17,7 +17,7 @@ from grader.language import _
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.reports.wording import status_word
-from grader.sandbox.messages import Call
+from grader.sandbox.messages import Call, CallResult
 from grader.submissions.submission import Files
 from grader.values.plain import as_numbers
 
@@ -39,6 +39,9 @@ class Functions(Protocol):
 
     def call(self, exercise: str, *args: Any) -> Any: ...
 
+    def count_steps(self, exercise: str, *args: Any) -> int:
+        """Count the lines of the student's that this call runs."""
+
 
 class ReferenceFunctions:
     isolation: str | None = None
@@ -49,6 +52,9 @@ class ReferenceFunctions:
 
     def call(self, exercise: str, *args: Any) -> Any:
         return self._functions[exercise](*args)
+
+    def count_steps(self, exercise: str, *args: Any) -> int:
+        return 0
 
 
 class StudentFunctions:
@@ -73,8 +79,14 @@ class StudentFunctions:
             self._functions[need] = StudentFunction(exercise, program, slot, seconds or _CALL_SECONDS)
 
     def call(self, exercise: str, *args: Any) -> Any:
+        return self._run(exercise, Call(args)).value
+
+    def count_steps(self, exercise: str, *args: Any) -> int:
+        return self._run(exercise, Call(args, "lines")).watched.steps or 0
+
+    def _run(self, exercise: str, call: Call) -> CallResult:
         student = self._functions[exercise]
-        run = student.run([Call(args)])
+        run = student.run([call])
         if run.stop:
             lines = [crashes.describe_stop(run.stop, student.seconds, self._course)]
             if run.stop.reason == "time":
@@ -83,7 +95,7 @@ class StudentFunctions:
             lines = [crashes.describe_raised(raised, student.program, self._course)]
             lines += [f"    {place}: {place.code}" for place in crashes.traceback_of(raised.frames, student.program)]
         else:
-            return run.outcomes[0].value
+            return run.outcomes[0]
         raise failure(self, exercise, "\n".join(lines))
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.labs.context import seconds_for
 from grader.labs.functions import Functions, failure, require_finite, require_shape
+from grader.labs.prices import price_of_call, price_of_work
 from grader.labs.records import Array
 from grader.language import _
 
@@ -16,22 +16,25 @@ from grader.language import _
 _MAX_DIFFERENCES = 3 * 2**20
 _MAX_SIDE = 200
 _REFERENCE_SIDE = 2048
-_BLOCK_SECONDS = 0.1  # A block stops growing once it takes this long.
+_TRIAL_SIDE = 4
+_BLOCK_SECONDS = 0.1  # No block is priced above this.
+_MATRIX_PRODUCT_GAIN = 30  # A matrix product gets through values this many times faster than other operations.
 _MAX_HELD = 2**23  # The host holds this many distances at once.
 _ROWS_PER_VOTE = 32  # A call of knn_predict gets this many rows.
 
 
 class Metric:
-    """Calls one distance function in blocks. It is first timed on growing blocks, to learn what size suits it."""
+    """Calls one distance function in blocks. Its steps are first counted on a small one, to learn what size suits."""
 
     def __init__(self, functions: Functions, name: str, samples: Array) -> None:
         self.functions, self.name = functions, name
         self._exercise = f"{name}_distances"
-        largest = self._largest_side(samples.shape[1])
-        self._side = min(4, largest)
-        while (seconds := self._time(samples)) < _BLOCK_SECONDS and self._side < min(largest, len(samples)):
-            self._side = min(2 * self._side, largest)
-        self.seconds_per_pair = seconds / min(self._side, len(samples)) ** 2
+        self._is_vectorized = functions.names.get(self._exercise, "").endswith("_vectorized")
+        trial, size = samples[:_TRIAL_SIDE], samples.shape[1]
+        steps = functions.count_steps(self._exercise, trial, trial) / len(trial) ** 2
+        pair = price_of_work(steps, size / _MATRIX_PRODUCT_GAIN if self._is_vectorized else size)
+        self._side = self._block_side(size, pair)
+        self.price_per_pair = pair + price_of_call(0, 2 * self._side * size) / self._side**2
 
     def distances(self, A: Array, B: Array) -> Array:
         return np.block([[self._block(a, b) for b in _blocks(B, self._side)] for a in _blocks(A, self._side)])
@@ -41,15 +44,12 @@ class Metric:
         step = max(min(self._side, _MAX_HELD // num_columns), 1)
         return [slice(start, start + step) for start in range(0, num_rows, step)]
 
-    def _largest_side(self, num_values: int) -> int:
+    def _block_side(self, num_values: int, price_per_pair: float) -> int:
         if self.functions.isolation is None:
             return _REFERENCE_SIDE
-        if self.functions.names[self._exercise].endswith("_vectorized"):  # It is graded on making no (M, N, D) array.
-            return _MAX_SIDE
-        return min(_MAX_SIDE, math.isqrt(_MAX_DIFFERENCES // num_values))
-
-    def _time(self, samples: Array) -> float:
-        return seconds_for(lambda: self._block(samples[: self._side], samples[-self._side :]))
+        side = min(_MAX_SIDE, max(_TRIAL_SIDE, int(math.sqrt(_BLOCK_SECONDS / price_per_pair))))
+        # The vectorized exercise is graded on making no (M, N, D) array.
+        return side if self._is_vectorized else min(side, math.isqrt(_MAX_DIFFERENCES // num_values))
 
     def _block(self, A: Array, B: Array) -> Array:
         shape = len(A), len(B)
@@ -76,16 +76,16 @@ def vote(functions: Functions, neighbours: Array, labels: Array, k: int) -> Arra
     return np.concatenate([_vote(functions, block, labels) for block in _blocks(neighbours[:, :k], _ROWS_PER_VOTE)])
 
 
-def seconds_per_vote(functions: Functions, k: int) -> float:
-    neighbours = np.arange(_ROWS_PER_VOTE * k).reshape(_ROWS_PER_VOTE, k)
-    return seconds_for(lambda: _vote(functions, neighbours, neighbours.ravel() % 10)) / _ROWS_PER_VOTE
+def price_per_vote(functions: Functions, k: int) -> float:
+    ranks, columns = _ranks(np.arange(_ROWS_PER_VOTE * k).reshape(_ROWS_PER_VOTE, k))
+    return price_of_call(functions.count_steps("knn_predict", ranks, columns % 10, k), ranks.size) / _ROWS_PER_VOTE
 
 
 def _blocks(rows: Array, size: int) -> Iterator[Array]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def _vote(functions: Functions, neighbours: Array, labels: Array) -> Array:
+def _ranks(neighbours: Array) -> tuple[Array, Array]:
     """Pixel distances often tie, which the stub promises that they will not. So knn_predict gets ranks.
 
     Its columns are the samples that are near any of these rows: no other could win a vote.
@@ -94,6 +94,12 @@ def _vote(functions: Functions, neighbours: Array, labels: Array) -> Array:
     columns = np.unique(neighbours)
     ranks = np.tile(k + 1.0 + np.arange(len(columns)), (num_rows, 1))
     np.put_along_axis(ranks, np.searchsorted(columns, neighbours), 1.0 + np.arange(k), axis=1)
+    return ranks, columns
+
+
+def _vote(functions: Functions, neighbours: Array, labels: Array) -> Array:
+    num_rows, k = neighbours.shape
+    ranks, columns = _ranks(neighbours)
     result = functions.call("knn_predict", ranks, labels[columns], k)
     votes = np.rint(require_finite(functions, "knn_predict", result, (num_rows,)))
     if not set(votes.tolist()) <= set(labels[columns].tolist()):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_count
-from grader.labs.neighbours import Metric, nearest, seconds_per_vote, vote
+from grader.labs.context import LabContext
+from grader.labs.neighbours import Metric, nearest, price_per_vote, vote
 from grader.labs.records import Array
 from grader.language import _
 
@@ -44,14 +44,14 @@ def mislabelled(labels: Array, num_classes: int, rng: np.random.Generator) -> Ar
 
 
 class PlaneKnn:
-    """Runs L2 kNN in the plane. Its grid is as fine as the seconds allow for that many pictures of regions."""
+    """Runs L2 kNN in the plane. Its grid is as fine as that part of the budget allows for so many pictures."""
 
-    def __init__(self, context: LabContext, num_train: int, k: int, pictures: int, seconds: float) -> None:
+    def __init__(self, context: LabContext, num_train: int, k: int, pictures: int, part: float) -> None:
         self._functions = context.functions
-        diagonal = np.linspace((-1, -1), (1, 1), num_train)  # Any points will do for timing.
+        diagonal = np.linspace((-1, -1), (1, 1), num_train)  # Any points will do for counting steps.
         self._metric = Metric(context.functions, "l2", diagonal)
-        point_seconds = num_train * self._metric.seconds_per_pair + seconds_per_vote(context.functions, k)
-        self.side = affordable_count(_FINEST_GRID, _COARSEST_GRID, lambda n: pictures * n**2 * point_seconds, seconds)
+        point_price = num_train * self._metric.price_per_pair + price_per_vote(context.functions, k)
+        self.side = context.buy_count(_FINEST_GRID, _COARSEST_GRID, lambda n: pictures * n**2 * point_price, part)
         if self.side < _FINEST_GRID:
             message = _("kNN's regions are drawn on a grid of {side} × {side} points, not {full} × {full}.")
             context.subsampled.append(message.format(side=self.side, full=_FINEST_GRID))

@@ -11,6 +11,7 @@ from rich import box
 from rich.table import Table
 
 from grader.labs.functions import LabStopped
+from grader.labs.progress import track
 from grader.labs.records import LabReport, ResultTable
 from grader.language import _, listed
 from grader.reports.console import grid, new_console, text
@@ -23,12 +24,14 @@ def as_page(report: LabReport) -> str:
     from grader.labs import drawing  # It loads Matplotlib, which takes longer than a small lab does.
 
     template = environment(Path(__file__).parent / "templates").get_template("lab.html")
+    charts = [chart for section in report.sections for chart in section.charts]
+    drawn = {id(chart): Markup(drawing.svg(chart)) for chart in track(charts, _("Drawing the figures"))}
     return template.render(
         report=report,
         whose_code=_whose_code(report),
         why_subsampled=_why_subsampled(),
         colours=drawing.COLOURS,
-        svg=lambda chart: Markup(drawing.svg(chart)),
+        svg=lambda chart: drawn[id(chart)],
     )
 
 
@@ -64,7 +67,7 @@ def _whose_code(report: LabReport) -> str:
 
 
 def _why_subsampled() -> str:
-    return _("Subsampled, because the full lab would take too long. Faster code or a larger --budget gets more of it.")
+    return _("Subsampled, because the full lab is too much work. Fewer loops or a larger --budget gets more of it.")
 
 
 def as_json(report: LabReport) -> str:

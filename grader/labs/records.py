@@ -45,6 +45,7 @@ class Regions(NamedTuple):
     predicted: Array  # This square grid of labels covers -1..1 on both axes, the bottom row first.
     points: Array
     labels: Array
+    is_outlined: bool = False
 
 
 class Confusion(NamedTuple):

@@ -26,6 +26,7 @@ def test_a_zip_on_cifar_gives_json_alone(grade, root, cifar, tmp_path):
     assert (done.returncode, report["data"], report["reference"]) == (0, "cifar10", False)
     assert report["results"][0] == {"metric": "l1", "k": 1, "test_accuracy": 1}
     assert report["subsampled"]
+    assert "L1 distances…" in done.stderr and "Cross-validating…" in done.stderr
     assert not list(tmp_path.glob("*.html"))
 
 

@@ -78,10 +78,33 @@ def test_only_the_separable_pattern_yields_to_a_line(reports):
         assert result["linear_accuracy"] <= result["best_line_accuracy"] < 0.8 < 0.95 < result["knn_accuracy"]
 
 
-def test_the_best_line_gets_three_corners_of_xor():
-    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1.01]])
-    assert best_line(Points(corners, np.array([0, 1, 0, 1]))) == 0.75
-    assert best_line(Points(corners, np.array([1, 0, 0, 1]))) == 1
+@pytest.mark.parametrize(("labels", "accuracy"), [([0, 1, 0, 1], 0.75), ([1, 0, 0, 1], 1)])
+def test_the_best_line_gets_three_corners_of_xor(labels, accuracy):
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    W = best_line(Points(corners, np.array(labels)))
+    assert np.mean((corners @ W[:2] + W[2]).argmax(axis=1) == labels) == accuracy
+
+
+def test_the_best_line_that_is_quoted_is_the_one_that_is_drawn(reports):
+    for section in reports["limits"].sections[1:]:
+        chart, quoted = section.charts[2], section.facts["results"][0]["best_line_accuracy"]
+        columns, rows = np.rint((chart.points.T + 1) / 2 * (len(chart.predicted) - 1)).astype(int)
+        assert np.mean(chart.predicted[rows, columns] == chart.labels) == pytest.approx(quoted, abs=0.015)
+        assert chart.caption == f"Best line: {quoted:.1%}"
+
+
+def test_pictures_and_legends_name_their_digits(reports):
+    _same, others, shifts = reports["pixels"].sections
+    train = digits().train
+    for original, _shifted, other in others.charts[0].rows:
+        label = train.labels[(train.images == other.pixels).all(axis=(1, 2, 3)).argmax()]
+        assert other.label == f"digit {label}: {np.linalg.norm(other.pixels - original.pixels.astype(float)):,.0f}"
+    assert [curve.name for curve in shifts.charts[0].curves] == [f"digit {digit}" for digit in digits().test.labels[:4]]
+
+
+def test_each_of_three_penalties_has_its_templates(reports):
+    (section,) = (section for section in reports["linear"].sections if "three penalties" in section.method)
+    assert [chart.caption for chart in section.charts] == ["reg = 0", "reg = 30", "reg = 3000"]
 
 
 def test_shrinking_keeps_the_length_of_a_smooth_image(cifar):
@@ -98,5 +121,7 @@ def test_a_few_blank_images_give_a_page_without_false_claims(name, reference, tm
     with np.errstate(invalid="raise", divide="raise"):
         report = run_lab(name, reference, cifar10(tmp_path), 1e-3, 0)
     notice = " ".join(facts(report)["notice"])
-    assert not any(claim in notice for claim in ("nan", "overshoot", "too short", "disagree", "times as far"))
+    assert not any(
+        claim in notice for claim in ("nan", "overshoot", "too short", "disagree", "times as far", "You see")
+    )
     assert "<svg" in as_page(report)

@@ -8,6 +8,7 @@ from grader.labs.datasets import cifar10, digits
 from grader.labs.descent import Features, descend
 from grader.labs.functions import LabStopped
 from grader.labs.neighbours import Metric, nearest, vote
+from grader.labs.presenting import as_json
 from grader.labs.registry import labs, run_lab
 from reference.knn import knn_predict
 
@@ -57,8 +58,27 @@ def test_slow_code_is_subsampled_and_says_so(root, student, cifar):
     knn = run_lab("knn", functions, digits(), 0.01, 0)
     assert "kNN uses 100 of the 1,297 training images, and 50 of the 500 to test." in knn.subsampled
     assert knn.sections[0].facts["results"][0]["test_accuracy"] > 0.6
-    pixels = run_lab("pixels", functions, cifar10(cifar), 0.001, 0)
+    pixels = run_lab("pixels", functions, cifar10(cifar), 0.0001, 0)
     assert pixels.subsampled == ["Each image is compared with 20 training images, not 120."]
+
+
+def test_a_slow_machine_gets_the_same_figures(write, student):
+    code = """
+    import time
+    def l1_distances(A, B):
+        return np.abs(A[:, None] - B).sum(axis=2)
+    def l2_distances(A, B):
+        time.sleep(PAUSE * (A.shape[1] == 64))
+        return np.array([[np.linalg.norm(a - b) for b in B] for a in A])
+    """
+    fast, slow = (
+        as_json(
+            run_lab("pixels", student(write(code.replace("PAUSE", pause)), *labs()["pixels"].needs), digits(), 0.001, 0)
+        )
+        for pause in ("0", "0.02")
+    )
+    assert fast == slow
+    assert "training images, not 1,297" in fast and "with 20 training" not in fast
 
 
 def test_a_small_budget_shrinks_the_images(reference, cifar):
@@ -87,11 +107,11 @@ def test_code_that_fails_only_in_the_lab_is_explained(statement, message, write,
     def l1_distances(A, B):
         return on_images(A, B) if A.shape[1] == 64 else np.abs(A[:, None] - B).sum(axis=2)
     """
-    functions = student(write(code), "l1_distances", seconds=0.3)
+    functions, rows = student(write(code), "l1_distances", seconds=0.3), digits().train.rows[:5]
     with pytest.raises(
         LabStopped, match=f"l1_distances passes its exercise, but failed on the lab's data.\n.*{message}"
     ):
-        Metric(functions, "l1", digits().train.rows)
+        Metric(functions, "l1", rows).distances(rows, rows)
 
 
 def test_a_label_from_nowhere_is_refused(write, student):

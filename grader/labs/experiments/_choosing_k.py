@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_count
+from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric, nearest, vote
 from grader.labs.plane import mislabelled
+from grader.labs.progress import track
 from grader.labs.records import Array, Curve, Curves, ResultTable, Section
+from grader.labs.rounding import percentage
 from grader.language import _, listed
-from grader.reports.meter import track
 from reference.validation import kfold_indices
 
 _FOLDS = 5
-_TIE = 5e-5  # Folds differ in size by one image, which parts equal counts by less than this.
 _MOST_IMAGES, _FEWEST_IMAGES = 5_000, 75  # The cost of cross-validation grows with the square of this number.
 
 
@@ -28,7 +28,7 @@ class KnnSetup(NamedTuple):
     ks: Sequence[int]
 
 
-class _Scores(NamedTuple):
+class Scores(NamedTuple):
     """These are the accuracies for one set of labels."""
 
     ks: Sequence[int]
@@ -46,16 +46,20 @@ class _Scores(NamedTuple):
         return int(self.train.argmax())
 
     @property
+    def best_by_validation(self) -> list[int]:
+        """Return the positions of the ks that tie for the best mean."""
+        means = list(map(percentage, self.validation))
+        return [position for position, mean in enumerate(means) if mean == max(means)]
+
+    @property
     def by_validation(self) -> int:
-        return int((self.validation > self.validation.max() - _TIE).argmax())
+        return self.best_by_validation[0]
 
 
-def run(context: LabContext, setup: KnnSetup, metric: Metric, vote_seconds: float) -> list[Section]:
+def run(context: LabContext, setup: KnnSetup, metric: Metric, vote_price: float) -> list[Section]:
     full = min(setup.train.size, _MOST_IMAGES)
-    sample_seconds = 4 * len(setup.ks) * vote_seconds  # For each k, it is voted on in two ways with two sets of labels.
-    size = affordable_count(
-        full, _FEWEST_IMAGES, lambda n: n * (n * metric.seconds_per_pair + sample_seconds), context.seconds_left
-    )
+    sample_price = 4 * len(setup.ks) * vote_price  # For each k, it is voted on in two ways with two sets of labels.
+    size = context.buy_count(full, _FEWEST_IMAGES, lambda n: n * (n * metric.price_per_pair + sample_price))
     if size < full:
         message = _("Cross-validation uses {count:,} training images, not {full:,}.")
         context.subsampled.append(message.format(count=size, full=full))
@@ -64,14 +68,14 @@ def run(context: LabContext, setup: KnnSetup, metric: Metric, vote_seconds: floa
     ks = [k for k in setup.ks if k <= size - len(folds[0])]
     among_all, among_others = _neighbours(metric, setup.train.rows[chosen], folds, max(ks))
 
-    def scores(labels: Array) -> _Scores:
+    def scores(labels: Array) -> Scores:
         on_train, on_folds, on_test = [], [], []
         for k in track(ks, _("Scoring each k")):
             on_train.append(np.mean(vote(context.functions, among_all, labels[chosen], k) == labels[chosen]))
             is_right = vote(context.functions, among_others, labels[chosen], k) == labels[chosen]
             on_folds.append([is_right[fold].mean() for fold in folds])
             on_test.append(np.mean(vote(context.functions, setup.test_neighbours, labels, k) == setup.test.labels))
-        return _Scores(ks, np.array(on_train), np.array(on_folds).T, np.array(on_test))
+        return Scores(ks, np.array(on_train), np.array(on_folds).T, np.array(on_test))
 
     clean = scores(setup.train.labels)
     noisy = scores(mislabelled(setup.train.labels, len(context.data.classes), context.rng))
@@ -93,18 +97,24 @@ def _chart(caption: str, curves: list[Curve], ks: Sequence[int]) -> Curves:
     return Curves(caption, "k", _("accuracy"), curves, ks, is_log_x=True, is_percent=True)
 
 
-def _cross_validation(scores: _Scores, size: int) -> Section:
+def cross_validation_remarks(scores: Scores) -> Iterator[str]:
+    best, ks = scores.by_validation, scores.ks
+    line = _("Cross-validation picks k = {k}, with a mean of {mean:.1%}. On the test set that k gets {test:.1%}.")
+    yield line.format(k=ks[best], mean=scores.validation[best], test=scores.test[best])
+    if tied := scores.best_by_validation[1:]:
+        line = _("The mean is the same for k = {values}. A tie goes to the smaller k.")
+        yield line.format(values=listed(str(ks[position]) for position in tied))
+    is_best_in_fold = scores.folds == scores.folds.max(axis=1, keepdims=True)
+    if not is_best_in_fold.all(axis=0).any():
+        winners = sorted({ks[position] for position in scores.folds.argmax(axis=1)})
+        line = _("The folds disagree: taken one at a time, they pick k = {values}. Their mean is steadier.")
+        yield line.format(values=listed(map(str, winners)))
+
+
+def _cross_validation(scores: Scores, size: int) -> Section:
     best, ks = scores.by_validation, scores.ks
     curve = Curve(_("mean of the folds"), ks, scores.validation, scores.folds)
-    remarks = [
-        _("Cross-validation picks k = {k}, with a mean of {mean:.1%}. On the test set that k gets {test:.1%}.").format(
-            k=ks[best], mean=scores.validation[best], test=scores.test[best]
-        )
-    ]
-    winners = sorted({ks[position] for position in scores.folds.argmax(axis=1)})
-    if len(winners) > 1:
-        line = _("The folds disagree: taken one at a time, they pick k = {values}. Their mean is steadier.")
-        remarks.append(line.format(values=listed(map(str, winners))))
+    remarks = list(cross_validation_remarks(scores))
     method = _(
         "{count:,} training images are cut into {folds} folds, and each fold is classified from the others by L2. "
         "The test set has no say."
@@ -120,7 +130,28 @@ def _cross_validation(scores: _Scores, size: int) -> Section:
     return Section(_("Choosing k by cross-validation"), method, [chart], remarks, facts=facts)
 
 
-def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
+def choice_remark(labels: str, scores: Scores) -> str:
+    """Say what the training set picks, and how cross-validation's pick compares with that on the test set."""
+    i, j = scores.by_training, scores.by_validation
+    pick = _("{labels}, the training set picks k = {k} and promises {train:.1%}, for a test accuracy of {test:.1%}.")
+    gain = percentage(scores.test[j]) - percentage(scores.test[i])
+    if i == j:
+        other = _("Cross-validation picks the same k, and promises {validation:.1%}.")
+    elif gain > 0:
+        other = _("Cross-validation picks k = {other_k}, which tests better: {other_test:.1%}.")
+    elif gain == 0:
+        other = _("Cross-validation picks k = {other_k}, which tests the same.")
+    else:
+        other = _(
+            "Cross-validation picks k = {other_k}, which tests worse: {other_test:.1%}. Validation is an estimate, "
+            "and can lose by luck."
+        )
+    figures = {"k": scores.ks[i], "train": scores.train[i], "test": scores.test[i]}
+    figures |= {"other_k": scores.ks[j], "validation": scores.validation[j], "other_test": scores.test[j]}
+    return f"{pick} {other}".format(labels=labels, **figures)
+
+
+def _training_misleads(clean: Scores, noisy: Scores) -> Section:
     charts, rows, facts = [], [], []
     for id, name, scores in (("true", _("True labels"), clean), ("noisy", _("A fifth mislabelled"), noisy)):
         curves = [Curve(_("validation"), scores.ks, scores.validation), Curve(_("training"), scores.ks, scores.train)]
@@ -131,31 +162,10 @@ def _training_misleads(clean: _Scores, noisy: _Scores) -> Section:
         ):
             rows.append([name, words, str(scores.ks[i]), f"{scores.test[i]:.1%}"])
             facts.append({"labels": id, "chosen_on": way, "k": scores.ks[i], "test_accuracy": float(scores.test[i])})
-    i = clean.by_training
-    remarks = [
-        _(
-            "The training set picks k = {k} and promises {train:.1%}; the test set gives {test:.1%}. Every training "
-            "image is its own nearest neighbour, so that score measures memory."
-        ).format(k=clean.ks[i], train=clean.train[i], test=clean.test[i]),
-        _(
-            "With wrong labels, the training set picks k = {k} and promises {train:.1%}, for a test accuracy of "
-            "{test:.1%}. Cross-validation picks k = {better_k}, for {better_test:.1%}."
-        ).format(
-            k=noisy.ks[noisy.by_training],
-            train=noisy.train[noisy.by_training],
-            test=noisy.test[noisy.by_training],
-            better_k=noisy.ks[noisy.by_validation],
-            better_test=noisy.test[noisy.by_validation],
-        ),
-    ]
-    for scores in (clean, noisy):
-        if scores.test[scores.by_training] > scores.test[scores.by_validation]:
-            line = _(
-                "Here the training set's k = {k} happens to test better. Validation is an estimate, and can lose by "
-                "luck. The training set would pick that k whatever the data."
-            )
-            remarks.append(line.format(k=scores.ks[scores.by_training]))
-            break
+    remarks = [choice_remark(_("With true labels"), clean), choice_remark(_("With wrong labels"), noisy)]
+    if clean.train[0] == noisy.train[0] == 1:
+        line = _("At k = 1 every training image is its own nearest neighbour, so 100% measures memory alone.")
+        remarks.append(line)
     method = _(
         "Here the training images are also classified from themselves. Then a fifth of their labels are made wrong, "
         "and both ways of choosing k are tried again. The folds hold wrong labels too; the test set does not."

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, seconds_for
+from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
-from grader.labs.descent import Batch, Features, Trained, descend
+from grader.labs.descent import Batch, Features, Trained, descend, price_per_step
+from grader.labs.progress import track
 from grader.labs.records import Picture, Pictures
 from grader.language import _
-from grader.reports.meter import track
 from reference.linear import weight_templates
 
 SWEEP_RUNS = 5  # Three learning rates and three penalties have one run in common.
@@ -81,7 +81,7 @@ def _affordable(context: LabContext) -> Settings:
     # Start from the cheap end, so that very slow code is never tried on much.
     chosen = options[0]
     for option in options[1:]:
-        if _cost(context, option) > context.budget:
+        if _price(context, option) > context.budget:
             break
         chosen = option
     if chosen.downscale > 1:
@@ -94,14 +94,11 @@ def _affordable(context: LabContext) -> Settings:
     return chosen
 
 
-def _cost(context: LabContext, settings: Settings) -> float:
+def _price(context: LabContext, settings: Settings) -> float:
     samples = context.data.train.take(slice(settings.batch_size))
     features = Features(samples, settings.downscale)
     W = np.zeros((features.size, len(context.data.classes)))
     batch = features.of(samples.images), samples.labels
-
-    def step(loss: str) -> float:
-        return seconds_for(lambda: descend(context.functions, loss, W, [batch], settings.svm_lr, settings.reg))
-
+    svm, softmax = (price_per_step(context.functions, loss, W, batch) for loss in ("svm_loss", "softmax_loss"))
     svm_steps = settings.steps + SWEEP_RUNS * settings.sweep_steps + BATCHES_PER_GUESS * settings.guesses
-    return svm_steps * step("svm_loss") + settings.steps * step("softmax_loss")
+    return svm_steps * svm + settings.steps * softmax

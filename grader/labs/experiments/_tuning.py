@@ -14,9 +14,10 @@ from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
 from grader.labs.descent import Trained, loss_and_gradient
 from grader.labs.experiments._trainer import BATCHES_PER_GUESS, Trainer
+from grader.labs.progress import track
 from grader.labs.records import Curve, Curves, ResultTable, Section
+from grader.labs.rounding import percentage
 from grader.language import _
-from grader.reports.meter import track
 
 _FACTOR = 100  # The values that are compared differ by this factor.
 _GUESS_SCALE = 1e-4
@@ -36,6 +37,11 @@ class _Run(NamedTuple):
     @property
     def norm(self) -> float:
         return float(np.linalg.norm(self.trained.W))
+
+    @property
+    def lead(self) -> float:
+        """Training accuracy is this many percentage points above validation accuracy, as the table shows them."""
+        return round(percentage(self.train_accuracy) - percentage(self.val_accuracy), 1)
 
     def facts(self) -> dict[str, Any]:
         accuracies = {"train_accuracy": self.train_accuracy, "val_accuracy": self.val_accuracy}
@@ -85,29 +91,16 @@ def _learning_rates(runs: list[_Run], num_val: int) -> Section:
 
 def _penalties(trainer: Trainer, runs: list[_Run]) -> Section:
     none, _usual, strong = runs
-    charts = [trainer.templates(f"reg = {run.reg:g}", run.trained) for run in (none, strong)]
+    charts = [trainer.templates(f"reg = {run.reg:g}", run.trained) for run in runs]
     remarks = [
         _("From reg = 0 to {reg:g}, the length of W goes from {before:.2g} to {after:.2g}.").format(
             reg=strong.reg, before=none.norm, after=strong.norm
         ),
+        overfitting_remark(none.lead, strong.lead, strong.reg),
     ]
-    before, after = (100 * (run.train_accuracy - run.val_accuracy) for run in (none, strong))
-    if before - after >= 1:
-        line = _(
-            "Training accuracy minus validation accuracy, a sign of overfitting, goes from {before:.1f} to "
-            "{after:.1f} percentage points."
-        )
-        remarks.append(line.format(before=before, after=after))
-    else:
-        line = _(
-            "Training accuracy leads validation by {gap:.1f} percentage points, and the penalty does not narrow that."
-        )
-        remarks.append(line.format(gap=before))
     best = max(run.val_accuracy for run in runs)
     if strong.val_accuracy < best - 0.02:
-        line = _(
-            "But reg = {reg:g} is too much: validation accuracy falls to {accuracy:.1%}, from a best of {best:.1%}."
-        )
+        line = _("reg = {reg:g} is too much: validation accuracy is {accuracy:.1%}, against a best of {best:.1%}.")
         remarks.append(line.format(reg=strong.reg, accuracy=strong.val_accuracy, best=best))
     method = _("The same SVM under three penalties. Each set of templates is scaled to its own largest weights.")
     table = ResultTable(
@@ -116,6 +109,20 @@ def _penalties(trainer: Trainer, runs: list[_Run]) -> Section:
     )
     facts = {"regularisation": [run.facts() for run in runs]}
     return Section(_("Regularisation"), method, charts, remarks, table, facts)
+
+
+def overfitting_remark(before: float, after: float, reg: float) -> str:
+    """`before` and `after` are the leads of training accuracy with no penalty, and with this one."""
+    if before <= 0:
+        return _("Even with no penalty, training accuracy is not above validation accuracy: nothing shows overfitting.")
+    lead = _("With no penalty, training accuracy leads validation accuracy by {before:.1f} percentage points.")
+    if after <= 0:
+        change = _("With reg = {reg:g} that sign of overfitting is gone.")
+    elif after < before:
+        change = _("With reg = {reg:g} that sign of overfitting narrows to {after:.1f}.")
+    else:
+        change = _("With reg = {reg:g} the lead is {after:.1f}, so the penalty does not narrow it.")
+    return f"{lead} {change}".format(before=before, after=after, reg=reg)
 
 
 def _guessing(context: LabContext, trainer: Trainer, train: Samples, descent: Trained) -> Section:
@@ -136,7 +143,9 @@ def _guessing(context: LabContext, trainer: Trainer, train: Samples, descent: Tr
         ).format(tries=tries, guessed=guessed, steps=steps, descended=descended)
     ]
     is_below_guesses = np.asarray(curves[1].y) < best_so_far[-1]
-    if is_below_guesses.any():
+    if is_below_guesses[0]:
+        remarks.append(_("No guess has a lower loss than W = 0, where descent starts."))
+    elif is_below_guesses.any():
         line = _(
             "Descent is below the best guess's loss by step {step}. A guess has to be lucky in {count:,} weights at "
             "once; the gradient says which way to move each of them."

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_share
+from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
 from grader.labs.experiments import _choosing_k
-from grader.labs.neighbours import Metric, nearest, seconds_per_vote, vote
+from grader.labs.neighbours import Metric, nearest, price_per_vote, vote
 from grader.labs.plane import PlaneKnn, circle, clusters, mislabelled
+from grader.labs.progress import track
 from grader.labs.records import Array, Curve, Curves, Picture, Pictures, Regions, ResultTable, Section
+from grader.labs.rounding import percentage
 from grader.language import _
-from grader.reports.meter import track
 
 _KS = (1, 3, 5, 10, 15, 25, 50)
 _FEWEST_TO_TRAIN, _FEWEST_TO_TEST = 100, 50
@@ -23,8 +24,8 @@ _REGION_KS, _REGION_POINTS = (1, 5, 25), 150
 
 def run(context: LabContext) -> list[Section]:
     metrics = [Metric(context.functions, name, context.data.train.rows) for name in ("l1", "l2")]
-    vote_seconds = seconds_per_vote(context.functions, max(_KS) // 2)
-    train, test = _affordable(context, metrics, vote_seconds, 0.7 * context.budget)
+    vote_price = price_per_vote(context.functions, max(_KS) // 2)
+    train, test = _affordable(context, metrics, vote_price)
     ks = [k for k in _KS if k <= train.size]
     neighbours = {metric.name: _neighbours(metric, test, train, max(ks)) for metric in metrics}
     predicted = {
@@ -36,19 +37,16 @@ def run(context: LabContext) -> list[Section]:
     return [
         _accuracy(context, accuracies, ks, test.size),
         _pictures(context, train, test, neighbours["l2"]),
-        _regions(context, context.seconds_left / 3),
-        *_choosing_k.run(context, setup, metrics[1], vote_seconds),
+        _regions(context),
+        *_choosing_k.run(context, setup, metrics[1], vote_price),
     ]
 
 
-def _affordable(
-    context: LabContext, metrics: list[Metric], vote_seconds: float, seconds: float
-) -> tuple[Samples, Samples]:
+def _affordable(context: LabContext, metrics: list[Metric], vote_price: float) -> tuple[Samples, Samples]:
     train, test = context.data.train, context.data.test
-    pair_seconds = sum(metric.seconds_per_pair for metric in metrics)
-    share = affordable_share(
-        lambda share: share * test.size * (share * train.size * pair_seconds + len(metrics) * len(_KS) * vote_seconds),
-        seconds,
+    pair_price, votes = sum(metric.price_per_pair for metric in metrics), len(metrics) * len(_KS)
+    share = context.buy_share(
+        lambda share: share * test.size * (share * train.size * pair_price + votes * vote_price), part=0.7
     )
     some_train = train.at_most(max(round(share * train.size), _FEWEST_TO_TRAIN), context.rng)
     some_test = test.at_most(max(round(share * test.size), _FEWEST_TO_TEST), context.rng)
@@ -74,23 +72,36 @@ def _accuracy(
     table = ResultTable(
         ["k", "L1", "L2"], [[str(k), f"{accuracies['l1', k]:.1%}", f"{accuracies['l2', k]:.1%}"] for k in ks]
     )
-    low, high = min(accuracies.values()), max(accuracies.values())
-    wins = np.sign([accuracies["l1", k] - accuracies["l2", k] for k in ks])
-    remarks = [
-        _("Accuracy runs from {low:.1%} to {high:.1%}. Guessing would get {chance:.0%}.").format(
-            low=low, high=high, chance=1 / len(context.data.classes)
-        ),
-        _(
-            "L1 is ahead for {l1} of the {count} values of k, and L2 for {l2}. The metric is a hyperparameter, just "
-            "as k is. Do not choose either of them from this table: that would leak the test set."
-        ).format(count=len(ks), l1=np.sum(wins > 0), l2=np.sum(wins < 0)),
-    ]
-    if error := 100 * np.sqrt(high * (1 - high) / num_test):
-        line = _("With {count:,} test images, luck alone moves an accuracy by about {error:.1f} percentage points.")
-        remarks.append(line.format(count=num_test, error=error))
+    l1, l2 = ([accuracies[name, k] for k in ks] for name in ("l1", "l2"))
+    remarks = list(accuracy_remarks(l1, l2, len(context.data.classes), num_test))
     results = [{"metric": name, "k": k, "test_accuracy": accuracy} for (name, k), accuracy in accuracies.items()]
     method = _("Each test image gets the commonest label among the k training images that are nearest to it.")
     return Section(_("Accuracy"), method, [chart], remarks, table, {"results": results})
+
+
+def accuracy_remarks(l1: list[float], l2: list[float], num_classes: int, num_test: int) -> Iterator[str]:
+    """`l1` and `l2` hold an accuracy for each k."""
+    low, high = min(l1 + l2), max(l1 + l2)
+    if percentage(low) == percentage(high):
+        line = _("Every setting gets {high:.1%}. Guessing would get {chance:.0%}.")
+    else:
+        line = _("Accuracy runs from {low:.1%} to {high:.1%}. Guessing would get {chance:.0%}.")
+    yield line.format(low=low, high=high, chance=1 / num_classes)
+    leads = np.subtract(list(map(percentage, l1)), list(map(percentage, l2)))
+    if not leads.any():
+        line = _("L1 and L2 tie for all {count} values of k.")
+    elif leads.all():
+        line = _("L1 is ahead for {l1} of the {count} values of k, and L2 for {l2}.")
+    else:
+        line = _("L1 is ahead for {l1} of the {count} values of k, L2 for {l2}, and they tie for {ties}.")
+    yield line.format(count=len(leads), l1=np.sum(leads > 0), l2=np.sum(leads < 0), ties=np.sum(leads == 0))
+    yield _(
+        "The metric is a hyperparameter, just as k is. Do not choose either of them from this table: that would leak "
+        "the test set."
+    )
+    if error := round(100 * np.sqrt(high * (1 - high) / num_test), 1):
+        line = _("With {count:,} test images, luck alone moves an accuracy by about {error:.1f} percentage points.")
+        yield line.format(count=num_test, error=error)
 
 
 def _pictures(context: LabContext, train: Samples, test: Samples, neighbours: Array) -> Section:
@@ -121,10 +132,10 @@ def _pictures(context: LabContext, train: Samples, test: Samples, neighbours: Ar
     return Section(_("What the neighbours look like"), method, charts, remarks)
 
 
-def _regions(context: LabContext, seconds: float) -> Section:
+def _regions(context: LabContext) -> Section:
     train, test = (clusters(circle(3, 0.5), np.arange(3), 0.22, n, context.rng) for n in (_REGION_POINTS, 300))
     train = train._replace(y=mislabelled(train.y, 3, context.rng))
-    knn = PlaneKnn(context, _REGION_POINTS, _REGION_KS[1], len(_REGION_KS), seconds)
+    knn = PlaneKnn(context, _REGION_POINTS, _REGION_KS[1], len(_REGION_KS), part=1 / 3)
     charts, facts = [], []
     for k in track(_REGION_KS, _("Decision regions")):
         accuracy = knn.accuracy(train, test, k)

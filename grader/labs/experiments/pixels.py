@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.labs.context import LabContext, affordable_count
+from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
 from grader.labs.neighbours import Metric
+from grader.labs.progress import track
 from grader.labs.records import Array, Curve, Curves, Picture, Pictures, ResultTable, Section
 from grader.language import _
-from grader.reports.meter import track
 from reference.images import shift, tint
 
 _EXAMPLES = 4
 _MOST_TO_COMPARE = 5_000
 _FEWEST_TO_COMPARE = 20
 _LONGEST_SHIFT = 4
+_ALIKE = 0.05  # Distances that differ by a smaller share count as one.
 _CHANGES = ("shifted", "occluded", "tinted")
 
 
@@ -34,9 +35,9 @@ class _Example(NamedTuple):
 
 def run(context: LabContext) -> list[Section]:
     train, test = context.data.train, context.data.test
-    l1, l2 = Metric(context.functions, "l1", train.rows[:_EXAMPLES]), Metric(context.functions, "l2", train.rows[:64])
+    l1, l2 = Metric(context.functions, "l1", train.rows), Metric(context.functions, "l2", train.rows)
     full = min(train.size, _MOST_TO_COMPARE)
-    count = affordable_count(full, _FEWEST_TO_COMPARE, lambda n: _EXAMPLES * n * l2.seconds_per_pair, context.budget)
+    count = context.buy_count(full, _FEWEST_TO_COMPARE, lambda n: _EXAMPLES * n * l2.price_per_pair)
     others = train.at_most(count, context.rng)
     if others.size < full:
         message = _("Each image is compared with {count:,} training images, not {full:,}.")
@@ -95,17 +96,15 @@ def _tints(image: Array) -> Iterator[Array]:
 def _same_distance(context: LabContext, examples: list[_Example], step: int) -> Section:
     headings = [_("original"), _("shifted"), _("occluded"), _("tinted")]
     rows = [
-        [Picture(e.image, f"“{context.data.classes[e.label]}”"), *map(Picture, e.copies, (f"{d:,.0f}" for d in e.l2))]
+        [Picture(e.image, context.data.name_of(e.label)), *map(Picture, e.copies, (f"{d:,.0f}" for d in e.l2))]
         for e in examples
     ]
     l1, l2 = (np.mean([e.l1 for e in examples], axis=0), np.mean([e.l2 for e in examples], axis=0))
     gap = max(float(np.ptp(e.l2) / max(e.l2.max(), 1)) for e in examples)
-    remarks = [
-        _(
-            "In each row the three L2 distances differ by at most {gap:.1%}. You see three different changes, and a "
-            "distance cannot say which of them happened, or whether it matters."
-        ).format(gap=gap)
-    ]
+    remarks = [_("In each row the three L2 distances differ by at most {gap:.1%}.").format(gap=gap)]
+    if gap < _ALIKE and all(e.l2.all() for e in examples):
+        line = _("You see three changes, and a distance cannot say which of them happened, or whether it matters.")
+        remarks.append(line)
     _shifted, l1_occluded, l1_tinted = l1
     if l1_tinted > 1.2 * l1_occluded > 0:
         line = _(
@@ -131,15 +130,16 @@ def _same_distance(context: LabContext, examples: list[_Example], step: int) -> 
 
 
 def _other_classes(context: LabContext, examples: list[_Example], others: Samples) -> Section:
-    classes, rows, facts = context.data.classes, [], []
+    name_of, rows, facts = context.data.name_of, [], []
     for e in examples:
         dists = np.where(others.labels == e.label, np.inf, e.to_others)
         closest, nearer = int(dists.argmin()), int(np.sum(dists < e.l2[0]))
+        label = _("{name}: {distance:,.0f}").format(name=name_of(others.labels[closest]), distance=dists[closest])
         rows.append(
             [
-                Picture(e.image, f"“{classes[e.label]}”"),
+                Picture(e.image, name_of(e.label)),
                 Picture(e.copies[0], f"{e.l2[0]:,.0f}"),
-                Picture(others.images[closest], f"{dists[closest]:,.0f}", is_wrong=nearer > 0),
+                Picture(others.images[closest], label, is_wrong=nearer > 0),
             ]
         )
         facts.append({"label": e.label, "nearest_l2": float(dists[closest]), "nearer_than_shifted": nearer})
@@ -163,7 +163,7 @@ def _other_classes(context: LabContext, examples: list[_Example], others: Sample
 
 def _shifts(context: LabContext, examples: list[_Example]) -> Section:
     pixels = range(_LONGEST_SHIFT + 1)
-    curves = [Curve(context.data.classes[e.label], pixels, e.shifts) for e in examples]
+    curves = [Curve(context.data.name_of(e.label), pixels, e.shifts) for e in examples]
     chart = Curves(_("Distance from the original"), _("shift in pixels"), _("L2 distance"), curves, pixels)
     mean, typical = (np.mean([e.shifts for e in examples], axis=0), np.mean([e.to_others for e in examples]))
     remark = _(
@@ -172,4 +172,4 @@ def _shifts(context: LabContext, examples: list[_Example]) -> Section:
     ).format(one=mean[1], longest=_LONGEST_SHIFT, far=mean[-1], typical=typical)
     facts = {"shifts": [{"pixels": right, "mean_l2": float(mean[right])} for right in pixels]}
     method = _("The same images, moved to the right one pixel at a time.")
-    return Section(_("A small shift is a long way"), method, [chart], [remark], facts=facts)
+    return Section(_("How far is a small shift?"), method, [chart], [remark], facts=facts)
