@@ -2,32 +2,52 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Fragility, Inputs, Rng, extremes_of
+from grader.authoring import Array, Check, Fragility, Inputs, Rng, extremes_of, long_shapes
 
 LONG = 2053  # This is for an axis along which even clumsy code does little work. It is prime, as is the next.
 LONG_VECTOR = 5003
+CIFAR = 3072  # This is the number of values in one of its images.
+# By the number of axes, these have more entries than an int16 can count, or no short axis at all.
+_BROAD_SHAPES = {1: [[10_007]], 2: [[181, 191]], 3: [[181, 3, 191], [23, 29, 31]]}
 
 
 def mixed_signs(rng: Rng, *shape: int) -> Array:
     """Returns entries of both signs whatever the seed, none near 0, so that each matters. A lone one is negative."""
-    signs = rng.permutation(np.resize([-1, 1], np.prod(shape))).reshape(shape)
+    signs = 2 * (rng.permutation(math.prod(shape)).reshape(shape) % 2) - 1
     return np.asarray(signs * rng.uniform(1.2, 3.8, size=shape))
 
 
-def extreme_check(cases: Callable[[Rng], Inputs]) -> Check:
+def extreme_check(*generators: Callable[[Rng], Inputs]) -> Check:
+    def cases(rng: Rng) -> Inputs:
+        for generate in generators:
+            yield from generate(rng)
+
     return Check("extreme sizes and values", 1, cases, extreme=True)
 
 
 def extreme_numbers(args: tuple[Any, ...], *powers: tuple[int, ...]) -> Inputs:
-    """Adds to `extremes_of` the arrays that invite a special case: ones, zeros, repeats, and sums of 0."""
     yield from extremes_of(args, *powers)
-    for simplify in (np.ones_like, np.zeros_like, _with_repeats, _balanced):
-        yield tuple(simplify(arg) if isinstance(arg, np.ndarray) and arg.dtype.kind == "f" else arg for arg in args)
+    yield from special_numbers(args)
+
+
+def special_numbers(args: tuple[Any, ...]) -> Inputs:
+    """Yields the case with all its arrays of floats in each form that invites a special case, then with one 0 in turn.
+
+    Most of the forms hold whole numbers, so that what cancels does so exactly.
+    """
+    floats = [position for position, arg in enumerate(args) if np.asarray(arg).dtype.kind == "f"]
+    arrays = [position for position in floats if np.ndim(args[position])]
+    for form in (np.ones_like, np.zeros_like, _with_repeats, _balanced, _hollow, _edged, _rising, _with_faint_column):
+        yield tuple(form(arg) if position in arrays else arg for position, arg in enumerate(args))
+    for position in floats:
+        if [position] != arrays:
+            yield *args[:position], 0 * abs(args[position]), *args[position + 1 :]
 
 
 def _with_repeats(array: Array) -> Array:
@@ -36,9 +56,68 @@ def _with_repeats(array: Array) -> Array:
 
 
 def _balanced(array: Array) -> Array:
-    """Returns whole numbers that add up to 0 in each row."""
+    """Returns whole numbers that add up to 0 along every axis."""
     whole = np.round(array)
-    return np.asarray(np.roll(whole, 1, axis=-1) - whole + 0.0)
+    for axis in range(array.ndim):
+        whole.swapaxes(0, axis)[-1] -= whole.swapaxes(0, axis).sum(axis=0)
+    return whole + 0.0
+
+
+def _hollow(array: Array) -> Array:
+    """Returns negative whole numbers, with zeros in the first row and the first column."""
+    whole = -np.ceil(np.abs(array))
+    whole[0] = whole[..., 0] = 0
+    return np.asarray(whole)
+
+
+def _edged(array: Array) -> Array:
+    """Returns whole numbers with ones in the last row and the last column, as after the bias trick."""
+    whole = np.round(array)
+    whole[-1] = whole[..., -1] = 1
+    return whole
+
+
+def _rising(array: Array) -> Array:
+    """Returns sorted pixels. Two arrays of one shape become equal."""
+    return np.asarray(255.0 * np.arange(1, array.size + 1).reshape(array.shape) // array.size)
+
+
+def _with_faint_column(array: Array) -> Array:
+    """Returns negative numbers, of which the last column is tiny beside the others."""
+    negative = -np.abs(array)
+    negative[..., -1] *= 1e-13
+    return np.asarray(negative)
+
+
+def large_arrays(rng: Rng, *axes: str) -> Inputs:
+    """Yields arrays with these axes, such as "N D" and "D C", with each axis long in turn, and then with several.
+
+    The lengths are a round number, CIFAR's, and one more, so that chunks of the usual sizes both fit and leave a rest.
+    Honest code may build a square of one axis, so they can be no longer.
+    """
+    letters = list(dict.fromkeys(" ".join(axes).split()))
+    fills = ((1000, _sparse), (CIFAR, _pixels), (CIFAR + 1, with_outlier))
+    plans = [(shape, fill) for length, fill in fills for shape in long_shapes(len(letters), length)]
+    plans += [(shape, mixed_signs) for shape in _BROAD_SHAPES[len(letters)]]
+    for shape, fill in plans:
+        lengths = dict(zip(letters, shape, strict=True))
+        yield tuple(fill(rng, *(lengths[letter] for letter in own.split())) for own in axes)
+
+
+def _sparse(rng: Rng, *shape: int) -> Array:
+    """Returns mostly zeros, unless the array is so small that nothing would be left."""
+    array = mixed_signs(rng, *shape)
+    return np.where(rng.random(shape) < 0.05, array, 0) if array.size > 100 else array
+
+
+def _pixels(rng: Rng, *shape: int) -> Array:
+    return rng.integers(256, size=shape).astype(float)
+
+
+def with_outlier(rng: Rng, *shape: int) -> Array:
+    array = mixed_signs(rng, *shape)
+    array.flat[array.size // 2] *= 40
+    return array
 
 
 def far_from_zero(rng: Rng, *shape: int) -> Array:

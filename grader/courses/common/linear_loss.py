@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Fragility, Inputs, Rng, _, shapes, show
+from grader.authoring import Array, Fragility, Inputs, Rng, _, extremes_of, shapes, show
 from grader.courses.common import averaging, penalty
 from grader.courses.common.inputs import (
-    extreme_numbers,
+    CIFAR,
     float_labels_note,
+    special_numbers,
 )
 
 Batch = tuple[Array, Array, Array]  # W, X, y
@@ -38,18 +39,27 @@ def batches(rng: Rng) -> Iterator[Batch]:
 
 
 def _long_batches(rng: Rng) -> Inputs:
-    for shape in ((1031, 2, 2), (3, 1031, 2)):
-        yield *batch(rng, *shape), 0.0
+    for shape in ((1031, 2, 2), (3, CIFAR + 1, 2)):
+        yield *batch(rng, *shape), 0.3
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
     W, X, _y = batch(rng, 2, 3, 521)
-    yield W / 10, X, np.array([520, 4]), 0.0
+    yield W / 10, X, np.array([520, 4]), 0.3
 
 
 def extremes(rng: Rng) -> Inputs:
     W, X, y = batch(rng, 3, 2, 4)
-    yield from extreme_numbers((W, X, y, 0.3), (1, -1, 0, -2))
+    yield from extremes_of((W, X, y, 0.3), (1, -1, 0, -2))
+    for special_W, *others in special_numbers((W, X, y, 0.3)):
+        yield 2 * special_W, *others  # Even scores keep every margin away from the hinge's kink.
     yield W, np.ones_like(X), np.full(3, 1), 1e6
+    yield np.array([[1.5, -1.0]]), np.array([[2.0]]), np.array([0]), 0.3  # The true class leads by far.
     yield from _long_batches(rng)
+
+
+def large_batches(rng: Rng) -> Inputs:
+    """These are too large to ask of code that may have loops."""
+    for shape in ((1000, 3, 2), (CIFAR, 2, 3), (2, CIFAR, 3), (5003, 2, 14), (70, 67, 71)):
+        yield *batch(rng, *shape), 0.3
 
 
 def with_penalty(rng: Rng) -> Inputs:

@@ -5,6 +5,7 @@ Its forms need a model with the keyword `source`, which chooses the generator.
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,23 @@ def is_even(counts: Any, kinds: int) -> bool:
 def is_spread(indices: Any, n: int) -> bool:
     """Says whether each tenth of the indices below n has its share of these."""
     return is_even(np.histogram(indices, bins=10, range=(0, n))[0], 10)
+
+
+def is_random_subset(indices: Any, n: int) -> bool:
+    """Says whether they are spread, and as many are neighbours as by chance. The bound is 8 standard deviations."""
+    chosen = set(indices)
+    neighbours = sum(index + 1 in chosen for index in chosen)
+    return is_spread(indices, n) and abs(neighbours - len(chosen) ** 2 / n) < 2 * math.sqrt(n)
+
+
+def is_random_order(order: Any, n: int) -> bool:
+    """Says whether it starts anywhere, rises as often as it falls, and takes steps of many lengths.
+
+    From n = 1,000 on, each bound lies over 7 standard deviations away.
+    """
+    steps = np.diff(order)
+    rises_evenly = abs(np.count_nonzero(steps > 0) - n / 2) < 2.2 * math.sqrt(n)
+    return is_random_subset(order[: n // 3], n) and rises_evenly and len(set(steps % n)) > n / 2
 
 
 RNG_IGNORED = Mistake(

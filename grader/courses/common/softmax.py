@@ -68,6 +68,7 @@ def boundaries(rng: Rng) -> Inputs:
 def extremes(rng: Rng) -> Inputs:
     yield from linear_loss.extremes(rng)
     yield _with_scores([0.0, 29.9, 28.0, 0.5], 0)
+    yield _with_scores([0.5, 19.0], 1)  # The true class is all but certain, yet the loss is not 0.
     for edge in EDGES_OF_EXP:
         yield _with_scores([edge, edge - 0.3, edge - 0.1], 1)
 

@@ -90,10 +90,21 @@ def narrow_win(rng: Rng, k: int, N: int = 1031) -> tuple[Array, Array, int]:
 
 
 def _long_rows(rng: Rng, M: int) -> Inputs:
-    for k in (1, 5, 255, 511):  # The last two give the winner one vote more than a byte can count.
+    for k in (5, 255, 511):  # The last two give the winner one vote more than a byte can count.
         yield narrow_win(rng, k)
+    yield _distances(rng, 1, 1031), rng.permutation(1031), 1030  # Every label has one vote.
     dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
     yield np.resize(dists, (M, len(y_train))), y_train, k
+
+
+def special_labels() -> Inputs:
+    """Yields one row, whose neighbours come in the order of these labels."""
+    for labels, k in (
+        ([MAX_LABEL - 1, 0, MAX_LABEL, MAX_LABEL, 9], 4),  # The largest wins against its neighbour and the smallest.
+        ([100, 9, 300, 44], 2),  # It loses a tie with a small one that has a later first digit.
+        ([MAX_LABEL, 2**16, 2**16 - 1, 2**16, 2**16 - 1, MAX_LABEL, 0], 6),
+    ):
+        yield np.arange(float(len(labels)))[None], np.array(labels), k
 
 
 def extremes(rng: Rng, M: int = 1031) -> Inputs:
@@ -101,9 +112,7 @@ def extremes(rng: Rng, M: int = 1031) -> Inputs:
     yield from extremes_of((dists, y_train, k))
     yield 1 + 1e-13 * dists, y_train, k
     yield 1e300 * dists, y_train, k
-    # The largest label wins against its neighbour, and loses a tie with a small one that has a later first digit.
-    for labels, k in (([MAX_LABEL - 1, MAX_LABEL, MAX_LABEL, 9], 3), ([100, 9, 300, 44], 2)):
-        yield np.array([[1.0, 2, 3, 4]]), np.array(labels), k
+    yield from special_labels()
     yield _distances(rng, 4, 1031), rng.permutation(1031), 1
     yield from _long_rows(rng, M)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from reference import backprop
 Order = Callable[["Node"], list["Node"]]
 
 _BACKWARD = "; out.backward()"
+_CHANGING_NOTHING = ("a + 0", "0 + a", "a * 1", "1 * a", "a ** 1", "a + Value(0.0)", "a * Value(1.0)")
 _LARGEST = 500  # random graphs keep to small whole numbers, so no order of adding them can round differently
 
 
@@ -93,6 +95,14 @@ def _extremes(rng: Rng) -> Inputs:
         ("c = a * 1e-18; d = 1e15 * b; out = c * d", 3.0, 2.0),
         ("out = a * b; c = out * a", 3.0, 2.0),  # c has no part in out.
         ("out = a", 3.0, 2.0),
+        # An operation that changes nothing still makes a Value of its own.
+        *((f"c = {same}; d = c * b; out = d + a", 3.0, 2.0) for same in _CHANGING_NOTHING),
+        ("c = a * 0; d = c + b; out = d * c", 3.0, 2.0),
+        ("c = a + b; d = c * a; out = d * 5", 2.0, -2.0),  # Numbers in the middle are 0, but their gradients are not.
+        ("c = a * b; d = c * -1; e = c + d; out = e + a", 3.0, 2.0),  # Here it is the other way round.
+        ("c = b ** 2.0; d = a ** -1.5; e = b ** 21; f = c * d; out = f + e", 3.0, -1.1),
+        ("c = a ** 2; d = c ** 0.5; e = d.relu(); out = e.relu()", -3.0, 2.0),
+        ("c = a * b; out = c" + "; out = out + c" * 60, 3.0, 2.0),
         ("out = a" + "; out = out * b" * 60, 3.0, 1.01),
     ):
         yield program + _BACKWARD, a, b
@@ -297,7 +307,9 @@ VALUE = Exercise(
     reference=backprop.Value,
     takes={"code": "", "a.data": "", "b.data": ""},
     returns="Values whose data and grad are numbers",
-    valid=lambda program, a, b: (a > 0 or "a ** 0.5" not in program) and (b != 0 or "b ** -" not in program),
+    valid=lambda program, a, b: (
+        (a > 0 or not re.search(r"a \*\* -?\d\.5", program)) and (b != 0 or "b ** -" not in program)
+    ),
     driver=drivers.run_program,
     observe=lambda seen, *args: dict(seen.items()),
     checks=[

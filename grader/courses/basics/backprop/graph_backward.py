@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import product
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
 from grader.courses.basics.backprop import gates
@@ -34,6 +35,8 @@ def _extremes(rng: Rng) -> Inputs:
         yield from extremes_of(_numbers_near(rng, 3, 2, z, 5), (1, 0, 1, 1), (0, 1, 1, 1))
     yield from ((3.0, 2.0, 4.0, 4 + 1e-13), (3.0, 2.0, 4 + 1e-13, 4.0))
     yield from ((0.0, 2.0, 4.0, 5.0), (3.0, 0.0, 0.0, -1.0), (3.0, 2.0, -1.0, 0.0), (3.0, 2.0, 0.0, 0.0))
+    for x, y, (z, w) in product((-1.0, 0.0, 1.0), (-1.0, 0.0, 1.0), ((-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0))):
+        yield x, y, z, w
     yield from ((2.0, 2.0, 2.0, 2.0), (2.0, -3.0, 6.0, 1.0))  # In the last, s is 0.
 
 

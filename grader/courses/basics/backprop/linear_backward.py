@@ -15,14 +15,13 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    long_shapes,
     shapes,
     show,
     sizes,
 )
 from grader.courses.basics.backprop import gates
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs
 from reference import backprop
 
 
@@ -44,8 +43,7 @@ def _thin_layers(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     layer = mixed_signs(rng, 3, 4), mixed_signs(rng, 3, 2), mixed_signs(rng, 2, 4)
     yield from extreme_numbers(layer, (1, 0, 0), (0, 1, 1))
-    for shape in long_shapes(3, LONG):
-        yield _layer(rng, *shape)
+    yield from large_arrays(rng, "N C", "N D", "D C")
 
 
 def _model(

@@ -6,11 +6,16 @@ import numpy as np
 
 from grader.authoring import Check, Inputs, KeepsArguments, Mistake, NoLoops, PeakMemory, Rng
 from grader.courses.common import distances
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import extreme_check, large_arrays
 
 
 def _many_features(rng: Rng) -> Inputs:
     yield rng.normal(size=(60, 80)), rng.normal(size=(70, 80))
+
+
+def _large_sets(rng: Rng) -> Inputs:
+    for A, B in large_arrays(rng, "M D", "N D"):
+        yield A, B + 1
 
 
 _MISTAKES = [
@@ -30,7 +35,7 @@ L2_DISTANCES_VECTORIZED = distances.l2_exercise(
         Check("distances", 2, distances.points),
         Check("one point or one feature", 1, distances.single_points),
         Check("duplicate points", 1, distances.duplicates),
-        extreme_check(distances.extremes),
+        extreme_check(distances.extremes, _large_sets),
         NoLoops(2, distances.small_then_large),
         PeakMemory(
             2,

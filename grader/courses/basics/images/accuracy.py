@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from grader.authoring import (
     sizes,
     unchanged,
 )
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check
+from grader.courses.common.inputs import CIFAR, extreme_check
 from reference import images
 
 
@@ -51,9 +52,12 @@ def _extremes(rng: Rng) -> Inputs:
     yield np.array([0, 2, 1, 1, 3]), np.array([0, 1, 1, 2, 3])
     # A narrower type, or a test of closeness, takes each of these pairs for equal.
     yield np.array([7, 3, 3, 3, 2**53]), np.array([7, 3 + 2**8, 3 + 2**16, 3 + 2**32, 2**53 + 1])
-    y_true = rng.integers(10, size=LONG_VECTOR)
-    for right in (1, 3500, LONG_VECTOR - 1):
-        yield np.where(rng.permutation(LONG_VECTOR) < right, y_true, y_true + 1), y_true
+    few = [np.array(labels) for labels in ([0, 0, 0, 0], [3, 3, 3, 3], [0, 1, 1, 1], [1, 1, 1, 0], [1, 0, 0, 0])]
+    yield from product(few, repeat=2)
+    # Any label could be taken to mean "no label", and more are right than an int16 can count.
+    for N, classes, right in ((1031, 1031, 1030), (1000, 2, 400), (CIFAR, 10, 1), (33_001, 10, 33_000)):
+        y_true = rng.permutation(N) % classes
+        yield np.where(rng.permutation(N) < right, y_true, y_true + 1), y_true
 
 
 def _model(

@@ -15,12 +15,11 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    long_shapes,
     shapes,
     show,
     sizes,
 )
-from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, large_arrays, mixed_signs
 from reference import images
 
 
@@ -48,8 +47,9 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 2, 3)))
     yield far_from_zero(rng, 4, 3), far_from_zero(rng, 2, 3)
     yield np.array([[1.0, -2], [-1, 2]]) + 2.0**-30, np.array([[0.0, 0], [1, 1]])  # It is all but centred.
-    for shape in long_shapes(3):
-        yield _two_sets(rng, *shape)
+    yield (same := mixed_signs(rng, 4, 4)), same
+    for train, test in large_arrays(rng, "N D", "M D"):
+        yield train, test + 50
 
 
 def _model(

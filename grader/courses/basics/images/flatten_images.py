@@ -19,7 +19,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.basics.images import drivers
-from grader.courses.common.inputs import extreme_check, extreme_numbers
+from grader.courses.common.inputs import extreme_check, extreme_numbers, special_numbers
 from reference import images
 
 _DIFFERENCE = "X.min() - X.max()"
@@ -49,6 +49,11 @@ def _extremes(rng: Rng) -> Inputs:
     yield (pixels.copy("F"),)
     yield (pixels % 2,)
     yield (255 * (pixels % 2),)
+    for (special,) in special_numbers((_pixels(rng, 3, 3, 3, 3).astype(float),)):
+        yield (np.abs(special).astype(int).astype(np.uint8),)
+    yield (pixels[..., [0, 0, 0]],)  # These are grey, and the next have an alpha channel that hides nothing.
+    yield (np.insert(pixels, 3, 255, axis=3),)
+    yield (rng.integers(256, size=(2, 70, 80, 3), dtype=np.uint8),)
     for shape in ((1031, 2, 2, 3), (2, 3, 2, 4), (2, 3, 2, 521), (2, 32, 32, 3), (2, 521, 2, 1), (2, 2, 521, 1)):
         yield (rng.integers(256, size=shape, dtype=np.uint8),)
 

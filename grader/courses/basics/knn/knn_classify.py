@@ -17,13 +17,12 @@ from grader.authoring import (
     Mistake,
     Rng,
     _,
-    extremes_of,
     long_shapes,
     show,
 )
 from grader.courses.basics.knn import drivers
 from grader.courses.common import distances, voting
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers
 from reference import knn
 
 Measure = Callable[[Array], Array]  # from the differences (M, N, D) to the distances (M, N)
@@ -100,13 +99,15 @@ def _boundaries(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     for metric in ("l2", "l1"):
-        yield from extremes_of(_scattered(rng, 6, 4, 3, metric))
+        yield from extreme_numbers(_scattered(rng, 6, 4, 3, metric))
         X_train = 2e7 + np.array([[4.0, 0], [0, 3], [1, 0], [-2, 0]])
         yield X_train + 1, np.arange(4), np.full((1, 2), 2e7 + 1), 1, metric
-        for N, M, D in long_shapes(3):
+        for N, M, D in (*long_shapes(3), (5, 3, CIFAR)):
             yield _scattered(rng, N + 1, M, D, metric)
     yield np.array([[1.00002], [-1.0]]), np.array([0, voting.MAX_LABEL - 1]), np.zeros((1, 1)), 1, "l2"
-    yield np.arange(4.0)[:, None], np.array([100, 9, 300, 44]), np.zeros((1, 1)), 2, "l2"
+    for dists, y_train, k in voting.special_labels():
+        yield dists.T, y_train, np.zeros((1, 1)), k, "l2"
+    yield _scattered(rng, CIFAR + 1, 11, 2, "l2")
     yield np.array([[1.0], [2], [2], [5]]), np.array([3, 8, 8, 3]), np.zeros((1, 1)), 3, "l2"  # Copies vote too.
     # The last sample is the nearest by one metric, and the farthest by the other.
     spread = rng.uniform(1, 1.1, size=(1030, 1))

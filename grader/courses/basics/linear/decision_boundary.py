@@ -19,7 +19,7 @@ from grader.authoring import (
     sizes,
 )
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, far_from_zero, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, large_arrays, mixed_signs
 from reference import linear
 
 
@@ -42,7 +42,9 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 3), 2, 0))
     yield far_from_zero(rng, 4, 3), far_from_zero(rng, 3), 1, 2
     yield np.ones((3, 2)), np.array([2.0, -1.0]), 0, 1
-    yield from _pairs_of(rng, (LONG, 3, 0, 1), (3, LONG, LONG - 1, 1500))
+    yield np.array([[1.0, 2, -1], [3, 6, -3]]), np.array([2.0, 2, -2]), 0, 1  # The weights are parallel.
+    for W, b in large_arrays(rng, "D C", "C"):
+        yield W, b, len(b) - 1, (len(b) - 1) // 2
 
 
 def _model(

@@ -21,7 +21,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_products, sum_of_squares
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs
 from reference import linear_algebra
 
 
@@ -44,12 +44,12 @@ def _special_angles(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from extreme_numbers((np.array([3.0, -1.0, 2.0]), np.array([2.0, 5.0, 4.0])))
-    for across in (5e-10, 40.0):  # These are all but orthogonal, and all but parallel.
+    yield from extreme_numbers((np.array([3.0, -1.0, 2.0]), np.array([2.0, 5.0, 4.0])), (1, 1), (1, -1))
+    for across in (5e-10, 120.0):  # These are all but orthogonal, and all but parallel.
         yield np.array([3.0, 0.0]), np.array([across * rng.uniform(1, 1.1), 1.0])
-    yield np.array([3.0, 0.0]), np.array([-40.0, 1.0])
-    a = mixed_signs(rng, LONG_VECTOR)
-    yield a, a + 2 * mixed_signs(rng, LONG_VECTOR)
+    yield np.array([3.0, 0.0]), np.array([-120.0, 1.0])
+    for a, b in large_arrays(rng, "D", "D"):
+        yield a, a + 2 * b
 
 
 def _model(

@@ -18,7 +18,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, large_arrays, mixed_signs
 from reference import linear_algebra
 
 
@@ -40,6 +40,7 @@ def _thin_matrices(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3),))
     yield (np.array([[1.0, 2], [2, 5]]),)
+    yield from large_arrays(rng, "M N")
     for shape in long_shapes(2, LONG_VECTOR):
         yield (mixed_signs(rng, *shape),)
 

@@ -7,7 +7,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, show
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, large_arrays, mixed_signs
 from reference import linear_algebra
 
 
@@ -24,7 +24,7 @@ def _sparse_vectors(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 3),))
-    yield (mixed_signs(rng, LONG_VECTOR),)
+    yield from large_arrays(rng, "D")
     yield (np.append(mixed_signs(rng, LONG_VECTOR), 10_000),)  # Small entries add up beside a large one.
 
 

@@ -18,7 +18,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.common import averaging, descent, squared_error
-from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers
+from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays
 from reference import optimization, regression
 
 
@@ -52,7 +52,10 @@ def _extremes(rng: Rng) -> Inputs:
     yield x, y, 1.5, 30  # The loss explodes.
     yield 1 + x / 1e6, y, 0.1, 300  # The line seems to have settled, but creeps on.
     yield x, y, 1e-4, 2503
-    yield *_points(rng, LONG, 2.0), 0.06, 2
+    yield np.array([-1.0, 1]), np.array([1.0, 5]), 1.0, 5  # The line jumps to and fro, and its loss stays the same.
+    yield x, y, 0.001, 1000
+    for x, noise in large_arrays(rng, "N", "N"):
+        yield x, x + noise + 1, 0.06, 2
 
 
 def _model(

@@ -13,14 +13,13 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    long_shapes,
     shapes,
     show,
     sizes,
     unchanged,
 )
 from grader.courses.common import descent
-from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers, mixed_signs, with_outlier
 from reference import optimization
 
 
@@ -36,8 +35,8 @@ def _other_shapes(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3), mixed_signs(rng, 2, 3), 0.2), (1, 1, 0), (0, 1, -1))
-    for shape in long_shapes(2, LONG):
-        yield mixed_signs(rng, *shape), mixed_signs(rng, *shape), 0.2
+    for shape in ((CIFAR + 1, 2), (2, CIFAR)):
+        yield mixed_signs(rng, *shape), with_outlier(rng, *shape), 0.2
 
 
 def _model(

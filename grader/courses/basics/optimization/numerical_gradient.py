@@ -16,11 +16,10 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    extremes_of,
     show,
 )
 from grader.courses.basics.optimization import drivers
-from grader.courses.common.inputs import extreme_check, far_from_zero
+from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero
 from reference import optimization
 
 Function = Callable[[Any], float]
@@ -56,11 +55,14 @@ def _other_shapes(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from extremes_of(("sum(x**3) + sum(x[0])**3", _point(rng, 2, 3), 0.25), (0, 1, 1))
+    yield from extreme_numbers(("sum(x**3) + sum(x[0])**3", _point(rng, 2, 3), 0.25), (0, 1, 1))
     for factor in ("1e-18", "1e15"):
         yield f"{factor} * sum(x**3)", _point(rng, 2), 0.25
     yield "sum(x**3)", np.array([0.0, 2.0, 2.0, 0.0]).reshape(1, 2, 1, 2), 8.0
     yield "sum(sin(x))", far_from_zero(rng, 2), 0.5
+    yield "sum(abs(x))", np.array([0.0, 0.125, -3.0]), 0.5  # The steps reach across a kink.
+    yield "x[-1] * x[-2]", np.array([*range(1, 30), 0.0]), 0.5  # f is 0 here, and flat along most entries.
+    yield "2**40 + sum(x**2)", np.array([1.0, -2.0]), 0.5
     yield "x @ x", _point(rng, 1031), 0.5
 
 

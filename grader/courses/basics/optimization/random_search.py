@@ -52,6 +52,9 @@ def _extremes(rng: Rng) -> Inputs:
     ranks = np.array([3.0, 4, 2, 1, 5])
     for losses in (1e-18 * ranks, 1 + 1e-13 * ranks, 1e305 * ranks, 1e305 * (ranks - 6)):
         yield losses, (2,), random_seed(rng)
+    for script in ([3, 0, 2, 1], [0, 2, 0, 1], [2, 0, -1, 1], [1, -1, 0, -1], [2, 2, 2], [3, 3, 1e300, 3, 1]):
+        yield np.array(script, dtype=float), (1,), random_seed(rng)
+    yield np.resize([3.0, 2, 1, 1, 2], 300), (2, 2), random_seed(rng)  # The best loss comes again and again.
     yield np.append(np.linspace(2, 3, 1030), 1), (3,), random_seed(rng)  # No guess helps until the last.
     yield ranks, (80, 100), random_seed(rng)
 

@@ -9,7 +9,7 @@ import numpy as np
 from grader.authoring import Array, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import averaging
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, far_from_zero, mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, far_from_zero, large_arrays, mixed_signs
 
 Errors = Callable[[float, float, Array, Array], Array]
 
@@ -43,7 +43,10 @@ def extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers(_line(rng, 3, 2, -3, spread=0.2), (1, 1, 0, 1), (-1, 0, 1, 0))
     x = far_from_zero(rng, 4)
     yield 1.0, 2.0, x, x + np.array([1, -3, 0, 5])
-    yield 2.0, -3.0, np.arange(16.0), np.append(2 * np.arange(15.0), 500)  # One point is far out.
+    yield 1.0, 0.0, np.arange(4.0), np.array([1.0, 0, 1, 4])  # The errors cancel, also when weighted by x.
+    yield 2.0, -3.0, np.arange(4.0), 2 * np.arange(4.0)  # They are all the same.
+    for x, errors in large_arrays(rng, "N", "N"):
+        yield 2.0, -3.0, x, x - 3 * errors - 4
     x = np.sort(rng.uniform(0, 3, size=LONG_VECTOR))
     yield 2.0, 1.0, x, rng.normal(size=LONG_VECTOR) - x
 

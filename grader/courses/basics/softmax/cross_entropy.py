@@ -17,13 +17,12 @@ from grader.authoring import (
     Mistake,
     Rng,
     extremes_of,
-    long_shapes,
     shapes,
     show,
 )
 from grader.courses.basics.softmax import entropy
 from grader.courses.common import averaging, softmax
-from grader.courses.common.inputs import LONG, extreme_check
+from grader.courses.common.inputs import extreme_check, large_arrays
 
 
 def _shuffled(rng: Rng, probs: list[list[float]], y: list[int]) -> tuple[Array, Array]:
@@ -52,8 +51,16 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extremes_of((entropy.distributions(rng, 3, 4), np.array([2, 0, 1])))
     for small in (1e-18, 1e-307, 1 - 1e-9, 1.0):
         yield np.array([[small, 1 - small]] * 2), np.array([0, 0])
-    for N, C in long_shapes(2, LONG):
-        yield rng.dirichlet(np.ones(C), size=N), C - 1 - rng.integers(2, size=N)
+    for probs in (
+        np.full((3, 3), 1 / 3),
+        np.array([[0.2, 0.3, 0.5]] * 3),
+        np.array([[1, 0, 0], *[[0.5, 0.4, 0.1]] * 2]),
+    ):
+        yield from ((probs, np.array(y)) for y in ([0, 0, 0], [0, 1, 2]))
+    for (scores,) in large_arrays(rng, "N C"):
+        N, C = scores.shape
+        weights = 1 / (1 + np.abs(scores)) ** 4
+        yield weights / weights.sum(axis=1, keepdims=True), C - 1 - rng.integers(2, size=N)
 
 
 def _true_probs(probs: Array, y: Array) -> Any:

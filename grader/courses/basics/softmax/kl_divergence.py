@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.softmax import entropy
 from grader.courses.common import softmax
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check
+from grader.courses.common.inputs import extreme_check, large_arrays
 
 _EPSILONS = (1e-5, 1e-6, 1e-7, *softmax.TINY_EPSILONS)
 
@@ -53,7 +54,9 @@ def _extremes(rng: Rng) -> Inputs:
         yield p, np.array(q)
     yield np.array([1e-18, 1.0]), np.array([1e-300, 1.0])
     yield np.ones(1), np.ones(1)
-    yield tuple(rng.dirichlet(np.ones(LONG_VECTOR), size=2))
+    yield from permutations((p, p[::-1].copy(), np.full(3, 1 / 3), np.array([0.0, 1, 0])), 2)
+    for p, q in large_arrays(rng, "C", "C"):
+        yield p**2 / np.sum(p**2), (1 + q**2) / np.sum(1 + q**2)
 
 
 def _is_valid(p: Array, q: Array) -> bool:

@@ -22,7 +22,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.common import softmax
-from grader.courses.common.inputs import extreme_check, extreme_numbers
+from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers
 
 
 def _scores(rng: Rng, N: int, C: int) -> Array:
@@ -57,8 +57,11 @@ def _extremes(rng: Rng) -> Inputs:
     yield (np.array([[0.2, 0.3, 0.5], [0.0, 1.0, 0.0]]),)  # These look like probabilities already.
     for edge in softmax.EDGES_OF_EXP:
         yield (edge - np.array([[0.0, 0.3, 0.1]]),)
-    for shape in ((1031, 3), (2, 521)):  # Clumsy code takes time in the square of the number of classes.
-        yield (_scores(rng, *shape),)
+    yield (np.log([[0.2, 0.3, 0.5], [0.1, 0.1, 0.8]]),)  # And these look like their logarithms.
+    yield (np.array([[-3.0, 1, 2], [4, 8, 9], [2, 1, -3]]),)  # Each row is the first, moved or reversed.
+    yield (np.array([[1e-9, 0], [5e4, 5e4 - 29], [-5e4, -5e4 - 29], [5e4, 5e4]]),)
+    for N, C in ((1000, 2), (CIFAR + 1, 11), (2, 521)):  # Clumsy code takes time in the square of the classes.
+        yield (_scores(rng, N, C) + softmax.OFFSET * rng.integers(-2, 3, size=(N, 1)),)
 
 
 def _wide_spread(rng: Rng) -> Inputs:

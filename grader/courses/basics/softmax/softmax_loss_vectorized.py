@@ -16,7 +16,7 @@ SOFTMAX_LOSS_VECTORIZED = softmax.loss_exercise(
         Check("gradient with a penalty", 1, softmax.with_penalty, ["dW"]),
         Check("large scores", 1, softmax.large_scores),
         Check("one sample, one feature or two classes", 1, softmax.boundaries),
-        extreme_check(softmax.extremes),
+        extreme_check(softmax.extremes, linear_loss.large_batches),
         NoLoops(2, linear_loss.small_then_large),
         KeepsArguments(),
     ],

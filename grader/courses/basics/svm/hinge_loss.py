@@ -16,12 +16,11 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    long_shapes,
     shapes,
     show,
 )
 from grader.courses.common import linear_loss, svm
-from grader.courses.common.inputs import LONG, extreme_check, extreme_numbers, far_from_zero, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, large_arrays, mixed_signs
 
 
 def _scores_with_gaps(rng: Rng, gaps: Sequence[Sequence[float]], y: Sequence[int]) -> tuple[Array, Array]:
@@ -52,8 +51,10 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 3, 4), y))
     yield far_from_zero(rng, 3, 4), y
     yield np.array([[2.0, 1 + 2.0**-40, 1 - 2.0**-40]]), np.array([0])  # These margins are tiny, and exact.
-    for N, C in long_shapes(2, LONG):
-        yield rng.normal(size=(N, C)), C - 1 - rng.integers(2, size=N)
+    yield mixed_signs(rng, 3, 4), np.zeros(3, dtype=int)
+    for (scores,) in large_arrays(rng, "N C"):
+        N, C = scores.shape
+        yield scores, C - 1 - rng.integers(2, size=N)
 
 
 def _is_valid(scores: Array, y: Array) -> bool:

@@ -45,7 +45,17 @@ def _boundaries(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    for size in ((100, 29), (4, 1), (5, 10**6), (2001, 1000), (LONG, 300), (1031, 1), (1031, 1030)):
+    for size in (
+        (100, 29),
+        (4, 1),
+        (5, 10**6),
+        (2001, 1000),
+        (LONG, 300),
+        (2048, 256),
+        (30, 2),
+        (1031, 1),
+        (1031, 1030),
+    ):
         yield *size, random_seed(rng)
 
 
@@ -82,8 +92,12 @@ def _observe(seen: Any, n: int, batch_size: int, seed: int) -> dict[str, Any]:
         }
     if "counts" in seen:
         facts[_FAIR] = randomness.is_even(seen["counts"], 24)
+    elif n > 1000 and batch_size == 1:  # Only here does the order show, since that within a batch is free.
+        facts[_FAIR] = not facts[_ONCE] or randomness.is_random_order(
+            [index for batch in batches for index in batch], n
+        )
     elif n > 1000:
-        facts[_FAIR] = all(randomness.is_spread(batch, n) for batch in batches if len(batch) > 100)
+        facts[_FAIR] = all(randomness.is_random_subset(batch, n) for batch in batches if len(batch) > 100)
     return facts
 
 

@@ -26,6 +26,7 @@ from grader.authoring import (
 from grader.courses.basics.training import drivers
 from grader.courses.common import descent, randomness
 from grader.courses.common.inputs import (
+    CIFAR,
     LONG,
     extreme_check,
     random_seed,
@@ -78,13 +79,20 @@ def _extremes(rng: Rng) -> Inputs:
         (1e15 * W, 0.1, 1e15, 3),
         (np.ones_like(W), 0.1, 0.5, 30),  # The loss is 0 from the start.
         (np.full_like(W, 1 + 2.0**-36), 0.25, 0.5, 3),  # The loss is tiny, and nothing is rounded.
+        (np.zeros_like(W), 0.1, 1.0, 3),
+        (np.round(W), 0.5, 0.5, 4),  # The first step reaches the minimum.
+        (np.round(W), 1.0, 0.5, 25),  # The weights jump to and fro, and the loss stays the same.
         (W, 1e9, 0.5, 2),
         (W, 1.5, 0.5, 60),  # The loss explodes.
         (W, 1e-7, 0.5, 200),  # The loss all but stalls.
         (W, 1e-4, 0.5, 1031),
     ):
         yield start, X / 7, y, lr, reg, batch_size, num_steps, seed
-    for D, C in ((521, 2), (2, 521)):
+    # One sample is blank, one feature is constant, and every label is the same.
+    yield W, np.outer(range(8), [1.0, 0]), np.zeros(8, dtype=int), 0.01, 0.5, 4, 60, seed
+    yield _case(rng, 4, 2, 2, 0.01, 1, 100)
+    yield _case(rng, 300, 2, 2, 0.1, 300, 2)
+    for D, C in ((CIFAR + 1, 2), (2, 521)):
         W, X, *rest = _case(rng, 3, D, C, 0.1, 2, 2)
         yield W, 1e15 * X, *rest
     # Most samples have one label, so that evening out the classes shows too.
@@ -148,7 +156,7 @@ def _observe(
             different = {frozenset(batch.tolist()) for batch in np.split(drawn, np.cumsum(sizes)[:-1])}
             facts[_RESHUFFLED] = len(different) > math.ceil(len(X) / batch_size)
     if len(X) > 1000:
-        facts[_FAIR] = randomness.is_spread(used, len(X))
+        facts[_FAIR] = randomness.is_random_subset(used, len(X))
     return facts
 
 

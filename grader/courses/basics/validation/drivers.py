@@ -20,4 +20,7 @@ def split_many_times(function: Callable[..., Any], n: int, n_val: int, n_test: i
     if (n, n_val, n_test) == (4, 1, 1):  # There are just twelve such splits, so they can be counted.
         held_out = (function(n, n_val, n_test, rng)[1:] for _ in range(3000))
         seen["counts"] = list(Counter((*val, *test) for val, test in held_out).values())
+    elif (n_val, n_test) == (1, 1) and n > 500:  # A shuffle by keys that often tie favours the indices at one end.
+        held_out = (function(n, n_val, n_test, rng)[1:] for _ in range(100))
+        seen["held out"] = np.transpose([(*val, *test) for val, test in held_out])
     return seen

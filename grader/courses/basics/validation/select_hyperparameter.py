@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
@@ -59,10 +60,24 @@ def _extremes(rng: Rng) -> Inputs:
     for low, high in ((0.8, 0.8 + 1e-13), (0.0, 1e-18), (1 - 1e-13, 1.0)):
         yield table((3, low), (50_000, high), (5, low))
     yield table((2, 0.05), (7, 0.1), (4, 0.0))
-    for smaller, larger in ((1e-18, 2e-18), (9, 10), (2e9, 1e18), (-5, -1), (2, 2.5), (2**53, 2**53 + 1)):
+    for smaller, larger in (
+        (1e-18, 2e-18),
+        (9, 10),
+        (2e9, 1e18),
+        (-5, -1),
+        (-1, 0),
+        (0, 1),
+        (2, 2.5),
+        (2**53, 2**53 + 1),
+    ):
         for accuracy in (0.0, 1.0):
             yield table((larger, accuracy), (smaller, accuracy))
         yield table((smaller, 0.6), (larger, 0.7))
+    yield table(*((value, value % 3 / 4) for value in rng.permutation(100).tolist()))
+    # The winner looks overfitted, underfitted or too good to be true.
+    for train, val, test in product((0.0, 1.0), (0.02, 1.0), (0.0, 1.0)):
+        others = {"train": 0.01, "val": 0.01, "test": 0.01}
+        yield ({1: dict(others), 3: {"test": test, "train": train, "val": val}, 5: dict(others)},)
     yield table(*((value, 0.9 if value == 1030 else 0.5 - value / 1e4) for value in range(1031)))
 
 

@@ -48,7 +48,16 @@ def _empty_parts(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     # Out of 100, these sizes do not survive being turned into fractions and back.
-    for sizes in ((100, 29, 7), (100, 28, 57), (4, 1, 1), (LONG, 500, 700), (1031, 1, 1029)):
+    for sizes in (
+        (100, 29, 7),
+        (100, 28, 57),
+        (4, 1, 1),
+        (LONG, 500, 700),
+        (1031, 1, 1029),
+        (521, 1, 1),
+        (1, 0, 0),
+        (9, 3, 3),
+    ):
         yield *sizes, _seed(rng)
 
 
@@ -86,9 +95,9 @@ def _observe(result: dict[str, Any], n: int, n_val: int, n_test: int, seed: int)
         _REPEATABLE: again == splits[: len(again)],
     }
     if n > _FEW:
-        return facts | {
-            _FAIR: all(randomness.is_spread(part, n) for split in lists for part in split if len(part) > _FEW)
-        }
+        parts = [part for split in lists for part in split if len(part) > _FEW]
+        is_fair = all(randomness.is_random_subset(part, n) for part in parts)
+        return facts | {_FAIR: is_fair and all(randomness.is_spread(one, n) for one in result.get("held out", ()))}
     facts[_SAMPLES_MOVE] = all(sum(index in some for some in ever) > 1 for index in always)
     if "counts" in result:
         facts[_FAIR] = randomness.is_even(result["counts"], 12)
