@@ -1,6 +1,6 @@
 """A calculator for typed answers and for carry-forward formulas. It knows floats alone, so nothing can run long.
 
-The practice page has the same grammar in `formats/templates/marking.js`.
+The practice page has the same grammar in `formats/templates/reading.js`.
 """
 
 from __future__ import annotations

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -35,6 +37,17 @@ def status_words() -> dict[Status, str]:
         "wrong": _("Wrong"),
         "blank": _("No answer"),
         "review": _("Not marked yet"),
+    }
+
+
+def remarks() -> dict[str, str]:
+    """Gives what is said of a wrong answer that is no known slip. The practice page says the same."""
+    return {
+        "no_work": _("This follows from your earlier answer, but that left no work to do here."),
+        "too_short": _("That is rounded too short. The question asks for {rounding}."),
+        "sign_flipped": _("The size is right, but a sign is not."),
+        "rounding": _("That is close, but not rounded as asked. Keep more digits until the last step."),
+        "partly": _("Some of the values are right. Look again at these places: {places}."),
     }
 
 
@@ -74,11 +87,35 @@ def _reconsider(mark: MarkedAnswer, part: Part, parts: Sequence[Part], marks: Se
     if question := damage.suspect(typed, part, [part.answer, *consequences]):
         return MarkedAnswer(typed, "review", question)
     if follows:
-        return replace(mark, message=_("This follows from your earlier answer, but that left no work to do here."))
+        return replace(mark, message=remarks()["no_work"])
+    if any(_is_too_short(mark, values, part) for values in (part.answer, *consequences)):
+        return replace(mark, message=remarks()["too_short"].format(rounding=part.rounding), slip="rounding")
     if slip := part.slip(given):
         return replace(mark, message=slip.message, slip=slip.id)
     message, name = _how_it_differs(given, part)
     return replace(mark, message=message, slip=name)
+
+
+def _is_too_short(mark: MarkedAnswer, values: Values, part: Part) -> bool:
+    """Tells whether these values were given with too few digits. A slip may give the same number by chance.
+
+    Whoever writes a fraction, or the last zero of 5.40, has cut nothing off.
+    """
+    precision = part.precision
+    if precision is None or part.options or re.search(r"/|[.,]\d*0(?!\d)", unicodedata.normalize("NFKC", mark.typed)):
+        return False
+
+    def is_short(given: float, value: float) -> bool:
+        is_near = abs(given - value) <= abs(value) / 10  # 1 for 0.67 is more likely another calculation.
+        cuts = range(precision.digits if is_near else min(1, precision.digits))
+        return given != 0 and any(_is_rounded_to(precision.places(value) - 1 - cut, given, value) for cut in cuts)
+
+    return all(precision.accepts(a, b) or is_short(a, b) for a, b in zip(mark.values or (), values, strict=True))
+
+
+def _is_rounded_to(places: int, given: float, value: float) -> bool:
+    units = given * 10.0**places
+    return abs(units - value * 10.0**places) <= 0.5 + 1e-9 and abs(units - round(units)) < 1e-6
 
 
 def _how_it_differs(given: Values, part: Part) -> tuple[str, str | None]:
@@ -89,14 +126,15 @@ def _how_it_differs(given: Values, part: Part) -> tuple[str, str | None]:
         (i, a, b) for i, (a, b) in enumerate(zip(given, part.answer, strict=True), 1) if not precision.accepts(a, b)
     ]
     if all(precision.accepts(-a, b) for _i, a, b in wrong):
-        return _("The size is right, but a sign is not."), "sign_flipped"
+        return remarks()["sign_flipped"], "sign_flipped"
     # Cut off where it should be rounded, or rounded one digit too soon.
     if all(
-        precision.round(b) != b and (abs(a - b) < 2 * precision.tolerance(b) or a == round(b, precision.places(b) - 1))
+        precision.round(b) != b
+        and (abs(a - b) < 2 * precision.tolerance(b) or _is_rounded_to(precision.places(b) - 1, a, b))
         for _i, a, b in wrong
     ):
-        return _("That is close, but not rounded as asked. Keep more digits until the last step."), "rounding"
+        return remarks()["rounding"], "rounding"
     if len(wrong) < len(given):
         places = listed(str(i) for i, _a, _b in wrong)
-        return _("Some of the values are right. Look again at these places: {places}.").format(places=places), None
+        return remarks()["partly"].format(places=places), None
     return "", None

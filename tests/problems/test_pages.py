@@ -3,16 +3,19 @@
 import json
 import re
 from itertools import product
-from pathlib import Path
 from random import Random
 
 import pytest
 
+from grader.authoring.problems.parts import Part, Slip
+from grader.authoring.problems.precision import HUNDREDTHS
 from grader.problems import answers, formats
 from grader.problems.carrying import follow
+from grader.problems.formats.documents import script
+from grader.problems.formats.interactive import page_data
 from grader.problems.formats.practice import marking_rules
 from grader.problems.loading import load_bank
-from grader.problems.marking import mark_problem
+from grader.problems.marking import mark_problem, remarks
 from grader.problems.model import Paper, ProblemSet
 
 BANK = load_bank("basics")
@@ -33,6 +36,11 @@ def test_the_key_is_typeset_offline_and_keeps_names_as_text(page, whole_set, awk
     for title in ("nearest neighbours", "decision boundary", "through a graph"):
         assert page.locator("section", has=page.locator("h2", has_text=title)).first.locator("svg").first.is_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    hidden = "elements => elements.filter(e => e.scrollWidth > e.clientWidth + 2).map(e => e.innerText)"
+    assert page.locator("article").first.locator(".scroll, .statement > p").evaluate_all(hidden) == []
+    for statement in page.locator("article").first.locator(".statement:has(.wide)").all():
+        headings = set(statement.locator(".wide th").all_text_contents())
+        assert set(statement.locator("th:visible").all_text_contents()) >= headings
 
 
 def test_pdf_starts_each_paper_on_a_new_page(browser):
@@ -62,10 +70,53 @@ def test_the_practice_page_names_slips_and_carries_errors(page, tmp_path):
     assert not page.locator(".solution").first.is_visible()
 
 
+def test_the_practice_page_keeps_its_own_answers_until_a_fresh_start(page, tmp_path):
+    for kind in ("svm-table", "softmax-loss"):
+        (tmp_path / f"{kind}.html").write_bytes(formats.of_problem("practice", BANK.classic(kind), True))
+
+    def state():
+        verdicts = [text.strip() for text in page.locator(".verdict").all_inner_texts()]
+        return page.locator("input").first.input_value(), verdicts[0], page.locator("footer output").inner_text()
+
+    page.goto((tmp_path / "svm-table.html").as_uri())
+    page.locator("input").first.fill("2.9")
+    page.keyboard.press("Enter")
+    page.goto((tmp_path / "softmax-loss.html").as_uri())
+    assert state() == ("", "", "0 of 5 right")
+    page.goto((tmp_path / "svm-table.html").as_uri())
+    assert state() == ("2.9", "Right", "1 of 4 right")
+    page.get_by_text("Start again").click()
+    assert state() == ("", "", "0 of 4 right")
+    page.get_by_text("Bring my answers back").click()
+    assert state() == ("2.9", "Right", "1 of 4 right")
+    page.locator("input").first.fill("7")
+    assert state() == ("7", "", "0 of 4 right")
+    page.reload()
+    assert state() == ("7", "", "0 of 4 right")
+    page.get_by_text("Start again").click()
+    page.reload()
+    assert state() == ("", "", "0 of 4 right")
+
+
+def test_the_page_and_python_say_the_same_of_an_answer_that_is_rounded_too_short(page):
+    part = Part("", (5.43,), HUNDREDTHS, [], [Slip("one", (5.4,), "A slip."), Slip("other", (5.0,), "Another.")])
+    said = {"5.4": "too_short", "5,4": "too_short", "5": "too_short", "5.40": "one", "27/5": "one"}
+    said |= {"-5.43": "sign_flipped", "5.5": None, "0": None}
+    page.add_script_tag(content=script("reading.js", "marking.js").text)
+    in_page = """([part, typed, settings]) => {
+        const { slip, remark } = mark([part], 0, [readAnswer(typed, part, settings)], typed);
+        return slip?.id ?? remark;
+    }"""
+    for typed, name in said.items():
+        assert page.evaluate(in_page, [json.loads(json.dumps(marking_rules(part))), typed, page_data("", {})]) == name
+        words = (remarks() | {"one": "A slip."}).get(name, "").format(rounding="2 decimal places")
+        assert mark_problem([part], [typed])[0].message == words
+
+
 def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
-    page.add_script_tag(path=Path(formats.__file__).parent / "templates/marking.js")
+    page.add_script_tag(content=script("reading.js", "marking.js").text)
     read = """([cases, settings]) => cases.map(([text, digits, count]) => {
-        try { return readAnswer(text, {values: Array(count), precision: {digits}}, settings); }
+        try { return readAnswer(text, {count, precision: {digits}}, settings); }
         catch (error) { if (error instanceof Unreadable) return null; throw error; }
     })"""
     settings = {"symbols": answers.SYMBOLS, "maxLength": answers.MAX_LENGTH}

@@ -164,7 +164,7 @@ def test_the_record_keeps_each_statement_for_the_feedback(set_papers, out):
 
 def worked_solutions(html):
     """Each problem's solutions, which a key and the practice page print alike but for the options' letters."""
-    sections = re.findall("<section>.*?</section>", html, re.S)
+    sections = re.findall("<section.*?</section>", html, re.S)
     return {tuple(re.findall('<p class="step">.*?</p>', section)[:2]) for section in sections}
 
 
@@ -184,8 +184,8 @@ def test_no_paper_shares_a_question_with_the_practice_page(set_papers, out, prob
     papers, _notes = set_papers(map(str, range(1, 40)), problems=problems)
     assert (out / "practice.html").read_text("utf-8") == published
     assert not worked_solutions(published) & worked_solutions((out / "key.html").read_text("utf-8"))
-    assert on_the_page in (None, published.count("<section>"))
-    left_out = len(papers["1"]["problems"]) - published.count("<section>")
+    assert on_the_page in (None, published.count("<section"))
+    left_out = len(papers["1"]["problems"]) - published.count("<section")
     assert [note[-2] for note in notes if "practice page" in note] == ([str(left_out)] if left_out else [])
 
 
@@ -231,13 +231,13 @@ def test_a_student_is_added_to_a_set_of_version_1(grade, tmp_path, out):
     with zipfile.ZipFile(Path(__file__).parent / "set-1.zip") as archive:  # As 0.1.0 wrote it: never regenerate it.
         archive.extractall(out)
     before = json.loads((out / "key.json").read_bytes())
-    printed = re.findall("<article.*?</article>", (out / "key.html").read_text("utf-8"), re.S)
+    printed = re.findall('<p class="step">.*?</p>', (out / "key.html").read_text("utf-8"))
     (tmp_path / "class.csv").write_text("id\n1\n2\n3\n4\n")
     done = grade("problemset", "--roster", "class.csv", "--output", out)
     assert done.returncode == 0 and "Withdraw any copy" in done.stdout
     after, key = json.loads((out / "key.json").read_bytes()), (out / "key.html").read_text("utf-8")
     assert after["title"] == "Midterm" and after["papers"][:3] == before["papers"]
-    assert re.findall("<article.*?</article>", key, re.S)[:3] == printed
+    assert re.findall('<p class="step">.*?</p>', key)[: len(printed)] == printed
     added = after["papers"][3]["problems"]
     assert [len(problem["parts"]) for problem in added] == [5, 3, 1, 1, 1] and added[0]["parts"][0]["options"]
     assert {problem["topic"] for problem in added[2:]} == {"svm"}

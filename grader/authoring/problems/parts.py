@@ -75,16 +75,19 @@ class Part:
         return [*self.steps, self.figure] if self.figure else list(self.steps)
 
     @property
+    def rounding(self) -> str:
+        return self.precision.instruction() if self.precision else ""
+
+    @property
     def instruction(self) -> str:
         if self.options or not self.precision:
             return _("choose one")
-        rounding = self.precision.instruction()
         if len(self.answer) == 1:
-            return rounding
+            return self.rounding
         words = (
             _("{count} values, row by row; each: {rounding}") if self.columns else _("{count} values; each: {rounding}")
         )
-        return words.format(count=len(self.answer), rounding=rounding)
+        return words.format(count=len(self.answer), rounding=self.rounding)
 
     @property
     def answer_text(self) -> str:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import base64
 import functools
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
+from rich.cells import cell_len
 
 from grader.authoring.problems.figures import GLYPHS, Figure
 from grader.authoring.problems.notation import convert
@@ -28,9 +32,39 @@ _TEX_ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\textquotedbl{}", "\n": " "}
     | {GLYPHS["disc"]: r"$\bullet$", GLYPHS["square"]: r"$\blacksquare$", GLYPHS["triangle"]: r"$\blacktriangle$"}
 )
+_PHONE_CHARACTERS = 30
+_UNSEEN = re.compile(r"[${}_^]|(?<=\\)[a-zA-Z]+")
 _BEYOND_PDFLATEX = re.compile("[\u0180-\u1fff]")
 _BEYOND_TEX = re.compile("[\u0530-\u1dff\ua000-\ud7ff]")  # These include Hebrew, Arabic, Thai and Korean.
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
+
+
+class Script(NamedTuple):
+    text: Markup
+    hash: str  # A page's policy lets this script run, and no other.
+
+
+@functools.cache
+def script(*files: str) -> Script:
+    text = "".join((TEMPLATES / file).read_text("utf-8") for file in files)
+    return Script(Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
+
+
+def _narrow_tables(table: DataTable) -> list[DataTable]:
+    """Cuts a table into pieces that each fit a phone and repeat its first column. One that fits has no pieces."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    # A heading may wrap, so its longest word counts.
+    words = ([*_UNSEEN.sub("", heading).split(), *(_UNSEEN.sub("", c) for c in cells)] for heading, *cells in columns)
+    first, *widths = (min(max(map(cell_len, own), default=0), 12) + 1 for own in words)
+    if first + sum(widths) <= _PHONE_CHARACTERS:
+        return []
+    pieces, used = [[columns[0]]], first
+    for column, width in zip(columns[1:], widths, strict=True):
+        if used + width > _PHONE_CHARACTERS and len(pieces[-1]) > 1:
+            pieces, used = [*pieces, [columns[0]]], first
+        pieces[-1].append(column)
+        used += width
+    return [DataTable(header, rows) for header, *rows in (zip(*piece, strict=True) for piece in pieces)]
 
 
 def _tex_words(text: str) -> str:
@@ -76,7 +110,7 @@ def _environment(syntax: str) -> jinja2.Environment:
     jinja.filters.update(filters[syntax])
     jinja.tests["table"] = lambda block: isinstance(block, DataTable)
     jinja.tests["figure"] = lambda block: isinstance(block, Figure)
-    jinja.globals.update(LETTERS=LETTERS, points=_points, status_words=status_words)
+    jinja.globals.update(LETTERS=LETTERS, points=_points, status_words=status_words, narrow_tables=_narrow_tables)
     return jinja
 
 

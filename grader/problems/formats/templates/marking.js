@@ -1,136 +1,17 @@
-"use strict";
-// Reads and marks answers as arithmetic.py, answers.py, carrying.py and marking.py do. Tests hold the two sides together.
 
-class Unreadable extends Error {}
+// Marks answers as carrying.py and marking.py do. Tests hold the two sides together.
 
-const CONSTANTS = [["e", Math.E], ["pi", Math.PI]];
-const FUNCTIONS = [
-  ["sqrt", Math.sqrt], ["ln", Math.log], ["log", Math.log], ["log2", Math.log2], ["log10", Math.log10],
-  ["exp", Math.exp], ["abs", Math.abs],
-].map(([name, f]) => [name, (...values) => (values.length === 1 ? f(values[0]) : NaN)]);
-const FOR_FORMULAS = [
-  ["max", Math.max],
-  ["argmax", (...values) => values.indexOf(Math.max(...values))],
-  ["pick", (index, ...values) => values[index]],
-  ["step", (x) => Number(x > 1e-9)],
-];
-
-function evaluate(text, variables) {
-  const tokens = text.match(/(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|@[a-z]\d*|log10|log2|[a-z]+|\S/g) ?? [];
-  const names = new Map([...CONSTANTS, ...(variables ?? [])]);
-  const functions = new Map([...FUNCTIONS, ...(variables ? FOR_FORMULAS : [])]);
-  const take = (...wanted) => (wanted.includes(tokens[0]) ? tokens.shift() : "");
-  const insist = (condition) => { if (!condition) throw new Unreadable("review"); };
-
-  function sum() {
-    let value = product();
-    for (let sign; (sign = take("+", "-")); ) value += product() * (sign === "+" ? 1 : -1);
-    return value;
-  }
-  function product() {
-    for (let value = signed(), operator = ""; ; ) {
-      if (tokens[0] === "(" || functions.has(tokens[0]) || names.has(tokens[0])) {
-        insist(operator !== "/");
-        value *= signed();
-      } else if ((operator = take("*", "/"))) value = operator === "*" ? value * signed() : value / signed();
-      else return value;
-    }
-  }
-  function signed() {
-    const sign = take("+", "-");
-    if (sign) return signed() * (sign === "+" ? 1 : -1);
-    let value = atom();
-    if (take("^")) value **= signed();
-    return take("%") ? value / 100 : value;
-  }
-  function atom() {
-    if (take("(")) {
-      const value = sum();
-      insist(take(")"));
-      return value;
-    }
-    if (names.has(tokens[0])) return names.get(tokens.shift());
-    if (functions.has(tokens[0])) return call(tokens.shift());
-    insist(/^\.?\d/.test(tokens[0] ?? ""));
-    return Number(tokens.shift());
-  }
-  function call(name) {
-    if (!take("(")) {
-      const value = signed();
-      insist(tokens[0] !== "/" || name === "sqrt");
-      return functions.get(name)(value);
-    }
-    const values = [sum()];
-    while (take(";")) values.push(sum());
-    insist(take(")"));
-    return functions.get(name)(...values);
-  }
-
-  const value = sum();
-  insist(!tokens.length && Number.isFinite(value));
-  return value;
+function placesOf(part, value) {
+  const { digits, significant } = part.precision ?? { digits: 0 };
+  return significant && value ? digits - 1 - Math.floor(Math.log10(Math.abs(value))) : digits;
 }
 
-function readAnswer(typed, part, { symbols, maxLength }) {
-  if (typed.length > maxLength) throw new Unreadable("review");
-  let text = typed.trim().replace(/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, "^($&)").replace(/(\d*) ?([¼-¾⅐-⅞])/g, "(0$1+$2)");
-  text = [...text.normalize("NFKC").toLowerCase()].map((character) => symbols[character] ?? character).join("");
-  text = text.replaceAll("**", "^").replace(/(?<=\d) *x *(?=\d)/g, "*").replace(/\s+/g, " ").trim();
-  text = text.replace(/^'|[.,; ]+$/g, "");
-  if (part.values.length === 1) return [readNumber(text.split("=").pop().trim(), part.precision)];
-  const entries = splitEntries(text.replace(/[a-z][a-z0-9_]* *=|^=/g, ""), part.values.length);
-  return entries.map((entry) => readNumber(entry, part.precision));
-}
-
-function readNumber(text, precision) {
-  if (/^(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{4}))$/.test(text)) throw new Unreadable("review");
-  if (/^\([\d.,]+\)$/.test(text)) throw new Unreadable("review");
-  if (/^-?[1-9]\d{0,2}( \d{3})+([.,]\d+)?$/.test(text)) text = text.replaceAll(" ", "");
-  text = text.replace(/[.,]\d{3}(?=e| ?\* ?10\^)/g, (digits) => `${digits}0`);
-  return evaluate(text.replace(/[\d.,]*\d/g, (digits) => withPoint(digits, precision)));
-}
-
-function withPoint(digits, precision) {
-  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) {
-    const isComma = digits.includes(","), isWhole = precision.digits === 0;
-    if (isComma && isWhole) return digits.replace(",", "");
-    if (isWhole || (isComma && (precision.digits !== 3 || precision.significant))) throw new Unreadable("review");
-  } else if (/^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(digits)) return digits.replaceAll(",", "");
-  else if (/^[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/.test(digits)) digits = digits.replaceAll(".", "");
-  if (digits.split(/[.,]/).length > 2) throw new Unreadable("review");
-  return digits.replace(",", ".");
-}
-
-function splitEntries(text, count) {
-  text = ` ${withoutListBrackets(text)}`.replace(/(?<=[-+*/^]) +| +(?=[*/^]|[-+] )|(?<=ln|sqrt|log|exp) +/g, "");
-  const split = (separator) => text.split(separator).filter((entry) => entry.trim());
-  const attempts = [split(/;|,? +|,$/)];
-  if (!(/\d,\d/.test(text) && /\d, /.test(text) && !text.includes("."))) attempts.push(split(/[;, ]/));
-  if (count === 2 && attempts[0].length === 1) attempts.push(split(/[;*]/));
-  const entries = attempts.find((attempt) => attempt.length === count);
-  if (!entries) throw new Unreadable("count");
-  return entries;
-}
-
-function withoutListBrackets(text) {
-  text = text.replace(/\^t$/, "");
-  const characters = text.split(""), opened = [];
-  characters.forEach((character, i) => {
-    if (character === "(") opened.push(i);
-    if (character !== ")" || !opened.length) return;
-    const start = opened.pop();
-    const isOperand = /[a-z0-9^*/+-]$/.test(text.slice(0, start)) || /^ *[*/^]/.test(text.slice(i + 1));
-    if (!isOperand) characters[start] = characters[i] = ";";
-  });
-  return characters.join("").replace(/[ ,]*;[ ,;]*/g, ";");
+function tolerance(part, value) {
+  return 0.5 * 10 ** -placesOf(part, value);
 }
 
 function matches(part, given, values) {
-  const { digits, significant } = part.precision ?? { digits: 0 };
-  return values.every((value, i) => {
-    const places = significant && value ? digits - 1 - Math.floor(Math.log10(Math.abs(value))) : digits;
-    return Math.abs(given[i] - value) <= 0.5 * 10 ** -places * (1 + 1e-9);
-  });
+  return values.every((value, i) => Math.abs(given[i] - value) <= tolerance(part, value) * (1 + 1e-9));
 }
 
 function isOneAnswerThroughout(parts, answers) {
@@ -164,25 +45,56 @@ function tookWork(part, given, parts, answers) {
   return !given.every((value) => free.some((number) => matches(part, [value], [number])));
 }
 
-// `answers` holds the values given so far for each part, or null.
-function mark(parts, index, answers) {
+function isRoundedTo(places, given, value) {
+  const units = given * 10 ** places;
+  return Math.abs(units - Math.round(units)) < 1e-6 && Math.abs(units - value * 10 ** places) <= 0.5 + 1e-9;
+}
+
+function isTooShort(part, given, values, typed) {
+  if (!part.precision || part.options.length || /\/|[.,]\d*0(?!\d)/.test(typed.normalize("NFKC"))) return false;
+  return values.every((value, i) => {
+    if (matches(part, [given[i]], [value])) return true;
+    const places = placesOf(part, value), isNear = Math.abs(given[i] - value) <= Math.abs(value) / 10;
+    const cuts = Array.from({ length: isNear ? part.precision.digits : Math.min(1, part.precision.digits) }, (_, n) => n + 1);
+    return given[i] !== 0 && cuts.some((cut) => isRoundedTo(places - cut, given[i], value));
+  });
+}
+
+function howItDiffers(part, given) {
+  if (!part.precision || part.options.length) return {};
+  const wrong = part.values.map((b, i) => [given[i], b, i + 1]).filter(([a, b]) => !matches(part, [a], [b]));
+  if (wrong.every(([a, b]) => matches(part, [-a], [b]))) return { remark: "sign_flipped" };
+  const isClose = ([a, b]) =>
+    !isRoundedTo(placesOf(part, b), b, b) && (Math.abs(a - b) < 2 * tolerance(part, b) || isRoundedTo(placesOf(part, b) - 1, a, b));
+  if (wrong.every(isClose)) return { remark: "rounding" };
+  return wrong.length < given.length ? { remark: "partly", places: wrong.map(([, , place]) => place).join(", ") } : {};
+}
+
+// `answers` holds the values given so far for each part, or null. `typed` is this part's answer as it was written.
+function mark(parts, index, answers, typed = "") {
   const part = parts[index], given = answers[index];
   if (matches(part, given, part.values)) return { status: "right" };
   const used = [...new Set(part.follows.join().match(/@[a-z]/g))].map((name) => [name, name.charCodeAt(1) - 97]);
   const written = (i) => answers[i] ?? parts[i].values;
   const unrounded = (i) =>
     [parts[i], ...parts[i].slips].find((known) => matches(parts[i], written(i), known.values))?.values ?? written(i);
-  for (const reading of used.length ? [written, unrounded] : []) {
+  const consequences = (used.length ? [written, unrounded] : []).flatMap((reading) => {
     const variables = used.flatMap(([name, i]) => [[name, reading(i)[0]], ...reading(i).map((v, j) => [name + (j + 1), v])]);
     try {
-      if (!matches(part, given, part.follows.map((formula) => evaluate(formula, variables)))) continue;
+      return [part.follows.map((formula) => evaluate(formula, variables))];
     } catch (error) {
-      if (error instanceof Unreadable) continue;
+      if (error instanceof Unreadable) return [];
       throw error;
     }
+  });
+  if (consequences.some((values) => matches(part, given, values))) {
     const isCarried = used.some(([, i]) => answers[i] && mark(parts, i, answers).status !== "right");
     if (!isCarried) return { status: "right" };
-    return tookWork(part, given, parts, answers) ? { status: "carried" } : { status: "wrong", isTrivial: true };
+    return tookWork(part, given, parts, answers) ? { status: "carried" } : { status: "wrong", remark: "no_work" };
   }
-  return { status: "wrong", message: part.slips.find((slip) => matches(part, given, slip.values))?.message };
+  if ([part.values, ...consequences].some((values) => isTooShort(part, given, values, typed))) {
+    return { status: "wrong", remark: "too_short" };
+  }
+  const slip = part.slips.find((known) => matches(part, given, known.values));
+  return { status: "wrong", ...(slip ? { slip } : howItDiffers(part, given)) };
 }

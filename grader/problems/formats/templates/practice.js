@@ -1,41 +1,75 @@
 
-const data = JSON.parse(document.getElementById("data").textContent);
+// A verdict belongs to the answer that was checked, so an edit takes it away.
 
-function showScore() {
-  const score = document.querySelectorAll(".verdict:is(.right, .carried)").length;
-  const words = data.words.score.replace("{score}", score).replace("{max_score}", document.forms.length);
-  document.getElementById("score").textContent = words;
+const entries = problems.flat();
+const undo = document.getElementById("undo");
+
+function setChecked(entry, isChecked) {
+  entry.isChecked = isChecked;
+  keep(`${entry.name}/checked`, isChecked ? "yes" : "");
 }
 
-function showVerdict(form, status, words, message = "") {
-  const verdict = form.querySelector(".verdict"), heading = document.createElement("b");
-  heading.textContent = words;
-  verdict.className = `verdict ${status}`;
-  verdict.replaceChildren(heading);
-  verdict.insertAdjacentHTML("beforeend", ` ${message}`); // our own markup, never what was typed
-  showScore();
+function answerOf(entry) {
+  if (!entry.isChecked) return null;
+  if (!entry.typed.trim()) return entry.say("blank", data.words.blank);
+  if (entry.part.options.length) return [entry.part.options[entry.typed.charCodeAt(0) - 65].value];
+  const { values, question } = entry.read();
+  return values ?? entry.say("review", question);
 }
 
-document.querySelectorAll("section").forEach((section, number) => {
-  const parts = data.problems[number], forms = [...section.querySelectorAll("form")];
-  const answers = parts.map(() => null);
-  forms.forEach((form, index) => form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const part = parts[index], typed = new FormData(form).get("answer") ?? "";
-    answers[index] = null;
-    try {
-      if (!typed.trim()) showVerdict(form, "blank", data.words.blank);
-      else answers[index] = part.options.length ? [part.options[typed].value] : readAnswer(typed, part, data);
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      showVerdict(form, "review", data.words[error.message].replace("{count}", part.values.length));
-    }
-    // Later parts too, since what follows from this answer has changed.
-    answers.forEach((given, i) => {
-      if (!given) return;
-      const { status, message, isTrivial } = mark(parts, i, answers);
-      showVerdict(forms[i], status, data.words[status], isTrivial ? data.words.trivial : message);
+// Every part is marked again, since what follows from an answer changes with it.
+function showVerdicts() {
+  let score = 0;
+  for (const entry of entries) if (!entry.isChecked) entry.say("");
+  for (const own of problems) {
+    const parts = own.map((entry) => entry.part), answers = own.map(answerOf);
+    own.forEach((entry, index) => {
+      if (!answers[index]) return;
+      const { status, slip, remark, places } = mark(parts, index, answers, entry.typed);
+      const words = data.remarks[remark]?.replace("{places}", places).replace("{rounding}", entry.part.rounding);
+      entry.say(status, data.words[status], slip?.message ?? words);
+      if (status !== "wrong") score += 1;
     });
-  }));
+  }
+  const total = data.words.score.replace("{score}", score).replace("{max_score}", entries.length);
+  for (const output of document.querySelectorAll("output")) output.textContent = total;
+}
+
+function fill(states) {
+  entries.forEach((entry, i) => {
+    entry.typed = states[i]?.typed ?? "";
+    setChecked(entry, states[i]?.isChecked ?? false);
+  });
+  showVerdicts();
+}
+
+for (const entry of entries) {
+  entry.isChecked = Boolean(recall(`${entry.name}/checked`));
+  for (const type of ["submit", "input"]) {
+    entry.form.addEventListener(type, () => {
+      setChecked(entry, type === "submit");
+      undo.hidden = true;
+      showVerdicts();
+    });
+  }
+}
+
+document.getElementById("check-all").addEventListener("click", () => {
+  for (const entry of entries) setChecked(entry, true);
+  showVerdicts();
 });
-showScore();
+
+let cleared = [];
+document.getElementById("start-again").addEventListener("click", () => {
+  if (undo.hidden) cleared = entries.map(({ typed, isChecked }) => ({ typed, isChecked }));
+  for (const solution of document.querySelectorAll("details")) solution.open = false;
+  fill([]);
+  undo.hidden = false;
+});
+
+undo.addEventListener("click", () => {
+  fill(cleared);
+  undo.hidden = true;
+});
+
+showVerdicts();
