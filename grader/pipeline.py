@@ -13,6 +13,7 @@ from itertools import accumulate, pairwise
 from grader import __version__
 from grader.authoring import Course, Exercise
 from grader.diagnosis.diagnose import diagnose
+from grader.diagnosis.drills import with_drills
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
@@ -156,7 +157,7 @@ class Grader:
             if os.environ.get("GRADLINGS_DEBUG"):
                 raise
             findings.append(Finding(note=Notice("no_explanation", _fault(error))))
-        return merge(result, findings)
+        return with_drills(merge(result, findings), self.course, student.exercise)
 
     def _absent(self, exercise: Exercise, submission: Submission) -> ExerciseResult:
         file = self.course.chapter_of(exercise).file

@@ -75,6 +75,7 @@ class Cause(NamedTuple):
     heading: str = ""  # This says to an instructor what all causes of the kind have in common.
     suspects: Sequence[Suspect] = ()
     example: Example | None = None
+    drill: str = ""  # This exercise of the course `arrays` teaches what went wrong.
 
 
 class ShownValue(NamedTuple):
@@ -127,6 +128,10 @@ class ExerciseResult:
         return "\n".join(cause.message for cause in self.causes if cause.message and not cause.mistake) or None
 
     @property
+    def drills(self) -> list[str]:
+        return list(dict.fromkeys(cause.drill for cause in self.causes if cause.drill))
+
+    @property
     def suspects(self) -> list[Suspect]:
         """Each line comes once, and the best line of each cause comes before the second of any."""
         by_place: dict[SourceLocation, Suspect] = {}
@@ -145,7 +150,7 @@ class ExerciseResult:
             return self
         # An explanation gives its line away, so it stays only if it is about a line that the traceback shows.
         causes = [
-            Cause(message=cause.message, mistake=cause.mistake)
+            Cause(message=cause.message, mistake=cause.mistake, drill=cause.drill)
             for cause in self.causes
             if cause.mistake or any(suspect.place in self.traceback for suspect in cause.suspects)
         ]

@@ -22,21 +22,24 @@ class Mistake:
 
     A worked problem names the same mistakes, in the words of `by_hand` if the message speaks of code. One that can
     only be made by hand needs no forms.
+
+    If the mistake is one of NumPy, `drill` is the id of the exercise in the course `arrays` that teaches it.
     """
 
-    def __init__(self, id: str, message: str, *forms: Form, by_hand: str = "") -> None:
+    def __init__(self, id: str, message: str, *forms: Form, by_hand: str = "", drill: str = "") -> None:
         self.id = id
         self.message = message
         self.forms = forms
         self.by_hand = by_hand
+        self.drill = drill
 
     def with_forms(self, *forms: Form) -> Mistake:
         """Returns the same mistake as it shows in another exercise, whose model has other steps."""
-        return Mistake(self.id, self.message, *forms, by_hand=self.by_hand)
+        return Mistake(self.id, self.message, *forms, by_hand=self.by_hand, drill=self.drill)
 
     def reworded(self, message: str) -> Mistake:
         """Returns the same mistake for an exercise of which its own message would be untrue."""
-        return Mistake(self.id, message, *self.forms, by_hand=self.by_hand)
+        return Mistake(self.id, message, *self.forms, by_hand=self.by_hand, drill=self.drill)
 
 
 def unchanged(value: _Value) -> _Value:

@@ -60,8 +60,8 @@ class _Thawer:
             checks=checks,
             model=self._model,
             mistakes=[
-                Mistake(id, message, *({str(form): True} for form, owner in enumerate(frozen["forms"]) if owner == n))
-                for n, (id, message) in enumerate(frozen["mistakes"])
+                Mistake(id, message, *self._forms(number), drill=drill)
+                for number, (id, message, drill) in enumerate(frozen["mistakes"])
             ],
             fragilities=[Fragility(id, message, self._cases(cases)) for id, message, cases in frozen["fragilities"]],
             working={part: self._table(lines) for part, lines in frozen["working"].items()},
@@ -70,6 +70,9 @@ class _Thawer:
             uses=dict.fromkeys(frozen["uses"], _NotFrozen),
             alternatives=[_Thawer(other).exercise() for other in frozen["alternatives"]],
         )
+
+    def _forms(self, mistake: int) -> list[dict[str, bool]]:
+        return [{str(form): True} for form, owner in enumerate(self.frozen["forms"]) if owner == mistake]
 
     def _table(self, entries: Sequence[Any] | Mapping[int, Any]) -> Callable[..., Any]:
         return lambda *args: entries[self.numbers[key(args)]]
@@ -122,6 +125,7 @@ def _from_version_1(stored: Mapping[str, Any]) -> dict[str, Any]:
         "fields": to_json({name: stored[name] for name in _FIELDS_OF_VERSION_1} | {"in_place": []}),
         "driver": source if adapter or driver else None,
         "uses": [],
+        "mistakes": [[id, message, ""] for id, message in stored["mistakes"]],
         "alternatives": list(map(_from_version_1, stored["alternatives"])),
     }
 

@@ -138,7 +138,7 @@ class _Freezer:
         ]
         singles = [([position], form) for position, (_owner, form) in enumerate(forms)]
         return {
-            "mistakes": [[mistake.id, mistake.message] for mistake in mistakes],
+            "mistakes": [[mistake.id, mistake.message, mistake.drill] for mistake in mistakes],
             "forms": [owner for owner, _form in forms],
             "wrong": [
                 [made, self._results(as_function(exercise, form))] for made, form in singles + pairs[:_MAX_PAIRS]

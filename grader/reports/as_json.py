@@ -38,6 +38,7 @@ def _exercise(result: ExerciseResult) -> dict[str, Any]:
         "explanation": result.explanation,
         "suspects": [_suspect(suspect) for suspect in result.suspects],
         "causes": [_cause(cause) for cause in result.causes if cause.message],
+        "drills": result.drills,
         "notes": [note._asdict() for note in result.notes],
         "traceback": [place._asdict() for place in result.traceback],
         "example": result.example and _finite(result.example._asdict()),
@@ -49,6 +50,7 @@ def _cause(cause: Cause) -> dict[str, Any]:
     return {
         "mistake": cause.mistake or None,
         "message": cause.message,
+        "drill": cause.drill or None,
         "suspects": [_suspect(suspect) for suspect in cause.suspects],
         "example": cause.example and _finite(cause.example._asdict()),
     }

@@ -75,6 +75,8 @@ def body(result: ExerciseResult, detail: Detail = Detail.FULL) -> Group:
         parts.append(text(_("Called from: {places}").format(places=listed(map(str, callers))), "dim"))
     if failed := wording.failed_checks(result):
         parts.append(text(_("Failed: {checks}").format(checks=_("; ").join(failed)), "dim"))
+    if result.drills:
+        parts.append(text(wording.drill_advice(result)))
     return Group(*parts)
 
 

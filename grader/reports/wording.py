@@ -67,6 +67,11 @@ def failed_checks(result: ExerciseResult) -> list[str]:
     return [check.name for check in result.checks if not check.score] if result.score else []
 
 
+def drill_advice(result: ExerciseResult) -> str:
+    message = _("NumPy drill for this: {drills}. Get it with `grade init drills --course arrays`.")
+    return message.format(drills=listed(f"`{drill}`" for drill in result.drills))
+
+
 def start_of(output: str) -> str:
     lines = output.strip("\n").split("\n")
     shown = [line if len(line) <= _MAX_OUTPUT_WIDTH else line[: _MAX_OUTPUT_WIDTH - 3] + "..." for line in lines]

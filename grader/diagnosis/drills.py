@@ -1,0 +1,36 @@
+"""Gives each cause that comes from NumPy, and not from the mathematics, the drill of `arrays` that teaches it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from grader.authoring import Course, Exercise
+from grader.records import Cause, ExerciseResult
+
+# These are the kinds of cause that the detectors find in any course. A known mistake names its drill itself.
+KINDS_TAUGHT = {
+    "samples_and_features": ["slip:length"],
+    "shares": ["crash:casting", "fact:rounding_store"],
+    "as_rows": ["crash:reshaping"],
+    "channels_first": ["slip:reshaped"],
+    "append_column": ["crash:joining"],
+    "sums_and_means": ["slip:axis", "slip:missing_axis", "crash:missing_axis"],
+    "normalize_rows": ["slip:broadcast"],
+    "scale_and_shift": ["crash:broadcast"],
+    "two_products": ["slip:product", "slip:transposed", "crash:product"],
+    "crop": ["slip:index", "crash:too_many"],
+    "values_between": ["crash:mask", "crash:truth"],
+    "swap_rows": ["slip:shared", "fact:two_names"],
+}
+
+
+def with_drills(result: ExerciseResult, course: Course, exercise: Exercise) -> ExerciseResult:
+    drills = {kind: drill for drill, kinds in KINDS_TAUGHT.items() for kind in kinds}
+    for variant in (exercise, *exercise.alternatives):
+        drills |= {mistake.id: mistake.drill for mistake in variant.mistakes}
+
+    def with_drill(cause: Cause) -> Cause:
+        drill = drills.get(cause.mistake or cause.kind, "") if cause.message else ""
+        return cause if drill in course.ids else cause._replace(drill=drill)  # The student is in that course already.
+
+    return replace(result, causes=list(map(with_drill, result.causes)))
