@@ -26,6 +26,7 @@ lint: $(VENV)/.installed-dev
 
 audit: $(VENV)/.installed-dev
 	$(BIN)/grade audit
+	$(BIN)/grade audit --course arrays
 	$(BIN)/grade audit --course networks
 	$(BIN)/grade audit --course cs231n
 

@@ -16,7 +16,7 @@ from grader.submissions.submission import Files, Submission
 from grader.text import did_you_mean
 
 DEFAULT_COURSE = "basics"
-BUILT_IN = (DEFAULT_COURSE, "networks", "cs231n")
+BUILT_IN = (DEFAULT_COURSE, "arrays", "networks", "cs231n")
 
 
 def built_in(name: str) -> Course:

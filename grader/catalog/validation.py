@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Check, Course, Exercise
+from grader.catalog.selection import built_in
 from grader.errors import InputError
 from grader.grading.cases import Case, Unsupported, cases_for
 from grader.grading.driver_source import BadDriver, DriverSource, driver_source
@@ -47,6 +48,7 @@ def check_exercises(course: Course, own: Course) -> None:
             continue
         try:
             _check_fields(exercise)
+            _check_drills(exercise)
             for driver in _drivers(exercise):
                 _check_driver(exercise, driver, secrets, packages)
             _check_cases(exercise, packages)
@@ -66,6 +68,12 @@ def _check_fields(exercise: Exercise) -> None:
         raise _Refused(_("`in_place` is a list of names from `takes`."))
     if exercise.uses and not (exercise.driver and isinstance(exercise.uses, Mapping)):
         raise _Refused(_("`uses` gives a reference for each name, and needs a driver to hand them to."))
+
+
+def _check_drills(exercise: Exercise) -> None:
+    for drill in filter(None, (mistake.drill for mistake in exercise.mistakes)):
+        if drill not in built_in("arrays").ids:
+            raise _Refused(_("The course {course} has no exercise {name}.").format(course="arrays", name=drill))
 
 
 def _drivers(exercise: Exercise) -> list[Any]:

@@ -132,6 +132,7 @@ DIST_TRANSPOSED = Mistake(
     "The result has a row for each point of the second set, where it should have one for each point of the "
     "first. Whoever reads row i would get the wrong point's distances. Look at which set's index comes first.",
     {"transposed": True},
+    drill="pairwise_differences",
 )
 
 DIST_TRUNCATED = Mistake(
@@ -199,6 +200,7 @@ MISTAKES_IN_ANY_METRIC = [
         {"combine": _summed_over((0, 1, 2))},
         {"combine": np.sum},
         {"combine": lambda terms: terms.sum(axis=(1, 2))},
+        drill="sums_and_means",
     ),
     Mistake(
         "dist_sum_wrong_axis",
@@ -206,6 +208,7 @@ MISTAKES_IN_ANY_METRIC = [
         "Write down the shape of what you sum, and see which axis has length D.",
         {"combine": lambda terms: terms.sum(axis=1)},
         {"combine": lambda terms: terms.sum(axis=0)},
+        drill="sums_and_means",
     ),
     DIST_MEAN_NOT_SUM,
     Mistake(

@@ -15,6 +15,7 @@ PREDICT_WRONG_AXIS = Mistake(
     "predict_wrong_axis",
     "It finds the best sample for each class, or the best of all scores, not the best class for each sample. The "
     "axis that you name is the one that disappears: look at which one holds the classes.",
+    drill="best_columns",
 )
 
 PREDICT_BEST_STARTS_AT_ZERO = Mistake(

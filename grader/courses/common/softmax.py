@@ -147,6 +147,7 @@ SHIFT_MISTAKES = [
         "One maximum is subtracted from the whole matrix. A row that lies far below it turns into zeros, and then "
         "into 0 / 0. Each row is a softmax of its own: look at the axis of your max.",
         {"shift": np.max},
+        drill="normalize_rows",
     ),
     Mistake(
         "softmax_max_starts_at_zero",
@@ -160,6 +161,7 @@ SHIFT_MISTAKES = [
         "for a whole row cancels out. Look at the axis of your max, and at the shape that it leaves.",
         {"shift": lambda scores: scores.max(axis=0)},
         {"shift": lambda scores: scores.max(axis=1)},
+        drill="normalize_rows",
     ),
 ]
 
@@ -176,6 +178,7 @@ SOFTMAX_SUM_NO_AXIS = Mistake(
     "The exponentials are divided by their sum over the whole batch, so that all samples share one unit of "
     "probability. Each row must add up to 1 alone. Look at the axis of that sum.",
     *_divisor_forms(np.sum),
+    drill="normalize_rows",
 )
 
 SOFTMAX_SUM_WRONG_AXIS = Mistake(
@@ -183,6 +186,7 @@ SOFTMAX_SUM_WRONG_AXIS = Mistake(
     "The exponentials are not divided by the sum of their own row, so the rows do not add up to 1. Look at "
     "the axis of that sum, and at the shape that it leaves.",
     *_divisor_forms(lambda exps: exps.sum(axis=0), lambda exps: exps.sum(axis=1)),
+    drill="normalize_rows",
 )
 
 SOFTMAX_LOSS_SIGN = Mistake(

@@ -132,6 +132,7 @@ SVM_TRUE_SCORE_NOT_GATHERED = Mistake(
     {"gap": lambda S, y: S - S.ravel()[y][:, None]},
     {"gap": lambda S, y: S - y[:, None]},
     {"gap": lambda S, y: S - S.max(axis=1, keepdims=True)},
+    drill="pick_per_row",
 )
 
 SVM_MARGIN_REVERSED = Mistake(
@@ -222,6 +223,7 @@ _MISTAKES = [
         "Of the samples that share a label, only the last pulls that class up. An assignment through an array of "
         "indices, even with -=, writes just once to an index that repeats. Look at where y indexes dW.",
         {"pulls": lambda y: np.array([label not in y[i + 1 :] for i, label in enumerate(y)])},
+        drill="sums_by_label",
     ),
     SVM_GRAD_USES_MARGINS,
 ]

@@ -83,6 +83,7 @@ _MISTAKES = [
         "at the order of the two factors, and at which one you transpose.",
         {"dW": lambda dS, X: dS.T @ X},
         {"dX": lambda dS, W: W @ dS.T},
+        drill="two_products",
     ),
     Mistake(
         "backward_averaged",
@@ -96,6 +97,7 @@ _MISTAKES = [
         "axis of dS has to disappear.",
         {"db": lambda dS: dS.sum(axis=1)},
         {"db": np.sum},
+        drill="sums_and_means",
     ),
     Mistake(
         "bias_grad_not_summed",
@@ -109,6 +111,7 @@ _MISTAKES = [
         "bias_grad_extra_axis",
         "db has the right numbers, but the shape (1, C), so a step would turn b into a matrix. Look at keepdims.",
         {"db": lambda dS: dS.sum(axis=0, keepdims=True)},
+        drill="sums_and_means",
     ),
     gates.CHAIN_RULE_MISSING.with_forms(
         {"db": lambda dS: np.ones(dS.shape[1])},

@@ -110,6 +110,7 @@ _MISTAKES = [
         "One number is subtracted everywhere, because the mean runs over the whole matrix. Each feature needs "
         "its own, so that the mean is itself an image. Look at what np.mean does when it has no axis.",
         {"average": np.mean},
+        drill="sums_and_means",
     ),
     Mistake(
         "center_mean_wrong_axis",
@@ -118,6 +119,7 @@ _MISTAKES = [
         {"average": lambda X: X.mean(axis=1)},
         {"average": lambda X: X.mean(axis=1, keepdims=True)},
         {"average": lambda X: X.mean(axis=1, keepdims=True), "for_test": lambda train, test: test},
+        drill="sums_and_means",
     ),
     Mistake(
         "center_not_a_mean",

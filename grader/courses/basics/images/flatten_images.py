@@ -80,6 +80,7 @@ _MISTAKES = [
         "The result is still uint8, which cannot go below 0: 3 - 5 wraps around to 254, and every distance would "
         "be wrong. Look at its dtype. astype returns a new array, so its result has to be kept.",
         {"convert": unchanged},
+        drill="pixel_difference",
     ),
     Mistake(
         "flatten_truncated",
@@ -94,6 +95,7 @@ _MISTAKES = [
         {"reshape": np.ravel},
         {"reshape": lambda batch: batch.reshape(1, -1)},
         {"reshape": lambda batch: batch.reshape(-1, 1)},
+        drill="as_rows",
     ),
     Mistake(
         "flatten_images_as_columns",
@@ -101,6 +103,7 @@ _MISTAKES = [
         "sizes in your new shape.",
         {"reshape": lambda batch: batch.reshape(-1, len(batch))},
         {"reshape": lambda batch: batch.reshape(len(batch), -1).T},
+        drill="as_rows",
     ),
     Mistake(
         "flatten_channels_kept",
@@ -108,6 +111,7 @@ _MISTAKES = [
         "one image has, colours included.",
         {"reshape": lambda batch: batch.reshape(len(batch), -1, batch.shape[3])},
         {"reshape": lambda batch: batch.reshape(-1, batch.shape[3])},
+        drill="as_rows",
     ),
     Mistake(
         "flatten_wrong_order",
@@ -116,12 +120,14 @@ _MISTAKES = [
         {"order": (0, 3, 1, 2)},
         {"order": (0, 2, 1, 3)},
         {"order": (0, 3, 2, 1)},
+        drill="channels_first",
     ),
     Mistake(
         "flatten_three_channels",
         "It takes for granted that there are three channels, but a grey image has one. Look at where the length "
         "of a row comes from.",
         {"reshape": lambda batch: batch.reshape(-1, batch.shape[1] * batch.shape[2] * 3)},
+        drill="samples_and_features",
     ),
     Mistake(
         "flatten_rescaled",

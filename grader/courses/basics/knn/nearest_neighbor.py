@@ -105,12 +105,14 @@ _MISTAKES = [
         "It finds the nearest test point for each training sample, which is the question the other way round. "
         "Each test point has a row of dists. Look at the axis along which you search.",
         {"find": lambda dists: dists.argmin(axis=0)},
+        drill="best_columns",
     ),
     Mistake(
         "nn_no_axis",
         "It searches the whole matrix for one smallest distance, but each test point has a neighbour of its own. "
         "Look at what argmin does when it has no axis.",
         {"find": np.argmin},
+        drill="best_columns",
     ),
     Mistake(
         "nn_returns_distance",

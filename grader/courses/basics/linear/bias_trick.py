@@ -58,6 +58,7 @@ _MISTAKES = [
         "which axis has length D: it is not the same one in X as in W.",
         {"extend_X": lambda X, filler: np.insert(X, len(X), filler, axis=0)},
         {"extend_W": lambda W, b: np.column_stack([W, b])},
+        drill="append_column",
     ),
     Mistake(
         "trick_flattened",
@@ -65,6 +66,7 @@ _MISTAKES = [
         {"extend_W": np.append},
         {"extend_X": lambda X, filler: np.append(X, np.full(len(X), filler))},
         {"extend_X": lambda X, filler: np.append(X, np.full(len(X), filler)), "extend_W": np.append},
+        drill="append_column",
     ),
     Mistake(
         "trick_not_extended",

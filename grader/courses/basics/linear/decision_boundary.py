@@ -109,6 +109,7 @@ _MISTAKES = [
         "boundary_rows_for_columns",
         "It takes rows of W, but a row belongs to a feature. Look at which axis of W has an entry for each class.",
         {"weights": lambda W, k: W[k]},
+        drill="crop",
     ),
     BOUNDARY_CLASSES_ADDED,
     Mistake(

@@ -116,6 +116,7 @@ _MISTAKES = [
         "It returns one position in the whole matrix of scores, but every sample needs its own label. Look at "
         "what argmax does when it has no axis.",
         {"pick": np.argmax},
+        drill="best_columns",
     ),
     Mistake(
         "predict_tie_to_larger",

@@ -37,6 +37,7 @@ _MISTAKES = [
         "The bias is added down the rows, so each sample gets one entry of b. Each class should, and the classes "
         "are the columns. Look at the shape or the index that you give b.",
         {"bias": lambda b, D: b[:, None]},
+        drill="scale_and_shift",
     ),
     Mistake(
         "linear_bias_repeated",
@@ -62,6 +63,7 @@ _MISTAKES = [
         "X and W are multiplied entry by entry, so nothing is added up over the features. A score is a dot "
         "product. Look at the difference between * and @.",
         {"product": np.multiply},
+        drill="two_products",
     ),
     Mistake(
         "linear_classes_as_rows",
@@ -70,12 +72,14 @@ _MISTAKES = [
         {"product": lambda X, W: X @ W.T},
         {"product": lambda X, W: W @ X},
         {"product": lambda X, W: W @ X.T},
+        drill="two_products",
     ),
     Mistake(
         "linear_scores_transposed",
         "The result has a row for each class, where it should have one for each sample. Look at the order of "
         "your factors, and for a transpose.",
         {"finish": np.transpose},
+        drill="two_products",
     ),
 ]
 

@@ -68,12 +68,14 @@ _MISTAKES = [
         "Each template is a mixture of several classes' weights. reshape reads W row by row, but a class's "
         "weights run down a column. Look at what has to happen before the reshape.",
         {"rows": unchanged},
+        drill="channels_first",
     ),
     Mistake(
         "templates_class_axis_last",
         "The classes are on the last axis, so templates[c] is not class c's image. Look at where C stands in the "
         "shape that the stub asks for.",
         {"finish": lambda templates: np.moveaxis(templates, 0, -1)},
+        drill="channels_first",
     ),
     Mistake(
         "templates_still_flat",
@@ -89,6 +91,7 @@ _MISTAKES = [
         {"fold": lambda rows, shape: rows.reshape(-1, shape[2], *shape[:2]).transpose(0, 2, 3, 1)},
         {"fold": lambda rows, shape: rows.reshape(-1, shape[1], shape[0], shape[2])},
         {"finish": lambda templates: templates.transpose(0, 3, 2, 1)},
+        drill="channels_first",
     ),
     Mistake(
         "templates_rescaled",

@@ -137,6 +137,7 @@ _MISTAKES = [
         "It returns a vector, because a * b multiplies entry by entry and stops there. A dot product is a single "
         "number. Look at what still has to happen to those products.",
         {"dot": np.multiply},
+        drill="two_products",
     ),
     DOT_OF_SUMS,
     Mistake(

@@ -62,6 +62,7 @@ _MISTAKES = [
         "Python's own sum does that to a matrix. Look at the shape of what your sum gives.",
         {"combine": lambda terms: terms.sum(axis=0)},
         {"combine": lambda terms: terms.sum(axis=1)},
+        drill="sums_and_means",
     ),
     NORM_LENGTHS_ADDED,
     Mistake(
@@ -83,6 +84,7 @@ _MISTAKES = [
         "It visits as many columns as there are rows, so it is right only for a square matrix. len(A) counts "
         "rows alone. Look at the range of each loop.",
         {"combine": lambda terms: terms[:, np.arange(len(terms))].sum()},
+        drill="samples_and_features",
     ),
 ]
 

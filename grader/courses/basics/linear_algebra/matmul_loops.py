@@ -73,6 +73,7 @@ MATMUL_ELEMENTWISE = Mistake(
     "a whole row of A and a whole column of B. Look at the sum in the formula.",
     lambda A, B: A * B,
     by_hand="That multiplies entry by entry. Each entry is a row times a column.",
+    drill="two_products",
 )
 
 MATMUL_INNER_SIZE = Mistake(

@@ -95,6 +95,7 @@ ERROR_MISTAKES = [
         "Every prediction is compared with every target, not just with its own. Subtracting shapes (N, 1) and (N,) "
         "gives (N, N). Print the shape of your errors.",
         {"errors": lambda m, b, x, y: m * x + b - y[:, None]},
+        drill="pairwise_differences",
     ),
     averaging.MEAN_OVER_WRONG_COUNT.reworded(
         "The total is divided by N - 1, as for a sample's variance. This is a plain mean over all N points. Look at "

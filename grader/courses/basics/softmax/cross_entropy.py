@@ -119,6 +119,7 @@ _MISTAKES = [
         {"gather": lambda probs, y: probs[:, y]},
         {"gather": lambda probs, y: probs[y]},
         {"gather": lambda probs, y: probs},
+        drill="pick_per_row",
     ),
     Mistake(
         "entropy_of_prediction",

@@ -117,6 +117,7 @@ _MISTAKES = [
         {"combine": lambda terms: terms.sum(axis=0)},
         {"combine": lambda terms: terms.sum(axis=1, keepdims=True)},
         {"combine": np.asarray},
+        drill="sums_and_means",
     ),
     Mistake(
         "svm_total_not_reset",

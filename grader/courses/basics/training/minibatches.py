@@ -173,6 +173,7 @@ _MISTAKES = [
         {"cut": lambda order, size: [order[i : i + size] for i in range(math.ceil(len(order) / size))]},
         {"cut": lambda order, size: [order[i:size] for i in range(0, len(order), size)]},
         {"cut": lambda order, size: [order[i : i + size - 1] for i in range(0, len(order), size)]},
+        drill="crop",
     ),
     randomness.RNG_IGNORED,
 ]
