@@ -42,7 +42,7 @@ def mse_loss(m, b, x, y):
     m, b: floats.  x, y: floats (N,).  N is at least 1.
     Returns loss: a number.  Loops are fine.  Leave x and y unchanged.
 
-    There is no factor 1/2, and no root.
+    There is no factor 1/2, and no root. x and y may be as large as timestamps, and the errors still small.
 
     Example: m = 2, b = 1, x = [1, 2] and y = [4, 2] have e = [-1, 3], and give (1 + 9) / 2 = 5.
     """

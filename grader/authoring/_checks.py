@@ -42,6 +42,9 @@ class KeepsArguments:
     points: int = 1
     name: str = "leaves its arguments unchanged"
 
+    new_result: bool = False
+    """Whether it is also wrong to return an argument, or a view of one, which the caller could change by accident."""
+
 
 @dataclass(frozen=True, eq=False)
 class NoLoops:

@@ -48,8 +48,18 @@ def _explain(rule: object, evidence: Evidence) -> Finding | None:
 
 
 def _changed_arguments(hidden_run: HiddenRun) -> str:
-    positions = {position for answer in hidden_run.answers for position in answer.changed_unasked}
+    changes = [(answer, position) for answer in hidden_run.answers for position in answer.changed_unasked]
+    altered = {
+        at for answer, at in changes if not is_unchanged(plain(answer.case.args[at]), answer.outcome.changed[at])
+    }
+    positions = altered or {position for _answer, position in changes}
     names = [name for position, name in enumerate(hidden_run.exercise.takes) if position in positions]
+    if not altered:
+        message = _(
+            "For some inputs it returns {names} itself, or a view of it, and not a new array. Whoever changes the "
+            "result then changes that too. Look for an early return."
+        )
+        return message.format(names=listed(names))
     message = _(
         "It changes {names}, which belongs to the caller, who will use it again. Look for -=, +=, sort() or an "
         "assignment to an element, also through another name or a slice: those share the same numbers."

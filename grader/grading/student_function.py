@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.authoring import Exercise
+from grader.authoring import Exercise, KeepsArguments
 from grader.grading.cases import Case
 from grader.grading.drivers import shipped
 from grader.grading.parts import Flaw, Parts, arguments_of, flaws_in, results_of
@@ -95,9 +95,9 @@ class StudentFunction(NamedTuple):
     code: Code | None = None  # This runs in place of the program's own, as when that is edited or traced.
 
     def job(self, calls: Sequence[Call], **options: Any) -> Job:
-        return Job(
-            self.code or self.program.code, calls, shipped(self.exercise.driver), list(self.exercise.uses), **options
-        )
+        code, exercise = self.code or self.program.code, self.exercise
+        new_result = any(isinstance(check, KeepsArguments) and check.new_result for check in exercise.checks)
+        return Job(code, calls, shipped(exercise.driver), list(exercise.uses), new_result=new_result, **options)
 
     def run(self, calls: Sequence[Call], **options: Any) -> Run:
         seconds = self.seconds + _LOADS_IN_A_JOB * self.program.load_seconds

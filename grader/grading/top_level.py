@@ -80,7 +80,8 @@ class TopLevelCode:
 
     def _try(self, program: Program, seconds: float, suspects: set[TopLevel]) -> _Loaded | list[TopLevel]:
         """If it does not load, returns the suspect that is to blame, as far as that is known."""
-        key = (program.path, *program.running)
+        serves_names = "__getattr__" in program.files[program.path].binding  # It is asked for the target alone.
+        key = (program.path, program.name if serves_names else "", *program.running)
         if key not in self._loaded:
             self.slot.reset()  # What other code did to the worker must not be blamed on a statement.
             run = self.slot.run(Job(program.code, [Call((), "loading")]), seconds)

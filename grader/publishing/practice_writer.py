@@ -114,7 +114,7 @@ class _Freezer:
             inputs = self._numbered(cases.all[position].args for position in positions)
             return {**common, "cases": inputs, "parts": list(check.parts), "extreme": check.extreme}
         if isinstance(check, KeepsArguments):
-            return common
+            return {**common, "new_result": check.new_result}
         if isinstance(check, Avoids):
             return {**common, "names": list(check.names)}
         shown = self._shown(check.cases)

@@ -34,6 +34,7 @@ def call(
     watching: Callable[[], AbstractContextManager[object]] = nullcontext,
     notes_changes: bool = True,
     among: Sequence[Sequence[Any]] = (),
+    new_result: bool = False,
 ) -> Returned:
     """Calls the function on copies of the arguments. `used` holds the other functions that the driver asks for.
 
@@ -62,12 +63,22 @@ def call(
             for other in among:
                 with suppress(Exception):
                     run(list(map(_copy, other)))
+        shared = _sharing_memory(copies, value) if new_result else []
         value = plain(value)  # A generator's code runs only now.
         pairs = enumerate(zip(args, copies, strict=True)) if notes_changes else ()
-        changed = {position: plain(after) for position, (before, after) in pairs if not is_unchanged(before, after)}
+        changed = {at: plain(after) for at, (before, after) in pairs if at in shared or not is_unchanged(before, after)}
     except BaseException as error:
         return Returned(None, error, {})
     return Returned(value, None, changed)
+
+
+def _sharing_memory(args: Sequence[Any], result: Any) -> list[int]:
+    arrays = [part for part in (result if type(result) is tuple else [result]) if isinstance(part, np.ndarray)]
+    return [
+        position
+        for position, arg in enumerate(args)
+        if isinstance(arg, np.ndarray) and any(np.may_share_memory(arg, array) for array in arrays)
+    ]
 
 
 def _copy(arg: Any) -> Any:

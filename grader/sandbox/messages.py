@@ -13,7 +13,10 @@ RAISE_SYNTAX_ERROR = "__syntax_error__"
 TRACER_NAME = "__tracer__"
 
 # A worker has stand-ins for these packages, which only display things, where the course does not allow the real ones.
-DISPLAY_PACKAGES = {"matplotlib", "mpl_toolkits", "seaborn", "plotly", "IPython", "tqdm", "rich", "loguru", "tabulate"}
+DISPLAY_PACKAGES = {
+    *("matplotlib", "mpl_toolkits", "seaborn", "plotly", "graphviz", "IPython", "ipywidgets"),
+    *("tqdm", "rich", "loguru", "tabulate", "prettytable", "colorama", "termcolor"),
+}
 DISPLAY_MODULES = {"logging", "pprint", "warnings", *DISPLAY_PACKAGES}
 
 
@@ -39,6 +42,7 @@ class Code(NamedTuple):
     import_folders: frozenset[str] = frozenset()  # Imports may go through these, even if they are not there.
     is_legacy: bool = False
     load_seconds: float = 0.0  # The top-level code is known to take about this long.
+    texts: Mapping[str, str] = {}  # For code that may read its own files, this has each whole, by its path.
 
 
 Position = tuple[str, int]
@@ -84,6 +88,7 @@ class Job(NamedTuple):
     uses: Sequence[str] = ()  # The driver gets these functions of the student's too.
     helpers: frozenset[str] = frozenset()  # the functions that watch="helpers" records
     report_stuck_after: float | None = None
+    new_result: bool = False  # An argument that shares its memory with the result then counts as changed.
 
 
 class Frame(NamedTuple):

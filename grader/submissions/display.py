@@ -14,7 +14,10 @@ from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel, root_name, statements_in
 
 _DISPLAYS = {"print", "display", "timeit", "ax"}
-_METHODS = {"debug", "info", "warning", "error", "write", "savetxt", "plot", "imshow", "set_postfix", "set_description"}
+_METHODS = {
+    *("debug", "info", "warning", "error", "plot", "imshow", "set_postfix", "set_description"),
+    *("write", "write_text", "save", "savez", "savetxt", "dump"),
+}
 _READING = ("read", "load", "listdir", "scandir", "iterdir")
 _BLOCKS = (ast.For, ast.If, ast.With)
 

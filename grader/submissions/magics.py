@@ -7,12 +7,23 @@ import textwrap
 
 from grader.submissions.syntax import syntax_error
 
-WRITES_FILE = re.compile(r"\s*%%(?:write)?file +([\w/.]+\.py)\b")
+WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(?P<appends>-a +|--append +)?(?P<file>[\w/.]+\.py)\b")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 # %%timeit is not among these, since what its cell defines is gone when it ends.
 _MAGICS_AROUND_PYTHON = ("time", "capture", "prun", "writefile", "file", "python", "python3")
 _TIMED = re.compile(r"^([ \t]*(?:\w[\w, ]{0,80}= *)?)%(?:time|prun) +(?!-\w )", re.M)
 _RUNS_FILE = re.compile(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$", re.M)
+_SETS_VARIABLE = re.compile(r"^%(?:set_)?env +(\w+)[= ] *([\w./-]+) *$", re.M)
+_PYLAB = re.compile(r"^(?:%pylab\b.*|from (?:matplotlib\.)?pylab import \* *)$", re.M)
+_PYLAB_NAMES = (
+    "from matplotlib.pyplot import *; from numpy import *; from numpy.linalg import *; "
+    "from builtins import abs, bool, max, min, pow, round; import numpy as np, matplotlib.pyplot as plt"
+)
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.:)(?: |$)", re.M)
+# A notebook that is saved as a script has the code of a timed cell or line in a string.
+_EXPORTED = re.compile(
+    r"^get_ipython\(\)\.(?:run_cell_magic\('(?:time|capture|prun)', '[^'\n]*'|run_line_magic\('time'), ", re.M
+)
 # These are %magic, !shell, files = !ls, ?help and help?, with any lines that a backslash joins on.
 _NOT_PYTHON = re.compile(
     r"^([ \t]*)(?:(\w[\w, ]{0,80}= *)?(?:%%?[A-Za-z]|![^=\n])(?:.*\\\n)*.*|\?.*|[\w.]+\?\??[ \t]*)$", re.M
@@ -23,14 +34,18 @@ def cell_as_python(text: str) -> str:
     magic = _CELL_MAGIC.match(text)
     if magic and magic[1] not in _MAGICS_AROUND_PYTHON:
         return "\n" * text.count("\n")
+    if text.lstrip().startswith((">>> ", "In [")):  # IPython takes the prompts out of what is pasted.
+        text = _PROMPT.sub("", text)
     return without_magics(textwrap.dedent(text) if syntax_error(text) else text)
 
 
 def without_magics(text: str) -> str:
-    """%time and %run do their work, and other magics do nothing."""
+    """%time, %run, %env and %pylab do their work, and other magics do nothing."""
+    text = _EXPORTED.sub("exec(", _PYLAB.sub(_PYLAB_NAMES, text))
     if not _NOT_PYTHON.search(text) or not syntax_error(text):  # A line that starts with % may be the rest of a modulo.
         return text
     text = _RUNS_FILE.sub(r"from \1 import *", _TIMED.sub(r"\1", text))
+    text = _SETS_VARIABLE.sub(r"__import__('os').environ['\1'] = '\2'", text)
     return _NOT_PYTHON.sub(_nothing, text)
 
 

@@ -52,10 +52,10 @@ def from_cells(path: str, cells: list[Cell]) -> Source:
     from grader.submissions.magics import WRITES_FILE, cell_as_python  # Its patterns take a while to compile.
 
     source = Source(path, [Cell(cell.number, cell_as_python(cell.text)) for cell in cells], shown=cells)
-    written = [(WRITES_FILE.match(shown.text), cell) for shown, cell in zip(cells, source.cells, strict=True)]
-    source.written_files = [
-        Source(posixpath.normpath(posixpath.join(path, "..", found[1])), [Cell(None, cell.text)])
-        for found, cell in written
-        if found
-    ]
+    texts: dict[str, str] = {}
+    for shown, cell in zip(cells, source.cells, strict=True):
+        if found := WRITES_FILE.match(shown.text):
+            file = posixpath.normpath(posixpath.join(path, "..", found["file"]))
+            texts[file] = texts.get(file, "") + cell.text if found["appends"] else cell.text
+    source.written_files = [Source(file, [Cell(None, text)]) for file, text in texts.items()]
     return source

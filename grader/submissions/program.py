@@ -10,7 +10,7 @@ from functools import cached_property
 from grader.records import SourceLocation
 from grader.sandbox.messages import Code, Module, Statement
 from grader.submissions.short_cut import Dependencies
-from grader.submissions.statements import DEFINITIONS, ParsedFile, TopLevel
+from grader.submissions.statements import DEFINITIONS, READS_CODE, ParsedFile, TopLevel
 
 _SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
 
@@ -40,7 +40,13 @@ class Program:
             for path, statements in self.statements.items()
         }
         is_legacy = self.files[self.path].is_legacy
-        return Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds)
+        return Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds, self._whole_texts)
+
+    @cached_property
+    def _whole_texts(self) -> dict[str, str]:
+        if not any(READS_CODE.search(statement.text) for statement in self.running):
+            return {}
+        return {path: file.source.text for path, file in self.files.items()}
 
     def keeping(self, statements: Collection[TopLevel]) -> Program:
         return replace(self, running=[statement for statement in self.everything if statement in statements])
@@ -98,6 +104,7 @@ class Program:
     def texts(self, is_whole: bool) -> list[str]:
         """Returns what a mark rests on. A statement that is not plain always counts, since it may mend a failure."""
         running = set(self.running)
+        is_whole = is_whole or bool(self._whole_texts)
         return [s.text for s in self.everything if is_whole or s in running or not s.is_plain]
 
 

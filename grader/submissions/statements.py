@@ -14,8 +14,16 @@ from grader.submissions.syntax import SyntaxIssue, syntax_error
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
-LOOKS_UP_NAMES = re.compile(r"\b(?:globals|locals|vars|eval|exec|import_module|__import__)\(|\bsys\.modules\b")
-_SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+LOOKS_UP_NAMES = re.compile(
+    r"\b(?:globals|locals|vars|eval|exec|import_module|__import__)\(|\bsys\.modules\b"
+    r"|\.(?:f_globals|f_locals|__globals__)\b|^(?:def )?__getattr__\b",
+    re.M,
+)
+READS_CODE = re.compile(
+    r"""\.py["']|\b(?:importlib|runpy|pkgutil|pydoc|getsource|findsource|linecache)|\bopen\(__file__|__file__\)\.(?:read|open)"""
+)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (*DEFINITIONS, ast.Lambda, *_COMPREHENSIONS)
 
 
 class TopLevel:
@@ -135,5 +143,9 @@ def _bound_by(node: ast.AST) -> Iterator[str]:
         yield node.name
     elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
         yield node.id
+    elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+        yield node.name
+    elif isinstance(node, _COMPREHENSIONS):
+        yield from (part.target.id for part in ast.walk(node) if isinstance(part, ast.NamedExpr))
     elif isinstance(node, ast.alias):
         yield node.asname or node.name.partition(".")[0]

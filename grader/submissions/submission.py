@@ -13,7 +13,7 @@ from typing import NamedTuple
 from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
 from grader.submissions.program import Program, is_stub
 from grader.submissions.source import Source
-from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, ParsedFile, TopLevel
+from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, READS_CODE, ParsedFile, TopLevel
 
 _MAX_VERSIONS = 5
 _COMPUTED_IMPORT = re.compile(r"""\b(?:import_module|__import__)\((?!\s*["'][\w.]+["']\s*[,)])""")
@@ -95,10 +95,12 @@ class Submission:
         return whole.keeping(file_imports).with_functions([whole.name, *also])
 
     def _imported_by(self, statement: TopLevel, entry: Source) -> list[Source]:
-        if "import" not in statement.text or len(self._modules.keys() | {entry.path}) == 1:
+        if len(self._modules.keys() | {entry.path}) == 1:
             return []
-        if _COMPUTED_IMPORT.search(statement.text):
+        if _COMPUTED_IMPORT.search(statement.text) or READS_CODE.search(statement.text):
             return list(self._modules.values())
+        if "import" not in statement.text:
+            return []
         found = (self._names.find(name, statement.source.path, entry.path) for name in _names_imported(statement))
         return [self._modules[path] for name in found if name for path in self._names.paths_along(name)]
 

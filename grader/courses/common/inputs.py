@@ -85,7 +85,7 @@ def _rising(array: Array) -> Array:
 def _with_faint_column(array: Array) -> Array:
     """Returns negative numbers, of which the last column is tiny beside the others."""
     negative = -np.abs(array)
-    negative[..., -1] *= 1e-13
+    negative[..., -1] *= 1e-9
     return np.asarray(negative)
 
 

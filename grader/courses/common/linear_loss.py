@@ -52,7 +52,7 @@ def extremes(rng: Rng) -> Inputs:
     for special_W, *others in special_numbers((W, X, y, 0.3)):
         yield 2 * special_W, *others  # Even scores keep every margin away from the hinge's kink.
     yield W, np.ones_like(X), np.full(3, 1), 1e6
-    yield np.array([[1.5, -1.0]]), np.array([[2.0]]), np.array([0]), 0.3  # The true class leads by far.
+    yield np.array([[1.5, -1, 0], [0, 2.5, 0]]), np.diag([2.0, 1]), np.array([0, 1]), 0.3  # No margin is violated.
     yield from _long_batches(rng)
 
 

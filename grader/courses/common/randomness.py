@@ -41,7 +41,7 @@ def is_random_order(order: Any, n: int) -> bool:
     """
     steps = np.diff(order)
     rises_evenly = abs(np.count_nonzero(steps > 0) - n / 2) < 2.2 * math.sqrt(n)
-    return is_random_subset(order[: n // 3], n) and rises_evenly and len(set(steps % n)) > n / 2
+    return is_random_subset(order[: n // 3], n) and bool(rises_evenly) and len(set(steps % n)) > n / 2
 
 
 RNG_IGNORED = Mistake(

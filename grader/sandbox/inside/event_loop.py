@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import threading
+from typing import Any
 
 
 @functools.cache
@@ -29,3 +30,10 @@ def install() -> None:
 
     for module in (asyncio, asyncio.events):
         vars(module)["new_event_loop"] = Loop
+
+
+def run(coroutine: Any) -> None:
+    import asyncio
+
+    install()
+    asyncio.run(coroutine)

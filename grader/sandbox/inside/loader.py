@@ -5,18 +5,19 @@ import __future__
 
 import ast
 import builtins
+import contextlib
 import functools
-import posixpath
 import re
 import sys
 import traceback
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
 from grader.compat import old_indexing, old_names
-from grader.sandbox.inside import event_loop, stand_ins
+from grader.sandbox.inside import event_loop, pools, stand_ins
+from grader.sandbox.inside.own_files import OwnFiles
 from grader.sandbox.messages import DISPLAY_PACKAGES, RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
 from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
 
@@ -38,9 +39,12 @@ def _run(path: str, statement: Statement, is_legacy: bool, namespace: dict[str, 
     """An annotation that names a missing package costs nothing, since the statement is then run without it."""
     if "asyncio" in statement.text:
         event_loop.install()
+    if "multiprocessing" in statement.text or "ProcessPool" in statement.text:
+        pools.install()
     compiled = functools.partial(_compiled, path, statement.line, statement.text, is_legacy)
     try:
-        exec(compiled(0), namespace)
+        if coroutine := eval(compiled(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), namespace):  # A notebook's cell may await.
+            event_loop.run(coroutine)
     except (NameError, AttributeError, TypeError):
         if not _MAY_BE_ANNOTATED.search(statement.text):
             raise
@@ -64,7 +68,7 @@ _EXTRA_BUILTINS = {
 class Loader:
     """Python's own import machinery does the importing, and this is its first finder until it is closed."""
 
-    def __init__(self, code: Code, call: Call, announce: Callable[[Position], None] | None) -> None:
+    def __init__(self, code: Code, call: Call, announce: Callable[[Position], None] | None, scratch: str = "") -> None:
         self.code = code
         self.patch = call.patch
         self.counts_steps = call.watch == "steps"
@@ -80,22 +84,33 @@ class Loader:
         if code.is_legacy:
             old_names.restore()
         self._builtins = vars(builtins) | _EXTRA_BUILTINS
+        self._files = OwnFiles(code, scratch)
         sys.meta_path.insert(0, self)
         for path in self._names.paths_along(name_of(code.entry)):
             module = self._module(name_of(path), ".".join(name_of(path)))
+        self._entry = module
         self.functions |= {name: value for name, value in vars(module).items() if callable(value)}
+        self._ask_for(code.target)
 
     def close(self) -> None:
         if self in sys.meta_path:
             sys.meta_path.remove(self)
+        self._files.close()
         for name in self._registered:
             sys.modules.pop(name, None)
 
     def target(self, name: str) -> Any:
         """A later `accuracy = accuracy(a, b)` is a trial of the function, and leaves it in place."""
+        self._ask_for(name)
         if name not in self.functions:
             raise NameError(f"name {name!r} is not defined", name=name)
         return self.functions[name]
+
+    def _ask_for(self, name: str) -> None:
+        """A file may serve a function through its own __getattr__."""
+        with contextlib.suppress(BaseException):
+            if name not in self.functions and callable(function := getattr(self._entry, name)):
+                self.functions[name] = function
 
     def root_cause(self, error: BaseException) -> BaseException:
         """Returns, for a name that is missing because its statement failed, that failure."""
@@ -106,16 +121,27 @@ class Loader:
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         callers = (frame for frame, _line in traceback.walk_stack(sys._getframe(1)))
         caller = next(frame for frame in callers if "importlib" not in str(frame.f_globals.get("__name__")))
-        if path or caller.f_globals.get("__builtins__") is not self._builtins:
+        importer = self._student_file(caller)
+        if importer is None or (path and not all(map(self._files.holds, path))):
             return None  # That is a library's submodule, or a library's own import.
         parts = tuple(name.split("."))
-        found = self._names.find(parts, caller.f_code.co_filename, self.code.entry)
+        found = self._names.find(parts, importer, self.code.entry)
         is_beside = found in self._names.paths and found == (*folder_of(self.code.entry), name)
-        if path is None and not is_beside and any(other.find_spec(name, None) for other in sys.meta_path[1:]):
+        if path is None and not is_beside and self._is_library(name):
             return None
         if found or parts[-1] in self.code.import_folders or parts[0] in DISPLAY_PACKAGES:
             return ModuleSpec(name, self, loader_state=found, is_package=True)  # type: ignore[arg-type]
         return None
+
+    def _student_file(self, frame: FrameType) -> str | None:
+        """Returns the path of the file that the frame runs, which may have been run by its path."""
+        if frame.f_globals.get("__builtins__") is self._builtins:
+            return frame.f_code.co_filename
+        return self._files.path_of(frame.f_code.co_filename)
+
+    def _is_library(self, name: str) -> bool:
+        specs = filter(None, (other.find_spec(name, None) for other in sys.meta_path[1:]))
+        return not all(map(self._files.holds_module, specs))
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -147,9 +173,10 @@ class Loader:
     def _new_module(self, name: Name, path: str | None) -> ModuleType:
         module = ModuleType("__main__" if path and ".ipynb" in path.lower() else ".".join(name))
         vars(module).update(__builtins__=self._builtins, __path__=[], __getattr__=self._missing)
+        if self._files.is_laid_out and (not path or path.endswith("__init__.py")):
+            module.__path__ = [self._files.location("/".join(name[1:]) + "/")]
         if path:
-            # The given files are in the current folder, so that is where the graded file seems to be.
-            module.__file__ = path.removeprefix(posixpath.dirname(self.code.entry) + "/")
+            module.__file__ = self._files.location(path)
             module.__package__ = ".".join(folder_of(path))
         return module
 

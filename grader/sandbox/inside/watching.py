@@ -20,6 +20,8 @@ from grader.values.plain import Opaque, is_from, plain
 _MAX_CALLS = 20
 _DISPLAYS = {"arrayprint", *DISPLAY_MODULES}
 _MAX_NUMBERS = 200
+_CONVERSIONS = ("astype", "array", "asarray", "asanyarray")
+_MANY_OBJECTS = 200
 
 
 class TooManySteps(BaseException):
@@ -36,6 +38,7 @@ class Watcher:
         self.lines: dict[tuple[str, int], int] = {}  # how often each of the student's lines ran
         self.helper_calls: list[HelperCall] = []
         self._place: tuple[str, int] | None = None
+        self._blocks = 0
         self._variables: dict[object, list[Any]] = {}
         self._open_calls: dict[FrameType, tuple[str, list[Any]]] = {}
 
@@ -62,6 +65,8 @@ class Watcher:
         if watch in ("steps", "lines") or self.call.max_steps:
             sys.settrace(self._trace)
             threading.settrace(self._trace)
+        if watch == "steps":
+            sys.setprofile(self._count_conversions)
         if watch in ("helpers", "driven"):
             sys.setprofile(self._record_calls)
         try:
@@ -79,6 +84,8 @@ class Watcher:
         if path not in self.paths and event == "call" and (self.call.watch != "steps" or not self._is_work(frame)):
             return None
         self.steps += 1
+        if self.call.watch == "steps" and path in self.paths:
+            self._count_objects(result, *frame.f_locals.values())
         if event == "line" and path in self.paths:
             self._place = (path, frame.f_lineno)
         if event == "line" and self._place:  # A library's steps count toward the student's line that called it.
@@ -88,6 +95,28 @@ class Watcher:
         if self.call.max_steps and self.steps > self.call.max_steps:
             raise TooManySteps
         return self._trace
+
+    def _count_objects(self, *values: Any) -> None:
+        """NumPy works through an array of dtype object by calling Python for each entry, though no line runs."""
+        for value in values:
+            if issubclass(type(value), np.ndarray) and value.dtype == object:
+                self._add_steps(value.size)
+
+    def _count_conversions(self, frame: FrameType, event: str, function: Any) -> None:
+        """Such an array may never get a name. It then shows by its methods, or by the objects that filling it makes."""
+        if frame.f_code.co_filename not in self.paths:
+            return
+        if event == "c_call":
+            self._count_objects(getattr(function, "__self__", None))
+            self._blocks = sys.getallocatedblocks()
+        elif event == "c_return" and function.__name__ in _CONVERSIONS:
+            made = sys.getallocatedblocks() - self._blocks
+            self._add_steps(made if made > _MANY_OBJECTS else 0)
+
+    def _add_steps(self, count: int) -> None:
+        self.steps += count
+        if count and self._place:
+            self.lines[self._place] = self.lines.get(self._place, 0) + count
 
     def _is_work(self, frame: FrameType) -> bool:
         """NumPy's dispatchers only walk through arguments, and whatever a display calls is part of it."""

@@ -42,6 +42,9 @@ class _Output(io.TextIOBase):
         self.text += text[: limits.OUTPUT_CHARACTERS - len(self.text)]
         return len(text)
 
+    def fileno(self) -> int:
+        return 1  # What is written there is dropped.
+
     def reconfigure(self, **options: Any) -> None:
         pass
 
@@ -67,7 +70,7 @@ def serve(requests: int, replies: int, scratch: str) -> None:
         pipe.flush()
         loader = None
         while jobs.peek(1):
-            loader = _work(pickle.load(jobs), pipe, loader)  # this direction is trusted: it comes from the host
+            loader = _work(pickle.load(jobs), pipe, loader, scratch)  # This is trusted, since the host wrote it.
     os._exit(0)
 
 
@@ -75,7 +78,7 @@ def _show_warning(message: Any, category: type, *where: Any, **more: Any) -> Non
     print(f"{category.__name__}: {message}")  # the usual text would give paths of the machine that grades
 
 
-def _work(job: Job, pipe: IO[bytes], loader: Loader | None) -> Loader | None:
+def _work(job: Job, pipe: IO[bytes], loader: Loader | None, scratch: str) -> Loader | None:
     """Files that are slow to load are kept from one job to the next."""
     is_loaded = (
         loader is not None and job.code.load_seconds > 0 and loader.code == job.code._replace(target=loader.code.target)
@@ -92,7 +95,7 @@ def _work(job: Job, pipe: IO[bytes], loader: Loader | None) -> Loader | None:
         counts_steps = call.watch == "steps"
         with hidden_loops.exposed() if counts_steps else contextlib.nullcontext():
             if not (loader and is_loaded and (loader.patch, loader.counts_steps) == (call.patch, counts_steps)):
-                loader, is_loaded = _load(job, call, pipe, loader), True
+                loader, is_loaded = _load(job, call, pipe, loader, scratch), True
             pipe.write(_attempt(job, call, loader, paths))
         # Waking the host costs more than a quick call does. But it has to learn which edit it was that killed us.
         if call.patch or time.monotonic() - sent_at > _HOLD_SECONDS:
@@ -104,7 +107,7 @@ def _work(job: Job, pipe: IO[bytes], loader: Loader | None) -> Loader | None:
     return loader
 
 
-def _load(job: Job, call: Call, pipe: IO[bytes], previous: Loader | None) -> Loader:
+def _load(job: Job, call: Call, pipe: IO[bytes], previous: Loader | None, scratch: str) -> Loader:
     def announce(position: Position) -> None:
         pipe.write(wire.encode({"at": position}))
         pipe.flush()
@@ -112,7 +115,7 @@ def _load(job: Job, call: Call, pipe: IO[bytes], previous: Loader | None) -> Loa
     if previous:
         previous.close()
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Output(), _Output()
-    return Loader(job.code, call, announce if call.watch == "loading" else None)
+    return Loader(job.code, call, announce if call.watch == "loading" else None, scratch)
 
 
 def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> bytes:
@@ -125,7 +128,9 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     try:
         driver = calling.load_driver(job.driver) if job.driver else None
         function, used = loader.target(job.code.target), {name: loader.target(name) for name in job.uses}
-        value, error, changed = calling.call(function, call.args, driver, used, watching, among=call.among)
+        value, error, changed = calling.call(
+            function, call.args, driver, used, watching, among=call.among, new_result=job.new_result
+        )
     except BaseException as failure:
         value, error, changed = None, failure, {}
     raised = None if error is None else _describe(loader.root_cause(error), paths)

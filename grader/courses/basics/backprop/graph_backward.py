@@ -31,7 +31,7 @@ def _ties(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    for z in (4, 6):
+    for z in (4.0, 6.0):
         yield from extremes_of(_numbers_near(rng, 3, 2, z, 5), (1, 0, 1, 1), (0, 1, 1, 1))
     yield from ((3.0, 2.0, 4.0, 4 + 1e-13), (3.0, 2.0, 4 + 1e-13, 4.0))
     yield from ((0.0, 2.0, 4.0, 5.0), (3.0, 0.0, 0.0, -1.0), (3.0, 2.0, -1.0, 0.0), (3.0, 2.0, 0.0, 0.0))

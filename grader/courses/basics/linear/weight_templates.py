@@ -41,7 +41,7 @@ def _thin_weights(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 12, 4), (2, 3, 2)))
     yield from _weights_of(rng, (10, (32, 32, 3)), (1031, (2, 1, 2)), (2, (3, 1, 5)), (12, (2, 2, 3)))
-    yield from _weights_of(rng, (2, (3, 8, 8)), (2, (70, 80, 3)), (3, (2, 2, 4)), (1, (1, 1, 1)))
+    yield from _weights_of(rng, (2, (3, 8, 8)), (2, (70, 80, 3)), (3, (2, 2, 4)))
 
 
 def _model(

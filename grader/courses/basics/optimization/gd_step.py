@@ -76,7 +76,7 @@ GD_STEP = Exercise(
         Check("a step downhill", 5, _matrices),
         Check("weights of any shape", 2, _other_shapes),
         extreme_check(_extremes),
-        KeepsArguments(2),
+        KeepsArguments(2, new_result=True),
     ],
     model=_model,
     mistakes=_MISTAKES,

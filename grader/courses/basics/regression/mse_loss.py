@@ -11,8 +11,10 @@ from grader.authoring import (
     Array,
     Check,
     Exercise,
+    Inputs,
     KeepsArguments,
     Mistake,
+    Rng,
     show,
     unchanged,
 )
@@ -21,6 +23,12 @@ from grader.courses.common import averaging
 from grader.courses.common.by_hand import sum_of_squares
 from grader.courses.common.inputs import extreme_check
 from reference import regression
+
+
+def _timestamps(rng: Rng) -> Inputs:
+    """The errors are exact, but are lost in the rounding of x^2 and y^2."""
+    x = 1.7e9 + rng.permutation(4)
+    yield 1.0, 2.0, x, x + np.array([1, -3, 0, 5])
 
 
 def _model(
@@ -98,7 +106,7 @@ MSE_LOSS = Exercise(
     checks=[
         Check("the mean squared error", 6, lines.typical_lines),
         Check("one point, a flat line or a perfect fit", 2, lines.special_lines),
-        extreme_check(lines.extremes),
+        extreme_check(lines.extremes, _timestamps),
         KeepsArguments(),
     ],
     model=_model,

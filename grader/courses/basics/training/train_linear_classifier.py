@@ -91,7 +91,7 @@ def _extremes(rng: Rng) -> Inputs:
     # One sample is blank, one feature is constant, and every label is the same.
     yield W, np.outer(range(8), [1.0, 0]), np.zeros(8, dtype=int), 0.01, 0.5, 4, 60, seed
     yield _case(rng, 4, 2, 2, 0.01, 1, 100)
-    yield _case(rng, 300, 2, 2, 0.1, 300, 2)
+    yield _case(rng, 301, 2, 2, 0.1, 300, 2)
     for D, C in ((CIFAR + 1, 2), (2, 521)):
         W, X, *rest = _case(rng, 3, D, C, 0.1, 2, 2)
         yield W, 1e15 * X, *rest

@@ -95,7 +95,7 @@ def _extremes(rng: Rng) -> Inputs:
     # A fold has classes that the others lack, or there is one class, or a label's size could outweigh its votes.
     X = np.array([[0.0, 1], [7, 1], [1, 1], [3, 1], [15, 1], [31, 1], [63, 1], [127, 1]])
     for labels in ([0, 0, 0, 0, 1, 1, 2, 2], [4] * 8, [voting.MAX_LABEL, 0, voting.MAX_LABEL, voting.MAX_LABEL] * 2):
-        yield from ((X, np.array(labels), k, num_folds) for k, num_folds in ((3, 2), (4, 3), (7, 8)))
+        yield from ((X, np.array(labels), k, num_folds) for k, num_folds in ((3, 2), (4, 3), (5, 4)))
     yield rng.normal(size=(100, 2)), rng.integers(4, size=100), 71, 29
     yield _random_case(rng, 8, 1031, 1, 2)
     # Plain loops take a second for this, so it can be no longer.

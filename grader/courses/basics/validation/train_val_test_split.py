@@ -42,7 +42,7 @@ def _three_parts(rng: Rng) -> Inputs:
 
 
 def _empty_parts(rng: Rng) -> Inputs:
-    for sizes in ((5, 3, 0), (5, 0, 3), (4, 0, 0)):
+    for sizes in ((5, 3, 0), (5, 0, 3), (4, 0, 0), (1, 0, 0)):
         yield *sizes, _seed(rng)
 
 
@@ -55,7 +55,6 @@ def _extremes(rng: Rng) -> Inputs:
         (LONG, 500, 700),
         (1031, 1, 1029),
         (521, 1, 1),
-        (1, 0, 0),
         (9, 3, 3),
     ):
         yield *sizes, _seed(rng)
