@@ -17,6 +17,7 @@ from grader.diagnosis.drills import with_drills
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
+from grader.grading.drivers import shipped
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.readings import Reading, best_reading
 from grader.grading.student_function import StudentFunction, WorkerSlot
@@ -108,7 +109,9 @@ class Grader:
         return reading.student.program if reading else None
 
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
-        return submission.versions(exercise.target or exercise.id, self.course.chapter_of(exercise).file, exercise.uses)
+        file = self.course.chapter_of(exercise).file
+        programs = submission.versions(exercise.target or exercise.id, file, exercise.uses)
+        return [program.replacing(shipped(exercise.replaces)) for program in programs]
 
     def _mark(
         self, exercise: Exercise, submission: Submission, top_level: TopLevelCode
@@ -120,7 +123,7 @@ class Grader:
             if not programs:
                 return self._absent(exercise, submission), None, []
             while True:
-                reading = best_reading(exercise, programs[0], top_level, self.seed)
+                reading = self._read(exercise, programs[0], submission, top_level)
                 untouched = any(is_untouched(run, reading.student.program) for run in reading.hidden_runs)
                 is_started = not untouched and reading.hidden_runs[0].status != "todo"
                 if is_started or len(programs) == 1 or programs[1].is_stub:
@@ -135,7 +138,25 @@ class Grader:
             return result, reading._replace(hidden_runs=[]), programs
         result.status = reading.hidden_runs[0].status
         result.checks = self._weighted(exercise, reading.hidden_runs[0].checks)
+        if reading.failing_helper and is_started:
+            message = _("Your {helper} does not pass yet, so this was graded with right versions of what it calls.")
+            result.notes.append(Notice("helper_replaced", message.format(helper=reading.failing_helper)))
         return result, reading, programs
+
+    def _read(self, exercise: Exercise, program: Program, submission: Submission, top_level: TopLevelCode) -> Reading:
+        """A fault in an exercise that this one builds on is charged there, and not here again."""
+        python2 = self.course.chapter_of(exercise).python2
+        reading = best_reading(exercise, program, top_level, self.seed, python2)
+        if exercise.builds_on and reading.hidden_runs[0].status != "passed":
+            helpers = self.course.exercises_among(exercise.builds_on.keys() & program.mentioned_names())
+            results = (self._mark(helper, submission, top_level)[0] for helper in helpers)
+            if failing := next((result.id for result in results if result.status != "passed"), ""):
+                program = program.replacing(shipped(exercise.builds_on))
+                again = best_reading(exercise, program, top_level, self.seed, python2)
+                reading = max(again._replace(failing_helper=failing), reading, key=lambda one: one.merit)
+        if program.replaced:
+            top_level.slot.reset()  # No other exercise may run in a worker that has seen the course's functions.
+        return reading
 
     def _explained(
         self,
@@ -145,7 +166,7 @@ class Grader:
         public: WorkerSlot,
         find_lines: bool,
     ) -> ExerciseResult:
-        findings = []
+        findings = [Finding(note=note) for note in result.notes]
         try:
             if result.status != "passed":
                 public.reset()  # What another function did to its worker must not be blamed on this one.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -81,6 +82,15 @@ class Exercise:
     uses: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     """Other functions of the student's that the driver gets as keyword arguments, each with its reference."""
 
+    builds_on: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """Earlier exercises that the code may call, each with a right version.
+
+    If the code fails, and so does one of these that it names, it is marked again with all of the right versions.
+    """
+
+    replaces: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    """Functions that stand in for these names in the student's files, such as random or compiled ones."""
+
     observe: Callable[..., Mapping[str, Any]] | None = None
     """observe(result, *args) gives the facts that every right result shares, to be compared in its place.
 
@@ -95,6 +105,9 @@ class Exercise:
 
     convention: str = ""
     """A note that says which convention this is, where there are alternatives."""
+
+    applies_to: Callable[[str], bool] | None = None
+    """applies_to(text): whether this convention is open to the student's `def` or `class`, comments included."""
 
     skeletons: Sequence[Form] = ()
     """What untouched starter code does, if it does part of the work."""
@@ -128,10 +141,18 @@ class _Modules(Sequence[_Declared]):
 
 
 class ExerciseModules(_Modules[Exercise]):
-    """The exercises with these ids, from a package in which the module `gd_step` declares `GD_STEP`."""
+    """The exercises with these ids, from a package in which the module `gd_step` declares `GD_STEP`.
+
+    A method's module has the words of its id: that of "TwoLayerNet.__init__" is `two_layer_net_init`.
+    """
 
     def _load(self, id: str) -> Any:
-        return getattr(importlib.import_module(f"{self.package}.{id}"), id.upper())
+        name = module_name(id)
+        return getattr(importlib.import_module(f"{self.package}.{name}"), name.upper())
+
+
+def module_name(id: str) -> str:
+    return "_".join(re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])", id)).lower() if "." in id else id
 
 
 class ProblemModules(_Modules["ProblemKind"]):
@@ -160,6 +181,9 @@ class Chapter:
 
     topic: str = field(default="", kw_only=True)
     """The quiz knows the chapter by this name, if that is not the name of its file."""
+
+    python2: bool = field(default=False, kw_only=True)
+    """Whether the file may count on Python 2's `/`, which rounds the quotient of two integers down."""
 
     @property
     def topic_name(self) -> str:

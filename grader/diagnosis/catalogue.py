@@ -13,6 +13,7 @@ from grader.grading.cases import Case
 from grader.grading.forms import answer_of, as_function, outcome_of
 from grader.grading.parts import has_all
 from grader.grading.student_function import CaseResult, parts_of
+from grader.values.compare import Keys
 from grader.values.plain import as_array, is_finite
 
 _ARITHMETIC_ERRORS = ("OverflowError", "ZeroDivisionError", "FloatingPointError", "ValueError")
@@ -154,7 +155,8 @@ def _fit(exercise: Exercise, combination: MistakeCombination, answers: Sequence[
             has_excused_a_crash = True
             continue
         predicted = parts_of(exercise, answer.case, outcome)
-        overflowed = {name for name, part in predicted.items() if not is_finite(part) and is_finite(expected.get(name))}
+        numbers = {name: part for name, part in predicted.items() if not isinstance(part, Keys)}
+        overflowed = {name for name, part in numbers.items() if not is_finite(part) and is_finite(expected.get(name))}
         if raised and answer.parts:  # One method of a class raised, and the others can still be explained.
             has_excused_a_crash = True
             expected = {name: part for name, part in expected.items() if answer.flaws.get(name) != "raised"}

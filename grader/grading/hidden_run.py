@@ -69,12 +69,19 @@ class HiddenRun(NamedTuple):
 def mark(student: StudentFunction, seed: str) -> list[HiddenRun]:
     """The best marking among the exercise's conventions, then any that tie with it."""
     markings = []
-    for exercise in (student.exercise, *student.exercise.alternatives):
+    for exercise in _conventions(student):
         markings.append(_mark_fairly(student._replace(exercise=exercise), seed))
         if markings[-1].status == "passed" or (markings[-1].status == "timeout" and not markings[-1].answers):
             break
     best = max(map(merit, markings))
     return [hidden_run for hidden_run in markings if merit(hidden_run) == best]
+
+
+def _conventions(student: StudentFunction) -> list[Exercise]:
+    """Returns those that the student's code leaves open, or else the exercise itself."""
+    text = "\n".join(statement.text for statement in student.program.bindings)
+    every = (student.exercise, *student.exercise.alternatives)
+    return [one for one in every if one.applies_to is None or one.applies_to(text)] or [student.exercise]
 
 
 def merit(hidden_run: HiddenRun) -> tuple[float, int]:

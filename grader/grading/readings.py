@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.authoring import Exercise
@@ -19,6 +20,7 @@ class Reading(NamedTuple):
     student: StudentFunction
     hidden_runs: list[HiddenRun]
     is_whole: bool = False
+    failing_helper: str = ""  # It was read with right helpers, because this one is wrong.
 
     @property
     def merit(self) -> tuple[float, ...]:
@@ -26,7 +28,7 @@ class Reading(NamedTuple):
         return *merit(run), sum(filter(None, run.verdicts.values()))
 
 
-def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, seed: str) -> Reading:
+def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, seed: str, python2: bool) -> Reading:
     def marked(program: Program) -> Reading:
         student = StudentFunction(exercise, program, top_level.slot, top_level.seconds)
         return Reading(student, mark(student, seed))
@@ -40,6 +42,9 @@ def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, 
     best: Reading = max(reversed(readings), key=lambda reading: reading.merit)
     if _whole_may_help(best, program) and (whole := top_level.whole(program)):
         best = max(best, marked(whole)._replace(is_whole=True), key=lambda reading: reading.merit)
+    if python2 and _division_may_hurt(best.hidden_runs[0]):
+        old = marked(replace(best.student.program, has_old_division=True))._replace(is_whole=best.is_whole)
+        best = max(old, best, key=lambda reading: reading.merit)
     if _display_may_hurt(best.hidden_runs[0]):
         from grader.submissions import display  # Right code seldom needs it.
 
@@ -68,6 +73,11 @@ def _whole_may_help(reading: Reading, program: Program) -> bool:
     if run.status in ("passed", "timeout"):
         return False
     return any(run.status == "error" or not statement.is_plain for statement in left_out)
+
+
+def _division_may_hurt(run: HiddenRun) -> bool:
+    """A float raises one of these where a size or an index is needed."""
+    return any(one.outcome.raised and one.outcome.raised.kind in ("TypeError", "IndexError") for one in run.answers)
 
 
 def _display_may_hurt(run: HiddenRun) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.records import SourceLocation
 from grader.sandbox.messages import Code, Module, Statement
-from grader.submissions.short_cut import Dependencies
+from grader.submissions.short_cut import Dependencies, mentions
 from grader.submissions.statements import DEFINITIONS, READS_CODE, ParsedFile, TopLevel
 
 _SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
@@ -24,6 +24,8 @@ class Program:
     running: Sequence[TopLevel]
     import_folders: frozenset[str]
     load_seconds: float = 0.0
+    replaced: Mapping[str, str] = field(default_factory=dict)  # The course's functions stand in for these names.
+    has_old_division: bool = False
 
     @property
     def name(self) -> str:
@@ -40,13 +42,21 @@ class Program:
             for path, statements in self.statements.items()
         }
         is_legacy = self.files[self.path].is_legacy
-        return Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds, self._whole_texts)
+        code = Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds, self._whole_texts)
+        return code._replace(replaced=self.replaced, old_division=frozenset(filter(self._floors, self.files)))
 
     @cached_property
     def _whole_texts(self) -> dict[str, str]:
         if not any(READS_CODE.search(statement.text) for statement in self.running):
             return {}
         return {path: file.source.text for path, file in self.files.items()}
+
+    def _floors(self, path: str) -> bool:
+        """`from __future__ import division` gave a Python 2 file today's meaning of `/`."""
+        return self.has_old_division and not any(s.is_import for s in self.files[path].binding.get("division", ()))
+
+    def replacing(self, sources: Mapping[str, str]) -> Program:
+        return replace(self, replaced={**self.replaced, **sources}) if sources else self
 
     def keeping(self, statements: Collection[TopLevel]) -> Program:
         return replace(self, running=[statement for statement in self.everything if statement in statements])
@@ -96,6 +106,9 @@ class Program:
 
     def defined_names(self) -> set[str]:
         return {name for statement in self.needed if not statement.is_import for name in statement.binds}
+
+    def mentioned_names(self) -> set[str]:
+        return {name for statement in self.needed for name in mentions(statement)}
 
     def place(self, path: str, line: int) -> SourceLocation | None:
         """Returns None for a path that is not the student's, which a worker may well claim."""

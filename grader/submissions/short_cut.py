@@ -27,7 +27,7 @@ class Dependencies:
             path, binding = statement.source.path, self._binding
             others = {s for name in (*statement.uses, "*") for s in binding[name] if s.source.path == path}
             if not self._is_one_file:
-                others |= {s for name in _mentions(statement) for s in binding[name] if s.source.path != path}
+                others |= {s for name in mentions(statement) for s in binding[name] if s.source.path != path}
             if LOOKS_UP_NAMES.search(statement.text):
                 others |= {s for s in self._statements if s.is_plain}
             pending += others - found
@@ -39,8 +39,8 @@ class Dependencies:
         found = self.needed(start)
         if all(statement.is_plain for statement in self._statements):
             return found
-        mentioning = _index(self._statements, _mentions)
-        used = {*names, *(name for statement in found for name in _mentions(statement))}
+        mentioning = _index(self._statements, mentions)
+        used = {*names, *(name for statement in found for name in mentions(statement))}
         pending = [s for s in self._statements if LOOKS_UP_NAMES.search(s.text) or used.intersection(_assigns(s))]
         pending += [s for name in _variables(found) for s in mentioning.pop(name, ()) if s not in found]
         while pending:
@@ -62,7 +62,7 @@ def _index(statements: Sequence[TopLevel], names: Callable[[TopLevel], Iterable[
     return index
 
 
-def _mentions(statement: TopLevel) -> set[str]:
+def mentions(statement: TopLevel) -> set[str]:
     """An attribute or an imported name may be a global name of another file."""
     attributes = {node.attr for node in statement.nodes if isinstance(node, ast.Attribute)}
     return attributes | statement.uses | {node.name for node in statement.nodes if isinstance(node, ast.alias)}

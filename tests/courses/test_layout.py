@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import grader.courses
+from grader.authoring._course import module_name
 from grader.catalog.selection import BUILT_IN, built_in
 
 CHAPTERS = [(name, chapter) for name in BUILT_IN for chapter in built_in(name).chapters]
@@ -27,8 +28,8 @@ EXERCISES = [
 def test_each_exercise_has_a_module_named_for_it(course, chapter):
     package = f"grader.courses.{course}.{Path(chapter.file).stem}"
     for exercise in chapter.exercises:
-        module = importlib.import_module(f"{package}.{exercise.id}")
-        assert getattr(module, exercise.id.upper()) is exercise
+        name = module_name(exercise.id)
+        assert getattr(importlib.import_module(f"{package}.{name}"), name.upper()) is exercise
     assert list(chapter.ids) == [exercise.id for exercise in chapter.exercises]
 
 
@@ -58,7 +59,8 @@ def test_each_kind_of_problem_and_file_of_questions_is_listed_by_its_chapter():
 
 
 def test_drivers_are_in_a_drivers_module():
-    modules = {getattr(e.driver, "func", e.driver).__module__ for e in EXERCISES if e.driver}
+    drivers = [one for e in EXERCISES for one in (e.driver.values() if isinstance(e.driver, dict) else [e.driver])]
+    modules = {getattr(driver, "func", driver).__module__ for driver in drivers if driver}
     assert {module.rpartition(".")[2] for module in modules} == {"drivers"}
 
 

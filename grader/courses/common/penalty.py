@@ -96,25 +96,29 @@ REG_OMITTED = Mistake(
     by_hand="The penalty is left out.",
 )
 
+REG_LOSS_MISSING = Mistake(
+    "reg_loss_missing",
+    "The penalty is in dW but not in the loss, so the two describe different functions. Look at what you add "
+    "to the loss after averaging.",
+    {"penalty": _nothing},
+)
+
+REG_AVERAGED = Mistake(
+    "reg_averaged",
+    "The penalty is divided by N along with the data term, so it fades as the batch grows. It belongs to the "
+    "weights, not to any sample. Look at the order of adding and dividing.",
+    {"penalty": lambda W, reg, N: reg * (W * W).sum() / N, "dpenalty": lambda W, reg, N: 2 * reg * W / N},
+    {"penalty": lambda W, reg, N: reg * (W * W).sum() / N},
+    {"dpenalty": lambda W, reg, N: 2 * reg * W / N},
+)
+
 OTHER_MISTAKES = [
     REG_OMITTED,
     REG_GRAD_MISSING,
-    Mistake(
-        "reg_loss_missing",
-        "The penalty is in dW but not in the loss, so the two describe different functions. Look at what you add "
-        "to the loss after averaging.",
-        {"penalty": _nothing},
-    ),
+    REG_LOSS_MISSING,
     REG_LOSS_NO_LAMBDA,
     REG_GRAD_NO_LAMBDA,
     REG_LOSS_GRAM,
     REG_LOSS_NOT_SQUARES,
-    Mistake(
-        "reg_averaged",
-        "The penalty is divided by N along with the data term, so it fades as the batch grows. It belongs to the "
-        "weights, not to any sample. Look at the order of adding and dividing.",
-        {"penalty": lambda W, reg, N: reg * (W * W).sum() / N, "dpenalty": lambda W, reg, N: 2 * reg * W / N},
-        {"penalty": lambda W, reg, N: reg * (W * W).sum() / N},
-        {"dpenalty": lambda W, reg, N: 2 * reg * W / N},
-    ),
+    REG_AVERAGED,
 ]

@@ -15,7 +15,8 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
-from grader.compat import old_indexing, old_names
+from grader.compat import old_division, old_indexing, old_names
+from grader.sandbox.calling import load_driver
 from grader.sandbox.inside import event_loop, pools, stand_ins
 from grader.sandbox.inside.own_files import OwnFiles
 from grader.sandbox.messages import DISPLAY_PACKAGES, RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
@@ -25,23 +26,27 @@ _MAY_BE_ANNOTATED = re.compile(r"\b(def|class) |^\w+ *:")
 
 
 @functools.lru_cache(maxsize=512)
-def _compiled(path: str, line: int, text: str, is_legacy: bool, flags: int) -> CodeType:
+def _compiled(path: str, line: int, text: str, is_legacy: bool, has_old_division: bool, flags: int) -> CodeType:
     # Blank lines are the quick way to the right line numbers, but would make a huge file quadratic.
     source = "\n" * (line - 1) + text if line < 2000 else ast.increment_lineno(ast.parse(text, path), line - 1)
     if is_legacy and old_indexing.MAY_APPLY.search(text):
         source = ast.parse(source, path)
         old_indexing.rewrite(source)
+    if has_old_division:
+        source = ast.parse(source, path)
+        old_division.rewrite(source)
     code: CodeType = compile(source, path, "exec", flags, dont_inherit=True)
     return code
 
 
-def _run(path: str, statement: Statement, is_legacy: bool, namespace: dict[str, Any]) -> None:
+def _run(path: str, statement: Statement, code: Code, namespace: dict[str, Any]) -> None:
     """An annotation that names a missing package costs nothing, since the statement is then run without it."""
     if "asyncio" in statement.text:
         event_loop.install()
     if "multiprocessing" in statement.text or "ProcessPool" in statement.text:
         pools.install()
-    compiled = functools.partial(_compiled, path, statement.line, statement.text, is_legacy)
+    has_old_division = path in code.old_division
+    compiled = functools.partial(_compiled, path, statement.line, statement.text, code.is_legacy, has_old_division)
     try:
         if coroutine := eval(compiled(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), namespace):  # A notebook's cell may await.
             event_loop.run(coroutine)
@@ -58,6 +63,7 @@ def _raise_syntax_error(message: str, line: int) -> NoReturn:
 _EXTRA_BUILTINS = {
     RAISE_SYNTAX_ERROR: _raise_syntax_error,
     old_indexing.HELPER: old_indexing.old_index,
+    old_division.HELPER: old_division.old_divide,
     "exit": sys.exit,
     "quit": sys.exit,
     "display": print,
@@ -81,6 +87,7 @@ class Loader:
         self._names.paths[name_of(code.entry)] = code.entry
         self._modules: dict[Name, ModuleType] = {}
         self._registered: set[str] = set()
+        self._replacements = load_driver(code.replaced)
         if code.is_legacy:
             old_names.restore()
         self._builtins = vars(builtins) | _EXTRA_BUILTINS
@@ -187,10 +194,11 @@ class Loader:
         if self._announce:
             self._announce(position)
         try:
-            _run(position[0], statement, self.code.is_legacy, namespace)
+            _run(position[0], statement, self.code, namespace)
         except BaseException as error:
             self.raised.append(position)
             self.failures |= dict.fromkeys(statement.binds, self.root_cause(error))
+        namespace.update(self._replacements)
         self._open.pop()
         if self._announce and self._open:
             self._announce(self._open[-1])

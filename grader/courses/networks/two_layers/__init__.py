@@ -2,7 +2,15 @@
 
 from grader.authoring import Chapter, ExerciseModules
 
-_EXERCISES: list[str] = []
+_EXERCISES = [
+    "init_weights",
+    "TwoLayerNet.__init__",
+    "TwoLayerNet.loss",
+    "gradient_errors",
+    "train_network",
+    "FullyConnectedNet.__init__",
+    "FullyConnectedNet.loss",
+]
 
 CHAPTER = Chapter(
     "two_layers.py",

@@ -1,0 +1,129 @@
+"""These draw networks whose parameters are all of a size near 1, since small weights and zero biases hide mistakes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Array, Check, Fragility, Inputs, Rng, long_shapes, sizes
+from grader.courses.common.inputs import extreme_check
+from reference import layers, networks
+from reference.networks import Params
+
+Case = tuple[Params, Array, Array, float]
+
+LAYERS: dict[str, Callable[..., Any]] = {
+    "affine_forward": layers.affine_forward,
+    "affine_backward": layers.affine_backward,
+    "relu_forward": layers.relu_forward,
+    "relu_backward": layers.relu_backward,
+    "softmax_loss": layers.softmax_loss,
+}
+
+
+def draw_params(rng: Rng, widths: Sequence[int]) -> Params:
+    params = {}
+    for i in range(1, len(widths)):
+        params[f"W{i}"] = rng.normal(scale=1.2 / np.sqrt(widths[i - 1]), size=widths[i - 1 : i + 1])
+        params[f"b{i}"] = rng.choice([-1, 1], widths[i]) * rng.uniform(0.2, 0.6, widths[i])
+    return params
+
+
+def is_lively(scores: Array, before_relus: Sequence[Array]) -> bool:
+    """Says whether every layer has units on and off, and no score is so far ahead that an epsilon would matter."""
+    has_both_signs = all(values.min() < -0.05 and values.max() > 0.05 for values in (scores, *before_relus))
+    is_reached = np.all([(values > 0).any(axis=1) for values in before_relus if values.ndim == 2], axis=0).any()
+    return bool(has_both_signs and is_reached and np.ptp(scores, axis=1).max() < 6 + np.log(scores.size))
+
+
+def draw_case(rng: Rng, N: int, widths: Sequence[int], reg: float) -> Case:
+    """`widths` are those of the input and of each layer."""
+    while True:
+        params, X = draw_params(rng, widths), rng.normal(size=(N, widths[0]))
+        scores, caches = networks.forward(params, X)
+        if is_lively(scores, [cache["relu"] for cache in caches[:-1]]):
+            return params, X, rng.integers(widths[-1], size=N), reg
+
+
+def is_valid(params: Params, X: Array, y: Array, reg: float) -> bool:
+    """At a ReLU's input of exactly 0, right answers differ."""
+    scores, caches = networks.forward(params, X)
+    are_labels_valid = y.shape == (len(X),) and y.min() >= 0 and y.max() < scores.shape[1]
+    is_smooth = all(np.abs(cache["relu"]).min() > 1e-7 for cache in caches[:-1])
+    is_moderate = np.abs(scores).max() < 30 and scores.shape[1] >= 2
+    return bool(are_labels_valid and is_smooth and is_moderate and reg >= 0)
+
+
+def reference(params: Params, X: Array, y: Array, reg: float) -> dict[str, Any]:
+    loss, grads = networks.network_loss(params, X, y, reg)
+    return {"scores": networks.forward(params, X)[0], "loss": loss, "grads": grads}
+
+
+def terms_of(reference: Callable[..., dict[str, Any]]) -> Callable[..., dict[str, dict[str, Any]]]:
+    def terms(params: Params, X: Array, y: Array, reg: float, *options: Any) -> dict[str, dict[str, Any]]:
+        data, whole = reference(params, X, y, 0.0, *options), reference(params, X, y, reg, *options)
+        found = {"loss": {"the data loss": data["loss"], "the penalty": whole["loss"] - data["loss"]}}
+        for name in filter(lambda name: name.startswith("W"), params):
+            share = whole["grads"][name] - data["grads"][name]
+            found[f'grads["{name}"]'] = {"the data loss": data["grads"][name], "the penalty": share}
+        return found
+
+    return terms
+
+
+class Batches:
+    """These are the cases of a network with any of the given numbers of hidden layers."""
+
+    def __init__(self, hidden_counts: Sequence[int], *, takes_images: bool = True) -> None:
+        self.hidden_counts, self.takes_images = hidden_counts, takes_images
+
+    def _ordinary(self, rng: Rng, strength: float) -> Inputs:
+        for count in self.hidden_counts:
+            N, *widths = sizes(rng, count + 3)
+            yield draw_case(rng, N, widths, strength * rng.uniform(0.3, 0.8))
+        yield draw_case(rng, 4, [4] * (self.hidden_counts[0] + 2), strength * rng.uniform(0.3, 0.8))
+
+    def without_penalty(self, rng: Rng) -> Inputs:
+        return self._ordinary(rng, 0.0)
+
+    def with_penalty(self, rng: Rng) -> Inputs:
+        return self._ordinary(rng, 1.0)
+
+    def boundaries(self, rng: Rng) -> Inputs:
+        deepest = max(self.hidden_counts)
+        yield draw_case(rng, 1, [3, *[4] * deepest, 2], 0.7)
+        yield draw_case(rng, 5, [1, 1, 3], 0.0)
+        if self.takes_images:
+            params, X, y, reg = draw_case(rng, 4, [12, 5, 3], 0.4)
+            yield params, X.reshape(4, 2, 3, 2), y, reg
+        if deepest > 1:  # The keys run past one digit, and so no longer sort as the layers do.
+            yield draw_case(rng, 3, [2, *[4] * 10, 3], 0.3)
+
+    def extremes(self, rng: Rng) -> Inputs:
+        for N, *widths in long_shapes(4, 521):
+            yield draw_case(rng, N, widths, 1e-3)
+        params, X, y, _reg = draw_case(rng, 9, [8, 7, 3], 0.0)
+        yield params, X.copy("F"), y, 2.5e4
+
+    def large_scores(self, rng: Rng) -> Inputs:
+        params, X, y, reg = draw_case(rng, 4, [3, 5, 2], 0.0)
+        yield params | {"b2": params["b2"] + 1000}, X, y, reg
+
+    def checks(self) -> list[Check]:
+        """The two with a penalty are worth the same, so that a mismatch scores alike under either factor."""
+        plain, penalised = self.without_penalty, self.with_penalty
+        return [
+            Check("scores", 2, plain, ["scores"]),
+            Check("loss without a penalty", 1, plain, ["loss"]),
+            Check("gradients without a penalty", 2, plain, ["grads"]),
+            Check("loss with a penalty", 1, penalised, ["loss"]),
+            Check("gradients with a penalty", 1, penalised, ["grads"]),
+            Check("unusual shapes", 1, self.boundaries),
+            extreme_check(self.extremes),
+        ]
+
+    def overflow(self) -> Fragility:
+        message = "The loss overflows when the scores are in the thousands. That is not graded here."
+        return Fragility("net_large_scores", message, self.large_scores)
