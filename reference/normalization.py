@@ -15,9 +15,9 @@ Gradients = tuple[Floats, Floats, Floats]
 
 
 class NormCache(NamedTuple):
-    x_hat: Floats
-    std: Floats
+    x: Floats
     gamma: Floats
+    eps: float
 
 
 def standardize(x: Floats, axes: Axes, eps: float) -> tuple[Floats, Floats]:
@@ -39,31 +39,33 @@ def batchnorm_forward(x: Floats, gamma: Floats, beta: Floats, bn_param: dict[str
     mean = bn_param.get("running_mean", np.zeros(x.shape[1]))
     var = bn_param.get("running_var", np.zeros(x.shape[1]))
     if bn_param["mode"] == "train":
-        x_hat, std = standardize(x, (0,), eps)
+        x_hat, _std = standardize(x, (0,), eps)
         mean = momentum * mean + (1 - momentum) * x.mean(axis=0)
         var = momentum * var + (1 - momentum) * x.var(axis=0)
     else:
-        std = np.sqrt(var + eps)
-        x_hat = (x - mean) / std
+        x_hat = (x - mean) / np.sqrt(var + eps)
     bn_param["running_mean"], bn_param["running_var"] = mean, var
-    return gamma * x_hat + beta, NormCache(x_hat, std, gamma)
+    return gamma * x_hat + beta, NormCache(x, gamma, eps)
 
 
 def batchnorm_backward(dout: Floats, cache: NormCache) -> Gradients:
     """dx, dgamma, dbeta, after a forward pass in training mode."""
-    x_hat, std, gamma = cache
+    x, gamma, eps = cache
+    x_hat, std = standardize(x, (0,), eps)
     return standardize_backward(dout * gamma, x_hat, std, (0,)), (dout * x_hat).sum(axis=0), dout.sum(axis=0)
 
 
 def layernorm_forward(x: Floats, gamma: Floats, beta: Floats, ln_param: dict[str, Any]) -> tuple[Floats, NormCache]:
     """Normalises each row, in training and at test time alike. x (N, D), gamma and beta (D,) -> (N, D)."""
-    x_hat, std = standardize(x, (1,), ln_param.get("eps", EPS))
-    return gamma * x_hat + beta, NormCache(x_hat, std, gamma)
+    eps = ln_param.get("eps", EPS)
+    x_hat, _std = standardize(x, (1,), eps)
+    return gamma * x_hat + beta, NormCache(x, gamma, eps)
 
 
 def layernorm_backward(dout: Floats, cache: NormCache) -> Gradients:
     """dx, dgamma, dbeta. gamma and beta still belong to the columns."""
-    x_hat, std, gamma = cache
+    x, gamma, eps = cache
+    x_hat, std = standardize(x, (1,), eps)
     return standardize_backward(dout * gamma, x_hat, std, (1,)), (dout * x_hat).sum(axis=0), dout.sum(axis=0)
 
 
@@ -96,13 +98,15 @@ def spatial_groupnorm_forward(
     x: Floats, gamma: Floats, beta: Floats, G: int, gn_param: dict[str, Any]
 ) -> tuple[Floats, NormCache]:
     """Normalises each of a sample's G runs of channels. x (N, C, H, W), gamma and beta (1, C, 1, 1) or (C,)."""
-    x_hat, std = standardize(x.reshape(len(x), G, -1), (2,), gn_param.get("eps", EPS))
-    return gamma.reshape(-1, 1, 1) * x_hat.reshape(x.shape) + beta.reshape(-1, 1, 1), NormCache(x_hat, std, gamma)
+    groups, eps = x.reshape(len(x), G, -1), gn_param.get("eps", EPS)
+    x_hat, _std = standardize(groups, (2,), eps)
+    return gamma.reshape(-1, 1, 1) * x_hat.reshape(x.shape) + beta.reshape(-1, 1, 1), NormCache(groups, gamma, eps)
 
 
 def spatial_groupnorm_backward(dout: Floats, cache: NormCache) -> Gradients:
     """dx (N, C, H, W), and dgamma and dbeta shaped like gamma."""
-    x_hat, std, gamma = cache
+    groups, gamma, eps = cache
+    x_hat, std = standardize(groups, (2,), eps)
     dx = standardize_backward((dout * gamma.reshape(-1, 1, 1)).reshape(x_hat.shape), x_hat, std, (2,))
     dgamma, dbeta = (dout * x_hat.reshape(dout.shape)).sum(axis=(0, 2, 3)), dout.sum(axis=(0, 2, 3))
     return dx.reshape(dout.shape), dgamma.reshape(gamma.shape), dbeta.reshape(gamma.shape)

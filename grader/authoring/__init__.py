@@ -1,7 +1,7 @@
 """A course imports nothing of the grader but this. docs/authoring.md works through an example."""
 
 from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, PeakMemory, Rule
-from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules, ProblemModules
+from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules, FollowThrough, ProblemModules
 from grader.authoring._inputs import Array, Inputs, Rng, extremes_of, long_shapes, shapes, sizes
 from grader.authoring._mistakes import Fragility, Mistake, unchanged
 from grader.language import _, listed
@@ -15,6 +15,7 @@ __all__ = [
     "Course",
     "Exercise",
     "ExerciseModules",
+    "FollowThrough",
     "Fragility",
     "Inputs",
     "KeepsArguments",

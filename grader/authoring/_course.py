@@ -82,6 +82,9 @@ class Exercise:
     uses: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     """Other functions of the student's that the driver gets as keyword arguments, each with its reference."""
 
+    follow_through: FollowThrough | None = None
+    """How to keep a fault in a function of `uses` from being charged here a second time."""
+
     builds_on: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     """Earlier exercises that the code may call, each with a right version.
 
@@ -115,6 +118,19 @@ class Exercise:
     @property
     def points(self) -> int:
         return sum(check.points for check in self.checks)
+
+
+@dataclass(frozen=True, eq=False)
+class FollowThrough:
+    """If the student fails the `earlier` exercise, a result that follows from their own function counts as right."""
+
+    earlier: Exercise
+
+    driver: Callable[..., Any]
+    """It is called as the exercise's own driver is, but runs only the earlier function, and raises if that fails."""
+
+    results: Callable[..., Iterable[Any]]
+    """results(seen, *args) yields each result that is right, given what the driver saw. `seen` is untrusted."""
 
 
 class _Modules(Sequence[_Declared]):

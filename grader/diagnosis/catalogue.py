@@ -152,7 +152,7 @@ def _fit(exercise: Exercise, combination: MistakeCombination, answers: Sequence[
             kinds = {raised and raised.kind, outcome.raised.kind}
             if len(kinds) > 1 and not kinds <= set(_SHAPE_ERRORS):
                 return None
-            has_excused_a_crash = True
+            has_excused_a_crash |= not raised or raised.message != outcome.raised.message
             continue
         predicted = parts_of(exercise, answer.case, outcome)
         numbers = {name: part for name, part in predicted.items() if not isinstance(part, Keys)}
@@ -177,5 +177,5 @@ def _fit(exercise: Exercise, combination: MistakeCombination, answers: Sequence[
             else:
                 has_same_part = True
                 has_same_wrong_part |= flaw is not None
-    # Any broken function raises, so raising in the same places proves nothing by itself.
+    # Any broken function raises, so raising in the same places proves nothing by itself, unless in the same words.
     return gaps if has_same_part and (has_same_wrong_part or not has_excused_a_crash) else None

@@ -9,7 +9,13 @@ from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 
 # These have something to say of right code too, so they give way to nothing.
-_FOR_ANY_CODE = (notes.convention, notes.printed_output, broken_rules.broken_rules, notes.fragilities)
+_FOR_ANY_CODE = (
+    notes.convention,
+    notes.carried_fault,
+    notes.printed_output,
+    broken_rules.broken_rules,
+    notes.fragilities,
+)
 
 
 def diagnose(evidence: Evidence) -> Iterator[Finding]:

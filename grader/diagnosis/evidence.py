@@ -17,6 +17,7 @@ from grader.diagnosis import catalogue
 from grader.diagnosis.catalogue import MistakeCombination
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import PUBLIC_SEED, cases_for
+from grader.grading.follow_through import followed_through
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import CaseResult, StudentFunction, WorkerSlot
 from grader.sandbox.messages import Raised
@@ -62,7 +63,8 @@ class Evidence:
     @cached_property
     def public_answers(self) -> list[CaseResult]:
         answers, _stop = self.public.answer(cases_for(self.exercise, PUBLIC_SEED).all)
-        return answers
+        judged, _waived, _carried = followed_through(self.public, dict(enumerate(answers)), PUBLIC_SEED)
+        return [judged[position] for position in sorted(judged)]
 
     @cached_property
     def failure(self) -> CaseResult | None:

@@ -27,6 +27,13 @@ def failing_helper(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(mistake=Notice("helper_fails", message.format(helper=helper.name)))
 
 
+def failing_earlier_function(evidence: Evidence) -> Iterator[Finding]:
+    rule = evidence.exercise.follow_through
+    if rule and evidence.hidden_run.carried == "doubtful" and not evidence.combination and not evidence.raised:
+        message = _("It works from what your {earlier} gives, and that is wrong. Get {earlier} to pass first.")
+        yield Finding(mistake=Notice("helper_fails", message.format(earlier=rule.earlier.id)))
+
+
 def helper_line(evidence: Evidence) -> Iterator[Finding]:
     helper = evidence.shared(_first_failing_helper)
     if helper and helper.place_of_definition:

@@ -15,6 +15,16 @@ def convention(evidence: Evidence) -> Iterator[Finding]:
         yield Finding(note=Notice("convention", _(evidence.exercise.convention)))
 
 
+def carried_fault(evidence: Evidence) -> Iterator[Finding]:
+    rule, carried = evidence.exercise.follow_through, evidence.hidden_run.carried
+    if rule and carried == "excused":
+        message = _("Your {earlier} is wrong, and that is not charged again here. Once it is mended, grade this anew.")
+        yield Finding(note=Notice("follows_through", message.format(earlier=rule.earlier.id)))
+    if rule and carried == "waiting":
+        message = _("It cannot be graded until your {earlier} works. Get that to pass first.")
+        yield Finding(summary=message.format(earlier=rule.earlier.id))
+
+
 def printed_output(evidence: Evidence) -> Iterator[Finding]:
     """Show what wrong code printed on its example, and what right code printed on a public case."""
     if evidence.failure:

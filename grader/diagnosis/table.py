@@ -29,6 +29,7 @@ _KNOWN = (
     endless.endless_recursion,
     misfits.plain_misfit,
     helpers.failing_helper,
+    helpers.failing_earlier_function,
     wrong_results.no_example,
 )
 _SETTLED = (*_KNOWN, facts.whole_cause)
@@ -46,6 +47,7 @@ DETECTORS = (
     Row(wrong_results.no_example, unless=[crashes.stopped]),
     # These name the cause.
     Row(helpers.failing_helper),
+    Row(helpers.failing_earlier_function, unless=[helpers.failing_helper]),
     Row(faulty_lines.known_mistakes, unless=_SETTLED),
     Row(wrong_results.one_mistake, unless=[faulty_lines.known_mistakes]),
     Row(

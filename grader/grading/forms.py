@@ -28,4 +28,5 @@ def answer_of(exercise: Exercise, function: Callable[..., Any], case: Case) -> C
 
 def outcome_of(exercise: Exercise, function: Callable[..., Any], case: Case) -> CallResult:
     value, error, changed = evaluate(exercise, function, case.args, notes_changes=bool(case.in_place))
-    return CallResult(value, None if error is None else Raised(type(error).__name__, "", ()), changed)
+    kind = type(error).__name__
+    return CallResult(value, None if error is None else Raised(kind, f"{kind}: {error}", ()), changed)

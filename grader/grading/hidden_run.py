@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from grader.authoring import Avoids, Check, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory, Rule
 from grader.grading import rules
 from grader.grading.cases import Cases, cases_for, fragile_cases, without_extremes
+from grader.grading.follow_through import Carried, followed_through
 from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.records import CheckResult, Status
@@ -27,6 +28,7 @@ class HiddenRun(NamedTuple):
     stop: Stop | None
     verdicts: Mapping[str, bool | None]  # by the check's name; None if it could not be told
     fragilities: Sequence[Fragility] = ()  # those that it has
+    carried: Carried | None = None
 
     @property
     def checks(self) -> list[CheckResult]:
@@ -111,14 +113,16 @@ def _mark(student: StudentFunction, seed: str) -> HiddenRun:
         if isinstance(span, range)
         for position, outcome in zip(span, own, strict=True)
     }
+    by_position, waived, carried = followed_through(student, by_position, seed)
     answers = [by_position[position] for position in sorted(by_position)]
-    verdicts: dict[str, bool | None] = dict(value_verdicts(exercise, cases, by_position))
+    verdicts: dict[str, bool | None] = dict(value_verdicts(exercise, cases, by_position, waived))
     for rule in exercise.checks:
         if not isinstance(rule, Check):
             broken = _is_broken(rule, student, answers, outcomes[rule]) if rule in outcomes else None
             verdicts[rule.name] = None if broken is None else not broken
     stop = next((stop for group, stop in stops.items() if _is_worth_reporting(group, cases, answers)), None)
-    return HiddenRun(exercise, answers, stop, verdicts, list(_fragilities(exercise, outcomes, stops)))
+    fragilities = [] if carried else list(_fragilities(exercise, outcomes, stops))
+    return HiddenRun(exercise, answers, stop, verdicts, fragilities, carried)
 
 
 def _is_worth_reporting(stopped: Group, cases: Cases, answers: Sequence[CaseResult]) -> bool:
@@ -172,8 +176,10 @@ def _fragilities(
             yield fragility
 
 
-def value_verdicts(exercise: Exercise, cases: Cases, answers: Mapping[int, CaseResult]) -> dict[str, bool]:
-    """Takes the answers by their positions. A check fails if any of its own is missing."""
+def value_verdicts(
+    exercise: Exercise, cases: Cases, answers: Mapping[int, CaseResult], waived: Collection[int] = ()
+) -> dict[str, bool]:
+    """Takes the answers by their positions. A check fails if any of its own is missing, and not waived."""
     verdicts = {}
     for check in exercise.checks:
         if isinstance(check, Check):
@@ -181,7 +187,7 @@ def value_verdicts(exercise: Exercise, cases: Cases, answers: Mapping[int, CaseR
             flawed = {part for position in span if position in answers for part in answers[position].flaws}
             if check.parts:
                 flawed = {part for part in flawed if any(is_within(part, whole) for whole in check.parts)}
-            verdicts[check.name] = not flawed and all(position in answers for position in span)
+            verdicts[check.name] = not flawed and all(position in answers or position in waived for position in span)
     return verdicts
 
 

@@ -23,7 +23,7 @@ def is_untouched(hidden_run: HiddenRun, program: Program) -> bool:
         return False
     if program.computes_nothing:
         return hidden_run.status == "todo" or all(_is_blank(exercise, answer) for answer in answers)
-    if program.definition and _has_lost_work(program.definition):
+    if not answers or (program.definition and _has_lost_work(program.definition)):
         return False
     skeletons = [as_function(exercise, form) for form in exercise.skeletons]
     return any(

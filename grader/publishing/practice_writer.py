@@ -41,6 +41,7 @@ _HOLD_CODE = {
     "terms",
     "driver",
     "uses",
+    "follow_through",
     "observe",
     "alternatives",
     "skeletons",

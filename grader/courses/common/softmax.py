@@ -134,6 +134,15 @@ def _gradient_working(W: Array, X: Array, y: Array, reg: float) -> Iterator[str]
     yield from linear_loss.gradient_working(reference.softmax.log_loss_gradient(X @ W, y), W, X, reg)
 
 
+SOFTMAX_SHIFT_WRONG_AXIS = Mistake(
+    "softmax_shift_wrong_axis",
+    "The numbers that are subtracted differ within a row, which changes the probabilities. Only one number "
+    "for a whole row cancels out. Look at the axis of your max, and at the shape that it leaves.",
+    {"shift": lambda scores: scores.max(axis=0)},
+    {"shift": lambda scores: scores.max(axis=1)},
+    drill="normalize_rows",
+)
+
 SHIFT_MISTAKES = [
     Mistake(
         "softmax_no_shift",
@@ -155,14 +164,7 @@ SHIFT_MISTAKES = [
         "turns it all into zeros. Look at the value that your maximum starts from.",
         {"shift": lambda scores: np.maximum(0, row_maximum(scores))},
     ),
-    Mistake(
-        "softmax_shift_wrong_axis",
-        "The numbers that are subtracted differ within a row, which changes the probabilities. Only one number "
-        "for a whole row cancels out. Look at the axis of your max, and at the shape that it leaves.",
-        {"shift": lambda scores: scores.max(axis=0)},
-        {"shift": lambda scores: scores.max(axis=1)},
-        drill="normalize_rows",
-    ),
+    SOFTMAX_SHIFT_WRONG_AXIS,
 ]
 
 

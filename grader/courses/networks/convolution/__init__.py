@@ -2,7 +2,14 @@
 
 from grader.authoring import Chapter, ExerciseModules
 
-_EXERCISES: list[str] = []
+_EXERCISES = [
+    "conv_output_size",
+    "receptive_field",
+    "conv_forward_naive",
+    "conv_backward_naive",
+    "max_pool_forward_naive",
+    "max_pool_backward_naive",
+]
 
 CHAPTER = Chapter(
     "convolution.py",

@@ -2,7 +2,16 @@
 
 from grader.authoring import Chapter, ExerciseModules
 
-_EXERCISES: list[str] = []
+_EXERCISES = [
+    "affine_forward",
+    "affine_backward",
+    "relu_forward",
+    "relu_backward",
+    "sigmoid_forward",
+    "sigmoid_backward",
+    "softmax_loss",
+    "svm_loss",
+]
 
 CHAPTER = Chapter(
     "layers.py",

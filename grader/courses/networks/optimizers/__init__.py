@@ -2,7 +2,7 @@
 
 from grader.authoring import Chapter, ExerciseModules
 
-_EXERCISES: list[str] = []
+_EXERCISES = ["sgd", "sgd_momentum", "rmsprop", "adam"]
 
 CHAPTER = Chapter(
     "optimizers.py",

@@ -1,0 +1,79 @@
+"""The student writes layer norm."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from grader.authoring import Array, Check, Inputs, Mistake, Rng, shapes
+from grader.courses.networks import passes
+from grader.courses.networks.normalization import norms
+from reference import normalization
+from reference.normalization import EPS, Axes
+
+
+def _layer(rng: Rng, shape: Sequence[int], spread: float = norms.WIDE) -> tuple[Array, Array, Array]:
+    return norms.spread_out(rng, shape, (1,), spread), *norms.scale_and_shift(rng, shape[1])
+
+
+def batches(rng: Rng) -> Inputs:
+    for shape in [*shapes(rng, 2, smallest=3), (1, 4)]:
+        yield *_layer(rng, shape), {"eps": norms.TINY_EPS}
+
+
+def _either_mode(rng: Rng) -> Inputs:
+    for mode in ("train", "test"):
+        yield *_layer(rng, (2, 4)), {"mode": mode, "eps": norms.TINY_EPS}
+
+
+def eps_matters(rng: Rng) -> Inputs:
+    for spread, param in norms.EPS_MATTERS:
+        yield *_layer(rng, (3, 4), spread), dict(param)
+
+
+def _eps_matters_or_constant(rng: Rng) -> Inputs:
+    yield from eps_matters(rng)
+    x, gamma, beta = _layer(rng, (3, 4))
+    x[0] = 2.0
+    yield x, gamma, beta, {}
+
+
+def _model(
+    x: Array, gamma: Array, beta: Array, ln_param: dict[str, Any], *, axes: Axes = (1,), **steps: Any
+) -> tuple[Array, None]:
+    return norms.normalized(x, gamma, beta, ln_param.get("eps", EPS), axes, **steps), None
+
+
+LAYERNORM_FORWARD = passes.forward_exercise(
+    id="layernorm_forward",
+    title="Layer norm",
+    reference=normalization.layernorm_forward,
+    takes={"x": "N D", "gamma": "D", "beta": "D", "ln_param": ""},
+    valid=lambda x, gamma, beta, param: norms.is_valid(x, (1,), param),
+    checks=[
+        Check("the output", 7, batches),
+        Check("the same in either mode", 2, _either_mode),
+        Check(norms.OWN_EPS_CHECK, 1, _eps_matters_or_constant),
+    ],
+    model=_model,
+    mistakes=[
+        *norms.FORWARD_MISTAKES,
+        norms.NORM_WRONG_AXIS.with_forms({"axes": (0,)}, {"axes": (0, 1)}),
+        Mistake(
+            "layernorm_statistics_not_columns",
+            "Each sample's mean or variance has the shape (N,), which broadcasts along the features, not down the "
+            "samples. Look at keepdims.",
+            {"centred": lambda x, mean: x - mean.ravel(), "std": lambda var, eps: norms.std_of(var.ravel(), eps)},
+            {"centred": lambda x, mean: x - mean.ravel()},
+            {"std": lambda var, eps: norms.std_of(var.ravel(), eps)},
+            drill="normalize_rows",
+        ),
+    ],
+    working={"out": lambda x, gamma, beta, param: norms.forward_working(x, (1,), param.get("eps", EPS))},
+    skeletons=[lambda *args: (None, None)],
+    hints=[
+        "Start from your batch norm in training. Which numbers share a mean now?",
+        "The statistics belong to the rows, but gamma and beta still belong to the columns.",
+        "Take the mean and the variance with axis=1 and keepdims=True. There are no running averages.",
+    ],
+)

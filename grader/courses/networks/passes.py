@@ -1,0 +1,102 @@
+"""Every layer is two exercises, its forward pass and its backward pass. These declare what all of them share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from grader.authoring import Array, Check, Exercise, FollowThrough, Inputs, KeepsArguments, Mistake, Rng
+from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks import drivers
+
+# Many right layers work in the arrays that they are given, so that is only a note.
+KEEPS_ARGUMENTS = KeepsArguments(0)
+
+CACHE_NOT_RETURNED = Mistake(
+    "cache_not_returned",
+    "It returns the output alone. The backward pass will need something from this call, so a forward pass returns a "
+    "pair. Look at the return line.",
+)
+
+GRADIENTS_SWAPPED = Mistake(
+    "gradients_swapped",
+    "The three gradients come in the wrong order. They follow the order of the forward pass's arguments.",
+    {"order": (1, 0, 2)},
+    {"order": (0, 2, 1)},
+    {"order": (1, 2, 0)},
+)
+
+UPSTREAM_IGNORED = Mistake(
+    "upstream_ignored",
+    "That is the layer's own slope, with no part for dout. The chain rule multiplies the two. Look at where dout "
+    "comes in.",
+)
+
+GRADIENT_AVERAGED = Mistake(
+    "gradient_averaged",
+    "A gradient is a mean where it should be a sum. If the loss takes a mean, that factor is already in dout. Look "
+    "for a mean or a division.",
+)
+
+
+def forward_exercise(
+    *, reference: Callable[..., Any], checks: Sequence[Check], mistakes: Sequence[Mistake], **fields: Any
+) -> Exercise:
+    """Only `out` is judged. The cache stays in the worker, and may hold anything."""
+    return Exercise(
+        reference=reference,
+        checks=[*checks, KEEPS_ARGUMENTS],
+        mistakes=[*mistakes, CACHE_NOT_RETURNED.with_forms(lambda *args: reference(*args)[0])],
+        **{"returns": "out", "driver": drivers.forward_pass, **fields},
+    )
+
+
+def backward_exercise(
+    forward: Exercise,
+    *,
+    dout: str,
+    checks: Sequence[Check],
+    valid: Callable[..., bool] = lambda *args: True,
+    from_output: Callable[..., Any] | None = None,
+    **fields: Any,
+) -> Exercise:
+    """A case is the forward pass's arguments and then dout, which has these axes.
+
+    If the student's forward pass is wrong, its exact gradient is right too. So is `from_output(out, *args)`: the usual
+    formula, applied to the wrong values that such a pass would cache.
+    """
+
+    def results(seen: tuple[Array, list[Array]], *args: Any) -> Iterator[Any]:
+        out, gradients = seen
+        yield tuple(gradients) if len(gradients) > 1 else gradients[0]
+        if from_output:
+            yield from_output(out, *args)
+
+    def is_valid(*args: Any) -> bool:
+        *inputs, dout = args
+        is_allowed = forward.valid is None or forward.valid(*inputs)
+        return is_allowed and dout.shape == output_shape(forward, *inputs) and valid(*args)
+
+    return Exercise(
+        valid=is_valid,
+        takes={**forward.takes, "dout": dout},
+        checks=[*checks, KEEPS_ARGUMENTS],
+        uses={forward.id: forward.reference},
+        follow_through=FollowThrough(forward, drivers.forward_with_slopes, results),
+        **{"driver": drivers.backward_pass, **fields},
+    )
+
+
+def with_dout(forward: Exercise, inputs: Callable[[Rng], Inputs]) -> Callable[[Rng], Inputs]:
+    """Turns a generator of the forward pass's cases into one of the backward pass's."""
+
+    def cases(rng: Rng) -> Inputs:
+        for args in inputs(rng):
+            yield *args, mixed_signs(rng, *output_shape(forward, *args))
+
+    return cases
+
+
+def output_shape(forward: Exercise, *args: Any) -> tuple[int, ...]:
+    copies = [dict(arg) if isinstance(arg, dict) else arg for arg in args]
+    return tuple(forward.reference(*copies)[0].shape)
