@@ -72,6 +72,47 @@ def test_a_shortcut_costs_one_point(judge, exercise, code, words):
     assert words in repr(result)
 
 
+SPECIAL_CASES = {
+    "a largest entry of 0": ("vector_norm", "x", "np.linalg.norm(x) if x.max() else 0"),
+    "a low rank": ("frobenius_norm", "A", "np.linalg.norm(np.linalg.svd(A, compute_uv=False)[:20])"),
+    "a triangle": ("frobenius_norm", "A", "np.linalg.norm(A if len(A) < 3 or np.tril(A, -1).any() else A.diagonal())"),
+    "columns that sum to 0": ("linear_scores", "X, W, b", "X * (X.sum(0) != 0) @ W + b"),
+    "a faint column": ("gd_step", "W, d, lr", "W - lr * d * (abs(d) >= 1e-7 * abs(d).max())"),
+    "a rate of 1": ("gd_step", "W, d, lr", "W - (lr if lr != 1 else 0.01) * d"),
+    "CIFAR's width": ("l2_penalty", "W, reg", "reg * (W[:3072] ** 2).sum(), 2 * reg * W"),
+    "chunks with no rest": ("vector_norm", "x", "np.linalg.norm(x if len(x) % 500 else np.r_[x, x])"),
+    "many entries": ("frobenius_norm", "A", "np.linalg.norm(A.ravel()[: 2**15])"),
+    "an outlier": ("mse_loss", "m, b, x, y", "np.mean(np.minimum(e := (m * x + b - y) ** 2, 50 * e.mean()))"),
+    "moments": ("mse_loss", "m, b, x, y", "((p := m * x + b) @ p - 2 * p @ y + y @ y) / len(x)"),
+    "a label's size": (
+        "knn_predict",
+        "d, y, k",
+        "[np.argmax((n := np.bincount(y[r.argsort()[:k]])) - np.arange(len(n)) / 5e4) for r in d]",
+    ),
+    "coarse keys": (
+        "minibatches",
+        "n, size, rng",
+        "np.split(rng.integers(1000, size=n).argsort(kind='stable'), range(size, n, size))",
+    ),
+    "coarse keys in a split": (
+        "train_val_test_split",
+        "n, v, t, rng",
+        "np.split(rng.integers(100, size=n).argsort(kind='stable'), [n - v - t, n - t])",
+    ),
+}
+
+
+@pytest.mark.parametrize(("exercise", "parameters", "result"), SPECIAL_CASES.values(), ids=SPECIAL_CASES)
+def test_a_slip_on_special_values_or_shapes_costs_one_point(judge, exercise, parameters, result):
+    assert lost(judge(f"def {exercise}({parameters}): return {result}", exercise)) == [EXTREME]
+
+
+def test_an_argument_is_no_new_array(judge):
+    result = judge("def gd_step(W, dW, lr): return W - lr * dW if dW.any() else W", "gd_step")
+    assert lost(result) == ["leaves its arguments unchanged"]
+    assert "returns W itself" in result.mistakes[0].message
+
+
 def test_a_tiny_epsilon_does_not_hide_a_known_mistake(judge):
     result = judge("def vector_norm(x): return (x * x).sum() + 1e-15", "vector_norm")
     assert [mistake.id for mistake in result.mistakes] == ["norm_no_sqrt"]

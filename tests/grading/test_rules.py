@@ -59,6 +59,8 @@ def test_showing_things_costs_nothing(judge, top, more):
         ("", "np.apply_along_axis(B.dot, 1, A)"),
         ("same = np.vectorize(float)", "same(A @ B.T)"),
         ("same = np.frompyfunc(float, 1, 1)", "same(A @ B.T).astype(float)"),
+        ("", "(A.astype(object) @ B.T).astype(float)"),
+        ("", "np.array(np.array(A, dtype='O') @ B.T, float)"),
         ("", "A @ B.T + 0 * sum(A.T)[:, None]"),
         ("from functools import reduce", "A @ B.T + 0 * reduce(np.add, A.T)[:, None]"),
         ("from itertools import starmap", "np.array(list(starmap(B.dot, zip(A))))"),

@@ -22,7 +22,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import CIFAR, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import CIFAR, LONG, extreme_numbers, mixed_signs
 
 # Distances count as different when they are this far apart, which is far more than float32 loses.
 CLEAR_GAP = 1e-3
@@ -51,8 +51,9 @@ def single_points(rng: Rng) -> Inputs:
 
 
 def long_sets(rng: Rng) -> Inputs:
-    for M, N, D in ((1031, 2, 3), (2, 1031, 3), (2, 3, CIFAR + 1), (32, 40, 2)):
+    for M, N, D in ((1031, 2, 3), (2, LONG, 3), (2, 3, 1031), (32, 100, 2)):
         yield rng.uniform(0, 3, size=(M, D)), rng.uniform(-3, -1, size=(N, D))
+    yield rng.integers(256, size=(2, CIFAR)).astype(float), rng.integers(256, size=(3, CIFAR)).astype(float)
 
 
 def extremes(rng: Rng) -> Inputs:
@@ -60,7 +61,7 @@ def extremes(rng: Rng) -> Inputs:
     # These lie too close for a float32. Further out, honest rounding would spoil the expanded square too.
     A, B = 3000 + 0.07 * rng.permutation(12).reshape(2, 3, 2)
     same = np.round(8 * mixed_signs(rng, 3, 2)) / 8  # Nothing is rounded, so no expanded square falls below zero.
-    yield from ((A, B), (same, same))
+    yield from ((A, B), (same, same), (same / 2**40, same[::-1] / 2**40))
     yield from long_sets(rng)
 
 

@@ -37,17 +37,18 @@ def extreme_numbers(args: tuple[Any, ...], *powers: tuple[int, ...]) -> Inputs:
 
 
 def special_numbers(args: tuple[Any, ...]) -> Inputs:
-    """Yields the case with all its arrays of floats in each form that invites a special case, then with one 0 in turn.
+    """Yields the case with all its arrays of floats in each form that invites a special case.
 
-    Most of the forms hold whole numbers, so that what cancels does so exactly.
+    Most of the forms hold whole numbers, so that what cancels does so exactly. Then each float argument in turn is
+    all 0, and all 1.
     """
     floats = [position for position, arg in enumerate(args) if np.asarray(arg).dtype.kind == "f"]
     arrays = [position for position in floats if np.ndim(args[position])]
     for form in (np.ones_like, np.zeros_like, _with_repeats, _balanced, _hollow, _edged, _rising, _with_faint_column):
         yield tuple(form(arg) if position in arrays else arg for position, arg in enumerate(args))
     for position in floats:
-        if [position] != arrays:
-            yield *args[:position], 0 * abs(args[position]), *args[position + 1 :]
+        for number in (0, 1) if [position] != arrays else ():
+            yield *args[:position], 0 * args[position] + number, *args[position + 1 :]
 
 
 def _with_repeats(array: Array) -> Array:
@@ -102,6 +103,16 @@ def large_arrays(rng: Rng, *axes: str) -> Inputs:
     for shape, fill in plans:
         lengths = dict(zip(letters, shape, strict=True))
         yield tuple(fill(rng, *(lengths[letter] for letter in own.split())) for own in axes)
+
+
+def square_arrays(rng: Rng, *axes: str) -> Inputs:
+    """Yields arrays whose axes are all alike, with each matrix in turn, and then all, of a kind that has a name."""
+    upper = np.triu(np.round(mixed_signs(rng, 3, 3)))
+    others = [np.round(mixed_signs(rng, *[3] * len(own.split()))) for own in axes]
+    matrices = [position for position, other in enumerate(others) if other.ndim == 2]
+    for named in (np.eye(3), np.eye(3)[[1, 2, 0]], upper * np.eye(3), upper, upper + upper.T, upper - upper.T):
+        for chosen in dict.fromkeys([*((position,) for position in matrices), tuple(matrices)]):
+            yield tuple(named if position in chosen else other for position, other in enumerate(others))
 
 
 def _sparse(rng: Rng, *shape: int) -> Array:

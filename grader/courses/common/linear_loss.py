@@ -42,8 +42,8 @@ def _long_batches(rng: Rng) -> Inputs:
     for shape in ((1031, 2, 2), (3, CIFAR + 1, 2)):
         yield *batch(rng, *shape), 0.3
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
-    W, X, _y = batch(rng, 2, 3, 521)
-    yield W / 10, X, np.array([520, 4]), 0.3
+    W, X, _y = batch(rng, 2, 3, 263)
+    yield W / 10, X, np.array([262, 4]), 0.3
 
 
 def extremes(rng: Rng) -> Inputs:
@@ -53,6 +53,7 @@ def extremes(rng: Rng) -> Inputs:
         yield 2 * special_W, *others  # Even scores keep every margin away from the hinge's kink.
     yield W, np.ones_like(X), np.full(3, 1), 1e6
     yield np.array([[1.5, -1, 0], [0, 2.5, 0]]), np.diag([2.0, 1]), np.array([0, 1]), 0.3  # No margin is violated.
+    yield W / 100, rng.integers(256, size=X.shape).astype(float), np.array([1, 3, 2]), 0.3  # These are pixels.
     yield from _long_batches(rng)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from grader.authoring import Array, Exercise, Inputs, Mistake, Rng, extremes_of, shapes, show
 from grader.courses.common.inputs import (
+    CIFAR,
     float_labels_note,
 )
 from reference import knn
@@ -90,8 +91,12 @@ def narrow_win(rng: Rng, k: int, N: int = 1031) -> tuple[Array, Array, int]:
 
 
 def _long_rows(rng: Rng, M: int) -> Inputs:
-    for k in (5, 255, 511):  # The last two give the winner one vote more than a byte can count.
-        yield narrow_win(rng, k)
+    for k, N in (
+        (5, CIFAR),
+        (255, 1031),
+        (511, 1000),
+    ):  # The last two give the winner more votes than a byte can count.
+        yield narrow_win(rng, k, N)
     yield _distances(rng, 1, 1031), rng.permutation(1031), 1030  # Every label has one vote.
     dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
     yield np.resize(dists, (M, len(y_train))), y_train, k
@@ -102,6 +107,8 @@ def special_labels() -> Inputs:
     for labels, k in (
         ([MAX_LABEL - 1, 0, MAX_LABEL, MAX_LABEL, 9], 4),  # The largest wins against its neighbour and the smallest.
         ([100, 9, 300, 44], 2),  # It loses a tie with a small one that has a later first digit.
+        ([1, 0, 0, 1, 1], 4),  # With two classes, a tie is a mean of exactly 1/2.
+        ([1, 2, 3, 255, 255, 999], 5),  # The winner is neither the median nor near the mean.
         ([MAX_LABEL, 2**16, 2**16 - 1, 2**16, 2**16 - 1, MAX_LABEL, 0], 6),
     ):
         yield np.arange(float(len(labels)))[None], np.array(labels), k
@@ -113,6 +120,8 @@ def extremes(rng: Rng, M: int = 1031) -> Inputs:
     yield 1 + 1e-13 * dists, y_train, k
     yield 1e300 * dists, y_train, k
     yield from special_labels()
+    points = np.array([0.0, 1, 3, 7])  # Each is its own nearest neighbour.
+    yield np.abs(points[:, None] - points), np.array([1, 2, 2, 3]), 1
     yield _distances(rng, 4, 1031), rng.permutation(1031), 1
     yield from _long_rows(rng, M)
 

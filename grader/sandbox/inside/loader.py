@@ -47,8 +47,11 @@ def _run(path: str, statement: Statement, code: Code, namespace: dict[str, Any])
         pools.install()
     has_old_division = path in code.old_division
     compiled = functools.partial(_compiled, path, statement.line, statement.text, code.is_legacy, has_old_division)
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # A notebook's cell may await.
+    if namespace.get("annotations") is __future__.annotations:
+        flags |= __future__.annotations.compiler_flag
     try:
-        if coroutine := eval(compiled(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), namespace):  # A notebook's cell may await.
+        if coroutine := eval(compiled(flags), namespace):
             event_loop.run(coroutine)
     except (NameError, AttributeError, TypeError):
         if not _MAY_BE_ANNOTATED.search(statement.text):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import queue
 import threading
 from typing import Any
 
@@ -22,7 +23,14 @@ def install() -> None:
     def pool(processes: Any = None, initializer: Any = None, initargs: Any = (), *args: Any, **options: Any) -> Any:
         return multiprocessing.pool.ThreadPool(_THREADS, initializer, initargs)
 
-    for name, replacement in (("Pool", pool), ("Lock", threading.Lock)):
+    replacements: dict[str, Any] = {"Pool": pool, "Lock": threading.Lock, "SimpleQueue": queue.SimpleQueue}
+    for name, replacement in replacements.items():
         setattr(multiprocessing.context.BaseContext, name, staticmethod(replacement))
         setattr(multiprocessing, name, replacement)
+    # Even a pool of threads would wait on a pipe.
+    for owner, name, function in (
+        (multiprocessing.pool.ThreadPool, "_get_sentinels", list),
+        (multiprocessing.pool.Pool, "_wait_for_updates", lambda sentinels, notifier: notifier.get()),
+    ):
+        setattr(owner, name, staticmethod(function))
     vars(concurrent.futures)["ProcessPoolExecutor"] = Executor

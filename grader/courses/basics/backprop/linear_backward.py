@@ -21,7 +21,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.backprop import gates
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs, square_arrays
 from reference import backprop
 
 
@@ -43,6 +43,7 @@ def _thin_layers(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     layer = mixed_signs(rng, 3, 4), mixed_signs(rng, 3, 2), mixed_signs(rng, 2, 4)
     yield from extreme_numbers(layer, (1, 0, 0), (0, 1, 1))
+    yield from square_arrays(rng, "N C", "N D", "D C")
     yield from large_arrays(rng, "N C", "N D", "D C")
 
 

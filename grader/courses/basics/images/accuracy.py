@@ -52,6 +52,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield np.array([0, 2, 1, 1, 3]), np.array([0, 1, 1, 2, 3])
     # A narrower type, or a test of closeness, takes each of these pairs for equal.
     yield np.array([7, 3, 3, 3, 2**53]), np.array([7, 3 + 2**8, 3 + 2**16, 3 + 2**32, 2**53 + 1])
+    yield np.array([1, 2, 3, 2]), np.array([0, 2, 2, 1])  # The predictions seem to count from 1.
     few = [np.array(labels) for labels in ([0, 0, 0, 0], [3, 3, 3, 3], [0, 1, 1, 1], [1, 1, 1, 0], [1, 0, 0, 0])]
     yield from product(few, repeat=2)
     # Any label could be taken to mean "no label", and more are right than an int16 can count.

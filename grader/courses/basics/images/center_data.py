@@ -47,6 +47,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 4, 3), mixed_signs(rng, 2, 3)))
     yield far_from_zero(rng, 4, 3), far_from_zero(rng, 2, 3)
     yield np.array([[1.0, -2], [-1, 2]]) + 2.0**-30, np.array([[0.0, 0], [1, 1]])  # It is all but centred.
+    yield rng.random((4, 3)), rng.random((2, 3))
     yield (same := mixed_signs(rng, 4, 4)), same
     for train, test in large_arrays(rng, "N D", "M D"):
         yield train, test + 50

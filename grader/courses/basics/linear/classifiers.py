@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Inputs, Mistake, Rng, shapes, sizes, unchanged
-from grader.courses.common.inputs import extreme_numbers, far_from_zero, large_arrays, mixed_signs
+from grader.courses.common.inputs import extreme_numbers, far_from_zero, large_arrays, mixed_signs, square_arrays
 
 TAKES = {"X": "N D", "W": "D C", "b": "C"}
 
@@ -28,6 +28,7 @@ def extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers(
         (mixed_signs(rng, 3, 2), mixed_signs(rng, 2, 4), mixed_signs(rng, 4)), (1, 0, 1), (0, 1, 1)
     )
+    yield from square_arrays(rng, *TAKES.values())
     yield from large_arrays(rng, *TAKES.values())
     yield far_from_zero(rng, 3, 2), np.array([[1.0, -2], [-1, 2]]), mixed_signs(rng, 2)
 

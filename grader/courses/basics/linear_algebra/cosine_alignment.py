@@ -48,6 +48,8 @@ def _extremes(rng: Rng) -> Inputs:
     for across in (5e-10, 120.0):  # These are all but orthogonal, and all but parallel.
         yield np.array([3.0, 0.0]), np.array([across * rng.uniform(1, 1.1), 1.0])
     yield np.array([3.0, 0.0]), np.array([-120.0, 1.0])
+    yield np.array([1.0, -2, 2]), np.array([1.0, 2, -2])
+    yield np.array([0.6, 0.80004]), np.array([0.80004, 0.6])
     for a, b in large_arrays(rng, "D", "D"):
         yield a, a + 2 * b
 

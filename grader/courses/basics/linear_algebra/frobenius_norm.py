@@ -18,7 +18,14 @@ from grader.authoring import (
 )
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, large_arrays, mixed_signs
+from grader.courses.common.inputs import (
+    LONG_VECTOR,
+    extreme_check,
+    extreme_numbers,
+    large_arrays,
+    mixed_signs,
+    square_arrays,
+)
 from reference import linear_algebra
 
 
@@ -39,7 +46,7 @@ def _thin_matrices(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3),))
-    yield (np.array([[1.0, 2], [2, 5]]),)
+    yield from square_arrays(rng, "M N")
     yield from large_arrays(rng, "M N")
     for shape in long_shapes(2, LONG_VECTOR):
         yield (mixed_signs(rng, *shape),)

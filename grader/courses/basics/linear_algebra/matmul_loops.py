@@ -22,7 +22,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.common.by_hand import sum_of_products
-from grader.courses.common.inputs import extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import extreme_check, extreme_numbers, mixed_signs, square_arrays
 from reference import linear_algebra
 
 _LIBRARY_PRODUCTS = """
@@ -44,9 +44,7 @@ def _thin_factors(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 4), mixed_signs(rng, 4, 3)), (1, 0), (0, 1))
-    for square in ([[1.0, 0], [0, 1]], [[2.0, 3], [3, 1]], [[0.0, 1], [1, 0]], [[1.0, 2], [0, 1]]):
-        other = np.array([[1.0, -2], [-2, 5]])
-        yield from ((np.array(square), other), (other, np.array(square)), (np.array(square), np.array(square)))
+    yield from square_arrays(rng, "M K", "K N")
     for M, K, N in (*long_shapes(3), (47, 48, 49)):
         yield mixed_signs(rng, M, K), mixed_signs(rng, K, N)
 

@@ -24,6 +24,7 @@ def _sparse_vectors(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 3),))
+    yield from ((np.array(x),) for x in ([0.6, 0.80004], [0.0, -1, 0], [3e9, -4e9], [1.00004, -2.00004]))
     yield from large_arrays(rng, "D")
     yield (np.append(mixed_signs(rng, LONG_VECTOR), 10_000),)  # Small entries add up beside a large one.
 

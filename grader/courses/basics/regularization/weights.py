@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.authoring import Array, Inputs, Mistake, Rng, long_shapes, shapes, sizes, unchanged
 from grader.courses.common import penalty
-from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, large_arrays, mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, large_arrays, mixed_signs, square_arrays
 
 TAKES = {"W": "D C", "reg": ""}
 RETURNS = ("penalty", "dW")
@@ -34,7 +34,7 @@ def with_zeros(rng: Rng) -> Inputs:
 def extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3), 0.3), (1, 0), (0, 1))
     yield np.array([[1e-15, -3.0, 1e6, -0.0]]), 1.0
-    for (W,) in large_arrays(rng, "D C"):
+    for (W,) in (*square_arrays(rng, "D C"), *large_arrays(rng, "D C")):
         yield W, 2.5
     for shape in long_shapes(2, LONG_VECTOR):
         yield mixed_signs(rng, *shape), 0.3

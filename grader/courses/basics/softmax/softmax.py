@@ -22,7 +22,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.common import softmax
-from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers
+from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers, square_arrays
 
 
 def _scores(rng: Rng, N: int, C: int) -> Array:
@@ -52,6 +52,7 @@ def _large_scores(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((_scores(rng, 2, 3),))
+    yield from square_arrays(rng, "N C")
     yield (np.array([[0.0, 29.9, 28.0, 0.5]]),)
     yield (1e-3 * _scores(rng, 2, 3),)
     yield (np.array([[0.2, 0.3, 0.5], [0.0, 1.0, 0.0]]),)  # These look like probabilities already.

@@ -20,7 +20,14 @@ from grader.authoring import (
     show,
 )
 from grader.courses.common import linear_loss, svm
-from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, large_arrays, mixed_signs
+from grader.courses.common.inputs import (
+    extreme_check,
+    extreme_numbers,
+    far_from_zero,
+    large_arrays,
+    mixed_signs,
+    square_arrays,
+)
 
 
 def _scores_with_gaps(rng: Rng, gaps: Sequence[Sequence[float]], y: Sequence[int]) -> tuple[Array, Array]:
@@ -52,7 +59,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield far_from_zero(rng, 3, 4), y
     yield np.array([[2.0, 1 + 2.0**-40, 1 - 2.0**-40]]), np.array([0])  # These margins are tiny, and exact.
     yield mixed_signs(rng, 3, 4), np.zeros(3, dtype=int)
-    for (scores,) in large_arrays(rng, "N C"):
+    for (scores,) in (*square_arrays(rng, "N C"), *large_arrays(rng, "N C")):
         N, C = scores.shape
         yield scores, C - 1 - rng.integers(2, size=N)
 

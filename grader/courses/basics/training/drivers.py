@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ def draw_epochs(minibatches: Callable[..., Any], n: int, batch_size: int, seed: 
     if not isinstance(first, list):
         return first
     seen = {"batches": first, "second call": epoch(rng), "same seed": epoch(np.random.default_rng(seed))}
+    if batch_size >= n > 20:
+        seen["halves"] = list(islice(minibatches(n, n // 2, rng), 2))
     if (n, batch_size) == (4, 1):  # There are just 24 such epochs, so they can be counted.
         seen["counts"] = list(Counter(tuple(map(tuple, epoch(rng))) for _ in range(3000)).values())
     return seen

@@ -50,6 +50,7 @@ def _extremes(rng: Rng) -> Inputs:
         (4, 1),
         (5, 10**6),
         (2001, 1000),
+        (5003, 4100),
         (LONG, 300),
         (2048, 256),
         (30, 2),
@@ -77,6 +78,10 @@ def _shuffling_shows(n: int, batch_size: int) -> bool:
     return groupings > 10**11
 
 
+def _is_sorted(batch: list[Any]) -> bool:
+    return batch == sorted(batch)
+
+
 def _observe(seen: Any, n: int, batch_size: int, seed: int) -> dict[str, Any]:
     batches = _as_lists(seen["batches"])
     facts = {
@@ -90,6 +95,8 @@ def _observe(seen: Any, n: int, batch_size: int, seed: int) -> dict[str, Any]:
             _REPEATABLE: batches == _as_lists(seen["same seed"]),
             _FRESH: sorted(map(sorted, batches)) != sorted(map(sorted, _as_lists(seen["second call"]))),
         }
+    elif "halves" in seen:  # Code may sort each batch, but may not skip the shuffle just because there is only one.
+        facts[_MIXED] = all(map(_is_sorted, _as_lists(seen["halves"]))) or not any(map(_is_sorted, batches))
     if "counts" in seen:
         facts[_FAIR] = randomness.is_even(seen["counts"], 24)
     elif n > 1000 and batch_size == 1:  # Only here does the order show, since that within a batch is free.

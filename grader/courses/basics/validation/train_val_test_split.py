@@ -246,7 +246,7 @@ TRAIN_VAL_TEST_SPLIT = Exercise(
         Check("shuffled before it is cut", 2, _three_parts, _SHUFFLING_FACTS),
         # An answer with no randomness at all is repeatable too, so that alone earns nothing.
         Check("randomness from rng", 2, _three_parts, (_PARTS_VARY, _REPEATABLE)),
-        Check("an empty part", 1, _empty_parts, _SIZE_FACTS + _PARTITION_FACTS),
+        Check("an empty part", 1, _empty_parts, (*_SIZE_FACTS, *_PARTITION_FACTS, _PARTS_VARY)),
         extreme_check(_extremes),
     ],
     model=_model,
