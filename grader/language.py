@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
+LANGUAGES = ("en", "zh")
 _LOCALE_FOLDER = os.path.join(os.path.dirname(__file__), "locale")
 _translations: gettext.NullTranslations = gettext.NullTranslations()
 _added: dict[str, dict[str, str]] = {}  # This holds what instructors' courses bring, by language.

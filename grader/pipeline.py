@@ -31,6 +31,7 @@ from grader.submissions.notes import loading_notes, passed_over_notes, version_n
 from grader.submissions.program import Program
 from grader.submissions.reading import given_modules
 from grader.submissions.submission import Files, Submission
+from grader.submissions.submitted_files import as_notebook
 from grader.text import closest
 
 
@@ -97,6 +98,9 @@ class Grader:
 
     def find(self, submission: Submission, exercise: Exercise) -> Program | None:
         return next(iter(self._versions(submission, exercise)), None)
+
+    def fingerprint(self, submission: Submission, exercise: Exercise) -> str:
+        return _fingerprint(self._versions(submission, exercise), is_whole=False)
 
     def is_current(self, fingerprint: str, submission: Submission, exercise: Exercise) -> bool:
         """Tells whether a result with that fingerprint still holds."""
@@ -183,7 +187,7 @@ class Grader:
     def _absent(self, exercise: Exercise, submission: Submission) -> ExerciseResult:
         file = self.course.chapter_of(exercise).file
         for path, reason in submission.files.refused.items():
-            if posixpath.basename(path) == file:
+            if posixpath.basename(path) in (file, as_notebook(file)):
                 return self._unscored(exercise, "error", reason)
         return self._unscored(exercise, "missing", self._near_miss(exercise, submission))
 

@@ -13,6 +13,7 @@ from grader.errors import InputError
 from grader.language import _, listed
 from grader.submissions.source import Source
 from grader.submissions.submission import Files, Submission
+from grader.submissions.submitted_files import as_notebook
 from grader.text import did_you_mean
 
 DEFAULT_COURSE = "basics"
@@ -74,6 +75,7 @@ def select(course: Course, only: str | None) -> list[Exercise]:
     meanings = {"all": list(course.ids)}
     meanings |= {chapter.file.removesuffix(".py"): list(chapter.ids) for chapter in course.chapters}
     meanings |= {chapter.file: meanings[chapter.file.removesuffix(".py")] for chapter in course.chapters}
+    meanings |= {as_notebook(chapter.file): meanings[chapter.file] for chapter in course.chapters}
     meanings |= {name: list(ids) for name, ids in course.groups.items()}
     meanings |= {id: [id] for id in course.ids}
     names = [name.removeprefix("./") for name in only.replace(",", " ").replace("，", " ").split()]

@@ -89,10 +89,10 @@ def _picked(course: Course, names: Sequence[object] | None) -> Course:
     except InputError as error:
         raise _Wrong("exercises", str(error)) from None
     # What the instructor picked is asked of everyone, whichever edition their files look like.
-    return replace(course, chapters=_keeping(course.chapters, ids), editions={}, infer_edition=None)
+    return replace(course, chapters=keeping(course.chapters, ids), editions={}, infer_edition=None)
 
 
-def _keeping(chapters: Sequence[Chapter], ids: Collection[str]) -> list[Chapter]:
+def keeping(chapters: Sequence[Chapter], ids: Collection[str]) -> list[Chapter]:
     kept = []
     for chapter in chapters:
         left_out = [e.target or e.id for e in chapter.exercises if e.id not in ids and "." not in e.target]

@@ -25,6 +25,7 @@ _COMMANDS = {
     "status": ("practising", "status", _("Show your progress, your recurring mistakes, and what to do next.")),
     "solution": ("practising", "solution", _("Show our solution, once yours passes.")),
     "reset": ("practising", "reset", _("Restore a stub, or a chapter's file, and keep a copy of your work.")),
+    "update": ("practising", "update", _("Take a new or corrected handout in, and keep your work and progress.")),
     "pack": ("practising", "pack", _("Make the zip to hand in.")),
     "problem": ("problems", "problem", _("Show a worked problem, or list the kinds.")),
     "quiz": ("quiz", "quiz", _("Practise problems and concepts, with reviews spaced out over time.")),

@@ -49,6 +49,9 @@ OutputOption = Annotated[
 ForceOption = Annotated[
     bool, typer.Option("--force", help=_("Replace files that are in the way, even if they would be lost."))
 ]
+NotebooksOption = Annotated[
+    bool, typer.Option("--notebooks", help=_("Write a notebook for each chapter, for Jupyter or Colab."))
+]
 AllowUnconfinedOption = Annotated[bool, typer.Option("--allow-unconfined", help=_("Grade even with no sandbox."))]
 EncodingOption = Annotated[
     str | None,
@@ -80,7 +83,9 @@ FailUnderOption = Annotated[
 # startup.py acts on this one, before the commands and their help are imported.
 LanguageOption = Annotated[
     Literal["en", "zh"] | None,
-    typer.Option("--lang", help=_("The language of the feedback.")),
+    typer.Option(
+        "--lang", help=_("The language of the feedback. A workspace remembers the one that it was made with.")
+    ),
 ]
 IsolationOption = Annotated[
     Level,

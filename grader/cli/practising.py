@@ -1,4 +1,4 @@
-"""The commands of a student's workspace: init, list, watch, hint, debug, status, solution, reset and pack."""
+"""The commands of a student's workspace: init, list, watch, hint, debug, status, solution, reset, update and pack."""
 
 import contextlib
 from pathlib import Path
@@ -19,11 +19,12 @@ OptionalId = Annotated[
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help=_("Where to put the stubs."))],
     course_name: options.CourseOption = None,
+    notebooks: options.NotebooksOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.practice import commands
+    from grader.practice.init import init
 
-    commands.init(folder, course_name, lang)
+    init(folder, course_name, notebooks, lang)
 
 
 def list_course(course_name: options.CourseOption = None, lang: options.LanguageOption = None) -> None:
@@ -95,6 +96,18 @@ def reset(id: ExerciseId, lang: options.LanguageOption = None) -> None:
     from grader.practice import commands
 
     commands.reset(id)
+
+
+def update(
+    handout: Annotated[
+        Path, typer.Argument(metavar="HANDOUT", help=_("A corrected or a new handout: its zip or folder."))
+    ],
+    lang: options.LanguageOption = None,
+) -> None:
+    with startup.sandbox() as sandbox:
+        from grader.practice.update import update
+
+        update(sandbox, handout)
 
 
 def pack(

@@ -26,12 +26,13 @@ def handout(
     given: CourseArgument = None,
     course_name: options.CourseOption = None,
     output: FolderOption = None,
+    notebooks: options.NotebooksOption = False,
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.publishing import commands
 
-    commands.make_handout(given or course_name, output or Path("handout"), force)
+    commands.make_handout(given or course_name, output or Path("handout"), notebooks, lang, force)
 
 
 def export(

@@ -37,7 +37,7 @@ def launch() -> None:
             _early_sandbox = Sandbox()
     # The help is translated as the commands are imported, which is before Typer can parse --lang.
     flag = re.search(r"\n--lang[\n=](\w+)", "\n".join(sys.argv))
-    use_language(flag[1] if flag else None)
+    use_language(flag[1] if flag else _language_of_workspace())
     prepare_streams()
     from grader.cli import app
 
@@ -49,6 +49,15 @@ def launch() -> None:
         raise
     finally:
         gc.freeze()  # This spares Python a last collection of everything as it exits.
+
+
+def _language_of_workspace() -> str | None:
+    from grader.practice import workspace  # The sandbox is under way by now.
+
+    with contextlib.suppress(InputError):  # A command that needs the workspace reports it.
+        here = workspace.find()
+        return here.language if here else None
+    return None
 
 
 def sandbox(level: Level = "sandbox") -> Sandbox:

@@ -1,109 +1,177 @@
-"""`grader.check`: feedback on a function from inside the notebook or script that defines it."""
+"""`grader.check`, `grader.hint` and `grader.start`, which are called from a student's own notebook or script."""
 
 from __future__ import annotations
 
+import atexit
+import contextlib
 import inspect
-import pickle
+import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from grader.authoring import Exercise
+from grader.authoring import Course, Exercise
 from grader.catalog.loading import load_course
-from grader.catalog.selection import one_exercise
-from grader.errors import InputError
-from grader.language import _
+from grader.catalog.selection import BUILT_IN, DEFAULT_COURSE, one_exercise
+from grader.errors import GraderFault, InputError
+from grader.language import _, use_language
 from grader.pipeline import Grader
-from grader.records import Notice, Report
-from grader.reports import terminal
-from grader.reports.console import new_console, text
+from grader.practice import workspace
+from grader.practice.notebooks import output
+from grader.practice.notebooks.importing import allow_imports_from
+from grader.practice.notebooks.kernel import Kernel
+from grader.practice.notebooks.live import LiveNotebook
+from grader.practice.session import WorkspaceSession
+from grader.practice.stubs import name_in_stub
+from grader.records import Report
 from grader.sandbox.processes import Sandbox
 from grader.streams import prepare_streams
-from grader.submissions.notebook import from_cells
-from grader.submissions.reading import modules_beside, read
-from grader.submissions.source import Cell, with_plain_newlines
-from grader.submissions.submission import Files
-from grader.submissions.syntax import syntax_error
-from grader.values.codec import NotPlain, to_json
-
-_MAX_CONSTANT_BYTES = 200_000
+from grader.submissions.reading import read
 
 
-def show_feedback(function: Callable[..., Any], course_name: str, namespace: Mapping[str, Any]) -> None:
-    """`namespace` holds the caller's global names."""
-    prepare_streams()
-    console = new_console()
-    try:
-        course = load_course(course_name)
-        # An alias or a partial does not know the name that it goes by.
-        aliases = [id for id in course.ids if namespace.get(id) is function]
-        name = getattr(function, "__name__", None)
-        if aliases and name not in aliases:
-            name = aliases[0]
-        elif name is None:
+class Checker:
+    """It keeps its sandbox and its course from one cell to the next, which is what makes a check quick."""
+
+    def __init__(self) -> None:
+        self._chapter = ""
+        self._course_name = DEFAULT_COURSE
+        self._language: str | None = None
+        self._kernel: Kernel | None = None
+        self._grader: Grader | None = None
+        self._loaded: object = None  # This tells which course the grader has, and how its files stood.
+        self._hints_shown = Counter[str]()  # Outside a workspace they are counted only here.
+        atexit.register(self._close)
+
+    def start(self, chapter: str, course_name: str | None, language: str | None) -> None:
+        self._chapter, self._course_name, self._language = chapter, course_name or DEFAULT_COURSE, language
+        with self._showing_errors():
+            here = self._enter()
+            allow_imports_from(here.root if here else Path.cwd())
+            if kernel := self._current_kernel():
+                kernel.path = self._notebook_path(kernel.shell)
+                # A stub may find its data files by this name, which grading sets too.
+                kernel.shell.user_ns.setdefault("__file__", str(kernel.path or Path.cwd() / "notebook.ipynb"))
+            self._grader_for(here.course if here else self._course_name)
+
+    def check(self, function: Any, course_name: str | None, namespace: Mapping[str, Any]) -> None:
+        """`namespace` holds the caller's global names."""
+        with self._showing_errors():
+            grader, session, exercises = self._find(function, course_name, namespace)
+            is_alias = any(namespace.get(name_in_stub(exercise)) is function for exercise in exercises)
+            module = inspect.getmodule(function)
+            if module and not (is_alias and getattr(function, "__name__", None) != name_in_stub(exercises[0])):
+                namespace = vars(module)
+            shown, kernel = output.ReportOutput(), self._current_kernel()
+            if kernel and namespace.get("__name__") == "__main__":
+                shown.show(LiveNotebook(kernel, grader, session).grade(exercises, shown.show_marks))
+            else:
+                shown.show(_grade_file(namespace, exercises, grader, session))
+
+    def hint(self, function: Any, course_name: str | None, namespace: Mapping[str, Any]) -> None:
+        with self._showing_errors():
+            _grader, session, exercises = self._find(function, course_name, namespace)
+            for exercise in [e for e in exercises if not (session and session.has_passed(e))] or exercises:
+                self._hints_shown[exercise.id] += 1
+                count = session.reveal_hint(exercise) if session else self._hints_shown[exercise.id]
+                output.show_hints(exercise, min(count, len(exercise.hints)))
+
+    def _find(
+        self, function: Any, course_name: str | None, namespace: Mapping[str, Any]
+    ) -> tuple[Grader, WorkspaceSession | None, list[Exercise]]:
+        """There is a session if the exercises are those of the workspace that we are in."""
+        here = self._enter()
+        names = (
+            [os.fspath(course_name)] if course_name else [here.course if here else self._course_name, DEFAULT_COURSE]
+        )
+        for name in names:
+            grader = self._grader_for(name)
+            if exercises := _exercises_for(function, grader.course, namespace, self._chapter):
+                is_ours = here and os.path.realpath(here.course) == os.path.realpath(name)
+                return grader, WorkspaceSession(here, grader) if here and is_ours else None, exercises
+        wanted = function if isinstance(function, str) else getattr(function, "__name__", None)
+        if wanted is None:
             raise InputError(_("Give check the function itself, without calling it: check(svm_loss)."))
-        elif module := inspect.getmodule(function):
-            namespace = vars(module)
-        with Sandbox() as sandbox:
-            report = _grade(namespace, one_exercise(course, name), Grader(course, sandbox))
-    except InputError as error:
-        console.print(text(str(error), "red"))
-        return
-    report.notes[:] = [note for note in report.notes if note.id != "top_level_skipped"]  # This very call is such code.
-    with console:  # A notebook then shows one block of output, instead of one for each line.
-        terminal.print_report(report, console)
+        grader = self._grader_for(names[0])
+        return grader, None, [one_exercise(grader.course, wanted)]  # This refuses it, and suggests a name.
+
+    def _enter(self) -> workspace.Workspace | None:
+        here = workspace.find()
+        use_language((here and here.language) or self._language)
+        prepare_streams()
+        return here
+
+    def _grader_for(self, course_name: str) -> Grader:
+        files = () if course_name in BUILT_IN else (Path(course_name), *Path(course_name).glob("*.*"))
+        loaded = course_name, [(file.absolute(), file.stat().st_mtime_ns) for file in files if file.is_file()]
+        if self._grader is None or loaded != self._loaded:
+            course = load_course(course_name)
+            self._close()
+            self._grader, self._loaded = Grader(course, Sandbox()), loaded
+        return self._grader
+
+    def _current_kernel(self) -> Kernel | None:
+        if self._kernel is None and "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+            self._kernel = Kernel(shell, self._notebook_path(shell))
+        return self._kernel
+
+    def _notebook_path(self, shell: Any) -> Path | None:
+        """Jupyter and VS Code tell the notebook's name. Otherwise it is taken to be the chapter's."""
+        names = [Path(str(shell.user_ns.get(key, ""))).name for key in ("__session__", "__vsc_ipynb_file__")]
+        paths = [Path.cwd() / name for name in (*names, f"{self._chapter}.ipynb") if name.endswith(".ipynb")]
+        return next(filter(os.path.isfile, paths), None)
+
+    @contextlib.contextmanager
+    def _showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            output.show_error(str(error))
+        except GraderFault as error:
+            self._close()
+            output.show_error(str(error))
+        except BaseException:
+            self._close()  # An interrupt may have come between a request to the sandbox and its answer.
+            raise
+
+    def _close(self) -> None:
+        if self._grader:
+            self._grader.sandbox.close()
+            self._grader = None
 
 
-def _grade(namespace: Mapping[str, Any], exercise: Exercise, grader: Grader) -> Report:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None and namespace.get("__name__") == "__main__":
-        return _grade_history(shell, exercise, grader)
+def _exercises_for(function: Any, course: Course, namespace: Mapping[str, Any], chapter: str) -> list[Exercise]:
+    """A class stands for all of its exercises. An alias or a partial does not know the name that it goes by."""
+    if isinstance(function, str):
+        names = [function]
+    else:
+        qualified = getattr(function, "__qualname__", "").rpartition("<locals>.")[2]
+        aliases = [name for name, value in namespace.items() if value is function]
+        names = [qualified, *aliases] if qualified in aliases else [*aliases, qualified]
+    # Two chapters may each have a class of the same name.
+    chapters = sorted(course.chapters, key=lambda other: other.file != f"{chapter}.py")
+    for name in names:
+        for exercises in (one.exercises for one in chapters):
+            if found := [e for e in exercises if name in (e.id, e.target, name_in_stub(e)) and name]:
+                return found
+    return []
+
+
+def _grade_file(
+    namespace: Mapping[str, Any], exercises: list[Exercise], grader: Grader, session: WorkspaceSession | None
+) -> Report:
     try:
-        files = read(Path(namespace["__file__"]), neighbours=None)
+        path = Path(namespace["__file__"])
+        files = read(
+            path, [other.name for other in path.parent.glob("*.py")] + [c.file for c in grader.course.chapters]
+        )
     except (KeyError, OSError, InputError) as error:
         raise InputError(_("check needs a function that was defined in a notebook or in a .py file.")) from error
-    return grader.grade(files, [exercise], exercise.id)
+    report = grader.grade(files, exercises, "")
+    if session and session.workspace.holds(path):
+        session.remember(report)
+    return report
 
 
-def _grade_history(shell: Any, exercise: Exercise, grader: Grader) -> Report:
-    """Grades the cells that were run as a saved notebook would be graded, and only then with today's constants."""
-    history = enumerate(shell.history_manager.input_hist_raw)
-    cells = [Cell(number, with_plain_newlines(text)) for number, text in history]
-    as_python = from_cells("", cells).cells
-    cells = [cell for cell, python in zip(cells, as_python, strict=True) if not syntax_error(python.text)]
-    beside = modules_beside(Path.cwd() / "notebook.ipynb", names=None)
-    files = Files([from_cells(_("notebook"), cells)], beside)
-    report = grader.grade(files, [exercise], exercise.id)
-    program = grader.find(grader.open(files), exercise)
-    used = {name for statement in program.needed for name in statement.uses} if program else set()
-    constants = "".join(_assignments(shell.user_ns, used)) if report.exit_code else ""
-    if not constants:
-        return report
-    files = Files([from_cells(_("notebook"), [*cells, Cell(len(as_python), constants)])], beside)
-    live = grader.grade(files, [exercise], exercise.id)
-    if live.score > report.score:
-        message = _(
-            "This mark rests on values that your cells do not give when they are run again without your files. "
-            "Handed in as it is, the notebook would get {score:g}. Write those values into a cell."
-        )
-        live.notes.append(Notice("live_values", message.format(score=report.score)))
-    return live if live.score >= report.score else report
-
-
-def _assignments(namespace: Mapping[str, Any], names: set[str]) -> Iterator[str]:
-    """A constant may have come from a file or a form, which running its cell again in the worker would not give."""
-    for name in sorted(names & namespace.keys()):
-        if _is_small_data(namespace[name]) and len(data := pickle.dumps(namespace[name])) <= _MAX_CONSTANT_BYTES:
-            yield f"{name} = __import__('pickle').loads({data!r})\n"
-
-
-def _is_small_data(value: Any) -> bool:
-    """Data is what a handout could store. That leaves out functions, modules and iterators."""
-    try:
-        if getattr(value, "size", 0) > _MAX_CONSTANT_BYTES:
-            return False
-        to_json(value)
-    except (NotPlain, TypeError, RecursionError):
-        return False
-    return True
+CHECKER = Checker()

@@ -1,20 +1,22 @@
-"""Does the work of `grade init`, `list`, `hint`, `solution`, `reset` and `pack`."""
+"""Does the work of `grade list`, `hint`, `solution`, `reset` and `pack`."""
 
 from __future__ import annotations
 
-import os
+import contextlib
 from pathlib import Path
 
 from rich.syntax import Syntax
 
 from grader.catalog.loading import load_course
-from grader.catalog.selection import BUILT_IN, one_exercise
+from grader.catalog.selection import one_exercise
 from grader.errors import InputError, Unavailable
 from grader.language import _, listed, ngettext
 from grader.practice import editing, workspace
 from grader.practice.guidance import print_hint
+from grader.practice.notebooks.writing import as_written
+from grader.practice.progress import Progress
 from grader.practice.session import open_session
-from grader.practice.stubs import given_to_students, stubs_of
+from grader.practice.stubs import name_in_stub, stubs_in
 from grader.reports import progress
 from grader.reports.console import grid, new_console, text
 from grader.reports.wording import status_word
@@ -23,32 +25,8 @@ from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
 from grader.storage.disk import relative_path, writing_to
 from grader.submissions.reading import read
-from grader.text import say, shell_word, warn
-
-
-def init(folder: Path, course_name: str | None, language: str | None) -> None:
-    existing = workspace.find(folder)
-    name = course_name or (existing.course if existing and existing.root == folder.resolve() else "basics")
-    course = load_course(name)
-    stubs, (given, withheld) = stubs_of(course), given_to_students(course)
-    made = workspace.create(folder, name if name in BUILT_IN else os.path.abspath(name), stubs | given)
-    written = [name for name in made if name in stubs]
-    message = ngettext(
-        "Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", len(written)
-    )
-    say(message.format(count=len(written), folder=folder))
-    if count := len(made) - len(written):
-        say(ngettext("It also has {count} given file.", "It also has {count} given files.", count).format(count=count))
-    for note in withheld:
-        warn(note)
-    if kept := len(stubs) + len(given) - len(made):
-        message = ngettext(
-            "{count} was there already, and is untouched.", "{count} were there already, and are untouched.", kept
-        )
-        say(message.format(count=kept))
-    say("\n" + _("Open {file} in your editor, and run:").format(file=folder / next(iter(stubs))))
-    enter = "cd" if folder.absolute().drive == Path.cwd().drive else "pushd"  # In cmd, cd stays on its drive.
-    say(f"\n    {enter} {shell_word(folder)}\n    grade watch{f' --lang {language}' if language else ''}\n")
+from grader.submissions.submitted_files import as_notebook
+from grader.text import say
 
 
 def list_course(sandbox: Sandbox, course_name: str | None) -> None:
@@ -61,7 +39,7 @@ def list_course(sandbox: Sandbox, course_name: str | None) -> None:
         course, statuses = session.course, session.statuses
     else:
         course, statuses = load_course(course_name or "basics"), {}
-    progress.print_course(course, statuses, console)
+    progress.print_course(session.course_as_shown if here else course, statuses, console)
     rows = []
     for topic in load_bank(here.course if here else course_name).topics_in(course):
         contents, count = list(topic.kind_ids), len(topic.questions)
@@ -120,15 +98,21 @@ def solution(sandbox: Sandbox, id: str, give_up: bool) -> int:
 def reset(id: str) -> None:
     here = workspace.require()
     course = load_course(here.course)
-    if any(chapter.file == id for chapter in course.chapters):
-        file, name = id, None
-    else:
+    chapter = next((chapter for chapter in course.chapters if id in (chapter.file, as_notebook(chapter.file))), None)
+    name = None
+    if chapter is None:
         exercise = one_exercise(course, id)
-        file, name = course.chapter_of(exercise).file, (exercise.target or exercise.id).partition(".")[0]
-    copy = editing.restore_stub(here, file, stubs_of(course)[file], name)
+        chapter, name = course.chapter_of(exercise), name_in_stub(exercise)
+    file = here.file_for(chapter.file) if name or id == chapter.file else id
+    stub = as_written(file, course, chapter, stubs_in(here, course)[chapter.file])
+    copy = editing.restore_stub(here, file, stub, name)
+    with contextlib.suppress(Unavailable):
+        Progress(here).forget_unsaved(e.id for e in chapter.exercises if name in (None, name_in_stub(e)))
     say(_("{id} is a stub again.").format(id=id))
     if copy:
         say(_("Your old {file} is kept as {copy}.").format(file=file, copy=relative_path(copy)))
+    if copy and file != chapter.file:
+        say(_("If a notebook is open in Jupyter, choose File > Reload Notebook from Disk before you save it."))
 
 
 def pack(sandbox: Sandbox, output: Path | None, force: bool) -> None:
@@ -140,6 +124,8 @@ def pack(sandbox: Sandbox, output: Path | None, force: bool) -> None:
         archive = outputs.File(workspace.require().root / "submission.zip", "pack", "set aside")
     session = open_session(sandbox)
     session.refresh()
+    unsaved, session.unsaved = session.unsaved, {}
+    session.refresh()  # Only what is saved goes into the zip.
     files = session.files()
     with writing_to(archive.path):
         write(editing.pack(session.workspace, files), archive)
@@ -153,5 +139,8 @@ def pack(sandbox: Sandbox, output: Path | None, force: bool) -> None:
     if unfinished:
         say("\n" + _("Unfinished:"))
         new_console().print(grid(*((text(word, "bold"), text(listed(ids))) for word, ids in unfinished.items())))
+    if unsaved:
+        message = _("You checked these in a notebook, and did not save it: {ids}. Save it, and pack again.")
+        say("\n" + message.format(ids=listed(unsaved)))
     for reason in files.refused.values():
         say(reason)

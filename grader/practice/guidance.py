@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.authoring import Exercise
-from grader.errors import Unavailable
-from grader.language import _
+from grader.language import _, listed
 from grader.practice.session import WorkspaceSession
 from grader.records import ExerciseResult, Report
 from grader.reports import progress
@@ -34,8 +33,13 @@ def print_news(session: WorkspaceSession, report: Report, is_chosen: bool) -> No
 
 def print_next(session: WorkspaceSession, files: Files, among: Sequence[Exercise] | None = None) -> None:
     console = new_console()
+    if session.unsaved:
+        message = _("Checked in a notebook, but not saved yet: {ids}. Save it, since only the file is handed in.")
+        console.print(text("\n" + message.format(ids=listed(session.unsaved)), "yellow"))
     exercise = session.up_next(among) or session.up_next()
-    where = exercise and (session.place_of(exercise, files) or session.course.chapter_of(exercise).file)
+    where = exercise and (
+        session.place_of(exercise, files) or session.workspace.file_for(session.course.chapter_of(exercise).file)
+    )
     progress.print_next(exercise, where or "", bool(exercise and session.is_started(exercise.id)), console)
     if exercise and not any(session.is_started(other.id) for other in session.course.chapter_of(exercise).exercises):
         console.print(text(_("This is a new chapter: read the top of the file first.")))
@@ -44,9 +48,5 @@ def print_next(session: WorkspaceSession, files: Files, among: Sequence[Exercise
 def print_hint(
     session: WorkspaceSession, exercise: Exercise, show_all: bool = False, attempt: ExerciseResult | None = None
 ) -> None:
-    shown = len(exercise.hints)
-    try:
-        shown = shown if show_all else session.progress.reveal_hint(exercise.id, shown)
-    except Unavailable as error:  # With nowhere to count them, all are shown, or the later ones never would be.
-        session.warn_once(error)
+    shown = len(exercise.hints) if show_all else session.reveal_hint(exercise)
     progress.print_hints(exercise, shown, attempt, new_console())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from grader.practice.workspace import Workspace
@@ -20,7 +20,11 @@ _MIGRATIONS = [
         "CREATE TABLE mistakes (attempt INTEGER NOT NULL REFERENCES attempts, id TEXT NOT NULL, message TEXT NOT NULL)",
         "CREATE TABLE hints (exercise TEXT PRIMARY KEY, shown INTEGER NOT NULL)",
     ],
-    ["CREATE TABLE given_up (exercise TEXT PRIMARY KEY, time REAL NOT NULL)"],
+    [
+        "CREATE TABLE given_up (exercise TEXT PRIMARY KEY, time REAL NOT NULL)",
+        # The latest attempt was checked in a notebook's cell, while the saved files had this other fingerprint.
+        "CREATE TABLE unsaved (exercise TEXT PRIMARY KEY, fingerprint TEXT NOT NULL)",
+    ],
 ]
 
 
@@ -45,11 +49,14 @@ class Progress(Database):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace.state / "progress.sqlite", _MIGRATIONS)
 
-    def record(self, results: Iterable[ExerciseResult]) -> None:
+    def record(self, results: Iterable[ExerciseResult], unsaved: Mapping[str, str]) -> None:
         """Grading the same code again is no new attempt."""
         with self.writing() as connection:
             latest = _latest(connection)
             for result in results:
+                connection.execute("DELETE FROM unsaved WHERE exercise = ?", (result.id,))
+                if result.id in unsaved:
+                    connection.execute("INSERT INTO unsaved VALUES (?, ?)", (result.id, unsaved[result.id]))
                 if result.status == "grader_error" or latest.get(result.id) == LatestResult.of(result):
                     continue
                 attempt = connection.execute(
@@ -63,6 +70,13 @@ class Progress(Database):
         """Return each exercise's latest result, with the one that was worked on last at the end."""
         with self.reading() as connection:
             return _latest(connection)
+
+    def unsaved(self) -> dict[str, str]:
+        return dict(self.select("SELECT exercise, fingerprint FROM unsaved"))
+
+    def forget_unsaved(self, exercises: Iterable[str]) -> None:
+        with self.writing() as connection:
+            connection.executemany("DELETE FROM unsaved WHERE exercise = ?", [(id,) for id in exercises])
 
     def recurring_mistakes(self) -> list[RecurringMistake]:
         query = """

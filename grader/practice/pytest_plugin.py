@@ -17,17 +17,22 @@ from grader.language import use_language
 from grader.practice import workspace
 
 if TYPE_CHECKING:
-    from grader.authoring import Course, Exercise
+    from grader.authoring import Chapter, Course, Exercise
     from grader.pipeline import Grader
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Generator[None, Any, Any]:
     collectors = yield
-    course = _course_in(file_path.parent) if file_path.suffix == ".py" else None
-    if course and any(chapter.file == file_path.name for chapter in course.chapters):
+    course = _course_in(file_path.parent) if file_path.suffix in (".py", ".ipynb") else None
+    if course and _chapter_in(file_path, course):
         return [_Chapter.from_parent(parent, path=file_path)]  # pytest's own collector would import the file.
     return collectors
+
+
+def _chapter_in(path: Path, course: Course) -> Chapter | None:
+    here = workspace.find(path.parent)
+    return next((chapter for chapter in course.chapters if here and here.file_for(chapter.file) == path.name), None)
 
 
 @functools.cache
@@ -57,10 +62,10 @@ def _grader(course: Course, config: pytest.Config) -> Grader:
 class _Chapter(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         course = _course_in(self.path.parent)
-        assert course, "a chapter is collected only in a workspace"
-        for exercise in course.exercises:
-            if course.chapter_of(exercise).file == self.path.name:
-                yield _Exercise.from_parent(self, name=exercise.id, course=course, exercise=exercise)
+        chapter = course and _chapter_in(self.path, course)
+        assert course and chapter, "a chapter is collected only in a workspace"
+        for exercise in chapter.exercises:
+            yield _Exercise.from_parent(self, name=exercise.id, course=course, exercise=exercise)
 
 
 class _Exercise(pytest.Item):

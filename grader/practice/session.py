@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from grader.authoring import Exercise
+from grader.authoring import Course, Exercise
 from grader.catalog.loading import load_course
 from grader.errors import TooNew, Unavailable
 from grader.language import _
@@ -28,12 +29,14 @@ class WorkspaceSession:
         self.progress = Progress(workspace)
         self.latest_results: dict[str, LatestResult] = {}
         self.given_up: set[str] = set()
+        self.unsaved: dict[str, str] = {}  # These were last graded in a notebook's cell, and not saved since.
         self.too_new: TooNew | None = None
         self._has_warned = False
         self._unreadable: Unavailable | None = None
         try:
             self.latest_results = self.progress.latest()
             self.given_up = self.progress.given_up()
+            self.unsaved = self.progress.unsaved()
         except Unavailable as error:
             self._unreadable = error
             self.too_new = error if isinstance(error, TooNew) else None
@@ -42,16 +45,23 @@ class WorkspaceSession:
     def statuses(self) -> dict[str, Status]:
         return {id: latest.status for id, latest in self.latest_results.items()}
 
+    @property
+    def course_as_shown(self) -> Course:
+        """Each of its chapters has the name of the student's file, which may be a notebook."""
+        chapters = [replace(chapter, file=self.workspace.file_for(chapter.file)) for chapter in self.course.chapters]
+        return replace(self.course, chapters=chapters)
+
     def files(self) -> Files:
         return read(self.workspace.root)
 
     def changed(self, files: Files) -> list[Exercise]:
+        """A result from a notebook's cell stands until the saved code changes."""
         submission = self.grader.open(files)
+        known = {id: latest.fingerprint for id, latest in self.latest_results.items()} | self.unsaved
         return [
             exercise
             for exercise in self.course.exercises
-            if (latest := self.latest_results.get(exercise.id)) is None
-            or not self.grader.is_current(latest.fingerprint, submission, exercise)
+            if exercise.id not in known or not self.grader.is_current(known[exercise.id], submission, exercise)
         ]
 
     def refresh(self) -> None:
@@ -59,7 +69,15 @@ class WorkspaceSession:
         if changed := self.changed(files):
             self.remember(self.grader.grade(files, changed, ""))
 
-    def remember(self, report: Report) -> None:
+    def remember(self, report: Report, unsaved_in: Files | None = None) -> None:
+        """`unsaved_in` gives the files as they are saved, if the report is on a notebook that is being edited."""
+        graded = {result.id: result for result in report.exercises if result.status != "grader_error"}
+        self.unsaved = {id: fingerprint for id, fingerprint in self.unsaved.items() if id not in graded}
+        if unsaved_in is not None:
+            saved = self.grader.open(unsaved_in)
+            for exercise in self.course.exercises_among(graded):
+                if not self.grader.is_current(graded[exercise.id].fingerprint, saved, exercise):
+                    self.unsaved[exercise.id] = self.grader.fingerprint(saved, exercise)
         # Of those that changed together, the course's first is recorded last, and so becomes the one in hand.
         results = report.exercises[::-1]
         for result in results:
@@ -69,9 +87,17 @@ class WorkspaceSession:
         try:
             if self._unreadable:
                 raise self._unreadable
-            self.progress.record(results)
+            self.progress.record(results, self.unsaved)
         except Unavailable as error:
             self.warn_once(error)
+
+    def reveal_hint(self, exercise: Exercise) -> int:
+        """Return how many of its hints are shown now."""
+        try:
+            return self.progress.reveal_hint(exercise.id, len(exercise.hints))
+        except Unavailable as error:  # With nowhere to count them, all are shown, or the later ones never would be.
+            self.warn_once(error)
+            return len(exercise.hints)
 
     def warn_once(self, error: Unavailable) -> None:
         if not self._has_warned:

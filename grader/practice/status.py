@@ -16,7 +16,7 @@ def status(sandbox: Sandbox) -> None:
         raise session.too_new
     session.refresh()
     console = new_console()
-    progress.print_chapters(session.course, session.statuses, session.given_up, console)
+    progress.print_chapters(session.course_as_shown, session.statuses, session.given_up, console)
     progress.print_total(session.course, session.statuses, console)
     try:
         progress.print_recurring(session.progress.recurring_mistakes(), console)

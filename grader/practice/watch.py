@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import queue
 import sys
 import threading
 import time
+from pathlib import Path
 
 from rich.console import Console
 
@@ -23,23 +25,53 @@ from grader.text import warn
 _OTHER_LINES = 3  # These hold the time, the keys and the cursor.
 
 
+class _Stale(BaseException):
+    """It ends a run whose result nobody wants any more. Being no Exception, it is not taken for a grader's fault."""
+
+
+class _Events:
+    """Collects saves and keys, also in the middle of a run."""
+
+    def __init__(self, root: Path) -> None:
+        self._saves, self._keys = SaveWatcher(root), _typed_lines()
+        self._polled_at = time.monotonic()
+        self.is_saved = self.wants_hint = self.wants_to_quit = False
+
+    def poll(self, seconds: float) -> None:
+        with contextlib.suppress(queue.Empty):
+            key = self._keys.get(timeout=seconds)
+            self.wants_hint |= key == "h"
+            self.wants_to_quit |= key == "q"
+        self.is_saved |= self._saves.any_new()
+        self._polled_at = time.monotonic()
+
+    def end_stale_run(self) -> None:
+        if time.monotonic() - self._polled_at >= POLL_SECONDS:
+            with contextlib.suppress(InputError):  # The main loop reports it.
+                self.poll(0)
+        if self.is_saved or self.wants_to_quit:
+            raise _Stale
+
+
 def watch(sandbox: Sandbox, timeout: float | None) -> None:
     session = open_session(sandbox, seconds=timeout)
-    saves, keys = SaveWatcher(session.workspace.root), _typed_lines()
-    _regrade(session, is_first=True)
-    while True:
+    events, is_first = _Events(session.workspace.root), True
+    events.is_saved, sandbox.on_waiting = True, events.end_stale_run
+    while not events.wants_to_quit:
         try:
-            key = keys.get(timeout=POLL_SECONDS)
-        except queue.Empty:
-            key = None
-        if key == "q":
-            return
-        if key == "h" and (exercise := session.up_next()):
-            print_hint(session, exercise)
-        try:
-            if saves.any_new():
-                _regrade(session, is_first=False)
+            if events.is_saved:
+                events.is_saved = False
+                _regrade(session, is_first)
+                is_first = False
+            if events.wants_hint and (exercise := session.up_next()):
+                print_hint(session, exercise)
+            events.wants_hint = False
+            events.poll(POLL_SECONDS)
+        except _Stale:
+            continue
         except InputError as error:
+            if is_first:
+                raise
             warn(str(error))
 
 

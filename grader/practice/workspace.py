@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.language import _
-from grader.storage.disk import check_version, write_file, write_whole, writing_to
+from grader.language import LANGUAGES, _
+from grader.storage.disk import check_version, write_file
 
-FORMAT = 1
+FORMAT = 2
 STATE = ".gradlings"
 MARKER = "workspace.json"
 
@@ -20,6 +19,8 @@ MARKER = "workspace.json"
 class Workspace(NamedTuple):
     root: Path
     course: str
+    language: str | None = None  # Without one, the locale's is spoken.
+    has_notebooks: bool = False
 
     @property
     def state(self) -> Path:
@@ -27,6 +28,11 @@ class Workspace(NamedTuple):
 
     def holds(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.root)
+
+    def file_for(self, chapter_file: str) -> str:
+        """Return the name that a chapter is worked on under: its .py, or its notebook."""
+        is_notebook = self.has_notebooks and not os.path.lexists(self.root / chapter_file)
+        return chapter_file.removesuffix(".py") + ".ipynb" if is_notebook else chapter_file
 
 
 def find(start: Path | None = None) -> Workspace | None:
@@ -53,14 +59,19 @@ def _load(root: Path) -> Workspace:
     try:
         stored = json.loads(path.read_bytes())
         check_version(stored["format"], FORMAT, path)
-        course = str(stored["course"])
+        course, language = str(stored["course"]), stored.get("language")
     except (OSError, ValueError, KeyError, TypeError) as error:
         message = _("Cannot read {path}. Delete it and run `grade init {root}`, which keeps your work.")
         raise InputError(message.format(path=path, root=root)) from error
-    if course.isidentifier():  # It is a built-in course.
-        return Workspace(root, course)
-    _check_apart(root, course)
-    return Workspace(root, str(root / course))
+    if not is_built_in(course):
+        _check_apart(root, course)
+        course = str(root / course)
+    return Workspace(root, course, language if language in LANGUAGES else None, bool(stored.get("notebooks")))
+
+
+def is_built_in(course: str) -> bool:
+    """A course's folder is always stored as a path with a separator in it."""
+    return course.replace("-", "_").isidentifier()
 
 
 def _check_apart(root: Path, course: str) -> None:
@@ -71,24 +82,16 @@ def _check_apart(root: Path, course: str) -> None:
         raise InputError(_("The workspace {root} may not hold its own course.py. Keep them apart.").format(root=root))
 
 
-def marker(course: str) -> bytes:
+def marker(course: str, language: str | None, has_notebooks: bool) -> bytes:
     """`course` is a built-in one's name, or a path, which may be relative to the workspace."""
-    return json.dumps({"format": FORMAT, "course": course}).encode()
+    return json.dumps({"format": FORMAT, "course": course, "language": language, "notebooks": has_notebooks}).encode()
 
 
-def create(root: Path, course: str, files: Mapping[str, bytes]) -> list[str]:
-    """Write the files, and return the names of those written. A file that is there already is never touched."""
-    written = []
-    if not course.isidentifier():
-        _check_apart(root, course)
-    with writing_to(root):
-        (root / STATE).mkdir(parents=True, exist_ok=True)
-        if not (root / STATE / MARKER).exists():
-            write_whole(root / STATE / MARKER, marker(course))
-        elif os.path.realpath(existing := _load(root).course) != os.path.realpath(course):
-            raise InputError(_("{root} is a workspace for the course {course}.").format(root=root, course=existing))
-        for name, data in files.items():
-            if not os.path.lexists(root / name):
-                write_file(root / name, data)
-                written.append(name)
-    return written
+def save(workspace: Workspace) -> None:
+    """Make the folder a workspace, or change what it remembers."""
+    course = workspace.course
+    if not is_built_in(course):
+        _check_apart(workspace.root, course)
+        if Path(course).is_relative_to(workspace.state):  # A handout can then be moved.
+            course = Path(course).relative_to(workspace.root).as_posix()
+    write_file(workspace.state / MARKER, marker(course, workspace.language, workspace.has_notebooks))

@@ -36,11 +36,13 @@ def new_course(folder: Path) -> None:
     say(f"\n    grade audit --course {name}\n    grade handout --course {name}\n")
 
 
-def make_handout(course_name: str | None, output: Path, force: bool) -> None:
+def make_handout(
+    course_name: str | None, output: Path, with_notebooks: bool, language: str | None, force: bool
+) -> None:
     name = _course_name(course_name)
     course = _checked(name, output)
     audience.check_for_students(output, "handout", is_given_whole=True)
-    made = handout.make(name, course)
+    made = handout.make(name, course, with_notebooks, language)
     _write(made.files, output, "handout", force)
     message = _("Wrote the handout to {path}. Students run `python3 {script}` in it.")
     say(message.format(path=output, script=made.installer))

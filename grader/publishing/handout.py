@@ -6,15 +6,18 @@ import json
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from grader import __version__
 from grader.authoring import Course
 from grader.catalog import sources, translations
-from grader.practice.stubs import docstrings, packages_sentence, stubs_of
+from grader.practice.notebooks.writing import as_written
+from grader.practice.stubs import ORIGINALS, docstrings, packages_sentence, stubs_of
 from grader.practice.workspace import MARKER, STATE, marker
 from grader.problems import handed_out
 from grader.problems.loading import load_bank
 from grader.publishing import packing, wheel
 from grader.publishing.rendering import render
 from grader.publishing.trial import try_out
+from grader.submissions.submitted_files import as_notebook
 
 
 class Handout(NamedTuple):
@@ -23,25 +26,32 @@ class Handout(NamedTuple):
     notes: list[str]
 
 
-def make(name: str, course: Course) -> Handout:
+def make(name: str, course: Course, with_notebooks: bool, language: str | None) -> Handout:
     packed, stubs = packing.frozen(name, course), stubs_of(course)
     notes = [*packed.notes, *try_out(name, packed, course, course.exercises)]
     exercises = f"{packed.place}/exercises/"
     given = {file.removeprefix(exercises): data for file, data in packed.files.items() if file.startswith(exercises)}
-    files = {**stubs, **given}
+    names = {chapter: as_notebook(chapter.file) if with_notebooks else chapter.file for chapter in course.chapters}
+    files = {file: as_written(file, course, chapter, stubs[chapter.file]) for chapter, file in names.items()} | given
     installer = _free_name("install.py", files)
     ours = render(
         "handout",
         course=course,
         requirements=packed.requirements,
         installer=installer,
+        names=names,
+        with_notebooks=with_notebooks,
+        version=__version__,
         packages=packages_sentence(course),
     )
-    files |= {_free_name(file, files): data for file, data in ours.items()}
+    ours = {_free_name(file, files): data for file, data in ours.items()}
+    files |= ours
     state = {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
-    state[MARKER] = marker(f"{STATE}/{packed.place}" if packed.files else name)
+    state[MARKER] = marker(f"{STATE}/{packed.place}" if packed.files else name, language, with_notebooks)
+    # `grade reset` restores these, and `grade update` tells by them what the student has changed.
+    state |= {f"{ORIGINALS}/{file}": data for file, data in (stubs | ours).items() if file != installer}
     if packed.files:
-        state |= {exercises + file: stub for file, stub in stubs.items()}  # `grade reset` restores these.
+        state |= {exercises + file: stub for file, stub in stubs.items()}
         state |= {f"{packed.place}/{file}": data for file, data in _extras(name, course, packed).items()}
     return Handout(files | {f"{STATE}/{file}": data for file, data in state.items()}, installer, notes)
 

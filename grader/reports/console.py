@@ -19,7 +19,7 @@ _STYLES = {"passed": "green", "todo": "dim", "missing": "yellow", "grader_error"
 
 
 def new_console(file: IO[str] | None = None) -> Console:
-    console = Console(file=file, markup=False, emoji=False, highlight=False)
+    console = Console(file=file, force_jupyter=False, markup=False, emoji=False, highlight=False)
     console.width = min(console.width, MAX_WIDTH)
     return console
 

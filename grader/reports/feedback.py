@@ -59,7 +59,7 @@ def plain_example(example: Example) -> str:
 
 def _plain(*parts: RenderableType) -> str:
     file = io.StringIO()
-    Console(file=file, width=MAX_WIDTH, color_system=None).print(Group(*parts))
+    Console(file=file, width=MAX_WIDTH, color_system=None, force_jupyter=False).print(Group(*parts))
     return "\n".join(line.rstrip() for line in file.getvalue().splitlines())
 
 

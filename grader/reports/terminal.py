@@ -14,6 +14,7 @@ from grader.language import _, labelled, listed
 from grader.records import ExerciseResult, Report, total
 from grader.reports import feedback, wording
 from grader.reports.console import grid, mark, new_console, style_of, text
+from grader.submissions.submitted_files import as_notebook
 
 _MAX_SUMMARY_ROWS = 14
 _PANEL_LINES = 20  # The verdict, the total, a gap and the prompt fill the rest of 24.
@@ -86,7 +87,7 @@ def _file_rows(results: Sequence[ExerciseResult], console: Console) -> Iterator[
         wrong = [result.id for result in members if result.status not in ("passed", "todo", "missing")]
         unstarted = {wording.status_word(r.status) for r in members if r.status in ("todo", "missing")}
         yield [
-            text(chapter),
+            text(next((r.file for r in members if r.file == as_notebook(chapter)), chapter)),
             Text(" ").join(mark(result.status, console) for result in members),
             Text(f"{total(r.score for r in members)}/{total(r.max_score for r in members)}", justify="right"),
             text(listed(wrong), "red") if wrong else text(listed(sorted(unstarted)), "dim"),

@@ -41,6 +41,7 @@ _NAME_CHARACTERS = 80
 class Worker:
     def __init__(self, sandbox: Sandbox, is_guarded: bool = True) -> None:
         self._process = sandbox.start(is_guarded)
+        self._on_waiting = sandbox.on_waiting
         self._exit_code: int | None = None
         self._given_sizes: list[float] = []
         self._reached: list[Position] = []  # A worker that is loading a file announces each statement.
@@ -69,6 +70,7 @@ class Worker:
 
     def run(self, job: Job, seconds: float) -> Run:
         """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
+        self._on_waiting()
         request = pickle.dumps(job)
         outcomes: list[CallResult] = []
         stops: list[Stop] = []
@@ -148,6 +150,7 @@ class Worker:
             exchange.join(min(clock.POLL_SECONDS, seconds))
             if not exchange.is_alive():
                 return None
+            self._on_waiting()
             before, spent = spent, used.seconds_used()
             if self._reached:
                 self._seconds_at[self._reached[-1]] += spent - before

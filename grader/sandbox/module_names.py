@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 ROOT = "_student_"  # The submission's folder is a package of this name, so that relative imports work.
+_NOTEBOOK = "_ipynb"
 Name = tuple[str, ...]
 
 
@@ -40,6 +41,8 @@ class ModuleNames:
         itself = None if name_of(importer) == folder_of(importer) else name_of(importer)
         matches = [name for name in self._by_last_part.get(wanted[-1], ()) if name[-len(wanted) :] == wanted]
         matches = [name for name in matches if name != itself]
+        if not matches and len(wanted) == 1 and not wanted[0].endswith(_NOTEBOOK):
+            return self.find((wanted[0] + _NOTEBOOK,), importer, entry)  # A notebook may stand for a missing module.
         if not matches:
             can_skip = len(wanted) > 1 and wanted[0] in self.import_folders
             return self.find(wanted[1:], importer, entry) if can_skip else None

@@ -94,6 +94,7 @@ class Sandbox:
     def __init__(self, level: Level = "sandbox", is_portable: bool = True) -> None:
         """Without `is_portable` NumPy is faster on large arrays, but some results depend on the processor."""
         self.level: Level = level if sys.platform == "linux" else "process"
+        self.on_waiting: Callable[[], None] = lambda: None  # It is called while workers run, and may raise to end that.
         # The built-in courses can start at once with these packages.
         self._setup = _Setup(resolve(ALWAYS_INSTALLED), is_portable)
         self._template = self._setup.template() if self.level == "sandbox" else None

@@ -16,6 +16,7 @@ from grader.submissions.submission import Files
 from grader.submissions.submitted_files import (
     MAX_TOTAL_BYTES,
     SubmittedFile,
+    as_notebook,
     content,
     is_their_work,
     kind_of,
@@ -56,7 +57,11 @@ def _archives_in(folder: Path) -> list[Path]:
 
 
 def modules_beside(path: Path, names: Collection[str] | None) -> Sequence[Source]:
-    others = path.parent.glob("*.py") if names is None else map(path.with_name, names)
+    """A notebook stands for a module of its name that is not there."""
+    if names is None:
+        names = [f"{other.stem}.py" for pattern in ("*.py", "*.ipynb") for other in path.parent.glob(pattern)]
+    modules = map(path.with_name, dict.fromkeys(names))
+    others = [module if module.exists() else module.with_name(as_notebook(module.name)) for module in modules]
     files = [on_disk(other, other.name) for other in others if other != path and is_file_in(other, path.parent)]
     return read_files(str(path.parent), files).graded
 

@@ -94,6 +94,8 @@ def statements_in(source: Source, text: str, first_line: int) -> Iterator[TopLev
         ast.increment_lineno(tree, first_line - 1)
     lines = text.encode().split(b"\n")  # Columns count bytes.
     for node in tree.body:
+        if _asks_for_feedback(node):
+            continue
         if isinstance(node, IMPORTS):
             # Each name gets its own statement, so that a missing package does not take its neighbours with it.
             for alias in node.names:
@@ -104,6 +106,14 @@ def statements_in(source: Source, text: str, first_line: int) -> Iterator[TopLev
         span = lines[start - first_line : (node.end_lineno or start) - first_line + 1]
         span[-1] = span[-1][: node.end_col_offset]
         yield TopLevel(source, node, start, b"\n".join(span)[node.col_offset :].decode())
+
+
+def _asks_for_feedback(node: ast.stmt) -> bool:
+    """A call such as `grader.check(f)` is no part of the work."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("grader"), "check" | "hint" | "start"))):
+            return True
+    return False
 
 
 def root_name(node: ast.AST) -> str:

@@ -34,7 +34,7 @@ class Submission:
         """The course's `given` modules stand in for those that the student did not hand in."""
         self.files = files
         self._import_folders = frozenset(import_folders)
-        own = [source for source in (*files.graded, *files.importable) if not source.is_notebook]
+        own = [*files.graded, *files.importable]
         own += [module for source in files.graded for module in source.written_files]
         absent = [one for one in given if not any(f"/{source.path}".endswith(f"/{one.path}") for source in own)]
         self._modules = {source.path: source for source in (*own, *absent)}

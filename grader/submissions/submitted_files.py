@@ -51,6 +51,11 @@ def without_ending(path: str) -> str:
     return _ENDING.sub("", path)
 
 
+def as_notebook(file: str) -> str:
+    """Returns the name of the notebook that may stand for a chapter's file."""
+    return file.removesuffix(".py") + ".ipynb"
+
+
 def is_their_work(name: str) -> bool:
     return not name.startswith(".") and name not in _NOT_THEIR_WORK
 

@@ -119,6 +119,33 @@ def test_watch_regrades_what_changed_and_moves_on(command, workspace, attempt):
             watch.terminate()
 
 
+def test_a_save_ends_the_run_of_the_code_before_it(command, workspace, attempt):
+    """The endless version would take an hour, and its verdict is never shown."""
+    pexpect = pytest.importorskip("pexpect.pty_spawn", reason="needs a pseudo-terminal")
+    watch = pexpect.spawn(command, ["watch", "--timeout", "3600"], cwd=workspace, encoding="utf-8", timeout=120)
+    watch.expect_exact("Watching")
+    attempt("any(False for _ in iter(int, 1))")
+    watch.expect_exact("Grading gd_step")
+    attempt(RIGHT)
+    watch.expect_exact("10/10")
+    assert "timed out" not in watch.before
+    attempt("any(False for _ in iter(int, 1))")
+    watch.expect_exact("Grading gd_step")
+    watch.sendline("q")
+    watch.expect(pexpect.EOF)
+    watch.close()
+    assert watch.exitstatus == 0
+
+
+def test_a_workspace_remembers_its_language(grade, tmp_path):
+    grade("init", "zh", "--lang", "zh")
+    (tmp_path / "zh" / "svm.py").unlink()
+    grade("init", "zh")
+    assert "多类 SVM" in (tmp_path / "zh" / "svm.py").read_text("utf-8")
+    assert "下一" in grade("--only", "gd_step", cwd=tmp_path / "zh").stdout
+    assert "Next: gd_step" in grade("--only", "gd_step", "--lang", "en", cwd=tmp_path / "zh").stdout
+
+
 def test_a_broken_helper_is_what_comes_next_and_counts_once(grade, workspace, root):
     code = (root / "solutions" / "knn.py").read_text()
     (workspace / "distances.py").write_text((root / "solutions" / "distances.py").read_text())

@@ -44,13 +44,14 @@ def assert_no_secret(tmp_path):
 
 
 @pytest.fixture
-def quick_install():
+def quick_install(tmp_path_factory):
     """pip installs the bundled wheel alone, which then borrows its dependencies from the tests' environment."""
     borrowed = {
         "PIP_NO_DEPS": "1",
         "PIP_NO_INDEX": "1",
         "PIP_COMPILE": "0",
         "PYTHONPATH": sysconfig.get_path("purelib"),
+        "XDG_DATA_HOME": str(tmp_path_factory.mktemp("data")),  # Handouts put their shared environment here.
     }
     return {**os.environ, **borrowed, "LANGUAGE": "en"}
 

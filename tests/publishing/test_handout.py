@@ -64,7 +64,12 @@ def test_one_command_installs_this_build_which_can_copy_itself(grade, course, an
     installed = handout / ".venv" / "bin" / "grade"
     subprocess.run([installed], cwd=handout, env=quick_install, check=True)
     subprocess.run([installed, "export", "container"], cwd=tmp_path, env=quick_install, check=True)
-    assert next((tmp_path / "container").glob("*.whl")).read_bytes() == next(handout.rglob("*.whl")).read_bytes()
+    assert (
+        next((tmp_path / "container").glob("*.whl")).read_bytes() == next(handout.glob(".gradlings/*.whl")).read_bytes()
+    )
+    second = shutil.copytree(handout, tmp_path / "second", ignore=shutil.ignore_patterns(".venv"))
+    subprocess.run([sys.executable, second / "install.py"], env=quick_install, check=True)
+    assert (second / ".venv" / "bin" / "grade").samefile(installed)
 
 
 def test_pytest_shows_a_test_for_each_exercise(grade, course, answer, tmp_path):
