@@ -3,7 +3,7 @@ VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-torch test-windows lint audit benchmark fuzz translations
+.PHONY: demo test test-torch test-jupyter test-windows lint audit benchmark fuzz translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
@@ -14,6 +14,10 @@ test: $(VENV)/.installed-dev
 test-torch: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'
 	$(BIN)/pytest -q tests/packages/slow_torch.py
+
+test-jupyter: $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check jupyterlab
+	$(BIN)/pytest -q tests/practice/slow_jupyter.py tests/practice/slow_colab.py
 
 test-windows:
 	tools/test_windows.sh
@@ -39,6 +43,7 @@ translations: $(VENV)/.installed-dev
 benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.grading
 	$(BIN)/python -m benchmarks.watching
+	$(BIN)/python -m benchmarks.notebooks
 	$(BIN)/python -m benchmarks.classes
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours

@@ -77,12 +77,12 @@ def test_a_correction_is_merged_into_a_notebook_and_regraded(grade, course, answ
     cell["source"] = "".join(cell["source"]).replace("    raise NotImplementedError", body)
     path.write_text(json.dumps(notebook))
     assert "1 of 1 exercises passed" in grade("status", cwd=path.parent).stdout
-    corrected = course(edits=[("+ 1)", "+ 2)"), ("delta=1", "delta=2"), ('"""For', '"""Margin 2. For')])
+    corrected = course(edits=[("+ 1)", "+ 2)"), ("delta=1", "delta=2")])
     assert grade("handout", corrected, "--output", "wrapper/fixed").returncode == 0
     assert "need another look: squared_hinge" in grade("update", "../wrapper", cwd=path.parent).stdout
     cells = {cell["id"]: "".join(cell["source"]) for cell in json.loads(path.read_text())["cells"]}
-    assert cells["stub-squared_hinge"] == cell["source"].replace('"""', '"""Margin 2. ', 1)
-    assert "Margin 2." in cells["about-squared_hinge"] and not (path.parent / "hinge.py").exists()
+    assert cells["stub-squared_hinge"] == cell["source"].replace("s_y + 1", "s_y + 2")
+    assert "+ 2)" in cells["about-squared_hinge"] and not (path.parent / "hinge.py").exists()
     assert "0 of 1 exercises passed" in grade("status", cwd=path.parent).stdout
 
 
