@@ -87,6 +87,8 @@ def _conventions(student: StudentFunction) -> list[Exercise]:
 
 
 def merit(hidden_run: HiddenRun) -> tuple[float, int]:
+    if hidden_run.carried == "waiting":  # Any marking says more than one that could judge nothing.
+        return -1, 0
     flaws = [flaw for answer in hidden_run.answers for flaw in answer.flaws.values()]
     return hidden_run.score, -sum(flaw in ("raised", "shape") for flaw in flaws)
 
@@ -95,7 +97,7 @@ def _mark_fairly(student: StudentFunction, seed: str) -> HiddenRun:
     """A worker serves many exercises, for speed, so a failure counts only if a fresh one repeats it."""
     was_used = student.slot.is_used
     hidden_run = _mark(student, seed)
-    if was_used and hidden_run.status in ("failed", "error"):
+    if was_used and (hidden_run.status in ("failed", "error") or hidden_run.carried):
         student.slot.reset()
         hidden_run = _mark(student, seed)
     if hidden_run.status == "failed":

@@ -72,12 +72,14 @@ def _whole_may_help(reading: Reading, program: Program) -> bool:
     left_out = set(program.everything) - set(program.running)
     if run.status in ("passed", "timeout"):
         return False
-    return any(run.status == "error" or not statement.is_plain for statement in left_out)
+    has_raised = run.status == "error" or run.carried == "waiting"
+    return any(has_raised or not statement.is_plain for statement in left_out)
 
 
 def _division_may_hurt(run: HiddenRun) -> bool:
     """A float raises one of these where a size or an index is needed."""
-    return any(one.outcome.raised and one.outcome.raised.kind in ("TypeError", "IndexError") for one in run.answers)
+    kinds = {answer.outcome.raised.kind for answer in run.answers if answer.outcome.raised}
+    return run.carried == "waiting" or not kinds.isdisjoint(("TypeError", "IndexError"))
 
 
 def _display_may_hurt(run: HiddenRun) -> bool:
