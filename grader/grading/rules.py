@@ -79,6 +79,8 @@ def _uses(names: set[str], program: Program) -> Iterator[tuple[str, TopLevel, as
                     yield "@", statement, node
                 case ast.Attribute(attr=name) if name in names and getattr(node.value, "id", "") not in their_files:
                     yield name, statement, node
+                case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(name)), *_]) if name in names:
+                    yield name, statement, node
                 case ast.Name(name, ast.Load()) if name in imported:
                     yield imported[name], statement, node
                 case ast.Call(ast.Name(name)) if name in names and name in statement.uses - their_own:

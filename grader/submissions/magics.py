@@ -12,7 +12,8 @@ _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 # %%timeit is not among these, since what its cell defines is gone when it ends.
 _MAGICS_AROUND_PYTHON = ("time", "capture", "prun", "writefile", "file", "python", "python3")
 _TIMED = re.compile(r"^([ \t]*(?:\w[\w, ]{0,80}= *)?)%(?:time|prun) +(?!-\w )", re.M)
-_RUNS_FILE = re.compile(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$", re.M)
+_RUNS_FILE = re.compile(r"""^%run +(?:-[in] +)*["']?(?:\.\.?/)*([\w/]+)(?:\.py|\.ipynb)?["']? *(?:#.*)?$""", re.M)
+_IMPORTS = re.compile(r"^%aimport +(?=\w)", re.M)
 _SETS_VARIABLE = re.compile(r"^%(?:set_)?env +(\w+)[= ] *([\w./-]+) *$", re.M)
 _PYLAB = re.compile(r"^(?:%pylab\b.*|from (?:matplotlib\.)?pylab import \* *)$", re.M)
 _PYLAB_NAMES = (
@@ -40,11 +41,12 @@ def cell_as_python(text: str) -> str:
 
 
 def without_magics(text: str) -> str:
-    """%time, %run, %env and %pylab do their work, and other magics do nothing."""
+    """%time, %run, %aimport, %env and %pylab do their work, and other magics do nothing."""
     text = _EXPORTED.sub("exec(", _PYLAB.sub(_PYLAB_NAMES, text))
     if not _NOT_PYTHON.search(text) or not syntax_error(text):  # A line that starts with % may be the rest of a modulo.
         return text
-    text = _RUNS_FILE.sub(r"from \1 import *", _TIMED.sub(r"\1", text))
+    text = _RUNS_FILE.sub(lambda run: f"from {run[1].replace('/', '.')} import *", _TIMED.sub(r"\1", text))
+    text = _IMPORTS.sub("import ", text)
     text = _SETS_VARIABLE.sub(r"__import__('os').environ['\1'] = '\2'", text)
     return _NOT_PYTHON.sub(_nothing, text)
 

@@ -57,6 +57,7 @@ def test_showing_things_costs_nothing(judge, top, more):
         ("each = map", "np.array([*each(B.dot, A)])"),
         ("", "np.array([B @ a for a in A])"),
         ("", "np.apply_along_axis(B.dot, 1, A)"),
+        ("", "np.vstack([A[first : first + 128] @ B.T for first in range(0, len(A), 128)])"),
         ("same = np.vectorize(float)", "same(A @ B.T)"),
         ("same = np.frompyfunc(float, 1, 1)", "same(A @ B.T).astype(float)"),
         ("", "(A.astype(object) @ B.T).astype(float)"),
@@ -82,6 +83,7 @@ def test_work_on_each_element_is_a_loop(judge, top, products):
         ("ONE = 1\nprint(ONE * np.dot(1, 1))", "ONE * sum(a * b)", "pass", True),
         ("from numpy import dot as times", "times(a, b)", "print(C)", False),
         ("times = np.dot", "times(a, b)", "pass", False),
+        ("", "getattr(np, 'dot')(a, b)", "pass", False),
         ("T = {}\ndef setup():\n    T['times'] = lambda a, b: a @ b\nsetup()", "T['times'](a, b)", "pass", False),
     ],
 )

@@ -57,7 +57,9 @@ def long_sets(rng: Rng) -> Inputs:
 
 
 def extremes(rng: Rng) -> Inputs:
-    yield from extreme_numbers((mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3)))
+    for A, B in extreme_numbers((mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3))):
+        if not (A.any() and (A[0] == A).all() and (A[0] == B).all()):  # Rounding is judged by the largest distance.
+            yield A, B
     # These lie too close for a float32. Further out, honest rounding would spoil the expanded square too.
     A, B = 3000 + 0.07 * rng.permutation(12).reshape(2, 3, 2)
     same = np.round(8 * mixed_signs(rng, 3, 2)) / 8  # Nothing is rounded, so no expanded square falls below zero.
@@ -80,7 +82,8 @@ def _pixels(rng: Rng) -> Inputs:
 
 
 def small_then_large(rng: Rng) -> Inputs:
-    for M, N, D in ((2, 3, 4), (30, 32, 34)):
+    """The second has so many rows that a loop over chunks of them shows too."""
+    for M, N, D in ((2, 3, 4), (LONG, 32, 34)):
         yield rng.normal(size=(M, D)), rng.normal(size=(N, D))
 
 

@@ -11,6 +11,7 @@ from grader.authoring import Array, Fragility, Inputs, Rng, _, extremes_of, shap
 from grader.courses.common import averaging, penalty
 from grader.courses.common.inputs import (
     CIFAR,
+    LONG,
     float_labels_note,
     special_numbers,
 )
@@ -70,8 +71,9 @@ def with_penalty(rng: Rng) -> Inputs:
 
 
 def small_then_large(rng: Rng) -> Inputs:
+    """The second has so many rows that a loop over chunks of them shows too."""
     yield *batch(rng, 3, 4, 2), 0.1
-    yield *batch(rng, 32, 34, 30), 0.1
+    yield *batch(rng, LONG, 34, 30), 0.1
 
 
 def _integer_weights(rng: Rng) -> Inputs:

@@ -20,7 +20,7 @@ from grader.sandbox.calling import load_driver
 from grader.sandbox.inside import event_loop, pools, stand_ins
 from grader.sandbox.inside.own_files import OwnFiles
 from grader.sandbox.messages import DISPLAY_PACKAGES, RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
-from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
+from grader.sandbox.module_names import ROOT, ModuleNames, Name, folder_of, name_of
 
 _MAY_BE_ANNOTATED = re.compile(r"\b(def|class) |^\w+ *:")
 
@@ -131,7 +131,7 @@ class Loader:
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         callers = (frame for frame, _line in traceback.walk_stack(sys._getframe(1)))
         caller = next(frame for frame in callers if "importlib" not in str(frame.f_globals.get("__name__")))
-        importer = self._student_file(caller)
+        importer = self.code.entry if name.partition(".")[0] == ROOT else self._student_file(caller)
         if importer is None or (path and not all(map(self._files.holds, path))):
             return None  # That is a library's submodule, or a library's own import.
         parts = tuple(name.split("."))

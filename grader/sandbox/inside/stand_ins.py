@@ -110,13 +110,20 @@ class StandIn:
         """In `fig, (a, b) = plt.subplots(1, 2)`, only the caller's instruction says how many are wanted."""
         caller = sys._getframe(1)
         instruction, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return (StandIn() for _place in range(count if instruction == dis.opmap["UNPACK_SEQUENCE"] else 0))
+        is_unpacked = dis.opname[instruction] in ("UNPACK_SEQUENCE", "UNPACK_EX")
+        return (StandIn() for _place in range(count if is_unpacked else 1))
 
     def __len__(self) -> int:
         return 0
 
     def __bool__(self) -> bool:
         return True
+
+    def __int__(self) -> int:
+        return 0
+
+    def __float__(self) -> float:
+        return 0.0
 
     def __exit__(self, *error: object) -> None:
         return None
@@ -129,3 +136,4 @@ class StandIn:
 
     __enter__ = __getitem__ = __setitem__ = __add__ = __sub__ = __mul__ = __truediv__ = __itself
     __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __neg__ = __or__ = __ror__ = __itself
+    __floordiv__ = __mod__ = __pow__ = __abs__ = __round__ = __lt__ = __le__ = __gt__ = __ge__ = __itself

@@ -27,7 +27,8 @@ from reference import linear_algebra
 
 _LIBRARY_PRODUCTS = """
     @ dot matmul einsum tensordot inner outer vdot vecdot matvec vecmat multi_dot sumprod matrix asmatrix mat
-    __matmul__ __rmatmul__
+    __matmul__ __rmatmul__ __imatmul__ imatmul kron correlate convolve dgemm dgemv ddot dger get_blas_funcs
+    csr_matrix csc_matrix coo_matrix
 """
 
 
