@@ -14,6 +14,7 @@ from grader.authoring import Chapter, Course, Exercise, PeakMemory
 from grader.catalog.selection import BUILT_IN, built_in
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.practice.stubs import docstrings
+from grader.problems.formulas import read_formulas
 from grader.problems.questions import read_questions
 
 ROOT = Path(__file__).parent.parent
@@ -94,6 +95,9 @@ def _in_chapter(course: Course, chapter: Chapter) -> Iterator[Message]:
     if chapter.questions:
         for question in read_questions(Path(chapter.questions), chapter.topic_name):
             yield from (Message(text, Path(chapter.questions)) for text in question.texts)
+    if chapter.formulas:
+        for formula in read_formulas(Path(chapter.formulas)):
+            yield from (Message(text, Path(chapter.formulas)) for text in (formula.name, formula.note))
 
 
 def _of_exercise(exercise: Exercise) -> Iterator[str]:

@@ -8,6 +8,7 @@ from grader.catalog.loading import load_course
 from grader.catalog.selection import select
 from grader.language import _
 from grader.pipeline import Grader
+from grader.problems.formulas import load_formulas
 from grader.problems.loading import load_bank
 from grader.reports import meter
 from grader.reports.console import new_console
@@ -19,6 +20,7 @@ def audit(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, muta
     """Returns the exit code."""
     course = load_course(course_name)
     exercises = select(course, only)
+    load_formulas(course_name)  # This refuses a file that cannot be shown.
     with meter.showing(_("Auditing"), len(exercises)) as advance:
         result = run.audit(Grader(course, sandbox), exercises, seeds, mutants, advance)
     bank = load_bank(course_name)

@@ -195,6 +195,9 @@ class Chapter:
     questions: Path | str | None = field(default=None, kw_only=True)
     """This names a TOML file of multiple-choice questions. A relative path starts beside course.py."""
 
+    formulas: Path | str | None = field(default=None, kw_only=True)
+    """This names a TOML file of the formulas and conventions for `grade formulas`, in the same way."""
+
     topic: str = field(default="", kw_only=True)
     """The quiz knows the chapter by this name, if that is not the name of its file."""
 

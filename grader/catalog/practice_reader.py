@@ -33,7 +33,8 @@ def thaw(path: Path) -> tuple[Course | None, dict[str, Any]]:
         chapters = []
         for chapter in document["chapters"]:
             stored = map(_from_version_1, chapter["exercises"]) if document["version"] == 1 else chapter["exercises"]
-            chapters.append(Chapter(chapter["file"], chapter["title"], [_Thawer(one).exercise() for one in stored]))
+            exercises = [_Thawer(one).exercise() for one in stored]
+            chapters.append(Chapter(chapter["file"], chapter["title"], exercises, topic=chapter.get("topic", "")))
         own = Course(name="", folder=path.parent, chapters=chapters, **document["course"])
         return own if chapters else None, dict(document["settings"])
     except (LookupError, TypeError, ValueError, SyntaxError) as error:

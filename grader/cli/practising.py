@@ -2,7 +2,7 @@
 
 import contextlib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -74,11 +74,14 @@ def debug(
         raise typer.Exit(debug(sandbox, id, path, course_name, output, force))
 
 
-def status(lang: options.LanguageOption = None) -> None:
+def status(
+    format: Annotated[Literal["text", "json"], typer.Option(case_sensitive=False, help=_("How to show it."))] = "text",
+    lang: options.LanguageOption = None,
+) -> None:
     with startup.sandbox() as sandbox:
         from grader.practice.status import status
 
-        status(sandbox)
+        status(sandbox, format)
 
 
 def solution(

@@ -14,6 +14,8 @@ from grader.problems.bank import ProblemBank, check_name
 from grader.problems.model import Problem
 from grader.problems.questions import Question
 
+_MAX_REDRAWS = 20
+
 
 class QuizItem(NamedTuple):
     """A question or a kind of problem, as the quiz schedules it. A kind comes back with new numbers."""
@@ -27,12 +29,20 @@ class QuizItem(NamedTuple):
             return self.question.pose(Random(seed))
         return bank.generate(self.id, seed, difficulty, choices)
 
+    def seed_unlike(self, old_seed: str | None, bank: ProblemBank, difficulty: str, rng: Random) -> str:
+        """Draws a seed whose numbers are not those of the old one. A small kind, or a handout's, often repeats."""
+        seeds = (str(rng.randrange(10**6)) for _attempt in range(_MAX_REDRAWS))
+        if old_seed is None or self.question:
+            return next(seeds)
+        old = bank.generate(self.id, old_seed, difficulty).given
+        return next((seed for seed in seeds if bank.generate(self.id, seed, difficulty).given != old), old_seed)
+
 
 def pool_of(bank: ProblemBank, names: Sequence[str], sort: str = "all") -> list[QuizItem]:
     """Each name is a topic or a kind of problem. The sort is all, problems or concepts."""
     complaint = _("There is no topic called “{name}”.")
     known = [*(topic.name for topic in bank.every_topic), *bank.topic_of_kind]
-    wanted = [check_name(name, known, complaint) for name in names] or [topic.name for topic in bank.topics]
+    wanted = [check_name(name, known, complaint) for name in names]
     kinds = [QuizItem(id, topic.name) for id, topic in bank.topic_of_kind.items()]
     problems = [item for item in kinds if item.id in wanted or item.topic in wanted]
     questions = [QuizItem(q.id, q.topic, q) for q in bank.questions.values() if q.topic in wanted]

@@ -12,7 +12,9 @@ from grader.catalog import sources, translations
 from grader.practice.notebooks.writing import as_written
 from grader.practice.stubs import ORIGINALS, docstrings, packages_sentence, stubs_of
 from grader.practice.workspace import MARKER, STATE, marker
-from grader.problems import handed_out
+from grader.problems import formulas, handed_out
+from grader.problems.bank import ProblemBank
+from grader.problems.coverage import topics_covered
 from grader.problems.loading import load_bank
 from grader.publishing import packing, wheel
 from grader.publishing.rendering import render
@@ -57,14 +59,19 @@ def make(name: str, course: Course, with_notebooks: bool, language: str | None) 
 
 
 def _extras(name: str, course: Course, packed: packing.PackedCourse) -> dict[str, bytes]:
-    """Makes the quiz's data, and the translations of just those texts that students get."""
-    quiz, source = handed_out.dump(load_bank(name)), sources.source_of(name)
-    documents = [packed.files[f"{packed.place}/{sources.FROZEN}"], quiz or b"null"]
+    """Makes the quiz's data, the formulas, and the translations of just those texts that students get."""
+    quiz = handed_out.dump(ProblemBank(topics_covered(load_bank(name), name)))
+    sheet, source = formulas.dump(name), sources.source_of(name)
+    documents = [packed.files[f"{packed.place}/{sources.FROZEN}"], quiz or b"null", sheet or b"null"]
     texts = set(_strings_in(list(map(json.loads, documents))))
     for chapter in course.chapters:
         stub = course.folder_of(chapter) / "exercises" / chapter.file
         texts.update(docstrings(stub.read_text("utf-8", "replace")))
-    files = {handed_out.NAME: quiz, translations.NAME: translations.only_for(texts, source.path.parent)}
+    files = {
+        handed_out.NAME: quiz,
+        formulas.NAME: sheet,
+        translations.NAME: translations.only_for(texts, source.path.parent),
+    }
     return {file: data for file, data in files.items() if data}
 
 

@@ -101,7 +101,9 @@ def _frozen_chapters(course: Course, own_files: Collection[str]) -> tuple[list[d
             except practice_writer.Unfreezable as reason:
                 unfrozen[exercise.id] = str(reason).format(ids=exercise.id)
         if exercises:
-            chapters.append({"file": chapter.file, "title": chapter.title, "exercises": exercises})
+            chapters.append(
+                {"file": chapter.file, "title": chapter.title, "topic": chapter.topic, "exercises": exercises}
+            )
     return chapters, unfrozen
 
 

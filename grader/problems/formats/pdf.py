@@ -38,7 +38,10 @@ def find_browser() -> str:
 
 
 def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
-    page = documents.html(title, papers, with_solutions)
+    return print_page(documents.html(title, papers, with_solutions))
+
+
+def print_page(page: bytes) -> bytes:
     command = [find_browser(), *_FLAGS]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")  # Chromium refuses to start as root without it.

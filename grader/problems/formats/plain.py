@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from grader.authoring.problems.notation import convert
 
@@ -42,7 +43,8 @@ def cells(matrix: str) -> list[list[str]]:
 
 def spell(tex: str) -> str:
     tex = MATRIX.sub(lambda match: "[" + "; ".join(" ".join(row) for row in cells(match[1])) + "]", tex)
-    tex = tex.replace("{}", " ").replace(r"\hat{y}", "ŷ").replace(r"\partial ", r"\partial{}")
+    tex = tex.replace("{}", " ").replace(r"\partial ", r"\partial{}")
+    tex = re.sub(r"\\hat\{(\w)\}", lambda match: unicodedata.normalize("NFC", match[1] + "\u0302"), tex)
     tex = re.sub(r"\\[A-Za-z]+|\\[|,]", lambda match: _symbol(match[0]), tex).replace("{}", "")
     tex = re.sub(r"([_^])(\w)", r"\1{\2}", tex)
     changes = 1

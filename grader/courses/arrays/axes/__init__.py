@@ -12,4 +12,5 @@ CHAPTER = Chapter(
         ["sums_and_means", "best_columns", "normalize_rows", "scale_and_shift", "pairwise_differences", "two_products"],
     ),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

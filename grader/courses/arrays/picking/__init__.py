@@ -11,4 +11,5 @@ CHAPTER = Chapter(
         __name__, ["crop", "values_between", "pick_per_row", "one_hot", "swap_rows", "sums_by_label", "total_rise"]
     ),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

@@ -11,4 +11,5 @@ CHAPTER = Chapter(
         __name__, ["samples_and_features", "pixel_difference", "shares", "as_rows", "channels_first", "append_column"]
     ),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

@@ -10,7 +10,7 @@ from reference import arrays
 
 
 def _draw(rng: Rng, C: int) -> Case:
-    counts = rng.integers(1, 400, size=C) + 400 * rng.permutation(C)
+    counts = rng.integers(2, 400, size=C) + 400 * rng.permutation(C)
     counts[2:3] = 0
     return (counts,)
 

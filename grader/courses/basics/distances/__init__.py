@@ -10,4 +10,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, ["l1_distances", "l2_distances", "l2_distances_vectorized"]),
     problems=ProblemModules(__name__, ["distances"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

@@ -10,4 +10,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, ["flatten_images", "center_data", "accuracy"]),
     problems=ProblemModules(__name__, ["parameter-count"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

@@ -12,4 +12,5 @@ CHAPTER = Chapter(
     ),
     problems=ProblemModules(__name__, ["linear-scores", "decision-boundary"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

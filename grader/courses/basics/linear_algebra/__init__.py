@@ -10,4 +10,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, ["vector_norm", "frobenius_norm", "cosine_alignment", "matmul_loops"]),
     problems=ProblemModules(__name__, ["norms", "dot-product", "matrix-product"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

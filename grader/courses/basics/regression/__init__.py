@@ -10,4 +10,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, ["mse_loss", "mse_gradients"]),
     problems=ProblemModules(__name__, ["regression-step"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

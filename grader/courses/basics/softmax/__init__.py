@@ -10,4 +10,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, ["softmax", "cross_entropy", "kl_divergence", "softmax_loss", "softmax_loss_vectorized"]),
     problems=ProblemModules(__name__, ["softmax-loss", "softmax-gradient", "initial-loss", "svm-vs-softmax"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

@@ -9,4 +9,5 @@ CHAPTER = Chapter(
     "Training",
     ExerciseModules(__name__, ["minibatches", "train_linear_classifier"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )
