@@ -43,8 +43,8 @@ def _long_batches(rng: Rng) -> Inputs:
     for shape in ((1031, 2, 2), (3, CIFAR + 1, 2)):
         yield *batch(rng, *shape), 0.3
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
-    W, X, _y = batch(rng, 2, 3, 263)
-    yield W / 10, X, np.array([262, 4]), 0.3
+    W, X, _y = batch(rng, 2, 3, 521)
+    yield W / 10, X, np.array([520, 4]), 0.3
 
 
 def extremes(rng: Rng) -> Inputs:
