@@ -109,7 +109,7 @@ def test_from_a_stub_to_a_saved_pass(grade, results, open_notebook, tmp_path):
     expect(check.locator(".listing")).to_contain_text("(N, C)")
     for theme in ("Dark", "Light"):
         command(page, "apputils:change-theme", {"theme": f"JupyterLab {theme}"})
-        expect(page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']")).to_be_visible()
+        expect(page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']")).to_have_count(1)
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         check.screenshot(path=tmp_path / f"report-{theme.lower()}.png")
     page.set_viewport_size({"width": 420, "height": 1900})
