@@ -101,7 +101,7 @@ def test_from_a_stub_to_a_saved_pass(grade, results, open_notebook, tmp_path):
     page.locator(".jp-MarkdownOutput").first.scroll_into_view_if_needed()
     page.screenshot(path=tmp_path / "chapter.png")
 
-    check = cell_with(page, "grader.check(svm_loss)")
+    check = cell_with(page, "For a hint: grader.hint(svm_loss)")
     run(page, cell_with(page, "def svm_loss(W"), WRONG)
     run(page, check)
     expect(check.locator(".place.to-fix")).to_contain_text("svm.ipynb, cell 8, line 7")

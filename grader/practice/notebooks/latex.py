@@ -14,7 +14,7 @@ from grader.language import _
 _MAX_CHARACTERS = 300
 _TOKEN = re.compile(r"(\s*)(\d+(?:\.\d+)?(?:e-?\d+)?|\w+|\.\.\.|\.T\b|\*\*|[!<>]=|\S)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
-_RELATIONS = {"=": "=", "!=": r"\ne", "<": r"\lt", ">": r"\gt", "<=": r"\le", ">=": r"\ge"}
+_RELATIONS = {"=": "=", "!=": r"\ne", "<": r"\lt", ">": r"\gt", "<=": r"\le", ">=": r"\ge", "‖": r"\parallel"}
 _PRODUCTS = {"*": r"\cdot", "·": r"\cdot", "@": r"\,"}
 _OVER_INDEX = {"∑": r"\sum", "⌀": r"\operatorname*{mean}"}  # `_with_signs` puts these in place of the words.
 _GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "lambda", "mu", "rho", "sigma", "pi")
@@ -53,8 +53,8 @@ def _with_signs(text: str) -> str:
     }
     for sign, wordings in phrases.items():
         for before, _index, after in (wording.partition("{index}") for wording in wordings):
-            text = re.sub(rf"\b{re.escape(before)}([^:：]+?){re.escape(after)}", rf"{sign}{{\1}} ", text)
-    return re.sub(r"\bsum of\b", "∑{}", text).replace(" . ", " · ")
+            text = re.sub(rf"\b(?:the )?{re.escape(before)}([^:：]+?){re.escape(after)}", rf"{sign}{{\1}} ", text)
+    return re.sub(r"\b(?:the )?sum of\b", "∑{}", text).replace(" . ", " · ").replace(" || ", " ‖ ")
 
 
 def _name(name: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grader.practice.notebooks.latex import latex_of
 
 _ITEM = re.compile(r" *(?:[-*]|\d+\.) +(?=\S)")
-_COLUMN_GAP = re.compile(r"(?<=[^\s=+*/-])(?: {3,}|(?<=:) {2,})(?=[^\s=+*/-])")
+_COLUMN_GAP = re.compile(r"(?<=[^\s=+*/-]) {2,}(?=[^\s=+*/-])|(?<=\w:) (?=\w+\()")
 _MARKUP = re.compile(
     r"(?P<kept>`[^`]+`"
     r"|(?<![A-Za-z0-9*)\]])\*\w(?:[\w '-]*\w)?\*(?![A-Za-z0-9*(])"  # emphasis
