@@ -19,7 +19,11 @@ _STYLES = {"passed": "green", "todo": "dim", "missing": "yellow", "grader_error"
 
 
 def new_console(file: IO[str] | None = None) -> Console:
-    console = Console(file=file, force_jupyter=False, markup=False, emoji=False, highlight=False)
+    """What goes to a `file` is plain, even where FORCE_COLOR is set, as it is in a notebook's kernel."""
+    is_terminal = False if file else None
+    console = Console(
+        file=file, force_terminal=is_terminal, force_jupyter=False, markup=False, emoji=False, highlight=False
+    )
     console.width = min(console.width, MAX_WIDTH)
     return console
 

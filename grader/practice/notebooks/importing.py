@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.errors import InputError
 from grader.submissions.reading import read
 from grader.submissions.short_cut import Dependencies
 from grader.submissions.statements import ParsedFile
@@ -43,10 +44,13 @@ class _NotebookModule(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name != "__all__":
             raise AttributeError(name)
-        file = ParsedFile(read(Path(str(self.__file__))).graded[0])
+        try:
+            file = ParsedFile(read(Path(str(self.__file__))).graded[0])
+        except InputError as error:
+            raise AttributeError(str(error)) from None
         if name == "__all__":
             return [name for name, (*_, last) in file.binding.items() if last.is_plain and name not in ("*", "grader")]
-        needed = Dependencies(file.statements).related(file.binding.get(name, []), [name])
+        needed = Dependencies(file.statements).related(file.binding.get(name) or file.binding.get("*", []), [name])
         namespace: dict[str, Any] = {"__name__": self.__name__, "__file__": self.__file__}
         function = None
         for statement in filter(needed.__contains__, file.statements):
