@@ -13,7 +13,7 @@ test: $(VENV)/.installed-dev
 
 test-torch: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'
-	$(BIN)/pytest -q tests/packages/slow_torch.py
+	$(BIN)/pytest -q tests/packages/slow_torch.py tests/reference/slow_torch_layers.py
 
 test-jupyter: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check jupyterlab

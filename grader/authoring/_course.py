@@ -130,7 +130,10 @@ class FollowThrough:
     """It is called as the exercise's own driver is, but runs only the earlier function, and raises if that fails."""
 
     results: Callable[..., Iterable[Any]]
-    """results(seen, *args) yields each result that is right, given what the driver saw. `seen` is untrusted."""
+    """results(seen, *args) yields each result that is right, given what the driver saw. `seen` is untrusted.
+
+    It also yields None if the fault may have spoilt this case in ways that cannot be foreseen.
+    """
 
 
 class _Modules(Sequence[_Declared]):

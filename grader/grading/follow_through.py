@@ -9,14 +9,17 @@ from typing import Any, Literal
 import numpy as np
 
 from grader.authoring import Exercise, FollowThrough
-from grader.grading.cases import Cases, cases_for
-from grader.grading.parts import Parts, flaws_in, results_of
+from grader.grading.cases import cases_for
+from grader.grading.parts import Args, Parts, results_of
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.sandbox.messages import Call
+from grader.values.compare import difference
 from grader.values.plain import as_numbers, plain
 
 Carried = Literal["excused", "waiting", "doubtful"]
 """The earlier fault caused flaws that cost nothing, left nothing to judge, or may cause all the flaws that remain."""
+
+_Results = list[Parts | None]
 
 
 def followed_through(
@@ -27,25 +30,24 @@ def followed_through(
     flawed = {position: answer for position, answer in answers.items() if answer.flaws}
     if not rule or not flawed or _is_stub(student, flawed) or not _is_wrong(rule.earlier, student, seed):
         return dict(answers), set(), None
+    spans = list(cases_for(student.exercise, seed).of_check.values())
     judged, blocked, doubtful = dict(answers), set(), set()
     for position, results in zip(flawed, _own_results(rule, student, list(flawed.values())), strict=True):
-        answer = judged.pop(position)
         if results is None:
             blocked.add(position)
-        elif student.program.computes_nothing:  # A placeholder is no answer to another placeholder.
-            judged[position] = answer
-        else:
-            judged[position] = _without_carried_flaws(student.exercise, answer, results)
-            if any(flaws_in(parts, answer.case.expected, student.exercise.tolerance) for parts in results):
+        elif not student.program.computes_nothing:  # A placeholder is no answer to another placeholder.
+            judged[position] = _without_carried_flaws(student.exercise, answers[position], results)
+            if None in results and judged[position].flaws:
                 doubtful.add(position)
-    return _settled(cases_for(student.exercise, seed), judged, blocked, doubtful)
+    if flawed.keys().isdisjoint(spans[0]):  # Code that is right on the plainest cases gets the benefit of the doubt.
+        blocked |= doubtful
+    return _settled(spans, {at: answer for at, answer in judged.items() if at not in blocked}, blocked, doubtful)
 
 
 def _settled(
-    cases: Cases, judged: dict[int, CaseResult], blocked: set[int], doubtful: set[int]
+    spans: Sequence[range], judged: dict[int, CaseResult], blocked: set[int], doubtful: set[int]
 ) -> tuple[dict[int, CaseResult], set[int], Carried | None]:
-    """A check of which no case could be run is waived only for code that has proved right on all the rest."""
-    spans = list(cases.of_check.values())
+    """A check of which no case could be judged is waived only for code that has proved right on all the rest."""
     still_flawed = {position for position, answer in judged.items() if answer.flaws}
     if still_flawed:
         untried = {position for span in spans if blocked.issuperset(span) for position in span}
@@ -66,41 +68,47 @@ def _is_wrong(earlier: Exercise, student: StudentFunction, seed: str) -> bool:
     return bool(stop) or any(answer.flaws for answer in answers)
 
 
-def _own_results(
-    rule: FollowThrough, student: StudentFunction, answers: Sequence[CaseResult]
-) -> list[list[Parts] | None]:
+def _own_results(rule: FollowThrough, student: StudentFunction, answers: Sequence[CaseResult]) -> list[_Results | None]:
     """Lists for each case the results that follow from the earlier function, or None if that cannot be run."""
     probe = student._replace(exercise=replace(student.exercise, driver=rule.driver))
     outcomes = probe.run([Call(answer.case.args) for answer in answers]).outcomes
     found = [
-        None if outcome.raised else _results(rule, student.exercise, outcome.value, answer)
+        None if outcome.raised else _results(rule, student.exercise, outcome.value, answer.case.args)
         for answer, outcome in zip(answers, outcomes, strict=False)
     ]
     return found + [[] for _unanswered in answers[len(found) :]]  # Running out of time excuses nothing.
 
 
-def _results(rule: FollowThrough, exercise: Exercise, seen: Any, answer: CaseResult) -> list[Parts]:
-    args = answer.case.args
+def _results(rule: FollowThrough, exercise: Exercise, seen: Any, args: Args) -> _Results:
     try:
         with np.errstate(all="ignore"):
-            return [results_of(exercise, plain(result), args) for result in rule.results(seen, *args)]
+            results = list(rule.results(seen, *args))
     except Exception:  # What was seen comes from the worker, and may have any form.
         return []
+    return [None if result is None else results_of(exercise, plain(result), args) for result in results]
 
 
-def _without_carried_flaws(exercise: Exercise, answer: CaseResult, results: Sequence[Parts]) -> CaseResult:
+def _without_carried_flaws(exercise: Exercise, answer: CaseResult, results: _Results) -> CaseResult:
     carried = {
         name
-        for parts in results
-        for name in answer.flaws.keys() & parts.keys()
-        if _is_informative(parts[name]) and not flaws_in(answer.parts, {name: parts[name]}, exercise.tolerance)
+        for parts in filter(None, results)
+        for name in answer.flaws
+        if _follows(answer, name, parts.get(name), exercise.tolerance)
     }
     expected = {name: right for name, right in answer.case.expected.items() if name not in carried}
     flaws = {name: flaw for name, flaw in answer.flaws.items() if name not in carried}
     return answer._replace(case=answer.case._replace(expected=expected), flaws=flaws)
 
 
-def _is_informative(part: Any) -> bool:
-    """Zeros and nan follow from an earlier function that does nothing, and take no work to match."""
-    numbers = as_numbers(part)
-    return numbers is not None and bool(np.isfinite(numbers).all() and numbers.any())
+def _follows(answer: CaseResult, part: str, result: Any, tolerance: float) -> bool:
+    """Zeros follow from an earlier function that does nothing, and take no work to match, so they never count.
+
+    The allowance is that of the reference's result, since what follows from a fault may be little more than rounding.
+    """
+    pair, own = answer.numbers(part), as_numbers(result)
+    if pair is None or own is None or not own.any() or not pair[0].shape == pair[1].shape == own.shape:
+        return False
+    actual, expected = pair
+    with np.errstate(all="ignore"):
+        is_near = not difference(actual, own, tolerance) or not difference(expected + actual - own, expected, tolerance)
+    return is_near and bool(np.isfinite(own).all())

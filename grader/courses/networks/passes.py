@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from grader.authoring import Array, Check, Exercise, FollowThrough, Inputs, KeepsArguments, Mistake, Rng
 from grader.courses.common.inputs import mixed_signs
 from grader.courses.networks import drivers
+
+_SAME_SLOPE = 1e-5
 
 # Many right layers work in the arrays that they are given, so that is only a note.
 KEEPS_ARGUMENTS = KeepsArguments(0)
@@ -54,6 +58,7 @@ def forward_exercise(
 def backward_exercise(
     forward: Exercise,
     *,
+    reference: Callable[..., Any],
     dout: str,
     checks: Sequence[Check],
     valid: Callable[..., bool] = lambda *args: True,
@@ -62,8 +67,8 @@ def backward_exercise(
 ) -> Exercise:
     """A case is the forward pass's arguments and then dout, which has these axes.
 
-    If the student's forward pass is wrong, its exact gradient is right too. So is `from_output(out, *args)`: the usual
-    formula, applied to the wrong values that such a pass would cache.
+    If the student's forward pass is wrong, its exact gradient is right too. A layer that caches what it has worked out
+    also has `from_output(out, *args)`: the usual formula, applied to the wrong values that such a pass would cache.
     """
 
     def results(seen: tuple[Array, list[Array]], *args: Any) -> Iterator[Any]:
@@ -71,13 +76,20 @@ def backward_exercise(
         yield tuple(gradients) if len(gradients) > 1 else gradients[0]
         if from_output:
             yield from_output(out, *args)
+            *inputs, dout = args
+            right = reference(dout, _forward_pass(forward, inputs)[1])
+            if not np.allclose(
+                gradients[0], right[0] if len(gradients) > 1 else right, rtol=_SAME_SLOPE, atol=_SAME_SLOPE
+            ):
+                yield None  # Right code may mix those wrong values with right ones, in any way.
 
     def is_valid(*args: Any) -> bool:
         *inputs, dout = args
         is_allowed = forward.valid is None or forward.valid(*inputs)
-        return is_allowed and dout.shape == output_shape(forward, *inputs) and valid(*args)
+        return is_allowed and dout.shape == _forward_pass(forward, inputs)[0].shape and valid(*args)
 
     return Exercise(
+        reference=reference,
         valid=is_valid,
         takes={**forward.takes, "dout": dout},
         checks=[*checks, KEEPS_ARGUMENTS],
@@ -92,11 +104,11 @@ def with_dout(forward: Exercise, inputs: Callable[[Rng], Inputs]) -> Callable[[R
 
     def cases(rng: Rng) -> Inputs:
         for args in inputs(rng):
-            yield *args, mixed_signs(rng, *output_shape(forward, *args))
+            yield *args, mixed_signs(rng, *_forward_pass(forward, args)[0].shape)
 
     return cases
 
 
-def output_shape(forward: Exercise, *args: Any) -> tuple[int, ...]:
-    copies = [dict(arg) if isinstance(arg, dict) else arg for arg in args]
-    return tuple(forward.reference(*copies)[0].shape)
+def _forward_pass(forward: Exercise, inputs: Sequence[Any]) -> Any:
+    """Runs the reference on a copy of each dict, since batch norm writes into its own."""
+    return forward.reference(*(dict(arg) if isinstance(arg, dict) else arg for arg in inputs))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,7 @@ def _model(
     dw_kept: int = 1,
     dw_samples: slice = slice(None),
     db: Callable[[Array], Any] = lambda dout: dout.sum(axis=(0, 2, 3)),
+    db_in_loops: bool = False,
     averaged: tuple[int, ...] = (),
     order: tuple[int, ...] = (0, 1, 2),
     **steps: Any,
@@ -74,8 +75,14 @@ def _model(
         dpadded[:, :, rows, columns] += (upstream * filters(w))[:, dx_filters].sum(axis=1)
         dw *= dw_kept
         dw += (upstream * padded[:, None, :, rows, columns])[dw_samples].sum(axis=0)
-    parts = unpad(dpadded, g), dw, db(dout)
+    height, width = steps["size"](g) if db_in_loops else dout.shape[2:]
+    parts = unpad(dpadded, g), dw, db(dout[:, :, :height, :width])
     return tuple(parts[i] / (len(x) if i in averaged else 1) for i in order)
+
+
+def _wherever_db_is_summed(forms: Sequence[Any]) -> list[Any]:
+    """Loops of the wrong length spoil db too, if it is summed inside them."""
+    return [*forms, *({**form, "db_in_loops": True} for form in forms if "size" in form)]
 
 
 _LAST = slice(-1, None)
@@ -106,8 +113,8 @@ _MISTAKES = [
         {"unpad": lambda dpadded, g: dpadded[:, :, g.pad : g.H, g.pad : g.W]},
     ),
     forward.CONV_HEIGHT_FOR_WIDTH.with_forms(
-        *sliding.HEIGHT_FOR_WIDTH,
-        {"unpad": lambda dpadded, g: _unpadded(dpadded, g._replace(W=g.H))},
+        *_wherever_db_is_summed(sliding.HEIGHT_FOR_WIDTH),
+        *_returned_or_copied(lambda dpadded, g: _unpadded(dpadded, g._replace(W=g.H))),
         {"unpad": lambda dpadded, g: _unpadded(dpadded, g._replace(H=g.W, W=g.H))},
     ),
     Mistake(
@@ -123,7 +130,7 @@ _MISTAKES = [
     ),
     forward.CONV_FILTER_FLIPPED,
     sliding.WINDOW_STEP_NOT_STRIDE,
-    sliding.LAST_WINDOWS_SKIPPED,
+    sliding.LAST_WINDOWS_SKIPPED.with_forms(*_wherever_db_is_summed(sliding.LAST_WINDOWS_SKIPPED.forms)),
     Mistake(
         "conv_db_wrong_sum",
         "db is not the sum of dout over all samples and all positions. A filter's bias goes into every one of its "

@@ -49,7 +49,8 @@ oblongs = _layers(
     (1, 2, 2, Geometry(2, 3, 2, 2, stride=1, pad=1)),
     (2, 1, 1, Geometry(4, 2, 2, 2, stride=2, pad=1)),
     (1, 2, 2, Geometry(3, 3, 2, 3, stride=1, pad=1)),
-    (1, 1, 2, Geometry(2, 2, 4, 2, stride=1, pad=1)),
+    (1, 1, 2, Geometry(2, 2, 3, 1, stride=1, pad=1)),
+    (1, 1, 1, Geometry(2, 2, 1, 3, stride=1, pad=1)),
 )
 
 

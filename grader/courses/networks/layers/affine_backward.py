@@ -64,6 +64,7 @@ _MISTAKES = [
         {"dw": lambda dout, rows: dout.T @ rows},
         drill="two_products",
     ),
+    forward.INPUT_NOT_FLATTENED,
     forward.FLATTENED_OUT_OF_ORDER,
     passes.GRADIENT_AVERAGED.with_forms(*({"averaged": parts} for parts in ((2,), (1,), (1, 2), (0, 1, 2)))),
     Mistake(

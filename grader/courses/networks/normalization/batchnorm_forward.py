@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -103,7 +103,7 @@ def model(
     stores: bool = True,
     running_in: Sequence[str] = ("test",),
     updates_in: Sequence[str] = ("train",),
-    test_std: Callable[[Array, float], Array] | None = None,
+    in_test: Mapping[str, Any] = {},  # These steps differ at test time.
     **steps: Any,
 ) -> tuple[Array, None]:
     mode, eps, momentum = bn_param["mode"], bn_param.get("eps", EPS), bn_param.get("momentum", MOMENTUM)
@@ -114,15 +114,17 @@ def model(
         mean, var = blend(mean, x.mean(axes).ravel(), momentum), blend(var, batch_var, momentum)
     if stores:
         bn_param["running_mean"], bn_param["running_var"] = mean, var
-    if mode == "test" and test_std:
-        steps["std"] = test_std
+    if mode == "test":
+        steps |= in_test
     return norms.normalized(x, gamma, beta, eps, axes, (mean, var) if mode in running_in else None, **steps), None
 
 
-def _in_training_only(mistake: Mistake) -> Mistake:
-    """The two modes are written apart, so a slip in the denominator may be in both or in training alone."""
+def _in_either_mode(mistake: Mistake) -> Mistake:
+    """The two modes are written apart, so a slip may be in both or in just one."""
     forms: list[Any] = list(mistake.forms)
-    return mistake.with_forms(*forms, *({**form, "test_std": norms.std_of} for form in forms if "std" in form))
+    in_training = [{**form, "in_test": {"std": norms.std_of}} for form in forms if "std" in form]
+    in_test = [{"in_test": form} for form in forms if "affine" in form]
+    return mistake.with_forms(*forms, *in_training, *in_test)
 
 
 def _out_working(x: Array, gamma: Array, beta: Array, param: Param) -> Iterator[str]:
@@ -157,7 +159,7 @@ BATCHNORM_TEST_USES_BATCH = Mistake(
 )
 
 MISTAKES = [
-    *map(_in_training_only, norms.FORWARD_MISTAKES),
+    *map(_in_either_mode, norms.FORWARD_MISTAKES),
     BATCHNORM_MOMENTUM_SWAPPED,
     BATCHNORM_TEST_USES_BATCH,
     Mistake(
@@ -206,8 +208,8 @@ MISTAKES = [
         "batchnorm_test_denominator",
         "At test time it does not divide by sqrt(running_var + eps): the root or eps is missing. Compare that branch "
         "with the one for training.",
-        {"test_std": np.add},
-        {"test_std": lambda variance, eps: np.sqrt(variance)},
+        {"in_test": {"std": np.add}},
+        {"in_test": {"std": lambda variance, eps: np.sqrt(variance)}},
     ),
 ]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, show, unchanged
+from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, show
 from grader.courses.networks import passes
 from grader.courses.networks.normalization import norms
 from reference.normalization import EPS, Axes, standardize, standardize_backward
@@ -31,7 +31,7 @@ def model(
     eps_slip: tuple[float, int, int, int] = (1, 0, 0, 0),
     for_dgamma: Callable[[Array, Array, Array], Array] = lambda x_hat, x, gamma: x_hat,
     summed: Callable[[Array, Array], Array] = lambda terms, gamma: terms.sum(_other_axes(gamma)).ravel(),
-    shaped: Callable[[Array], Array] = unchanged,
+    shapes: Sequence[tuple[int, ...]] = ((-1,), (-1,)),  # of dgamma and dbeta
     order: tuple[int, ...] = (0, 1, 2),
 ) -> tuple[Array, ...]:
     """gamma has as many axes as x, and dgamma and dbeta come back as vectors.
@@ -52,7 +52,11 @@ def model(
     dx = (dx_hat - paths[0] * mean(dx_hat)) / std(1, in_direct)
     dx = dx - paths[1] * centred * mean(dx_hat * centred) / std(3, in_variance)
     dgamma = summed(dout * for_dgamma(centred / std(1, in_dgamma), x, gamma), gamma)
-    parts = dx * gamma if with_gamma == "after" else dx, shaped(dgamma), shaped(summed(dout, gamma))
+    parts = (
+        dx * gamma if with_gamma == "after" else dx,
+        dgamma.reshape(shapes[0]),
+        summed(dout, gamma).reshape(shapes[1]),
+    )
     return tuple(parts[i] for i in order)
 
 
@@ -108,7 +112,7 @@ NORM_PARAM_GRAD_ROW_SHAPE = Mistake(
     "norm_param_grad_row_shape",
     "dgamma and dbeta have the right numbers, but extra axes of length 1, so a step would change the shape of gamma "
     "and beta. Look at keepdims.",
-    {"shaped": lambda gradient: gradient[None]},
+    *({"shapes": shapes} for shapes in (((1, -1), (1, -1)), ((1, -1), (-1,)), ((-1,), (1, -1)))),
 )
 
 LAYERNORM_GAMMA_OUTSIDE_SUMS = Mistake(

@@ -44,6 +44,11 @@ SPATIAL_BATCHNORM_BACKWARD = passes.backward_exercise(
     returns=norms.RETURNS,
     valid=lambda x, *others: norms.has_spread(x, _AXES),
     from_output=_from_output,
+    builds_on={
+        **SPATIAL_BATCHNORM_FORWARD.builds_on,
+        "batchnorm_backward": normalization.batchnorm_backward,
+        "batchnorm_backward_alt": normalization.batchnorm_backward,
+    },
     checks=gradients.checks(
         SPATIAL_BATCHNORM_FORWARD,
         partial(batchnorm_forward.first_batches, forward.images),
@@ -55,7 +60,7 @@ SPATIAL_BATCHNORM_BACKWARD = passes.backward_exercise(
         *gradients.MISTAKES,
         gradients.NORM_BACKWARD_WRONG_COUNT,
         gradients.NORM_PARAM_GRAD_ROW_SHAPE.with_forms(
-            *gradients.NORM_PARAM_GRAD_ROW_SHAPE.forms, {"shaped": lambda gradient: gradient.reshape(1, -1, 1, 1)}
+            *gradients.NORM_PARAM_GRAD_ROW_SHAPE.forms, {"shapes": [(1, -1, 1, 1)] * 2}
         ),
     ],
     hints=[

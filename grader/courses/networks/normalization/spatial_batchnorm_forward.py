@@ -61,6 +61,7 @@ SPATIAL_BATCHNORM_FORWARD = batchnorm.batchnorm_exercise(
     title="Batch norm for images",
     reference=normalization.spatial_batchnorm_forward,
     takes={"x": "N C H W", "gamma": "C", "beta": "C", "bn_param": {"running_mean": "C", "running_var": "C"}},
+    builds_on={"batchnorm_forward": normalization.batchnorm_forward},
     checks=batchnorm.checks(images),
     model=_model,
     mistakes=[

@@ -99,7 +99,8 @@ def _model(
     m_hat, v_hat = m / correct_m(for_m_hat, t), v / correct_v(for_v_hat, t)
     step = rate(c["learning_rate"]) * direction(m_hat, dw) / (root(v_hat) + epsilon * c["epsilon"])
     versions: dict[str, Any] = {"old": (c["m"], c["v"]), "new": (m, v), "corrected": (m_hat, v_hat)}
-    return keep * w + sign * step, {"m": versions[stored[0]][0], "v": versions[stored[1]][1], "t": c["t"] + raised[1]}
+    state = {"m": versions[stored[0]][0], "v": versions[stored[1]][1], "t": c["t"] + raised[1]}
+    return keep * w + sign * step, {**(config or {}), **state}
 
 
 def _working(w: Array, dw: Array, config: steps.Config | None) -> Iterator[str]:

@@ -10,6 +10,7 @@ Rule = Callable[..., Any]
 Config = dict[str, Any] | None
 
 NO_PAIR = "no pair (next_w, config)"
+SETTINGS_LOST = "a config without its settings"
 
 
 def _step(rule: Rule, w: Any, dw: Any, config: Config, *state: str) -> tuple[Any, ...]:
@@ -18,7 +19,11 @@ def _step(rule: Rule, w: Any, dw: Any, config: Config, *state: str) -> tuple[Any
     if not (isinstance(result, tuple | list) and len(result) == 2 and isinstance(result[1], Mapping)):
         return (None if result is None else NO_PAIR,) * (1 + len(state))
     next_w, new_config = result
-    return next_w, *(None if next_w is None else new_config.get(key) for key in state)
+    if next_w is None:
+        return (None,) * (1 + len(state))
+    if not new_config.keys() >= (config or {}).keys() - set(state):
+        return (SETTINGS_LOST,) * (1 + len(state))
+    return next_w, *map(new_config.get, state)
 
 
 def sgd_step(rule: Rule, w: Any, dw: Any, config: Config) -> Any:

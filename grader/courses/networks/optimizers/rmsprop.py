@@ -59,7 +59,7 @@ def _model(
     of_old, of_new = weights(c["decay_rate"], c["learning_rate"])
     old, new = c["cache"], of_old * c["cache"] + of_new * square(dw)
     step = rate(c["learning_rate"]) * dw / (root(used(old, new)) + epsilon * c["epsilon"])
-    return keep * w + sign * step, {"cache": stored(old, new)}
+    return keep * w + sign * step, {**(config or {}), "cache": stored(old, new)}
 
 
 def _cache_working(w: Array, dw: Array, config: steps.Config | None) -> Iterator[str]:

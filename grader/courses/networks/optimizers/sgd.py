@@ -31,7 +31,7 @@ def _model(
     rate: Callable[[float], float] = unchanged,
 ) -> tuple[Array, steps.Config]:
     c = steps.settings(optimizers.SGD_DEFAULTS, config, ignored)
-    return keep * w + sign * rate(c["learning_rate"]) * dw, c
+    return keep * w + sign * rate(c["learning_rate"]) * dw, config or {}
 
 
 SGD = steps.rule_exercise(
@@ -50,7 +50,7 @@ SGD = steps.rule_exercise(
         descent.GD_RETURNS_STEP,
         steps.SETTING_IGNORED.with_forms({"ignored": ["learning_rate"]}),
     ],
-    skeletons=[lambda w, dw, config=None: (w, {})],
+    skeletons=[lambda w, dw, config=None: (w, config or {})],
     hints=[
         "config may be None, or a dict that lacks the learning rate. What should each case become?",
         "config.setdefault(key, value) sets an entry only if it is not there yet.",

@@ -43,7 +43,7 @@ def _model(
     c = steps.settings({**optimizers.MOMENTUM_DEFAULTS, **steps.zeros_for(w, "velocity")}, config, ignored)
     old, lr = c["velocity"], rate(c["learning_rate"])
     new = velocity(old, dw, c["momentum"], lr)
-    return keep * w + move(old, new, lr), {"velocity": stored(old, new)}
+    return keep * w + move(old, new, lr), {**(config or {}), "velocity": stored(old, new)}
 
 
 def _velocity_working(w: Array, dw: Array, config: steps.Config | None) -> Iterator[str]:

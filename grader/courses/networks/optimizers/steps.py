@@ -50,11 +50,20 @@ def rule_exercise(
     **fields: Any,
 ) -> Exercise:
     """`state` names the arrays that the rule keeps in its config."""
+
+    def with_state_alone(*args: Any) -> tuple[Array, Config]:
+        next_w, config = reference(*args)
+        return next_w, {key: config[key] for key in (*state, "t") if key in config}
+
     return Exercise(
         reference=reference,
         takes={"w": "N D", "dw": "N D", "config": dict.fromkeys(state, "N D") or ""},
         checks=[*checks, KEEPS_ARGUMENTS],
-        mistakes=[*mistakes, CONFIG_NOT_RETURNED.with_forms(lambda *args: reference(*args)[0])],
+        mistakes=[
+            *mistakes,
+            CONFIG_NOT_RETURNED.with_forms(lambda *args: reference(*args)[0]),
+            SETTINGS_LOST.with_forms(with_state_alone),
+        ],
         **{"skeletons": [lambda w, dw, config=None: (None, {})], **fields},
     )
 
@@ -72,6 +81,12 @@ CONFIG_NOT_RETURNED = Mistake(
     "config_not_returned",
     "It does not return the pair (next_w, config). The caller hands that config to the next step. Look at the return "
     "line.",
+)
+
+SETTINGS_LOST = Mistake(
+    "config_settings_lost",
+    "The config that comes back lacks settings that it was given, so the next step falls back on their defaults. Look "
+    "at how you build it.",
 )
 
 SETTING_IGNORED = Mistake(
