@@ -51,7 +51,8 @@ def is_library(module: str) -> bool:
         return is_library(package)
     if file is None:
         return package in sys.stdlib_module_names
-    return package == "numpy" or (package != "grader" and is_installed(file))  # NumPy may lie anywhere.
+    # NumPy may lie anywhere.
+    return package == "numpy" or (package not in ("grader", "reference") and is_installed(file))
 
 
 @functools.cache

@@ -18,7 +18,7 @@ def convention(evidence: Evidence) -> Iterator[Finding]:
 def carried_fault(evidence: Evidence) -> Iterator[Finding]:
     rule, carried = evidence.exercise.follow_through, evidence.hidden_run.carried
     if rule and carried == "excused":
-        message = _("Your {earlier} is wrong, and that is not charged again here. Once it is mended, grade this anew.")
+        message = _("Your {earlier} goes wrong, and that is not charged again here. Once it works, grade this anew.")
         yield Finding(note=Notice("follows_through", message.format(earlier=rule.earlier.id)))
     if rule and carried == "waiting":
         message = _("It cannot be graded until your {earlier} works. Get that to pass first.")
