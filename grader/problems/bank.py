@@ -42,11 +42,14 @@ class BrokenKind(InputError):
 
 
 class ProblemBank:
-    def __init__(self, topics: Sequence[Topic], borrowed: Sequence[Topic] = ()) -> None:
-        """Borrowed topics are asked only by name, and give way where the course has the same name or id."""
-        self.topics = topics
+    def __init__(self, topics: Sequence[Topic], borrowed: Sequence[Topic] = (), further: Sequence[Topic] = ()) -> None:
+        """Borrowed topics are asked only by name, and give way where the course has the same name or id.
+
+        So do the further ones. But if the course has no questions, a bare `concept` draws from the borrowed alone.
+        """
+        self.topics, self._further = topics, further
         taken = {topic.name for topic in topics}
-        self.every_topic = [*topics, *(topic for topic in borrowed if topic.name not in taken)]
+        self.every_topic = [*topics, *(topic for topic in (*borrowed, *further) if topic.name not in taken)]
         self.topic_of_kind: dict[str, Topic] = {}
         self.questions: dict[str, Question] = {}
         for topic in self.every_topic:
@@ -81,7 +84,9 @@ class ProblemBank:
         """Lists the questions that `concept` or `concept:TOPIC` draws from."""
         if wanted := name.partition(":")[2]:
             return [question for question in self.questions.values() if question.topic == wanted]
-        return [question for topic in self.topics for question in topic.questions] or list(self.questions.values())
+        further = {topic.name for topic in self._further}
+        own = [question for topic in self.topics for question in topic.questions]
+        return own or [question for question in self.questions.values() if question.topic not in further]
 
     def generate(self, name: str, seed: str, difficulty: str = "medium", choices: bool = False) -> Problem:
         rng = Random(f"{name}/{difficulty}/{seed}")

@@ -20,11 +20,11 @@ from grader.problems.questions import read_questions
 
 
 def load_bank(course_name: str | None = None) -> ProblemBank:
-    """The default course lends its topics to every other, and they are all that a course with none of its own asks."""
-    lent = _topics(built_in(DEFAULT_COURSE).chapters, is_built_in=True)
+    """Two built-in courses lend their topics to every other. A course with none of its own asks the default's."""
+    default, further = (_topics(built_in(name).chapters, is_built_in=True) for name in (DEFAULT_COURSE, "networks"))
     topics = [] if course_name in (None, DEFAULT_COURSE) else _topics_of_course(str(course_name))
     _check_ids(topics)
-    return ProblemBank(topics, lent) if topics else ProblemBank(lent)
+    return ProblemBank(topics or default, default, further)
 
 
 def _topics_of_course(name: str) -> list[Topic]:

@@ -10,6 +10,7 @@ from grader.problems.loading import load_bank
 
 BANK = load_bank("basics")
 QUESTIONS = list(BANK.questions.values())
+QUESTIONS_OF = {course: load_bank(course).questions_for("concept") for course in ("basics", "networks")}
 HEDGES = {"may", "can", "some", "tends", "often", "usually", "might"}
 ABSOLUTES = {"all", "always", "never", "none", "must", "only", "certain", "exactly", "every", "no"}
 
@@ -35,11 +36,15 @@ CUES = {
 }
 
 
-def test_the_bank_is_large_and_covers_every_chapter():
-    assert sum(len(topic.questions) for topic in BANK.topics) == len(QUESTIONS) >= 100
-    assert [topic.name for topic in BANK.topics if len(topic.questions) >= 5] == [
-        chapter.topic_name for chapter in built_in("basics").chapters
+@pytest.mark.parametrize(("course", "fewest"), [("basics", 5), ("networks", 8)])
+def test_the_bank_covers_every_chapter(course, fewest):
+    assert [topic.name for topic in load_bank(course).topics if len(topic.questions) >= fewest] == [
+        chapter.topic_name for chapter in built_in(course).chapters
     ]
+
+
+def test_the_bank_is_large_and_no_two_questions_share_an_id():
+    assert sum(len(topic.questions) for topic in BANK.every_topic) == len(QUESTIONS) >= 140
 
 
 def test_each_question_has_four_options_with_reasons_that_any_format_can_show():
@@ -50,15 +55,16 @@ def test_each_question_has_four_options_with_reasons_that_any_format_can_show():
             assert text.count("$") % 2 == 0 and not re.search(r"[\\{}$]", to_plain(text)), text
 
 
+@pytest.mark.parametrize(("course", "limit"), [("basics", 0.32), ("networks", 0.37)])
 @pytest.mark.parametrize("choose", [max, min])
 @pytest.mark.parametrize("cue", CUES)
-def test_length_and_wording_do_not_give_the_answer_away(cue, choose):
-    score = 0
-    for question in QUESTIONS:
+def test_length_and_wording_do_not_give_the_answer_away(cue, choose, course, limit):
+    score, questions = 0, QUESTIONS_OF[course]
+    for question in questions:
         options = [to_plain(text) for text, _reason in (question.right, *question.wrong)]
         marks = [CUES[cue](option, options, to_plain(question.ask)) for option in options]
         score += (marks[0] == choose(marks)) / marks.count(choose(marks))
-    assert score / len(QUESTIONS) < 0.32  # chance is 0.25, with a standard deviation of 0.04
+    assert score / len(questions) < limit  # chance is 0.25, with a standard deviation of 0.04, or 0.07
 
 
 def test_position_does_not_give_the_answer_away():

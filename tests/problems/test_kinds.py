@@ -10,11 +10,12 @@ from grader.problems.carrying import follow
 from grader.problems.loading import load_bank
 from grader.problems.model import DIFFICULTIES
 from grader.problems.options import with_options
+from tests.problems import network_answers
 
 BANK = load_bank("basics")
 KINDS = list(BANK.topic_of_kind)
 
-SEEDS = 1000
+SEEDS, NETWORK_SEEDS = 1000, 120
 
 
 def dot(a, b):
@@ -250,7 +251,7 @@ def backprop_graph(gates, inputs):
 
 
 def check_answers(problem):
-    expected = globals()[problem.kind.replace("-", "_")](**problem.given)
+    expected = (vars(network_answers) | globals())[problem.kind.replace("-", "_")](**problem.given)
     for part, values in zip(problem.parts, expected, strict=True):
         values = values if isinstance(values, list) else [values]
         assert all(abs(a - b) < 1e-6 for a, b in zip(part.answer, values, strict=True)), (part.prompt, problem.given)
@@ -294,15 +295,16 @@ def check_that_guessing_fails(problems):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_thousand_draws_are_right_and_fair(kind):
+def test_many_draws_are_right_and_fair(kind):
     """One test, since drawing the problems is most of its time."""
-    problems = [BANK.generate(kind, str(seed), DIFFICULTIES[seed % 3]) for seed in range(SEEDS)]
+    seeds = SEEDS if BANK.topic_of_kind[kind] in BANK.topics else NETWORK_SEEDS
+    problems = [BANK.generate(kind, str(seed), DIFFICULTIES[seed % 3]) for seed in range(seeds)]
     for problem in problems:
         check_answers(problem)
     for problem in problems[:150]:
         check_marking_rules(problem)
     check_that_guessing_fails(problems)
-    assert len({repr(problem.given) for problem in problems}) > SEEDS / 2
+    assert len({repr(problem.given) for problem in problems}) > seeds / 2
     for level in range(3):
         layouts = {tuple(len(part.answer) for part in problem.parts) for problem in problems[level::3]}
         assert len(layouts) == 1, "all papers share one response sheet"
@@ -321,6 +323,9 @@ def test_a_thousand_draws_are_right_and_fair(kind):
         ("distances", "1.00 | 1.41 | 1.00 | 1.00 | $u$ | neither"),
         ("parameter-count", "3072 | 30730 | 153600000"),
         ("knn-cost", "153600000 | 1536.0 | 5000"),
+        ("network-parameters", "307300 | 308310"),
+        ("conv-size", "32 | 32 | 760"),
+        ("receptive-field", "5 | 7"),
     ],
 )
 def test_the_classics_give_the_figures_of_the_lectures(kind, printed):

@@ -34,12 +34,14 @@ UPSTREAM_IGNORED = Mistake(
     "upstream_ignored",
     "That is the layer's own slope, with no part for dout. The chain rule multiplies the two. Look at where dout "
     "comes in.",
+    by_hand="That is the local derivative alone. Multiply it by the gradient from above.",
 )
 
 GRADIENT_AVERAGED = Mistake(
     "gradient_averaged",
     "A gradient is a mean where it should be a sum. If the loss takes a mean, that factor is already in dout. Look "
     "for a mean or a division.",
+    by_hand="The shares of a gradient are added up, and not averaged.",
 )
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
-from grader.courses.basics.backprop import drivers, gates
+from grader.courses.basics.backprop import drivers
+from grader.courses.common import gates
 from grader.courses.common.inputs import extreme_check
 from reference import backprop
 

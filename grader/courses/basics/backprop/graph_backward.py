@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
-from grader.courses.basics.backprop import gates
+from grader.courses.common import gates
 from grader.courses.common.by_hand import operand
 from grader.courses.common.inputs import extreme_check
 from reference import backprop

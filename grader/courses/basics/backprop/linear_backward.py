@@ -19,7 +19,7 @@ from grader.authoring import (
     show,
     sizes,
 )
-from grader.courses.basics.backprop import gates
+from grader.courses.common import gates
 from grader.courses.common.by_hand import operand, sum_of_products
 from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs, square_arrays
 from reference import backprop

@@ -1,6 +1,8 @@
 """This chapter covers convolution and max pooling."""
 
-from grader.authoring import Chapter, ExerciseModules
+from pathlib import Path
+
+from grader.authoring import Chapter, ExerciseModules, ProblemModules
 
 _EXERCISES = [
     "conv_output_size",
@@ -15,4 +17,6 @@ CHAPTER = Chapter(
     "convolution.py",
     "Convolution and pooling",
     ExerciseModules(__name__, _EXERCISES),
+    problems=ProblemModules(__name__, ["conv-size", "receptive-field", "conv-pass", "max-pool"]),
+    questions=Path(__file__).with_name("questions.toml"),
 )

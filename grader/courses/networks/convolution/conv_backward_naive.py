@@ -87,6 +87,19 @@ def _wherever_db_is_summed(forms: Sequence[Any]) -> list[Any]:
 
 _LAST = slice(-1, None)
 
+CONV_GRAD_ASSIGNED = Mistake(
+    "conv_grad_assigned",
+    "A window's gradient overwrites what is there. A weight serves every window, and a pixel every filter and "
+    "often several windows, so their shares add up. Look for = where += belongs.",
+    {"dx_kept": 0, "dx_filters": _LAST},
+    {"dx_kept": 0},
+    {"dw_kept": 0, "dw_samples": _LAST},
+    {"dw_kept": 0},
+    {"dw_samples": _LAST},
+    {"dx_kept": 0, "dx_filters": _LAST, "dw_kept": 0, "dw_samples": _LAST},
+    by_hand="That is one window's share. The shares of all windows add up.",
+)
+
 _MISTAKES = [
     Mistake(
         "conv_unpad_empty_at_pad0",
@@ -117,17 +130,7 @@ _MISTAKES = [
         *_returned_or_copied(lambda dpadded, g: _unpadded(dpadded, g._replace(W=g.H))),
         {"unpad": lambda dpadded, g: _unpadded(dpadded, g._replace(H=g.W, W=g.H))},
     ),
-    Mistake(
-        "conv_grad_assigned",
-        "A window's gradient overwrites what is there. A weight serves every window, and a pixel every filter and "
-        "often several windows, so their shares add up. Look for = where += belongs.",
-        {"dx_kept": 0, "dx_filters": _LAST},
-        {"dx_kept": 0},
-        {"dw_kept": 0, "dw_samples": _LAST},
-        {"dw_kept": 0},
-        {"dw_samples": _LAST},
-        {"dx_kept": 0, "dx_filters": _LAST, "dw_kept": 0, "dw_samples": _LAST},
-    ),
+    CONV_GRAD_ASSIGNED,
     forward.CONV_FILTER_FLIPPED,
     sliding.WINDOW_STEP_NOT_STRIDE,
     sliding.LAST_WINDOWS_SKIPPED.with_forms(*_wherever_db_is_summed(sliding.LAST_WINDOWS_SKIPPED.forms)),

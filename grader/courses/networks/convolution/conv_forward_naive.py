@@ -95,6 +95,7 @@ CONV_HEIGHT_FOR_WIDTH = Mistake(
     "A height is used where the width belongs, or the reverse, which shows only if the image or the filter is not "
     "square. Look at each H and HH in the output size, the ranges and the slices.",
     *sliding.HEIGHT_FOR_WIDTH,
+    by_hand="The height is used where the width belongs.",
 )
 
 CONV_FILTER_FLIPPED = Mistake(
@@ -103,6 +104,7 @@ CONV_FILTER_FLIPPED = Mistake(
     "convolution does not. Look at which weight meets the window's top left pixel.",
     {"filters": lambda w: w[:, :, ::-1, ::-1]},
     {"filters": lambda w: w.swapaxes(2, 3)},
+    by_hand="The filter is not flipped: its top left weight meets the window's top left pixel.",
 )
 
 CONV_PAD_HARDCODED_1 = Mistake(

@@ -46,6 +46,32 @@ def _model(
     return dx
 
 
+POOL_GRAD_ASSIGNED = Mistake(
+    "pool_grad_assigned",
+    "A window's gradient overwrites what is in dx. Where windows overlap, a pixel can be the maximum of "
+    "several, and their gradients add up. Look for = where += belongs.",
+    {"kept": lambda mask: 0},
+    {"kept": lambda mask: mask == 0},
+    by_hand="A pixel that is the maximum of several windows gets the sum of their gradients.",
+)
+
+POOL_GRAD_TO_WHOLE_WINDOW = Mistake(
+    "pool_grad_to_whole_window",
+    "Every pixel of a window gets some of its gradient, but only the largest had any effect on the output. "
+    "Look at how you pick that one.",
+    {"mask": np.ones_like},
+    {"mask": lambda window: np.ones_like(window) / window[0, 0].size},
+    by_hand="Only a window's largest pixel gets its gradient.",
+)
+
+POOL_GRAD_TIMES_VALUE = Mistake(
+    "pool_grad_times_value",
+    "The gradient is multiplied by the maximum itself. The output is that pixel unchanged, so its slope is 1. "
+    "Look at what your mask holds.",
+    {"mask": lambda window: window * _maxima(window)},
+    by_hand="The maximum's slope is 1, and not its value.",
+)
+
 MAX_POOL_BACKWARD_NAIVE = passes.backward_exercise(
     MAX_POOL_FORWARD_NAIVE,
     id="max_pool_backward_naive",
@@ -63,13 +89,7 @@ MAX_POOL_BACKWARD_NAIVE = passes.backward_exercise(
     ],
     model=_model,
     mistakes=[
-        Mistake(
-            "pool_grad_assigned",
-            "A window's gradient overwrites what is in dx. Where windows overlap, a pixel can be the maximum of "
-            "several, and their gradients add up. Look for = where += belongs.",
-            {"kept": lambda mask: 0},
-            {"kept": lambda mask: mask == 0},
-        ),
+        POOL_GRAD_ASSIGNED,
         forward.POOL_HEIGHT_FOR_WIDTH,
         forward.POOL_ASSUMES_TILING.with_forms({"extent": lambda g: (g.stride, g.stride)}),
         sliding.WINDOW_STEP_NOT_STRIDE,
@@ -80,19 +100,8 @@ MAX_POOL_BACKWARD_NAIVE = passes.backward_exercise(
                 for axes in ((0, 1, 2, 3), (1, 2, 3), (0, 2, 3))
             )
         ),
-        Mistake(
-            "pool_grad_to_whole_window",
-            "Every pixel of a window gets some of its gradient, but only the largest had any effect on the output. "
-            "Look at how you pick that one.",
-            {"mask": np.ones_like},
-            {"mask": lambda window: np.ones_like(window) / window[0, 0].size},
-        ),
-        Mistake(
-            "pool_grad_times_value",
-            "The gradient is multiplied by the maximum itself. The output is that pixel unchanged, so its slope is 1. "
-            "Look at what your mask holds.",
-            {"mask": lambda window: window * _maxima(window)},
-        ),
+        POOL_GRAD_TO_WHOLE_WINDOW,
+        POOL_GRAD_TIMES_VALUE,
         passes.UPSTREAM_IGNORED.with_forms({"upstream": np.ones_like}),
     ],
     fragilities=[

@@ -102,6 +102,20 @@ POOL_ACROSS_CHANNELS = Mistake(
     "at the axes of your max.",
 )
 
+POOL_AVERAGES = Mistake(
+    "pool_averages",
+    "Each window gives its mean, which is average pooling. Look at how you reduce a window to one number.",
+    {"pooled": lambda window: window.mean(axis=(2, 3))},
+    by_hand="That is each window's mean. Take its largest value.",
+)
+
+POOL_MAX_STARTS_AT_ZERO = Mistake(
+    "pool_max_starts_at_zero",
+    "A window of negative numbers gives 0, which is none of them. Look at the value that your maximum starts from.",
+    {"pooled": lambda window: window.max(axis=(2, 3), initial=0)},
+    by_hand="The largest of some negative numbers is one of them, and not 0.",
+)
+
 MAX_POOL_FORWARD_NAIVE = passes.forward_exercise(
     id="max_pool_forward_naive",
     title="Max pooling",
@@ -125,17 +139,8 @@ MAX_POOL_FORWARD_NAIVE = passes.forward_exercise(
             {"pooled": lambda window: window.max(axis=(1, 2, 3))[:, None]},
             {"pooled": lambda window: window.max(axis=(0, 2, 3))},
         ),
-        Mistake(
-            "pool_max_starts_at_zero",
-            "A window of negative numbers gives 0, which is none of them. Look at the value that your maximum starts "
-            "from.",
-            {"pooled": lambda window: window.max(axis=(2, 3), initial=0)},
-        ),
-        Mistake(
-            "pool_averages",
-            "Each window gives its mean, which is average pooling. Look at how you reduce a window to one number.",
-            {"pooled": lambda window: window.mean(axis=(2, 3))},
-        ),
+        POOL_MAX_STARTS_AT_ZERO,
+        POOL_AVERAGES,
     ],
     fragilities=[sliding.remainder_note(_layers((1, 1, Geometry(5, 5, 2, 2, 2))))],
     working={"out": _working},

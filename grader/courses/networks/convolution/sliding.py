@@ -73,6 +73,7 @@ WINDOW_STEP_NOT_STRIDE = Mistake(
     {"step": lambda g: (g.stride, 1)},
     {"step": lambda g: (1, g.stride)},
     {"step": lambda g: (g.height, g.width)},
+    by_hand="The windows start a stride apart.",
 )
 
 LAST_WINDOWS_SKIPPED = Mistake(

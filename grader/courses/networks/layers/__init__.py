@@ -1,6 +1,8 @@
 """This chapter covers the layers of a network, forward and backward."""
 
-from grader.authoring import Chapter, ExerciseModules
+from pathlib import Path
+
+from grader.authoring import Chapter, ExerciseModules, ProblemModules
 
 _EXERCISES = [
     "affine_forward",
@@ -17,4 +19,6 @@ CHAPTER = Chapter(
     "layers.py",
     "Layers",
     ExerciseModules(__name__, _EXERCISES),
+    problems=ProblemModules(__name__, ["layer-pass", "sigmoid-neuron"]),
+    questions=Path(__file__).with_name("questions.toml"),
 )

@@ -50,6 +50,16 @@ def _db_working(x: Array, w: Array, b: Array, dout: Array) -> Iterator[str]:
         yield f"db[{m}] = {' + '.join(map(operand, column))} = {show(column.sum())}"
 
 
+AFFINE_DB_NOT_SUMMED = Mistake(
+    "affine_db_not_summed",
+    "db does not gather the shares of all the samples. b is added to every row of the output, which is a fork. "
+    "Look at what happens to gradients at a fork.",
+    {"db": lambda dout: dout},
+    {"db": lambda dout: dout[0]},
+    {"db": lambda dout: dout[-1]},
+    by_hand="The bias is added to every sample, so all of their gradients add up.",
+)
+
 _MISTAKES = [
     Mistake(
         "affine_dx_left_flat",
@@ -75,14 +85,7 @@ _MISTAKES = [
         {"db": np.sum},
         drill="sums_and_means",
     ),
-    Mistake(
-        "affine_db_not_summed",
-        "db does not gather the shares of all the samples. b is added to every row of the output, which is a fork. "
-        "Look at what happens to gradients at a fork.",
-        {"db": lambda dout: dout},
-        {"db": lambda dout: dout[0]},
-        {"db": lambda dout: dout[-1]},
-    ),
+    AFFINE_DB_NOT_SUMMED,
     Mistake(
         "affine_db_extra_axis",
         "db has the right numbers, but the shape (1, M), so a step would turn b into a matrix. Look at keepdims.",

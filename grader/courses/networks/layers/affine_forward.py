@@ -55,7 +55,9 @@ def _working(x: Array, w: Array, b: Array) -> Iterator[str]:
 
 
 BIAS_LEFT_OUT = Mistake(
-    "layer_bias_left_out", "The bias is never added, so the output does not depend on b. Look at where b comes in."
+    "layer_bias_left_out",
+    "The bias is never added, so the output does not depend on b. Look at where b comes in.",
+    by_hand="The bias is left out.",
 )
 
 INPUT_NOT_FLATTENED = Mistake(

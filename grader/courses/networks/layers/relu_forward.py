@@ -23,6 +23,28 @@ def _unusual_entries_and_zero(rng: Rng) -> Inputs:
     yield (np.array([[0.0, 1.0, -1.0], [2.0, 0.0, -3.0]]),)
 
 
+RELU_KEEPS_NEGATIVES = Mistake(
+    "relu_keeps_negatives",
+    "It keeps the negative entries and zeroes the positive ones. Look at which side of 0 should pass.",
+    activations.giving(lambda x: np.minimum(0, x)),
+    by_hand="The ReLU keeps the positive entries, and not the negative ones.",
+)
+
+RELU_RETURNS_MASK = Mistake(
+    "relu_returns_mask",
+    "It returns whether each entry is positive, which is the ReLU's slope. Look at what a positive entry "
+    "should become.",
+    activations.giving(lambda x: 1.0 * (x > 0)),
+    by_hand="That is the ReLU's slope. A positive entry passes as it is.",
+)
+
+RELU_ABSOLUTE_VALUE = Mistake(
+    "relu_absolute_value",
+    "A negative entry has its sign turned. Look at what it should become.",
+    activations.giving(np.abs),
+    by_hand="The ReLU turns a negative entry into 0, and not into its opposite.",
+)
+
 RELU_FORWARD = forward_exercise(
     id="relu_forward",
     title="The ReLU",
@@ -40,22 +62,9 @@ RELU_FORWARD = forward_exercise(
             "that compares two things entry by entry.",
             activations.giving(lambda x: x.max(axis=0)),
         ),
-        Mistake(
-            "relu_keeps_negatives",
-            "It keeps the negative entries and zeroes the positive ones. Look at which side of 0 should pass.",
-            activations.giving(lambda x: np.minimum(0, x)),
-        ),
-        Mistake(
-            "relu_returns_mask",
-            "It returns whether each entry is positive, which is the ReLU's slope. Look at what a positive entry "
-            "should become.",
-            activations.giving(lambda x: 1.0 * (x > 0)),
-        ),
-        Mistake(
-            "relu_absolute_value",
-            "A negative entry has its sign turned. Look at what it should become.",
-            activations.giving(np.abs),
-        ),
+        RELU_KEEPS_NEGATIVES,
+        RELU_RETURNS_MASK,
+        RELU_ABSOLUTE_VALUE,
     ],
     hints=[
         "What should become of 3, and of -3?",

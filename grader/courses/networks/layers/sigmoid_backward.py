@@ -24,6 +24,31 @@ def _working(x: Array, dout: Array) -> Iterator[str]:
         yield f"{operand(upstream)} · {show(out)} · (1 - {show(out)}) = {show(upstream * out * (1 - out))}"
 
 
+SIGMOID_SLOPE_FROM_INPUT = Mistake(
+    "sigmoid_slope_from_input",
+    "The slope is worked out as x * (1 - x), but that formula is about the sigmoid's output. Look at which of "
+    "the two your cache holds.",
+    _from_input,
+    by_hand="The slope is $a(1 - a)$, from the output $a$ and not from $z$.",
+)
+
+SIGMOID_APPLIED_TWICE = Mistake(
+    "sigmoid_applied_twice",
+    "The sigmoid is applied to a value that is its output already. Look at whether your cache holds the "
+    "input or the output.",
+    lambda dout, out: layers.sigmoid_backward(dout, layers.sigmoid_forward(out)[0]),
+    by_hand="$a$ is the sigmoid's output already, and does not go through it again.",
+)
+
+SIGMOID_SLOPE_ONE_FACTOR = Mistake(
+    "sigmoid_slope_one_factor",
+    "The slope has only one of its two factors, so it does not vanish at both ends of the curve. Look at the "
+    "formula again.",
+    lambda dout, out: dout * out,
+    lambda dout, out: dout * (1 - out),
+    by_hand="The slope has two factors, $a$ and $1 - a$.",
+)
+
 SIGMOID_BACKWARD = passes.backward_exercise(
     SIGMOID_FORWARD,
     id="sigmoid_backward",
@@ -39,25 +64,9 @@ SIGMOID_BACKWARD = passes.backward_exercise(
     ],
     mistakes=[
         passes.UPSTREAM_IGNORED.with_forms(lambda dout, out: out * (1 - out)),
-        Mistake(
-            "sigmoid_slope_from_input",
-            "The slope is worked out as x * (1 - x), but that formula is about the sigmoid's output. Look at which of "
-            "the two your cache holds.",
-            _from_input,
-        ),
-        Mistake(
-            "sigmoid_applied_twice",
-            "The sigmoid is applied to a value that is its output already. Look at whether your cache holds the "
-            "input or the output.",
-            lambda dout, out: layers.sigmoid_backward(dout, layers.sigmoid_forward(out)[0]),
-        ),
-        Mistake(
-            "sigmoid_slope_one_factor",
-            "The slope has only one of its two factors, so it does not vanish at both ends of the curve. Look at the "
-            "formula again.",
-            lambda dout, out: dout * out,
-            lambda dout, out: dout * (1 - out),
-        ),
+        SIGMOID_SLOPE_FROM_INPUT,
+        SIGMOID_APPLIED_TWICE,
+        SIGMOID_SLOPE_ONE_FACTOR,
     ],
     working={"dx": _working},
     hints=[

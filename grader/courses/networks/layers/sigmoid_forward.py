@@ -23,6 +23,20 @@ def _working(x: Array) -> Iterator[str]:
         yield f"1 / (1 + exp({show(0 - entry)})) = {show(layers.sigmoid_forward(entry)[0])}"
 
 
+SIGMOID_MIRRORED = Mistake(
+    "sigmoid_mirrored",
+    "The curve falls from 1 to 0, where it should rise. Look at the sign inside exp.",
+    activations.giving(lambda x: 1 / (1 + np.exp(x))),
+    by_hand="The exponent is $-z$, so that the curve rises.",
+)
+
+SIGMOID_BRACKETS_MISSING = Mistake(
+    "sigmoid_brackets_missing",
+    "The result is 1 + exp(-x), since a division binds more tightly than a sum. Look at the brackets.",
+    activations.giving(lambda x: 1 + np.exp(-x)),
+    by_hand="That is the denominator. The sigmoid is 1 divided by it.",
+)
+
 SIGMOID_FORWARD = forward_exercise(
     id="sigmoid_forward",
     title="The sigmoid",
@@ -34,16 +48,8 @@ SIGMOID_FORWARD = forward_exercise(
         Check("entries far from 0", 2, far_from_zero),
     ],
     mistakes=[
-        Mistake(
-            "sigmoid_mirrored",
-            "The curve falls from 1 to 0, where it should rise. Look at the sign inside exp.",
-            activations.giving(lambda x: 1 / (1 + np.exp(x))),
-        ),
-        Mistake(
-            "sigmoid_brackets_missing",
-            "The result is 1 + exp(-x), since a division binds more tightly than a sum. Look at the brackets.",
-            activations.giving(lambda x: 1 + np.exp(-x)),
-        ),
+        SIGMOID_MIRRORED,
+        SIGMOID_BRACKETS_MISSING,
         Mistake(
             "sigmoid_overflows",
             "For a large x both parts of the fraction overflow, and inf / inf is nan. Look for a form in which an "

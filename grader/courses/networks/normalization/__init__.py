@@ -1,6 +1,8 @@
 """This chapter covers batch norm, layer norm and dropout."""
 
-from grader.authoring import Chapter, ExerciseModules
+from pathlib import Path
+
+from grader.authoring import Chapter, ExerciseModules, ProblemModules
 
 _EXERCISES = [
     "batchnorm_forward",
@@ -20,4 +22,6 @@ CHAPTER = Chapter(
     "normalization.py",
     "Normalising and dropout",
     ExerciseModules(__name__, _EXERCISES),
+    problems=ProblemModules(__name__, ["batch-norm", "dropout-scale"]),
+    questions=Path(__file__).with_name("questions.toml"),
 )

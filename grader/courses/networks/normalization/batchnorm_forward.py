@@ -158,6 +158,17 @@ BATCHNORM_TEST_USES_BATCH = Mistake(
     by_hand="At test time the running averages take the place of the batch's own statistics.",
 )
 
+BATCHNORM_RUNNING_NOT_AVERAGED = Mistake(
+    "batchnorm_running_not_averaged",
+    "A running average is not its old value times momentum plus the batch's times 1 - momentum. Look at both "
+    "terms, and at where momentum comes from.",
+    {"blend": lambda old, new, momentum: new},
+    {"blend": lambda old, new, momentum: momentum * old + new},
+    {"blend": lambda old, new, momentum: old + _blend(old, new, momentum)},
+    {"blend": lambda old, new, momentum: _blend(old, new, MOMENTUM)},
+    by_hand="A running average blends its old value and the batch's, with weights that add up to 1.",
+)
+
 MISTAKES = [
     *map(_in_either_mode, norms.FORWARD_MISTAKES),
     BATCHNORM_MOMENTUM_SWAPPED,
@@ -181,15 +192,7 @@ MISTAKES = [
         "update is in.",
         {"updates_in": ("train", "test")},
     ),
-    Mistake(
-        "batchnorm_running_not_averaged",
-        "A running average is not its old value times momentum plus the batch's times 1 - momentum. Look at both "
-        "terms, and at where momentum comes from.",
-        {"blend": lambda old, new, momentum: new},
-        {"blend": lambda old, new, momentum: momentum * old + new},
-        {"blend": lambda old, new, momentum: old + _blend(old, new, momentum)},
-        {"blend": lambda old, new, momentum: _blend(old, new, MOMENTUM)},
-    ),
+    BATCHNORM_RUNNING_NOT_AVERAGED,
     Mistake(
         "batchnorm_running_var_other_quantity",
         "running_var does not follow the batch's plain variance, but its root, or a variance with eps or a correction "

@@ -44,23 +44,29 @@ def _model(
     return testing(dout) if mask.all() else training(dout, mask)
 
 
+DROPOUT_BACKWARD_SCALE = Mistake(
+    "dropout_backward_scale",
+    "The gradient passes the right units, but not with the factor that the forward pass gave them. Look at whether "
+    "your mask holds that factor already: it has to come in exactly once.",
+    {"training": lambda dout, mask: dout * (mask > 0)},
+    {"training": lambda dout, mask: dout * mask * mask},
+    {"training": lambda dout, mask: dout * (mask > 0) / mask.max()},
+    by_hand="The gradient gets the same factor as the forward pass gave.",
+)
+
+DROPOUT_BACKWARD_OTHER_MASK = Mistake(
+    "dropout_backward_other_mask",
+    "The gradient does not pass just the units that survived. A dropped unit had no effect, so it gets none. "
+    "Look at whether you use the very mask of the forward pass.",
+    {"training": lambda dout, mask: dout},
+    {"training": lambda dout, mask: dout * np.roll(mask, 1)},
+    {"training": lambda dout, mask: dout * (mask == 0)},
+    by_hand="A dropped unit had no effect, so it gets no gradient.",
+)
+
 _MISTAKES = [
-    Mistake(
-        "dropout_backward_scale",
-        "The gradient passes the right units, but not with the factor that the forward pass gave them. Look at whether "
-        "your mask holds that factor already: it has to come in exactly once.",
-        {"training": lambda dout, mask: dout * (mask > 0)},
-        {"training": lambda dout, mask: dout * mask * mask},
-        {"training": lambda dout, mask: dout * (mask > 0) / mask.max()},
-    ),
-    Mistake(
-        "dropout_backward_other_mask",
-        "The gradient does not pass just the units that survived. A dropped unit had no effect, so it gets none. "
-        "Look at whether you use the very mask of the forward pass.",
-        {"training": lambda dout, mask: dout},
-        {"training": lambda dout, mask: dout * np.roll(mask, 1)},
-        {"training": lambda dout, mask: dout * (mask == 0)},
-    ),
+    DROPOUT_BACKWARD_SCALE,
+    DROPOUT_BACKWARD_OTHER_MASK,
     passes.UPSTREAM_IGNORED.with_forms({"training": lambda dout, mask: mask}),
     Mistake(
         "dropout_backward_none_in_test",

@@ -134,16 +134,19 @@ DROPOUT_WRONG_SCALE = Mistake(
     by_hand="The survivors are divided by the chance to keep them.",
 )
 
+DROPOUT_SCALED_IN_TEST = Mistake(
+    "dropout_scaled_in_test",
+    "It scales at test time too. Training has made up for the dropped units already. Look at that branch.",
+    {"test_factor": unchanged},
+    {"test_factor": lambda keep: 1 / keep},
+    by_hand="Inverted dropout has scaled in training, and leaves test time alone.",
+)
+
 _MISTAKES = [
     DROPOUT_P_OPPOSITE,
     DROPOUT_NOT_INVERTED,
     DROPOUT_WRONG_SCALE,
-    Mistake(
-        "dropout_scaled_in_test",
-        "It scales at test time too. Training has made up for the dropped units already. Look at that branch.",
-        {"test_factor": unchanged},
-        {"test_factor": lambda keep: 1 / keep},
-    ),
+    DROPOUT_SCALED_IN_TEST,
     Mistake(
         "dropout_mask_shared",
         "One draw serves a whole row or column, so those units are dropped together. Look at the shape of the mask.",

@@ -122,6 +122,29 @@ NORM_WRONG_AXIS = Mistake(
     "samples, and layer norm a pair for each sample, over its features. Look at the axis.",
 )
 
+NORM_NOT_CENTRED = Mistake(
+    "norm_not_centred",
+    "x is divided by its deviation, but its mean is not taken away first. Look at the numerator.",
+    {"centred": lambda x, mean: x},
+    by_hand="Subtract the mean before you divide.",
+)
+
+NORM_SCALE_AND_SHIFT_MIXED_UP = Mistake(
+    "norm_scale_and_shift_mixed_up",
+    "gamma and beta are applied wrongly: gamma multiplies x_hat, and beta is added after that. Look at the order, "
+    "and at the brackets.",
+    {"affine": lambda x_hat, gamma, beta: beta * x_hat + gamma},
+    {"affine": lambda x_hat, gamma, beta: gamma * (x_hat + beta)},
+    by_hand="$\\gamma$ multiplies the normalised value, and $\\beta$ is added after that.",
+)
+
+NORM_VARIANCE_NOT_CENTRED = Mistake(
+    "norm_variance_not_centred",
+    "What serves as the variance is the mean square of x itself. Look at what to subtract before squaring.",
+    {"variance": lambda x, axes: _mean(x**2, axes)},
+    by_hand="Subtract the mean from each value before you square it.",
+)
+
 FORWARD_MISTAKES = [
     NORM_NO_EPS,
     Mistake(
@@ -142,22 +165,8 @@ FORWARD_MISTAKES = [
         "What serves as the variance is the standard deviation already, so the root is taken twice. Look for np.std.",
         {"variance": lambda x, axes: x.std(axes, keepdims=True)},
     ),
-    Mistake(
-        "norm_variance_not_centred",
-        "What serves as the variance is the mean square of x itself. Look at what to subtract before squaring.",
-        {"variance": lambda x, axes: _mean(x**2, axes)},
-    ),
-    Mistake(
-        "norm_not_centred",
-        "x is divided by its deviation, but its mean is not taken away first. Look at the numerator.",
-        {"centred": lambda x, mean: x},
-    ),
+    NORM_VARIANCE_NOT_CENTRED,
+    NORM_NOT_CENTRED,
     NORM_NO_SCALE_OR_SHIFT,
-    Mistake(
-        "norm_scale_and_shift_mixed_up",
-        "gamma and beta are applied wrongly: gamma multiplies x_hat, and beta is added after that. Look at the order, "
-        "and at the brackets.",
-        {"affine": lambda x_hat, gamma, beta: beta * x_hat + gamma},
-        {"affine": lambda x_hat, gamma, beta: gamma * (x_hat + beta)},
-    ),
+    NORM_SCALE_AND_SHIFT_MIXED_UP,
 ]

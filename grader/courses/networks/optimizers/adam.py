@@ -132,6 +132,40 @@ ADAM_BIAS_CORRECTION_NO_POWER = Mistake(
     by_hand="The correction is $1 - \\beta^t$, with the number of the step as its power.",
 )
 
+ADAM_BETAS_MIXED_UP = Mistake(
+    "adam_betas_mixed_up",
+    "beta1 is used where beta2 belongs, or the reverse. beta1 goes with m and beta2 with v, in the running "
+    "mean and in its correction. Look at each of the four places.",
+    *(
+        {"betas": [f"beta{digit}" for digit in digits]}
+        for digits in ("2121", "1111", "1211", "1222", "1221", "1112", "2212", "2112")
+    ),
+    by_hand="$\\beta_1$ goes with $m$, and $\\beta_2$ with $v$.",
+)
+
+ADAM_STEP_FROM_GRADIENT = Mistake(
+    "adam_step_from_gradient",
+    "The step follows this gradient alone, as in RMSProp, and m is kept for nothing. Look at the numerator.",
+    {"direction": lambda m_hat, dw: dw},
+    by_hand="The step follows the corrected $m$, and not this gradient alone.",
+)
+
+ADAM_BIAS_CORRECTION_POWER_MISPLACED = Mistake(
+    "adam_bias_correction_power_misplaced",
+    "t is in the bias correction, but not as the power of beta alone. Look at the brackets, and at the **.",
+    {"correct_m": _power_outside, "correct_v": _power_outside},
+    {"correct_m": _times_t, "correct_v": _times_t},
+    by_hand="In $1 - \\beta^t$ the power belongs to $\\beta$ alone.",
+)
+
+ADAM_T_RAISED_LATE = Mistake(
+    "adam_t_raised_late",
+    "The bias correction uses t from before this step, so the first step divides by 1 - beta ** 0, which is 0. "
+    "Look at when t is raised, and at which copy of it you use.",
+    {"raised": (0, 1)},
+    by_hand="The power is the number of this step, and not of the one before.",
+)
+
 ADAM = steps.rule_exercise(
     id="adam",
     title="Adam",
@@ -151,18 +185,8 @@ ADAM = steps.rule_exercise(
     mistakes=[
         ADAM_NO_BIAS_CORRECTION,
         ADAM_BIAS_CORRECTION_NO_POWER,
-        Mistake(
-            "adam_bias_correction_power_misplaced",
-            "t is in the bias correction, but not as the power of beta alone. Look at the brackets, and at the **.",
-            {"correct_m": _power_outside, "correct_v": _power_outside},
-            {"correct_m": _times_t, "correct_v": _times_t},
-        ),
-        Mistake(
-            "adam_t_raised_late",
-            "The bias correction uses t from before this step, so the first step divides by 1 - beta ** 0, which is 0. "
-            "Look at when t is raised, and at which copy of it you use.",
-            {"raised": (0, 1)},
-        ),
+        ADAM_BIAS_CORRECTION_POWER_MISPLACED,
+        ADAM_T_RAISED_LATE,
         Mistake(
             "adam_t_not_stored",
             "config comes back with its old t, so every step is corrected as if it were the same one. Look at where "
@@ -176,20 +200,8 @@ ADAM = steps.rule_exercise(
             "is for this step only. Look at which version you store, and for a /= that alters it.",
             *({"stored": which} for which in (("corrected",) * 2, ("corrected", "new"), ("new", "corrected"))),
         ),
-        Mistake(
-            "adam_betas_mixed_up",
-            "beta1 is used where beta2 belongs, or the reverse. beta1 goes with m and beta2 with v, in the running "
-            "mean and in its correction. Look at each of the four places.",
-            *(
-                {"betas": [f"beta{digit}" for digit in digits]}
-                for digits in ("2121", "1111", "1211", "1222", "1221", "1112", "2212", "2112")
-            ),
-        ),
-        Mistake(
-            "adam_step_from_gradient",
-            "The step follows this gradient alone, as in RMSProp, and m is kept for nothing. Look at the numerator.",
-            {"direction": lambda m_hat, dw: dw},
-        ),
+        ADAM_BETAS_MIXED_UP,
+        ADAM_STEP_FROM_GRADIENT,
         steps.DECAY_SWAPPED.with_forms({"weights": lambda beta: (1 - beta, beta)}),
         steps.NEW_VALUE_UNWEIGHTED.with_forms(
             {"weights": lambda beta: (beta, 1)}, {"weights": lambda beta: (1 + beta, 1 - beta)}

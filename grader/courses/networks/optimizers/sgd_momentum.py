@@ -81,6 +81,22 @@ MOMENTUM_OTHER_CONVENTION = Mistake(
     {"velocity": lambda old, dw, mu, rate: mu * old + (1 - mu) * dw, "move": lambda old, new, rate: -rate * new},
 )
 
+MOMENTUM_RATE_TWICE = Mistake(
+    "momentum_rate_twice",
+    "The learning rate is in the velocity already, and scales it once more on its way into w. Look at the "
+    "line that moves w.",
+    {"move": lambda old, new, rate: rate * new},
+    by_hand="The learning rate is in the velocity already, and does not scale it again.",
+)
+
+MOMENTUM_NO_FRICTION = Mistake(
+    "momentum_no_friction",
+    "The old velocity is kept in full, so the speed never dies down. Look at where momentum comes in.",
+    {"velocity": lambda old, dw, mu, rate: old - rate * dw},
+    {"velocity": lambda old, dw, mu, rate: old + mu * old - rate * dw},
+    by_hand="The old velocity has to be scaled by the momentum.",
+)
+
 SGD_MOMENTUM = steps.rule_exercise(
     id="sgd_momentum",
     title="Momentum",
@@ -104,18 +120,8 @@ SGD_MOMENTUM = steps.rule_exercise(
             {"velocity": lambda old, dw, mu, rate: mu * old + rate * dw}, {"move": lambda old, new, rate: -new}
         ),
         descent.GD_RETURNS_STEP,
-        Mistake(
-            "momentum_rate_twice",
-            "The learning rate is in the velocity already, and scales it once more on its way into w. Look at the "
-            "line that moves w.",
-            {"move": lambda old, new, rate: rate * new},
-        ),
-        Mistake(
-            "momentum_no_friction",
-            "The old velocity is kept in full, so the speed never dies down. Look at where momentum comes in.",
-            {"velocity": lambda old, dw, mu, rate: old - rate * dw},
-            {"velocity": lambda old, dw, mu, rate: old + mu * old - rate * dw},
-        ),
+        MOMENTUM_RATE_TWICE,
+        MOMENTUM_NO_FRICTION,
         steps.STALE_STATE.with_forms({"move": lambda old, new, rate: old}),
         steps.STATE_RESET.with_forms({"ignored": ["velocity"]}),
         steps.SETTING_IGNORED.with_forms({"ignored": ["momentum"]}, {"ignored": ["learning_rate"]}),

@@ -1,6 +1,8 @@
 """This chapter covers whole networks."""
 
-from grader.authoring import Chapter, ExerciseModules
+from pathlib import Path
+
+from grader.authoring import Chapter, ExerciseModules, ProblemModules
 
 _EXERCISES = [
     "init_weights",
@@ -16,4 +18,6 @@ CHAPTER = Chapter(
     "two_layers.py",
     "Two layers and more",
     ExerciseModules(__name__, _EXERCISES),
+    problems=ProblemModules(__name__, ["network-parameters", "network-pass"]),
+    questions=Path(__file__).with_name("questions.toml"),
 )

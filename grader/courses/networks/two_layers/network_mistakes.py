@@ -54,6 +54,7 @@ RELU_ON_SCORES = Mistake(
     "The last layer is a bare affine one. Look at what you do last to the scores.",
     {"last": ("affine", "relu")},
     {"last": ("affine", "relu"), "last_undone": ("affine",)},
+    by_hand="There is no ReLU after the last layer, so a score may be negative.",
 )
 
 RELU_MISSING = Mistake(
@@ -61,6 +62,7 @@ RELU_MISSING = Mistake(
     "No ReLU stands between the layers in the forward pass, so together they are just one linear map. Look at what "
     "the next layer is given.",
     {"hidden": without(FORWARD, "relu")},
+    by_hand="The ReLU is left out. It turns a negative hidden value into 0.",
 )
 
 BIASES_UNUSED = Mistake(
@@ -110,6 +112,7 @@ REG_NO_HALF = Mistake(
     "The penalty is reg * sum(W²), and the gradients agree with that, but here it has a factor of 0.5. Look at the "
     "factor in front of both.",
     {"penalty": _whole_penalty, "dpenalty": _whole_gradient},
+    by_hand="The half cancels the 2 from the square, which leaves $\\lambda$ times the weight.",
 )
 FACTOR_MISTAKES = [
     REG_NO_HALF,

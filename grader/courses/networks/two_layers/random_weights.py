@@ -148,18 +148,21 @@ VARIANCE_FOR_STD = Mistake(
     {"scale": lambda weight_scale: weight_scale**2},
 )
 
+INIT_BIAS_SIZED_BY_INPUT = Mistake(
+    "init_bias_sized_by_input",
+    "A bias has an entry for each of its layer's inputs, but it is added to the outputs. Look at the size that "
+    "you give it.",
+    {"bias_shape": lambda own, of_weights: of_weights[:1] if len(of_weights) == 2 else of_weights[1:2]},
+    by_hand="A layer has a bias for each output, and not for each input.",
+)
+
 PARAMS_MISTAKES = [
     WEIGHTS_ALIKE,
     UNIFORM,
     TRANSPOSED,
     SCALE_IGNORED.with_forms(*({"scale": lambda _scale, std=std: std} for std in (1.0, 1e-2, 1e-3))),
     VARIANCE_FOR_STD.with_forms(*VARIANCE_FOR_STD.forms, {"scale": np.sqrt}),
-    Mistake(
-        "init_bias_sized_by_input",
-        "A bias has an entry for each of its layer's inputs, but it is added to the outputs. Look at the size that "
-        "you give it.",
-        {"bias_shape": lambda own, of_weights: of_weights[:1] if len(of_weights) == 2 else of_weights[1:2]},
-    ),
+    INIT_BIAS_SIZED_BY_INPUT,
     Mistake(
         "init_bias_not_zero",
         "The biases do not start at 0. The random weights already make the units differ. Look at how you fill them.",

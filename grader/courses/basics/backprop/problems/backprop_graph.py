@@ -21,14 +21,14 @@ from grader.authoring.problems.notation import (
     vec,
 )
 from grader.authoring.problems.precision import WHOLE
-from grader.courses.basics.backprop.gates import (
+from grader.courses.basics.backprop.graph_backward import MAX_GATE_BOTH, MAX_GATE_WRONG_INPUT
+from grader.courses.basics.backprop.Value import MULTIPLY_GATE_AS_ADD
+from grader.courses.common.gates import (
     ADD_GATE_SCALES,
     CHAIN_RULE_MISSING,
     FORK_OVERWRITES,
     MULTIPLY_GATE_OWN_INPUT,
 )
-from grader.courses.basics.backprop.graph_backward import MAX_GATE_BOTH, MAX_GATE_WRONG_INPUT
-from grader.courses.basics.backprop.Value import MULTIPLY_GATE_AS_ADD
 from reference.backprop import add_backward, max_backward, multiply_backward
 
 Backward = Callable[[float, float, float], tuple[float, float]]
