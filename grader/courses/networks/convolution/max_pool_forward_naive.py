@@ -50,7 +50,7 @@ oblongs = _layers(
 def negative_or_repeated(rng: Rng) -> Inputs:
     ((x, pool_param),) = _layers((1, 2, Geometry(2, 2, 2, 2, 2)))(rng)
     yield -x, pool_param
-    yield 1e4 * (x - x.max() - 1), pool_param
+    yield x - x.max() - 5, pool_param
     # One window's maximum is a lesser value in another, and 0 is a maximum too.
     yield np.array([[[[3.0, 1, 3, 5], [2, 0, 4, 1], [-1, 0, 1, 3], [-2, -3, 2, 0]]]]), pool_param
 

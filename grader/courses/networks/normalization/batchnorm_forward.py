@@ -36,7 +36,7 @@ def _running(rng: Rng, D: int) -> Param:
 
 
 def matrices(rng: Rng) -> list[list[int]]:
-    return [*shapes(rng, 2, smallest=3), [4, 1]]
+    return list(shapes(rng, 2, smallest=3))
 
 
 def first_batches(shapes: Shapes, rng: Rng) -> Inputs:

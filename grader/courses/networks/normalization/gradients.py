@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, show
+from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.networks import passes
 from grader.courses.networks.normalization import norms
 from reference.normalization import EPS, Axes, standardize, standardize_backward
@@ -28,7 +28,7 @@ def model(
     paths: tuple[float, float] = (1, 1),  # the factors of the paths through the mean and through the variance
     dx_axes: Axes | None = None,
     count: Callable[[Array, Axes], float] = norms.count_of,
-    eps_slip: tuple[float, int, int, int] = (1, 0, 0, 0),
+    eps_slip: tuple[Callable[[float], float], int, int, int] = (unchanged, 0, 0, 0),
     for_dgamma: Callable[[Array, Array, Array], Array] = lambda x_hat, x, gamma: x_hat,
     summed: Callable[[Array, Array], Array] = lambda terms, gamma: terms.sum(_other_axes(gamma)).ravel(),
     shapes: Sequence[tuple[int, ...]] = ((-1,), (-1,)),  # of dgamma and dbeta
@@ -36,14 +36,14 @@ def model(
 ) -> tuple[Array, ...]:
     """gamma has as many axes as x, and dgamma and dbeta come back as vectors.
 
-    `eps_slip` is a factor on eps, and how many of the standard deviations have it: of the one in dgamma, of the one in
+    `eps_slip` is what becomes of eps, and in how many of the standard deviations: of the one in dgamma, of the one in
     the direct path, and of the three in the path through the variance.
     """
-    factor, in_dgamma, in_direct, in_variance = eps_slip
+    wrong, in_dgamma, in_direct, in_variance = eps_slip
     centred, variance = x - x.mean(axes, keepdims=True), x.var(axes, keepdims=True)
 
     def std(power: int, slips: int) -> Array:
-        return np.asarray(np.sqrt(variance + eps) ** (power - slips) * np.sqrt(variance + factor * eps) ** slips)
+        return np.asarray(np.sqrt(variance + eps) ** (power - slips) * np.sqrt(variance + wrong(eps)) ** slips)
 
     def mean(terms: Array) -> Array:
         return np.asarray(terms.sum(dx_axes or axes, keepdims=True) / count(x, dx_axes or axes))
@@ -103,9 +103,10 @@ _PLACES: Sequence[tuple[int, int, int]] = ((1, 1, 3), (0, 1, 3), (0, 1, 1), (0, 
 
 NORM_BACKWARD_EPS_MISMATCH = Mistake(
     "norm_backward_eps_mismatch",
-    "The forward pass divides by sqrt(var + eps), but somewhere in the backward pass eps is left out or subtracted. "
-    "That shows when the spread is small or eps is large. Look at each place where the variance appears.",
-    *({"eps_slip": (factor, *places)} for factor in (0, -1) for places in _PLACES),
+    "The forward pass divides by sqrt(var + eps), but somewhere in the backward pass eps is left out, subtracted or "
+    "fixed. That shows when the spread is small or eps is large. Look at each place where the variance appears.",
+    *({"eps_slip": (wrong, *places)} for wrong in (lambda eps: 0.0, lambda eps: -eps) for places in _PLACES),
+    *({"eps_slip": (lambda eps: EPS, *places)} for places in _PLACES[:2]),
 )
 
 NORM_PARAM_GRAD_ROW_SHAPE = Mistake(

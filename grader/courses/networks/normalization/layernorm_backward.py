@@ -25,6 +25,7 @@ LAYERNORM_BACKWARD = passes.backward_exercise(
     returns=norms.RETURNS,
     valid=lambda x, *others: norms.has_spread(x, (1,)),
     from_output=lambda out, x, gamma, beta, param, dout: gradients.from_output(out, x, gamma[None], beta, dout, (1,)),
+    builds_on=norms.BATCHNORM,
     checks=gradients.checks(LAYERNORM_FORWARD, forward.batches, forward.eps_matters),
     model=_model,
     mistakes=[

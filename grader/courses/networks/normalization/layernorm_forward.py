@@ -50,6 +50,7 @@ LAYERNORM_FORWARD = passes.forward_exercise(
     reference=normalization.layernorm_forward,
     takes={"x": "N D", "gamma": "D", "beta": "D", "ln_param": ""},
     valid=lambda x, gamma, beta, param: norms.is_valid(x, (1,), param),
+    builds_on=norms.BATCHNORM,
     checks=[
         Check("the output", 7, batches),
         Check("the same in either mode", 2, _either_mode),

@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.authoring import Array, Mistake, Rng, show, unchanged
 from grader.courses.common.inputs import mixed_signs
+from reference import normalization
 from reference.normalization import EPS, Axes, standardize
 
 # With this eps and a wide spread, code that misplaces eps loses only the check that is about it.
@@ -21,6 +22,17 @@ EPS_MATTERS: tuple[tuple[float, dict[str, Any]], ...] = ((1.0, {"eps": 0.1}), (0
 
 RETURNS = ("dx", "dgamma", "dbeta")
 OWN_EPS_CHECK = "where eps matters"
+
+# The later norms are often written as calls of these.
+BATCHNORM: dict[str, Callable[..., Any]] = {
+    "batchnorm_forward": normalization.batchnorm_forward,
+    "batchnorm_backward": normalization.batchnorm_backward,
+    "batchnorm_backward_alt": normalization.batchnorm_backward,
+}
+BATCHNORM_AND_LAYERNORM = BATCHNORM | {
+    "layernorm_forward": normalization.layernorm_forward,
+    "layernorm_backward": normalization.layernorm_backward,
+}
 
 
 def spread_out(rng: Rng, shape: Sequence[int], axes: Axes, spread: float) -> Array:

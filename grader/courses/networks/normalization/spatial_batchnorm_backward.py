@@ -44,11 +44,7 @@ SPATIAL_BATCHNORM_BACKWARD = passes.backward_exercise(
     returns=norms.RETURNS,
     valid=lambda x, *others: norms.has_spread(x, _AXES),
     from_output=_from_output,
-    builds_on={
-        **SPATIAL_BATCHNORM_FORWARD.builds_on,
-        "batchnorm_backward": normalization.batchnorm_backward,
-        "batchnorm_backward_alt": normalization.batchnorm_backward,
-    },
+    builds_on=norms.BATCHNORM,
     checks=gradients.checks(
         SPATIAL_BATCHNORM_FORWARD,
         partial(batchnorm_forward.first_batches, forward.images),

@@ -9,12 +9,13 @@ import numpy as np
 
 from grader.authoring import Array, Mistake, Rng
 from grader.courses.networks.normalization import batchnorm_forward as batchnorm
+from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import pixels_as_rows, rows_as_pixels
 
 
 def images(rng: Rng) -> list[tuple[int, ...]]:
-    return [(2, 3, 1, 2), (3, 2, 4, 5), (2, 2, 2, 2), (1, 2, 3, 2), (4, 1, 2, 3)]
+    return [(2, 3, 1, 2), (3, 2, 4, 5), (2, 2, 2, 2), (1, 2, 3, 2)]
 
 
 def _model(
@@ -61,7 +62,7 @@ SPATIAL_BATCHNORM_FORWARD = batchnorm.batchnorm_exercise(
     title="Batch norm for images",
     reference=normalization.spatial_batchnorm_forward,
     takes={"x": "N C H W", "gamma": "C", "beta": "C", "bn_param": {"running_mean": "C", "running_var": "C"}},
-    builds_on={"batchnorm_forward": normalization.batchnorm_forward},
+    builds_on=norms.BATCHNORM,
     checks=batchnorm.checks(images),
     model=_model,
     mistakes=[

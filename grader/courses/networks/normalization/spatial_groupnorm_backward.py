@@ -45,6 +45,7 @@ def _after(forward_pass: Exercise) -> Exercise:
         driver=drivers.groupnorm_backward_pass,
         valid=lambda x, gamma, beta, G, *others: norms.has_spread(in_groups(x, G), AXES),
         from_output=_from_output,
+        builds_on=norms.BATCHNORM_AND_LAYERNORM,
         checks=gradients.checks(forward_pass, _batches, forward.eps_matters),
         model=_model,
         mistakes=[

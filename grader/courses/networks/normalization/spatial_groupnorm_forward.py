@@ -89,6 +89,7 @@ _EXERCISE = passes.forward_exercise(
     reference=normalization.spatial_groupnorm_forward,
     takes={"x": "N C H W", "gamma": "", "beta": "", "G": "", "gn_param": ""},
     valid=_is_valid,
+    builds_on=norms.BATCHNORM_AND_LAYERNORM,
     checks=[
         Check("the output", 7, batches),
         Check("one group, or one channel in each", 2, one_group_or_channel),
