@@ -168,8 +168,7 @@ class _MockExam:
         self._load()  # A second terminal may have added answers.
         results = mock_results.marked(self._paper, self._answers)
         mock_results.print_results(results, self._paper, f"{clock(used)} / {clock(self._seconds)}", self._screen)
-        # A problem that was never reached shows no weakness.
-        reached = [result.attempts for index, result in enumerate(results) if (index, 0) in self._answers]
+        reached = [result.attempts for result in results if result.is_reached]
         with self._screen.storage():
             if self._screen.reviews:
                 self._screen.reviews.finish_mock(self._id, reached, len(self._positions), now())

@@ -19,6 +19,7 @@ from grader.reports.console import grid, text
 class MarkedProblem(NamedTuple):
     asked: MockProblem
     marks: list[MarkedAnswer]
+    is_reached: bool  # One that the student never came to shows no weakness, and so is not scheduled.
 
     @property
     def score(self) -> int:
@@ -39,7 +40,7 @@ def marked(paper: MockPaper, answers: Mapping[Position, str]) -> list[MarkedProb
         marks = mark_problem(parts, [answers.get((index, part), "") for part in range(len(parts))])
         # Every answer could be read when it was typed, and no spreadsheet has damaged it, so none needs a review.
         marks = [replace(mark, status="wrong", message="") if mark.status == "review" else mark for mark in marks]
-        results.append(MarkedProblem(asked, marks))
+        results.append(MarkedProblem(asked, marks, (index, 0) in answers))
     return results
 
 
@@ -94,5 +95,5 @@ def _print_chapters_to_revise(results: Sequence[MarkedProblem], titles: Mapping[
     ]
     screen.console.print(grid(*rows))
     screen.say("\n" + _("`grade quiz {topic}` practises one of them.").format(topic=topics[0]))
-    if screen.reviews:
+    if screen.reviews and any(result.is_reached and result.score < len(result.marks) for result in results):
         screen.say(_("`grade quiz --missed` asks what you got wrong again, with new numbers."))

@@ -83,7 +83,8 @@ def _print_quiz(quiz: QuizStanding, console: Console) -> None:
         due = _("Reviews due: {count} ({topics}). Run `grade quiz`.")
         lines.append(due.format(count=quiz.due.total(), topics=listed(topic for topic, _n in quiz.due.most_common())))
     elif quiz.next_due:
-        lines.append(_("No review is due until {time}.").format(time=f"{quiz.next_due.astimezone():%Y-%m-%d %H:%M}"))
+        none_due = _("Reviews due: 0. The next is due at {time}.")
+        lines.append(none_due.format(time=f"{quiz.next_due.astimezone():%Y-%m-%d %H:%M}"))
     if count := quiz.missed.total():
         lines.append(_("Missed, and not yet put right: {count}. Run `grade quiz --missed`.").format(count=count))
     if marks := quiz.mock_marks[-_MAX_MOCK_MARKS:]:

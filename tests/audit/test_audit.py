@@ -4,7 +4,7 @@ import re
 import pytest
 
 
-@pytest.mark.parametrize("course", ["basics", "cs231n"])
+@pytest.mark.parametrize("course", ["basics", "arrays", "cs231n"])
 def test_the_built_in_courses_pass(grade, course):
     done = grade("audit", "--course", course, "--quick", "--mutants", "10")
     assert done.returncode == 0, done.stdout

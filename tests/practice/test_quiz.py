@@ -83,7 +83,7 @@ def test_what_is_due_comes_first_and_what_is_not_comes_last():
 @pytest.mark.parametrize(("course", "chapter"), [("basics", "knn.py"), ("cs231n", "k_nearest_neighbor.py")])
 def test_topics_where_code_failed_come_up_more(course, chapter):
     failures = failures_by_topic(load_course(course), {chapter: 2})
-    pool, rng = pool_of(BANK, []), Random(0)
+    pool, rng = pool_of(BANK, [topic.name for topic in BANK.topics]), Random(0)
     topics = Counter(choose(pool, {}, failures, NOW, rng).topic for _draw in range(500))
     assert topics["knn"] > 2 * topics["softmax"]
 
