@@ -12,7 +12,7 @@ import pytest
 from grader.practice import mock_paper
 from grader.practice.quiz import pool_of
 from grader.practice.reviews import QuizAttempt, Reviews, now
-from grader.practice.workspace import Workspace, create
+from grader.practice.workspace import Workspace, save
 from grader.problems.coverage import topics_covered
 from grader.problems.loading import load_bank
 
@@ -22,7 +22,7 @@ TOPICS = [topic.name for topic in BANK.topics]
 
 @pytest.fixture
 def reviews(tmp_path):
-    create(tmp_path, "basics", {})
+    save(Workspace(tmp_path, "basics"))
     return Reviews(Workspace(tmp_path, "basics"))
 
 
@@ -118,6 +118,7 @@ def test_the_status_names_weak_topics_and_what_is_due(grade, write, reviews):
     assert "2 of 2 missed" in shown and "not passing: gd_step" in shown and "Reviews due: 2 (svm)" in shown
 
 
-def test_a_course_of_some_chapters_is_asked_only_those(write):
-    settings = str(write('exercises = ["knn.py", "svm_loss"]', "hw.toml"))
+def test_a_course_of_some_chapters_is_asked_only_those(tmp_path):
+    settings = str(tmp_path / "hw.toml")
+    (tmp_path / "hw.toml").write_text('exercises = ["knn.py", "svm_loss"]')
     assert [topic.name for topic in topics_covered(load_bank(settings), settings)] == ["knn", "svm"]

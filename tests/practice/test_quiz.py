@@ -11,7 +11,7 @@ from grader.catalog.loading import load_course
 from grader.errors import InputError
 from grader.practice.quiz import choose, failures_by_topic, pool_of
 from grader.practice.reviews import Reviews
-from grader.practice.workspace import Workspace, create
+from grader.practice.workspace import Workspace, save
 from grader.problems.loading import load_bank
 
 BANK = load_bank("basics")
@@ -20,7 +20,7 @@ NOW = datetime(2027, 1, 1, tzinfo=timezone.utc)
 
 @pytest.fixture
 def reviews(tmp_path):
-    create(tmp_path, "basics", {})
+    save(Workspace(tmp_path, "basics"))
     return Reviews(Workspace(tmp_path, "basics"))
 
 

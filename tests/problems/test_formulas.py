@@ -13,12 +13,17 @@ from grader.problems.formats.plain import to_plain
 from grader.problems.formulas import load_formulas, read_formulas
 from reference import (
     backprop,
+    convolution,
     distances,
     images,
     knn,
+    layers,
     linear,
     linear_algebra,
+    networks,
+    normalization,
     optimization,
+    optimizers,
     regression,
     regularization,
     softmax,
@@ -39,6 +44,7 @@ X, W, S, dS = (rng.normal(size=shape) for shape in ((N, D), (D, C), (N, C), (N, 
 v, w, b, y = rng.normal(size=N), rng.normal(size=D), rng.normal(size=C), np.array([2, 0, 1, 1, 0, 2])
 a, s, t = X[0], S[0], y[0]
 e, p, q = 2 * v + 1 - y, softmax.softmax(S[0]), softmax.softmax(S[1])
+P, IMAGE, FILTER = softmax.softmax(S), rng.normal(size=(2, 5, 5)), rng.normal(size=(2, 3, 3))
 violates = [j != t and s[j] - s[t] + 1 > 0 for j in range(C)]
 norm, slope = linear_algebra.vector_norm, optimization.numerical_gradient
 
@@ -51,6 +57,52 @@ def by_folds():
 def one_sgd_step():
     batch = training.minibatches(N, 4, np.random.default_rng(0))[0]
     return W - lr * (sum(svm.svm_loss(W, X[[i]], y[[i]], 0)[1] for i in batch) / 4 + 2 * reg * W)
+
+
+def both_ways(forward, backward, dout, *args):
+    out, cache = forward(*args)
+    gradients = backward(dout, cache)
+    return [out, *gradients] if isinstance(gradients, tuple) else [out, gradients]
+
+
+def step(rule, **state):
+    return rule(w, a, {"learning_rate": lr, **state})[0]
+
+
+def by_norm(axis):
+    def mean(values):
+        return values.mean(axis, keepdims=True)
+
+    std = sqrt(mean((S - mean(S)) ** 2) + 1e-5)
+    x_hat, g = (S - mean(S)) / std, b * dS
+    return [b * x_hat + p, (g - mean(g) - x_hat * mean(g * x_hat)) / std, sum(dS * x_hat), sum(dS)]
+
+
+def norms():
+    return [
+        both_ways(normalization.batchnorm_forward, normalization.batchnorm_backward, dS, S, b, p, {"mode": "train"}),
+        both_ways(normalization.layernorm_forward, normalization.layernorm_backward, dS, S, b, p, {}),
+    ]
+
+
+def running_mean(old):
+    state = {"mode": "train", "running_mean": old}
+    normalization.batchnorm_forward(S, b, p, state)
+    return state["running_mean"]
+
+
+def dropout():
+    settings = {"mode": "train", "p": 0.7, "seed": 0}
+    return both_ways(normalization.dropout_forward, normalization.dropout_backward, dS, S, settings)
+
+
+def by_dropout():
+    M = dropout()[0] != 0
+    return [M * S / 0.7, M * dS / 0.7]
+
+
+def convolved():
+    return convolution.conv_forward_naive(IMAGE[None], FILTER[None], b[:1], {"stride": 2, "pad": 0})
 
 
 # Each gives the sheet's value and the reference's in turn.
@@ -94,6 +146,54 @@ CHECKS = {
     "basics/epoch": lambda: [math.ceil(N / 4), len(training.minibatches(N, 4, np.random.default_rng(0)))],
     "basics/chain-rule": lambda: [np.cos(exp(0.5)) * exp(0.5), slope(lambda x: np.sin(exp(x)), 0.5)],
     "basics/linear-backward": lambda: in_turn([dS @ W.T, X.T @ dS, sum(dS)], backprop.linear_backward(dS, X, W)),
+    "networks/affine": lambda: in_turn(
+        [X @ W + b, dS @ W.T, X.T @ dS, sum(dS)], both_ways(layers.affine_forward, layers.affine_backward, dS, X, W, b)
+    ),
+    "networks/relu": lambda: in_turn(
+        [np.maximum(0, S), dS * (S > 0)], both_ways(layers.relu_forward, layers.relu_backward, dS, S)
+    ),
+    "networks/sigmoid": lambda: in_turn(
+        [z := 1 / (1 + exp(-S)), dS * z * (1 - z)], both_ways(layers.sigmoid_forward, layers.sigmoid_backward, dS, S)
+    ),
+    "networks/softmax-loss": lambda: in_turn(
+        [-sum(log(P[i, y[i]]) for i in range(N)) / N, (P - np.eye(C)[y]) / N], layers.softmax_loss(S, y)
+    ),
+    "networks/two-layers": lambda: [
+        np.maximum(0, X @ W + b) @ S.T + v,
+        networks.forward({"W1": W, "b1": b, "W2": S.T, "b2": v}, X)[0],
+    ],
+    "networks/penalty": lambda: [
+        reg / 2 * (W**2).sum(),
+        (both := networks.with_penalty(0, {"W1": 0, "b1": 0}, {"W1": W, "b1": b}, reg))[0],
+        reg * W,
+        both[1]["W1"],
+    ],
+    "networks/he": lambda: [2 / D, networks.init_weights(D, 10**5, np.random.default_rng(0)).var().round(2)],
+    "networks/gradient-check": lambda: [
+        norm(w - 2 * a) / (norm(w) + norm(2 * a)),
+        networks.gradient_errors(lambda params: sum(params["a"] ** 2), {"a": a}, {"a": w})["a"],
+    ],
+    "networks/sgd": lambda: [w - lr * a, step(optimizers.sgd)],
+    "networks/momentum": lambda: [w + (0.9 * 2 - lr * a), step(optimizers.sgd_momentum, velocity=2)],
+    "networks/rmsprop": lambda: [w - lr * a / (sqrt(0.99 * 2 + 0.01 * a**2) + 1e-8), step(optimizers.rmsprop, cache=2)],
+    "networks/adam": lambda: [
+        w - lr * (0.9 * 2 + 0.1 * a) / (1 - 0.9**3) / (sqrt((0.999 * 5 + 0.001 * a**2) / (1 - 0.999**3)) + 1e-8),
+        step(optimizers.adam, m=2, v=5, t=2),
+    ],
+    "networks/normalize": lambda: in_turn([by_norm(0)[0], by_norm(1)[0]], [norms()[0][0], norms()[1][0]]),
+    "networks/running": lambda: [0.9 * b + 0.1 * S.mean(0), running_mean(b)],
+    "networks/normalize-backward": lambda: in_turn([*by_norm(0), *by_norm(1)], [*norms()[0], *norms()[1]]),
+    "networks/dropout": lambda: in_turn(by_dropout(), dropout()),
+    "networks/output-size": lambda: [1 + math.floor((8 + 2 * 1 - 3) / 2), convolution.conv_output_size(8, 3, 2, 1)],
+    "networks/convolution": lambda: [
+        b[0] + sum(FILTER[c, u, k] * IMAGE[c, 1 * 2 + u, 0 * 2 + k] for c, u, k in np.ndindex(FILTER.shape)),
+        convolved()[0][0, 0, 1, 0],
+    ],
+    "networks/conv-parameters": lambda: [
+        1 * (2 * 3**2 + 1),
+        sum(part.size for part in convolution.conv_backward_naive(*convolved())[1:]),
+    ],
+    "networks/receptive-field": lambda: [1 + (3 - 1) * 1 + (5 - 1) * 2, convolution.receptive_field([3, 5], [2, 3])],
 }
 
 
@@ -115,6 +215,16 @@ def test_each_line_of_code_gives_the_shape_that_follows_it():
     for line in lines:
         code, shape = line.split("#")
         assert np.shape(eval(code)) == eval(shape), line
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(text, name):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write_file
 
 
 @pytest.mark.parametrize(

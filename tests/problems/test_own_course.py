@@ -18,7 +18,7 @@ from grader.problems.plan import make_plan
 from grader.problems.problem_sets import write_set
 
 PAGE = (Path(__file__).parents[2] / "docs" / "writing-problems.md").read_text("utf-8")
-BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S))
+BLOCKS = dict(reversed(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.S)))  # The first of each language counts.
 FILES = {"course.py": BLOCKS["python"], "averages.toml": BLOCKS["toml"], "zh.po": BLOCKS["po"]}
 
 WITH_LINE = """    from grader.authoring.problems.figures import Figure, Line

@@ -19,4 +19,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, _EXERCISES),
     problems=ProblemModules(__name__, ["conv-size", "receptive-field", "conv-pass", "max-pool"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

@@ -106,6 +106,7 @@ _MISTAKES = [
         "The border is cut off dx with the slice pad:-pad. When pad is 0 that is 0:0, which leaves nothing. Look for "
         "an end that counts from the start of the axis.",
         *_returned_or_copied(_negative_end),
+        drill="crop",
     ),
     Mistake(
         "conv_dx_zero_at_pad0",

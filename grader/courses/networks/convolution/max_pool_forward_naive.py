@@ -100,6 +100,7 @@ POOL_ACROSS_CHANNELS = Mistake(
     "pool_across_channels",
     "One maximum is taken over several channels or samples at once. Each channel of each sample is pooled alone. Look "
     "at the axes of your max.",
+    drill="sums_and_means",
 )
 
 POOL_AVERAGES = Mistake(

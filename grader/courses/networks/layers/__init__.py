@@ -21,4 +21,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, _EXERCISES),
     problems=ProblemModules(__name__, ["layer-pass", "sigmoid-neuron"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

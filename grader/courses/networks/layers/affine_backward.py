@@ -66,6 +66,7 @@ _MISTAKES = [
         "dx has the right numbers, but each sample is still one row. The layer before needs a gradient in the shape "
         "of its own output. Look at the shape that x came in, and at whether your cache still has it.",
         {"shaped": lambda dx, x: dx},
+        drill="as_rows",
     ),
     Mistake(
         "affine_dw_transposed",
@@ -90,6 +91,7 @@ _MISTAKES = [
         "affine_db_extra_axis",
         "db has the right numbers, but the shape (1, M), so a step would turn b into a matrix. Look at keepdims.",
         {"db": lambda dout: dout.sum(axis=0, keepdims=True)},
+        drill="sums_and_means",
     ),
     passes.UPSTREAM_IGNORED.with_forms(
         {"db": lambda dout: np.ones(dout.shape[1])}, {"db": lambda dout: np.ones_like(dout).sum(axis=0)}

@@ -65,6 +65,7 @@ INPUT_NOT_FLATTENED = Mistake(
     "x is used as it comes, which works only if it has two axes. A sample may be an image of any shape, and has to "
     "become one row first. Look at the shape of x in the product.",
     {"flatten": lambda x: x},
+    drill="as_rows",
 )
 
 FLATTENED_OUT_OF_ORDER = Mistake(
@@ -97,6 +98,7 @@ AFFINE_FORWARD = forward_exercise(
             "The bias runs down the samples, but each output has a bias of its own, which all samples share. Look at "
             "the shape of b where you add it.",
             {"bias": lambda b: b[:, None]},
+            drill="scale_and_shift",
         ),
     ],
     working={"out": _working},

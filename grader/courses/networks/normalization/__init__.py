@@ -24,4 +24,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, _EXERCISES),
     problems=ProblemModules(__name__, ["batch-norm", "dropout-scale"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

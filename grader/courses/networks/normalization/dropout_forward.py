@@ -159,6 +159,7 @@ _MISTAKES = [
         "shape.",
         {"shape": _two_axes},
         {"shape": lambda x: x.shape[:2]},
+        drill="samples_and_features",
     ),
     Mistake(
         "dropout_seed_ignored",

@@ -114,6 +114,7 @@ NORM_PARAM_GRAD_ROW_SHAPE = Mistake(
     "dgamma and dbeta have the right numbers, but extra axes of length 1, so a step would change the shape of gamma "
     "and beta. Look at keepdims.",
     *({"shapes": shapes} for shapes in (((1, -1), (1, -1)), ((1, -1), (-1,)), ((-1,), (1, -1)))),
+    drill="sums_and_means",
 )
 
 LAYERNORM_GAMMA_OUTSIDE_SUMS = Mistake(
@@ -134,6 +135,7 @@ NORM_BACKWARD_WRONG_AXIS = Mistake(
     "norm_backward_wrong_axis",
     "A sum runs over the wrong axes. Those in dx follow the forward pass's mean. Those in dgamma and dbeta run over "
     "everything that shares one gamma. Look at the axis of each sum.",
+    drill="sums_and_means",
 )
 
 MISTAKES = [

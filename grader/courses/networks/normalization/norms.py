@@ -132,6 +132,7 @@ NORM_WRONG_AXIS = Mistake(
     "norm_wrong_axis",
     "The mean and the variance are taken over the wrong numbers. Batch norm has a pair for each feature, over the "
     "samples, and layer norm a pair for each sample, over its features. Look at the axis.",
+    drill="sums_and_means",
 )
 
 NORM_NOT_CENTRED = Mistake(

@@ -102,12 +102,14 @@ _EXERCISE = passes.forward_exercise(
             "The mean and the variance are not taken over one whole group of one sample, with all of its channels and "
             "all of their pixels. Look at the axes that you average over, and at the shape that x has there.",
             *({"axes": axes} for axes in ((3, 4), (2,), (0, 2, 3, 4), (1, 2, 3, 4), (1, 3, 4), (0, 3, 4), (1,))),
+            drill="sums_and_means",
         ),
         Mistake(
             "groupnorm_transpose_not_undone",
             "The normalised numbers are reshaped to (N, C, H, W) while they are still transposed, so they land in the "
             "wrong places. Look at whether each step on the way there is undone on the way back.",
             {"laid_out": lambda x_hat: x_hat.reshape(-1, x_hat[0, 0].size).T.reshape(x_hat.shape)},
+            drill="channels_first",
         ),
         Mistake(
             "groupnorm_size_for_count",

@@ -12,4 +12,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, _EXERCISES),
     problems=ProblemModules(__name__, ["momentum-step", "rmsprop-step", "adam-step"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )

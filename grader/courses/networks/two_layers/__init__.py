@@ -20,4 +20,5 @@ CHAPTER = Chapter(
     ExerciseModules(__name__, _EXERCISES),
     problems=ProblemModules(__name__, ["network-parameters", "network-pass"]),
     questions=Path(__file__).with_name("questions.toml"),
+    formulas=Path(__file__).with_name("formulas.toml"),
 )
