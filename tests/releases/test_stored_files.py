@@ -42,7 +42,8 @@ def test_a_workspace_keeps_its_progress_and_hints(grade, released):
         return re.findall(r"\d+/\d+|\d+ of \d+|\w+  \d+ times|\w+\.py:\d+", status)
 
     here = released / "workspace"
-    assert progress(grade("status", cwd=here).stdout) == progress(said(released, "status.txt"))
+    status = re.sub(r"(?s)Weak topics.*?\n\n", "", grade("status", cwd=here).stdout)  # 0.1.0 had no such part.
+    assert progress(status) == progress(said(released, "status.txt"))
     report = grade("--format", "json", "--seed", "1", cwd=here).stdout
     assert verdicts(report) == verdicts(said(released, "workspace.json"))
     assert "2/3" in grade("hint", "svm_loss", cwd=here).stdout

@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 import re
 from html import escape
+from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert as tex_to_mathml
+from latex2mathml.converter import convert_to_element
 
 from grader.authoring.problems.notation import convert, links
 from grader.text import printable
@@ -48,7 +49,9 @@ def _shape(tex: str) -> str:
 def _markup(tex: str) -> str:
     # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
     # A prime is raised already, and as a superscript it would float above the line.
-    markup = tex_to_mathml(tex.replace("bmatrix", "matrix").replace("'", "′"))
+    element = convert_to_element(tex.replace("bmatrix", "matrix").replace("'", "′"))
+    # The converter writes symbols as references. Its own way to restore them would make markup of a \text{<b>} too.
+    markup = tostring(element, encoding="unicode").replace("&amp;#x", "&#x")
     markup = re.sub(r"^<math[^>]*>", '<math lang="en">', markup)  # A Chinese font must not supply symbols.
     markup = markup.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
     markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
