@@ -10,11 +10,14 @@ import numpy as np
 
 from grader.diagnosis.matching import Departure, Matching
 from grader.diagnosis.quantities import Quantity
+from grader.diagnosis.substitution import Substitution
+from grader.diagnosis.trace import Step
 from grader.language import _
 from grader.values.plain import Array
 
 _RTOL = 1e-6
 _SMALL = 12
+_FEW = 3  # Fewer numbers than this agree too often by chance.
 
 
 class Deviation(NamedTuple):
@@ -23,40 +26,58 @@ class Deviation(NamedTuple):
     words: str
 
 
-def deviation(departure: Departure, matching: Matching) -> Deviation | None:
+def of_substitution(substitution: Substitution, matching: Matching) -> Deviation:
+    step, theirs, right, numbers = substitution
+    relations = _relations(theirs, right, numbers, bool(step.rounds))
+    unlike = _Relation(0, "other", _("{name} should have the numbers of {step}, and does not."))
+    proof = _("With the right numbers in its place, the lines after it work on the input that was watched.")
+    return _deviation(
+        min(relations, key=lambda one: one.rank, default=unlike),
+        theirs,
+        right,
+        [proof, _last_right_step(step, matching)],
+    )
+
+
+def of_departure(departure: Departure, matching: Matching) -> Deviation | None:
     """Only the steps that the student's code never reaches are compared with it."""
-    theirs = departure.quantity
-    name = f"`{theirs.name}`" if theirs.is_variable else _("What this line returns")
+    step, theirs = departure
     reached = {quantity.fingerprint for quantity in matching.reached} - {theirs.fingerprint}
     found = [
         (relation, right)
         for right in matching.solution.quantities
-        if right.fingerprint not in reached
-        for relation in _relations(theirs, right, bool(departure.step.rounds))
+        if right.fingerprint not in reached and len(right.digits) >= min(len(theirs.numbers), _FEW)
+        for relation in _relations(theirs, right, right.numbers, bool(step.rounds))
     ]
-    last_right = _last_right_step(departure)
+    last_right = _last_right_step(step, matching)
     if found:
-        (_rank, kind, message, details), right = min(found, key=lambda pair: pair[0].rank)
-        words = message.format(name=name, step=_named(right), **details)
-        heading = _("A step goes wrong near {step}").format(step=_named(right))
-        return Deviation(f"step:{right.name}:{kind}", heading, f"{words} {last_right}".strip())
+        relation, right = min(found, key=lambda pair: pair[0].rank)
+        return _deviation(relation, theirs, right, [last_right])
     if not theirs.digits:
         return None
-    words = _("{name} is worked out in a way that gives none of the solution's steps.").format(name=name)
-    if not departure.last_right:
+    words = _("{name} is worked out in a way that gives none of the solution's steps.").format(name=_called(theirs))
+    if not (before := matching.last_right(step.node)):
         return Deviation("after:", _("The first step goes wrong"), words)
-    twin = departure.last_right[2]
-    return Deviation(
-        f"after:{twin.name}", _("The step after {step} goes wrong").format(step=_named(twin)), f"{words} {last_right}"
-    )
+    heading = _("The step after {step} goes wrong").format(step=_named(before[2]))
+    return Deviation(f"after:{before[2].name}", heading, f"{words} {last_right}")
 
 
-def _last_right_step(departure: Departure) -> str:
-    if not departure.last_right:
+def _deviation(relation: _Relation, theirs: Quantity, right: Quantity, more: list[str]) -> Deviation:
+    words = relation.message.format(name=_called(theirs), step=_named(right), **relation.details)
+    heading = _("A step goes wrong near {step}").format(step=_named(right))
+    return Deviation(f"step:{right.name}:{relation.kind}", heading, " ".join(filter(None, [words, *more])))
+
+
+def _last_right_step(wrong: Step, matching: Matching) -> str:
+    if not (found := matching.last_right(wrong.node)):
         return ""
-    step, theirs, twin = departure.last_right
-    message = _("The last right step is `{name}`, on line {line}, which matches {step}.")
+    step, theirs, twin = found
+    message = _("Before it, `{name}` on line {line} matches {step}.")
     return message.format(name=theirs.name, line=step.place.line if step.place else step.line, step=_named(twin))
+
+
+def _called(theirs: Quantity) -> str:
+    return f"`{theirs.name}`" if theirs.is_variable else _("What this line returns")
 
 
 def _named(right: Quantity) -> str:
@@ -74,8 +95,9 @@ class _Relation(NamedTuple):
     details: Mapping[str, object] = {}
 
 
-def _relations(theirs: Quantity, right: Quantity, is_in_loop: bool) -> Iterator[_Relation]:
-    a, b = theirs.numbers, right.numbers
+def _relations(theirs: Quantity, right: Quantity, b: Array, is_in_loop: bool) -> Iterator[_Relation]:
+    """The numbers `b` are those of `right`."""
+    a = theirs.numbers
     if theirs.fingerprint == right.fingerprint:
         if len(a) == len(b):
             yield _Relation(0, "places", _("{name} has the numbers of {step}, but in the wrong places."))

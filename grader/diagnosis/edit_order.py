@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grader.diagnosis.matching import Matching
 from grader.diagnosis.trace import Step, Value
@@ -15,9 +15,8 @@ _DELAY_IF_RIGHT = 6  # So does one inside an expression whose value the solution
 _FEWEST_AXES = {"transposed": 2, "broadcast": 1, "missing_sum": 1, "missing_mean": 1, "reshaped": 1}
 
 
-def waves(code: Code, matching: Matching) -> Iterator[tuple[list[Mutant], bool]]:
+def waves(code: Code, matching: Matching, steps: Sequence[Step]) -> Iterator[tuple[list[Mutant], bool]]:
     """Yields batches, and whether every line has had a turn. Each adds a line, and rarer edits of earlier ones."""
-    steps = matching.ranked(matching.trace.answer.flaws)
     lines: dict[tuple[str, int], Step | None] = {(step.path, step.line): step for step in steps}
     for path, statements in code.modules.values():
         lines |= {
@@ -54,8 +53,8 @@ def _is_pointless(edit: Edit, value: Value, step: Step) -> bool:
     if edit.kind == "variable" and not any(isinstance(node, ast.comprehension) for node in ast.walk(step.node)):
         other = step.before.get(edit.now)
         return other is None or other is value or (value.shape == ()) != (other.shape == ())
-    if value.shape is None:
-        return False
+    if value.shape is None:  # On a list, most of these would mend only by making an array of it.
+        return edit.kind.startswith("missing_") and edit.kind not in ("missing_sum", "missing_mean", "missing_index")
     is_float = value.type.startswith("float") or getattr(value.data, "dtype", None) == "float64"
     if edit.kind in ("number_type", "missing_lookup"):
         return is_float

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import ast
+import itertools
+import re
 from collections.abc import Collection, Iterator
 
 from grader.authoring import Mistake
-from grader.diagnosis import catalogue, departures, line_search, slips, wrong_results
+from grader.diagnosis import catalogue, departures, line_search, slips, suspicion, wrong_results
+from grader.diagnosis.departures import Deviation
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.diagnosis.line_search import Mend
 from grader.diagnosis.matching import Matching
+from grader.diagnosis.substitution import first_substitution
+from grader.diagnosis.trace import Step
 from grader.language import _, translated_name
-from grader.records import Suspect
+from grader.records import SourceLocation, Suspect
+
+_MAX_PARTS = 3
+_LEAST_CHANCE = 0.05
 
 
 def put_off(evidence: Evidence) -> Iterator[Finding]:
@@ -66,12 +75,13 @@ def unmended_mistakes(evidence: Evidence) -> Iterator[Finding]:
     version = line_search.best_version(evidence)
     combination = version.combination
     matching = (version.matching or evidence.matching) if combination and evidence.find_lines else None
-    if not combination or not matching or not matching.solution.quantities:
+    if not combination or not matching or matching.trace.crash:
         return
     taken = {mend.suspects[0].place for mend in line_search.mends(evidence)}
     for mistake in combination.mistakes:
         spoilt = catalogue.parts_spoilt(evidence.exercise, combination, mistake, matching.trace.answer.case)
-        suspects = [one for one in _likely_lines(matching, spoilt) if one.place not in taken][:2]
+        parts = spoilt or matching.trace.answer.flaws
+        suspects, _deviation = _likely_lines(evidence, matching, parts, taken, mistake.message)
         taken.update(suspect.place for suspect in suspects[:1])
         yield Finding(kind=mistake.id, suspects=suspects)
 
@@ -79,19 +89,22 @@ def unmended_mistakes(evidence: Evidence) -> Iterator[Finding]:
 def first_wrong_step(evidence: Evidence) -> Iterator[Finding]:
     """Say where the values leave the solution's, for each part of the result that is still unexplained."""
     version = line_search.best_version(evidence)
-    matching = evidence.matching if evidence.find_lines else None
-    if not matching or matching.trace.crash or not matching.solution.quantities:
+    matching = (version.matching or evidence.matching) if evidence.find_lines else None
+    if not matching or matching.trace.crash:
         return
     relations = evidence.shared(wrong_results.relations_by_part)
     told = {mend.suspects[0].place for mend in line_search.mends(evidence)}
     unexplained = version.combination.unexplained if version.combination else version.wrong_parts
-    for part in (part for part in matching.trace.answer.flaws if part in unexplained):
-        departure, suspects = matching.departure([part]), _likely_lines(matching, [part])[:2]
+    explained: set[ast.stmt] = set()
+    for part in [part for part in matching.trace.answer.flaws if part in unexplained][:_MAX_PARTS]:
+        departed = {one.step.node for one in matching.departures([part])[:1]}
+        if departed & explained:  # The same fault spoils this part too.
+            continue
+        explained |= departed
+        suspects, deviation = _likely_lines(evidence, matching, [part])
         if not suspects or suspects[0].place in told:
             continue
         told.add(suspects[0].place)
-        # Where right answers differ, the solution's numbers prove nothing.
-        deviation = departures.deviation(departure, matching) if departure and not evidence.exercise.observe else None
         if part in relations:
             yield Finding(kind=relations[part].kind, suspects=suspects)
         elif deviation:
@@ -114,17 +127,48 @@ def _words(mend: Mend) -> str:
     while first.previous:
         first = first.previous
     written = "".join(one.text for module in first.code.modules.values() for one in module.statements)
-    is_theirs = first is mend.before or "".join(edit.subject.split()) in "".join(written.split())
+    is_theirs = first is mend.before or re.sub(r"[\s()]", "", edit.subject) in re.sub(r"[\s()]", "", written)
     return slips.describe(edit.kind, edit.subject if is_theirs else "...")
 
 
-def _likely_lines(matching: Matching, parts: Collection[str]) -> list[Suspect]:
-    departure = matching.departure(parts)
-    suspects = []
-    for step in matching.shortlist(parts):
-        if step.place and departure and step.node is departure.step.node and not matching.exercise.observe:
-            variable = departure.quantity.name if departure.quantity.is_variable else ""
-            suspects.append(Suspect(step.place, _("the values leave the solution's here"), variable=variable))
-        elif step.place:
-            suspects.append(Suspect(step.place, _("this line may have a part in it")))
-    return suspects
+def _likely_lines(
+    evidence: Evidence,
+    matching: Matching,
+    parts: Collection[str],
+    taken: Collection[SourceLocation] = (),
+    message: str = "",
+) -> tuple[list[Suspect], Deviation | None]:
+    """Return up to two lines, each with what was seen there, and how the first value on them goes wrong."""
+    if not matching.solution.quantities:
+        return [], None
+    version = line_search.best_version(evidence)
+    student = evidence.public._replace(code=version.code if matching is version.matching else None)
+    substitution = first_substitution(student, matching, parts)
+    ranked = suspicion.ranked(matching, parts, message, substitution and substitution.step)
+    likeliest = [one for one in ranked if one.step.place not in taken and one.chance >= _LEAST_CHANCE][:2]
+    departed = {one.step.node: one for one in matching.departures(parts)}
+    shown: dict[Step, tuple[str, str]] = {}  # This has the reason for each line, and the variable that it is about.
+    deviations = []
+    for step, _chance, signs in likeliest:
+        departure = departed.get(step.node)
+        if substitution and step is substitution.step:
+            shown[step] = _("what follows works once `{name}` is right"), substitution.theirs.name
+            deviations.append(departures.of_substitution(substitution, matching))
+        elif departure and departure.quantity.is_variable and (departure.quantity.digits or "departs" in signs):
+            shown[step] = _("`{name}` matches no step of the solution"), departure.quantity.name
+            deviations.append(departures.of_departure(departure, matching))
+        elif departure and "departs" in signs:
+            shown[step] = _("no step of the solution gives this"), ""
+            deviations.append(departures.of_departure(departure, matching))
+        elif (reason := suspicion.seen(signs)) or "has a fact" in signs:
+            shown[step] = reason, ""
+    # A line at which nothing was seen is shown only for its bearing on one at which something was.
+    for first, other in itertools.product(list(shown), likeliest):
+        if other.step not in shown and (reason := suspicion.link(matching, first, other.step)):
+            shown[other.step] = reason, ""
+    suspects = [
+        Suspect(step.place, reason.format(name=name), variable="" if count else name)
+        for count, (step, (reason, name)) in enumerate(shown.items())
+        if step.place
+    ]
+    return suspects, next(filter(None, deviations), None)

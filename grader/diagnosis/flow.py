@@ -16,7 +16,9 @@ class Flow:
         self.runs: dict[ast.stmt, list[Step]] = defaultdict(list)  # The statements are in the order of their first run.
         self._sources: dict[ast.stmt, dict[str, set[ast.stmt]]] = defaultdict(lambda: defaultdict(set))
         self._ends: dict[Step, tuple[int, int]] = {}
-        origins: dict[tuple[Step, str], ast.stmt] = {}
+        # For each variable, this has the statement that made it, and those that have since stored its entries.
+        origins: dict[tuple[Step | None, str], dict[str, ast.stmt]] = defaultdict(dict)
+        handed_back: set[ast.stmt] = set()  # A driver may pass on what an earlier call has returned.
         for step in trace.steps:
             node, sources = step.node, self._sources[step.node]
             if node not in self.runs and step is not step.call:
@@ -28,13 +30,22 @@ class Flow:
             while caller:
                 self._ends[caller], caller = (step.index, -caller.index), caller.caller
             for name in step.read | step.changed.keys():
-                if (step.call, name) in origins:
-                    sources[name].add(origins[step.call, name])
-            origins.update(((step.call, name), node) for name in (*step.bound, *step.changed))
-            if step.caller and step is step.call:
-                sources[_ANY] |= self.sources(step.caller.node, step.caller.read)
+                made = origins[_owner(step, name), name]
+                is_by_entry = any(one.startswith(f"{name}[") for one in (*step.entries_read, *step.stored))
+                sources[name].update(made[one] for one in made if not is_by_entry or one in (name, *step.entries_read))
+            for entry in step.stored:
+                name = entry.partition("[")[0]
+                made = origins[_owner(step, name), name]
+                if entry == name and (step is not step.call or _owner(step, name) or not made):
+                    made.clear()
+                if entry != name or not made:
+                    made[entry] = node
+            if step is step.call:
+                sources[_ANY] |= self.sources(step.caller.node, step.caller.read) if step.caller else handed_back
             elif step.caller and (step.changed or isinstance(node, ast.Return)):
                 self._sources[step.caller.node][_ANY].add(node)
+            elif isinstance(node, ast.Return):
+                handed_back = {node}
 
     def end_of(self, step: Step) -> tuple[int, int]:
         """Returns a key to sort by. A step that calls a function ends after all of that function's steps."""
@@ -52,6 +63,9 @@ class Flow:
     def sources_of_part(self, statement: ast.stmt, part: ast.AST) -> set[ast.stmt]:
         return self.sources(statement, filter(None, map(variable_name, ast.walk(part))))
 
+    def guards(self, statement: ast.stmt) -> set[ast.stmt]:
+        return {source for source in self._sources[statement][_ANY] if isinstance(source, ast.If | ast.While)}
+
     def upstream(self, start: Iterable[ast.stmt], across_rounds: bool = True) -> dict[ast.stmt, int]:
         """Returns these statements and all that led to them, each with its distance."""
         distances = dict.fromkeys(start, 0)
@@ -62,3 +76,8 @@ class Flow:
                     distances[source] = distances[statement] + 1
                     pending.append(source)
         return distances
+
+
+def _owner(step: Step, name: str) -> Step | None:
+    """A variable belongs to one call, but an attribute of `self` outlives it."""
+    return None if name.startswith("self.") else step.call

@@ -6,11 +6,10 @@ one that seems to mend a fault. Its bound is a count, so that it repeats.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.diagnosis import catalogue, coverage, edit_order, traced_input
+from grader.diagnosis import catalogue, coverage, edit_order, suspicion, traced_input
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.matching import Matching
 from grader.diagnosis.probing import Lead, Prober, cuts_out
@@ -18,17 +17,19 @@ from grader.diagnosis.solution_steps import SolutionSteps
 from grader.diagnosis.tracing import trace_of
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _
-from grader.mutations.changes import ALTERS
+from grader.mutations.changes import ADDS, ADDS_VARIABLE, ALTERS
 from grader.mutations.mutants import Mutant
 from grader.mutations.statements import MOVES
 from grader.records import SourceLocation, Suspect
-from grader.sandbox.messages import Code
+from grader.sandbox.messages import Code, Patch
 
 _BUDGET = 900  # An edit costs 1, and more if the code runs long.
 _COST_OF_ALL_CASES = 40
 _MAX_EDITS = 3
 _MAX_LEADS = 3
 _MAX_EXTREME_STEPS = 1000
+_MAX_RIVALS = 150
+_LEAST_CHANCE = 0.03
 _SECONDS = 1.0
 
 
@@ -54,6 +55,10 @@ class Version(NamedTuple):
     @property
     def mistakes(self) -> set[str]:
         return {mistake.id for mistake in self.combination.mistakes} if self.combination else set()
+
+    @property
+    def has_wrong_shapes(self) -> bool:
+        return any("shape" in answer.flaws.values() for answer in self.hidden)
 
     @property
     def crashes(self) -> bool:
@@ -85,7 +90,8 @@ def mends(evidence: Evidence) -> list[Mend]:
     while after.previous and evidence.matching:
         mutant = after.edits[-1]
         place = mutant.place(evidence.public.program)
-        suspects = [Suspect(place, reason), *_other_end(mutant, place, evidence.matching)]
+        others = _other_end(mutant, place, evidence.matching) if len(best.edits) == 1 and not best.flaws else []
+        suspects = [Suspect(place, reason), *others]
         found.insert(0, Mend(after.previous, after, suspects))
         after = after.previous
     # Two edits of one line may be two halves of one, and then what lies between them is no fault of the student's.
@@ -98,16 +104,17 @@ def mends(evidence: Evidence) -> list[Mend]:
 
 def _other_end(mutant: Mutant, place: SourceLocation, matching: Matching) -> list[Suspect]:
     """Many slips can be mended either where a value is made or where it is used. An edit shows only one."""
-    edit = mutant.edit
-    if edit.rank == ALTERS and edit.kind not in ("sign", "extra_term", "extra_call", "extra_statement", "in_place"):
-        return []
-    name = (
-        edit.now if edit.kind == "variable" and matching.is_unused(edit.now) else re.split(r"\[| [-+*/]=", edit.was)[0]
-    )
-    if origin := matching.origin(place, name):
-        return [Suspect(origin, _("the value comes from here"))]
-    use = matching.next_use(place)
-    return [Suspect(use, _("the value goes on to here"))] if use else []
+    parts = matching.trace.answer.flaws
+    ranked = suspicion.ranked(matching, parts)
+    for edited in (one for one in ranked if one.step.place == place):
+        is_movable = mutant.edit.rank > ALTERS or mutant.edit.kind.startswith(("sign", "extra_", "in_place"))
+        least = _LEAST_CHANCE if is_movable else edited.chance
+        for step, chance, signs in ranked:
+            reason = suspicion.link(matching, edited.step, step)
+            is_other = step.place != place and not matching.only_hands_over(step.node, parts)
+            if step.place and is_other and (reason or "has a fact" in signs) and chance >= least:
+                return [Suspect(step.place, reason)]
+    return []
 
 
 def mending_lines(evidence: Evidence) -> list[Suspect]:
@@ -129,7 +136,10 @@ def _search(evidence: Evidence) -> Version:
     if not evidence.find_lines or _fails_only_slowly(evidence) or not evidence.matching:
         return Version(code, (), (), hidden, evidence.combination)
     start = Version(code, (), evidence.public_answers, hidden, evidence.combination)
-    return _Search(evidence).mend(start, evidence.matching, _BUDGET)
+    search = _Search(evidence)
+    found = search.mend(start, evidence.matching, _BUDGET)
+    is_plain = all(mutant.edit.rank not in (ADDS, ADDS_VARIABLE) for mutant in found.edits) and len(found.edits) < 2
+    return found if is_plain or len(start.mistakes) > 1 else search.plainer(start, found, evidence.matching)
 
 
 class _Search:
@@ -138,6 +148,7 @@ class _Search:
         self.exercise = evidence.exercise
         self.spent = 0.0
         self.leads_left = _MAX_LEADS
+        self.tried: set[Patch] = set()
 
     def student(self, code: Code, is_hidden: bool = False) -> StudentFunction:
         student = self.evidence.hidden if is_hidden else self.evidence.public
@@ -150,13 +161,17 @@ class _Search:
         # One edit is likelier than two, so even a firm lead has to wait unless two mistakes are known.
         start, room = self.spent, limit - self.spent
         firm_from = start if len(version.mistakes) > 1 else start + room / 4
-        for wave, is_last in edit_order.waves(version.code, matching):
-            wave = wave[: int((limit - self.spent) / prober.cost) + 1]
-            self.spent += len(wave) * prober.cost
+        message = " ".join(mistake.message for mistake in version.combination.mistakes) if version.combination else ""
+        steps = [one.step for one in suspicion.ranked(matching, matching.trace.answer.flaws, message)]
+        for wave, is_last in edit_order.waves(version.code, matching, steps):
+            wave = wave[: int((limit - self.spent) / matching.trace.cost) + 1]
+            self.spent += len(wave) * matching.trace.cost
+            self.tried.update(mutant.patch for mutant in wave)
             for mutant, lead in prober.sift(wave):
                 if lead.passes and (edited := self.after(version, mutant)) and not edited.flaws:
                     return edited
-                leads[mutant] = lead._replace(passes=False)
+                if lead.is_firm or mutant.edit.rank < ADDS_VARIABLE:
+                    leads[mutant] = lead._replace(passes=False)
             is_late = is_last or self.spent >= start + room / 2
             takes_firm, takes_any = is_late or self.spent >= firm_from, is_late and not version.edits
             ready = [one for one, lead in leads.items() if takes_any or (takes_firm and lead.is_firm)]
@@ -171,10 +186,31 @@ class _Search:
                 break
         return best
 
+    def plainer(self, start: Version, found: Version, matching: Matching) -> Version:
+        """Edits that add code, or that come in pairs, may only make up for a slip nearby. Looks for that slip."""
+        flow, places = matching.flow, {mutant.place(self.evidence.public.program) for mutant in found.edits}
+        edited = {node for node, steps in flow.runs.items() if steps[0].place in places}
+        near = {node for node, distance in flow.upstream(edited).items() if distance <= 2}
+        near |= {node for node in flow.runs if flow.sources(node) & edited}
+        steps = [one.step for one in suspicion.ranked(matching, matching.trace.answer.flaws) if one.step.node in near]
+        rivals = [
+            mutant
+            for wave, _is_last in edit_order.waves(start.code, matching, steps)
+            for mutant in wave
+            if mutant.edit.rank not in (ADDS, ADDS_VARIABLE) and mutant.patch not in self.tried
+        ]
+        prober = Prober(self.student(start.code), start.public, start.combination, matching)
+        for mutant, lead in prober.sift(rivals[: int(_MAX_RIVALS / matching.trace.cost)]):
+            if lead.passes and (mended := self.after(start, mutant)) and not mended.flaws:
+                return mended
+        return found
+
     def follow(self, version: Version, mutant: Mutant, matching: Matching, limit: float) -> Version | None:
         """Goes on from an edit. It counts only if it is shown to help, or if further edits mend the rest."""
         edited = self.after(version, mutant)
         if not edited or edited.crashes or not edited.wrong_parts <= version.wrong_parts:
+            return None
+        if edited.has_wrong_shapes and not version.has_wrong_shapes and not version.crashes:
             return None
         has_helped = _has_helped(version, edited)
         if len(version.mistakes) > 1 and not has_helped:
@@ -219,8 +255,13 @@ def _has_helped(before: Version, after: Version) -> bool:
         is_all_known = after.mistakes or after.wrong_parts <= before.combination.unexplained
         return bool(is_all_known) and after.mistakes < before.mistakes
     # Cutting out what raises always helps, and the fault that is left is then the edit's own.
-    if before.crashes or not after.flaws <= before.flaws:
+    if before.crashes:
         return False
     edit = after.edits[-1]
-    has_gained = after.flaws < before.flaws or edit.edit.kind in ("inside", "outside")
-    return after.wrong_parts < before.wrong_parts or bool(after.combination and has_gained and not cuts_out(edit))
+    # With few possible results, such as labels, two faults may have cancelled on some inputs.
+    has_gained = len(after.flaws) < len(before.flaws) and edit.edit.rank == ALTERS
+    if after.flaws <= before.flaws:
+        has_gained = after.flaws < before.flaws or edit.edit.kind in ("inside", "outside")
+        if after.wrong_parts < before.wrong_parts:
+            return True
+    return bool(after.combination and has_gained and not cuts_out(edit))

@@ -95,12 +95,13 @@ def _maker(trace: Trace, operand: Operand) -> Operand | None:
     """Return the expression that first gave this value, or None if it came from outside, as an argument does."""
     if operand.value.identity:
         return _first_sighting(trace, operand.value.identity)
+    start = operand.step
     for _link in range(_MAX_LINKS):
         earlier = _bound(trace, operand) if variable_name(operand.node) else _returned(trace, operand)
         if earlier is None:
             break
         operand = earlier
-    return None if isinstance(operand.node, ast.Name) else operand
+    return None if isinstance(operand.node, ast.Name) and operand.step is start else operand
 
 
 def _first_sighting(trace: Trace, identity: int) -> Operand | None:

@@ -21,8 +21,6 @@ from grader.mutations.mutants import Mutant
 from grader.sandbox.messages import Call, Watch
 from grader.values.plain import size_of
 
-_STEPS_FOR_ONE = 150  # An edit costs 1, and 1 more for each time that the code takes this many steps.
-_STEP_FACTOR = 8  # An edit that makes the code this much longer to run is taken for an endless loop.
 _MORE_CASES = 3
 _MAX_RETRIES = 60
 
@@ -37,7 +35,7 @@ class Lead(NamedTuple):
 
 def cuts_out(mutant: Mutant) -> bool:
     """Tells whether an edit does away with some of the work, which can turn any fault into a known one."""
-    return mutant.edit.kind.startswith("extra_") or mutant.edit.rank > ADDS
+    return mutant.edit.kind.startswith(("extra_", "condition")) or mutant.edit.rank > ADDS
 
 
 class Prober:
@@ -51,9 +49,7 @@ class Prober:
         self.student = student
         self.combination = combination
         self.probe = matching.trace.answer
-        self.cost = 1 + len(matching.trace.steps) / _STEPS_FOR_ONE
-        # Code that crashes early says little about how long it would take, hence the floor.
-        self.max_steps = _STEP_FACTOR * max(len(matching.trace.steps), 1000)
+        self.max_steps = matching.trace.max_steps
         self.unreached = matching.unreached_digits
         failing = [answer for answer in public if answer.flaws and answer.case is not self.probe.case]
         failing.sort(key=lambda answer: size_of(answer.case.args))

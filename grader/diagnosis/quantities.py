@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.trace import Step, Value
+from grader.diagnosis.trace import Step, Value, variable_name
 from grader.values.plain import Array, leaves
 
 _NAN = 0.123456789  # It stands for nan, which would equal nothing, and for inf.
@@ -89,10 +89,12 @@ def of_expressions(steps: Iterable[Step]) -> Iterator[tuple[ast.expr, Quantity]]
     seen: dict[ast.expr, list[Value]] = defaultdict(list)
     name = ""
     for step in steps:
-        name = name or next(iter(step.bound | step.changed), "")
+        name = name or next(iter(step.stored), "")
         for node, value in step.seen:
-            if not isinstance(node, ast.Constant):
+            if not isinstance(node, ast.Constant | ast.Tuple):
                 seen[node].append(value)
+        if isinstance(step.node, ast.AugAssign) and (old := step.before.get(variable_name(step.node.target) or "")):
+            seen[step.node.target].append(old)
     for node, values in seen.items():
         if len(set(values)) == 1 and values[0].identity:  # A loop may read one array in every round.
             values = values[:1]
@@ -104,9 +106,9 @@ def of_variables(steps: Iterable[Step]) -> Iterator[Quantity]:
     stored: dict[str, list[Value]] = defaultdict(list)
     built_up = set()
     for step in steps:
-        for name, value in (step.bound | step.changed).items():
+        for name, value in step.stored.items():
             stored[name].append(value)
-            if name in step.read:
+            if name in step.read or name in step.entries_read:
                 built_up.add(name)
     for name, values in stored.items():
         if name in built_up and len(values) > 1:

@@ -63,6 +63,7 @@ def _templates() -> dict[str, str]:
         "accumulates": _("This builds on the old value of `{code}`, which should play no part."),
         "in_place": _("`{code}` works in place, so it keeps the array's type and alters all that shares the array."),
         "shared": _("`{code}` is not copied, so a later change of either one alters both."),
+        "repeated": _("`{code}` repeats one and the same item, so a change to one of them shows in all."),
         "discarded": _("The result of `{code}` is worked out and then thrown away."),
         "too_early": _("This line runs too early: `{code}` has to come before it."),
         "inside": _("This line is inside `{code}`, but belongs outside it."),

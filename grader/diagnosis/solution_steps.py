@@ -30,7 +30,9 @@ class SolutionSteps:
     """These are all the quantities that right answers make from one input. There are none in a handout."""
 
     def __init__(self, course: Course, student: StudentFunction, case: Case) -> None:
-        self.quantities = [one for trace in _traces(course, student, case) for one in _quantities(trace)]
+        traces = _traces(course, student, case)
+        self.statements = {step.node for trace in traces for step in trace.steps}
+        self.quantities = [one for trace in traces for one in _quantities(trace)]
         self.quantities.sort(key=lambda quantity: not quantity.is_variable)
         self.by_fingerprint: dict[Hashable, list[Quantity]] = {}
         for quantity in self.quantities:

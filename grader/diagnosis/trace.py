@@ -8,8 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from grader.grading.student_function import CaseResult
 from grader.records import SourceLocation
+from grader.values.compare import is_unchanged
+
+_STEPS_FOR_ONE = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +70,28 @@ class Step:
         nodes += [node.func for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)]
         return {name for node in nodes if (name := variable_name(node))}
 
+    @cached_property
+    def stored(self) -> dict[str, Value]:
+        """This is all that it bound or changed. Of a dict that it changed, each new entry counts, as "grads['W']"."""
+        stored = self.bound | self.changed
+        for name, value in self.changed.items():
+            old, new = self.before[name].data, value.data
+            if isinstance(old, dict) and isinstance(new, dict) and all(isinstance(key, str) for key in new):
+                del stored[name]
+                for key in (key for key in new if key not in old or not is_unchanged(old[key], new[key])):
+                    shape = np.shape(new[key]) if isinstance(new[key], np.ndarray | int | float) else None
+                    stored[f"{name}[{key!r}]"] = Value(new[key], type(new[key]).__name__, shape, 0, 0)
+        return stored
+
+    @cached_property
+    def entries_read(self) -> set[str]:
+        """These are the entries of dicts that it looked up by a string, named as in `stored`."""
+        lookups = [(node.value, node.slice) for node, _value in self.seen if isinstance(node, ast.Subscript)]
+        if isinstance(self.node, ast.AugAssign) and isinstance(self.node.target, ast.Subscript):
+            lookups.append((self.node.target.value, self.node.target.slice))
+        keys = {node: value.data for node, value in self.seen if isinstance(value.data, str)}
+        return {f"{variable_name(owner)}[{keys[key]!r}]" for owner, key in lookups if key in keys}
+
     def value_of(self, node: ast.AST) -> Value | None:
         return next((value for seen, value in reversed(self.seen) if seen is node), None)
 
@@ -85,6 +112,16 @@ class Trace:
     steps: Sequence[Step]  # They are in the order in which they began.
     is_complete: bool  # It is False if the run was ended at a cap.
     sizes: Mapping[str, int]  # These are the lengths of the axes that the exercise names.
+
+    @property
+    def cost(self) -> float:
+        """This is what it costs to try other code on the same input. It is 1 for code that takes no time."""
+        return 1 + len(self.steps) / _STEPS_FOR_ONE
+
+    @property
+    def max_steps(self) -> int:
+        """Other code that runs this long is taken to be endless. The floor is for code that crashes early."""
+        return 8 * max(len(self.steps), 1000)
 
     @property
     def crash(self) -> Step | None:

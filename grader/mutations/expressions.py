@@ -64,6 +64,7 @@ _CONFUSED_CALLS = [
         "tile repeat",
         "append extend",
         "any all",
+        "greater greater_equal less less_equal",
         "rand randn",
         "random standard_normal",
     )
@@ -161,6 +162,8 @@ def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
     left, sign, right = code(node.left), SIGNS[type(node.op)], code(node.right)
     for other in CONFUSED_SIGNS[sign].split():
         yield Change(node, f"({left} {other} {right})", operator_slip(sign, other))
+    if sign == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
+        yield Change(node, f"[{code(node.left.elts[0])} for _ in range({right})]", "repeated")
     if sign in "-/@":
         yield Change(node, f"({right} {sign} {left})", "order")
     yield Change(node, left, "extra_term", subject=f"{sign} {right}")
@@ -201,8 +204,11 @@ def completions(node: ast.expr, scope: Scope) -> Iterator[Change]:
     for kind, forms in _MISSING_STEPS.items():
         yield from (Change(node, f"({form.format(value)})", kind, ADDS) for form in forms)
     for factor in scope.factors:
-        yield Change(node, f"({value} / {factor})", "missing_division", ADDS)
-        yield Change(node, f"({value} * {factor})", "missing_factor", ADDS)
+        # To undo what is there is to take it out, which is another edit.
+        if not value.endswith(f" * {factor})"):
+            yield Change(node, f"({value} / {factor})", "missing_division", ADDS)
+        if not value.endswith(f" / {factor})"):
+            yield Change(node, f"({value} * {factor})", "missing_factor", ADDS)
 
 
 def with_variables(node: ast.expr, scope: Scope) -> Iterator[Change]:

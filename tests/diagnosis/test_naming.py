@@ -207,7 +207,7 @@ def test_a_fault_that_no_edit_mends_is_told_by_the_last_right_step(edited):
     result = edited(SOFTMAX, ("p = e / e.sum(axis=1, keepdims=True)", "p = np.tanh(np.cbrt(e)) / 7"))
     (cause,) = result.causes
     assert (cause.suspects[0].place.line, cause.suspects[0].variable) == (line_of(SOFTMAX, "p = e"), "p")
-    assert f"The last right step is `e`, on line {line_of(SOFTMAX, 'e = np.exp')}" in cause.message
+    assert f"Before it, `e` on line {line_of(SOFTMAX, 'e = np.exp')}" in cause.message
 
 
 def test_zeros_are_not_put_down_to_a_pair_of_mistakes_nor_hide_one(edited):

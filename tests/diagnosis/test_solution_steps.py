@@ -44,7 +44,7 @@ def test_an_instructors_steps_are_named_and_never_share_a_worker_with_a_student(
     monkeypatch.setattr(Worker, "run", noted)
     result = judge(WRONG, "spread", course=str(course))
     assert result.suspects[0].place.line == 4
-    assert f"The last right step is `gaps`, on line 3, which matches the solution's `{step}`." in result.explanation
+    assert f"Before it, `gaps` on line 3 matches the solution's `{step}`." in result.explanation
     assert {(step in text, "gaps" in text) for text in texts.values()} == {(True, False), (False, True)}
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from grader.diagnosis import line_search
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.examples import MAX_STEPS
-from grader.diagnosis.facts import loops, storing, unused
 from grader.diagnosis.facts.fact import Fact, Remedy, names_read, patch_of
+from grader.diagnosis.facts.finders import facts_of
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import solve_if_valid
 from grader.grading.parts import has_all
@@ -21,18 +21,6 @@ from grader.sandbox import limits
 
 Bearing = Literal["none", "part", "whole"]  # This is how much of the failure a fact is shown to account for.
 
-_FINDERS = (
-    unused.thrown_away,
-    loops.early_exit,
-    unused.no_return,
-    storing.rounding_store,
-    loops.never_reset,
-    storing.two_names,
-    unused.hidden_parameter,
-    unused.never_read,
-    unused.overwritten,
-)
-_MAX_FACTS = 8
 _MAX_CLUES = 2
 
 
@@ -97,10 +85,10 @@ def _cause(evidence: Evidence, fact: Fact) -> Finding:
 
 def _weighed(evidence: Evidence) -> list[tuple[Fact, Bearing]]:
     trace = evidence.trace
-    if trace is None or not trace.is_complete or trace.answer.outcome.raised:
+    if trace is None:
         return []
     weighed: list[tuple[Fact, Bearing]] = []
-    for fact in [fact for finder in _FINDERS for fact in finder(trace)][:_MAX_FACTS]:
+    for fact in facts_of(trace):
         bearings = [(_bearing(evidence, trace.answer, fact, remedy), remedy) for remedy in fact.remedies]
         if whole := [remedy for bearing, remedy in bearings if bearing == "whole"]:
             return [(fact._replace(remedies=whole), "whole")]
@@ -110,7 +98,7 @@ def _weighed(evidence: Evidence) -> list[tuple[Fact, Bearing]]:
 
 
 def _bearing(evidence: Evidence, traced: CaseResult, fact: Fact, remedy: Remedy) -> Bearing:
-    patch = patch_of(evidence.public.program, fact.step.path, remedy)
+    patch = patch_of(evidence.public.program.code, fact.step.path, remedy)
 
     def tried(answers: Sequence[CaseResult], is_hidden: bool = False) -> list[CaseResult]:
         student = evidence.hidden if is_hidden else evidence.public
@@ -119,7 +107,7 @@ def _bearing(evidence: Evidence, traced: CaseResult, fact: Fact, remedy: Remedy)
         return [] if stop else results
 
     for first in tried([traced]):
-        if first.outcome.raised or has_all(evidence.exercise, first.parts, traced.parts):
+        if first.outcome.raised or (traced.parts and has_all(evidence.exercise, first.parts, traced.parts)):
             return "none"
         before, after = evidence.public_answers, tried(evidence.public_answers)
         if not after or not _flaws(after) <= _flaws(before):

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.diagnosis.trace import Step, Trace, variable_name
-from grader.sandbox.messages import Patch
-from grader.submissions.program import Program
+from grader.sandbox.messages import Code, Patch
 
 ITSELF = "__statement__"  # In a remedy, a line with this name alone stands for the statement as it is.
 
@@ -36,8 +35,8 @@ def names_read(node: ast.AST) -> set[str]:
     return {name for part in loads if (name := variable_name(part))}
 
 
-def patch_of(program: Program, path: str, remedy: Remedy) -> Patch:
-    statements, line = program.code.modules[path].statements, next(iter(remedy)).lineno
+def patch_of(code: Code, path: str, remedy: Remedy) -> Patch:
+    statements, line = code.modules[path].statements, next(iter(remedy)).lineno
     position = max(at for at, statement in enumerate(statements) if statement.line <= line)
     texts = {(node.lineno, node.col_offset): text for node, text in remedy.items()}
 

@@ -56,6 +56,24 @@ def _gathers(step: Step, name: str) -> bool:
     return bool(step.rounds) and is_updated and isinstance(step.node, ast.Assign | ast.AugAssign | ast.Expr)
 
 
+def reused_name(trace: Trace) -> Iterator[Fact]:
+    """Find a loop whose variable takes over the name of a value that is still needed after it."""
+    for step in first_runs(trace):
+        loop = step.node
+        if not isinstance(loop, ast.For) or not (name := variable_name(loop.target)) or name not in step.before:
+            continue
+        later = (one for one in trace.steps[step.index :] if one.call is step.call and loop not in dict(one.rounds))
+        if (
+            not (use := next((one for one in later if name in one.read or name in one.bound), None))
+            or name not in use.read
+        ):
+            continue
+        message = _("The loop `{loop}` takes over the name `{name}`, whose earlier value is lost but still needed.")
+        words = message.format(loop=code_of(loop).removesuffix(":"), name=name)
+        remedy = {loop: f"__kept__ = {name}\n{ITSELF}\n{name} = __kept__"}
+        yield Fact("reused_name", _("A loop's variable overwrites another"), words, step, [remedy])
+
+
 def early_exit(trace: Trace) -> Iterator[Fact]:
     """Find a `return` or a `break` that ends a loop while it still has rounds to go."""
     for step in first_runs(trace):

@@ -66,8 +66,10 @@ def out_of_range(crash: Crash) -> Misfit | None:
     made = origin_of(crash.trace, index, lambda made, source: isinstance(made.node, ast.BinOp))
     if isinstance(made.node, ast.For | ast.comprehension):
         loop = _("`{name}` runs over `{items}`.").format(name=code_of(made.node.target), items=code_of(made.node.iter))
-        sentences.append(loop)
-    return Misfit(sentences, made if made.step is not crash.step else origin_of(crash.trace, container))
+        return Misfit([*sentences, loop], made)
+    # An array that the code has sized itself is likelier to be too short than the data is to be out of range.
+    sized = origins.of_length(crash, container, axis)
+    return Misfit(sentences, sized or (made if made.step is not crash.step else origin_of(crash.trace, container)))
 
 
 def too_many(crash: Crash) -> Misfit | None:

@@ -102,7 +102,7 @@ def attribute(crash: Crash) -> Misfit | None:
         return Misfit([fact, suggestion(next(iter(places), meant))])
     made = origin_of(crash.trace, owner)
     is_plain_data = owner.value.shape == () or owner.value.type in ("list", "tuple", "range")
-    if is_plain_data and name in dir(np.ndarray) and name not in dir(list):
+    if is_plain_data and name in dir(np.ndarray) and name not in (*dir(list), "data"):
         return Misfit([crash.describe(owner), _("`.{name}` belongs to arrays.").format(name=name)], made)
     if owner.value.type == "ndarray" and name in dir(list):
         return Misfit(

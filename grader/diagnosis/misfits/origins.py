@@ -3,7 +3,7 @@
 import ast
 
 from grader.diagnosis.misfits.crash import Crash
-from grader.diagnosis.operands import Operand, called_name, code_of, inputs_of, origin_of
+from grader.diagnosis.operands import Operand, called_name, code_of, inputs_of, operand_at, origin_of
 from grader.language import _
 
 REDUCTIONS = {
@@ -22,6 +22,7 @@ REDUCTIONS = {
     "any",
     "all",
 }
+SIZED_BY_HAND = ("zeros", "ones", "empty", "full")
 FLATTENING = ("delete", "append")
 _ENTRYWISE = {"exp", "log", "sqrt", "abs", "square", "maximum", "minimum", "where", "clip", "copy", "astype", "sign"}
 _KEEPS_FLOATS = {"floor", "ceil", "round", "array", "asarray", "reshape", "ravel", "flatten", "copy"}
@@ -36,6 +37,16 @@ def of_shape(crash: Crash, operand: Operand) -> Operand:
         return made.shape == source.shape and (is_arithmetic or called_name(made.node) in _ENTRYWISE)
 
     return origin_of(crash.trace, operand, keeps_shape)
+
+
+def of_length(crash: Crash, array: Operand, axis: int) -> Operand | None:
+    """For an array that was made with a given shape, return where the length of that axis comes from."""
+    made = origin_of(crash.trace, array)
+    if called_name(made.node) not in SIZED_BY_HAND or not isinstance(made.node, ast.Call) or not made.node.args:
+        return None
+    lengths = getattr(made.node.args[0], "elts", made.node.args[:1])
+    length = operand_at(made.step, lengths[axis]) if axis < len(lengths) else None
+    return origin_of(crash.trace, length) if length and isinstance(length.node, ast.Name) else made
 
 
 def why_shape(made: Operand) -> str:

@@ -1,0 +1,167 @@
+"""Ranks the statements of a trace by how likely each is to be at fault.
+
+Each sign that a statement shows has a weight, and the sums are log odds. `python -m benchmarks.suspicion` fits the
+weights to answers whose faulty lines are labelled.
+"""
+
+from __future__ import annotations
+
+import ast
+import functools
+import math
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from grader.diagnosis.facts.finders import facts_of
+from grader.diagnosis.matching import Matching
+from grader.diagnosis.trace import Step
+from grader.language import _
+from grader.submissions.program import computes
+
+WEIGHTS = {
+    "has a fact": 2.7,
+    "is where a substitution first mends": 1.7,
+    "has an unusual operation that the mistake mentions": 1.6,
+    "is mentioned by the mistake": 1.2,
+    "departs": 1.1,
+    "draws at random": 1.0,
+    "raises": 1.0,
+    "feeds the departure": 0.9,
+    "computes": 0.9,
+    "runs only on failure": 0.9,
+    "sets a constant": 0.8,
+    "feeds the substitution": 0.6,
+    "feeds the crash": 0.6,
+    "is in a loop": 0.5,
+    "decides": 0.5,
+    "has an operation that no solution has": 0.4,
+    "has a number that no solution has": 0.4,
+    "makes the part of a known mistake": 0.4,
+    "leads to the wrong part": 0.4,
+    "hands over": -0.7,
+    "leads to a right part": -1.5,
+    "makes a blank": -1.5,
+    "is cleared": -1.6,
+}
+_DRAWS = {"random", "choice", "permutation", "shuffle", "integers", "normal", "standard_normal", "uniform"}
+_RARE_SYNTAX = {ast.Mod: "%", ast.FloorDiv: "//", ast.In: "in", ast.NotIn: "in", ast.Delete: "del", ast.Break: "break"}
+
+
+class Ranked(NamedTuple):
+    step: Step
+    chance: float
+    signs: Collection[str]
+
+
+def ranked(
+    matching: Matching, parts: Collection[str], message: str = "", put_right: Step | None = None
+) -> list[Ranked]:
+    """Ranks them for those wrong parts of the result.
+
+    The `message` is that of the known mistake which spoils them, and `put_right` is where a substitution mends them.
+    """
+    signs = signs_of(matching, parts, message, put_right)
+    odds = {statement: math.exp(sum(WEIGHTS[sign] for sign in its)) for statement, its in signs.items()}
+    total, order = sum(odds.values()), sorted(odds, key=odds.__getitem__, reverse=True)
+    return [Ranked(matching.flow.runs[one][-1], odds[one] / total, signs[one]) for one in order]
+
+
+def seen(signs: Collection[str]) -> str:
+    """Says what speaks against a line at which no value was seen to go wrong. Without that it is a mere guess."""
+    reasons = {
+        "is mentioned by the mistake": _("this line has something that the mistake is about"),
+        "runs only on failure": _("this line seldom runs when the result is right"),
+        "draws at random": _("the random draw is made here"),
+        "makes the part of a known mistake": _("the wrong part is finished here"),
+    }
+    return next((reason for sign, reason in reasons.items() if sign in signs), "")
+
+
+def link(matching: Matching, first: Step, other: Step) -> str:
+    """Says how another line bears on the first, if it does so directly."""
+    if other.node in matching.flow.guards(first.node):
+        return _("this decides whether that line runs")
+    if other.node in matching.flow.sources(first.node):
+        return _("the value comes from here")
+    return _("the value goes on to here") if first.node in matching.flow.sources(other.node) else ""
+
+
+def signs_of(
+    matching: Matching, parts: Collection[str], message: str, put_right: Step | None
+) -> dict[ast.stmt, list[str]]:
+    flow, trace, is_random = matching.flow, matching.trace, bool(matching.exercise.observe)
+    path, crash = matching.path_to(parts), trace.crash
+    departed = [one.step.node for one in matching.departures(parts)[:1]]
+    sources = {source for one in departed for source in flow.sources(one) - {one}}
+    makers = [] if crash else matching.makers_of(parts)
+    right_parts = () if is_random else trace.answer.parts.keys() - trace.answer.flaws.keys()
+    feed_right_parts = flow.upstream(maker for part in right_parts for maker in matching.makers_of([part]))
+    with_facts = {fact.step.node for fact in facts_of(trace) if fact.kind not in ("overwritten", "never_reset")}
+    usual = {"0", "1"}.union(*map(_operations, matching.solution.statements))
+    mentioned = set(re.findall(r"\w{3,}|%|//|(?<=`)\w+", message))
+
+    def signs(statement: ast.stmt, step: Step) -> dict[str, object]:
+        operations = _operations(statement)
+        unusual = operations - usual if matching.solution.statements else set()
+        is_cleared = statement in matching.cleared and not is_random
+        return {
+            "leads to the wrong part": statement in path,
+            "leads to a right part": statement in feed_right_parts,
+            "is cleared": is_cleared,
+            "departs": statement in departed and not crash,
+            "feeds the departure": statement in sources,
+            "makes the part of a known mistake": message and statement in makers,
+            "is where a substitution first mends": put_right and statement is put_right.node,
+            "feeds the substitution": put_right and statement in flow.sources(put_right.node),
+            "raises": crash and statement is crash.node,
+            "feeds the crash": crash and 0 < path.get(statement, 0) <= 2,
+            "runs only on failure": (step.path, step.line) in matching.lines_of_failure,
+            "has a fact": statement in with_facts,
+            "computes": _computes(statement),
+            "hands over": matching.only_hands_over(statement, parts),
+            "makes a blank": operations & {"zeros", "zeros_like", "empty"},
+            "sets a constant": isinstance(statement, ast.Assign) and not step.read and operations - {"0"},
+            "decides": isinstance(statement, ast.If | ast.While | ast.Break | ast.Continue) and statement in path,
+            "is in a loop": step.rounds,
+            "draws at random": is_random and operations & _DRAWS and not any("." in name for name in step.bound),
+            "has an operation that no solution has": unusual,
+            "has a number that no solution has": any(word[:1].isdigit() for word in unusual),
+            "is mentioned by the mistake": mentioned & (operations | step.read),
+            "has an unusual operation that the mistake mentions": mentioned & unusual,
+        }
+
+    return {
+        statement: [sign for sign, is_shown in signs(statement, steps[0]).items() if is_shown]
+        for statement, steps in flow.runs.items()
+        if steps[0] is not steps[0].call
+    }
+
+
+def _nodes(statement: ast.stmt) -> list[ast.AST]:
+    """Of a block, only the header counts."""
+    parts = [one for one in ast.iter_child_nodes(statement) if not isinstance(one, ast.stmt | ast.arguments)]
+    return [statement, *(node for part in parts for node in ast.walk(part))]
+
+
+@functools.lru_cache(maxsize=1024)
+def _operations(statement: ast.stmt) -> frozenset[str]:
+    """These are the words of a statement that do not depend on what its variables are called."""
+    words = set()
+    for node in _nodes(statement):
+        match node:
+            case ast.Attribute(ast.Name("self")):
+                pass
+            case ast.Attribute(_, name) | ast.Call(ast.Name(name)):
+                words.add(name)
+            case ast.Constant(int() | float() | str() as value) if not isinstance(value, bool):
+                words.add(str(value).removesuffix(".0"))
+            case _ if type(node) in _RARE_SYNTAX:
+                words.add(_RARE_SYNTAX[type(node)])
+    return frozenset(words)
+
+
+def _computes(statement: ast.stmt) -> bool:
+    nodes = [] if isinstance(statement, ast.For) else _nodes(statement)
+    picks = [node.value for node in nodes if isinstance(node, ast.Subscript)]
+    return any(map(computes, nodes)) or any(getattr(array, "attr", "") != "shape" for array in picks)
