@@ -28,7 +28,7 @@ class Deviation(NamedTuple):
 
 def of_substitution(substitution: Substitution, matching: Matching) -> Deviation:
     step, theirs, right, numbers = substitution
-    relations = _relations(theirs, right, numbers, bool(step.rounds))
+    relations = _relations(theirs, right, numbers.ravel(), bool(step.rounds))
     unlike = _Relation(0, "other", _("{name} should have the numbers of {step}, and does not."))
     proof = _("With the right numbers in its place, the lines after it work on the input that was watched.")
     return _deviation(

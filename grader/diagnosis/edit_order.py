@@ -1,40 +1,62 @@
 """Decides in which order edits are tried, and leaves out those that the trace shows to be pointless."""
 
 import ast
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from grader.diagnosis.matching import Matching
+from grader.diagnosis.suspicion import Ranked
 from grader.diagnosis.trace import Step, Value
 from grader.mutations.edits import Edit
 from grader.mutations.mutants import Mutant, mutants_of
 from grader.sandbox.messages import Code
 
-_DELAYS = (0, 2, 4, 6)  # An edit of each rank waits until this many more lines have had their turn.
-_DELAY_IF_RIGHT = 6  # So does one inside an expression whose value the solution has too.
+_SHARES = (0.6, 0.2, 0.15, 0.05)  # About this share of slips is mended by an edit of each rank.
+_SHARE_IF_RIGHT = 0.15  # An edit is this much as likely inside an expression whose value the solution has too.
+_LEAST_CHANCE = 0.01  # Even a line that seems right is worth its likeliest edits.
+_FEWEST_EDITS = 10  # A line is taken to have this many, until they are written out.
+_WAVE = 24
 _FEWEST_AXES = {"transposed": 2, "broadcast": 1, "missing_sum": 1, "missing_mean": 1, "reshaped": 1}
 
 
-def waves(code: Code, matching: Matching, steps: Sequence[Step]) -> Iterator[tuple[list[Mutant], bool]]:
-    """Yields batches, and whether every line has had a turn. Each adds a line, and rarer edits of earlier ones."""
-    lines: dict[tuple[str, int], Step | None] = {(step.path, step.line): step for step in steps}
+def waves(code: Code, matching: Matching, ranked: Sequence[Ranked]) -> Iterator[tuple[list[Mutant], bool]]:
+    """Yields the edits in batches, likeliest first, and whether every line has had a turn."""
+    lines: dict[tuple[str, int], tuple[Step | None, float]] = {}
+    for step, chance, _signs in ranked:
+        lines.setdefault((step.path, step.line), (step, chance + _LEAST_CHANCE))
     for path, statements in code.modules.values():
-        lines |= {
-            (path, one.line): None for one in statements if not one.text.startswith(("def ", "class ", "import "))
-        }
-    waiting: dict[int, list[Mutant]] = defaultdict(list)
-    for turn, (line, step) in enumerate(lines.items()):
-        for mutant in mutants_of(code, [line]):
-            first_line = code.modules[mutant.patch.module].statements[mutant.patch.position].line
-            delay = _delay(mutant.edit, first_line, step, matching) if step else 0
-            if delay is not None:
-                waiting[turn + delay].append(mutant)
-        yield waiting.pop(turn, []), False
-    for turn in sorted(waiting):
-        yield waiting[turn], True
+        constants = (one for one in statements if not one.text.startswith(("def ", "class ", "import ", "from ")))
+        lines |= {(path, one.line): (None, _LEAST_CHANCE) for one in constants}
+    unopened = list(lines)[::-1]
+    waiting: list[tuple[float, int, Mutant]] = []
+    count = 0
+    while unopened or waiting:
+        wave: list[Mutant] = []
+        while len(wave) < _WAVE and (unopened or waiting):
+            if waiting and (not unopened or -waiting[0][0] >= lines[unopened[-1]][1] * _SHARES[0] / _FEWEST_EDITS):
+                wave.append(heapq.heappop(waiting)[2])
+                continue
+            step, chance = lines[line := unopened.pop()]
+            for mutant, share in _shares(code, line, step, matching):
+                heapq.heappush(waiting, (-chance * share, count := count + 1, mutant))
+        yield wave, not unopened
 
 
-def _delay(edit: Edit, first_line: int, step: Step, matching: Matching) -> int | None:
+def _shares(code: Code, line: tuple[str, int], step: Step | None, matching: Matching) -> list[tuple[Mutant, float]]:
+    """Gives each edit of a line the chance that it is the one, if the fault is on that line."""
+    by_rank = defaultdict(list)
+    for mutant in mutants_of(code, [line]):
+        first_line = code.modules[mutant.patch.module].statements[mutant.patch.position].line
+        if weight := _weight(mutant.edit, first_line, step, matching) if step else 1:
+            by_rank[mutant.edit.rank].append((mutant, weight))
+    totals = {rank: max(sum(weight for _one, weight in edits), _FEWEST_EDITS) for rank, edits in by_rank.items()}
+    return [
+        (mutant, _SHARES[rank] * weight / totals[rank]) for rank, edits in by_rank.items() for mutant, weight in edits
+    ]
+
+
+def _weight(edit: Edit, first_line: int, step: Step, matching: Matching) -> float:
     line, start, end = edit.line + first_line - 1, *edit.columns
     value, is_right = None, False
     for node, quantity in matching.expressions[step.node].items():
@@ -44,8 +66,8 @@ def _delay(edit: Edit, first_line: int, step: Step, matching: Matching) -> int |
             elif quantity.digits and node in matching.right_expressions:
                 is_right = True
     if value and _is_pointless(edit, value, step):
-        return None
-    return _DELAYS[edit.rank] + (_DELAY_IF_RIGHT if is_right else 0)
+        return 0
+    return _SHARE_IF_RIGHT if is_right else 1
 
 
 def _is_pointless(edit: Edit, value: Value, step: Step) -> bool:

@@ -162,12 +162,12 @@ class _Search:
         start, room = self.spent, limit - self.spent
         firm_from = start if len(version.mistakes) > 1 else start + room / 4
         message = " ".join(mistake.message for mistake in version.combination.mistakes) if version.combination else ""
-        steps = [one.step for one in suspicion.ranked(matching, matching.trace.answer.flaws, message)]
-        for wave, is_last in edit_order.waves(version.code, matching, steps):
+        ranked = suspicion.ranked(matching, matching.trace.answer.flaws, message)
+        for wave, is_last in edit_order.waves(version.code, matching, ranked):
             wave = wave[: int((limit - self.spent) / matching.trace.cost) + 1]
             self.spent += len(wave) * matching.trace.cost
             self.tried.update(mutant.patch for mutant in wave)
-            for mutant, lead in prober.sift(wave):
+            for mutant, lead in prober.sift(sorted(wave, key=lambda mutant: mutant.edit.rank)):
                 if lead.passes and (edited := self.after(version, mutant)) and not edited.flaws:
                     return edited
                 if lead.is_firm or mutant.edit.rank < ADDS_VARIABLE:
@@ -192,10 +192,10 @@ class _Search:
         edited = {node for node, steps in flow.runs.items() if steps[0].place in places}
         near = {node for node, distance in flow.upstream(edited).items() if distance <= 2}
         near |= {node for node in flow.runs if flow.sources(node) & edited}
-        steps = [one.step for one in suspicion.ranked(matching, matching.trace.answer.flaws) if one.step.node in near]
+        ranked = [one for one in suspicion.ranked(matching, matching.trace.answer.flaws) if one.step.node in near]
         rivals = [
             mutant
-            for wave, _is_last in edit_order.waves(start.code, matching, steps)
+            for wave, _is_last in edit_order.waves(start.code, matching, ranked)
             for mutant in wave
             if mutant.edit.rank not in (ADDS, ADDS_VARIABLE) and mutant.patch not in self.tried
         ]

@@ -57,13 +57,9 @@ def first_substitution(student: StudentFunction, matching: Matching, parts: Coll
 def _candidates(theirs: Quantity, runs: int, matching: Matching) -> Iterator[tuple[Quantity, Array]]:
     """Yields each step that has as many numbers. Those of a loop's rounds count together."""
     shapes = {value.shape for value in theirs.values}
-    if (
-        not theirs.is_variable
-        or len(theirs.values) != runs
-        or len(shapes) > 1
-        or None in shapes
-        or not theirs.numbers.any()
-    ):
+    if not theirs.is_variable or len(theirs.values) != runs or not theirs.numbers.any():
+        return
+    if len(shapes) > 1 or None in shapes:
         return
     own = np.reshape(theirs.numbers, (runs, *(shapes.pop() or ())))
     seen = {(own.shape, own.round(9).tobytes())}

@@ -13,6 +13,8 @@ Kind = str
 # The changes that try each variable in turn are many, and come last.
 ALTERS, ADDS, RENAMES, ADDS_VARIABLE = range(4)
 
+_OF_COUNTS = ("shape", "len(", "stride")
+
 
 class Change(NamedTuple):
     node: ast.expr | ast.stmt
@@ -27,6 +29,7 @@ class Scope(NamedTuple):
     names: Sequence[str]
     counters: Sequence[str]  # These are the loop variables.
     factors: Sequence[str]  # These expressions look like a count or a rate.
+    keys: Sequence[str] = ()  # These strings may be the keys of a dict.
 
     @staticmethod
     def of(nodes: Sequence[ast.AST]) -> Scope:
@@ -40,7 +43,7 @@ class Scope(NamedTuple):
         counts = [
             name.id
             for node in nodes
-            if isinstance(node, ast.Assign) and any(word in ast.unparse(node.value) for word in ("shape", "len("))
+            if isinstance(node, ast.Assign) and any(word in ast.unparse(node.value) for word in _OF_COUNTS)
             if "zeros" not in ast.unparse(node.value)
             for name in ast.walk(node.targets[0])
             if isinstance(name, ast.Name)
@@ -49,7 +52,9 @@ class Scope(NamedTuple):
         factors = counts + rates
         if not counts:
             factors += [f"len({name})" for name in parameters[:2]]
-        return Scope(_distinct(parameters + assigned + fields), _distinct(counters), _distinct(factors))
+        texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+        keys = [text for text in texts if text.isidentifier()]
+        return Scope(*map(_distinct, (parameters + assigned + fields, counters, factors, keys)))
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from grader.mutations.changes import ADDS, ADDS_VARIABLE, ALTERS, RENAMES, Change, Kind, Scope, code
 
@@ -132,6 +132,9 @@ def _of_node(node: ast.expr, scope: Scope) -> Iterator[Change]:
                     yield Change(node, f"({other})", "constant")
             if number:
                 yield from (Change(node, factor, "fixed_number", ADDS) for factor in scope.factors)
+        case ast.Constant(str(text)) if text.isidentifier():
+            others = dict.fromkeys([*scope.keys, text.lower()])
+            yield from (Change(node, repr(other), "key", RENAMES) for other in others if other != text)
         case ast.Name() | ast.Attribute(ast.Name()) if code(node) in scope.names:
             yield from _variable(node, scope)
         case ast.Attribute(value, "T"):
@@ -141,11 +144,18 @@ def _of_node(node: ast.expr, scope: Scope) -> Iterator[Change]:
         case ast.Subscript():
             yield from _subscript(node, scope)
         case ast.Call():
-            yield from _call(node)
+            yield from _call(node, scope)
         case ast.Tuple(items, ast.Load()) | ast.List(items, ast.Load()):
             if len(items) <= 4 and not any(isinstance(item, ast.Slice) for item in items):
                 brackets = "({})" if isinstance(node, ast.Tuple) else "[{}]"
                 yield from (Change(node, brackets.format(", ".join(new)), "order") for new in _swaps(map(code, items)))
+            if items and all(isinstance(item, ast.Constant) and type(item.value) is int for item in items):
+                axes = {code(item).strip("()") for item in items}
+                yield from (
+                    Change(node, f"({', '.join(sorted(axes ^ {one}))},)", "axes") for one in "01234" if axes != {one}
+                )
+        case ast.Tuple(items, ast.Store()) if len(items) <= 8:
+            yield from (Change(node, f"({', '.join(new)})", "unpacking") for new in _swaps(map(code, items)))
 
 
 def _swaps(items: Iterable[str]) -> Iterator[list[str]]:
@@ -230,6 +240,7 @@ def _variable(node: ast.expr, scope: Scope) -> Iterator[Change]:
             are_counters = name in scope.counters and other in scope.counters
             yield Change(node, other, "variable", ALTERS if are_counters else RENAMES)
     if name in scope.counters:
+        yield from (Change(node, f"({name} * {one})", "missing_factor", ADDS) for one in scope.factors)
         for other in scope.names:
             if other.rpartition(".")[2].startswith(("y", "label")):
                 yield Change(node, f"{other}[{name}]", "missing_lookup", ADDS)
@@ -272,6 +283,8 @@ def _slices(node: ast.Slice, scope: Scope) -> Iterator[str]:
         yield from scope.counters
         return
     yield from (f"{upper}:{lower}", f":{upper}", f"{lower}:")
+    if isinstance(node.upper, ast.UnaryOp):  # -0 is the start.
+        yield f"{lower}:{upper} or None"
     for by in ("+ 1", "- 1"):
         moved_lower, moved_upper = f"{lower or 0} {by}", upper and f"{upper} {by}"
         yield from (f"{moved_lower}:{upper}", f"{lower}:{moved_upper}", f"{moved_lower}:{moved_upper}")
@@ -287,7 +300,7 @@ def _called(call: ast.Call, arguments: Sequence[str]) -> str:
     return f"{code(call.func)}({', '.join(arguments)})"
 
 
-def _call(node: ast.Call) -> Iterator[Change]:
+def _call(node: ast.Call, scope: Scope) -> Iterator[Change]:
     arguments = _arguments(node)
     owner = f"{code(node.func.value)}." if isinstance(node.func, ast.Attribute) else ""
     name = code(node.func).removeprefix(owner)
@@ -308,7 +321,17 @@ def _call(node: ast.Call) -> Iterator[Change]:
             yield from (Change(node, outer(rebuilt(code(inner))), "bracket") for inner, outer in _operands(operand))
         if name in _REDUCTIONS:
             yield from completions(operand, Scope([], [], []))
-    for swapped in _swaps(arguments[: min(len(node.args), 4)]):
+        if name == "sqrt":
+            yield from (
+                Change(operand, f"({code(operand)} + {one})", "missing_term", ADDS)
+                for one in scope.names
+                if "eps" in one
+            )
+    if name == "transpose" and len(order := getattr(node.args[-1], "elts", node.args) if node.args else []) > 2:
+        kept = [] if order is node.args else arguments[:-1]
+        for axes in permutations(range(min(len(order), 4))):
+            yield Change(node, _called(node, [*kept, str((*axes, *range(4, len(order))))]), "axes_order")
+    for swapped in _swaps(arguments[: min(len(node.args), 5)]) if name != "transpose" else ():
         yield Change(node, _called(node, [*swapped, *arguments[len(swapped) :]]), "order")
     if len(arguments) > 1 or node.keywords:
         for position, argument in enumerate(arguments):

@@ -72,8 +72,6 @@ def _assignments(
         pairs = map(", ".join, permutations(scope.counters[:3], 2))
         for index in (*scope.counters, *(f":, {counter}" for counter in scope.counters), *pairs):
             yield Change(statement, f"{left}[{index}] {sign} {right}", "missing_index", ADDS, subject=left)
-    elif isinstance(target, ast.Tuple) and len(target.elts) == 2:
-        yield Change(statement, f"{code(target.elts[1])}, {code(target.elts[0])} {sign} {right}", "order", subject=left)
     if isinstance(value, ast.Name | ast.Subscript):
         yield Change(value, f"{right}.copy()", "shared")
     if sign == "=" and isinstance(value, ast.Call | ast.Compare):

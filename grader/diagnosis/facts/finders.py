@@ -10,6 +10,7 @@ _FINDERS = (
     unused.thrown_away,
     loops.early_exit,
     unused.no_return,
+    storing.lost_store,
     storing.rounding_store,
     loops.never_reset,
     loops.reused_name,

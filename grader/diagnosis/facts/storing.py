@@ -59,6 +59,18 @@ def _copying(node: ast.Assign) -> str:
     return "\n".join([ITSELF, *lines])
 
 
+def lost_store(trace: Trace) -> Iterator[Fact]:
+    """Find a store into what an array of indices has picked out, which is a copy."""
+    for step in first_runs(trace):
+        match getattr(step.node, "targets", [getattr(step.node, "target", None)]):
+            case [ast.Subscript(ast.Subscript() as part)]:
+                picked, whole = step.value_of(part), step.value_of(part.value)
+                if picked and whole and picked.shape and whole.shape and picked.memory != whole.memory:
+                    words = _("`{code}` makes a copy, so what is stored in it never reaches `{name}`.")
+                    words = words.format(code=code_of(part), name=code_of(part.value))
+                    yield Fact("lost_store", _("A store goes into a copy"), words, step, is_proven=True)
+
+
 def rounding_store(trace: Trace) -> Iterator[Fact]:
     told = set()
     for step in trace.steps:
