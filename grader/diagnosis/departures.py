@@ -28,7 +28,7 @@ class Deviation(NamedTuple):
 
 def of_substitution(substitution: Substitution, matching: Matching) -> Deviation:
     step, theirs, right, numbers = substitution
-    relations = _relations(theirs, right, numbers.ravel(), bool(step.rounds))
+    relations = _relations(theirs, right, numbers.ravel())
     unlike = _Relation(0, "other", _("{name} should have the numbers of {step}, and does not."))
     proof = _("With the right numbers in its place, the lines after it work on the input that was watched.")
     return _deviation(
@@ -47,7 +47,7 @@ def of_departure(departure: Departure, matching: Matching) -> Deviation | None:
         (relation, right)
         for right in matching.solution.quantities
         if right.fingerprint not in reached and len(right.digits) >= min(len(theirs.numbers), _FEW)
-        for relation in _relations(theirs, right, right.numbers, bool(step.rounds))
+        for relation in _relations(theirs, right, right.numbers)
     ]
     last_right = _last_right_step(step, matching)
     if found:
@@ -95,7 +95,7 @@ class _Relation(NamedTuple):
     details: Mapping[str, object] = {}
 
 
-def _relations(theirs: Quantity, right: Quantity, b: Array, is_in_loop: bool) -> Iterator[_Relation]:
+def _relations(theirs: Quantity, right: Quantity, b: Array) -> Iterator[_Relation]:
     """The numbers `b` are those of `right`."""
     a = theirs.numbers
     if theirs.fingerprint == right.fingerprint:
@@ -112,7 +112,7 @@ def _relations(theirs: Quantity, right: Quantity, b: Array, is_in_loop: bool) ->
             yield _Relation(
                 2, "zeros", _("{name} matches {step}, except that {count} of its {total} entries are 0."), counts
             )
-        elif is_in_loop and same[0] and not same[-1]:
+        elif len(theirs.values) > 1 and same[: len(a) // len(theirs.values)].all() and not same[-1]:
             yield _Relation(2, "later", _("{name} matches {step} in the loop's first round, but not in later ones."))
         else:
             yield _Relation(3, "entries", _("{name} matches {step}, except in {count} of its {total} entries."), counts)

@@ -14,7 +14,7 @@ from grader.sandbox.messages import Code
 
 _SHARES = (0.6, 0.2, 0.15, 0.05)  # About this share of slips is mended by an edit of each rank.
 _SHARE_IF_RIGHT = 0.15  # An edit is this much as likely inside an expression whose value the solution has too.
-_LEAST_CHANCE = 0.01  # Even a line that seems right is worth its likeliest edits.
+_LEAST_CHANCE = 0.02  # Even a line that seems right is worth its likeliest edits.
 _FEWEST_EDITS = 10  # A line is taken to have this many, until they are written out.
 _WAVE = 24
 _FEWEST_AXES = {"transposed": 2, "broadcast": 1, "missing_sum": 1, "missing_mean": 1, "reshaped": 1}
@@ -23,8 +23,8 @@ _FEWEST_AXES = {"transposed": 2, "broadcast": 1, "missing_sum": 1, "missing_mean
 def waves(code: Code, matching: Matching, ranked: Sequence[Ranked]) -> Iterator[tuple[list[Mutant], bool]]:
     """Yields the edits in batches, likeliest first, and whether every line has had a turn."""
     lines: dict[tuple[str, int], tuple[Step | None, float]] = {}
-    for step, chance, _signs in ranked:
-        lines.setdefault((step.path, step.line), (step, chance + _LEAST_CHANCE))
+    for one in ranked:
+        lines.setdefault((one.step.path, one.step.line), (one.step, one.chance + _LEAST_CHANCE))
     for path, statements in code.modules.values():
         constants = (one for one in statements if not one.text.startswith(("def ", "class ", "import ", "from ")))
         lines |= {(path, one.line): (None, _LEAST_CHANCE) for one in constants}

@@ -144,14 +144,17 @@ def _likely_lines(
     version = line_search.best_version(evidence)
     student = evidence.public._replace(code=version.code if matching is version.matching else None)
     substitution = first_substitution(student, matching, parts)
-    ranked = suspicion.ranked(matching, parts, message, substitution and substitution.step)
+    # Of course the right result mends it. That says only that no earlier value does, as when a term is left out.
+    is_trivial = substitution and substitution.step.node in matching.makers_of(parts)
+    put_right = substitution.step if substitution and (message or not is_trivial) else None
+    ranked = suspicion.ranked(matching, parts, message, put_right)
     likeliest = [one for one in ranked if one.step.place not in taken and one.chance >= _LEAST_CHANCE][:2]
     departed = {one.step.node: one for one in matching.departures(parts)}
     shown: dict[Step, tuple[str, str]] = {}  # This has the reason for each line, and the variable that it is about.
-    deviations = []
+    deviations: list[Deviation | None] = []
     for step, _chance, signs in likeliest:
         departure = departed.get(step.node)
-        if substitution and step is substitution.step:
+        if substitution and step is substitution.step and not is_trivial:
             shown[step] = _("what follows works once `{name}` is right"), substitution.theirs.name
             deviations.append(departures.of_substitution(substitution, matching))
         elif departure and departure.quantity.is_variable and (departure.quantity.digits or "departs" in signs):

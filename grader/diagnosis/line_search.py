@@ -170,7 +170,7 @@ class _Search:
             for mutant, lead in prober.sift(sorted(wave, key=lambda mutant: mutant.edit.rank)):
                 if lead.passes and (edited := self.after(version, mutant)) and not edited.flaws:
                     return edited
-                if lead.is_firm or mutant.edit.rank < ADDS_VARIABLE:
+                if lead.is_firm or (mutant.edit.rank < ADDS_VARIABLE and mutant.edit.kind != "target"):
                     leads[mutant] = lead._replace(passes=False)
             is_late = is_last or self.spent >= start + room / 2
             takes_firm, takes_any = is_late or self.spent >= firm_from, is_late and not version.edits

@@ -61,7 +61,9 @@ class Matching:
                     vouched.update(source for source in sources if self.flow.is_before(source, statement))
             if isinstance(statement, ast.Return):
                 outputs += [expressions[part] for part in _returned(statement) if part in expressions]
-        self.cleared = right | self.flow.upstream(vouched, across_rounds=False).keys()
+        # What is right in the rounds and branches that ran does not show that those were the right ones to run.
+        upstream = self.flow.upstream(vouched, across_rounds=False)
+        self.cleared = right | {statement for statement in upstream if not hasattr(statement, "body")}
 
     def twin(self, quantity: Quantity) -> Quantity | None:
         """Returns the solution's step with the same numbers, unless it has them in one shape and another order."""

@@ -122,7 +122,7 @@ def signs_of(
             "hands over": matching.only_hands_over(statement, parts),
             "makes a blank": operations & {"zeros", "zeros_like", "empty"},
             "sets a constant": isinstance(statement, ast.Assign) and not step.read and operations - {"0"},
-            "decides": isinstance(statement, ast.If | ast.While | ast.Break | ast.Continue) and statement in path,
+            "decides": isinstance(statement, ast.If | ast.For | ast.While) and statement in path,
             "is in a loop": step.rounds,
             "draws at random": is_random and operations & _DRAWS and not any("." in name for name in step.bound),
             "has an operation that no solution has": unusual,

@@ -327,10 +327,8 @@ def _call(node: ast.Call, scope: Scope) -> Iterator[Change]:
                 for one in scope.names
                 if "eps" in one
             )
-    if name == "transpose" and len(order := getattr(node.args[-1], "elts", node.args) if node.args else []) > 2:
-        kept = [] if order is node.args else arguments[:-1]
-        for axes in permutations(range(min(len(order), 4))):
-            yield Change(node, _called(node, [*kept, str((*axes, *range(4, len(order))))]), "axes_order")
+    if name == "transpose" and node.args:
+        yield from _transpositions(node)
     for swapped in _swaps(arguments[: min(len(node.args), 5)]) if name != "transpose" else ():
         yield Change(node, _called(node, [*swapped, *arguments[len(swapped) :]]), "order")
     if len(arguments) > 1 or node.keywords:
@@ -351,6 +349,14 @@ def _call(node: ast.Call, scope: Scope) -> Iterator[Change]:
             yield Change(
                 node, _called(node, [*arguments[:last], f"{arguments[last]} {by}", *arguments[last + 1 :]]), "range"
             )
+
+
+def _transpositions(call: ast.Call) -> Iterator[Change]:
+    """The axes may be given as a tuple, or one by one."""
+    is_tuple = isinstance(call.args[-1], ast.Tuple | ast.List)
+    count = len(getattr(call.args[-1], "elts", call.args))
+    for order in permutations(range(count)) if 2 < count <= 4 else ():
+        yield Change(call, _called(call, [*(_arguments(call)[:-1] if is_tuple else ()), str(order)]), "axes_order")
 
 
 def _operands(call: ast.Call) -> Iterator[tuple[ast.expr, Callable[[str], str]]]:
