@@ -20,7 +20,7 @@ from grader.language import _, translated_name
 from grader.records import SourceLocation, Suspect
 
 _MAX_PARTS = 3
-_LEAST_CHANCE = 0.05
+_LEAST_CHANCE = 0.04
 
 
 def put_off(evidence: Evidence) -> Iterator[Finding]:
@@ -149,7 +149,8 @@ def _likely_lines(
     put_right = substitution.step if substitution and (message or not is_trivial) else None
     ranked = suspicion.ranked(matching, parts, message, put_right)
     likeliest = [one for one in ranked if one.step.place not in taken and one.chance >= _LEAST_CHANCE][:2]
-    departed = {one.step.node: one for one in matching.departures(parts)}
+    doubted = matching.knowing_wrong(put_right.node) if put_right else matching
+    departed = {one.step.node: one for one in doubted.departures(parts)}
     shown: dict[Step, tuple[str, str]] = {}  # This has the reason for each line, and the variable that it is about.
     deviations: list[Deviation | None] = []
     for step, _chance, signs in likeliest:
@@ -157,20 +158,20 @@ def _likely_lines(
         if substitution and step is substitution.step and not is_trivial:
             shown[step] = _("what follows works once `{name}` is right"), substitution.theirs.name
             deviations.append(departures.of_substitution(substitution, matching))
-        elif departure and departure.quantity.is_variable and (departure.quantity.digits or "departs" in signs):
+        elif departure and departure.quantity.is_variable and "departs" in signs:
             shown[step] = _("`{name}` matches no step of the solution"), departure.quantity.name
             deviations.append(departures.of_departure(departure, matching))
         elif departure and "departs" in signs:
             shown[step] = _("no step of the solution gives this"), ""
             deviations.append(departures.of_departure(departure, matching))
-        elif (reason := suspicion.seen(signs)) or "has a fact" in signs:
+        elif reason := suspicion.seen(matching.trace, step, signs):
             shown[step] = reason, ""
     # A line at which nothing was seen is shown only for its bearing on one at which something was.
     for first, other in itertools.product(list(shown), likeliest):
         if other.step not in shown and (reason := suspicion.link(matching, first, other.step)):
             shown[other.step] = reason, ""
     suspects = [
-        Suspect(step.place, reason.format(name=name), variable="" if count else name)
+        Suspect(step.place, reason.format(name=name) if name else reason, variable="" if count else name)
         for count, (step, (reason, name)) in enumerate(shown.items())
         if step.place
     ]

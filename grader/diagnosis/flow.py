@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from grader.diagnosis.trace import Step, Trace, variable_name
 
@@ -66,13 +66,15 @@ class Flow:
     def guards(self, statement: ast.stmt) -> set[ast.stmt]:
         return {source for source in self._sources[statement][_ANY] if isinstance(source, ast.If | ast.While)}
 
-    def upstream(self, start: Iterable[ast.stmt], across_rounds: bool = True) -> dict[ast.stmt, int]:
+    def upstream(
+        self, start: Iterable[ast.stmt], across_rounds: bool = True, barred: Collection[ast.stmt] = ()
+    ) -> dict[ast.stmt, int]:
         """Returns these statements and all that led to them, each with its distance."""
-        distances = dict.fromkeys(start, 0)
+        distances = {statement: 0 for statement in start if statement not in barred}
         pending = list(distances)
         for statement in pending:
             for source in self.sources(statement) - distances.keys():
-                if across_rounds or self.is_before(source, statement):
+                if source not in barred and (across_rounds or self.is_before(source, statement)):
                     distances[source] = distances[statement] + 1
                     pending.append(source)
         return distances

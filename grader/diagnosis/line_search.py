@@ -6,7 +6,8 @@ one that seems to mend a fault. Its bound is a count, so that it repeats.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.diagnosis import catalogue, coverage, edit_order, suspicion, traced_input
@@ -14,6 +15,7 @@ from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.matching import Matching
 from grader.diagnosis.probing import Lead, Prober, cuts_out
 from grader.diagnosis.solution_steps import SolutionSteps
+from grader.diagnosis.substitution import first_substitution
 from grader.diagnosis.tracing import trace_of
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _
@@ -28,8 +30,9 @@ _COST_OF_ALL_CASES = 40
 _MAX_EDITS = 3
 _MAX_LEADS = 3
 _MAX_EXTREME_STEPS = 1000
+_FIRST_WAVES = 4
 _MAX_RIVALS = 150
-_LEAST_CHANCE = 0.03
+_LEAST_CHANCE = 0.05
 _SECONDS = 1.0
 
 
@@ -104,15 +107,23 @@ def mends(evidence: Evidence) -> list[Mend]:
 
 def _other_end(mutant: Mutant, place: SourceLocation, matching: Matching) -> list[Suspect]:
     """Many slips can be mended either where a value is made or where it is used. An edit shows only one."""
-    parts = matching.trace.answer.flaws
+    parts, edit = matching.trace.answer.flaws, mutant.edit
     ranked = suspicion.ranked(matching, parts)
-    for edited in (one for one in ranked if one.step.place == place):
-        is_movable = mutant.edit.rank > ALTERS or mutant.edit.kind.startswith(("sign", "extra_", "in_place"))
-        least = _LEAST_CHANCE if is_movable else edited.chance
+    is_movable = edit.rank > ALTERS or edit.kind.startswith(("sign", "extra_", "in_place"))
+    for edited in (one.step for one in ranked if one.step.place == place):
         for step, chance, signs in ranked:
-            reason = suspicion.link(matching, edited.step, step)
-            is_other = step.place != place and not matching.only_hands_over(step.node, parts)
-            if step.place and is_other and (reason or "has a fact" in signs) and chance >= least:
+            if not step.place or step.place == place or chance < _LEAST_CHANCE or "hands over" in signs:
+                continue
+            if "has a fact" in signs:
+                return [Suspect(step.place, suspicion.seen(matching.trace, step, signs))]
+            if "departs" in signs and step.node in matching.flow.upstream([edited.node]):
+                return [Suspect(step.place, _("the value comes from here"))]
+            if (
+                is_movable
+                and "is cleared" not in signs
+                and not hasattr(step.node, "body")
+                and (reason := suspicion.link(matching, edited, step))
+            ):
                 return [Suspect(step.place, reason)]
     return []
 
@@ -161,16 +172,13 @@ class _Search:
         # One edit is likelier than two, so even a firm lead has to wait unless two mistakes are known.
         start, room = self.spent, limit - self.spent
         firm_from = start if len(version.mistakes) > 1 else start + room / 4
-        message = " ".join(mistake.message for mistake in version.combination.mistakes) if version.combination else ""
-        ranked = suspicion.ranked(matching, matching.trace.answer.flaws, message)
-        for wave, is_last in edit_order.waves(version.code, matching, ranked):
+        for wave, is_last in self.waves(version, matching):
             wave = wave[: int((limit - self.spent) / matching.trace.cost) + 1]
             self.spent += len(wave) * matching.trace.cost
-            self.tried.update(mutant.patch for mutant in wave)
             for mutant, lead in prober.sift(sorted(wave, key=lambda mutant: mutant.edit.rank)):
                 if lead.passes and (edited := self.after(version, mutant)) and not edited.flaws:
                     return edited
-                if lead.is_firm or (mutant.edit.rank < ADDS_VARIABLE and mutant.edit.kind != "target"):
+                if lead.is_firm or mutant.edit.rank < ADDS_VARIABLE:
                     leads[mutant] = lead._replace(passes=False)
             is_late = is_last or self.spent >= start + room / 2
             takes_firm, takes_any = is_late or self.spent >= firm_from, is_late and not version.edits
@@ -185,6 +193,22 @@ class _Search:
             if self.spent >= limit:
                 break
         return best
+
+    def waves(self, version: Version, matching: Matching) -> Iterator[tuple[list[Mutant], bool]]:
+        """If the likeliest edits fail, a substitution tells better where to go on."""
+        parts, tried = matching.trace.answer.flaws, self.tried if not version.edits else set()
+        message = " ".join(mistake.message for mistake in version.combination.mistakes) if version.combination else ""
+        plain = edit_order.waves(version.code, matching, suspicion.ranked(matching, parts, message))
+        for wave, is_last in itertools.islice(plain, _FIRST_WAVES):
+            tried.update(mutant.patch for mutant in wave)
+            yield wave, is_last
+        found = first_substitution(self.student(version.code), matching, list(parts)[:1])
+        if found and found.step.node not in matching.makers_of(list(parts)[:1]):
+            plain = edit_order.waves(version.code, matching, suspicion.ranked(matching, parts, message, found.step))
+        for wave, is_last in plain:
+            wave = [mutant for mutant in wave if mutant.patch not in tried]
+            tried.update(mutant.patch for mutant in wave)
+            yield wave, is_last
 
     def plainer(self, start: Version, found: Version, matching: Matching) -> Version:
         """Edits that add code, or that come in pairs, may only make up for a slip nearby. Looks for that slip."""

@@ -7,6 +7,7 @@ made from it does match. The departure is the first value on the way to the wron
 from __future__ import annotations
 
 import ast
+import copy
 from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
@@ -42,8 +43,8 @@ class Matching:
         self.reached: list[Quantity] = []  # These are all the quantities that the student's code makes.
         self.expressions: dict[ast.stmt, dict[ast.expr, Quantity]] = {}
         self.right_expressions: set[ast.expr] = set()
-        right: set[ast.stmt] = set()  # Their own values match.
-        vouched: set[ast.stmt] = set()  # These led to a match that cannot be luck.
+        self._right = right = set[ast.stmt]()  # Their own values match.
+        self._vouched = vouched = set[ast.stmt]()  # These led to a match that cannot be luck.
         for statement, steps in self.flow.runs.items():
             self.expressions[statement] = expressions = dict(quantities.of_expressions(steps))
             self.outputs[statement] = outputs = (
@@ -61,9 +62,18 @@ class Matching:
                     vouched.update(source for source in sources if self.flow.is_before(source, statement))
             if isinstance(statement, ast.Return):
                 outputs += [expressions[part] for part in _returned(statement) if part in expressions]
-        # What is right in the rounds and branches that ran does not show that those were the right ones to run.
-        upstream = self.flow.upstream(vouched, across_rounds=False)
-        self.cleared = right | {statement for statement in upstream if not hasattr(statement, "body")}
+        self.cleared = self._cleared()
+
+    def knowing_wrong(self, statement: ast.stmt) -> Matching:
+        """A wrong value can lead to a right one, where its error cancels. It then clears nothing before it."""
+        other = copy.copy(self)
+        other.cleared = self._cleared(barred={statement})
+        return other
+
+    def _cleared(self, barred: Collection[ast.stmt] = ()) -> set[ast.stmt]:
+        """What is right in the rounds and branches that ran does not show that those were the right ones to run."""
+        upstream = self.flow.upstream(self._vouched, across_rounds=False, barred=barred)
+        return {one for one in (*self._right, *upstream) if not hasattr(one, "body") and one not in barred}
 
     def twin(self, quantity: Quantity) -> Quantity | None:
         """Returns the solution's step with the same numbers, unless it has them in one shape and another order."""
@@ -81,14 +91,24 @@ class Matching:
 
     def departures(self, parts: Collection[str]) -> list[Departure]:
         """Returns the values on the way to those parts of the result that nothing clears, in the order of the run."""
+        if self.exercise.observe or not self.solution.quantities:
+            return []  # Where right answers differ, the solution's numbers prove nothing.
         found = [
             Departure(self._first_to_leave(statement, unknown[0]), unknown[0])
             for statement in self.path_to(parts).keys() - self.cleared
-            if (unknown := [one for one in self._outputs(statement, parts) if self._is_unknown(one)])
+            if (unknown := self.unknown_outputs(statement, parts)) and not self.is_lent(statement)
         ]
-        # Where right answers differ, the solution's numbers prove nothing.
-        can_tell = self.solution.quantities and not self.exercise.observe
-        return sorted(found, key=lambda one: self.flow.end_of(one.step)) if can_tell else []
+        # Right answers often take a sum where the solution takes a mean, and divide later.
+        scales = self.solution.proportions
+        return sorted(found, key=lambda one: (one.quantity.proportions in scales, self.flow.end_of(one.step)))
+
+    def unknown_outputs(self, statement: ast.stmt, parts: Collection[str]) -> list[Quantity]:
+        outputs = [] if self.only_hands_over(statement, parts) else self._outputs(statement, parts)
+        return [one for one in outputs if self._is_unknown(one)]
+
+    def is_lent(self, statement: ast.stmt) -> bool:
+        """Tells whether it is in the function of another exercise, which is judged by itself."""
+        return self.flow.runs[statement][0].function in self.solution.other_exercises
 
     def path_to(self, parts: Collection[str]) -> dict[ast.stmt, int]:
         """Returns the statements that lead to those parts of the result, each with its distance from the end."""
@@ -130,8 +150,12 @@ class Matching:
                 return True
             case ast.Expr(ast.Call(ast.Attribute(_, "append"), [ast.Name()])):
                 return True
+            case ast.Assign([ast.Name()], ast.Tuple(items) | ast.Dict(_, items)) if items:
+                return all(isinstance(item, ast.Name) for item in items)
+            case ast.Assign([ast.Tuple()], ast.Name()):
+                return True
             case ast.Return():
-                return all(isinstance(part, ast.Name) for part in self._wanted(statement, parts))
+                return all(isinstance(part, ast.Name | ast.Tuple) for part in self._wanted(statement, parts))
         return False
 
     def _wanted(self, end: ast.Return, parts: Collection[str]) -> list[ast.expr]:

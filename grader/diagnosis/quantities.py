@@ -35,6 +35,12 @@ class Quantity:
         """Tells whether a match says something of what led to it. A mask is often right by luck."""
         return bool(self.digits) or len(set(self.numbers.tolist())) > _SHORTEST_PATTERN
 
+    @functools.cached_property
+    def proportions(self) -> Hashable:
+        """This is the same for two quantities that differ by a factor. It is None if there are too few numbers."""
+        sizes = sorted(map(abs, self.digits))
+        return (len(sizes), f"{sizes[0] / sizes[-1]:.3e}") if len(sizes) > 1 else None
+
     @property
     def shape(self) -> tuple[int, ...] | None:
         return self.values[0].shape if len(self.values) == 1 else None

@@ -37,7 +37,13 @@ class SolutionSteps:
         self.by_fingerprint: dict[Hashable, list[Quantity]] = {}
         for quantity in self.quantities:
             self.by_fingerprint.setdefault(quantity.fingerprint, []).append(quantity)
+        self.proportions = {quantity.proportions for quantity in self.quantities} - {None}
+        self.other_exercises = other_exercises(course, student)
         self.digits = frozenset[float]().union(*(quantity.digits for quantity in self.quantities))
+
+
+def other_exercises(course: Course, student: StudentFunction) -> set[str]:
+    return {id for chapter in course.chapters for id in chapter.ids} - {student.exercise.id, student.program.name}
 
 
 def _quantities(trace: Trace) -> Iterator[Quantity]:

@@ -40,7 +40,10 @@ def first_substitution(student: StudentFunction, matching: Matching, parts: Coll
     room = _BUDGET / trace.cost
     # A value that matches a step may still be the wrong one of them, so those that feed a departure are tried too.
     sources = {source for one in matching.departures(parts) for source in flow.sources(one.step.node)}
-    doubtful = matching.path_to(parts).keys() - (matching.cleared - sources) | set(matching.makers_of(parts))
+    path = [one for one in matching.path_to(parts) if not matching.is_lent(one)]
+    doubtful = [
+        one for one in path if one in sources or one not in matching.cleared or matching.unknown_outputs(one, parts)
+    ]
     for statement in sorted(doubtful, key=lambda one: flow.end_of(flow.runs[one][-1])):
         steps = flow.runs[statement]
         for theirs in matching.outputs[statement]:

@@ -10,12 +10,13 @@ import ast
 import functools
 import math
 import re
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
 from grader.diagnosis.facts.finders import facts_of
 from grader.diagnosis.matching import Matching
-from grader.diagnosis.trace import Step
+from grader.diagnosis.trace import Step, Trace
 from grader.language import _
 from grader.submissions.program import computes
 
@@ -43,7 +44,9 @@ WEIGHTS = {
     "leads to a right part": -1.5,
     "makes a blank": -1.5,
     "is cleared": -1.6,
+    "belongs to another exercise": -3.0,
 }
+_FEW_LINES = 3  # A word that more lines than this have singles out none of them.
 _DRAWS = {"random", "choice", "permutation", "shuffle", "integers", "normal", "standard_normal", "uniform"}
 _RARE_SYNTAX = {ast.Mod: "%", ast.FloorDiv: "//", ast.In: "in", ast.NotIn: "in", ast.Delete: "del", ast.Break: "break"}
 
@@ -61,14 +64,17 @@ def ranked(
 
     The `message` is that of the known mistake which spoils them, and `put_right` is where a substitution mends them.
     """
+    matching = matching.knowing_wrong(put_right.node) if put_right else matching
     signs = signs_of(matching, parts, message, put_right)
     odds = {statement: math.exp(sum(WEIGHTS[sign] for sign in its)) for statement, its in signs.items()}
     total, order = sum(odds.values()), sorted(odds, key=odds.__getitem__, reverse=True)
     return [Ranked(matching.flow.runs[one][-1], odds[one] / total, signs[one]) for one in order]
 
 
-def seen(signs: Collection[str]) -> str:
+def seen(trace: Trace, step: Step, signs: Collection[str]) -> str:
     """Says what speaks against a line at which no value was seen to go wrong. Without that it is a mere guess."""
+    if "has a fact" in signs:
+        return _facts(trace)[step.node]
     reasons = {
         "is mentioned by the mistake": _("this line has something that the mistake is about"),
         "runs only on failure": _("this line seldom runs when the result is right"),
@@ -82,6 +88,8 @@ def link(matching: Matching, first: Step, other: Step) -> str:
     """Says how another line bears on the first, if it does so directly."""
     if other.node in matching.flow.guards(first.node):
         return _("this decides whether that line runs")
+    if hasattr(other.node, "body"):
+        return ""
     if other.node in matching.flow.sources(first.node):
         return _("the value comes from here")
     return _("the value goes on to here") if first.node in matching.flow.sources(other.node) else ""
@@ -97,9 +105,11 @@ def signs_of(
     makers = [] if crash else matching.makers_of(parts)
     right_parts = () if is_random else trace.answer.parts.keys() - trace.answer.flaws.keys()
     feed_right_parts = flow.upstream(maker for part in right_parts for maker in matching.makers_of([part]))
-    with_facts = {fact.step.node for fact in facts_of(trace) if fact.kind not in ("overwritten", "never_reset")}
+    with_facts = _facts(trace)
     usual = {"0", "1"}.union(*map(_operations, matching.solution.statements))
     mentioned = set(re.findall(r"\w{3,}|%|//|(?<=`)\w+", message))
+    uses = Counter(word for one, steps in flow.runs.items() for word in _operations(one) | steps[0].read)
+    mentioned = {word for word in mentioned if uses[word] <= _FEW_LINES}
 
     def signs(statement: ast.stmt, step: Step) -> dict[str, object]:
         operations = _operations(statement)
@@ -119,6 +129,7 @@ def signs_of(
             "runs only on failure": (step.path, step.line) in matching.lines_of_failure,
             "has a fact": statement in with_facts,
             "computes": _computes(statement),
+            "belongs to another exercise": matching.is_lent(statement),
             "hands over": matching.only_hands_over(statement, parts),
             "makes a blank": operations & {"zeros", "zeros_like", "empty"},
             "sets a constant": isinstance(statement, ast.Assign) and not step.read and operations - {"0"},
@@ -136,6 +147,11 @@ def signs_of(
         for statement, steps in flow.runs.items()
         if steps[0] is not steps[0].call
     }
+
+
+def _facts(trace: Trace) -> dict[ast.stmt, str]:
+    """Right code has the other kinds of fact too often."""
+    return {fact.step.node: fact.words for fact in facts_of(trace) if fact.kind not in ("overwritten", "never_reset")}
 
 
 def _nodes(statement: ast.stmt) -> list[ast.AST]:

@@ -7,7 +7,7 @@ import copy
 from collections.abc import Collection, Iterator
 from itertools import permutations
 
-from grader.mutations.changes import ADDS, RENAMES, Change, Kind, Scope, code
+from grader.mutations.changes import ADDS, ADDS_VARIABLE, Change, Kind, Scope, code
 from grader.mutations.expressions import CONFUSED_SIGNS, SIGNS, completions, operator_slip, with_variables
 
 _BLOCKS = (ast.For, ast.While, ast.If)
@@ -68,7 +68,7 @@ def _assignments(
     if isinstance(target, ast.Name):
         for name in scope.names:
             if name != left and name not in scope.counters:
-                yield Change(statement, f"{name} {sign} {right}", "target", RENAMES, subject=left)
+                yield Change(statement, f"{name} {sign} {right}", "target", ADDS_VARIABLE, subject=left)
         pairs = map(", ".join, permutations(scope.counters[:3], 2))
         for index in (*scope.counters, *(f":, {counter}" for counter in scope.counters), *pairs):
             yield Change(statement, f"{left}[{index}] {sign} {right}", "missing_index", ADDS, subject=left)

@@ -23,7 +23,7 @@ def thrown_away(trace: Trace) -> Iterator[Fact]:
         value = step.value_of(node.value) if isinstance(node, ast.Expr) else None
         if not isinstance(node, ast.Expr) or not value or value.type == "NoneType" or node in has_effect:
             continue
-        if isinstance(node.value, ast.Name) or "out=" in ast.unparse(node):
+        if isinstance(node.value, ast.Name) or "out=" in ast.unparse(node) or called_name(node.value) == "setdefault":
             continue
         code, words = ast.unparse(node.value), _("The result of `{code}` is worked out and then thrown away.")
         if isinstance(node.value, ast.Compare) and isinstance(node.value.ops[0], ast.Eq):

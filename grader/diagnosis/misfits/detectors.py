@@ -2,14 +2,16 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.diagnosis import line_search, tracing
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.diagnosis.misfits import origins, rules
 from grader.diagnosis.misfits.crash import Crash, Misfit, span_of
-from grader.diagnosis.trace import Trace
+from grader.diagnosis.operands import Operand
+from grader.diagnosis.solution_steps import other_exercises
+from grader.diagnosis.trace import Step, Trace
 from grader.language import _
 from grader.records import SourceLocation, Suspect
 
@@ -71,9 +73,17 @@ def _crash_in(evidence: Evidence, trace: Trace | None, twin: Crash | None) -> Cr
 
 
 def _finding(evidence: Evidence, crash: Crash, rule: rules.Rule, misfit: Misfit, mended: Sequence[Suspect]) -> Finding:
-    origin = list(_origin(crash, misfit))
-    is_origin_likely = misfit.is_origin_wrong or (misfit.origin and origins.why_shape(misfit.origin))
-    likelier = [*mended] or [*misfit.suspects, *(origin if is_origin_likely else [])]
+    # The function of another exercise has been found right, so the fault is in what it is given.
+    others = other_exercises(evidence.course, evidence.public)
+    caller, made = _outside(crash.step, others), misfit.origin
+    origin = _origin(made, others) if made and made.step.node is not crash.step.node else []
+    is_origin_likely = misfit.is_origin_wrong or (made and origins.why_shape(made))
+    likelier = [*misfit.suspects, *(origin if is_origin_likely else [])]
+    if caller is not crash.step and caller.place:
+        likelier += [Suspect(caller.place, _("this call gives it those values")), *origin]
+    elif made and origin and (whole := origins.of_slice(crash, made)):
+        likelier += [*origin, *_origin(whole, others)]
+    likelier = [*mended] or likelier
     raised = [Suspect(place, _("this line raised the error"), is_symptom=bool(likelier)) for place in _raised_at(crash)]
     by_place: dict[SourceLocation, Suspect] = {}
     for suspect in [*likelier, *raised, *(origin if len({one.place for one in (*likelier, *raised)}) < 2 else [])]:
@@ -89,9 +99,13 @@ def _raised_at(crash: Crash) -> list[SourceLocation]:
     return [place for frame in frames if (place := crash.program.place(frame.path, frame.line))]
 
 
-def _origin(crash: Crash, misfit: Misfit) -> Iterator[Suspect]:
-    made = misfit.origin
-    if made and made.step.node is not crash.step.node and made.step.place:
-        name = next((name for name, value in made.step.bound.items() if value is made.value), "")
-        reason = _("`{name}` gets its value here") if name else _("the value comes from here")
-        yield Suspect(made.step.place, reason.format(name=name), variable=name)
+def _origin(made: Operand, others: Collection[str]) -> list[Suspect]:
+    step = _outside(made.step, others)
+    name = next((name for name, value in step.bound.items() if value is made.value), "")
+    reason = _("`{name}` gets its value here") if name else _("the value comes from here")
+    return [Suspect(step.place, reason.format(name=name), variable=name)] if step.place else []
+
+
+def _outside(step: Step, functions: Collection[str]) -> Step:
+    """Return the step itself, or else the call that led into those functions."""
+    return _outside(step.caller, functions) if step.caller and step.function in functions else step

@@ -49,6 +49,15 @@ def of_length(crash: Crash, array: Operand, axis: int) -> Operand | None:
     return origin_of(crash.trace, length) if length and isinstance(length.node, ast.Name) else made
 
 
+def of_slice(crash: Crash, part: Operand) -> Operand | None:
+    """A slice has its shape from its bounds and from the array that it is cut from. Return what made that array."""
+    if not isinstance(part.node, ast.Subscript) or not any(isinstance(one, ast.Slice) for one in ast.walk(part.node)):
+        return None
+    whole = operand_at(part.step, part.node.value)
+    made = of_shape(crash, whole) if whole else None
+    return made if made and made.step is not part.step else None
+
+
 def why_shape(made: Operand) -> str:
     """This is said only where the call lost an axis."""
     name, inputs = called_name(made.node), list(inputs_of(made.step, made.node))

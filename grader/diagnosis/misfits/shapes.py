@@ -34,7 +34,11 @@ def _likely_aim(crash: Crash, left: Operand, right: Operand) -> str:
     if len(small.shape) == 1 and len(large.shape) == 2 and small.shape[0] == large.shape[0]:
         message = _("`{code}` counts as a row. One number for each row would be a column, {column}.")
         return message.format(code=small.code, column=written([crash.axes(large)[0], "1"]))
-    if isinstance(getattr(crash.node, "op", None), ast.Mult) and left.shape[-1] == right.shape[0]:
+    if (
+        isinstance(getattr(crash.node, "op", None), ast.Mult)
+        and len(large.shape) < 3
+        and left.shape[-1] == right.shape[0]
+    ):
         return _("`*` multiplies entry by entry, and is not the matrix product.")
     if len(left.shape) == 2 and left.shape == right.shape[::-1]:
         return _("One has the shape of the other's transpose.")
