@@ -74,7 +74,7 @@ def _is_pointless(edit: Edit, value: Value, step: Step) -> bool:
     """`value` is that of the expression that is edited."""
     if edit.kind == "variable" and not any(isinstance(node, ast.comprehension) for node in ast.walk(step.node)):
         other = step.before.get(edit.now)
-        return other is None or other is value or (value.shape == ()) != (other.shape == ())
+        return other is None or (other is value and not step.rounds) or (value.shape == ()) != (other.shape == ())
     if value.shape is None:  # On a list, most of these would mend only by making an array of it.
         return edit.kind.startswith("missing_") and edit.kind not in ("missing_sum", "missing_mean", "missing_index")
     is_float = value.type.startswith("float") or getattr(value.data, "dtype", None) == "float64"

@@ -18,7 +18,7 @@ class Flow:
         self._ends: dict[Step, tuple[int, int]] = {}
         # For each variable, this has the statement that made it, and those that have since stored its entries.
         origins: dict[tuple[Step | None, str], dict[str, ast.stmt]] = defaultdict(dict)
-        handed_back: set[ast.stmt] = set()  # A driver may pass on what an earlier call has returned.
+        returns: dict[str, ast.stmt] = {}  # A driver may pass on what another function has returned.
         for step in trace.steps:
             node, sources = step.node, self._sources[step.node]
             if node not in self.runs and step is not step.call:
@@ -40,12 +40,14 @@ class Flow:
                     made.clear()
                 if entry != name or not made:
                     made[entry] = node
-            if step is step.call:
-                sources[_ANY] |= self.sources(step.caller.node, step.caller.read) if step.caller else handed_back
+            if step.caller and step is step.call:
+                sources[_ANY] |= self.sources(step.caller.node, step.caller.read)
+            elif step is step.call:
+                sources[_ANY].update(end for function, end in returns.items() if function != step.function)
             elif step.caller and (step.changed or isinstance(node, ast.Return)):
                 self._sources[step.caller.node][_ANY].add(node)
             elif isinstance(node, ast.Return):
-                handed_back = {node}
+                returns[step.function] = node
 
     def end_of(self, step: Step) -> tuple[int, int]:
         """Returns a key to sort by. A step that calls a function ends after all of that function's steps."""

@@ -30,6 +30,7 @@ _COST_OF_ALL_CASES = 40
 _MAX_EDITS = 3
 _MAX_LEADS = 3
 _MAX_EXTREME_STEPS = 1000
+_WORSE = 1.5  # An edit that multiplies the failures by this much has mended nothing.
 _FIRST_WAVES = 4
 _MAX_RIVALS = 150
 _LEAST_CHANCE = 0.05
@@ -58,10 +59,6 @@ class Version(NamedTuple):
     @property
     def mistakes(self) -> set[str]:
         return {mistake.id for mistake in self.combination.mistakes} if self.combination else set()
-
-    @property
-    def has_wrong_shapes(self) -> bool:
-        return any("shape" in answer.flaws.values() for answer in self.hidden)
 
     @property
     def crashes(self) -> bool:
@@ -234,7 +231,7 @@ class _Search:
         edited = self.after(version, mutant)
         if not edited or edited.crashes or not edited.wrong_parts <= version.wrong_parts:
             return None
-        if edited.has_wrong_shapes and not version.has_wrong_shapes and not version.crashes:
+        if len(edited.flaws) > _WORSE * len(version.flaws):
             return None
         has_helped = _has_helped(version, edited)
         if len(version.mistakes) > 1 and not has_helped:

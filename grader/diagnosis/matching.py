@@ -114,34 +114,48 @@ class Matching:
         """Returns the statements that lead to those parts of the result, each with its distance from the end."""
         if self.trace.crash:
             return self.flow.upstream([self.trace.crash.node])
-        ends = {step.call: step for step in self.trace.steps if not step.caller}
-        end = list(ends.values())[-1].node
-        if len(ends) > 1 or not isinstance(end, ast.Return) or self.trace.answer.case.in_place:
-            return self.flow.upstream(self.makers_of(parts)) or dict.fromkeys(self.flow.runs, 1)
-        wanted = self._wanted(end, parts)
-        sources = self.flow.sources(end) if len(wanted) == len(_returned(end)) else set()
-        sources = sources.union(*(self.flow.sources_of_part(end, part) for part in wanted))
-        if any("[" in part for part in parts):  # Of a dict, only some entries are wrong.
-            sources = set(self.makers_of(parts)) or sources
+        end = self._end
+        if not isinstance(end, ast.Return) or self.trace.answer.case.in_place:
+            return dict.fromkeys(self.flow.runs, 1)  # The result may come about in any way.
+        makers = self.makers_of(parts)
+        sources = {source for part in self._wanted(end, parts) for source in self.flow.sources_of_part(end, part)}
+        if not self.exercise.driver:
+            sources |= self.flow.sources(end) if self._wanted(end, parts) == _returned(end) else set()
+        elif end not in makers:
+            sources = set()
         offset = 0 if self.only_hands_over(end, parts) else 1
-        return {node: distance + offset for node, distance in self.flow.upstream(sources).items()} | {end: 0}
+        distances = self.flow.upstream(sources.union(makers) - {end})
+        return {node: distance + offset for node, distance in distances.items()} | {end: 0}
 
     def makers_of(self, parts: Collection[str]) -> list[ast.stmt]:
-        """Finds by their numbers the last statement to work on each part, whatever way it then takes to the caller."""
-        answer, makers = self.trace.answer, []
-        for part in parts:
-            digits = distinctive(numbers_in(answer.parts.get(part)))
-            digits = digits - distinctive(numbers_in(answer.case.expected.get(part))) or digits
-            holders = [
-                steps[-1]
-                for statement, steps in self.flow.runs.items()
-                if not self.only_hands_over(statement, [part])
-                and any(digits & one.digits for one in self._outputs(statement, [part]))
-            ]
-            if not holders:
-                return []
-            makers.append(max(holders, key=self.flow.end_of).node)
-        return makers
+        """Returns the last statement to work on each part."""
+        return [maker for part in parts for maker in self._by_numbers(part) or self._by_name(part)]
+
+    def _by_numbers(self, part: str) -> list[ast.stmt]:
+        """This finds it whatever way the part then takes to the caller, as in a dict or through a driver."""
+        answer = self.trace.answer
+        digits = distinctive(numbers_in(answer.parts.get(part)))
+        digits = digits - distinctive(numbers_in(answer.case.expected.get(part))) or digits
+        holders = [
+            steps[-1]
+            for statement, steps in self.flow.runs.items()
+            if any(digits & one.digits for one in self._outputs(statement, [part]))
+            and not self.only_hands_over(statement, [part])
+        ]
+        return [max(holders, key=self.flow.end_of).node] if holders else []
+
+    def _by_name(self, part: str) -> list[ast.stmt]:
+        end = self._end
+        if not isinstance(end, ast.Return):
+            return []
+        wanted = self._wanted(end, [part])
+        if len(wanted) > 1 or not self.only_hands_over(end, [part]):
+            return [end]
+        return [source for node in wanted for source in self.flow.sources_of_part(end, node)]
+
+    @cached_property
+    def _end(self) -> ast.stmt:
+        return next(step.node for step in reversed(self.trace.steps) if not step.caller)
 
     def only_hands_over(self, statement: ast.stmt, parts: Collection[str]) -> bool:
         """Tells whether it returns or collects a value that another statement made."""
@@ -160,7 +174,12 @@ class Matching:
 
     def _wanted(self, end: ast.Return, parts: Collection[str]) -> list[ast.expr]:
         names, returned = self.exercise.returns, _returned(end)
-        if isinstance(names, str) or len(names) != len(returned) or self.flow.runs[end][0].caller:
+        if (
+            isinstance(names, str)
+            or len(names) != len(returned)
+            or self.flow.runs[end][0].caller
+            or end is not self._end
+        ):
             return returned
         pairs = zip(names, returned, strict=True)
         return [node for name, node in pairs if any(is_within(part, name) for part in parts)] or returned

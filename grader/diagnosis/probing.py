@@ -60,7 +60,7 @@ class Prober:
 
     def sift(self, mutants: Sequence[Mutant]) -> Iterator[tuple[Mutant, Lead]]:
         for mutant, answer in sorted(self._answers(mutants), key=lambda pair: bool(pair[1].flaws)):
-            if answer.outcome.raised or not answer.flaws.keys() <= self.probe.flaws.keys():
+            if answer.outcome.raised or self._is_worse(answer):
                 continue
             passes = is_firm = False
             if self.retries_left and self._has_improved(mutant, [answer], [self.probe]):
@@ -70,8 +70,17 @@ class Prober:
                 tried, stop = self.student.answer(cases, patch=mutant.patch, max_steps=MAX_STEPS)
                 is_firm = not stop and self._has_improved(mutant, [answer, *tried], [self.probe, *self.more])
                 passes = is_firm and not any(one.flaws for one in (answer, *tried))
-            if any(lead := Lead(passes, is_firm, self._new_numbers(answer))):
+            is_changed = rounded(answer.parts) != self._unchanged
+            if any(lead := Lead(passes, is_firm, self._new_numbers(answer) if is_changed else 0)):
                 yield mutant, lead
+
+    def _is_worse(self, answer: CaseResult) -> bool:
+        """Tells whether a part that was right is wrong, or one that had only wrong numbers has lost its form."""
+        before = self.probe.flaws
+        has_lost_form = any(
+            before.get(part) == "value" and flaw in ("type", "shape") for part, flaw in answer.flaws.items()
+        )
+        return has_lost_form or not answer.flaws.keys() <= before.keys()
 
     def _has_improved(self, mutant: Mutant, answers: Sequence[CaseResult], earlier: Sequence[CaseResult]) -> bool:
         """Tells whether each answer has fewer wrong parts, or all of them are those of the mistakes that are left."""

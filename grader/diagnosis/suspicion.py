@@ -27,12 +27,14 @@ WEIGHTS = {
     "is mentioned by the mistake": 1.2,
     "departs": 1.1,
     "draws at random": 1.0,
-    "raises": 1.0,
+    "raises": 2.0,
+    "makes the part from right values": 1.0,
+    "heads a block": -0.7,
     "feeds the departure": 0.9,
     "computes": 0.9,
     "runs only on failure": 0.9,
     "sets a constant": 0.8,
-    "feeds the substitution": 0.6,
+    "feeds the substitution": 1.0,
     "feeds the crash": 0.6,
     "is in a loop": 0.5,
     "decides": 0.5,
@@ -79,6 +81,7 @@ def seen(trace: Trace, step: Step, signs: Collection[str]) -> str:
         "is mentioned by the mistake": _("this line has something that the mistake is about"),
         "runs only on failure": _("this line seldom runs when the result is right"),
         "draws at random": _("the random draw is made here"),
+        "makes the part from right values": _("the wrong part is finished here"),
         "makes the part of a known mistake": _("the wrong part is finished here"),
     }
     return next((reason for sign, reason in reasons.items() if sign in signs), "")
@@ -102,7 +105,7 @@ def signs_of(
     path, crash = matching.path_to(parts), trace.crash
     departed = [one.step.node for one in matching.departures(parts)[:1]]
     sources = {source for one in departed for source in flow.sources(one) - {one}}
-    makers = [] if crash else matching.makers_of(parts)
+    makers = [] if crash or is_random else matching.makers_of(parts)
     right_parts = () if is_random else trace.answer.parts.keys() - trace.answer.flaws.keys()
     feed_right_parts = flow.upstream(maker for part in right_parts for maker in matching.makers_of([part]))
     with_facts = _facts(trace)
@@ -114,7 +117,7 @@ def signs_of(
     def signs(statement: ast.stmt, step: Step) -> dict[str, object]:
         operations = _operations(statement)
         unusual = operations - usual if matching.solution.statements else set()
-        is_cleared = statement in matching.cleared and not is_random
+        is_cleared = statement in matching.cleared and not is_random and statement not in makers and not step.failed
         return {
             "leads to the wrong part": statement in path,
             "leads to a right part": statement in feed_right_parts,
@@ -124,6 +127,7 @@ def signs_of(
             "makes the part of a known mistake": message and statement in makers,
             "is where a substitution first mends": put_right and statement is put_right.node,
             "feeds the substitution": put_right and statement in flow.sources(put_right.node),
+            "makes the part from right values": statement in makers and departed in ([], [statement]),
             "raises": crash and statement is crash.node,
             "feeds the crash": crash and 0 < path.get(statement, 0) <= 2,
             "runs only on failure": (step.path, step.line) in matching.lines_of_failure,
@@ -133,7 +137,8 @@ def signs_of(
             "hands over": matching.only_hands_over(statement, parts),
             "makes a blank": operations & {"zeros", "zeros_like", "empty"},
             "sets a constant": isinstance(statement, ast.Assign) and not step.read and operations - {"0"},
-            "decides": isinstance(statement, ast.If | ast.For | ast.While) and statement in path,
+            "decides": isinstance(statement, ast.If | ast.While) and statement in path,
+            "heads a block": hasattr(statement, "body"),
             "is in a loop": step.rounds,
             "draws at random": is_random and operations & _DRAWS and not any("." in name for name in step.bound),
             "has an operation that no solution has": unusual,
