@@ -6,11 +6,19 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from grader.storage import toml
 from grader.submissions.reading import read_files
 from grader.submissions.submission import Files
 from grader.submissions.submitted_files import SubmittedFile
+
+
+def read_answers(path: Path) -> list[dict[str, Any]]:
+    """An answer's `course` is its own, or else the one at the top of the file."""
+    file = toml.read(path)
+    return [{"course": file.get("course", "basics"), **answer} for answer in file["answer"]]
 
 
 def files_of(answer: Mapping[str, Any]) -> Files:

@@ -2,7 +2,6 @@
 
 python -m benchmarks.diagnosis ANSWERS.toml [--statements FILE] [--only NAMES]
 
-An answer's `course` is its own, or else the one at the top of the file.
 Whether a cause is true takes a reader. FILE gets each wrong answer's code, its label and all that is said of it.
 """
 
@@ -19,13 +18,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import timing
-from benchmarks.answer_files import files_of
+from benchmarks.answer_files import files_of, read_answers
 from grader.catalog.loading import load_course
 from grader.catalog.selection import one_exercise
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.sandbox.processes import Sandbox
-from grader.storage import toml
 
 _ANSWERS_FOR_ONE_IMPORT = 10
 BOTH, WRONG_LINE = "a faulty line among the first two, and a cause", "only a wrong line"
@@ -96,8 +94,7 @@ def main() -> None:
     importlib.import_module("grader.diagnosis.table")
     loading = time.perf_counter() - started  # A command pays for this each time, and this process only once.
     imports: list[float] = []
-    file = toml.read(options.answers)
-    answers = [{"course": file.get("course", "basics"), **answer} for answer in file["answer"]]
+    answers = read_answers(options.answers)
     every = list(graded([one for one in answers if re.search(options.only, one.get("name", ""))], imports))
     for one in every:
         if one.outcome in ("right, and failed", "wrong, and passed"):

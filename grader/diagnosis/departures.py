@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import ast
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -26,17 +27,17 @@ class Deviation(NamedTuple):
     words: str
 
 
-def of_substitution(substitution: Substitution, matching: Matching) -> Deviation:
+def of_substitution(substitution: Substitution, matching: Matching, makers: Collection[ast.stmt]) -> Deviation | None:
+    """Of one of the `makers` of the wrong part, it is no news that it should have the solution's numbers."""
     step, theirs, right, numbers = substitution
-    relations = _relations(theirs, right, numbers.ravel())
-    unlike = _Relation(0, "other", _("{name} should have the numbers of {step}, and does not."))
+    relation = min(_relations(theirs, right, numbers.ravel()), key=lambda one: one.rank, default=None)
+    if not relation and theirs.digits and (twin := matching.twin(theirs)) and _named(twin) != _named(right):
+        relation = _Relation(0, "other", _("{name} holds {other}, where {step} is needed."), {"other": _named(twin)})
+    if step.node in makers:
+        return relation and _deviation(relation, theirs, right, [])
+    relation = relation or _Relation(0, "other", _("{name} should have the numbers of {step}, and does not."))
     proof = _("With the right numbers in its place, the lines after it work on the input that was watched.")
-    return _deviation(
-        min(relations, key=lambda one: one.rank, default=unlike),
-        theirs,
-        right,
-        [proof, _last_right_step(step, matching)],
-    )
+    return _deviation(relation, theirs, right, [proof, _last_right_step(step, matching)])
 
 
 def of_departure(departure: Departure, matching: Matching) -> Deviation | None:

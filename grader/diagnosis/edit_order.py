@@ -23,7 +23,7 @@ _FEWEST_AXES = {"transposed": 2, "broadcast": 1, "missing_sum": 1, "missing_mean
 def waves(code: Code, matching: Matching, ranked: Sequence[Ranked]) -> Iterator[tuple[list[Mutant], bool]]:
     """Yields the edits in batches, likeliest first, and whether every line has had a turn."""
     lines: dict[tuple[str, int], tuple[Step | None, float]] = {}
-    for one in ranked:
+    for one in (one for one in ranked if not matching.is_lent(one.step.node)):
         lines.setdefault((one.step.path, one.step.line), (one.step, one.chance + _LEAST_CHANCE))
     for path, statements in code.modules.values():
         constants = (one for one in statements if not one.text.startswith(("def ", "class ", "import ", "from ")))
@@ -67,7 +67,7 @@ def _weight(edit: Edit, first_line: int, step: Step, matching: Matching) -> floa
                 is_right = True
     if value and _is_pointless(edit, value, step):
         return 0
-    return _SHARE_IF_RIGHT if is_right else 1
+    return _SHARE_IF_RIGHT if is_right and edit.kind != "key" else 1
 
 
 def _is_pointless(edit: Edit, value: Value, step: Step) -> bool:

@@ -96,6 +96,7 @@ def first_wrong_step(evidence: Evidence) -> Iterator[Finding]:
     told = {mend.suspects[0].place for mend in line_search.mends(evidence)}
     unexplained = version.combination.unexplained if version.combination else version.wrong_parts
     explained: set[ast.stmt] = set()
+    is_unknown = False
     for part in [part for part in matching.trace.answer.flaws if part in unexplained][:_MAX_PARTS]:
         departed = {one.step.node for one in matching.departures([part])[:1]}
         if departed & explained:  # The same fault spoils this part too.
@@ -111,7 +112,8 @@ def first_wrong_step(evidence: Evidence) -> Iterator[Finding]:
             yield Finding(
                 explanation=deviation.words, kind=deviation.kind, heading=deviation.heading, suspects=suspects
             )
-        else:
+        elif not is_unknown:  # One guess is enough.
+            is_unknown = True
             clue = _("It fails on '{part}', and the cause is unknown.").format(part=translated_name(part))
             yield Finding(suspects=suspects, clue=clue)
 
@@ -145,7 +147,8 @@ def _likely_lines(
     student = evidence.public._replace(code=version.code if matching is version.matching else None)
     substitution = first_substitution(student, matching, parts)
     # Of course the right result mends it. That says only that no earlier value does, as when a term is left out.
-    is_trivial = substitution and substitution.step.node in matching.makers_of(parts)
+    makers = matching.makers_of(parts)
+    is_trivial = substitution and substitution.step.node in makers
     put_right = substitution.step if substitution and (message or not is_trivial) else None
     ranked = suspicion.ranked(matching, parts, message, put_right)
     likeliest = [one for one in ranked if one.step.place not in taken and one.chance >= _LEAST_CHANCE][:2]
@@ -155,9 +158,10 @@ def _likely_lines(
     deviations: list[Deviation | None] = []
     for step, _chance, signs in likeliest:
         departure = departed.get(step.node)
+        if substitution and step is substitution.step:
+            deviations.append(departures.of_substitution(substitution, matching, makers))
         if substitution and step is substitution.step and not is_trivial:
             shown[step] = _("what follows works once `{name}` is right"), substitution.theirs.name
-            deviations.append(departures.of_substitution(substitution, matching))
         elif departure and departure.quantity.is_variable and "departs" in signs:
             shown[step] = _("`{name}` matches no step of the solution"), departure.quantity.name
             deviations.append(departures.of_departure(departure, matching))
@@ -168,7 +172,11 @@ def _likely_lines(
             shown[step] = reason, ""
     # A line at which nothing was seen is shown only for its bearing on one at which something was.
     for first, other in itertools.product(list(shown), likeliest):
-        if other.step not in shown and (reason := suspicion.link(matching, first, other.step)):
+        if (
+            other.step not in shown
+            and "hands over" not in other.signs
+            and (reason := suspicion.link(matching, first, other.step))
+        ):
             shown[other.step] = reason, ""
     suspects = [
         Suspect(step.place, reason.format(name=name) if name else reason, variable="" if count else name)

@@ -14,7 +14,7 @@ import numpy as np
 from grader.diagnosis.catalogue import MistakeCombination, combinations_of
 from grader.diagnosis.examples import MAX_STEPS
 from grader.diagnosis.matching import Matching
-from grader.diagnosis.quantities import distinctive, rounded
+from grader.diagnosis.quantities import distinctive, numbers_in, rounded
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.mutations.changes import ADDS
 from grader.mutations.mutants import Mutant
@@ -69,6 +69,13 @@ class Prober:
                 cases = [before.case for before in self.more]
                 tried, stop = self.student.answer(cases, patch=mutant.patch, max_steps=MAX_STEPS)
                 is_firm = not stop and self._has_improved(mutant, [answer, *tried], [self.probe, *self.more])
+                # Many digits are never right by luck, so the other inputs may show another fault.
+                mended = self.probe.flaws.keys() - answer.flaws.keys()
+                is_firm |= (
+                    not stop
+                    and mutant.edit.kind != "extra_statement"
+                    and bool(distinctive(numbers_in([answer.parts.get(part) for part in mended])))
+                )
                 passes = is_firm and not any(one.flaws for one in (answer, *tried))
             is_changed = rounded(answer.parts) != self._unchanged
             if any(lead := Lead(passes, is_firm, self._new_numbers(answer) if is_changed else 0)):

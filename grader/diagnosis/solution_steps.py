@@ -32,7 +32,9 @@ class SolutionSteps:
     def __init__(self, course: Course, student: StudentFunction, case: Case) -> None:
         traces = _traces(course, student, case)
         self.statements = {step.node for trace in traces for step in trace.steps}
-        self.quantities = [one for trace in traces for one in _quantities(trace)]
+        every = [one for trace in traces for one in _quantities(trace)]
+        self.counts = {one.counts for one in every if one.is_variable}
+        self.quantities = [one for one in every if one.fingerprint]
         self.quantities.sort(key=lambda quantity: not quantity.is_variable)
         self.by_fingerprint: dict[Hashable, list[Quantity]] = {}
         for quantity in self.quantities:
@@ -48,10 +50,9 @@ def other_exercises(course: Course, student: StudentFunction) -> set[str]:
 
 def _quantities(trace: Trace) -> Iterator[Quantity]:
     for statement, steps in Flow(trace).runs.items():
-        found = [quantity for _node, quantity in quantities.of_expressions(steps)]
+        yield from (quantity for _node, quantity in quantities.of_expressions(steps))
         if not isinstance(statement, ast.FunctionDef):
-            found += quantities.of_variables(steps)
-        yield from (quantity for quantity in found if quantity.fingerprint)
+            yield from quantities.of_variables(steps)
 
 
 def _traces(course: Course, student: StudentFunction, case: Case) -> list[Trace]:

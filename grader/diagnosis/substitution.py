@@ -40,7 +40,9 @@ def first_substitution(student: StudentFunction, matching: Matching, parts: Coll
     room = _BUDGET / trace.cost
     # A value that matches a step may still be the wrong one of them, so those that feed a departure are tried too.
     sources = {source for one in matching.departures(parts) for source in flow.sources(one.step.node)}
-    path = [one for one in matching.path_to(parts) if not matching.is_lent(one)]
+    path = [
+        one for one in matching.path_to(parts) if not matching.is_lent(one) and not matching.only_hands_over(one, parts)
+    ]
     doubtful = [
         one for one in path if one in sources or one not in matching.cleared or matching.unknown_outputs(one, parts)
     ]

@@ -28,6 +28,8 @@ WEIGHTS = {
     "departs": 1.1,
     "draws at random": 1.0,
     "raises": 2.0,
+    "sets a count that no solution has": 1.0,
+    "sizes a part of the wrong shape": 1.5,
     "makes the part from right values": 1.0,
     "heads a block": -0.7,
     "feeds the departure": 0.9,
@@ -49,6 +51,7 @@ WEIGHTS = {
     "belongs to another exercise": -3.0,
 }
 _FEW_LINES = 3  # A word that more lines than this have singles out none of them.
+_BLANKS = {"zeros", "zeros_like", "empty"}
 _DRAWS = {"random", "choice", "permutation", "shuffle", "integers", "normal", "standard_normal", "uniform"}
 _RARE_SYNTAX = {ast.Mod: "%", ast.FloorDiv: "//", ast.In: "in", ast.NotIn: "in", ast.Delete: "del", ast.Break: "break"}
 
@@ -108,6 +111,9 @@ def signs_of(
     makers = [] if crash or is_random else matching.makers_of(parts)
     right_parts = () if is_random else trace.answer.parts.keys() - trace.answer.flaws.keys()
     feed_right_parts = flow.upstream(maker for part in right_parts for maker in matching.makers_of([part]))
+    is_misshapen = any(trace.answer.flaws.get(part) == "shape" for part in parts)
+    blanks = [one for one in path if is_misshapen and _operations(one) & _BLANKS]
+    sizing = flow.upstream(blanks)
     with_facts = _facts(trace)
     usual = {"0", "1"}.union(*map(_operations, matching.solution.statements))
     mentioned = set(re.findall(r"\w{3,}|%|//|(?<=`)\w+", message))
@@ -135,8 +141,11 @@ def signs_of(
             "computes": _computes(statement),
             "belongs to another exercise": matching.is_lent(statement),
             "hands over": matching.only_hands_over(statement, parts),
-            "makes a blank": operations & {"zeros", "zeros_like", "empty"},
+            "makes a blank": operations & _BLANKS and not is_misshapen,
             "sets a constant": isinstance(statement, ast.Assign) and not step.read and operations - {"0"},
+            "sets a count that no solution has": statement in path
+            and any(one.counts and one.counts not in matching.solution.counts for one in matching.outputs[statement]),
+            "sizes a part of the wrong shape": statement in sizing,
             "decides": isinstance(statement, ast.If | ast.While) and statement in path,
             "heads a block": hasattr(statement, "body"),
             "is in a loop": step.rounds,

@@ -26,7 +26,9 @@ def small_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> Cas
     failures = [answer for answer in answers if answer.flaws]
     if not failures:
         return None
-    best = min(failures, key=lambda answer: (preference(answer)[:3], *_awkwardness(exercise, answer.case)))
+    best = min(
+        failures, key=lambda answer: (preference(answer)[:3], -len(answer.flaws), *_awkwardness(exercise, answer.case))
+    )
 
     def first_failing(cases: Sequence[Case]) -> Case | None:
         nonlocal best

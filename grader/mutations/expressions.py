@@ -134,7 +134,7 @@ def _of_node(node: ast.expr, scope: Scope) -> Iterator[Change]:
                 yield from (Change(node, factor, "fixed_number", ADDS) for factor in scope.factors)
         case ast.Constant(str(text)) if text.isidentifier():
             others = dict.fromkeys([*scope.keys, text.lower()])
-            yield from (Change(node, repr(other), "key", RENAMES) for other in others if other != text)
+            yield from (Change(node, repr(other), "key") for other in others if other != text)
         case ast.Name() | ast.Attribute(ast.Name()) if code(node) in scope.names:
             yield from _variable(node, scope)
         case ast.Attribute(value, "T"):
@@ -176,8 +176,8 @@ def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
         yield Change(node, f"[{code(node.left.elts[0])} for _ in range({right})]", "repeated")
     if sign in "-/@":
         yield Change(node, f"({right} {sign} {left})", "order")
-    yield Change(node, left, "extra_term", subject=f"{sign} {right}")
-    yield Change(node, right, "extra_term", subject=f"{left} {sign}")
+    yield Change(node, left, "extra_term", subject=f"{sign} {_quoted(node.right)}")
+    yield Change(node, right, "extra_term", subject=f"{_quoted(node.left)} {sign}")
     if isinstance(inner := node.left, ast.BinOp) and type(inner.op) in SIGNS:
         regrouped = f"({code(inner.left)} {SIGNS[type(inner.op)]} ({code(inner.right)} {sign} {right}))"
         yield Change(node, regrouped, "bracket")
@@ -198,6 +198,10 @@ def _arithmetic(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
             yield Change(operand, f"{code(operand)}[:, None]", "broadcast", ADDS)
         if sign in "+-":
             yield from completions(operand, scope)
+
+
+def _quoted(node: ast.expr) -> str:
+    return ast.unparse(node) if isinstance(node, ast.Constant) else code(node)
 
 
 def operator_slip(sign: str, other: str) -> Kind:

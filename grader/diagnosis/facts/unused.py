@@ -61,7 +61,9 @@ def never_read(trace: Trace) -> Iterator[Fact]:
                 continue
             words = _("`{name}` gets a value, and no line ever reads it.").format(name=name)
             fact = Fact("never_read", _("A value is never read"), words, step, is_proven=_is_only_hope(trace, step))
-            if meant := closest(name, read & step.before.keys(), likeness=0.8):
+            # `dx` is no misspelling of `x`, nor is `cache2` one of `cache1`.
+            others = {one for one in read & step.before.keys() if one.strip("d123456789") != name.strip("d123456789")}
+            if meant := closest(name, others, likeness=0.8):
                 words += " " + _("The variable that is used is spelt `{name}`.").format(name=meant)
                 remedy = {node: _renamed(node, name, meant, ast.Store)}
                 yield fact._replace(words=words, remedies=[remedy], is_never_meant=True)

@@ -42,7 +42,11 @@ def _likely_aim(crash: Crash, left: Operand, right: Operand) -> str:
         return _("`*` multiplies entry by entry, and is not the matrix product.")
     if len(left.shape) == 2 and left.shape == right.shape[::-1]:
         return _("One has the shape of the other's transpose.")
-    if left.shape[1:] == right.shape[1:] and called_name(_odd_one(crash, left, right).node) not in origins.FLATTENING:
+    if (
+        len(left.shape) < 3
+        and left.shape[1:] == right.shape[1:]
+        and called_name(_odd_one(crash, left, right).node) not in origins.FLATTENING
+    ):
         return _("This pairs the first with the first and the second with the second, and not each with each.")
     return ""
 
