@@ -126,8 +126,8 @@ def _other_end(mutant: Mutant, place: SourceLocation, matching: Matching) -> lis
 
 
 def mending_lines(evidence: Evidence) -> list[Suspect]:
-    """Returns the line at which an edit puts an end to the crash, if that is shown."""
-    return [mend.suspects[0] for mend in mends(evidence) if mend.before.crashes and not mend.after.crashes]
+    """Returns the lines of an edit that puts an end to the crash, if that is shown."""
+    return [one for mend in mends(evidence) if mend.before.crashes and not mend.after.crashes for one in mend.suspects]
 
 
 def _fails_only_slowly(evidence: Evidence) -> bool:

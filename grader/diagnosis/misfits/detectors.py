@@ -86,7 +86,7 @@ def _finding(evidence: Evidence, crash: Crash, rule: rules.Rule, misfit: Misfit,
     likelier = [*mended] or likelier
     raised = [Suspect(place, _("this line raised the error"), is_symptom=bool(likelier)) for place in _raised_at(crash)]
     by_place: dict[SourceLocation, Suspect] = {}
-    for suspect in [*likelier, *raised, *(origin if len({one.place for one in (*likelier, *raised)}) < 2 else [])]:
+    for suspect in [*likelier, *raised, *([] if mended else origin)]:
         by_place.setdefault(suspect.place, suspect)
     words, suspects = " ".join(sentence.strip() for sentence in misfit.sentences if sentence), [*by_place.values()]
     cause = Finding(explanation=words, kind=f"crash:{rule.wording.__name__}", heading=rule.heading, suspects=suspects)
