@@ -35,13 +35,24 @@ def read(folder: Path) -> Earlier:
     raise damaged(folder / NAME)
 
 
+def all_handouts(course_name: str) -> list[str]:
+    """Returns the value of --course for each earlier handout, and then the one that was given."""
+    folder = Path(course_name)
+    return [*(_located(name, folder) for name in ({} if course_name in BUILT_IN else read(folder))), course_name]
+
+
 def load_alone(name: str, folder: Path) -> Course:
-    """Loads one of the courses that the folder's list names. Only data is read, and never a course.py."""
+    """Loads one of the courses that the folder's list names, without those that came before it."""
+    return built_in(name) if name in BUILT_IN else settings.apply(sources.source_of(_located(name, folder)))
+
+
+def _located(name: str, folder: Path) -> str:
+    """A workspace may be one that a student handed in, so its list may lead only to data, and never to a course.py."""
     if name in BUILT_IN:
-        return built_in(name)
-    if not (folder / name / sources.FROZEN).is_file():
+        return name
+    if (folder / name).suffix or not (folder / name / sources.FROZEN).is_file():
         raise damaged(folder / NAME)
-    return settings.apply(sources.source_of(str(folder / name / sources.SETTINGS)))
+    return str(folder / name)
 
 
 def with_earlier(course: Course, folder: Path) -> Course:

@@ -5,13 +5,18 @@ from __future__ import annotations
 from pathlib import Path
 
 from grader.authoring import Chapter
-from grader.catalog import settings, sources
+from grader.catalog import earlier, settings, sources
 from grader.catalog.selection import BUILT_IN, built_in
 from grader.problems.bank import ProblemBank, Topic
 
 
 def chapters_covered(course_name: str) -> list[Chapter]:
     """These are the chapters of the exercises that course.toml picks, and those that have no exercises to pick."""
+    return [chapter for name in earlier.all_handouts(course_name) for chapter in chapters_of(name)]
+
+
+def chapters_of(course_name: str) -> list[Chapter]:
+    """Leaves out those of a workspace's earlier handouts."""
     if course_name in BUILT_IN:
         return built_in(course_name).every_chapter
     source = sources.source_of(course_name)

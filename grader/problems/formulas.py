@@ -9,12 +9,12 @@ from typing import Any
 
 from grader.authoring import Chapter
 from grader.authoring.problems.notation import is_well_formed
-from grader.catalog import sources
+from grader.catalog import earlier, sources
 from grader.catalog.selection import BUILT_IN, DEFAULT_COURSE, built_in
 from grader.errors import InputError
 from grader.language import _, labelled
 from grader.problems import record
-from grader.problems.coverage import chapters_covered, is_handout
+from grader.problems.coverage import chapters_of, is_handout
 from grader.problems.formats import mathml
 from grader.storage import toml
 
@@ -53,11 +53,15 @@ class _StoredSheet:
 
 def load_formulas(course_name: str) -> list[ChapterFormulas]:
     """Returns those of the chapters that the course covers, in its order."""
+    return list({one.topic: one for name in earlier.all_handouts(course_name) for one in _formulas_of(name)}.values())
+
+
+def _formulas_of(course_name: str) -> list[ChapterFormulas]:
     if is_handout(course_name) and (path := Path(course_name, NAME)).exists():
         return record.read(path, _StoredSheet, VERSION).chapters
     folder = Path() if course_name in BUILT_IN else sources.source_of(course_name).path.parent
     by_topic: dict[str, ChapterFormulas] = {}
-    for chapter in map(_with_formulas, chapters_covered(course_name)):
+    for chapter in map(_with_formulas, chapters_of(course_name)):
         if not isinstance(chapter.formulas, Path | str | None):
             raise InputError(labelled(chapter.file, _("`formulas` is the path of a TOML file.")))
         if chapter.formulas and (formulas := read_formulas(folder / chapter.formulas)):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.authoring import Chapter, ProblemModules
 from grader.authoring.problems import ProblemKind
-from grader.catalog import settings, sources
+from grader.catalog import earlier, settings, sources
 from grader.catalog.selection import BUILT_IN, DEFAULT_COURSE, built_in
 from grader.errors import InputError
 from grader.language import _, labelled
@@ -22,9 +22,21 @@ from grader.problems.questions import read_questions
 def load_bank(course_name: str | None = None) -> ProblemBank:
     """Two built-in courses lend their topics to every other. A course with none of its own asks the default's."""
     default, further = (_topics(built_in(name).chapters, is_built_in=True) for name in (DEFAULT_COURSE, "networks"))
-    topics = [] if course_name in (None, DEFAULT_COURSE) else _topics_of_course(str(course_name))
+    topics = [] if course_name in (None, DEFAULT_COURSE) else _topics_so_far(str(course_name))
     _check_ids(topics)
     return ProblemBank(topics or default, default, further)
+
+
+def _topics_so_far(name: str) -> list[Topic]:
+    """A topic of an earlier handout stays, unless a later one has its name or one of its ids."""
+
+    def keys(topic: Topic) -> set[str]:
+        return {f"topic {topic.name}", *topic.kind_ids, *(question.id for question in topic.questions)}
+
+    topics: list[Topic] = []
+    for later in map(_topics_of_course, earlier.all_handouts(name)):
+        topics = [topic for topic in topics if all(keys(topic).isdisjoint(keys(other)) for other in later)] + later
+    return topics
 
 
 def _topics_of_course(name: str) -> list[Topic]:

@@ -112,6 +112,8 @@ def test_from_a_stub_to_a_saved_pass(grade, results, open_notebook, tmp_path):
         expect(page.locator(f"body[data-jp-theme-name='JupyterLab {theme}']")).to_have_count(1)
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         check.screenshot(path=tmp_path / f"report-{theme.lower()}.png")
+    check.evaluate("cell => cell.previousElementSibling.scrollIntoView()")
+    page.screenshot(path=tmp_path / "notebook.png", clip={"x": 0, "y": 0, "width": 1200, "height": 860})
     page.set_viewport_size({"width": 420, "height": 1900})
     check.screenshot(path=tmp_path / "report-phone.png")
     page.set_viewport_size({"width": 1200, "height": 1500})

@@ -8,6 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from grader.practice import workspace
+from grader.problems.coverage import topics_covered
+from grader.problems.formulas import load_formulas
+from grader.problems.loading import load_bank
+
 RELEASED = Path(__file__).parent.parent / "releases" / "0.1.0"
 RIGHT = "return W - lr * dW  # mine"
 KILL = """
@@ -66,6 +71,16 @@ def test_next_weeks_handout_joins_the_work_even_after_a_kill(grade, work, next_w
     moved = work.rename(work.with_name("moved"))
     grade("reset", "gd_step", cwd=moved)
     assert statuses(grade, moved)["gd_step"] == "todo"
+
+
+def test_the_quiz_and_the_formulas_keep_the_earlier_chapters(grade, work, next_week, tmp_path):
+    (tmp_path / "hw3").mkdir()
+    (tmp_path / "hw3" / "course.toml").write_text('name = "hw3"\nexercises = ["softmax"]')
+    grade("handout", "hw3", "--output", "hw3.zip")
+    grade("update", next_week, cwd=work), grade("update", "../hw3.zip", cwd=work)
+    name, topics = workspace.find(work).course, ["optimization", "svm", "softmax"]
+    assert [chapter.topic for chapter in load_formulas(name)] == topics
+    assert {topic.name for topic in topics_covered(load_bank(name), name)} == set(topics)
 
 
 def test_a_correction_is_merged_into_a_notebook_and_regraded(grade, course, answer, tmp_path):
