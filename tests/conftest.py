@@ -151,6 +151,21 @@ def judge(sandbox, write):
     return run
 
 
+@pytest.fixture
+def marked():
+    """Marks a problem set without paying for a new command, and gives the students of marks.json."""
+    import typer
+
+    from grader.cli.problems import mark
+
+    def run(folder, *sources, **options):
+        with pytest.raises(typer.Exit):
+            mark(folder, list(sources), **options)
+        return json.loads((folder / "marks/marks.json").read_bytes())["students"]
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright

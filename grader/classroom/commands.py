@@ -25,7 +25,7 @@ from grader.classroom import (
 from grader.classroom.batch import Batch
 from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.handins import ReviewItem
-from grader.classroom.settings import ClassSettings, Encodings
+from grader.classroom.settings import ClassSettings, Encodings, keep_roster, own_sheet, remembered_roster
 from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import SubmissionGrader, course_and_exercises
@@ -34,13 +34,9 @@ from grader.errors import InputError
 from grader.language import _, current_language, listed, use_language
 from grader.sandbox import probe
 from grader.sandbox.processes import Sandbox
-from grader.storage.disk import read_bytes, write_file
 from grader.storage.outputs import locked
-from grader.storage.roster import Roster, read_roster
-from grader.storage.spreadsheets import MAX_MEGABYTES
+from grader.storage.roster import Roster
 from grader.text import say
-
-_ROSTER_COPY = "private/roster.csv"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +110,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
         settings = replace(settings, edition=None)
     course_and_exercises(settings)  # A slip in --only or --edition is told before anything is stored.
     encodings = Encodings(request.encoding, store.noted("encodings", str))
-    people = _roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
+    people = remembered_roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
 
     class_sources = ClassSources(store, [chapter.file for chapter in course.chapters])
     for path in request.forget:
@@ -124,7 +120,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     if not class_sources.sources:
         raise InputError(_("Give a SOURCE: an LMS's download, or a folder of students."))
     to_check = [item for source in class_sources.sources.values() for item in source.to_check]
-    owners_file = _own_sheet(store, enrolment.OWNERS, owners.BLANK)
+    owners_file = own_sheet(store, enrolment.OWNERS, owners.BLANK)
     students = owners.enrol(owners_file, encodings.of(owners_file), class_sources.work, people, to_check)
     for student in students:
         enrolment.choose_work(student, store.file, to_check)
@@ -139,7 +135,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     exposed = _exposed(sandbox, private)
     grader = SubmissionGrader(settings, sandbox)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
-    by_hand = by_hand or _own_sheet(store, overrides.NAME, overrides.BLANK)
+    by_hand = by_hand or own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
     set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known)
 
@@ -148,8 +144,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     store.put_noted("sources", class_sources.sources)
     enrolment.find_stale_drafts(students, store)
     store.put_settings(settings.as_text())
-    if settings.roster and Path(settings.roster).exists():
-        write_file(store.folder / _ROSTER_COPY, read_bytes(Path(settings.roster), MAX_MEGABYTES))
+    keep_roster(settings.roster, store)
     digest = grader.digest(course_files, is_exposed=exposed is not None)
     writer = output.ResultsWriter(
         batch=Batch(grader, digest, students, store, request.jobs or _cores()),
@@ -174,22 +169,6 @@ def _settings(given: ClassSettings, store: ClassStore) -> ClassSettings:
         message = _("This class is graded with the course {path}, which is gone. Give its new place as --course.")
         raise InputError(message.format(path=stored.course))
     return replace(settings, course=settings.course or "basics", language=current_language())
-
-
-def _roster(path: str, store: ClassStore, encodings: Encodings, is_given: bool) -> Roster | None:
-    """A roster is read again on each run. If it has been deleted since, our copy stands in."""
-    if not path:
-        return None
-    copy = store.folder / _ROSTER_COPY
-    file = Path(path) if is_given or Path(path).exists() or not copy.exists() else copy
-    return read_roster(file, encodings.of(file))
-
-
-def _own_sheet(store: ClassStore, name: str, blank: bytes) -> Path:
-    """Returns a sheet that is the instructor's to fill in. It is written only if it is not there."""
-    if not (store.folder / name).exists():
-        write_file(store.folder / name, blank)
-    return store.folder / name
 
 
 def _texts(

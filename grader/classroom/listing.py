@@ -27,7 +27,7 @@ def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[Su
                 found = _in_folder(source, output.resolve())
             elif not source.exists():
                 raise InputError(reading.no_such_path(source))
-            elif kind_of(source.name) in ("python", "notebook"):
+            elif kind_of(source.name) in ("python", "notebook") or ".json" in source.name.lower():
                 found = [on_disk(source, as_text(source.name))]
             else:
                 stream = stack.enter_context(source.open("rb"))

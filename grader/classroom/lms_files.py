@@ -5,16 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from grader.classroom.handins import ReviewItem
-from grader.classroom.marks import StudentMark
+from grader.classroom.handins import IdKind, ReviewItem
 from grader.language import _, listed
 from grader.records import total
 from grader.storage import spreadsheets
-from grader.storage.roster import Roster
+from grader.storage.roster import Person, Roster
 
 CANVAS, MOODLE, WORKSHEET = NAMES = ("canvas.csv", "moodle.csv", "moodle-worksheet.csv")
 _MOODLE_KEYS = (("Email address", "email"), ("ID number", "sis_id"), ("Username", "login"), ("ID number", "id"))
+
+
+class Grade(NamedTuple):
+    person: Person
+    score: float | None  # It is None if it must not reach the LMS.
+    sent_as: IdKind | None  # This tells which LMS their work came from, if there is any.
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Assignment:
     title: str
     points: float
     out_of: float | None  # This is the LMS's maximum, if the instructor gave it.
-    is_title_ours: bool  # No assignment in the LMS is called by a built-in course's name, unless we made it.
+    is_title_ours: bool  # No assignment in the LMS is called by a name that we chose, unless we made it.
     points_if_new: float
     roster: Roster | None
 
@@ -35,10 +41,10 @@ class LmsImports:
     makes_new_assignment: bool = False
 
 
-def make(marks: Sequence[StudentMark], assignment: Assignment) -> LmsImports:
+def make(marks: Sequence[Grade], assignment: Assignment) -> LmsImports:
     # A student without a mark is left out, since a blank could wipe one that the LMS has.
-    ready = [mark for mark in marks if mark.student.can_import and mark.score is not None and mark.was_given]
-    kinds = {mark.student.work.sender.kind for mark in marks if mark.student.work}
+    ready = [mark for mark in marks if mark.score is not None]
+    kinds = {mark.sent_as for mark in marks}
     roster = assignment.roster
     is_moodle = "participant" in kinds or bool(roster and roster.worksheet)
     is_canvas = "canvas" in kinds or bool(roster and roster.canvas_assignments is not None)
@@ -53,18 +59,17 @@ def make(marks: Sequence[StudentMark], assignment: Assignment) -> LmsImports:
 
 
 class _ImportMaker:
-    def __init__(self, marks: Sequence[StudentMark], assignment: Assignment) -> None:
+    def __init__(self, marks: Sequence[Grade], assignment: Assignment) -> None:
         self.marks, self.assignment, self.imports = marks, assignment, LmsImports()
         self.worksheet = assignment.roster.worksheet if assignment.roster else None
 
     def canvas(self) -> None:
-        rows: list[tuple[list[str], StudentMark]] = []
+        rows: list[tuple[list[str], Grade]] = []
         for mark in self.marks:
-            person, work = mark.student.person, mark.student.work
+            person = mark.person
             # Only Canvas's own id may go under ID: another that happened to equal one would mark a stranger.
             sis_id = person.sis_id or ("" if person.canvas_id or person.participant else person.id)
-            is_anonymous = work and work.sender.kind == "anonymous"
-            if person.canvas_id or ((sis_id or person.login) and not is_anonymous):
+            if person.canvas_id or ((sis_id or person.login) and mark.sent_as != "anonymous"):
                 rows.append(([person.name, person.canvas_id, sis_id, person.login, ""], mark))
         if not rows:
             return
@@ -94,7 +99,7 @@ class _ImportMaker:
         self.imports.notes.append(ReviewItem(CANVAS, note.format(count=len(rows), maximum=maximum, title=title)))
 
     def moodle_gradebook(self) -> None:
-        people = [mark.student.person for mark in self.marks]
+        people = [mark.person for mark in self.marks]
         # That import knows no participant numbers, and they are the only ids that a Moodle download has.
         keys = _MOODLE_KEYS[:-1] if any(person.participant for person in people) else _MOODLE_KEYS
         key = next((key for key in keys if people and all(getattr(person, key[1]) for person in people)), None)
@@ -102,7 +107,7 @@ class _ImportMaker:
             return
         if (maximum := self._moodle_maximum(MOODLE)) is None:
             return
-        rows = [[getattr(mark.student.person, key[1]), self._capped(mark, maximum, MOODLE)] for mark in self.marks]
+        rows = [[getattr(mark.person, key[1]), self._capped(mark, maximum, MOODLE)] for mark in self.marks]
         self.imports.files[MOODLE] = spreadsheets.write([[key[0], self.assignment.title], *rows])
         note = _("{count} marks out of {maximum:g}, for Moodle's gradebook import.")
         self.imports.notes.append(ReviewItem(MOODLE, note.format(count=len(rows), maximum=maximum)))
@@ -115,7 +120,7 @@ class _ImportMaker:
             )
             self._flag(WORKSHEET, message)
         elif self.marks and (maximum := self._moodle_maximum(WORKSHEET)):
-            grades = {mark.student.person.participant: self._capped(mark, maximum, WORKSHEET) for mark in self.marks}
+            grades = {mark.person.participant: self._capped(mark, maximum, WORKSHEET) for mark in self.marks}
             self.imports.files[WORKSHEET] = spreadsheets.write(self.worksheet.filled(grades))
             note = _(
                 "{count} marks out of {maximum:g}. To change marks that Moodle has already, tick the box that "
@@ -148,13 +153,13 @@ class _ImportMaker:
             self._flag(file, message.format(given=given, theirs=in_roster))
         return given or in_roster or None
 
-    def _scaled(self, mark: StudentMark, maximum: float) -> float:
+    def _scaled(self, mark: Grade, maximum: float) -> float:
         return total([round((mark.score or 0) * maximum / (self.assignment.points or 1), 2)])
 
-    def _capped(self, mark: StudentMark, maximum: float, file: str) -> float:
+    def _capped(self, mark: Grade, maximum: float, file: str) -> float:
         if self._scaled(mark, maximum) > maximum:
             message = _("Moodle takes no mark above its maximum, so {id} has {maximum:g}.")
-            self._flag(file, message.format(id=mark.student.person.id, maximum=maximum))
+            self._flag(file, message.format(id=mark.person.id, maximum=maximum))
         return min(self._scaled(mark, maximum), total([maximum]))
 
     def _withhold(self, file: str, other_way: str) -> None:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from grader.classroom.enrolment import EnrolledStudent
+from grader.classroom.lms_files import Grade
 from grader.classroom.overrides import Override
 from grader.records import Report, Status, total
 
@@ -41,6 +42,11 @@ class StudentMark(NamedTuple):
     def was_given(self) -> bool:
         """A student who handed in nothing has a score of 0, but no mark unless an override gives one."""
         return self.student.work is not None or bool(self.overridden)
+
+    @property
+    def for_lms(self) -> Grade:
+        work, can_import = self.student.work, self.student.can_import and self.was_given
+        return Grade(self.student.person, self.score if can_import else None, work.sender.kind if work else None)
 
 
 def mark_of(
@@ -92,14 +98,18 @@ def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statis
     if not graded:
         return None
     totals, scores = np.array([mark.score for mark in graded], float), np.array([mark.scores for mark in graded], float)
-    tenths = np.floor(_BINS * totals / (sum(maxima.values()) or 1) + 1e-9).astype(int)
     statuses = np.array([mark.statuses for mark in graded])
     exercises = [
         _of_exercise(id, maximum, own, scores.sum(axis=1) - own, own_statuses)
         for (id, maximum), own, own_statuses in zip(maxima.items(), scores.T, statuses.T, strict=True)
     ]
-    histogram = np.bincount(np.minimum(tenths, _BINS - 1), minlength=_BINS).tolist()
-    return Statistics(len(graded), totals.mean(), float(np.median(totals)), histogram, exercises)
+    counts = histogram(totals.tolist(), sum(maxima.values()))
+    return Statistics(len(graded), totals.mean(), float(np.median(totals)), counts, exercises)
+
+
+def histogram(scores: Sequence[float], maximum: float) -> list[int]:
+    tenths = np.floor(_BINS * np.array(scores) / (maximum or 1) + 1e-9).astype(int)
+    return list(map(int, np.bincount(np.minimum(tenths, _BINS - 1), minlength=_BINS)))
 
 
 def _of_exercise(
@@ -110,10 +120,10 @@ def _of_exercise(
         return ExerciseStatistics(id, 0, 0, 0, None)
     pass_rate = np.mean(statuses[started] == "passed")
     mean_share = own[started].mean() / maximum if maximum else pass_rate
-    return ExerciseStatistics(id, int(started.sum()), mean_share, pass_rate, _correlation(own[started], rest[started]))
+    return ExerciseStatistics(id, int(started.sum()), mean_share, pass_rate, correlation(own[started], rest[started]))
 
 
-def _correlation(own: np.ndarray, rest: np.ndarray) -> float | None:
+def correlation(own: np.ndarray, rest: np.ndarray) -> float | None:
     if len(own) < _FEWEST_TO_CORRELATE or min(own.std(), rest.std()) < 1e-9:
         return None
     return float(np.corrcoef(own, rest)[0, 1])

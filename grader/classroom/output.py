@@ -68,7 +68,7 @@ class ResultsWriter:
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
         points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
-        imports = lms_files.make(marks, self.assignment)
+        imports = lms_files.make([mark.for_lms for mark in marks], self.assignment)
         if self.no_imports:
             imports = lms_files.LmsImports(to_check=[self.no_imports])
         sheets = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,8 +20,17 @@ from grader.text import did_you_mean
 
 NAME = "overrides.csv"
 BLANK = spreadsheets.write([["id", "exercise", "score", "reason"]])
+# In an exam a row may be for everyone, and may then drop its question.
+EVERYONE, DROPPED = "*", -1
+_DROP = ("drop", "dropped", "作废")
 _SCORE_HEADINGS = ("score", "points", "mark", "grade", "分数")
-_COLUMNS = (ID_HEADINGS, ("exercise",), _SCORE_HEADINGS, ("reason", "comment", "note"), NAME_HEADINGS)
+_COLUMNS = (
+    ID_HEADINGS,
+    ("exercise", "part", "question"),
+    _SCORE_HEADINGS,
+    ("reason", "comment", "note"),
+    NAME_HEADINGS,
+)
 
 
 class Override(NamedTuple):
@@ -30,15 +40,22 @@ class Override(NamedTuple):
 
 
 def read(
-    path: Path, encoding: str | None, students: Sequence[str], known: Collection[str]
+    path: Path, encoding: str | None, students: Sequence[str], known: Collection[str], is_exam: bool = False
 ) -> dict[str, list[Override]]:
     """Returns them by student. One for a `known` exercise that is not being graded waits for a run that grades it."""
     complaint = _("{path} needs a header row with the columns id and score, and may have exercise and reason.")
     sheet = spreadsheets.read(path, _is_header, complaint, encoding)
-    ids = Ids(students)
+    ids = Ids([*students, EVERYONE] if is_exam else students)
     found: dict[str, list[Override]] = defaultdict(list)
     for row, (id, exercise, typed, reason, _name) in sheet.cells(*_COLUMNS):
         student, score = ids.find(id), spreadsheets.number_in(typed)
+        if is_exam:
+            student = student or (EVERYONE if id.lower() in ("all", "everyone") else None)
+            exercise = re.sub(r"^q?(?=\d)", "Q", spreadsheets.key(exercise))  # So 3a and "q3 (a)" are Q3a.
+            if typed.lower() in _DROP:
+                if student != EVERYONE or exercise in ("", "total"):
+                    raise sheet.error(row, _("to drop a question, name it, and put * for the id."))
+                score = DROPPED
         exercise = "" if exercise.lower() == "total" else exercise
         if student is None:
             cause = _("{id} is not the id of one student of this class.") if id else _("the id is empty.")
@@ -74,11 +91,33 @@ def applied(report: Report, overrides: Sequence[Override]) -> Report:
     return replace(report, exercises=exercises, override=scores.get(""), remarks=remarks)
 
 
+class History:
+    """Remembers what the work earned when each override was first seen."""
+
+    def __init__(self, store: ClassStore) -> None:
+        self._store, self._earlier = store, store.noted("overrides", str)
+        self._first_marks: dict[str, str] = {}
+
+    def outdated(self, student_id: str, override: Override, now: str) -> str | None:
+        key = repr((student_id, *override))
+        before = self._first_marks[key] = self._earlier.get(key, now)
+        if before == now:
+            return None
+        message = _(
+            "The override of {id} to {score} was set when the work earned {before}, and it now earns {now}. "
+            "Remove it, or change its reason to confirm it."
+        )
+        return message.format(id=override.exercise or _("the total"), score=override.score, before=before, now=now)
+
+    def save(self) -> None:
+        self._store.put_noted("overrides", self._first_marks)
+
+
 def outdated(
     reports: Iterable[tuple[EnrolledStudent, Report]], overrides: Mapping[str, Sequence[Override]], store: ClassStore
 ) -> list[ReviewItem]:
     """Lists each override that has no effect, or that was set when the grader's own mark was another."""
-    earlier, first_marks, found = store.noted("overrides", str), {}, []
+    history, found = History(store), []
     for student, report in reports:
         marks = {result.id: f"{result.score}/{result.max_score}" for result in report.exercises}
         marks[""] = f"{report.score}/{report.max_score}"
@@ -86,17 +125,7 @@ def outdated(
             if override.exercise not in marks:
                 message = _("The override of {id} has no effect, since that exercise is not being graded.")
                 found.append(ReviewItem(label(student.person), message.format(id=override.exercise)))
-                continue
-            key, now = repr((student.person.id, *override)), marks[override.exercise]
-            first_marks[key] = earlier.get(key, now)
-            if first_marks[key] != now:
-                message = _(
-                    "The override of {id} to {score} was set when the work earned {before}, and it now earns {now}. "
-                    "Remove it, or change its reason to confirm it."
-                )
-                words = message.format(
-                    id=override.exercise or _("the total"), score=override.score, before=first_marks[key], now=now
-                )
+            elif words := history.outdated(student.person.id, override, marks[override.exercise]):
                 found.append(ReviewItem(label(student.person), words))
-    store.put_noted("overrides", first_marks)
+    history.save()
     return found

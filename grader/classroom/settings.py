@@ -1,4 +1,4 @@
-"""Holds all that bears on a class's marks. The class folder remembers each setting until another is given."""
+"""Holds all that bears on a class's or an exam's marks. Its folder remembers each setting until another is given."""
 
 from __future__ import annotations
 
@@ -13,10 +13,13 @@ from typing import Any
 import msgspec
 
 from grader.catalog.selection import BUILT_IN
-from grader.storage.disk import checksum, read_bytes
+from grader.classroom.store import ClassStore
+from grader.storage.disk import checksum, read_bytes, write_file
+from grader.storage.roster import Roster, read_roster
 from grader.storage.spreadsheets import MAX_MEGABYTES
 
-_PATHS = ("course", "roster", "overrides")
+_PATHS = ("course", "roster", "overrides", "sheet")
+_ROSTER_COPY = "private/roster.csv"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class ClassSettings:
     out_of: float | None = None
     roster: str = ""
     overrides: str = ""
+    sheet: str = ""  # Only an exam has a response sheet.
 
     folder: str = ""  # This is where the class folder was, so that files which moved with it can be found.
     canvas_points: float | None = None  # Canvas keeps the maximum that it was first told for a new assignment.
@@ -73,6 +77,27 @@ class Encodings:
         if encoding := self._given or self._stored.get(digest):
             self.used[digest] = encoding
         return encoding
+
+
+def remembered_roster(path: str, store: ClassStore, encodings: Encodings, is_given: bool) -> Roster | None:
+    """A roster is read again on each run. If it has been deleted since, our copy stands in."""
+    if not path:
+        return None
+    copy = store.folder / _ROSTER_COPY
+    file = Path(path) if is_given or Path(path).exists() or not copy.exists() else copy
+    return read_roster(file, encodings.of(file))
+
+
+def keep_roster(path: str, store: ClassStore) -> None:
+    if path and Path(path).exists():
+        write_file(store.folder / _ROSTER_COPY, read_bytes(Path(path), MAX_MEGABYTES))
+
+
+def own_sheet(store: ClassStore, name: str, blank: bytes) -> Path:
+    """Returns a sheet that is the instructor's to fill in. It is written only if it is not there."""
+    if not (store.folder / name).exists():
+        write_file(store.folder / name, blank)
+    return store.folder / name
 
 
 def _moved(path: str, old_folder: str, new_folder: Path) -> str:

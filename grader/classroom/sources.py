@@ -18,8 +18,10 @@ from grader.language import _, listed
 class ClassSources:
     """Holds the sources by their paths. The class has them only once they are put in the store."""
 
-    def __init__(self, store: ClassStore, chapter_files: Collection[str]) -> None:
-        self._store, self._chapter_files = store, chapter_files
+    def __init__(
+        self, store: ClassStore, chapter_files: Collection[str], is_wanted: work.IsWanted = work.may_hold_code
+    ) -> None:
+        self._store, self._chapter_files, self._is_wanted = store, chapter_files, is_wanted
         self.sources = store.sources()
 
     @property
@@ -33,13 +35,16 @@ class ClassSources:
         given |= {flag: value for flag, value in (("layout", layout), ("encoding", encoding)) if value}
         with listing.opened(path, self._store.folder, given.get("encoding")) as files:
             archive = path.name if path.is_file() else None
-            found, download = layouts.sort(files, given.get("layout"), self._chapter_files, archive)
+            found, download = layouts.sort(files, given.get("layout"), self._chapter_files, archive, self._is_wanted)
             unplaced = [file for file in download.strays if file.refusal or not file.path.endswith("/")]
             strays = [HandIn([Sender(file.path, "", "unplaced")], [file]) for file in unplaced]
-            if not download.handins and not (strays and self.sources):
+            # Code with no owner is of use only to a class that has students. A file of answers says whose it is.
+            can_place = self.sources or self._is_wanted is not work.may_hold_code
+            if not download.handins and not (strays and can_place):
                 raise InputError(_("{path} holds nobody's work.").format(path=path))
             with self._store.keeping_files() as keep:
-                arrived = [one for handin in (*download.handins, *strays) for one in work.read(handin, name, keep)]
+                handins = (*download.handins, *strays)
+                arrived = [one for handin in handins for one in work.read(handin, name, keep, self._is_wanted)]
         self.sources[name] = StoredSource(found, given, download.to_check, _after(self.work, arrived, name))
 
     def forget(self, path: Path) -> None:

@@ -18,6 +18,9 @@ from grader.submissions.submitted_files import MAX_TOTAL_BYTES, SubmittedFile, c
 Contents = Callable[[str], bytes]
 """Gives a stored file by its checksum."""
 
+IsWanted = Callable[[SubmittedFile], bool]
+"""Tells whether a file may hold the work, so that it is kept."""
+
 
 @dataclass(frozen=True, eq=False)
 class Work:
@@ -25,7 +28,7 @@ class Work:
     source: str
     files: Sequence[tuple[str, str]]  # Each has a path and a checksum, and the newest is first.
     refused: Mapping[str, str]  # This says why a file could not be read, by its path.
-    others: Sequence[str]  # These are the paths of the files that cannot hold code.
+    others: Sequence[str]  # These are the paths of the files that cannot hold the work.
     is_late: bool | None
     time: datetime | None
     upload: int
@@ -41,11 +44,15 @@ class Work:
         return [SubmittedFile(path, len(data), partial(io.BytesIO, data)) for path, data in found]
 
 
-def read(handin: HandIn, source: str, keep: Callable[[bytes], str]) -> list[Work]:
+def may_hold_code(file: SubmittedFile) -> bool:
+    return kind_of(file.path) is not None
+
+
+def read(handin: HandIn, source: str, keep: Callable[[bytes], str], is_wanted: IsWanted) -> list[Work]:
     """Returns one for each sender. `keep` stores a file, and gives its checksum."""
-    wanted = [file for file in handin.files if kind_of(file.path) or file.refusal]
-    paths = [file.path for file in handin.files if file.path and not file.path.endswith("/")]
-    others = [path for path in paths if not kind_of(path)][: reading.MAX_SOURCE_FILES]
+    wanted = [file for file in handin.files if is_wanted(file) or file.refusal]
+    unwanted = [file.path for file in handin.files if not is_wanted(file)]
+    others = [path for path in unwanted if path and not path.endswith("/")][: reading.MAX_SOURCE_FILES]
     files, refused = [], {}
     if len(wanted) > reading.MAX_SOURCE_FILES or sum(map(size_to_read, wanted)) > MAX_TOTAL_BYTES:
         wanted, refused = [], {"": str(reading.too_much(handin.senders[0].id))}

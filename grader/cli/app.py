@@ -35,7 +35,7 @@ _COMMANDS = {
         "problemset",
         _("Set a different paper for every student, with a key and a response sheet."),
     ),
-    "mark": ("problems", "mark", _("Mark a filled-in response sheet into scores and feedback.")),
+    "mark": ("problems", "mark", _("Mark a response sheet, or the files of online papers, into scores and feedback.")),
     "lab": ("labs", "lab", _("Run your own functions on real images, and draw what they do.")),
     "data": ("labs", "data", _("Download CIFAR-10 for the labs.")),
     "class": ("classroom", "grade_class", _("Grade a whole class, from a folder or an LMS's download.")),

@@ -13,6 +13,39 @@ from grader.language import _, listed
 Layout = Literal["folders", "canvas", "moodle", "blackboard", "gradescope"]
 
 
+def _checked_maximum(out_of: float | None) -> float | None:
+    if out_of is not None and not 0 < out_of < 10**6:
+        raise InputError(_("--out-of needs a number of points above 0."))
+    return out_of
+
+
+# `grade mark` takes these too.
+TitleOption = Annotated[
+    str | None, typer.Option("--title", metavar="TEXT", help=_("The assignment's name in the LMS."))
+]
+OutOfOption = Annotated[
+    float | None,
+    typer.Option(
+        "--out-of",
+        metavar="POINTS",
+        callback=_checked_maximum,
+        help=_("The assignment's maximum in the LMS, if the roster does not give it."),
+    ),
+]
+LayoutOption = Annotated[
+    Layout | None,
+    typer.Option(
+        "--layout",
+        metavar="KIND",
+        help=_("One of {kinds}. Guessed if not given.").format(kinds=listed(get_args(Layout))),
+    ),
+]
+ForgetOption = Annotated[
+    list[Path] | None,
+    typer.Option("--forget", metavar="SOURCE", help=_("Take a source that was a mistake out of the class.")),
+]
+
+
 def grade_class(
     output: Annotated[
         Path, typer.Option(metavar="DIR", help=_("The class's folder, which remembers its work and these settings."))
@@ -31,11 +64,8 @@ def grade_class(
     overrides: Annotated[
         Path | None, typer.Option(metavar="CSV", help=_("Marks set by hand. DIR/overrides.csv if never given."))
     ] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help=_("The assignment's name in the LMS."))] = None,
-    out_of: Annotated[
-        float | None,
-        typer.Option(metavar="POINTS", help=_("The assignment's maximum in the LMS, if the roster does not give it.")),
-    ] = None,
+    title: TitleOption = None,
+    out_of: OutOfOption = None,
     due: Annotated[
         datetime | None,
         typer.Option(
@@ -44,16 +74,9 @@ def grade_class(
             help=_("As 2026-10-02T23:59, for lateness in Blackboard and Gradescope downloads."),
         ),
     ] = None,
-    layout: Annotated[
-        Layout | None,
-        typer.Option(
-            metavar="KIND", help=_("One of {kinds}. Guessed if not given.").format(kinds=listed(get_args(Layout)))
-        ),
-    ] = None,
+    layout: LayoutOption = None,
     encoding: options.EncodingOption = None,
-    forget: Annotated[
-        list[Path] | None, typer.Option(metavar="SOURCE", help=_("Take a source that was a mistake out of the class."))
-    ] = None,
+    forget: ForgetOption = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help=_("How many to grade at once."))] = None,
     no_find_lines: Annotated[
         bool, typer.Option("--no-find-lines", help=_("Skip the search for the wrong lines."))
@@ -71,8 +94,6 @@ def grade_class(
     isolation: options.IsolationOption = "sandbox",
     lang: options.LanguageOption = None,
 ) -> None:
-    if out_of is not None and not 0 < out_of < 10**6:
-        raise InputError(_("--out-of needs a number of points above 0."))
     with startup.sandbox(isolation) as sandbox:
         from grader.classroom import commands
         from grader.classroom.settings import ClassSettings

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from grader.cli import options
+from grader.cli import classroom, options
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.practice import workspace
@@ -41,11 +41,14 @@ def problem(
         str | None, typer.Option(metavar="N", help=_("Draw the same problem again. Random if not given."))
     ] = None,
     classic: Annotated[bool, typer.Option("--classic", help=_("Use the numbers from the lectures."))] = False,
+    questions: Annotated[
+        bool, typer.Option("--questions", help=_("List the bank's questions, with their ids."))
+    ] = False,
     table: Annotated[Path | None, typer.Option(metavar="CSV", help=_("Work your own table of scores."))] = None,
     difficulty: DifficultyOption = None,
     choices: ChoicesOption = False,
     solution: Annotated[bool, typer.Option(help=_("Show the worked solution."))] = True,
-    format: Annotated[str, typer.Option(metavar="F", help=listed(formats.FORMATS))] = "text",
+    format: Annotated[str, typer.Option(metavar="F", help=listed(formats.PROBLEM_FORMATS))] = "text",
     course_name: options.CourseOption = None,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help=_("Write the problem to this file."))] = None,
     encoding: options.EncodingOption = None,
@@ -57,6 +60,9 @@ def problem(
 
     if course_name is None and (here := workspace.find()):
         course_name = here.course
+    if questions:
+        commands.list_questions(course_name, kind)
+        return
     if kind is None:
         commands.list_kinds(course_name)
         return
@@ -88,7 +94,10 @@ def problemset(
     ] = None,
     course_name: options.CourseOption = None,
     roster: Annotated[Path | None, typer.Option(metavar="CSV", help=_("One paper for each id in this list."))] = None,
-    variants: Annotated[int | None, typer.Option(metavar="N", help=_("That many papers, with no names."))] = None,
+    variants: Annotated[
+        int | None,
+        typer.Option(metavar="N", help=_("That many versions. With a roster, the students get them in turn.")),
+    ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT")] = None,
     seed: Annotated[
         str | None, typer.Option(metavar="TEXT", help=_("Keep it secret. If not given: the folder's, or a random one."))
@@ -126,9 +135,21 @@ def problemset(
 
 def mark(
     path: Annotated[Path, typer.Argument(metavar="DIR", help=_("The problem set's folder, or its record.json."))],
-    sheet: Annotated[
-        Path | None, typer.Argument(metavar="[CSV]", help=_("The filled-in sheet. DIR/responses.csv if not given."))
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="SOURCE...",
+            help=_("A filled-in sheet, or an LMS's download of online papers. DIR/responses.csv if not given."),
+        ),
     ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help=_("Canvas's gradebook or Moodle's worksheet, for the files to import.")),
+    ] = None,
+    title: classroom.TitleOption = None,
+    out_of: classroom.OutOfOption = None,
+    layout: classroom.LayoutOption = None,
+    forget: classroom.ForgetOption = None,
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", help=_("For the scores and feedback. DIR/marks if not given."))
     ] = None,
@@ -137,12 +158,25 @@ def mark(
     force: options.ForceOption = False,
     lang: options.LanguageOption = None,
 ) -> None:
-    from grader.problems import commands, record, responses
+    from grader.classroom.settings import ClassSettings
+    from grader.exams import commands
+    from grader.problems import record
     from grader.publishing.audience import check_not_in_handout
 
-    if path.suffix.lower() == ".csv" and sheet is None:
-        path, sheet = path.parent, path
+    if path.suffix.lower() == ".csv" and not sources:
+        path, sources = path.parent, [path]
     record_path = path if path.is_file() else path / record.NAME
-    sheet, output = sheet or record_path.parent / responses.NAME, output or record_path.parent / "marks"
+    output = output or record_path.parent / "marks"
     check_not_in_handout(output)
-    raise typer.Exit(commands.mark(record_path, sheet, output, format, encoding, force, lang))
+    request = commands.MarkRequest(
+        record=record_path,
+        sources=sources or [],
+        forget=forget or [],
+        output=output,
+        settings=ClassSettings(title=title, out_of=out_of, roster=str(roster or ""), language=lang or ""),
+        layout=layout,
+        encoding=encoding,
+        format=format,
+        force=force,
+    )
+    raise typer.Exit(commands.mark(request))

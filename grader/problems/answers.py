@@ -61,9 +61,15 @@ def _normalise(typed: str) -> str:
 
 
 def _option(text: str, part: Part) -> float | None:
-    for letter, option in zip(LETTERS.lower(), part.options, strict=False):
-        words = _normalise(convert(option.text, str, str))
-        if re.fullmatch(rf"\(?{letter}(\)|[).: ]+{re.escape(words)})?", text):
+    """A letter comes first, since another option's words may be that very letter."""
+    lettered = list(zip(LETTERS.lower(), part.options, strict=False))
+    if alone := re.fullmatch(r"\(?([a-z])\)?", text):
+        for letter, option in lettered:
+            if letter == alone[1]:
+                return option.value
+    for letter, option in lettered:
+        words = _normalise(convert(option.text, str, str)[:MAX_LENGTH])
+        if re.fullmatch(rf"\(?{letter}[).: ]+{re.escape(words)}", text):
             return option.value
         if part.precision is None and text.replace(" ", "") in (
             words.replace(" ", ""),

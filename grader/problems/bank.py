@@ -73,15 +73,28 @@ class ProblemBank:
         return [topic for topic in self.topics if topic.name in own or not topic.is_built_in]
 
     def names(self) -> list[str]:
-        """Lists all that `generate` takes."""
+        """Lists all that `generate` takes, but for the ids of single questions."""
         topics = dict.fromkeys(question.topic for question in self.questions.values())
         return [*self.topic_of_kind, CONCEPT, *(f"{CONCEPT}:{topic}" for topic in topics)]
 
     def check_kind(self, name: str) -> str:
-        return check_name(name, self.names(), _("There is no kind of problem called “{name}”."))
+        """A question may be named by its id, with or without `concept:` before it."""
+        names, id = self.names(), name.strip().removeprefix(f"{CONCEPT}:")
+        if id in self.questions and name.strip() not in names:
+            return id
+        return check_name(name, names, _("There is no kind of problem called “{name}”."), self.questions)
+
+    def check_question(self, name: str) -> str:
+        complaint = _("There is no question called “{name}”. `grade problem --questions` lists them.")
+        return check_name(name.removeprefix(f"{CONCEPT}:"), (), complaint, self.questions)
+
+    def is_question(self, name: str) -> bool:
+        return name in self.questions and name not in self.topic_of_kind
 
     def questions_for(self, name: str) -> list[Question]:
-        """Lists the questions that `concept` or `concept:TOPIC` draws from."""
+        """Lists the questions that `concept`, `concept:TOPIC` or a question's id draws from."""
+        if self.is_question(name):
+            return [self.questions[name]]
         if wanted := name.partition(":")[2]:
             return [question for question in self.questions.values() if question.topic == wanted]
         further = {topic.name for topic in self._further}
@@ -180,13 +193,18 @@ class ProblemBank:
         return error(labelled(id, cause))
 
 
-def check_name(name: str, known: Collection[str], complaint: str) -> str:
-    """Returns the name as it is spelt here. The complaint, for one that is not known, has a place for it."""
-    spellings = {choice.lower().replace("_", "-"): choice for choice in known}
+def check_name(name: str, known: Collection[str], complaint: str, unlisted: Collection[str] = ()) -> str:
+    """Returns the name as it is spelt here. The complaint, for one that is not known, has a place for it.
+
+    `unlisted` names are known too, but are too many to list.
+    """
+    spellings = {choice.lower().replace("_", "-"): choice for choice in (*unlisted, *known)}
     wanted = name.strip().lower().removesuffix(".py").replace("_", "-")
     if wanted in spellings:
         return name if name in known else spellings[wanted]
-    advice = did_you_mean(wanted, known, likeness=0.6) or " " + _("Try: {choices}.").format(choices=listed(known))
+    advice = did_you_mean(wanted, [*known, *unlisted], likeness=0.6)
+    if known and not advice:
+        advice = " " + _("Try: {choices}.").format(choices=listed(known))
     raise InputError(complaint.format(name=name) + advice)
 
 

@@ -1,4 +1,4 @@
-"""Does the work of `grade problem`, `grade problemset` and `grade mark`."""
+"""Does the work of `grade problem` and `grade problemset`."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
-from grader.language import _, listed, use_language
-from grader.problems import formats, plan, problem_sets, record, responses
+from grader.language import _, listed
+from grader.problems import formats, plan, problem_sets
 from grader.problems.bank import check_name
 from grader.problems.formats import terminal
+from grader.problems.formats.plain import to_plain
 from grader.problems.loading import load_bank
 from grader.problems.model import Problem
 from grader.reports.console import grid, new_console, text
@@ -28,8 +29,16 @@ def list_kinds(course_name: str | None) -> None:
     new_console().print(grid(*((text(a, "bold"), text(b, "dim"), text(c), text(d, "dim")) for a, b, c, d in rows)))
 
 
+def list_questions(course_name: str | None, kind: str | None) -> None:
+    bank = load_bank(course_name)
+    questions = bank.questions_for(bank.check_kind(kind)) if kind else bank.questions.values()
+    new_console().print(
+        grid(*((text(q.id, "bold"), text(q.topic, "dim"), text(to_plain(_(q.ask)))) for q in questions))
+    )
+
+
 def check_format(name: str, with_solution: bool, output: Path | None) -> str:
-    name = check_name(name, formats.FORMATS, _("There is no format called “{name}”."))
+    name = check_name(name, formats.PROBLEM_FORMATS, _("There is no format called “{name}”."))
     if formats.FORMATS[name].is_binary and output is None:
         raise InputError(_("The format {format} needs --output FILE.").format(format=name))
     if formats.FORMATS[name].needs_solutions and not with_solution:
@@ -53,35 +62,15 @@ def problemset(file: Path | None, flags: Mapping[str, Any], output: Path, force:
     wanted = plan.make_plan(file, flags, output, language)
     names, notes = problem_sets.write_set(wanted, force)
     counts = _("Papers: {papers}. Problems on each: {problems}.")
-    say(counts.format(papers=len(wanted.students), problems=len(wanted.slots)))
+    say(counts.format(papers=len(wanted.students) or wanted.version_count, problems=len(wanted.slots)))
     say(_("Wrote to {path}: {files}").format(path=output, files=listed(names)))
     for note in notes:
         say(note)
-    next_step = _("Keep the key and record.json from students. Fill in responses.csv, then run: grade mark {path}")
-    say(next_step.format(path=output))
-
-
-def mark(
-    record_path: Path, sheet: Path, output: Path, format: str, encoding: str | None, force: bool, language: str | None
-) -> int:
-    """Returns the exit code."""
-    from grader.problems.formats import marks  # The other commands start sooner without its templates.
-
-    folder = outputs.Folder(output, "mark", outputs.if_edited(force))
-    exam = record.load(record_path)
-    use_language(language or exam.language)  # Its questions and solutions are in that language.
-    if (output / record.NAME).exists():
-        raise InputError(_("{path} holds a problem set. Give the marks a folder of their own.").format(path=output))
-    results = responses.mark_sheet(sheet, exam, encoding)
-    files = marks.files(exam.title, results)
-    folder.write(files, tidy=True)
-    pending = sum(len(result.to_review) for result in results)
-    if format == "json":
-        sys.stdout.buffer.write(files["marks.json"])
+    if "online" in wanted.formats:
+        next_step = _(
+            "Give each student their page from online/, and keep all else from them. "
+            "Download the files that they hand in, then run: grade mark {path} DOWNLOAD"
+        )
     else:
-        say("\n".join(marks.overview(results)))
-        say(_("Scores and feedback are in {path}.").format(path=output))
-        if pending:
-            words = _("Answers that could not be marked: {count}. See {path}, correct the sheet, and mark it again.")
-            say(words.format(count=pending, path=output / "review.csv"))
-    return 1 if pending else 0
+        next_step = _("Keep the key and record.json from students. Fill in responses.csv, then run: grade mark {path}")
+    say(next_step.format(path=output))

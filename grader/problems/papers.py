@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from random import Random
 
 from grader.errors import InputError
 from grader.language import _
+from grader.problems import own_questions
 from grader.problems.bank import ProblemBank
 from grader.problems.model import CONCEPT, Paper, Problem, Slot
 from grader.storage.roster import Student, identity
@@ -15,64 +19,145 @@ _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # They make no word, number or date that
 _MAX_REDRAWS = 300
 
 
-def draw_paper(
-    bank: ProblemBank, student: Student, seed: str, slots: Sequence[Slot], avoided: Sequence[Problem]
-) -> Paper:
-    """The paper depends on this student's id, and on nobody else in the class."""
-    problems = _draw(bank, student.id, seed, slots, avoided)
-    return Paper(student.id, student.name, _code(student, problems), problems)
+class Seen:
+    """Problems that count as asked already. Looking one up takes the same time however many there are."""
+
+    def __init__(self, problems: Iterable[Problem] = ()) -> None:
+        self._marks: set[Hashable] = set()
+        self.add(problems)
+
+    def add(self, problems: Iterable[Problem]) -> None:
+        self._marks.update(mark for problem in problems for mark in _fingerprints(problem))
+
+    def __contains__(self, problem: Problem) -> bool:
+        return not self._marks.isdisjoint(_fingerprints(problem))
 
 
-def draw_practice(bank: ProblemBank, seed: str, slots: Sequence[Slot]) -> list[Problem]:
-    """These come before any paper, so that a student who is added later gets nothing that the class has practised.
-
-    A trial paper shows which of them the papers cannot do without.
-    """
-    practice = _draw(bank, "", seed, slots, [])
-    return apart_from(practice, _draw(bank, "trial", seed, slots, practice))
-
-
-def apart_from(problems: Sequence[Problem], others: Sequence[Problem]) -> list[Problem]:
-    return [problem for problem in problems if not any(_is_same_question(problem, other) for other in others)]
-
-
-def candidates(
-    bank: ProblemBank, student_id: str, seed: str, slot: Slot, beside: Sequence[Problem]
-) -> Iterator[Problem]:
-    """Yields a student's draws for a slot, in their fixed order, but for those that are on the paper already."""
-    for attempt in range(_MAX_REDRAWS):
-        problem = bank.generate(slot.kind, f"{seed}/{identity(student_id)}/{attempt}", slot.difficulty, slot.choices)
-        if all((other.kind, other.given) != (problem.kind, problem.given) for other in beside):
-            yield problem
-
-
-def _draw(
-    bank: ProblemBank, student_id: str, seed: str, slots: Sequence[Slot], avoided: Sequence[Problem]
-) -> list[Problem]:
-    """Takes an avoided problem only where there is no other."""
-    drawn: dict[int, Problem] = {}
-    # Questions from the whole bank come last, since they could use up a topic that another slot needs.
-    for index, slot in sorted(enumerate(slots), key=lambda entry: entry[1].kind == CONCEPT):
-        for problem in candidates(bank, student_id, seed, slot, list(drawn.values())):
-            drawn[index] = problem
-            if apart_from([problem], avoided):
-                break
-        if index not in drawn:
-            raise InputError(_("There are not that many different problems of the kind {kind}.").format(kind=slot.kind))
-    return [drawn[index] for index in range(len(slots))]
-
-
-def _is_same_question(a: Problem, b: Problem) -> bool:
+def _fingerprints(problem: Problem) -> Iterator[Hashable]:
     """Problems that open with the same two answers count as one, though a later part may have other numbers."""
-    if a.kind != b.kind:
-        return False
-    numerical = [(p.answer, q.answer) for p, q in zip(a.parts, b.parts, strict=False) if p.precision]
-    return a.given == b.given or (len(numerical) > 1 and all(ours == theirs for ours, theirs in numerical[:2]))
+    yield _numbers(problem)
+    answers = [part.answer for part in problem.parts if part.precision]
+    if len(answers) > 1:
+        yield problem.kind, *answers[:2]
 
 
-def _code(student: Student, problems: Sequence[Problem]) -> str:
+def _numbers(problem: Problem) -> tuple[str, str]:
+    return problem.kind, repr(problem.given)
+
+
+def apart_from(problems: Sequence[Problem], others: Iterable[Problem]) -> list[Problem]:
+    seen = Seen(others)
+    return [problem for problem in problems if problem not in seen]
+
+
+@dataclass(frozen=True)
+class PaperSetter:
+    bank: ProblemBank
+    seed: str
+    slots: Sequence[Slot]
+    excluded: Collection[str] = ()  # These are ids of the bank's questions.
+
+    def paper(self, student: Student, avoided: Seen) -> Paper:
+        """The paper depends on this student's id, and on nobody else in the class."""
+        return self._paper(student, self._draw(student.id, avoided))
+
+    def version(self, number: int, first: Paper | None, avoided: Seen) -> Paper:
+        """A version asks the questions of the first one, with its own numbers and its own order of options."""
+        student = Student(f"v{number}", "")
+        asked = [p.given["question"] if p.kind == CONCEPT else None for p in first.problems] if first else None
+        problems = self._draw(student.id, avoided, asked)
+        for index, problem in enumerate(problems):
+            if problem.kind == CONCEPT:
+                question = self.bank.questions[problem.given["question"]]
+                problems[index] = question.pose(self._rng_of_versions(index), number - 1)
+        return self._paper(student, problems, number)
+
+    def again(self, paper: Paper) -> Paper:
+        """Gives a printed paper the plan's points, and the plan's answers to the instructor's own questions."""
+        return replace(paper, problems=self._completed(paper.id, paper.problems, paper.version))
+
+    def practice(self) -> list[Problem]:
+        """These come before any paper, so that a student who is added later gets nothing that the class has practised.
+
+        A trial paper shows which of them the papers cannot do without.
+        """
+        drawn = self._completed("", self._draw("", Seen()))
+        needed = Seen(self._draw("trial", Seen(drawn)))
+        return [
+            problem
+            for slot, problem in zip(self.slots, drawn, strict=True)
+            if (slot.own.is_for_practice if slot.own else problem not in needed)
+        ]
+
+    def _paper(self, student: Student, drawn: Sequence[Problem], version: int = 0) -> Paper:
+        problems = self._completed(student.id, drawn, version)
+        return Paper(student.id, student.name, _code(student, problems, self.slots), problems, version)
+
+    def _completed(self, student_id: str, drawn: Sequence[Problem], version: int = 0) -> list[Problem]:
+        problems = []
+        for index, (slot, problem) in enumerate(zip(self.slots, drawn, strict=True)):
+            if slot.own and version:
+                problem = own_questions.pose(slot.own, self.seed, self._rng_of_versions(index), version - 1)
+            elif slot.own:
+                problem = own_questions.pose(slot.own, self.seed, Random(f"{self.seed}/{identity(student_id)}/{index}"))
+            problems.append(replace(problem, given_points=slot.points))
+        return problems
+
+    def _rng_of_versions(self, index: int) -> Random:
+        return Random(f"{self.seed}/versions/{index}")
+
+    def _draw(self, student_id: str, avoided: Seen, asked: Sequence[str | None] | None = None) -> list[Problem]:
+        """`asked` has a question's id for each slot that has to hold that question."""
+        slots = [
+            slot._replace(kind=id) if id in self.bank.questions else slot
+            for slot, id in zip(self.slots, asked or [""] * len(self.slots), strict=True)
+        ]
+        taken: set[Hashable] = {(CONCEPT, repr({"question": id})) for id in self.excluded}
+        streams: dict[Slot, Iterator[Problem]] = {}
+        drawn: dict[int, Problem] = {}
+        # A pinned question comes first, and one from the whole bank last, since it could use up what another needs.
+        order = sorted(
+            range(len(slots)), key=lambda i: (not self.bank.is_question(slots[i].kind), slots[i].kind == CONCEPT)
+        )
+        for index in order:
+            slot = slots[index]._replace(points=None)
+            if slot.own:
+                drawn[index] = own_questions.pose(slot.own, self.seed, Random(0))
+                continue
+            if slot not in streams:
+                unwanted = Seen() if self.bank.is_question(slot.kind) else avoided
+                streams[slot] = _unused(draws(self.bank, student_id, self.seed, slot), taken, unwanted)
+            if (problem := next(streams[slot], None)) is None:
+                message = _("There are not that many different problems of the kind {kind}.")
+                raise InputError(message.format(kind=slot.kind))
+            drawn[index] = problem
+            taken.add(_numbers(problem))
+        return [drawn[index] for index in range(len(slots))]
+
+
+def draws(bank: ProblemBank, student_id: str, seed: str, slot: Slot) -> Iterator[Problem]:
+    """Yields a student's draws for a slot, in their fixed order and without end."""
+    for attempt in count():
+        yield bank.generate(slot.kind, f"{seed}/{identity(student_id)}/{attempt}", slot.difficulty, slot.choices)
+
+
+def _unused(problems: Iterator[Problem], taken: Collection[Hashable], avoided: Seen) -> Iterator[Problem]:
+    """Yields those that the paper does not have yet. An avoided one comes only when no other turns up."""
+    spares, failures = [], 0
+    while failures < _MAX_REDRAWS:
+        problem, failures = next(problems), failures + 1
+        if problem in avoided:
+            spares.append(problem)
+        elif _numbers(problem) not in taken:
+            failures = 0
+            yield problem
+    yield from (problem for problem in reversed(spares) if _numbers(problem) not in taken)
+
+
+def _code(student: Student, problems: Sequence[Problem], slots: Sequence[Slot]) -> str:
     """Goes by the numbers and not by the words, so that the code is the same in any language."""
     content = [(p.kind, p.given, [[round(o.value, 6) for o in part.options] for part in p.parts]) for p in problems]
-    answers = [[round(value, 6) for value in part.answer] for problem in problems for part in problem.parts]
+    drawn = [problem for slot, problem in zip(slots, problems, strict=True) if not slot.own]
+    answers = [[round(value, 6) for value in part.answer] for problem in drawn for part in problem.parts]
     digest = hashlib.sha256(repr((identity(student.id), content, answers)).encode()).digest()
     return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest[:8])

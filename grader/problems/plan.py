@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,19 +12,20 @@ from typing import Any
 
 from grader.catalog.selection import BUILT_IN
 from grader.errors import InputError
-from grader.language import _, use_language
-from grader.problems import record, version_1
+from grader.language import _, labelled, use_language
+from grader.problems import entries, own_questions, picture_files, record, version_1
 from grader.problems.bank import ProblemBank, check_name
 from grader.problems.formats import FORMATS, SET_FORMATS
 from grader.problems.loading import load_bank
-from grader.problems.model import DIFFICULTIES, ProblemSet, Slot
+from grader.problems.model import ProblemSet, Slot
 from grader.storage import outputs, toml
 from grader.storage.disk import relative_path
 from grader.storage.roster import Student, read_students
 
-MAX_PAPERS, MAX_PROBLEMS, MAX_IN_ALL = 2000, 50, 20_000
+MAX_PAPERS, MAX_IN_ALL = 2000, 20_000
 _SETTINGS = {
     "title": str,
+    "instructions": str,
     "course": str,
     "seed": str | int,
     "roster": str,
@@ -33,9 +35,14 @@ _SETTINGS = {
     "choices": bool,
     "formats": list,
     "problems": list,
+    "exclude": list,
 }
-_PROBLEM_SETTINGS = {"kind": str, "difficulty": str, "choices": bool, "count": int}
-_CLASS_SETTINGS = {"roster", "variants", "students", "encoding"}  # A new roster or number of variants resets all.
+# Where a file has one of these settings, the folder forgets those beside it. Deleting their lines thus has its effect.
+_REPLACED_BY_FILE = {
+    "roster": {"variants"},
+    "variants": {"roster", "students", "encoding"},
+    "problems": {"instructions", "exclude"},
+}
 
 
 @dataclass(frozen=True)
@@ -45,9 +52,12 @@ class Plan:
     bank: ProblemBank
     title: str
     seed: str
-    students: list[Student]
-    has_roster: bool
+    students: list[Student]  # There are none without a roster.
+    version_count: int  # It is 0 if each student has a paper of their own.
     slots: list[Slot]
+    excluded: list[str]
+    instructions: str
+    pictures: dict[str, bytes]
     formats: list[str]
     settings: dict[str, Any]  # The record keeps these for the next run.
 
@@ -56,17 +66,21 @@ def make_plan(file: Path | None, flags: Mapping[str, Any], folder: Path, languag
     """Flags override the file, and the file overrides the settings of an earlier run. All use the same names."""
     earlier = _earlier_set(folder, language)
     settings = _remembered(earlier, folder) if earlier else {}
-    for layer in (_read(file) if file else {}, {name: value for name, value in flags.items() if value is not None}):
-        if "roster" in layer or "variants" in layer:
-            settings = {name: value for name, value in settings.items() if name not in _CLASS_SETTINGS}
-        settings |= layer
+    from_file, pictures = _read(file) if file else ({}, {})
+    pictures |= earlier.pictures if earlier else {}
+    forgotten = {name for given in from_file for name in _REPLACED_BY_FILE.get(given, ())}
+    for layer in (from_file, {name: value for name, value in flags.items() if value is not None}):
+        forgotten |= {"students", "encoding"} if "roster" in layer else set()
+        settings = {name: value for name, value in settings.items() if name not in forgotten} | layer
+        forgotten = set()
     bank = load_bank(settings.get("course"))
-    slots = [slot for entry in settings.get("problems", ()) for slot in _slots(bank, entry, settings, file)]
-    if not 1 <= len(slots) <= MAX_PROBLEMS:
-        message = _("A paper needs from 1 to {limit} problems, as in --problems svm-table,knn-vote,concept.")
-        raise InputError(message.format(limit=MAX_PROBLEMS))
+    excluded = [bank.check_question(str(name)) for name in settings.get("exclude", ())]
+    slots = entries.slots(bank, settings, excluded, file)
     students = _students(settings)
-    if len(students) * len(slots) > MAX_IN_ALL:
+    version_count = settings.get("variants", 0 if students else 1)
+    if "variants" in settings and not 1 <= version_count <= MAX_PAPERS:
+        raise InputError(_("The number of variants should be from 1 to {limit}.").format(limit=MAX_PAPERS))
+    if max(len(students), version_count) * len(slots) > MAX_IN_ALL:
         raise InputError(_("That makes over {limit} problems in all. Split the class.").format(limit=MAX_IN_ALL))
     formats = [
         check_name(str(name), SET_FORMATS, _("There is no format called “{name}”."))
@@ -83,8 +97,11 @@ def make_plan(file: Path | None, flags: Mapping[str, Any], folder: Path, languag
         # It is random unless given, or any student could work out their own key with this same program.
         seed=str(settings.get("seed", secrets.token_hex(8))),
         students=students,
-        has_roster="roster" in settings or "students" in settings,
+        version_count=version_count,
         slots=slots,
+        excluded=excluded,
+        instructions=settings.get("instructions", ""),
+        pictures={name: pictures[name] for name in re.findall(picture_files.NAME, repr(settings)) if name in pictures},
         formats=formats,
         settings=_to_remember(settings, folder) | {"formats": formats},
     )
@@ -99,12 +116,19 @@ def _earlier_set(folder: Path, language: str | None) -> ProblemSet | None:
     return earlier if earlier.slots else version_1.completed(earlier)
 
 
-def _read(file: Path) -> dict[str, Any]:
-    settings = toml.read(file)
+def _read(file: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """Returns the settings, and the pictures that their Markdown shows."""
+    settings, pictures = toml.read(file), picture_files.PictureFiles(file.parent)
     toml.check(settings, _SETTINGS, file)
-    return settings | {
-        name: os.path.abspath(file.parent.resolve() / path) for name, path in _paths_in(settings).items()
-    }
+    settings |= {name: os.path.abspath(file.parent.resolve() / path) for name, path in _paths_in(settings).items()}
+    if "problems" in settings:
+        settings["problems"] = entries.with_prepared_texts(settings["problems"], pictures, file)
+    if "instructions" in settings:
+        try:
+            settings["instructions"] = own_questions.prepared(settings["instructions"], pictures)
+        except InputError as error:
+            raise InputError(labelled("instructions", str(error))) from error
+    return settings, pictures.by_name
 
 
 def _remembered(earlier: ProblemSet, folder: Path) -> dict[str, Any]:
@@ -134,31 +158,15 @@ def _paths_in(settings: Mapping[str, Any]) -> dict[str, str]:
 def _formats_in(folder: Path) -> list[str]:
     """The ledger tells our papers.pdf from one that the instructor compiled. Without it, the names have to do."""
     names = outputs.Folder(folder, "problemset").own_names() or os.listdir(folder)
-    return [name for name, format in FORMATS.items() if any(file in names for file in format.files)]
-
-
-def _slots(bank: ProblemBank, entry: object, settings: Mapping[str, Any], file: Path | None) -> list[Slot]:
-    own = entry if isinstance(entry, dict) else {"kind": entry}
-    toml.check(own, _PROBLEM_SETTINGS, file)
-    merged = {"kind": "", "difficulty": "medium", "choices": False, "count": 1, **settings, **own}
-    if not 1 <= merged["count"] <= MAX_PROBLEMS:
-        raise InputError(_("In {path}, count should be from 1 to {limit}.").format(path=file, limit=MAX_PROBLEMS))
-    difficulty = check_name(merged["difficulty"], DIFFICULTIES, _("There is no difficulty “{name}”."))
-    return [Slot(bank.check_kind(merged["kind"]), difficulty, merged["choices"])] * int(merged["count"])
+    tops = {name.partition("/")[0] for name in names}
+    return [name for name, format in FORMATS.items() if not tops.isdisjoint(format.files)]
 
 
 def _students(settings: Mapping[str, Any]) -> list[Student]:
-    if "roster" in settings and "variants" in settings:
-        raise InputError(_("Give either a roster or a number of variants, not both."))
-    if "roster" in settings:
-        students = read_students(Path(settings["roster"]), settings.get("encoding"))
-        if len(students) > MAX_PAPERS:
-            message = _("{path} has more than {limit} students.")
-            raise InputError(message.format(path=Path(settings["roster"]), limit=MAX_PAPERS))
-        return students
-    if "students" in settings:
-        return list(settings["students"])
-    count = settings.get("variants", 1)
-    if not 1 <= count <= MAX_PAPERS:
-        raise InputError(_("The number of variants should be from 1 to {limit}.").format(limit=MAX_PAPERS))
-    return [Student(f"v{number}", "") for number in range(1, count + 1)]
+    if "roster" not in settings:
+        return list(settings.get("students", ()))
+    students = read_students(Path(settings["roster"]), settings.get("encoding"))
+    if len(students) > MAX_PAPERS:
+        message = _("{path} has more than {limit} students.")
+        raise InputError(message.format(path=Path(settings["roster"]), limit=MAX_PAPERS))
+    return students

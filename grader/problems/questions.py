@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from grader.authoring.problems.notation import is_well_formed
 from grader.authoring.problems.parts import LETTERS, Option, Part, Slip
@@ -15,6 +16,7 @@ from grader.problems.model import CONCEPT, Problem
 from grader.storage import toml
 
 _KEYS = {"ask": str, "right": list, "wrong": list, "practice": bool}
+_Option = TypeVar("_Option")
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,8 @@ class Question:
     def texts(self) -> list[str]:
         return [self.ask, *self.right, *(text for option in self.wrong for text in option)]
 
-    def pose(self, rng: Random) -> Problem:
-        order = rng.sample([self.right, *self.wrong], 1 + len(self.wrong))
+    def pose(self, rng: Random, turn: int = 0) -> Problem:
+        order = shuffled([self.right, *self.wrong], rng, turn)
         part = Part(
             _(self.ask),
             (float(order.index(self.right)),),
@@ -41,6 +43,13 @@ class Question:
             options=[Option(_(text), float(i)) for i, (text, _reason) in enumerate(order)],
         )
         return Problem(CONCEPT, _("Concept"), self.topic, {"question": self.id}, [], [part])
+
+
+def shuffled(options: Sequence[_Option], rng: Random, turn: int) -> list[_Option]:
+    """From the same `rng`, each turn moves every option to a place that it has not had, until it has had them all."""
+    rounds, shift = divmod(turn, len(options))
+    order = (Random(f"{rng.random()}/{rounds}") if rounds else rng).sample(options, len(options))
+    return order[shift:] + order[:shift]
 
 
 def read_questions(file: Path, topic: str) -> list[Question]:

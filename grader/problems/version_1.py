@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from grader.errors import InputError
@@ -12,10 +13,10 @@ from grader.problems import record
 from grader.problems.bank import ProblemBank
 from grader.problems.loading import load_bank
 from grader.problems.model import CONCEPT, DIFFICULTIES, Paper, Problem, ProblemSet, Slot
-from grader.problems.papers import candidates, draw_paper
+from grader.problems.papers import PaperSetter, Seen, draws
 from grader.storage.roster import Student
 
-_PAPERS_TO_CHECK = 8
+_PAPERS_TO_CHECK, _MAX_REDRAWS = 8, 300
 
 
 def completed(exam: ProblemSet) -> ProblemSet:
@@ -24,7 +25,7 @@ def completed(exam: ProblemSet) -> ProblemSet:
     papers = [
         replace(paper, problems=[_restored(bank, problem) for problem in paper.problems]) for paper in exam.papers
     ]
-    practice = draw_paper(bank, Student("", ""), exam.seed, slots, [])  # The page was drawn as one more paper.
+    practice = PaperSetter(bank, exam.seed, slots).paper(Student("", ""), Seen())  # It was drawn as one more paper.
     return replace(exam, papers=papers, practice=practice, settings=_settings(bank, exam, slots), slots=slots)
 
 
@@ -71,5 +72,7 @@ def _draws(bank: ProblemBank, slot: Slot, paper: Paper, index: int, seed: str) -
     def numbers(problem: Problem | None) -> object:
         return problem and (problem.given, [part.answer for part in problem.parts])
 
-    drawn = next(candidates(bank, paper.id, seed, slot, paper.problems[:index]), None)
+    beside = [(problem.kind, problem.given) for problem in paper.problems[:index]]
+    tried = islice(draws(bank, paper.id, seed, slot), _MAX_REDRAWS)
+    drawn = next((problem for problem in tried if (problem.kind, problem.given) not in beside), None)
     return numbers(drawn) == numbers(paper.problems[index])

@@ -21,11 +21,11 @@ KINDS = list(BANK.topic_of_kind)
 GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_V):((?:\\.|[^}])*)\}")
 
 
-@pytest.mark.parametrize("format", ["html", "markdown", "latex", "json"])
+@pytest.mark.parametrize("format", ["html", "markdown", "latex", "json", "online"])
 def test_papers_are_the_same_whatever_the_answers_are(format):
     def written(problems):
         paper = Paper("1", "Ada", "CODE", problems)
-        papers, key = formats.of_set(format, ProblemSet("Test", "seed", True, [paper], paper)).values()
+        papers, *key = formats.of_set(format, ProblemSet("Test", "seed", True, [paper], paper)).values()
         return papers, key
 
     def with_other_answer(part):
@@ -36,7 +36,7 @@ def test_papers_are_the_same_whatever_the_answers_are(format):
     problems = [BANK.generate(kind, "1", choices=True) for kind in [*KINDS, "concept"]]
     papers, key = written(problems)
     other_papers, other_key = written([replace(p, parts=list(map(with_other_answer, p.parts))) for p in problems])
-    assert papers == other_papers and key != other_key
+    assert papers == other_papers and (key != other_key or format == "online")
 
 
 def test_papers_do_not_name_the_concept_question(whole_set, whole_key):

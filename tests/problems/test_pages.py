@@ -16,7 +16,6 @@ from grader.problems.formats.interactive import page_data
 from grader.problems.formats.practice import marking_rules
 from grader.problems.loading import load_bank
 from grader.problems.marking import mark_problem, remarks
-from grader.problems.model import Paper, ProblemSet
 
 BANK = load_bank("basics")
 KINDS = list(BANK.topic_of_kind)
@@ -41,12 +40,6 @@ def test_the_key_is_typeset_offline_and_keeps_names_as_text(page, whole_set, awk
     for statement in page.locator("article").first.locator(".statement:has(.wide)").all():
         headings = set(statement.locator(".wide th").all_text_contents())
         assert set(statement.locator("th:visible").all_text_contents()) >= headings
-
-
-def test_pdf_starts_each_paper_on_a_new_page(browser):
-    papers = [Paper(str(i), "赵磊", "CODE", [BANK.classic("initial-loss")]) for i in range(3)]  # all would fit on one
-    for document in formats.of_set("pdf", ProblemSet("Test", "", True, papers, papers[0])).values():
-        assert document.startswith(b"%PDF") and len(re.findall(rb"/Type /Page\b", document)) == 3
 
 
 def test_the_practice_page_names_slips_and_carries_errors(page, tmp_path):

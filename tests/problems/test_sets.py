@@ -2,16 +2,15 @@ import csv
 import io
 import json
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from grader.errors import InputError
-from grader.problems import record, responses
-from grader.problems.formats import documents
+from grader.problems import record
 from grader.problems.loading import load_bank
-from grader.problems.marking import mark_problem
 from grader.problems.model import DIFFICULTIES
 from grader.problems.plan import make_plan
 from grader.problems.problem_sets import write_set
@@ -80,17 +79,17 @@ def test_repeated_papers_are_pointed_out(set_papers):
     assert "repeat another's problems" in notes[0]
 
 
-def test_many_students_can_sit_one_variant(out, tmp_path):
+def test_many_students_can_sit_one_variant(marked, out, tmp_path):
     write_set(make_plan(None, {"problems": ["concept"], "variants": 2}, out), False)
     exam = record.load(out / "record.json")
     (part,) = exam.papers[1].problems[0].parts
     right = part.letter(part.answer)
     (tmp_path / "r.csv").write_text(f"id,paper,Q1a\nada,{exam.papers[1].code},{right}\nbo,v2,{right}\ncy,v1,\n")
-    results = responses.mark_sheet(tmp_path / "r.csv", exam)
-    assert [(result.id, result.score) for result in results] == [("ada", 1), ("bo", 1), ("cy", 0)]
+    results = marked(out, tmp_path / "r.csv")
+    assert [(result["id"], result["score"]) for result in results] == [("ada", 1), ("bo", 1), ("cy", None)]
 
 
-def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_key, awkward_name, tmp_path):
+def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_key, awkward_name, marked, tmp_path):
     rows = list(csv.reader(io.StringIO((whole_set / "responses.csv").read_text("utf-8-sig"))))
     assert rows[2][1] == "'" + awkward_name, "a spreadsheet must not take it for a formula"
     for row, paper in zip(rows[1:], whole_key, strict=True):
@@ -98,8 +97,11 @@ def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_ke
         row[3:] = [p["letter"] or json.dumps(p["answer"]) for problem in paper["problems"] for p in problem["parts"]]
     with (tmp_path / "filled.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-    results = responses.mark_sheet(tmp_path / "filled.csv", record.load(whole_set / "record.json"))
-    assert [(r.name, r.score) for r in results] == [(name, len(rows[0]) - 3) for name in ("Ada Quill", awkward_name)]
+    shutil.copy(whole_set / "record.json", tmp_path)
+    results = marked(tmp_path, tmp_path / "filled.csv")
+    assert [(r["name"], r["score"]) for r in results] == [
+        (name, len(rows[0]) - 3) for name in ("Ada Quill", awkward_name)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,6 @@ def test_the_key_typed_into_the_blank_sheet_earns_full_marks(whole_set, whole_ke
         ('problems = ["norms"]\nvariant = 3', "a setting called “variant”"),
         ('problems = ["norms"]\nvariants = "3"', "variants should have a value like 3"),
         ('problems = ["norms"]\nvariants = 0', "from 1 to 2000"),
-        ('problems = ["norms"]\nvariants = 2\nroster = "r.csv"', "not both"),
         ('problems = ["norms"]\nroster = "r.csv"', "Cannot read"),
         ('problems = ["norms"]\nroster = "large.csv"', "more than 2000 students"),
         ('problems = ["norms"]\nformats = ["word"]', "no format called “word”. Try: html, pdf"),
@@ -135,7 +136,13 @@ def test_the_command_takes_a_file_saved_by_notepad_and_flags_override_it(grade, 
     (tmp_path / "course/exam.toml").write_bytes(settings.encode("utf-8-sig"))
     done = grade("problemset", "course/exam.toml", "--title", "New", "--output", out)
     assert done.returncode == 0 and "Papers: 2. Problems on each: 2." in done.stdout
-    assert {path.name for path in out.glob("[!.]*")} == {"papers.html", "key.html", "responses.csv", "record.json"}
+    assert {path.name for path in out.glob("[!.]*")} == {
+        "papers.html",
+        "key.html",
+        "key-answers.html",
+        "responses.csv",
+        "record.json",
+    }
     assert record.load(out / "record.json").title == "New"
 
 
@@ -153,11 +160,12 @@ def test_an_instructors_table_as_json(grade, tmp_path):
     assert [part["answer"] for part in problem["parts"]] == [1.75, 0, 0.875]
 
 
-def test_the_record_keeps_each_statement_for_the_feedback(set_papers, out):
+def test_the_record_keeps_each_statement_for_the_feedback(set_papers, marked, out):
     set_papers(["1"], problems=["svm-table", "knn-vote"], formats=["json", "html"])
     (paper,) = record.load(out / record.NAME).papers
-    marks = [mark_problem(problem.parts, ["1"] * len(problem.parts)) for problem in paper.problems]
-    page = documents.fill("feedback.html", title="", result=responses.Result("1", "", 2, paper, marks)).decode()
+    (out / "responses.csv").write_text(",".join(["id", *paper.part_names]) + "\n1" + ",1" * len(paper.parts))
+    marked(out)
+    page = (out / "marks/feedback/1.html").read_text("utf-8")
     for pattern in ("<table>.*?</table>", "<svg.*?</svg>"):
         assert re.search(pattern, (out / "papers.html").read_text("utf-8"), re.S)[0] in page
 
@@ -236,7 +244,10 @@ def test_a_student_is_added_to_a_set_of_version_1(grade, tmp_path, out):
     done = grade("problemset", "--roster", "class.csv", "--output", out)
     assert done.returncode == 0 and "Withdraw any copy" in done.stdout
     after, key = json.loads((out / "key.json").read_bytes()), (out / "key.html").read_text("utf-8")
-    assert after["title"] == "Midterm" and after["papers"][:3] == before["papers"]
+    assert after["title"] == "Midterm" and len(before["papers"]) == 3
+    for old, new in zip(before["papers"], after["papers"], strict=False):
+        assert old["code"] == new["code"]
+        assert [problem["parts"] for problem in old["problems"]] == [problem["parts"] for problem in new["problems"]]
     assert re.findall('<p class="step">.*?</p>', key)[: len(printed)] == printed
     added = after["papers"][3]["problems"]
     assert [len(problem["parts"]) for problem in added] == [5, 3, 1, 1, 1] and added[0]["parts"][0]["options"]

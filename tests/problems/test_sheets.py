@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from grader.errors import InputError
+from grader.exams.other_keys import mark_script
 from grader.problems import record
-from grader.problems.formats import marks
 from grader.problems.loading import load_bank
-from grader.problems.responses import mark_sheet
+from grader.problems.responses import read_sheet
 from grader.storage import roster, spreadsheets
 
 Student = namedtuple("Student", "id name")
@@ -28,7 +28,6 @@ RESPONSES = [
 MARKED = [
     "wrong wrong carried right right right",
     "right right right right review right",
-    " ".join(["blank"] * 6),
 ]
 TABLE = [["cat", "car", "frog", "label"], ["3.2", "5.1", "-1.7", "cat"], ["1.3", "4.9", "2.0", "car"]]
 
@@ -75,7 +74,8 @@ def file(tmp_path):
 
 
 def statuses(path):
-    return [" ".join(mark.status for _name, mark in r.named_marks) for r in mark_sheet(path, record.load(RECORD))]
+    scripts = sorted(read_sheet(path, record.load(RECORD)), key=lambda script: script.id)
+    return [" ".join(mark.status for mark in mark_script(s.paper, s.typed)) for s in scripts]
 
 
 def changed(rows, row, column, cell):
@@ -197,11 +197,11 @@ def test_a_record_of_version_1_is_marked_into_scores_and_feedback(grade, file, t
     assert done.returncode == 0 and [s["score"] for s in json.loads(done.stdout)["students"]] == [4, 6, None]
 
 
-def test_what_a_student_typed_stays_text(file):
-    results = mark_sheet(file(changed(RESPONSES, 1, 3, "=<script>\x1b[2J")), record.load(RECORD))
-    files = marks.files("Test", results)
-    assert rb"'=<script>\x1b[2J" in files["review.csv"]
-    assert rb"=&lt;script&gt;\x1b[2J" in files["feedback/00417.html"]
+def test_what_a_student_typed_stays_text(file, marked, tmp_path):
+    shutil.copy(RECORD, tmp_path)
+    marked(tmp_path, file(changed(RESPONSES, 1, 3, "=<script>\x1b[2J")))
+    assert rb"'=<script>\x1b[2J" in (tmp_path / "marks/review.csv").read_bytes()
+    assert rb"=&lt;script&gt;\x1b[2J" in (tmp_path / "marks/feedback/00417.html").read_bytes()
 
 
 @pytest.mark.parametrize(

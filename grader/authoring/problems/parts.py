@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
@@ -43,7 +43,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Part:
-    """One question, worth one point. It can be answered from the problem's statement alone."""
+    """One question, which is right or wrong as a whole. It can be answered from the problem's statement alone."""
 
     prompt: str
     answer: Values
@@ -55,6 +55,8 @@ class Part:
     options: Sequence[Option] = ()
     columns: int = 0  # Only a matrix has columns.
     figure: Figure | None = None  # This belongs to the solution.
+    is_markdown: bool = False  # The texts of a question from a set's file are Markdown, in place of our notation.
+    room: int | None = None  # A paper leaves this many lines to work in.
 
     def matches(self, given: Values, values: Values) -> bool:
         precision = self.precision or Precision(0)
@@ -69,6 +71,11 @@ class Part:
 
     def slip(self, given: Values) -> Slip | None:
         return next((slip for slip in self.slips if self.matches(given, slip.values)), None)
+
+    def with_order(self, order: Sequence[int]) -> Part:
+        """Lists the options, which have to be words with no slips, in the order of these indices."""
+        options = [Option(self.options[old].text, float(new)) for new, old in enumerate(order)]
+        return replace(self, options=options, answer=(float(order.index(self.place(self.answer))),))
 
     @property
     def solution(self) -> list[Block]:
@@ -94,6 +101,10 @@ class Part:
         if self.options:
             return _("{letter}: {option}").format(letter=self.letter(self.answer), option=self.answer_without_letter)
         return self.answer_without_letter
+
+    @property
+    def short_answer(self) -> str:
+        return self.letter(self.answer) if self.options else self.answer_without_letter
 
     @property
     def answer_without_letter(self) -> str:

@@ -23,6 +23,7 @@ def clean(value: float) -> float:
 class Precision:
     digits: int
     significant: bool = False
+    margin: float | None = None  # This replaces the usual tolerance.
 
     @property
     def is_whole(self) -> bool:
@@ -36,7 +37,7 @@ class Precision:
 
     def tolerance(self, value: float) -> float:
         """Allows half a unit of the last digit, so that the rounded answer passes, and any that is more exact."""
-        return 0.5 * 10.0 ** -self.places(value)
+        return 0.5 * 10.0 ** -self.places(value) if self.margin is None else self.margin
 
     def accepts(self, given: float, value: float) -> bool:
         return abs(given - value) <= self.tolerance(value) * (1 + 1e-9)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 from grader.classroom.handins import Download
 from grader.classroom.layouts import blackboard, canvas, folders, gradescope, moodle
+from grader.classroom.work import IsWanted
 from grader.errors import InputError
 from grader.language import _
 from grader.submissions.archives import members
@@ -17,7 +18,11 @@ _ENOUGH = 0.4  # This share of what could hold code must fit a layout, so that a
 
 
 def sort(
-    files: Sequence[SubmittedFile], layout: str | None, chapter_files: Collection[str], archive: str | None
+    files: Sequence[SubmittedFile],
+    layout: str | None,
+    chapter_files: Collection[str],
+    archive: str | None,
+    is_wanted: IsWanted,
 ) -> tuple[str, Download]:
     """`archive` is the name of the source, unless that is a folder."""
     if layout != "folders" and (found := _from_an_lms(files, layout)):
@@ -29,7 +34,7 @@ def sort(
             _("That holds only {name}, which is the download itself. Give that.").format(name=files[0].path)
         )
     while inner := _unwrapped(files):
-        if not folders.is_a_class(files[0].path.partition("/")[0], inner, chapter_files, archive):
+        if not folders.is_a_class(files[0].path.partition("/")[0], inner, chapter_files, archive, is_wanted):
             break
         files = inner
     return "folders", folders.sort(files, chapter_files)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from grader.classroom.handins import Download, HandIn, Sender
+from grader.classroom.work import IsWanted
 from grader.submissions.submitted_files import SubmittedFile, kind_of, without_ending
 
 
@@ -23,11 +24,15 @@ def sort(files: Sequence[SubmittedFile], chapter_files: Collection[str]) -> Down
 
 
 def is_a_class(
-    folder: str, inside: Sequence[SubmittedFile], chapter_files: Collection[str], archive: str | None
+    folder: str,
+    inside: Sequence[SubmittedFile],
+    chapter_files: Collection[str],
+    archive: str | None,
+    is_wanted: IsWanted,
 ) -> bool:
     """Tells whether the only folder of a source holds the students, rather than being the only student's."""
-    loose = [file.path for file in inside if "/" not in file.path and kind_of(file.path)]
-    others = {file.path.partition("/")[0] for file in inside if "/" in file.path and kind_of(file.path)}
+    loose = [file.path for file in inside if "/" not in file.path and is_wanted(file)]
+    others = {file.path.partition("/")[0] for file in inside if "/" in file.path and is_wanted(file)}
     if set(loose) & set(chapter_files):
         return False
     if archive is None:

@@ -9,7 +9,8 @@ from typing import Any
 from grader.authoring.problems.figures import Figure
 from grader.authoring.problems.parts import LETTERS, Block, DataTable, Part, Values
 from grader.problems.formats.pictures import svg
-from grader.problems.model import CONCEPT, Paper, Problem
+from grader.problems.model import CONCEPT, OWN_QUESTION, Paper, Problem, ProblemSet
+from grader.records import total
 
 SCHEMA = 1
 
@@ -18,14 +19,15 @@ def dumps(document: dict[str, Any]) -> bytes:
     return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False).encode() + b"\n"
 
 
-def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
+def render(exam: ProblemSet, papers: Iterable[Paper], with_solutions: bool) -> bytes:
     entries = []
     for paper in papers:
         problems = [_problem(problem, with_solutions) for problem in paper.problems]
         if not paper.code:  # It stands for a problem on its own.
             return dumps(problems[0])
-        entries.append({"id": paper.id, "name": paper.name, "code": paper.code, "problems": problems})
-    return dumps({"title": title, "papers": entries})
+        heading = {"id": paper.id, "name": paper.name, "code": paper.code, "version": paper.version or None}
+        entries.append(heading | {"points": paper.points, "problems": problems})
+    return dumps({"title": exam.title, "instructions": exam.instructions, "papers": entries})
 
 
 def _problem(posed: Problem, with_solution: bool) -> dict[str, Any]:
@@ -33,8 +35,9 @@ def _problem(posed: Problem, with_solution: bool) -> dict[str, Any]:
         "kind": posed.kind,
         "title": posed.title,
         "topic": posed.topic,
+        "points": total([posed.points]),
         # A concept question's id can be its answer, as "occlusion" is.
-        "given": posed.given if with_solution or posed.kind != CONCEPT else {},
+        "given": posed.given if with_solution or posed.kind not in (CONCEPT, OWN_QUESTION) else {},
         "statement": list(map(_block, posed.statement)),
         "parts": [
             _question(label, part) | (_solution(part) if with_solution else {}) for label, part in posed.labelled

@@ -3,47 +3,55 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from xml.etree.ElementTree import Element
 
-from grader.authoring.problems.figures import Figure
-from grader.authoring.problems.parts import Part
+from grader.authoring.problems.parts import Block, Part
 from grader.errors import InputError
 from grader.language import _
 from grader.problems.formats import lms
 from grader.problems.formats.lms import decimal, node
-from grader.problems.formats.pictures import svg_file
-from grader.problems.model import Paper, Problem
+from grader.problems.model import Paper, Problem, ProblemSet
 from grader.storage.zipping import zipped
 
+_ToHtml = Callable[[Iterable[Block]], str]
 
-def render(title: str, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
-    papers = list(sheets)
+
+def render(exam: ProblemSet, sheets: Iterable[Paper], _with_solutions: bool) -> bytes:
+    title, papers = exam.title, list(sheets)
     # Canvas replaces a quiz that has the same identifier, so another set needs another.
     quiz = "q" + hashlib.sha256(repr((title, [(p.code, p.points) for p in papers])).encode()).hexdigest()[:16]
     images: dict[str, bytes] = {}
 
-    def attach(figure: Figure) -> str:
-        data = svg_file(figure)
-        name = f"images/{hashlib.sha256(data).hexdigest()[:16]}.svg"
-        images[name] = data
-        return f"%24IMS-CC-FILEBASE%24/{name}"
+    def attach(name: str, data: bytes) -> str:
+        images[f"images/{name}"] = data
+        return f"%24IMS-CC-FILEBASE%24/images/{name}"
+
+    def html(blocks: Iterable[Block]) -> str:
+        return lms.html(blocks, attach, exam.pictures)
 
     groups = []
     for number, variants in enumerate(zip(*(paper.problems for paper in papers), strict=True), 1):
         for index, (label, _part) in enumerate(variants[0].labelled):
             ident, name = f"{quiz}_{number}{label}", f"{number}{label} {variants[0].kind}"
-            points = node("selection_extension", node("points_per_item", "1"))
+            points = node("selection_extension", node("points_per_item", _part_points(variants[0])))
             draw_one = node("selection_ordering", node("selection", node("selection_number", "1"), points))
-            items = (_item(f"{ident}_{v}", name, p, p.parts[index], v, attach) for v, p in enumerate(variants))
+            items = (_item(f"{ident}_{v}", name, p, p.parts[index], v, html) for v, p in enumerate(variants))
             groups.append(node("section", draw_one, *items, ident=ident, title=name))
     assessment = node("assessment", node("section", *groups, ident="root_section"), ident=quiz, title=title)
+    settings = _settings(
+        quiz, title, html([lms.prose(exam.instructions)] if exam.instructions else []), papers[0].points
+    )
     members = {
         "imsmanifest.xml": _manifest(quiz, list(images)),
         f"{quiz}/{quiz}.xml": node("questestinterop", assessment, xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2"),
-        f"{quiz}/assessment_meta.xml": _settings(quiz, title, len(groups)),
+        f"{quiz}/assessment_meta.xml": settings,
     }
     return zipped({name: lms.document(root) for name, root in members.items()} | images)
+
+
+def _part_points(problem: Problem) -> str:
+    return f"{problem.points / len(problem.parts):.6g}"
 
 
 def _manifest(quiz: str, images: list[str]) -> Element:
@@ -78,10 +86,10 @@ def _manifest(quiz: str, images: list[str]) -> Element:
     )
 
 
-def _settings(quiz: str, title: str, points: int) -> Element:
+def _settings(quiz: str, title: str, description: str, points: float) -> Element:
     settings = {
         "title": title,
-        "description": "",
+        "description": description,
         "quiz_type": "assignment",
         "points_possible": str(points),
         "shuffle_answers": "false",
@@ -108,19 +116,19 @@ def _compare(tag: str, value: str) -> Element:
     return node(tag, value, respident="response1")
 
 
-def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, attach: lms.Attach) -> Element:
-    question = [*lms.statement(problem), part.prompt]
-    feedback = {"general_fb": lms.html(lms.solution(part), attach)}
+def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, html: _ToHtml) -> Element:
+    question = [*lms.statement(problem), *lms.paragraphs(part, part.prompt)]
+    feedback = {"general_fb": html(lms.solution(part))}
     conditions = [_feedback_if(node("other"), "general_fb")]
     if part.options or not part.precision:
         kind, labels = "multiple_choice_question", []
         for i, option in enumerate(part.options):
             label = f"{ident}_{i}"
-            labels.append(node("response_label", _material(lms.html([option.text], attach)), ident=label))
+            labels.append(node("response_label", _material(html([lms.line(part, option.text)])), ident=label))
             if (option.value,) == part.answer:
                 right = _compare("varequal", label)
             elif slip := part.slip((option.value,)):
-                feedback[f"{label}_fb"] = lms.html([slip.message], attach)
+                feedback[f"{label}_fb"] = html([slip.message])
                 conditions.append(_feedback_if(_compare("varequal", label), f"{label}_fb"))
         response = node("response_lid", node("render_choice", *labels), ident="response1", rcardinality="Single")
     else:
@@ -139,15 +147,15 @@ def _item(ident: str, name: str, problem: Problem, part: Part, variant: int, att
     conditions.append(node("respcondition", node("conditionvar", right), score, **{"continue": "No"}))
     fields = (
         node("qtimetadatafield", node("fieldlabel", label), node("fieldentry", entry))
-        for label, entry in (("question_type", kind), ("points_possible", "1"))
+        for label, entry in (("question_type", kind), ("points_possible", _part_points(problem)))
     )
     outcomes = node("outcomes", node("decvar", varname="SCORE", vartype="Decimal", minvalue="0", maxvalue="100"))
     return node(
         "item",
         node("itemmetadata", node("qtimetadata", *fields)),
-        node("presentation", _material(lms.html(question, attach)), response),
+        node("presentation", _material(html(question)), response),
         node("resprocessing", outcomes, *conditions),
-        *(node("itemfeedback", node("flow_mat", _material(html)), ident=key) for key, html in feedback.items()),
+        *(node("itemfeedback", node("flow_mat", _material(text)), ident=key) for key, text in feedback.items()),
         ident=ident,
         title=f"{name} v{variant + 1:03}",
     )

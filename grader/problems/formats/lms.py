@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -11,20 +11,44 @@ from grader.authoring.problems.figures import Figure
 from grader.authoring.problems.notation import num
 from grader.authoring.problems.parts import Block, DataTable, Part
 from grader.language import _
+from grader.problems.formats import own_texts
 from grader.problems.formats.mathml import with_tex
+from grader.problems.formats.pictures import svg_file
 from grader.problems.model import Problem
+from grader.storage.disk import checksum
 from grader.text import printable
 
-Attach = Callable[[Figure], str]  # It stores a picture, and gives its address.
+Attach = Callable[[str, bytes], str]  # It stores a picture under a name, and gives its address.
 
 
-def html(blocks: Iterable[Block], attach: Attach) -> str:
-    return "".join(_block(block, attach) for block in blocks)
+class Html(str):
+    """A block that is HTML already."""
+
+
+def prose(markdown: str) -> Html:
+    return Html(own_texts.to_html(markdown, keeps_tex=True))
+
+
+def paragraphs(part: Part, *texts: str) -> list[Block]:
+    """Gives a part's prompt or steps as blocks."""
+    return [prose(text) if part.is_markdown else text for text in texts]
+
+
+def line(part: Part, text: str) -> Block:
+    return Html(f"<p>{own_texts.to_html(text, is_inline=True, keeps_tex=True)}</p>") if part.is_markdown else text
+
+
+def html(blocks: Iterable[Block], attach: Attach, pictures: Mapping[str, bytes]) -> str:
+    written = "".join(_block(block, attach) for block in blocks)
+    return own_texts.with_addresses(written, lambda name: attach(name.partition("/")[2], pictures[name]))
 
 
 def _block(block: Block, attach: Attach) -> str:
+    if isinstance(block, Html):
+        return block
     if isinstance(block, Figure):
-        return f'<p><img src="{attach(block)}" alt="{escape(block.description)}"></p>'
+        data = svg_file(block)
+        return f'<p><img src="{attach(checksum(data)[:16] + ".svg", data)}" alt="{escape(block.description)}"></p>'
     if isinstance(block, DataTable):
         rows = [_row("th", block.header), *(_row("td", row) for row in block.rows)]
         return f'<table style="text-align: right">{"".join(rows)}</table>'
@@ -44,7 +68,8 @@ def statement(problem: Problem) -> list[Block]:
 
 def solution(part: Part) -> list[Block]:
     """It names no letter, since the platform may letter or order the options in its own way."""
-    return [*part.solution, _("Answer: {answer}").format(answer=part.answer_without_letter)]
+    answer = line(part, _("Answer: {answer}").format(answer=part.answer_without_letter))
+    return [*paragraphs(part, *part.steps), *([part.figure] if part.figure else []), answer]
 
 
 def decimal(value: float) -> str:

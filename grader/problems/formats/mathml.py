@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from html import escape
-from xml.etree.ElementTree import tostring
+from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
 
@@ -37,26 +37,44 @@ def _mathml(tex: str) -> str:
     numbers = (number.replace("-", "−").replace(r"\,", "\u202f") for number in parts[1::2])
     shape = _shape("0".join(parts[::2]))
     if shape.count("<mn>{}</mn>") != len(parts) // 2:  # A number is part of a word, as in \text{layer 2}.
-        return _markup(tex)
+        return markup(tex)
     return shape.format(*numbers)
 
 
 @functools.cache
 def _shape(tex: str) -> str:
-    return _markup(tex).replace("{", "{{").replace("}", "}}").replace(_PLACEHOLDER, "<mn>{}</mn>")
+    return markup(tex).replace("{", "{{").replace("}", "}}").replace(_PLACEHOLDER, "<mn>{}</mn>")
 
 
-def _markup(tex: str) -> str:
-    # Square brackets stretch only with a maths font, which not every machine has. The style sheet draws them.
+def markup(tex: str) -> str:
+    # Brackets stretch only with a maths font, which not every machine has. The style sheet draws a matrix's.
     # A prime is raised already, and as a superscript it would float above the line.
-    element = convert_to_element(tex.replace("bmatrix", "matrix").replace("'", "′"))
-    # The converter writes symbols as references. Its own way to restore them would make markup of a \text{<b>} too.
-    markup = tostring(element, encoding="unicode").replace("&amp;#x", "&#x")
-    markup = re.sub(r"^<math[^>]*>", '<math lang="en">', markup)  # A Chinese font must not supply symbols.
-    markup = markup.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
-    markup = markup.replace("<mo>max</mo>", "<mi>max</mi>")
-    markup = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", markup)
-    return re.sub(r"(<mi>(?:ln|cos)</mi>)(?!<mo)", r'\1<mspace width="0.17em"/>', markup)
+    html = _converted(re.sub("[bp]matrix", "matrix", tex).replace("'", "′"))
+    if not re.search("[bp]matrix", tex):
+        html = html.replace("<mtable", '<mtable class="plain"')
+    html = re.sub(r"^<math[^>]*>", '<math lang="en">', html)  # A Chinese font must not supply symbols.
+    html = html.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
+    html = html.replace("<mo>max</mo>", "<mi>max</mi>")
+    html = re.sub(r'<mo fence="false" stretchy="false">&#x02016;</mo>', "<mtext>‖</mtext>", html)
+    return re.sub(r"(<mi>(?:ln|log|exp|sin|cos|tanh)</mi>)(?!<mo)", r'\1<mspace width="0.17em"/>', html)
+
+
+def _converted(tex: str) -> str:
+    """The converter's own output would let \\text{<b>} through as a tag, and \\href as a link."""
+    root = convert_to_element(re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", tex))
+    for element in root.iter():
+        for name in ("href", "style", "class"):
+            element.attrib.pop(name, None)
+    return re.sub("&amp;(#x[0-9A-Fa-f]+;)", r"&\1", ElementTree.tostring(root, encoding="unicode"))
+
+
+def can_show(tex: str) -> bool:
+    bare = re.sub(r"\\.", "", tex)
+    try:
+        # The converter shows a command that it does not know by its name, and forgives a brace that is left open.
+        return bare.count("{") == bare.count("}") and not re.search(r">\\[A-Za-z]+<", markup(tex))
+    except Exception:  # It has many kinds of error, with no common base.
+        return False
 
 
 def with_tex(text: str) -> str:

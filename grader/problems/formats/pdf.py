@@ -12,7 +12,7 @@ from pathlib import Path
 from grader.errors import GraderFault, InputError
 from grader.language import _, listed
 from grader.problems.formats import documents
-from grader.problems.model import Paper
+from grader.problems.model import Paper, ProblemSet
 from grader.reports import meter
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge")
@@ -37,8 +37,12 @@ def find_browser() -> str:
     raise InputError(message.format(names=listed(_BROWSERS)))
 
 
-def render(title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
-    return print_page(documents.html(title, papers, with_solutions))
+def render(exam: ProblemSet, papers: Iterable[Paper], with_solutions: bool) -> bytes:
+    return print_page(documents.html(exam, papers, with_solutions))
+
+
+def answers(exam: ProblemSet) -> bytes:
+    return print_page(documents.html_answers(exam))
 
 
 def print_page(page: bytes) -> bytes:

@@ -8,30 +8,34 @@ from typing import Any
 from grader.authoring.problems.parts import Part
 from grader.language import _
 from grader.problems.formats import mathml
-from grader.problems.formats.documents import fill, script
+from grader.problems.formats.documents import page, script
 from grader.problems.formats.interactive import page_data, reading_rules
 from grader.problems.marking import remarks, status_words
 from grader.problems.model import Paper, ProblemSet
 from grader.storage.disk import checksum
 
 
-def render(title: str, papers: Iterable[Paper], _with_solutions: bool) -> bytes:
+def render(exam: ProblemSet, papers: Iterable[Paper], _with_solutions: bool) -> bytes:
     (paper,) = papers
     questions = [(p.kind, p.given, [part.options for part in p.parts]) for p in paper.problems]
     words = {str(status): text for status, text in status_words().items()}
+    is_weighted = any(problem.given_points for problem in paper.problems)
+    score = _("{score} of {max_score} points") if is_weighted else _("{score} of {max_score} right")
     data = page_data(
         checksum(repr(questions).encode()),
-        words | {"score": _("{score} of {max_score} right")},
+        words | {"score": score},
         problems=[[marking_rules(part) for part in problem.parts] for problem in paper.problems],
+        points=[problem.points for problem in paper.problems],
         remarks={name: mathml.words(text) for name, text in remarks().items()},
     )
     code = script("reading.js", "marking.js", "entries.js", "practice.js")
-    return fill("practice.html", title=title, paper=paper, data=data, script=code)
+    return page("practice.html", exam, paper=paper, data=data, script=code)
 
 
 def marking_rules(part: Part) -> dict[str, Any]:
     return reading_rules(part) | {
         "values": part.answer,
+        "margin": part.precision and part.precision.margin,
         "rounding": part.rounding,
         "slips": [vars(slip) | {"message": mathml.to_html(slip.message)} for slip in part.slips],
         "follows": part.follows,

@@ -18,11 +18,11 @@ from grader.language import _
 from grader.problems.formats import pictures
 from grader.problems.formats.plain import MATRIX, cells, spell, to_plain
 from grader.problems.marking import MarkedAnswer, status_words
-from grader.problems.model import Paper, Problem
+from grader.problems.model import Paper, Problem, ProblemSet
 from grader.reports.console import grid, new_console, text
 
 
-def render(_title: str, papers: Iterable[Paper], with_solutions: bool) -> bytes:
+def render(_exam: ProblemSet, papers: Iterable[Paper], with_solutions: bool) -> bytes:
     file = io.StringIO()
     for problem in (problem for paper in papers for problem in paper.problems):
         print_problem(problem, with_solutions, new_console(file))

@@ -7,7 +7,7 @@ function placesOf(part, value) {
 }
 
 function tolerance(part, value) {
-  return 0.5 * 10 ** -placesOf(part, value);
+  return part.margin ?? 0.5 * 10 ** -placesOf(part, value);
 }
 
 function matches(part, given, values) {

@@ -21,17 +21,18 @@ function answerOf(entry) {
 function showVerdicts() {
   let score = 0;
   for (const entry of entries) if (!entry.isChecked) entry.say("");
-  for (const own of problems) {
+  for (const [number, own] of problems.entries()) {
     const parts = own.map((entry) => entry.part), answers = own.map(answerOf);
     own.forEach((entry, index) => {
       if (!answers[index]) return;
       const { status, slip, remark, places } = mark(parts, index, answers, entry.typed);
       const words = data.remarks[remark]?.replace("{places}", places).replace("{rounding}", entry.part.rounding);
       entry.say(status, data.words[status], slip?.message ?? words);
-      if (status !== "wrong") score += 1;
+      if (status !== "wrong") score += data.points[number] / own.length;
     });
   }
-  const total = data.words.score.replace("{score}", score).replace("{max_score}", entries.length);
+  const most = data.points.reduce((sum, points) => sum + points, 0), short = (points) => Number(points.toFixed(2));
+  const total = data.words.score.replace("{score}", short(score)).replace("{max_score}", short(most));
   for (const output of document.querySelectorAll("output")) output.textContent = total;
 }
 
