@@ -61,7 +61,12 @@ def html_environment() -> jinja2.Environment:
     return jinja
 
 
+def fill(template: str, **values: object) -> bytes:
+    return html_environment().get_template(template).render(**values).encode()
+
+
 def page(template: str, exam: ProblemSet, **values: object) -> bytes:
+    """Fills in a page that may show the set's pictures."""
     filled = html_environment().get_template(template).render(exam=exam, **values)
     return own_texts.with_pictures(filled, exam.pictures).encode()
 
