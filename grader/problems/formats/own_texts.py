@@ -39,8 +39,8 @@ def _renderer(keeps_tex: bool) -> MarkdownIt:
         delimited = f"$${tex}$$" if is_displayed else rf"\({tex}\)"
         html = escape(delimited) if keeps_tex else mathml.markup(tex)
         if tokens[index].type == "math_block":
-            return f'<p class="formula">{html}</p>'
-        return f'<span class="formula">{html}</span>' if is_displayed else html
+            return f'<p class="displayed">{html}</p>'
+        return f'<span class="displayed">{html}</span>' if is_displayed else html
 
     renderer = markdown.new_parser()
     for name in markdown.FORMULAS:
