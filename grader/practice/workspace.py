@@ -63,9 +63,8 @@ def _load(root: Path) -> Workspace:
     except (OSError, ValueError, KeyError, TypeError) as error:
         message = _("Cannot read {path}. Delete it and run `grade init {root}`, which keeps your work.")
         raise InputError(message.format(path=path, root=root)) from error
-    if not is_built_in(course):
-        _check_apart(root, course)
-        course = str(root / course)
+    course = course if is_built_in(course) else str(root / course)
+    _check_apart(root, os.path.abspath(course))  # A name that turns out not to be built in is taken for a folder.
     return Workspace(root, course, language if language in LANGUAGES else None, bool(stored.get("notebooks")))
 
 

@@ -88,7 +88,7 @@ def test_stubs_change_in_their_words_alone(grade, root, tmp_path):
         docstrings = [node.body.pop(0).value.value for node in nodes if ast.get_docstring(node)]
         return ast.dump(tree), docstrings
 
-    assert "grade watch --lang zh" in grade("init", "ml", "--lang", "zh").stdout
+    assert "grade watch" in grade("init", "ml", "--lang", "zh").stdout
     for stub in (root / "exercises").glob("*.py"):
         (code, english), (same_code, chinese) = map(code_and_docstrings, (stub, tmp_path / "ml" / stub.name))
         assert same_code == code

@@ -137,6 +137,14 @@ def test_a_save_ends_the_run_of_the_code_before_it(command, workspace, attempt):
     assert watch.exitstatus == 0
 
 
+@pytest.mark.parametrize("name", ["mine", "./mine"])
+def test_a_workspace_cannot_bring_a_course_whose_code_would_run(grade, workspace, write, name):
+    write("open('ran', 'w')", "mine/course.py")
+    (workspace / ".gradlings" / "workspace.json").write_text(json.dumps({"format": 1, "course": name}))
+    assert "may not hold its own course.py" in grade().stderr
+    assert not (workspace / "ran").exists()
+
+
 def test_a_workspace_remembers_its_language(grade, tmp_path):
     grade("init", "zh", "--lang", "zh")
     (tmp_path / "zh" / "svm.py").unlink()

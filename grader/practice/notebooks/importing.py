@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
@@ -45,8 +46,8 @@ class _NotebookModule(ModuleType):
         if name.startswith("__") and name != "__all__":
             raise AttributeError(name)
         try:
-            file = ParsedFile(read(Path(str(self.__file__))).graded[0])
-        except InputError as error:
+            file = _parsed(path := Path(str(self.__file__)), path.stat().st_mtime_ns)
+        except (InputError, OSError) as error:
             raise AttributeError(str(error)) from None
         if name == "__all__":
             return [name for name, (*_, last) in file.binding.items() if last.is_plain and name not in ("*", "grader")]
@@ -64,6 +65,11 @@ class _NotebookModule(ModuleType):
         if name not in namespace:
             raise AttributeError(name)
         return function or namespace[name]
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed(path: Path, saved_at: int) -> ParsedFile:
+    return ParsedFile(read(path).graded[0])
 
 
 def allow_imports_from(folder: Path) -> None:

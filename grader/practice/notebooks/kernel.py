@@ -6,6 +6,7 @@ A kernel cannot see its notebook. So the notebook is the saved file, with the ce
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,7 +28,11 @@ class CodeCell(NamedTuple):
 
     @property
     def statements(self) -> list[TopLevel]:
-        return ParsedFile(from_cells("", [Cell(1, self.text)])).statements
+        return _statements(self.text)
+
+    @property
+    def parses(self) -> bool:
+        return not syntax_error(cell_as_python(self.text))
 
     @property
     def definitions(self) -> dict[str, TopLevel]:
@@ -69,7 +74,7 @@ class Kernel:
         for cell in (run.cell for run in self._runs if run.saved_at == saved_at or not count):
             if any(cell.text == other.text and cell.id in ("", other.id) for other in (*saved, *added)):
                 continue
-            if not cell.id and syntax_error(cell_as_python(cell.text)):
+            if not cell.id and not cell.parses:
                 continue  # With no id, nothing would tell when it was mended.
             is_new = are_ids_known and cell.id and cell.id not in ids
             if not is_new and (position := _position_of(cell, saved)) is not None:
@@ -84,7 +89,7 @@ class Kernel:
         """Returns those cells, changed so that each of the functions has the definition that was run last."""
         cells = list(cells)
         for name in names:
-            ran = (run.cell for run in reversed(self._runs) if not syntax_error(cell_as_python(run.cell.text)))
+            ran = (run.cell for run in reversed(self._runs) if name in run.cell.text and run.cell.parses)
             latest, standing = next(_defining(name, ran), None), next(_defining(name, reversed(cells)), None)
             if latest is None or (standing and standing.definitions[name].text == latest.definitions[name].text):
                 continue
@@ -111,6 +116,11 @@ def source_of(name: str, cells: Sequence[CodeCell]) -> Source:
     return from_cells(name, [Cell(cell.number, cell.text) for cell in cells])
 
 
+@functools.lru_cache(maxsize=256)
+def _statements(text: str) -> list[TopLevel]:
+    return ParsedFile(from_cells("", [Cell(1, text)])).statements
+
+
 def _defining(name: str, cells: Iterator[CodeCell]) -> Iterator[CodeCell]:
     return (cell for cell in cells if name in cell.text and name in cell.definitions)
 
@@ -120,7 +130,7 @@ def _position_of(run: CodeCell, cells: Sequence[CodeCell]) -> int | None:
     backwards = list(enumerate(cells))[::-1]
     found = [position for position, cell in backwards if run.id and cell.id == run.id]
     found += [position for position, cell in backwards if cell.text == run.text]
-    if not found and (name := next(iter(run.definitions), None)):
+    if cells and not found and (name := next(iter(run.definitions), None)):
         found = [position for position, cell in backwards if name in cell.text and _binds(cell) == _binds(run)]
     return next(iter(found), None)
 
