@@ -17,13 +17,14 @@ from grader.diagnosis.drills import with_drills
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
-from grader.grading.drivers import shipped
+from grader.grading.building_on import awaited, fair_reading
+from grader.grading.drivers import shipped_in_place
 from grader.grading.hidden_run import HiddenRun
-from grader.grading.readings import Reading, best_reading
+from grader.grading.readings import Reading
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.grading.top_level import TopLevelCode
 from grader.grading.unstarted import is_untouched
-from grader.language import _
+from grader.language import _, listed
 from grader.records import CheckResult, ExerciseResult, Notice, Report, Status, total
 from grader.sandbox import limits
 from grader.sandbox.processes import Sandbox
@@ -115,7 +116,7 @@ class Grader:
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
         file = self.course.chapter_of(exercise).file
         programs = submission.versions(exercise.target or exercise.id, file, exercise.uses)
-        return [program.replacing(shipped(exercise.replaces)) for program in programs]
+        return [program.replacing(shipped_in_place(exercise.replaces)) for program in programs]
 
     def _mark(
         self, exercise: Exercise, submission: Submission, top_level: TopLevelCode
@@ -127,7 +128,7 @@ class Grader:
             if not programs:
                 return self._absent(exercise, submission), None, []
             while True:
-                reading = self._read(exercise, programs[0], submission, top_level)
+                reading = fair_reading(self.course, exercise, programs[0], top_level, self.seed)
                 untouched = any(is_untouched(run, reading.student.program) for run in reading.hidden_runs)
                 is_started = not untouched and reading.hidden_runs[0].status != "todo"
                 if is_started or len(programs) == 1 or programs[1].is_stub:
@@ -142,25 +143,21 @@ class Grader:
             return result, reading._replace(hidden_runs=[]), programs
         result.status = reading.hidden_runs[0].status
         result.checks = self._weighted(exercise, reading.hidden_runs[0].checks)
+        if unwritten := self._unwritten_needs(reading, submission, top_level):
+            message = _("It is right so far. The rest needs {ids}, which you have yet to write.")
+            result.status, result.summary = "todo", message.format(ids=listed(unwritten))
+            return result, reading._replace(hidden_runs=[]), programs
         if reading.failing_helper and is_started:
             message = _("Your {helper} does not pass yet, so this was graded with right versions of what it calls.")
             result.notes.append(Notice("helper_replaced", message.format(helper=reading.failing_helper)))
         return result, reading, programs
 
-    def _read(self, exercise: Exercise, program: Program, submission: Submission, top_level: TopLevelCode) -> Reading:
-        """A fault in an exercise that this one builds on is charged there, and not here again."""
-        python2 = self.course.chapter_of(exercise).python2
-        reading = best_reading(exercise, program, top_level, self.seed, python2)
-        if exercise.builds_on and reading.hidden_runs[0].status != "passed":
-            helpers = self.course.exercises_among(exercise.builds_on.keys() & program.mentioned_names())
-            results = (self._mark(helper, submission, top_level)[0] for helper in helpers)
-            if failing := next((result.id for result in results if result.status != "passed"), ""):
-                program = program.replacing(shipped(exercise.builds_on))
-                again = best_reading(exercise, program, top_level, self.seed, python2)
-                reading = max(again._replace(failing_helper=failing), reading, key=lambda one: one.merit)
-        if program.replaced:
-            top_level.slot.reset()  # No other exercise may run in a worker that has seen the course's functions.
-        return reading
+    def _unwritten_needs(self, reading: Reading, submission: Submission, top_level: TopLevelCode) -> list[str]:
+        """Returns the exercises that are still to do, if they alone account for every check that failed."""
+        needs = awaited(reading.hidden_runs[0], reading.student.program)
+        helpers = self.course.exercises_among(set().union(*needs))
+        unwritten = [one.id for one in helpers if self._mark(one, submission, top_level)[0].status == "todo"]
+        return unwritten if all(ids.intersection(unwritten) for ids in needs) else []
 
     def _explained(
         self,

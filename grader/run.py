@@ -8,8 +8,9 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
+from grader.authoring import Course
 from grader.catalog.loading import load_course
-from grader.catalog.selection import in_edition, inferred_edition, select, with_limits
+from grader.catalog.selection import in_edition, inferred_edition, read_work, select, with_limits
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.pipeline import Grader
@@ -17,7 +18,6 @@ from grader.practice import workspace
 from grader.records import Notice
 from grader.reports.writer import ReportWriter
 from grader.sandbox.processes import Sandbox
-from grader.submissions.reading import read
 from grader.submissions.submission import Files
 
 
@@ -40,14 +40,14 @@ def grade_path(
     course_name = here.course if here else course_name or "basics"
     with writer.reporting_faults():
         course = with_limits(load_course(course_name), timeout, memory)
-        files = _read(path, None if here else [chapter.file for chapter in course.chapters], writer)
-        year = edition or inferred_edition(course, (*files.importable, *files.graded))
+        files, folder = _read(course, path, is_in_workspace=here is not None, writer=writer)
+        year = edition or inferred_edition(course, files)
         course, exercises = in_edition(course, only, year)
         grader = Grader(course, sandbox, seed)
         if not allow_unconfined:
             _require_secrecy(writer, sandbox, course_name)
         report = grader.grade(files, exercises, path.resolve().name, writer.send_draft)
-    report.edition, report.folder = year, str(path if path.is_dir() else path.parent)
+    report.edition, report.folder = year, str(folder)
     if year and not edition:
         message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
         report.notes.append(Notice("edition", message.format(year=year)))
@@ -86,13 +86,14 @@ def grade_workspace(
     return writer.exit_code(report)
 
 
-def _read(path: Path, neighbours: list[str] | None, writer: ReportWriter) -> Files:
+def _read(course: Course, path: Path, is_in_workspace: bool, writer: ReportWriter) -> tuple[Files, Path]:
     try:
-        return read(path, neighbours)
+        return read_work(course, path, is_in_workspace)
     except InputError as error:
         if not writer.format.is_for_ci or not path.exists():
             raise
-        return Files([], refused={path.name: str(error)})  # With no report, the platform would blame itself.
+        # With no report, the platform would blame itself.
+        return Files([], refused={path.name: str(error)}), path if path.is_dir() else path.parent
 
 
 def _require_secrecy(writer: ReportWriter, sandbox: Sandbox, course_name: str) -> None:

@@ -84,8 +84,10 @@ def _declared_in(path: Path) -> Iterator[str]:
 
 
 def _in_chapter(course: Course, chapter: Chapter) -> Iterator[Message]:
-    folder = _COURSES / course.name / Path(chapter.file).stem
-    stub = (course.folder / "exercises" / chapter.file).read_text(encoding="utf-8")
+    home = course.folder_of(chapter)
+    package = home if _COURSES in home.parents else _COURSES / course.name
+    folder = package / Path(chapter.file).stem if (package / Path(chapter.file).stem).is_dir() else package
+    stub = (home / "exercises" / chapter.file).read_text(encoding="utf-8")
     for text in (chapter.title, *docstrings(stub)):
         yield Message(text, folder / "__init__.py")
     for exercise in chapter.exercises:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from grader.audit import presenting, run
 from grader.audit.problems import audit_problems, topics_to_audit
 from grader.catalog.loading import load_course
-from grader.catalog.selection import select
+from grader.catalog.selection import in_every_edition
 from grader.language import _
 from grader.pipeline import Grader
 from grader.problems.formulas import load_formulas
@@ -19,12 +19,14 @@ from grader.sandbox.processes import Sandbox
 def audit(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, mutants: int | None, format: str) -> int:
     """Returns the exit code."""
     course = load_course(course_name)
-    exercises = select(course, only)
     load_formulas(course_name)  # This refuses a file that cannot be shown.
-    with meter.showing(_("Auditing"), len(exercises)) as advance:
-        result = run.audit(Grader(course, sandbox), exercises, seeds, mutants, advance)
+    editions = in_every_edition(course, only)
+    graders = [(Grader(edition, sandbox), exercises) for edition, exercises in editions]
+    with meter.showing(_("Auditing"), sum(len(exercises) for _grader, exercises in graders)) as advance:
+        result = run.audit(graders, seeds, mutants, advance)
+    chapters = [edition.chapter_of(exercise) for edition, own in editions for exercise in own]
     bank = load_bank(course_name)
-    if topics := topics_to_audit(bank, course, exercises if only else None):
+    if topics := topics_to_audit(bank, course, chapters if only else None):
         result.tallies.append(audit_problems(bank, topics, seeds))
     if format == "json":
         write(presenting.as_json(result), None)

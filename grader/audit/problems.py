@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from grader.audit.findings import Tally
-from grader.authoring import Course, Exercise
+from grader.authoring import Chapter, Course
 from grader.errors import GraderFault
 from grader.language import _, labelled
 from grader.problems import formats
@@ -17,11 +17,11 @@ from grader.problems.model import DIFFICULTIES, Problem
 _MIN_DRAWS = 5
 
 
-def topics_to_audit(bank: ProblemBank, course: Course, chosen: Sequence[Exercise] | None) -> list[Topic]:
+def topics_to_audit(bank: ProblemBank, course: Course, chosen: Sequence[Chapter] | None) -> list[Topic]:
     """With --only, these are the topics of the chosen exercises' chapters."""
     if chosen is None:
         return bank.topics_in(course)
-    names = {course.chapter_of(exercise).topic_name for exercise in chosen}
+    names = {chapter.topic_name for chapter in chosen}
     return [topic for topic in bank.topics_in(course) if topic.name in names]
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from grader.audit import answers, declarations
 from grader.audit.findings import Audit, Mutants, Tally
@@ -18,12 +20,12 @@ from grader.submissions.reading import read
 
 
 def audit(
-    grader: Grader,
-    exercises: Sequence[Exercise],
+    editions: Sequence[tuple[Grader, Sequence[Exercise]]],
     seed_count: int,
     mutant_limit: int | None,
     advance: Callable[[], None],
 ) -> Audit:
+    """Each grader is for one edition of the course, and comes with the exercises to audit in it."""
     seeds = [f"audit-{number}" for number in range(seed_count)]
     declared = Tally("declarations", _("declarations are consistent"))
     stubs = Tally("stubs", _("stubs are todo"))
@@ -32,13 +34,15 @@ def audit(
     mistakes = Tally("mistakes", _("mistakes are caught, named as themselves, and score alike with every seed"))
     mutants = Mutants()
 
-    homes = {exercise: grader.course.folder_of(grader.course.chapter_of(exercise)) for exercise in exercises}
-    for home in dict.fromkeys(homes.values()):
-        own = [exercise for exercise in exercises if homes[exercise] == home]
+    homes: dict[tuple[Grader, Path], list[Exercise]] = defaultdict(list)
+    for grader, exercises in editions:
+        for exercise in exercises:
+            homes[grader, grader.course.folder_of(grader.course.chapter_of(exercise))].append(exercise)
+    for (grader, home), own in homes.items():
         for exercise, complaint in zip(own, answers.stub_complaints(grader, home, own), strict=True):
             stubs.record(exercise.id, complaint)
     submission_in = functools.cache(lambda folder: grader.open(read(folder)))
-    for exercise, home in homes.items():
+    for grader, home, exercise in ((*place, exercise) for place, own in homes.items() for exercise in own):
         tallies = {home / "solutions": solved} | dict.fromkeys(answers.right_answer_folders(home), others)
         # Alternatives that share a reference differ only in how the student's code is called.
         variants = {one.reference: one for one in reversed((exercise, *exercise.alternatives))}.values()
@@ -66,7 +70,7 @@ def audit(
                 if tally is solved and not complaint and mutant_limit != 0:
                     try_mutants(student, mutant_limit, mutants)
         advance()
-    return Audit(grader.course.name, seed_count, [declared, stubs, solved, others, mistakes], mutants)
+    return Audit(editions[0][0].course.name, seed_count, [declared, stubs, solved, others, mistakes], mutants)
 
 
 def check_before_publishing(grader: Grader, exercises: Sequence[Exercise]) -> None:

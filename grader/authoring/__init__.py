@@ -4,6 +4,7 @@ from grader.authoring._checks import Avoids, Check, KeepsArguments, NoLoops, Pea
 from grader.authoring._course import Chapter, Course, Exercise, ExerciseModules, FollowThrough, ProblemModules
 from grader.authoring._inputs import Array, Inputs, Rng, extremes_of, long_shapes, shapes, sizes
 from grader.authoring._mistakes import Fragility, Mistake, unchanged
+from grader.errors import InputError
 from grader.language import _, listed
 from grader.values.show import show
 
@@ -17,6 +18,7 @@ __all__ = [
     "ExerciseModules",
     "FollowThrough",
     "Fragility",
+    "InputError",
     "Inputs",
     "KeepsArguments",
     "Mistake",

@@ -34,6 +34,12 @@ class Check:
     In the short ones each number is judged by its own size alone, and the first is also tried among other calls.
     """
 
+    needs: Collection[str] = ()
+    """Exercises that come before this part of the work.
+
+    Code that fails only such checks, and does not call those exercises while they are unwritten, is still to do.
+    """
+
 
 @dataclass(frozen=True, eq=False)
 class KeepsArguments:

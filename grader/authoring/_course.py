@@ -258,6 +258,12 @@ class Course:
     infer_edition: Callable[[Mapping[str, str]], str] | None = None
     """Gets the text of each file that was handed in, by its name."""
 
+    pick_files: Callable[[Mapping[str, str]], Collection[str]] | None = None
+    """Gets the text of each Python file in a folder, by its path, and returns the paths to grade.
+
+    The others can still be imported. If the folder is no work for this course, it raises InputError.
+    """
+
     policy: Policy = Policy()
     """Left to course.toml."""
 

@@ -69,6 +69,7 @@ class _Thawer:
             skeletons=list(map(self._recorded, frozen["skeletons"])),
             driver=frozen["driver"],
             uses=dict.fromkeys(frozen["uses"], _NotFrozen),
+            replaces=frozen.get("replaces", {}),
             alternatives=[_Thawer(other).exercise() for other in frozen["alternatives"]],
         )
 

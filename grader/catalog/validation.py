@@ -51,6 +51,8 @@ def check_exercises(course: Course, own: Course) -> None:
             _check_drills(exercise)
             for driver in _drivers(exercise):
                 _check_driver(exercise, driver, secrets, packages)
+            for function in (*exercise.builds_on.values(), *exercise.replaces.values()):
+                _check_source(driver_source(function, True), packages)
             _check_cases(exercise, packages)
         except BadDriver as error:
             message = _("The driver of {id} cannot be used: {cause}")
@@ -103,6 +105,10 @@ def _check_driver(exercise: Exercise, driver: Any, secrets: Sequence[Any], packa
         raise BadDriver(_("it has to be a function, or a partial of one."))
     source = driver_source(driver)
     _check_secrecy(exercise, source, secrets)
+    _check_source(source, packages)
+
+
+def _check_source(source: DriverSource, packages: Collection[str]) -> None:
     for module in sorted(source.modules):
         if not _is_allowed(module, packages):
             raise BadDriver(_("it imports {name}, which is not among the course's `packages`.").format(name=module))

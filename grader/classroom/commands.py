@@ -29,7 +29,7 @@ from grader.classroom.settings import ClassSettings, Encodings, keep_roster, own
 from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import SubmissionGrader, course_and_exercises
-from grader.classroom.work import files_of
+from grader.classroom.work import files_of, work_for
 from grader.errors import InputError
 from grader.language import _, current_language, listed, use_language
 from grader.sandbox import probe
@@ -112,7 +112,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     encodings = Encodings(request.encoding, store.noted("encodings", str))
     people = remembered_roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
 
-    class_sources = ClassSources(store, [chapter.file for chapter in course.chapters])
+    class_sources = ClassSources(store, list(dict.fromkeys(one.file for one in course.every_chapter)))
     for path in request.forget:
         class_sources.forget(path)
     for path in request.sources:
@@ -175,7 +175,8 @@ def _texts(
     course: Course, students: Sequence[EnrolledStudent], store: ClassStore
 ) -> Iterator[tuple[str, dict[str, str]]]:
     for student in students:
-        if student.work and (sources := files_of(student.work.load_files(store.file), {}, "").graded):
+        files = files_of(student.work.load_files(store.file) if student.work else [], {}, "")
+        if sources := work_for(course, files).graded:
             yield student.person.id, without_old_copies(course, sources)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -58,8 +59,8 @@ def _asked(course: Course, only: str | None, year: str | None) -> frozenset[Exer
 
 
 def _is_in(exercise: Exercise, files: Mapping[str, str]) -> bool:
-    name = (exercise.target or exercise.id).rpartition(".")[2]
-    return any(name in text for text in files.values())
+    names = (exercise.target or exercise.id).split(".")
+    return any(all(re.search(rf"\b{name}\b", text) for name in names) for text in files.values())
 
 
 def _describe(exercises: int, side: list[tuple[str, str]]) -> str:

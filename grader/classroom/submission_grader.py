@@ -15,7 +15,7 @@ from grader.catalog.selection import in_edition, with_limits
 from grader.classroom import store
 from grader.classroom.review import NO_CODE
 from grader.classroom.settings import ClassSettings
-from grader.classroom.work import files_of
+from grader.classroom.work import files_of, work_for
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
@@ -59,7 +59,7 @@ class SubmissionGrader:
         try:
             if self.grader.sandbox.settled_level() != self.level:
                 raise GraderFault(_("The sandbox stopped unexpectedly."))
-            files = files_of(task.files, task.refused, _("This submission"))
+            files = work_for(self.grader.course, files_of(task.files, task.refused, _("This submission")))
             report = self._search(files, task.marked) if task.marked else self._mark(files)
             if not files.graded and not task.marked:
                 report.notes.append(Notice(NO_CODE, _("No Python file or notebook was found.")))

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
 
+from grader.authoring import Course
+from grader.catalog.selection import picked
 from grader.classroom.handins import HandIn, Sender, functions_in
 from grader.errors import InputError
 from grader.storage.disk import checksum
@@ -73,6 +75,14 @@ def files_of(files: Sequence[SubmittedFile], refused: Mapping[str, str], title: 
     except InputError as error:
         return Files([], refused={"": str(error)})
     return found._replace(refused={**refused, **found.refused})
+
+
+def work_for(course: Course, files: Files) -> Files:
+    """A hand-in that is no work for the course has no code to grade, and its report says why."""
+    try:
+        return picked(course, files) if files.graded else files
+    except InputError as error:
+        return Files([], refused={"": str(error)})
 
 
 def newest_first(versions: Sequence[Work]) -> list[Work]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from grader.authoring import Course
 from grader.catalog.loading import load_course
-from grader.catalog.selection import DEFAULT_COURSE, in_edition, inferred_edition, one_exercise
+from grader.catalog.selection import DEFAULT_COURSE, edition_with, inferred_edition, one_exercise, read_work
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.failing_call import FailingCall, failing_call
 from grader.errors import GraderFault, InputError
@@ -25,7 +25,6 @@ from grader.reports.writer import write
 from grader.sandbox.messages import Call
 from grader.sandbox.processes import Sandbox
 from grader.storage import outputs
-from grader.submissions.reading import read
 from grader.submissions.submission import Files
 from grader.text import say
 from grader.values.plain import plain
@@ -39,9 +38,9 @@ def debug(
     if output and output.suffix != ".py":
         raise InputError(_("--output needs a name that ends in .py."))
     script = outputs.File(output, "debug", outputs.if_edited(force)) if output else None
-    path, course, files = _open(path, course_name)
-    year = inferred_edition(course, (*files.importable, *files.graded))
-    course, (exercise,) = in_edition(course, one_exercise(course, id).id, year)
+    folder, course, files = _open(path, course_name)
+    course = edition_with(course, id, inferred_edition(course, files))
+    exercise = one_exercise(course, id)
     calls: list[FailingCall | None] = []
 
     def keep_call(evidence: Evidence) -> None:
@@ -54,9 +53,9 @@ def debug(
         return 0 if result.status == "passed" else 1
     stop = _where_to_stop(call, result.suspects)
     if script:
-        if any(script.path.resolve() == (_folder(path) / name).resolve() for name in call.student.program.files):
+        if any(script.path.resolve() == (folder / name).resolve() for name in call.student.program.files):
             raise InputError(_("{path} holds the code to debug. Choose another --output.").format(path=script.path))
-        write(script_for(call, _folder(path), script.path, stop), script)
+        write(script_for(call, folder, script.path, stop), script)
         say(_("Wrote {path}. Run it in your editor's debugger.").format(path=script.path))
         return 0
     if stop is None:
@@ -76,11 +75,8 @@ def _open(path: Path | None, course_name: str | None) -> tuple[Path, Course, Fil
     course = load_course(course_name or (here.course if here else DEFAULT_COURSE))
     if course.policy.feedback != "full":
         raise InputError(_("This course does not show failing inputs, so there is no call to debug."))
-    return path, course, read(path, None if here else [chapter.file for chapter in course.chapters])
-
-
-def _folder(path: Path) -> Path:
-    return path if path.is_dir() else path.parent
+    files, folder = read_work(course, path, is_in_workspace=here is not None)
+    return folder, course, files
 
 
 def _why_not(result: ExerciseResult) -> str:

@@ -73,7 +73,7 @@ def edition_for(course: Course, only: str | None) -> str | None:
     alike: dict[tuple[object, ...], list[str]] = {}
     for year in course.editions:
         chosen, exercises = in_edition(course, only, year)
-        if chosen is not course:  # The course itself comes back for an edition that lacks an exercise.
+        if chosen.chapters is course.editions[year]:  # Another comes back for an edition that lacks an exercise.
             alike.setdefault(tuple(exercises), []).append(year)
     if len(alike) > 1:
         spans = [years[0] if len(years) == 1 else f"{years[0]}–{years[-1]}" for years in alike.values()]

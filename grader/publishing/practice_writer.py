@@ -1,6 +1,6 @@
 """Turns an instructor's exercises into data for practice: public inputs, and what each function gives on them.
 
-No code goes in, except drivers, which hold no answers. practice_reader.py makes exercises of it again.
+The only code in it is drivers and `replaces`. practice_reader.py makes exercises of it again.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from grader.catalog.public_cases import is_hidden, public_inputs
 from grader.diagnosis.catalogue import combinations_of
 from grader.diagnosis.examples import smallest_for
 from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
-from grader.grading.drivers import shipped
+from grader.grading.drivers import shipped, shipped_in_place
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.grading.parts import Args
@@ -42,6 +42,9 @@ _HOLD_CODE = {
     "driver",
     "uses",
     "follow_through",
+    "builds_on",
+    "replaces",
+    "applies_to",
     "observe",
     "alternatives",
     "skeletons",
@@ -90,6 +93,7 @@ class _Freezer:
             "working": {part: self._lines(work) for part, work in exercise.working.items()},
             "driver": shipped(exercise.driver),
             "uses": list(exercise.uses),
+            "replaces": shipped_in_place(exercise.replaces),
             "alternatives": [freeze(other, self.with_mistakes) for other in exercise.alternatives],
             **self._mistakes(),
         }

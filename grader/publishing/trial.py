@@ -81,7 +81,7 @@ def _grade(root: Path, place: str, edition: str | None, answers: list[_Answers])
     untried = []
     with Sandbox() as sandbox:
         for ids, stubs, solutions in answers:
-            chosen, exercises = in_edition(course, ",".join(ids), edition or inferred_edition(course, []))
+            chosen, exercises = in_edition(course, ",".join(ids), edition or inferred_edition(course, Files([])))
             grader = Grader(chosen, sandbox)
             for exercise in exercises:
                 is_solved = grader.find(grader.open(solutions), exercise) is not None

@@ -74,7 +74,7 @@ def loading_notes(programs: Sequence[Program], failed: Collection[TopLevel]) -> 
             )
             places = listed(str(file.source.place(statement.line)) for statement in stray[:3])
             yield Notice("top_level_skipped", message.format(places=places))
-        elif work:
+        elif work and any(program.path == path for program in programs):
             message = ngettext(
                 "Top-level code at {place} was not run, since no graded function needs it. That costs nothing.",
                 "Top-level code at {place} and further on was not run, since no graded function needs it. "

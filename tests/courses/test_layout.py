@@ -15,10 +15,12 @@ import grader.courses
 from grader.authoring._course import module_name
 from grader.catalog.selection import BUILT_IN, built_in
 
-CHAPTERS = [(name, chapter) for name in BUILT_IN for chapter in built_in(name).chapters]
+# The assignments' courses take most of their exercises from the others.
+CHAPTERS = [(name, chapter) for name in BUILT_IN if "-" not in name for chapter in built_in(name).chapters]
 EXERCISES = [
     variant
-    for _name, chapter in CHAPTERS
+    for name in BUILT_IN
+    for chapter in built_in(name).every_chapter
     for exercise in chapter.exercises
     for variant in (exercise, *exercise.alternatives)
 ]

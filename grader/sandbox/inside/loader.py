@@ -201,12 +201,20 @@ class Loader:
         except BaseException as error:
             self.raised.append(position)
             self.failures |= dict.fromkeys(statement.binds, self.root_cause(error))
-        namespace.update(self._replacements)
+        self._replace_in(namespace)
         self._open.pop()
         if self._announce and self._open:
             self._announce(self._open[-1])
         if position[0] == self.code.entry:
             self.functions |= {name: namespace[name] for name in statement.binds if callable(namespace.get(name))}
+
+    def _replace_in(self, namespace: dict[str, Any]) -> None:
+        for target, function in self._replacements.items():
+            name, _dot, method = target.partition(".")
+            if not method:
+                namespace[name] = function
+            elif isinstance(namespace.get(name), type):
+                setattr(namespace[name], method, function)
 
     def _missing(self, name: str) -> NoReturn:
         raise self.failures.get(name) or AttributeError(f"that file defines no {name!r}")

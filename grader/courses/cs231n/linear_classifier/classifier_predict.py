@@ -48,14 +48,16 @@ def _has_clear_winners(X: Array, W: Array) -> bool:
     return bool(W.shape[1] >= 2 and np.diff(np.sort(X @ W, axis=1)[:, -2:]).min() > 1e-7 * np.abs(X @ W).max())
 
 
+RETURNS_SCORE = Mistake(
+    "predict_returns_score",
+    "It returns the highest score, not the class that has it. Look at the difference between max and argmax.",
+    {"choose": np.max},
+    {"choose": lambda scores, axis: scores.max(axis=axis).astype(int)},
+)
+
 _MISTAKES = [
     prediction.PREDICT_WRONG_AXIS.with_forms({"axis": 0}, {"axis": None}),
-    Mistake(
-        "predict_returns_score",
-        "It returns the highest score, not the class that has it. Look at the difference between max and argmax.",
-        {"choose": np.max},
-        {"choose": lambda scores, axis: scores.max(axis=axis).astype(int)},
-    ),
+    RETURNS_SCORE,
     prediction.PREDICT_BEST_STARTS_AT_ZERO.with_forms(
         {"choose": lambda scores, axis: np.maximum(0, scores).argmax(axis=axis)}
     ),

@@ -29,7 +29,7 @@ _PAIRED = "every sample comes with its own label"
 _VARIED = "the batch changes between steps"
 _COVERED = "every sample gets used"
 _UPDATE = "each step, as a multiple of the gradient"
-_MOVED = "number of steps that change self.W"
+_MOVED = "number of steps that change the weights"
 _REG = "reg as the loss got it"
 _LOSSES = "the losses that it returns"
 
@@ -111,20 +111,24 @@ class Trainer:
         self.sign, self.rate, self.last_only = sign, rate, last_only
 
     def train(self, X: Array, y: Array, learning_rate: float, reg: float, num_iters: int, batch_size: int) -> Any:
-        rng = np.random.default_rng(0)
         self.W = np.moveaxis(np.zeros((X.shape[1 - self.axis], y.max() + 1)), 0, self.axis)
         losses = []
+        for X_batch, y_batch, factor in self.steps(X, y, learning_rate, num_iters, batch_size):
+            loss, dW = self.loss(X_batch, y_batch, reg)
+            losses.append(loss)
+            self.W = self.W + factor * dW
+        return losses
+
+    def steps(self, X: Array, y: Array, learning_rate: float, num_iters: int, batch_size: int) -> Inputs:
+        """Yields each batch, and the multiple of its gradient that is added."""
+        rng = np.random.default_rng(0)
         for step in range(num_iters):
             rows = self.pick(rng, len(y), batch_size)
             others = self.pick(rng, len(y), batch_size) if self.pick_again else rows
-            if rows is None:  # The starter code draws no batch.
-                loss, dW = self.loss(None, None, reg)
-            else:
-                loss, dW = self.loss(X.take(rows, self.axis), y[others], reg)
-            losses.append(loss)
-            if not self.last_only or step == num_iters - 1:
-                self.W = self.W + self.sign * self.rate(learning_rate) * dW
-        return losses
+            is_taken = not self.last_only or step == num_iters - 1
+            factor = self.sign * self.rate(learning_rate) if is_taken else 0.0
+            # The starter code draws no batch.
+            yield (None, None, factor) if rows is None else (X.take(rows, self.axis), y[others], factor)
 
 
 _MISTAKES = [
@@ -133,7 +137,7 @@ _MISTAKES = [
     descent.GD_NO_STEP.with_forms({"sign": 0, "rate": lambda learning_rate: 0.0}),
     Mistake(
         "gd_step_after_loop",
-        "self.W changes just once, after the last batch, so nothing is learnt from the others. Look at the "
+        "The weights change just once, after the last batch, so nothing is learnt from the others. Look at the "
         "indentation of the update.",
         {"last_only": True},
     ),

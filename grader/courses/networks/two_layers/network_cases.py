@@ -48,10 +48,14 @@ def draw_case(rng: Rng, N: int, widths: Sequence[int], reg: float) -> Case:
 
 
 def is_valid(params: Params, X: Array, y: Array, reg: float) -> bool:
-    """At a ReLU's input of exactly 0, right answers differ."""
     scores, caches = networks.forward(params, X)
-    are_labels_valid = y.shape == (len(X),) and y.min() >= 0 and y.max() < scores.shape[1]
-    is_smooth = all(np.abs(cache["relu"]).min() > 1e-7 for cache in caches[:-1])
+    return is_graded(scores, [cache["relu"] for cache in caches[:-1]], y, reg)
+
+
+def is_graded(scores: Array, before_relus: Sequence[Array], y: Array, reg: float) -> bool:
+    """At a ReLU's input of exactly 0, right answers differ."""
+    are_labels_valid = y.shape == (len(scores),) and y.min() >= 0 and y.max() < scores.shape[1]
+    is_smooth = all(np.abs(values).min() > 1e-7 for values in before_relus)
     is_moderate = np.abs(scores).max() < 30 and scores.shape[1] >= 2
     return bool(are_labels_valid and is_smooth and is_moderate and reg >= 0)
 

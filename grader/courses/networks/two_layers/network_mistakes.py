@@ -126,6 +126,13 @@ FACTOR_MISTAKES = [
     ).with_forms({"penalty": penalty.half_penalty, "dpenalty": _whole_gradient}),
 ]
 
+REG_GRAD_HALVED_AGAIN = Mistake(
+    "reg_grad_halved_again",
+    "The gradients get 0.5 * reg * W, but the half in the penalty cancels against the 2 from its square. "
+    "Differentiate the penalty by hand for a single weight, and compare.",
+    {"dpenalty": lambda W, reg, N: 0.5 * reg * W},
+)
+
 OF_THE_PENALTY = [
     penalty.REG_OMITTED,
     penalty.REG_GRAD_MISSING,
@@ -141,12 +148,7 @@ OF_THE_PENALTY = [
         {"penalty": lambda W, reg, N: 0.5 * reg * np.linalg.norm(W)},
         {"penalty": lambda W, reg, N: 0.5 * reg * W.sum() ** 2},
     ),
-    Mistake(
-        "reg_grad_halved_again",
-        "The gradients get 0.5 * reg * W, but the half in the penalty cancels against the 2 from its square. "
-        "Differentiate the penalty by hand for a single weight, and compare.",
-        {"dpenalty": lambda W, reg, N: 0.5 * reg * W},
-    ),
+    REG_GRAD_HALVED_AGAIN,
     Mistake(
         "reg_on_biases",
         "The biases are penalised along with the weights. That goes unseen while they are 0, but the penalty is on "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -90,7 +90,7 @@ def network(
     used: Callable[[Params], Params] = unchanged,
     gate: Callable[[Array, Array], Array] = layers.relu_backward,
     returned: Callable[[Array], Array] = unchanged,
-    test_mode: str = "test",
+    at_test_time: Mapping[str, Any] = {},
     loss_share: Callable[[int], float] = lambda N: 1,
     grad_share: Callable[[int], float] = lambda N: 1,
     bias_share: Callable[[int], float] = lambda N: 1,
@@ -126,6 +126,6 @@ def network(
     grads |= {name: grads[name] + dpenalty(params[name], reg, N) for name in grads if in_grads(name, depth)}
     if norm or mask:
         for norm_param in norm_params:
-            norm_param["mode"] = test_mode
+            norm_param.update(at_test_time)
         scores = scores_of(_Pass(used(params), norm, norm_params, None))
     return {"scores": returned(scores), "loss": loss, "grads": grads}

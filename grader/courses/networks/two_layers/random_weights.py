@@ -106,10 +106,10 @@ def start(
     for name, shape in shapes.items():
         if name.startswith("W"):
             params[name] = draw(rng, weight_shape(shape), scale(weight_scale))
-        elif name.startswith(("gamma", "beta")):
-            params[name] = np.full(shape, gamma_and_beta[name.startswith("beta")])
-        else:
+        elif name[1:].isdigit() and name[0] == "b":
             params[name] = bias(rng, bias_shape(shape, shapes["W" + name[1:]]), weight_scale)
+        else:
+            params[name] = np.full(shape, gamma_and_beta[name.startswith("beta")])
     return {"params": params}
 
 
