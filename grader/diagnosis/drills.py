@@ -7,7 +7,8 @@ from dataclasses import replace
 from grader.authoring import Course, Exercise
 from grader.records import Cause, ExerciseResult
 
-# These are the kinds of cause that the detectors find in any course. A known mistake names its drill itself.
+# These are the kinds of cause that the detectors find in any course. A known mistake names its drill itself, and
+# so does a crash whose operands tell more than its kind.
 KINDS_TAUGHT = {
     "samples_and_features": ["slip:length"],
     "shares": ["crash:casting", "fact:rounding_store"],
@@ -30,7 +31,7 @@ def with_drills(result: ExerciseResult, course: Course, exercise: Exercise) -> E
         drills |= {mistake.id: mistake.drill for mistake in variant.mistakes}
 
     def with_drill(cause: Cause) -> Cause:
-        drill = drills.get(cause.mistake or cause.kind, "") if cause.message else ""
-        return cause if drill in course.ids else cause._replace(drill=drill)  # The student is in that course already.
+        drill = (cause.drill or drills.get(cause.mistake or cause.kind, "")) if cause.message else ""
+        return cause._replace(drill="" if drill in course.ids else drill)  # The student may be in that course already.
 
     return replace(result, causes=list(map(with_drill, result.causes)))

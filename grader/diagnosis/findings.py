@@ -20,6 +20,7 @@ class Finding(NamedTuple):
     explanation: str = ""  # This says why the code is wrong. It never merely repeats an exception or an input.
     kind: str = ""  # See Cause.kind. That of a mistake is its id, unless one is given.
     heading: str = ""  # See Cause.heading.
+    drill: str = ""  # See Cause.drill. Only a detector that knows better than drills.py sets it.
     suspects: Sequence[Suspect] = ()
     example: Example | None = None
     note: Notice | None = None  # A note costs nothing.
@@ -72,4 +73,4 @@ def _causes(findings: Sequence[Finding]) -> list[Cause]:
 
 def _as_cause(finding: Finding) -> Cause:
     id, message = finding.mistake or ("", finding.explanation)
-    return Cause(finding.kind or id, message, id, finding.heading, finding.suspects, finding.example)
+    return Cause(finding.kind or id, message, id, finding.heading, finding.suspects, finding.example, finding.drill)

@@ -89,7 +89,7 @@ def _print_chapters_to_revise(results: Sequence[MarkedProblem], titles: Mapping[
         (
             text("  " + topic),
             text(f"{points[topic] - lost[topic]}/{points[topic]}"),
-            text(_(titles.get(topic) or topic), "dim"),
+            text(titles.get(topic, ""), "dim"),
         )
         for topic in topics
     ]

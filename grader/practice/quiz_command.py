@@ -54,7 +54,7 @@ def quiz(options: QuizOptions) -> None:
         count = min(options.count or len(pool), len(pool)) if options.only_missed else options.count or _USUAL_COUNT
         QuizSession(bank, screen, options.difficulty, options.choices).run(pool, count, _failures(workspace), rng)
     else:
-        titles = {chapter.topic_name: chapter.title for chapter in chapters_covered(course_name)}
+        titles = {one.topic_name: _(one.title) for one in chapters_covered(course_name) if one.title}
         problems = mock_paper.draw(bank, pool, options.mock_minutes, options.difficulty, options.choices, rng)
         mock_exam.begin(screen, mock_paper.MockPaper(problems, titles), 60 * options.mock_minutes)
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.authoring import Chapter
 from grader.authoring.problems.notation import is_well_formed
 from grader.catalog import earlier, sources
-from grader.catalog.selection import BUILT_IN, DEFAULT_COURSE, built_in
+from grader.catalog.selection import DEFAULT_COURSE, built_in
 from grader.errors import InputError
 from grader.language import _, labelled
 from grader.problems import record
@@ -53,27 +52,36 @@ class _StoredSheet:
 
 def load_formulas(course_name: str) -> list[ChapterFormulas]:
     """Returns those of the chapters that the course covers, in its order."""
-    return list({one.topic: one for name in earlier.all_handouts(course_name) for one in _formulas_of(name)}.values())
-
-
-def _formulas_of(course_name: str) -> list[ChapterFormulas]:
-    if is_handout(course_name) and (path := Path(course_name, NAME)).exists():
-        return record.read(path, _StoredSheet, VERSION).chapters
-    folder = Path() if course_name in BUILT_IN else sources.source_of(course_name).path.parent
     by_topic: dict[str, ChapterFormulas] = {}
-    for chapter in map(_with_formulas, chapters_of(course_name)):
-        if not isinstance(chapter.formulas, Path | str | None):
-            raise InputError(labelled(chapter.file, _("`formulas` is the path of a TOML file.")))
-        if chapter.formulas and (formulas := read_formulas(folder / chapter.formulas)):
-            by_topic.setdefault(chapter.topic_name, ChapterFormulas(chapter.topic_name, chapter.title, formulas))
+    for name in earlier.all_handouts(course_name):  # A later handout's replace an earlier one's.
+        by_topic |= _joined(_formulas_of(name))
     return list(by_topic.values())
 
 
-def _with_formulas(chapter: Chapter) -> Chapter:
-    """A chapter that has none, and sets `topic` to one of the default course's, shows that topic's."""
-    if chapter.formulas:
-        return chapter
-    return next((other for other in built_in(DEFAULT_COURSE).chapters if other.topic_name == chapter.topic), chapter)
+def _joined(chapters: Iterable[ChapterFormulas]) -> dict[str, ChapterFormulas]:
+    """Several chapters may share a topic, and then each of their formulas comes once."""
+    by_topic: dict[str, ChapterFormulas] = {}
+    for chapter in chapters:
+        known = by_topic.setdefault(chapter.topic, chapter).formulas
+        known += [formula for formula in chapter.formulas if formula not in known]
+    return by_topic
+
+
+def _formulas_of(course_name: str) -> Iterator[ChapterFormulas]:
+    source = sources.source_of(course_name)  # This also loads the course's translations.
+    if is_handout(course_name) and (path := Path(course_name, NAME)).exists():
+        yield from record.read(path, _StoredSheet, VERSION).chapters
+        return
+    lenders = {one.topic_name: one for lender in (DEFAULT_COURSE, "networks") for one in built_in(lender).chapters}
+    own_files = {chapter.file for chapter in source.own_chapters}
+    for chapter in chapters_of(course_name):
+        # An instructor's svm.py may have other conventions than ours, so it borrows only what it asks for.
+        wanted = chapter.topic if chapter.file in own_files else chapter.topic_name
+        owner = chapter if chapter.formulas else lenders.get(wanted, chapter)
+        if not isinstance(owner.formulas, Path | str | None):
+            raise InputError(labelled(chapter.file, _("`formulas` is the path of a TOML file.")))
+        if owner.formulas and (formulas := read_formulas(source.path.parent / owner.formulas)):
+            yield ChapterFormulas(owner.topic_name, owner.title, formulas)
 
 
 def dump(course_name: str) -> bytes | None:

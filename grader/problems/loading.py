@@ -49,7 +49,8 @@ def _topics_of_course(name: str) -> list[Topic]:
         own = _topics(source.own_chapters, is_built_in=False, folder=source.path.parent)
     own_files = {chapter.file for chapter in source.own_chapters}
     from_base = [chapter for chapter in settings.apply(source).chapters if chapter.file not in own_files]
-    return [*_topics(from_base, is_built_in=True), *own] if own else []
+    is_lent = source.settings.get("base", DEFAULT_COURSE) == DEFAULT_COURSE
+    return [] if is_lent and not own else [*_topics(from_base, is_built_in=True), *own]
 
 
 def _topics(chapters: Iterable[Chapter], is_built_in: bool, folder: Path = Path()) -> list[Topic]:

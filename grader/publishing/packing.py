@@ -16,6 +16,7 @@ from grader.catalog.selection import BUILT_IN
 from grader.errors import InputError
 from grader.language import _, first_few
 from grader.practice.stubs import MAX_FILE_MB, given_to_students
+from grader.problems.coverage import chapters_of
 from grader.publishing import practice_writer, requirements
 from grader.storage.disk import read_bytes
 from grader.storage.outputs import LEDGER
@@ -79,7 +80,9 @@ def frozen(name: str, course: Course, edition: str | None = None) -> PackedCours
     files = {f"{_FOLDER}/exercises/{file}": data for file, data in given.items()}
     files[f"{_FOLDER}/{sources.FROZEN}"] = json.dumps(document, separators=(",", ":")).encode()
     message = _("Students get only what is in exercises/, and so not these: {names}")
-    notes = [*unfrozen.values(), *withheld, *_left_out(message, source.path.parent, {source.path.resolve()})]
+    sheets = [source.path.parent / one.formulas for one in chapters_of(name) if isinstance(one.formulas, Path | str)]
+    carried = {path.resolve() for path in (source.path, *sheets)}
+    notes = [*unfrozen.values(), *withheld, *_left_out(message, source.path.parent, carried)]
     if given:
         notes.insert(0, _("Besides the stubs, students get: {names}").format(names=first_few(list(given))))
     # Only a borrowed course keeps its editions. The instructor's own is frozen as the one that was chosen.

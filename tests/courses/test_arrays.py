@@ -42,9 +42,22 @@ def softmax(scores):  # a known mistake
 def bias_trick(X, W, b):  # a crash
     return np.hstack([X, np.ones(len(X))]), np.vstack([W, b])
 
+def l1_distances(A, B):  # a crash whose operands tell more
+    return np.abs(A - B).sum(axis=1)
+
+def hinge_loss(scores, y):
+    return np.maximum(0, scores - scores[y] + 1).sum(axis=1) - 1
+
 def gd_step(W, dW, lr):  # a wrong formula
     return W + lr * dW
 """
+DRILLS = {
+    "softmax": ["normalize_rows"],
+    "bias_trick": ["append_column"],
+    "l1_distances": ["pairwise_differences"],
+    "hinge_loss": ["pick_per_row"],
+    "gd_step": [],
+}
 
 
 @pytest.mark.parametrize("exercise", COURSE.exercises, ids=COURSE.ids)
@@ -70,12 +83,7 @@ def test_every_drill_and_kind_that_is_named_exists(root):
 
 def test_a_fault_of_numpy_names_its_drill_and_a_wrong_formula_names_none(grade, write):
     path = write(FAULTS, "work.py")
-    report = json.loads(grade("run", path, "--only", "softmax,bias_trick,gd_step", "--format", "json").stdout)
-    drills = {result["id"]: result["drills"] for result in report["exercises"]}
-    assert {id: drills[id] for id in ("softmax", "bias_trick", "gd_step")} == {
-        "softmax": ["normalize_rows"],
-        "bias_trick": ["append_column"],
-        "gd_step": [],
-    }
+    report = json.loads(grade("run", path, "--only", ",".join(DRILLS), "--format", "json").stdout)
+    assert {result["id"]: result["drills"] for result in report["exercises"]} == DRILLS
     for format in ("text", "html"):
         assert "append_column" in grade("run", path, "--only", "bias_trick", "--format", format).stdout

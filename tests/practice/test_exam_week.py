@@ -14,6 +14,7 @@ from grader.practice.quiz import pool_of
 from grader.practice.reviews import QuizAttempt, Reviews, now
 from grader.practice.workspace import Workspace, save
 from grader.problems.coverage import topics_covered
+from grader.problems.formulas import load_formulas
 from grader.problems.loading import load_bank
 
 BANK = load_bank("basics")
@@ -118,7 +119,16 @@ def test_the_status_names_weak_topics_and_what_is_due(grade, write, reviews):
     assert "2 of 2 missed" in shown and "not passing: gd_step" in shown and "Reviews due: 2 (svm)" in shown
 
 
-def test_a_course_of_some_chapters_is_asked_only_those(tmp_path):
+@pytest.mark.parametrize(
+    ("base", "picked", "topics"),
+    [
+        ("basics", ["knn.py", "svm_loss"], ["knn", "svm"]),
+        ("arrays", ["crop"], ["picking"]),
+        ("cs231n", ["softmax.py"], ["softmax"]),
+    ],
+)
+def test_a_course_of_some_chapters_has_the_quiz_and_the_formulas_of_those(tmp_path, base, picked, topics):
     settings = str(tmp_path / "hw.toml")
-    (tmp_path / "hw.toml").write_text('exercises = ["knn.py", "svm_loss"]')
-    assert [topic.name for topic in topics_covered(load_bank(settings), settings)] == ["knn", "svm"]
+    (tmp_path / "hw.toml").write_text(f'base = "{base}"\nexercises = {picked}')
+    assert [topic.name for topic in topics_covered(load_bank(settings), settings)] == topics
+    assert [chapter.topic for chapter in load_formulas(settings)] == topics

@@ -221,7 +221,7 @@ def test_each_line_of_code_gives_the_shape_that_follows_it():
 def write(tmp_path):
     def write_file(text, name):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
         return tmp_path / name
 
     return write_file
@@ -266,11 +266,13 @@ def test_a_handout_has_the_formulas_and_the_quiz_of_its_own_chapters_alone(grade
         write(f"[a]\nname = 'Size <b>{id}</b>'\ntex = ['\\sqrt{{x^2}} < \\text{{<i>}}']", f"mine/{id}.toml")
         question = f'[{id}-q]\nask = "Why {id}?"\nright = ["a", "b"]\nwrong = [["c", "d"]]\npractice = true'
         write(question, f"mine/{id}-questions.toml")
+    write('msgid "Now"\nmsgstr "现在"', "mine/zh.po")
     assert grade("handout", "--course", "mine", "--output", "out").returncode == 0
     out = tmp_path / "out"
-    assert not [path for path in (out / ".gradlings/course").glob("*.json") if "later" in path.read_text()]
-    sheet = json.loads(grade("formulas", "--format", "json", cwd=out).stdout)
+    assert not [path for path in (out / ".gradlings/course").glob("*.json") if "later" in path.read_text("utf-8")]
+    sheet = json.loads(grade("formulas", "--format", "json", "--lang", "zh", cwd=out).stdout)
     assert [chapter["topic"] for chapter in sheet["chapters"]] == ["optimization", "now"]
+    assert sheet["chapters"][1]["title"] == "现在"
     assert grade("formulas", "--output", "sheet.html", cwd=out).returncode == 0
     page = (out / "sheet.html").read_text("utf-8")
     assert "<msqrt>" in page and "&lt;b&gt;now" in page and "<b>" not in page and "<i>" not in page

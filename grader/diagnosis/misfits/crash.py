@@ -24,6 +24,7 @@ class Misfit(NamedTuple):
     origin: Operand | None = None  # This made the odd value.
     is_origin_wrong: bool = False  # No right code makes such a value for this use.
     suspects: Sequence[Suspect] = ()  # These are other lines that bear on it.
+    drill: str = ""  # This teaches what the operands show, where the kind of crash alone does not tell.
 
 
 class Crash:

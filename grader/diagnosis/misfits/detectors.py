@@ -89,7 +89,8 @@ def _finding(evidence: Evidence, crash: Crash, rule: rules.Rule, misfit: Misfit,
     for suspect in [*likelier, *raised, *([] if mended else origin)]:
         by_place.setdefault(suspect.place, suspect)
     words, suspects = " ".join(sentence.strip() for sentence in misfit.sentences if sentence), [*by_place.values()]
-    cause = Finding(explanation=words, kind=f"crash:{rule.wording.__name__}", heading=rule.heading, suspects=suspects)
+    kind = f"crash:{rule.wording.__name__}"
+    cause = Finding(explanation=words, kind=kind, heading=rule.heading, drill=misfit.drill, suspects=suspects)
     return evidence.beside_mistakes(cause)
 
 

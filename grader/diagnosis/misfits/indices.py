@@ -3,6 +3,8 @@
 import ast
 import re
 
+import numpy as np
+
 from grader.diagnosis.misfits import origins
 from grader.diagnosis.misfits.crash import Crash, Misfit, is_function
 from grader.diagnosis.operands import Operand, code_of, inputs_of, origin_of
@@ -69,7 +71,14 @@ def out_of_range(crash: Crash) -> Misfit | None:
         return Misfit([*sentences, loop], made)
     # An array that the code has sized itself is likelier to be too short than the data is to be out of range.
     sized = origins.of_length(crash, container, axis)
-    return Misfit(sentences, sized or (made if made.step is not crash.step else origin_of(crash.trace, container)))
+    origin = sized or (made if made.step is not crash.step else origin_of(crash.trace, container))
+    # Positions that would fit another axis of a table have gone to the wrong one, as in scores[y].
+    is_misplaced = len(container.shape) == 2 and len(index.shape) == 1 and not sized
+    return Misfit(sentences, origin, drill="pick_per_row" if is_misplaced and _fits(index, container) else "")
+
+
+def _fits(index: Operand, container: Operand) -> bool:
+    return index.number_kind == "i" and bool(np.max(index.value.data) < max(container.shape))
 
 
 def too_many(crash: Crash) -> Misfit | None:

@@ -22,33 +22,36 @@ def broadcast(crash: Crash) -> Misfit | None:
     message = _("NumPy lines shapes up from the right, so {left} meets {right}. They must be equal, or one must be 1.")
     rule = message.format(left=crash.axes(left)[axis], right=crash.axes(right)[axis])
     made = _odd_one(crash, left, right)
-    return Misfit([crash.describe(left, right), rule, _likely_aim(crash, left, right), origins.why_shape(made)], made)
+    aim, drill = _likely_aim(crash, left, right)
+    return Misfit([crash.describe(left, right), rule, aim, origins.why_shape(made)], made, drill=drill)
 
 
-def _likely_aim(crash: Crash, left: Operand, right: Operand) -> str:
+def _likely_aim(crash: Crash, left: Operand, right: Operand) -> tuple[str, str]:
+    """Returns a sentence, and the drill that teaches it."""
     small, large = sorted((left, right), key=lambda one: len(one.shape))
     if isinstance(crash.node, ast.Subscript):
-        return _("Two arrays of indices are paired entry by entry.")
+        return _("Two arrays of indices are paired entry by entry."), "pick_per_row"
     if len(small.shape) == 1 and getattr(small.node, "attr", "") == "T":
-        return _("`.T` does nothing to an array with one axis, which still counts as a row.")
+        return _("`.T` does nothing to an array with one axis, which still counts as a row."), "scale_and_shift"
     if len(small.shape) == 1 and len(large.shape) == 2 and small.shape[0] == large.shape[0]:
         message = _("`{code}` counts as a row. One number for each row would be a column, {column}.")
-        return message.format(code=small.code, column=written([crash.axes(large)[0], "1"]))
+        return message.format(code=small.code, column=written([crash.axes(large)[0], "1"])), "normalize_rows"
     if (
         isinstance(getattr(crash.node, "op", None), ast.Mult)
         and len(large.shape) < 3
         and left.shape[-1] == right.shape[0]
     ):
-        return _("`*` multiplies entry by entry, and is not the matrix product.")
+        return _("`*` multiplies entry by entry, and is not the matrix product."), "two_products"
     if len(left.shape) == 2 and left.shape == right.shape[::-1]:
-        return _("One has the shape of the other's transpose.")
+        return _("One has the shape of the other's transpose."), ""
     if (
         len(left.shape) < 3
         and left.shape[1:] == right.shape[1:]
         and called_name(_odd_one(crash, left, right).node) not in origins.FLATTENING
     ):
-        return _("This pairs the first with the first and the second with the second, and not each with each.")
-    return ""
+        words = _("This pairs the first with the first and the second with the second, and not each with each.")
+        return words, "pairwise_differences"
+    return "", ""
 
 
 def store(crash: Crash) -> Misfit | None:
