@@ -21,7 +21,7 @@ def lab(
         typer.Argument(
             metavar="NAME",
             autocompletion=_complete_lab,
-            help=_("pixels, knn, linear or limits. Without it, they are listed."),
+            help=_("pixels, knn, linear, limits or network. Without it, they are listed."),
         ),
     ] = None,
     folder: Annotated[

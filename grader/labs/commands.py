@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.catalog.loading import load_course
 from grader.errors import InputError
 from grader.labs import datasets, download, presenting
-from grader.labs.functions import Functions, LabStopped, ReferenceFunctions, StudentFunctions
+from grader.labs.functions import Functions, LabStopped, Needs, ReferenceFunctions, StudentFunctions
 from grader.labs.records import LabReport
 from grader.labs.registry import labs, run_lab
 from grader.language import _, listed
@@ -83,7 +83,7 @@ def fetch_data(output: Path, url: str | None, md5: str | None) -> None:
 
 def list_labs() -> None:
     rows = [
-        (text(f"grade lab {name}", "bold"), text(f"{lab.title}\n") + text(listed(lab.needs), "dim"))
+        (text(f"grade lab {name}", "bold"), text(f"{lab.title}\n") + text(listed(lab.needs.exercises), "dim"))
         for name, lab in labs().items()
     ]
     console = new_console()
@@ -102,8 +102,8 @@ def _check_request(name: str, folder: Path | None, code: CodeChoice) -> None:
 
 
 @contextlib.contextmanager
-def _functions(needs: Sequence[str], code: CodeChoice) -> Iterator[Functions]:
-    course = load_course("basics")
+def _functions(needs: Needs, code: CodeChoice) -> Iterator[Functions]:
+    course = load_course(needs.course)
     if code.is_reference:
         yield ReferenceFunctions(course, needs)
         return
@@ -114,10 +114,10 @@ def _functions(needs: Sequence[str], code: CodeChoice) -> Iterator[Functions]:
         files = read(here.root)
     else:
         message = _(
-            "Labs run your code from the basics course, and this folder is not in a workspace for it. Go to one, "
-            "name your code with --from PATH, or run ours with --reference."
+            "This lab runs your code from the {course} course, and this folder is not in a workspace for it. Go to "
+            "one, name your code with --from PATH, or run ours with --reference."
         )
-        raise InputError(message)
+        raise InputError(message.format(course=course.name))
     with Sandbox(code.isolation, is_portable=False) as sandbox:
         grader = Grader(course, sandbox)
         with grader.slot() as slot:

@@ -73,6 +73,12 @@ def running_mean(name: str, losses: Array) -> Curve:
     return Curve(name, ends - 1, (totals[ends] - totals[ends - windows]) / windows)
 
 
+def shades(weights: Array) -> Array:
+    """Turn weights into pixels, with mid-grey for 0. A few outliers are clipped, so that the rest show."""
+    scale = np.quantile(np.abs(weights), 0.998) or 1
+    return np.asarray(np.clip(127.5 * (1 + weights / scale), 0, 255))
+
+
 def loss_and_gradient(functions: Functions, loss: str, W: Array, batch: Batch, reg: float) -> tuple[float, Array]:
     """`loss` is svm_loss or softmax_loss."""
     result = functions.call(loss, W, *batch, reg)

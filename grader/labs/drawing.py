@@ -94,7 +94,8 @@ def _curves(chart: Curves) -> Figure:
 def _pictures(chart: Pictures) -> Figure:
     """One unit is the width of a column. Images share one set of axes, since each set is slow to make."""
     columns = len(chart.rows[0])
-    line = 0.22 * columns / _WIDTH  # This is the room for a line of text.
+    has_text = chart.headings or any(picture.label for row in chart.rows for picture in row)
+    line = 0.22 * columns / _WIDTH if has_text else 0.1  # This is the room for a line of text, or else just a gap.
     side = 0.9
     font_size = 10 if columns < 5 else 8.5
     top = -line if chart.headings else 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from grader.authoring import Course
 from grader.diagnosis import crashes
 from grader.errors import GraderFault
 from grader.grading.student_function import StudentFunction, WorkerSlot
+from grader.labs.drivers import on_floats
 from grader.labs.records import Array
 from grader.language import _
 from grader.pipeline import Grader
@@ -33,6 +34,20 @@ class LabStopped(Exception):
         self.unfinished = unfinished
 
 
+class Needs(NamedTuple):
+    """Names the exercises that a lab runs."""
+
+    course: str
+    required: Sequence[str]
+    optional: Sequence[str] = ()  # The lab does without any of these that does not pass.
+    drivers: Mapping[str, Callable[..., Any]] = {}  # An exercise that has none is called as it stands.
+    references: Mapping[str, Callable[..., Any]] = {}  # A method's driver gets its class, which no exercise holds.
+
+    @property
+    def exercises(self) -> list[str]:
+        return [*self.required, *self.optional]
+
+
 class Functions(Protocol):
     names: Mapping[str, str]  # For each exercise that the lab needs, this names the function that does the work.
     isolation: str | None  # This is the worker's level, or None if they run in this process.
@@ -46,12 +61,14 @@ class Functions(Protocol):
 class ReferenceFunctions:
     isolation: str | None = None
 
-    def __init__(self, course: Course, needs: Sequence[str]) -> None:
-        self.names: Mapping[str, str] = {id: id for id in needs}
-        self._functions = {exercise.id: exercise.reference for exercise in course.exercises}
+    def __init__(self, course: Course, needs: Needs) -> None:
+        self.names: Mapping[str, str] = {id: id for id in needs.exercises}
+        self._drivers = needs.drivers
+        self._functions = {**{exercise.id: exercise.reference for exercise in course.exercises}, **needs.references}
 
     def call(self, exercise: str, *args: Any) -> Any:
-        return self._functions[exercise](*args)
+        function, driver = self._functions[exercise], self._drivers.get(exercise)
+        return driver(function, *args) if driver else function(*args)
 
     def count_steps(self, exercise: str, *args: Any) -> int:
         return 0
@@ -60,11 +77,9 @@ class ReferenceFunctions:
 class StudentFunctions:
     """Grades the exercises first, and raises LabStopped unless they pass."""
 
-    def __init__(
-        self, grader: Grader, slot: WorkerSlot, files: Files, needs: Sequence[str], seconds: float | None
-    ) -> None:
+    def __init__(self, grader: Grader, slot: WorkerSlot, files: Files, needs: Needs, seconds: float | None) -> None:
         self._course = grader.course
-        ids = {id for need in needs for id in _candidates(need)}
+        ids = {id for need in needs.exercises for id in _candidates(need)}
         exercises = {exercise.id: exercise for exercise in grader.course.exercises if exercise.id in ids}
         report = grader.grade(files, list(exercises.values()), "", find_lines=False)
         results = {result.id: result for result in report.exercises}
@@ -75,7 +90,11 @@ class StudentFunctions:
         for need, id in self.names.items():
             program = grader.as_graded(submission, exercises[id], slot)
             assert program, "it has just passed"
-            exercise = replace(exercises[id], driver=_on_floats)
+            if program.replaced:  # It passed only with our versions of what it builds on, and a lab runs none of ours.
+                helpers = grader.course.exercises_among(exercises[id].builds_on.keys() & program.mentioned_names())
+                graded = grader.grade(files, helpers, "", find_lines=False).exercises
+                raise _unfinished([result for result in graded if result.status != "passed"])
+            exercise = replace(exercises[id], driver=needs.drivers.get(need, on_floats))
             self._functions[need] = StudentFunction(exercise, program, slot, seconds or _CALL_SECONDS)
 
     def call(self, exercise: str, *args: Any) -> Any:
@@ -127,24 +146,19 @@ def _candidates(need: str) -> tuple[str, str]:
     return f"{need}_vectorized", need
 
 
-def _passing(needs: Sequence[str], results: Mapping[str, ExerciseResult]) -> dict[str, str]:
+def _unfinished(results: Sequence[ExerciseResult]) -> LabStopped:
+    lines = [_("This lab runs your own code. Finish these exercises first:")]
+    lines += [f"    {result.id} ({result.file}): {status_word(result.status)}" for result in results]
+    lines += [_("Grading them says what is wrong. To see the lab with our code, add --reference.")]
+    return LabStopped("\n".join(lines), [result.id for result in results])
+
+
+def _passing(needs: Needs, results: Mapping[str, ExerciseResult]) -> dict[str, str]:
     passed = {id for id, result in results.items() if result.status == "passed"}
-    names = {need: next((id for id in _candidates(need) if id in passed), "") for need in needs}
-    unfinished = [results[need] for need, name in names.items() if not name]
-    for result in unfinished:
-        if result.status == "grader_error":
-            raise GraderFault(result.summary)
-    if unfinished:
-        lines = [_("This lab runs your own code. Finish these exercises first:")]
-        lines += [f"    {result.id} ({result.file}): {status_word(result.status)}" for result in unfinished]
-        lines += [_("Grading them says what is wrong. To see the lab with our code, add --reference.")]
-        raise LabStopped("\n".join(lines), [result.id for result in unfinished])
-    return names
-
-
-def _on_floats(function: Callable[..., Any], *args: Any) -> Any:
-    """Runs in the worker. Data travels in narrow types, but the stubs promise float64 for all except labels."""
-    # Once glibc has freed a block this large, it reuses memory for smaller ones instead of asking the kernel each
-    # time. A loop that makes temporary arrays ran ten times slower without this.
-    np.empty(30 * 2**20, np.uint8)
-    return function(*(a.astype(float) if isinstance(a, np.ndarray) and a.dtype != np.int64 else a for a in args))
+    names = {need: next((id for id in _candidates(need) if id in passed), "") for need in needs.exercises}
+    for need, name in names.items():
+        if not name and results[need].status == "grader_error":
+            raise GraderFault(results[need].summary)
+    if unfinished := [results[need] for need in needs.required if not names[need]]:
+        raise _unfinished(unfinished)
+    return {need: name for need, name in names.items() if name}

@@ -2,34 +2,53 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.labs import drivers
 from grader.labs.context import LabContext
 from grader.labs.datasets import Dataset
-from grader.labs.functions import Functions
+from grader.labs.functions import Functions, Needs
 from grader.labs.records import LabReport
 from grader.language import _
+from reference.networks import TwoLayerNet
 
 
 class Lab(NamedTuple):
     title: str
-    needs: tuple[str, ...]  # These are core exercises only, so that a lab is open as early as it can be.
+    needs: Needs
     uses_images: bool = True
+
+
+def _core(*exercises: str) -> Needs:
+    """A lab of the basics course needs core exercises only, so that it is open as early as it can be."""
+    return Needs("basics", exercises)
+
+
+_RULES: dict[str, Callable[..., Any]] = dict.fromkeys(("sgd_momentum", "rmsprop", "adam"), drivers.update_each)
+_NETWORK = Needs(
+    "networks",
+    ("TwoLayerNet.__init__", "TwoLayerNet.loss"),
+    optional=list(_RULES),
+    drivers={"TwoLayerNet.loss": drivers.network_loss, **_RULES},
+    references={"TwoLayerNet.loss": TwoLayerNet},
+)
 
 
 def labs() -> dict[str, Lab]:
     return {
-        "pixels": Lab(_("Pixel distance is not meaning"), ("l1_distances", "l2_distances")),
-        "knn": Lab(_("Nearest neighbours on real images"), ("l1_distances", "l2_distances", "knn_predict")),
-        "linear": Lab(_("Training linear classifiers"), ("gd_step", "svm_loss", "softmax_loss")),
+        "pixels": Lab(_("Pixel distance is not meaning"), _core("l1_distances", "l2_distances")),
+        "knn": Lab(_("Nearest neighbours on real images"), _core("l1_distances", "l2_distances", "knn_predict")),
+        "linear": Lab(_("Training linear classifiers"), _core("gd_step", "svm_loss", "softmax_loss")),
         "limits": Lab(
             _("What a straight line cannot do"),
-            ("l2_distances", "knn_predict", "gd_step", "svm_loss"),
+            _core("l2_distances", "knn_predict", "gd_step", "svm_loss"),
             uses_images=False,
         ),
+        "network": Lab(_("Training a two-layer network"), _NETWORK),
     }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from grader.catalog.loading import load_course
 from grader.labs import datasets
-from grader.labs.functions import ReferenceFunctions, StudentFunctions
+from grader.labs.functions import Needs, ReferenceFunctions, StudentFunctions
 from grader.labs.registry import labs, run_lab
 from grader.pipeline import Grader
 from grader.submissions.reading import read
@@ -36,16 +36,17 @@ def cifar(tmp_path, batch):
 
 @pytest.fixture(scope="session")
 def reference():
-    return ReferenceFunctions(load_course("basics"), [])
+    return ReferenceFunctions(load_course("basics"), Needs("basics", []))
 
 
 @pytest.fixture(scope="session")
 def reports():
     """Every lab on the digits, with the reference."""
-    course, digits = load_course("basics"), datasets.digits()
-    return {
-        name: run_lab(name, ReferenceFunctions(course, lab.needs), digits, math.inf, 0) for name, lab in labs().items()
-    }
+    digits, reports = datasets.digits(), {}
+    for name, lab in labs().items():
+        functions = ReferenceFunctions(load_course(lab.needs.course), lab.needs)
+        reports[name] = run_lab(name, functions, digits, math.inf, 0)
+    return reports
 
 
 @pytest.fixture
@@ -55,6 +56,8 @@ def student(sandbox):
 
         def load(path, *needs, seconds=None):
             grader = Grader(load_course("basics"), sandbox, "tests")
-            return StudentFunctions(grader, slots.enter_context(grader.slot()), read(path), needs, seconds)
+            return StudentFunctions(
+                grader, slots.enter_context(grader.slot()), read(path), Needs("basics", needs), seconds
+            )
 
         yield load

@@ -32,7 +32,7 @@ def test_a_zip_on_cifar_gives_json_alone(grade, root, cifar, tmp_path):
 
 def test_without_a_name_the_labs_are_listed(grade):
     listing = grade("lab").stdout
-    assert all(f"grade lab {name}" in listing for name in ("knn", "pixels", "linear", "limits"))
+    assert all(f"grade lab {name}" in listing for name in ("knn", "pixels", "linear", "limits", "network"))
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,7 @@ def test_without_a_name_the_labs_are_listed(grade):
     [
         (["pixel", "--reference"], "Did you mean pixels?"),
         (["knn"], "--from PATH"),
+        (["network"], "from the networks course"),
         (["knn", "--reference", "--from", "."], "only one"),
         (["knn", "--reference", "--output", "."], "is a folder"),
         (["knn", "--reference", "--budget", "nan"], "above 0"),

@@ -18,7 +18,7 @@ def test_pages_fit_a_phone_and_follow_the_colour_scheme(page, reports):
     page.on("console", lambda message: complaints.append(message.text))
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 360, "height": 700})
-    for name in ("knn", "linear"):  # between them, every kind of chart
+    for name in ("knn", "linear", "network"):  # between them, every kind of chart, and the widest table
         page.goto("about:blank")
         page.set_content(as_page(reports[name]))
         assert page.locator("figure svg").count() == sum(len(section.charts) for section in reports[name].sections)

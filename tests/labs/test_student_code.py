@@ -15,7 +15,10 @@ from reference.knn import knn_predict
 
 @pytest.mark.parametrize("style", ["solutions", "right_answers/plain_python", "right_answers/library_calls"])
 def test_every_style_of_right_answer_agrees_with_the_reference(style, root, student, reference):
-    functions, train = student(root / style, *labs()["knn"].needs, *labs()["linear"].needs), digits().train
+    functions, train = (
+        student(root / style, *labs()["knn"].needs.required, *labs()["linear"].needs.required),
+        digits().train,
+    )
     A, B, labels = train.rows[:40], train.rows[30:90], train.labels[30:90]
     for name, scipy_name in (("l1", "cityblock"), ("l2", "euclidean")):
         dists = cdist(A, B, scipy_name)
@@ -54,7 +57,9 @@ def test_a_root_of_rounding_between_equal_points_is_zero(write, student):
 
 
 def test_slow_code_is_subsampled_and_says_so(root, student, cifar):
-    functions = student(root / "right_answers/plain_python", *labs()["knn"].needs, *labs()["linear"].needs)
+    functions = student(
+        root / "right_answers/plain_python", *labs()["knn"].needs.required, *labs()["linear"].needs.required
+    )
     knn = run_lab("knn", functions, digits(), 0.01, 0)
     assert "kNN uses 100 of the 1,297 training images, and 50 of the 500 to test." in knn.subsampled
     assert knn.sections[0].facts["results"][0]["test_accuracy"] > 0.6
@@ -73,7 +78,13 @@ def test_a_slow_machine_gets_the_same_figures(write, student):
     """
     fast, slow = (
         as_json(
-            run_lab("pixels", student(write(code.replace("PAUSE", pause)), *labs()["pixels"].needs), digits(), 0.001, 0)
+            run_lab(
+                "pixels",
+                student(write(code.replace("PAUSE", pause)), *labs()["pixels"].needs.required),
+                digits(),
+                0.001,
+                0,
+            )
         )
         for pause in ("0", "0.02")
     )

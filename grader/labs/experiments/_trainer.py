@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.labs.context import LabContext
 from grader.labs.datasets import Samples
-from grader.labs.descent import Batch, Features, Trained, descend, price_per_step
+from grader.labs.descent import Batch, Features, Trained, descend, price_per_step, shades
 from grader.labs.progress import track
 from grader.labs.records import Picture, Pictures
 from grader.language import _
@@ -61,10 +61,9 @@ class Trainer:
         return descend(self._context.functions, loss, np.zeros(self.shape), batches, lr, reg)
 
     def templates(self, caption: str, trained: Trained) -> Pictures:
-        """Mid-grey is a weight of 0. The last row of W is the bias, which is no pixel."""
+        """The last row of W is the bias, which is no pixel."""
         images = weight_templates(trained.W[:-1], self.features.image_shape)
-        scale = np.quantile(np.abs(images), 0.998) or 1
-        pictures = list(map(Picture, np.clip(127.5 * (1 + images / scale), 0, 255), self._context.data.classes))
+        pictures = list(map(Picture, shades(images), self._context.data.classes))
         return Pictures(caption, [pictures[start : start + 5] for start in range(0, len(pictures), 5)])
 
 
@@ -78,15 +77,8 @@ def _affordable(context: LabContext) -> Settings:
         )
         for downscale, batch, steps in _CUTS
     ]
-    # Start from the cheap end, so that very slow code is never tried on much.
-    chosen = options[0]
-    for option in options[1:]:
-        if _price(context, option) > context.budget:
-            break
-        chosen = option
-    if chosen.downscale > 1:
-        message = _("Images are shrunk to {side} × {side} pixels, from {full} × {full}.")
-        context.subsampled.append(message.format(side=side // chosen.downscale, full=side))
+    chosen = context.largest_affordable(options, lambda option: _price(context, option))
+    context.note_shrinking(side, chosen.downscale)
     if chosen.batch_size < full.batch_size:
         message = _("Training takes {steps:,} steps of {batch} images, in place of {full_steps:,} of {full_batch}.")
         sizes = {"batch": chosen.batch_size, "full_batch": full.batch_size}
