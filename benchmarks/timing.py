@@ -24,10 +24,17 @@ def as_installed() -> None:
         compileall.compile_dir(ROOT / package, quiet=1)
 
 
-def median_seconds(commands: Mapping[str, Sequence[str]], rounds: int, cwd: Path = ROOT) -> dict[str, float]:
-    """The commands take turns, so that a busy moment slows them all alike. The first round only warms the disk."""
+def median_seconds(
+    commands: Mapping[str, Sequence[str]], rounds: int, cwd: Path = ROOT, remove: Sequence[str] = ()
+) -> dict[str, float]:
+    """The commands take turns, so that a busy moment slows them all alike. The first round only warms the disk.
+
+    The folders in `remove` are deleted before each round.
+    """
     times: dict[str, list[float]] = {name: [] for name in commands}
     for _round in range(rounds + 1):
+        for folder in remove:
+            shutil.rmtree(cwd / folder, ignore_errors=True)
         for name, command in commands.items():
             started = time.perf_counter()
             subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,6 +31,7 @@ from grader.classroom.submission_grader import SubmissionGrader, course_and_exer
 from grader.classroom.work import files_of, work_for
 from grader.errors import InputError
 from grader.language import _, current_language, listed, use_language
+from grader.problems.parallel import cores
 from grader.sandbox import probe
 from grader.sandbox.processes import Sandbox
 from grader.storage.outputs import locked
@@ -99,10 +99,6 @@ def _no_sandbox() -> InputError:
     return InputError(message.format(recipe="\n".join(f"    {line}" for line in recipe)))
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tuple[ClassSettings, output.ResultsWriter]:
     settings = _settings(request.settings, store)
     course = load_course(settings.course)
@@ -147,7 +143,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     keep_roster(settings.roster, store)
     digest = grader.digest(course_files, is_exposed=exposed is not None)
     writer = output.ResultsWriter(
-        batch=Batch(grader, digest, students, store, request.jobs or _cores()),
+        batch=Batch(grader, digest, students, store, request.jobs or cores()),
         store=store,
         overrides=set_by_hand,
         assignment=_assignment(settings, course, grader.absent().max_score, people),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from grader.cli import classroom, options
+from grader.cli import classroom, options, startup
 from grader.errors import InputError
 from grader.language import _, listed
 from grader.practice import workspace
@@ -118,6 +118,7 @@ def problemset(
     from grader.publishing.audience import check_not_in_handout
 
     check_not_in_handout(output)
+    startup.collect_rarely()
     flags = {
         "problems": names_in(problems),
         "course": course_name,
@@ -168,6 +169,7 @@ def mark(
     record_path = path if path.is_file() else path / record.NAME
     output = output or record_path.parent / "marks"
     check_not_in_handout(output)
+    startup.collect_rarely()
     request = commands.MarkRequest(
         record=record_path,
         sources=sources or [],

@@ -60,6 +60,11 @@ def _language_of_workspace() -> str | None:
     return None
 
 
+def collect_rarely() -> None:
+    """A large problem set is a million objects that all stay in use, so looking through them is time lost."""
+    gc.set_threshold(5_000_000)
+
+
 def sandbox(level: Level = "sandbox") -> Sandbox:
     """Returns the command's sandbox, which may have been started already."""
     if _early_sandbox and level == "sandbox":

@@ -75,4 +75,4 @@ def _chance(options: int) -> float:
 def _as_written(part: Part, values: Values) -> Hashable:
     if part.options or not part.precision:
         return part.place(values)
-    return tuple(map(part.precision.text, values))
+    return tuple([round(value, part.precision.places(value)) for value in values])

@@ -18,6 +18,7 @@ from grader.classroom.marks import histogram
 from grader.exams import items
 from grader.exams.results import PartResult, Result
 from grader.language import _, first_few, labelled
+from grader.problems import parallel
 from grader.problems.file_names import page_name
 from grader.problems.formats import as_json, documents, own_texts
 from grader.problems.formats.plain import to_plain
@@ -51,16 +52,16 @@ class MarkedExam:
 
 
 def files(marked: MarkedExam) -> Iterator[tuple[str, bytes]]:
-    results = marked.results
-    yield "scores.csv", _scores(results)
-    yield REVIEW, _review(results)
-    yield TO_CHECK, spreadsheets.write([ReviewItem._fields, *marked.to_check])
-    yield gradebook.CHANGES, gradebook.changes_sheet(marked.changes or ())
-    yield JSON, as_json_document(marked)
-    yield CLASS_PAGE, _class_page(marked)
-    yield from marked.imports.files.items()
-    for result in items.counted(results):
-        yield _page_of(result), feedback(marked.exam, result)
+    results, present = marked.results, items.counted(marked.results)
+    with parallel.mapped(functools.partial(feedback, marked.exam), present) as pages:
+        yield "scores.csv", _scores(results)
+        yield REVIEW, _review(results)
+        yield TO_CHECK, spreadsheets.write([ReviewItem._fields, *marked.to_check])
+        yield gradebook.CHANGES, gradebook.changes_sheet(marked.changes or ())
+        yield JSON, as_json_document(marked)
+        yield CLASS_PAGE, _class_page(marked)
+        yield from marked.imports.files.items()
+        yield from zip(map(_page_of, present), pages, strict=True)
 
 
 def _page_of(result: Result) -> str:

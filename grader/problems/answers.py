@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import unicodedata
 
@@ -27,11 +28,15 @@ SYMBOLS = {
     "π": " pi ",
 }
 _SYMBOLS = str.maketrans(SYMBOLS)
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?(; ?-?[0-9]+(\.[0-9]+)?)*")
+_PLAIN_WHOLE = re.compile(r"-?[0-9]+(; ?-?[0-9]+)*")  # There, 1.000 could mean a thousand.
 _DATE = re.compile(r"\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(\d\d|\d{4})")
 
 
 def read_answer(typed: str, part: Part) -> Values:
     """Returns the values that were meant, or raises Unreadable."""
+    if not part.options and (values := _plain_numbers(typed, part)):
+        return values
     text = _normalise(typed)
     if part.options and (chosen := _option(text, part)) is not None:
         return (chosen,)
@@ -44,11 +49,20 @@ def read_answer(typed: str, part: Part) -> Values:
     return tuple(_number(entry, part.precision) for entry in _entries(text, len(part.answer)))
 
 
+def _plain_numbers(typed: str, part: Part) -> Values | None:
+    """Most answers are written as the key has them, and a class's are read far sooner without the calculator."""
+    if not part.precision or not (_PLAIN_WHOLE if part.precision.is_whole else _PLAIN).fullmatch(typed):
+        return None
+    values = tuple(map(float, typed.split(";")))
+    return values if len(values) == len(part.answer) and len(typed) <= MAX_LENGTH else None
+
+
 def read_number(typed: str) -> float:
     """Reads one number, where no instruction says how many decimals to expect."""
     return _number(_normalise(typed), HUNDREDTHS)
 
 
+@functools.lru_cache(maxsize=2**10)
 def _normalise(typed: str) -> str:
     if len(typed) > MAX_LENGTH:
         raise Unreadable(_("That is over {limit} characters. Can you give just the result?").format(limit=MAX_LENGTH))

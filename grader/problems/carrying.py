@@ -38,7 +38,8 @@ def what_follows(part: Part, parts: Sequence[Part], answers: Answers) -> list[Va
         written[label] = values = answers[LABELS.index(label)] or source.answer
         known = [source.answer, *(slip.values for slip in source.slips)]
         unrounded[label] = next((exact for exact in known if source.matches(values, exact)), values)
-    return [values for values in (follow(part, written), follow(part, unrounded)) if values] if written else []
+    readings = [written] if written == unrounded else [written, unrounded]
+    return [values for earlier in readings if earlier and (values := follow(part, earlier))]
 
 
 def took_work(part: Part, given: Values, parts: Sequence[Part], answers: Answers) -> bool:

@@ -102,7 +102,9 @@ def _is_too_short(mark: MarkedAnswer, values: Values, part: Part) -> bool:
     Whoever writes a fraction, or the last zero of 5.40, has cut nothing off.
     """
     precision = part.precision
-    if precision is None or part.options or re.search(r"/|[.,]\d*0(?!\d)", unicodedata.normalize("NFKC", mark.typed)):
+    if precision is None or precision.is_whole or part.options:
+        return False
+    if re.search(r"/|[.,]\d*0(?!\d)", unicodedata.normalize("NFKC", mark.typed)):
         return False
 
     def is_short(given: float, value: float) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _, current_language, first_few
-from grader.problems import formats, record, responses
+from grader.problems import formats, parallel, record, responses
 from grader.problems.model import CONCEPT, OWN_QUESTION, Paper, ProblemSet, Slot
 from grader.problems.papers import PaperSetter, Seen, apart_from
 from grader.problems.plan import Plan
@@ -89,13 +89,13 @@ def _own_papers(
     setter: PaperSetter, students: Sequence[Student], earlier: ProblemSet | None, seen: Seen
 ) -> list[Paper]:
     printed = {identity(paper.id): paper for paper in earlier.papers if not paper.version} if earlier else {}
-    papers = []
-    for student in meter.track(students, _("Setting papers")):
-        if kept := printed.get(identity(student.id)):
-            papers.append(setter.again(replace(kept, id=student.id, name=student.name)))
-        else:
-            papers.append(setter.paper(student, seen))
-    return papers
+
+    def paper_of(student: Student) -> Paper:
+        kept = printed.get(identity(student.id))
+        return setter.again(replace(kept, id=student.id, name=student.name)) if kept else setter.paper(student, seen)
+
+    with parallel.mapped(paper_of, students) as papers:
+        return [next(papers) for _student in meter.track(students, _("Setting papers"))]
 
 
 def _versions(setter: PaperSetter, count: int, earlier: ProblemSet | None, seen: Seen) -> list[Paper]:

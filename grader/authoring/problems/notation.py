@@ -11,6 +11,7 @@ from grader.authoring.problems.precision import Precision, clean
 
 ABOUT = r"\approx "
 _PIECE = re.compile(r"\$([^$]+)\$|((?:\\[\\$]|[^$])+)")
+_ESCAPED = re.compile(r"\\([\\$])")
 _LINK = re.compile(r"(?<=\$)(?=\$\{\}(?:=|\\approx))")
 
 
@@ -22,7 +23,7 @@ def literal(words: str) -> str:
 def pieces(text: str) -> Iterator[tuple[str, bool]]:
     """Yields each stretch of a text, and whether it is TeX."""
     for tex, words in _PIECE.findall(text):
-        yield (tex, True) if tex else (re.sub(r"\\([\\$])", r"\1", words), False)
+        yield (tex, True) if tex else (_ESCAPED.sub(r"\1", words) if "\\" in words else words, False)
 
 
 def is_well_formed(text: str) -> bool:
@@ -31,7 +32,7 @@ def is_well_formed(text: str) -> bool:
 
 
 def convert(text: str, words: Callable[[str], str], maths: Callable[[str], str]) -> str:
-    return "".join(maths(piece) if is_tex else words(piece) for piece, is_tex in pieces(text))
+    return "".join([maths(piece) if is_tex else words(piece) for piece, is_tex in pieces(text)])
 
 
 @functools.lru_cache(maxsize=2**13)

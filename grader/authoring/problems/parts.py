@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.authoring.problems import notation
 from grader.authoring.problems.figures import Figure
-from grader.authoring.problems.precision import Precision
+from grader.authoring.problems.precision import WHOLE, Precision
 from grader.language import _
 
 Values = tuple[float, ...]
@@ -59,8 +59,7 @@ class Part:
     room: int | None = None  # A paper leaves this many lines to work in.
 
     def matches(self, given: Values, values: Values) -> bool:
-        precision = self.precision or Precision(0)
-        return all(precision.accepts(a, b) for a, b in zip(given, values, strict=True))
+        return all(map((self.precision or WHOLE).accepts, given, values))
 
     def place(self, values: Values) -> int:
         """Gives the index of the option that holds this answer, or -1 if none does."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Sequence
 from html import escape
 from xml.etree import ElementTree
 
@@ -13,9 +14,10 @@ from grader.authoring.problems.notation import convert, links
 from grader.text import printable
 
 _NUMBER = re.compile(r"(-?[0-9]+(?:\.[0-9]+|(?:\\,[0-9]{3})*))")
-_PLACEHOLDER = "<mn>0</mn>"
+_PLACEHOLDER = re.compile("(<mn>0</mn>)")
 
 
+@functools.lru_cache(maxsize=2**12)
 def words(text: str) -> str:
     return escape(printable(text))
 
@@ -34,16 +36,23 @@ def step_to_html(text: str) -> str:
 def _mathml(tex: str) -> str:
     """Converting is slow, and a class's papers differ only in their numbers. So each shape is converted once."""
     parts = _NUMBER.split(tex)
-    numbers = (number.replace("-", "−").replace(r"\,", "\u202f") for number in parts[1::2])
     shape = _shape("0".join(parts[::2]))
-    if shape.count("<mn>{}</mn>") != len(parts) // 2:  # A number is part of a word, as in \text{layer 2}.
+    if len(shape) != len(parts):  # A number is part of a word, as in \text{layer 2}.
         return markup(tex)
-    return shape.format(*numbers)
+    filled = list(shape)
+    filled[1::2] = map(_shown, parts[1::2])
+    return "".join(filled)
+
+
+@functools.lru_cache(maxsize=2**14)
+def _shown(number: str) -> str:
+    return "<mn>" + number.replace("-", "−").replace(r"\,", "\u202f") + "</mn>"
 
 
 @functools.cache
-def _shape(tex: str) -> str:
-    return markup(tex).replace("{", "{{").replace("}", "}}").replace(_PLACEHOLDER, "<mn>{}</mn>")
+def _shape(tex: str) -> Sequence[str]:
+    """Every second piece is the place of a number."""
+    return _PLACEHOLDER.split(markup(tex))
 
 
 def markup(tex: str) -> str:

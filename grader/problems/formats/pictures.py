@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -27,9 +28,14 @@ _STROKES = {
 }
 
 
+@functools.lru_cache(maxsize=2**14)
+def _pixel(x: float, y: float) -> str:
+    return f"{x * _PIXELS:.0f},{y * _PIXELS:.0f}"
+
+
 def svg(figure: Figure, background: str = "") -> str:
     def at(*points: Point) -> str:
-        return " ".join(f"{x * _PIXELS:.0f},{(figure.height - y) * _PIXELS:.0f}" for x, y in points)
+        return " ".join([_pixel(x, figure.height - y) for x, y in points])
 
     width, height = round(figure.width * _PIXELS), round(figure.height * _PIXELS)
     shapes = [f'<rect width="{width}" height="{height}" fill="{background}"/>'] if background else []
