@@ -10,6 +10,7 @@ from grader.audit.findings import Mutants, Survivor
 from grader.audit.inputs import distorted_cases, stretched_cases
 from grader.authoring import Exercise, KeepsArguments
 from grader.grading.cases import Case, cases_for
+from grader.grading.follow_through import earlier_function
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.mutations.mutants import Mutant, mutants_of
@@ -28,8 +29,9 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
     every_case = cases_for(solution.exercise, _SEED).all
     cases = [case for case in every_case if not case.is_extreme] or every_case
     extremes = every_case[len(cases) :]
-    outcomes = solution.run([Call(case.args, "lines") for case in cases]).outcomes
-    lines_run = {(count.path, count.line) for outcome in outcomes for count in outcome.watched.lines}
+    lines_run = _lines_run(solution, cases)
+    if rule := solution.exercise.follow_through:  # A slip in the earlier function is for its own exercise to catch.
+        lines_run -= _lines_run(earlier_function(rule, solution), cases_for(rule.earlier, _SEED).all)
     distorted, stretched = _once(solution, distorted_cases), _once(solution, stretched_cases)
 
     mutants = _sample(mutants_of(solution.program.code, lines_run), limit)
@@ -54,6 +56,11 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
         if is_missed and (difference := _difference(solution, mutant, stretched(), None)):
             gaps.setdefault(difference, _survivor(solution, mutant, difference))
     totals.gaps += gaps.values()
+
+
+def _lines_run(solution: StudentFunction, cases: Sequence[Case]) -> set[tuple[str, int]]:
+    outcomes = solution.run([Call(case.args, "lines") for case in cases]).outcomes
+    return {(count.path, count.line) for outcome in outcomes for count in outcome.watched.lines}
 
 
 def _sample(mutants: list[Mutant], limit: int | None) -> list[Mutant]:

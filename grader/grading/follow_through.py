@@ -28,7 +28,7 @@ def followed_through(
     """Returns the answers that can be judged, by position, and the positions of those that are waived."""
     rule = student.exercise.follow_through
     flawed = {position: answer for position, answer in answers.items() if answer.flaws}
-    if not rule or not flawed or _is_stub(student, flawed) or not _is_wrong(rule.earlier, student, seed):
+    if not rule or not flawed or _is_stub(student, flawed) or not _is_wrong(earlier_function(rule, student), seed):
         return dict(answers), set(), None
     spans = list(cases_for(student.exercise, seed).of_check.values())
     judged, blocked, doubtful = dict(answers), set(), set()
@@ -62,9 +62,13 @@ def _is_stub(student: StudentFunction, flawed: Mapping[int, CaseResult]) -> bool
     return student.program.is_stub and kinds == {"NotImplementedError"}
 
 
-def _is_wrong(earlier: Exercise, student: StudentFunction, seed: str) -> bool:
-    function = student._replace(exercise=earlier, program=replace(student.program, target=earlier.target or earlier.id))
-    answers, stop = function.answer(cases_for(earlier, seed).all)
+def earlier_function(rule: FollowThrough, student: StudentFunction) -> StudentFunction:
+    program = replace(student.program, target=rule.earlier.target or rule.earlier.id)
+    return student._replace(exercise=rule.earlier, program=program)
+
+
+def _is_wrong(function: StudentFunction, seed: str) -> bool:
+    answers, stop = function.answer(cases_for(function.exercise, seed).all)
     return bool(stop) or any(answer.flaws for answer in answers)
 
 

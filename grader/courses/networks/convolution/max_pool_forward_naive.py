@@ -36,7 +36,7 @@ def _layers(*layers: tuple[int, int, Geometry]) -> Callable[[Rng], Inputs]:
     return cases
 
 
-plain = _layers((2, 3, Geometry(4, 4, 2, 2, 2)), (3, 1, Geometry(2, 2, 2, 2, 2)), (1, 2, Geometry(9, 9, 3, 3, 3)))
+plain = _layers((2, 3, Geometry(4, 4, 2, 2, 2)), (3, 1, Geometry(2, 2, 2, 2, 2)), (2, 2, Geometry(9, 9, 3, 3, 3)))
 strides = _layers((1, 2, Geometry(3, 3, 2, 2, 1)), (2, 1, Geometry(5, 5, 3, 3, 2)), (1, 2, Geometry(5, 5, 2, 2, 3)))
 oblongs = _layers(
     (1, 2, Geometry(2, 4, 2, 2, 2)),

@@ -42,6 +42,7 @@ def _defaults(rng: Rng) -> Inputs:
 def _no_gradient(rng: Rng) -> Inputs:
     w, dw, config = next(_first_steps(rng))
     yield w, dw * np.eye(*w.shape), config
+    yield np.zeros_like(w), dw * np.eye(*w.shape), {**config, **_state(rng, w.shape, 30)}
 
 
 def _is_valid(w: Array, dw: Array, config: steps.Config | None) -> bool:
