@@ -46,7 +46,7 @@ class Checker:
 
     def start(self, chapter: str, course_name: str | None, language: str | None) -> None:
         self._chapter, self._course_name, self._language = chapter, course_name or DEFAULT_COURSE, language
-        with self._showing_errors():
+        with self._turn():
             here = self._enter()
             allow_imports_from(here.root if here else Path.cwd())
             if kernel := self._current_kernel():
@@ -57,7 +57,7 @@ class Checker:
 
     def check(self, function: Any, course_name: str | None, namespace: Mapping[str, Any]) -> None:
         """`namespace` holds the caller's global names."""
-        with self._showing_errors():
+        with self._turn():
             grader, session, exercises = self._find(function, course_name, namespace)
             is_alias = any(namespace.get(name_in_stub(exercise)) is function for exercise in exercises)
             module = inspect.getmodule(function)
@@ -70,7 +70,7 @@ class Checker:
                 shown.show(_grade_file(namespace, exercises, grader, session))
 
     def hint(self, function: Any, course_name: str | None, namespace: Mapping[str, Any]) -> None:
-        with self._showing_errors():
+        with self._turn():
             _grader, session, exercises = self._find(function, course_name, namespace)
             for exercise in [e for e in exercises if not (session and session.has_passed(e))] or exercises:
                 self._hints_shown[exercise.id] += 1
@@ -108,7 +108,8 @@ class Checker:
         if self._grader is None or loaded != self._loaded:
             course = load_course(course_name)
             self._close()
-            self._grader, self._loaded = Grader(course, Sandbox()), loaded
+            sandbox = Sandbox("process" if os.environ.get("GRADLINGS_ISOLATION") == "process" else "sandbox")
+            self._grader, self._loaded = Grader(course, sandbox), loaded
         return self._grader
 
     def _current_kernel(self) -> Kernel | None:
@@ -123,9 +124,12 @@ class Checker:
         return next(filter(os.path.isfile, paths), None)
 
     @contextlib.contextmanager
-    def _showing_errors(self) -> Iterator[None]:
+    def _turn(self) -> Iterator[None]:
+        """Wraps one call. Its errors are shown as messages, and the sandbox is left ready for the next."""
         try:
             yield
+            if self._grader:
+                self._grader.sandbox.start_spares()
         except InputError as error:
             output.show_error(str(error))
         except GraderFault as error:

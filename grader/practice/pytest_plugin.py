@@ -43,7 +43,7 @@ def _course_in(folder: Path) -> Course | None:
             return None
         from grader.catalog.loading import load_course
 
-        use_language(None)
+        use_language(here.language)
         return load_course(here.course)
     except InputError as error:
         raise pytest.UsageError(str(error)) from error

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.practice.workspace import MARKER, STATE
 from grader.submissions.reading import source_paths
 
 POLL_SECONDS = 0.05
@@ -46,7 +47,7 @@ class SaveWatcher:
     def _snapshot(self) -> dict[Path, _FileState]:
         snapshot = {}
         with contextlib.suppress(OSError):
-            for path in source_paths(self._root):
+            for path in (*source_paths(self._root), self._root / STATE / MARKER):
                 with contextlib.suppress(OSError):
                     status = path.stat()
                     snapshot[path] = _FileState(status.st_size, status.st_mtime_ns, status.st_ino)

@@ -13,6 +13,7 @@ from rich.console import Console
 
 from grader.errors import InputError
 from grader.language import _, listed
+from grader.practice import workspace
 from grader.practice.guidance import print_hint, print_next
 from grader.practice.saves import POLL_SECONDS, SaveWatcher
 from grader.practice.session import WorkspaceSession, open_session
@@ -61,7 +62,10 @@ def watch(sandbox: Sandbox, timeout: float | None) -> None:
         try:
             if events.is_saved:
                 events.is_saved = False
+                if workspace.require() != session.workspace:  # `grade update` has brought another course.
+                    session, is_first = open_session(sandbox, seconds=timeout), True
                 _regrade(session, is_first)
+                sandbox.start_spares()
                 is_first = False
             if events.wants_hint and (exercise := session.up_next()):
                 print_hint(session, exercise)

@@ -24,6 +24,7 @@ from grader.sandbox.packages import ALWAYS_INSTALLED, Packages, locate, resolve
 Level = Literal["sandbox", "process"]
 
 _STARTUP_SECONDS = 120
+_SPARES = 2  # Right code needs one for the hidden cases, and one for the public ones.
 _NUMBER = struct.Struct("<i")
 # On Windows a venv's python.exe only starts the real one, which would be neither measured nor waited for.
 _PYTHON: str = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
@@ -95,6 +96,7 @@ class Sandbox:
         """Without `is_portable` NumPy is faster on large arrays, but some results depend on the processor."""
         self.level: Level = level if sys.platform == "linux" else "process"
         self.on_waiting: Callable[[], None] = lambda: None  # It is called while workers run, and may raise to end that.
+        self._spares: list[Process] = []
         # The built-in courses can start at once with these packages.
         self._setup = _Setup(resolve(ALWAYS_INSTALLED), is_portable)
         self._template = self._setup.template() if self.level == "sandbox" else None
@@ -124,12 +126,25 @@ class Sandbox:
     def start(self, is_guarded: bool = True) -> Process:
         """Only the probe goes without the guard of the level `process`."""
         self.settled_level()
+        if self._spares and is_guarded:
+            return self._spares.pop(0)
         try:
             return self._template.fork() if self._template else self._spawn(is_guarded)
         except (OSError, struct.error) as error:
             raise GraderFault(_("Could not start a process for the code: {error}").format(error=error)) from error
 
+    def start_spares(self) -> None:
+        """With no template, a worker takes as long to start as NumPy to load. These do that while a student thinks."""
+        with contextlib.suppress(OSError):  # `start` reports it.
+            while self.settled_level() == "process" and len(self._spares) < _SPARES:
+                self._spares.append(self._spawn(is_guarded=True))
+
     def close(self) -> None:
+        while self._spares:
+            spare = self._spares.pop()
+            spare.end()
+            spare.requests.close()
+            spare.replies.close()
         if self._template:
             self._template.close()
             self._template = None

@@ -36,3 +36,21 @@ def test_in_a_script_whose_output_lacks_some_signs(write, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     path = write("import grader\ndef gd_step(W, dW, lr):\n    return W + lr * dW\ngrader.check(gd_step)")
     assert "gd_uphill" in subprocess.run([sys.executable, path], capture_output=True, encoding="utf-8").stdout
+
+
+def test_with_no_sandbox_a_check_takes_a_worker_that_was_started_ahead(write, monkeypatch):
+    monkeypatch.setenv("GRADLINGS_ISOLATION", "process")
+    path = write(
+        """
+        import grader, psutil
+        def gd_step(W, dW, lr):
+            return W - lr * dW
+        if __name__ == "__main__":
+            grader.start()
+            spare = min(psutil.Process().children(), key=lambda child: child.pid)
+            grader.check(gd_step)
+            print("used:", not spare.is_running(), "waiting:", len(psutil.Process().children()))
+        """
+    )
+    shown = subprocess.run([sys.executable, path], capture_output=True, encoding="utf-8", cwd=path.parent).stdout
+    assert "10/10" in shown and "used: True waiting: 2" in shown

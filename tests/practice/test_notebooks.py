@@ -98,6 +98,7 @@ def test_checks_in_cells_agree_with_the_saved_notebook_and_count(grade, notebook
     packed = grade("pack").stdout
     assert "1 of 43 exercises pass" in packed and "did not save it: gd_step" in packed
 
+    assert "to do" in run("grader.check('svm_loss')")  # This one is in another notebook.
     save(notebooks / "svm.ipynb", mine="def times(a, b):\n    return a * b", trial="raise SystemExit")
     borrowing = "from svm import times\n" + RIGHT.replace("lr * dW", "times(lr, dW)")
     assert run(f"{borrowing}\ngd_step(7, 2, 3)", "later") == "1"

@@ -41,7 +41,8 @@ class LiveNotebook:
         programs = self._programs(handed_in, exercises)
         names = {*map(name_in_stub, exercises), *(name for program in programs for name in program.defined_names())}
         ran = self._kernel.as_run(cells, sorted(names))
-        if ran == cells and all(program.path == self._name for program in programs):
+        in_kernel = [program for program in programs if program.name in self._kernel.shell.user_ns]
+        if ran == cells and all(program.path == self._name for program in in_kernel):
             report = official = self._grader.grade(handed_in, exercises, "", on_marked)
         else:
             report = self._grader.grade(self._alone(ran), exercises, "", on_marked)
