@@ -13,10 +13,22 @@ _PLAIN_SIGNS = {
     "·": "*",
     "×": "x",
     "−": "-",
+    "⁻": "^-",
     "–": "-",
     "≈": "~",
     "≤": "<=",
     "≥": ">=",
+    "≠": "!=",
+    "←": "<-",
+    "∂": "d",
+    "Σ": "Sum",
+    "⊙": "*",
+    "⌈": "ceil(",
+    "⌉": ")",
+    "⌊": "floor(",
+    "⌋": ")",
+    "ŷ": "y_hat",
+    "\N{COMBINING CIRCUMFLEX ACCENT}": "_hat",
     "±": "+-",
     "√": "sqrt",
     "‖": "||",
@@ -39,11 +51,14 @@ def prepare_streams() -> None:
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_in_ascii, error.object[error.start : error.end])), error.end
+    spelt = "".join(map(_in_ascii, error.object[error.start : error.end]))
+    return spelt.replace("^-^", "^-"), error.end
 
 
 def _in_ascii(character: str) -> str:
     if character in _PLAIN_SIGNS:
         return _PLAIN_SIGNS[character]
+    if (name := unicodedata.name(character, "")).startswith("GREEK"):
+        return name.removesuffix(" SYMBOL").split()[-1].lower().replace("lamda", "lambda")
     plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode() or "?"
     return "^" + plain if unicodedata.decomposition(character).startswith("<super>") else plain

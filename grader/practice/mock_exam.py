@@ -72,6 +72,7 @@ class _MockExam:
         self._start = time.monotonic() - seconds_used
         self._saved_at = seconds_used
         self._answers: dict[Position, str] = {}  # A part that was skipped has "", and one not yet reached has nothing.
+        self._unsaved: dict[Position, str] = {}  # If Ctrl-C cuts a save short, the next one makes up for it.
         self._load()
 
     def sit(self) -> None:
@@ -128,8 +129,8 @@ class _MockExam:
             except Unreadable as question:
                 self._complain(str(question))
                 return at
-        self._answers[position] = typed
-        self._save(self._used, (position, typed))
+        self._answers[position] = self._unsaved[position] = typed
+        self._save(self._used)
         return at + 1
 
     def _show(self, at: int, before: int | None) -> None:
@@ -187,11 +188,12 @@ class _MockExam:
         if self._used - self._saved_at > _SECONDS_BETWEEN_SAVES:
             self._save(self._used)
 
-    def _save(self, seconds_used: float, *answers: tuple[Position, str]) -> None:
+    def _save(self, seconds_used: float) -> None:
         self._saved_at = math.inf  # The timer must not start a second save inside this one.
         with self._screen.storage():
             if self._screen.reviews:
-                self._screen.reviews.save_mock(self._id, seconds_used, answers)
+                self._screen.reviews.save_mock(self._id, seconds_used, self._unsaved.items())
+        self._unsaved.clear()
         self._saved_at = self._used
 
     def _load(self) -> None:

@@ -209,6 +209,12 @@ def test_each_formula_agrees_with_the_reference_and_can_be_spelt_out(id):
     assert not re.search(r"[{}]|frac|sqrt|hat|left|right", "".join(map(to_plain, FORMULAS[id].lines)))
 
 
+def test_a_terminal_without_the_symbols_gets_them_spelt_out(grade):
+    for course, line in (("basics", "Sum_(j != y)"), ("networks", "w <- w - (eta m_hat)")):
+        sheet = grade("formulas", "--course", course, env={"PYTHONIOENCODING": "ascii"}).stdout
+        assert line in sheet and "?" not in sheet
+
+
 def test_each_line_of_code_gives_the_shape_that_follows_it():
     lines = [line for id, formula in FORMULAS.items() if id.startswith("arrays/") for line in formula.code]
     assert len(lines) > 20
