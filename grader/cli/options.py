@@ -38,7 +38,11 @@ OnlyOption = Annotated[
 ]
 CourseOption = Annotated[
     str | None,
-    typer.Option("--course", metavar="NAME|DIR", help=_("basics (the default), cs231n, or an instructor's folder.")),
+    typer.Option(
+        "--course",
+        metavar="NAME|DIR",
+        help=_("basics (the default), arrays, networks, cs231n, cs231n-a1, cs231n-a2, or an instructor's folder."),
+    ),
 ]
 FormatOption = Annotated[
     ReportFormatName, typer.Option("--format", metavar="F", case_sensitive=False, help=", ".join(FORMATS))

@@ -68,7 +68,7 @@ def failed_checks(result: ExerciseResult) -> list[str]:
 
 
 def drill_advice(result: ExerciseResult) -> str:
-    message = _("NumPy drill for this: {drills}. Get it with `grade init drills --course arrays`.")
+    message = _("NumPy drill for this: {drills}. Get it with `grade init ../drills --course arrays`.")
     return message.format(drills=listed(f"`{drill}`" for drill in result.drills))
 
 
