@@ -93,7 +93,7 @@ def _working(x: Array, w: Array, b: Array, conv_param: Param) -> Iterator[str]:
 CONV_HEIGHT_FOR_WIDTH = Mistake(
     "conv_height_for_width",
     "A height is used where the width belongs, or the reverse, which shows only if the image or the filter is not "
-    "square. Look at each H and HH in the output size, the ranges and the slices.",
+    "square. Look at each height where you divide by the stride with //, and in the ranges and the slices.",
     *sliding.HEIGHT_FOR_WIDTH,
     by_hand="The height is used where the width belongs.",
 )

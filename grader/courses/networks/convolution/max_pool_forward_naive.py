@@ -82,7 +82,7 @@ def _working(x: Array, pool_param: Param) -> Iterator[str]:
 POOL_HEIGHT_FOR_WIDTH = Mistake(
     "pool_height_for_width",
     "A height is used where the width belongs, or the reverse, which shows only if the image or the window is not "
-    "square. Look at each H and pool_height in the output size, the ranges and the slices.",
+    "square. Look at each height where you divide by the stride with //, and in the ranges and the slices.",
     *sliding.HEIGHT_FOR_WIDTH,
 )
 
