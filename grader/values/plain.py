@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import numbers
+from array import ArrayType
 from collections import deque
 from collections.abc import Iterator, Mapping, Set, ValuesView
 from datetime import date, time, timedelta
@@ -21,7 +22,7 @@ MAX_DEPTH = 50
 NUMBER_KINDS = "biufc"
 _SCALARS = frozenset({type(None), bool, int, float, complex, str, bytes})
 _COLLECTIONS = frozenset({list, tuple, frozenset})
-_SEQUENCES = (list, tuple, range, deque, ValuesView, Iterator)
+_SEQUENCES = (list, tuple, range, deque, ArrayType, ValuesView, Iterator)
 _MAX_DENSE_ENTRIES = 2_000_000
 
 

@@ -1,3 +1,4 @@
+import array
 import enum
 import itertools
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
@@ -35,6 +36,7 @@ def found(actual, expected, *tolerance):
     ("actual", "expected"),
     [
         ((1, 2.0), [1.0, 2]),
+        (array.array("d", [1, 2]), np.array([1.0, 2])),
         (np.array(["a", "b"]), ["a", "b"]),
         (iter([[1], [2]]), np.array([[1], [2]], np.uint8)),
         (Point(1, Fraction(1, 3)), (True, 1 / 3)),
