@@ -13,7 +13,7 @@ test: $(VENV)/.installed-dev
 
 test-torch: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'
-	$(BIN)/pytest -q tests/packages/slow_torch.py tests/reference/slow_torch_layers.py
+	$(BIN)/pytest -q tests/packages/slow_torch.py tests/reference/slow_torch_layers.py tests/reference/slow_torch_networks.py
 
 test-jupyter: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check jupyterlab
@@ -33,6 +33,8 @@ audit: $(VENV)/.installed-dev
 	$(BIN)/grade audit --course arrays
 	$(BIN)/grade audit --course networks
 	$(BIN)/grade audit --course cs231n
+	$(BIN)/grade audit --course cs231n-a1
+	$(BIN)/grade audit --course cs231n-a2
 
 fuzz: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n 2 --hypothesis-profile fuzz tests/fuzz tests/sandbox/test_wire.py

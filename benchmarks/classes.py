@@ -12,10 +12,8 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
-
 from benchmarks.grading import PLAIN_TESTS, PYTEST
-from benchmarks.timing import GRADE, as_installed, show
+from benchmarks.timing import GRADE, as_installed, peak_megabytes, show
 
 _RIGHT = """
 import numpy as np
@@ -98,23 +96,13 @@ def grade_class(folder: Path, count: int) -> tuple[float, float]:
     with zipfile.ZipFile(source, "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(count):
             archive.writestr(f"student{number}_{10_000 + number}_{900_000 + number}_answer.py", submission(number))
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
     command = [GRADE, "class", str(source), "--output", str(output), "--only", "core"]
-    run = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while run.poll() is None:
-        peak = max(peak, _memory(run))
-        psutil.wait_procs([run], timeout=0.5)
+    megabytes = peak_megabytes(command, pause=0.5)
     seconds = time.perf_counter() - started
     with open(output / "gradebook.csv", encoding="utf-8-sig") as file:
         assert sum(row["score"] == "60" for row in csv.DictReader(file)) == count * 7 // 10
-    return seconds, peak / 2**20
-
-
-def _memory(run: psutil.Process) -> int:
-    try:
-        return sum(process.memory_full_info().pss for process in (run, *run.children(recursive=True)))
-    except psutil.Error:  # a worker ended meanwhile
-        return 0
+    return seconds, megabytes
 
 
 def main() -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import GRADE, IMPORT_NUMPY, ROOT, as_installed, median_seconds, show
+from benchmarks.timing import GRADE, IMPORT_NUMPY, ROOT, as_installed, median_seconds, peak_megabytes, show
 
 _CORE_CHAPTERS = ("distances", "knn", "svm", "softmax", "optimization")
 # Plain pytest: the plugins of our own test suite would flatter us.
@@ -42,6 +43,16 @@ def core_solutions() -> str:
     return "\n".join(line for text in solutions for line in text.splitlines() if not line.startswith("from "))
 
 
+def _assignment_2(folder: Path) -> list[str]:
+    """Writes a right assignment 2 of 2020, which asks for the most, and returns the command that grades it."""
+    ours = ROOT / "grader" / "courses" / "cs231n_assignments"
+    (folder / "cs231n" / "classifiers").mkdir(parents=True)
+    for name in ("layers.py", "optim.py", "classifiers/fc_net.py", "classifiers/cnn.py"):
+        shutil.copy(ours / "solutions" / Path(name).name, folder / "cs231n" / name)
+    shutil.copy(ours / "exercises" / "layer_utils.py", folder / "cs231n")
+    return [GRADE, "run", str(folder), "--course", "cs231n-a2", "--edition", "2020"]
+
+
 def main() -> None:
     as_installed()
     with tempfile.TemporaryDirectory() as name:
@@ -53,13 +64,17 @@ def main() -> None:
             "pytest, 60 cases": PYTEST,
             "core": [GRADE, "run", "answer.py", "--only", "core"],
             "all solutions": [GRADE, "run", str(ROOT / "solutions")],
+            "assignment 2": _assignment_2(folder / "assignment2"),
         }
         seconds = median_seconds(commands, rounds=21, cwd=folder)
+        megabytes = peak_megabytes(commands["assignment 2"], pause=0.005)
     for what, value in seconds.items():
         print(f"{what}: {value:.3f} s")
     show("core / pytest", seconds["core"] / seconds["pytest, 60 cases"], 0.75)
     show("core / import numpy", seconds["core"] / seconds["import numpy"], 2.5)
     show("all solutions / import numpy", seconds["all solutions"] / seconds["import numpy"], 10)
+    show("assignment 2 / import numpy", seconds["assignment 2"] / seconds["import numpy"], 15)
+    show("assignment 2, all processes at their peak", megabytes, 500, " MB")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 GRADE = shutil.which("grade", path=Path(sys.executable).parent) or "grade"
 IMPORT_NUMPY = [sys.executable, "-c", "import numpy"]
@@ -40,6 +42,22 @@ def median_seconds(
             subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL)
             times[name].append(time.perf_counter() - started)
     return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
+
+
+def peak_megabytes(command: Sequence[str], pause: float) -> float:
+    """Runs the command, and adds up the memory of all its processes after each pause."""
+    run, peak = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    while run.poll() is None:
+        peak = max(peak, _memory(run))
+        psutil.wait_procs([run], timeout=pause)
+    return peak / 2**20
+
+
+def _memory(run: psutil.Process) -> int:
+    try:
+        return sum(process.memory_full_info().pss for process in (run, *run.children(recursive=True)))
+    except psutil.Error:  # a worker ended meanwhile
+        return 0
 
 
 def show(what: str, value: float, target: float, unit: str = "x") -> None:

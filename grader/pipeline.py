@@ -18,7 +18,7 @@ from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
 from grader.grading.building_on import awaited, fair_reading
-from grader.grading.drivers import shipped_in_place
+from grader.grading.drivers import shipped
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.readings import Reading
 from grader.grading.student_function import StudentFunction, WorkerSlot
@@ -116,7 +116,7 @@ class Grader:
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
         file = self.course.chapter_of(exercise).file
         programs = submission.versions(exercise.target or exercise.id, file, exercise.uses)
-        return [program.replacing(shipped_in_place(exercise.replaces)) for program in programs]
+        return [program.replacing(shipped(exercise.replaces)) for program in programs]
 
     def _mark(
         self, exercise: Exercise, submission: Submission, top_level: TopLevelCode

@@ -52,7 +52,7 @@ def check_exercises(course: Course, own: Course) -> None:
             for driver in _drivers(exercise):
                 _check_driver(exercise, driver, secrets, packages)
             for function in (*exercise.builds_on.values(), *exercise.replaces.values()):
-                _check_source(driver_source(function, True), packages)
+                _check_source(driver_source(function), packages)
             _check_cases(exercise, packages)
         except BadDriver as error:
             message = _("The driver of {id} cannot be used: {cause}")

@@ -76,7 +76,8 @@ MemoryOption = Annotated[
     typer.Option("--memory", metavar="MB", min=64, max=65_536, help=_("For each exercise. 1024 if not given.")),
 ]
 EditionOption = Annotated[
-    str | None, typer.Option("--edition", metavar="YEAR", help=_("Of cs231n. Inferred from the files if not given."))
+    str | None,
+    typer.Option("--edition", metavar="YEAR", help=_("Of a cs231n course. Inferred from the files if not given.")),
 ]
 FailUnderOption = Annotated[
     float | None,

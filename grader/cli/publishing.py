@@ -45,7 +45,7 @@ def export(
     fail_under: options.FailUnderOption = None,
     edition: Annotated[
         str | None,
-        typer.Option(metavar="YEAR", help=_("Of cs231n. Needed where its editions differ in what they ask.")),
+        typer.Option(metavar="YEAR", help=_("Of a cs231n course. Needed where its editions differ in what they ask.")),
     ] = None,
     image: Annotated[
         str | None, typer.Option(metavar="NAME", help=_("For PrairieLearn: your image, built from the Dockerfile."))

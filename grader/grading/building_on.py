@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from grader.authoring import Check, Course, Exercise
-from grader.grading.drivers import shipped_in_place
+from grader.grading.drivers import shipped
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.readings import Reading, best_reading
 from grader.grading.top_level import TopLevelCode
@@ -33,8 +33,9 @@ def fair_reading(course: Course, exercise: Exercise, program: Program, top_level
     mentioned = program.mentioned_names()
     called = [id for id in exercise.builds_on if id.rpartition(".")[2] in mentioned]
     if failing := next(filter(fails, course.exercises_among(called)), None):
-        again = read(exercise, program.replacing(shipped_in_place(exercise.builds_on)))
-        return max(again._replace(failing_helper=failing.id), reading, key=lambda one: one.merit)
+        again = read(exercise, program.replacing(shipped(exercise.builds_on)))
+        if again.hidden_runs[0].answers and again.merit >= reading.merit:
+            return again._replace(failing_helper=failing.id)
     return reading
 
 

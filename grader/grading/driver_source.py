@@ -30,10 +30,10 @@ class BadDriver(Exception):
 
 
 @functools.cache
-def driver_source(driver: object, copies_reference: bool = False) -> DriverSource:
+def driver_source(driver: object) -> DriverSource:
     """The text is written once, before any call can leave something in a constant that the driver uses."""
     try:
-        return DriverSource(driver, copies_reference)
+        return DriverSource(driver)
     except NotPlain as error:
         message = _("it uses a {type}, which is no plain value, function or class. Make that inside the driver.")
         raise BadDriver(message.format(type=error)) from None
@@ -42,8 +42,7 @@ def driver_source(driver: object, copies_reference: bool = False) -> DriverSourc
 
 
 class DriverSource:
-    def __init__(self, driver: object, copies_reference: bool) -> None:
-        self._copies_reference = copies_reference  # No worker can import the package `reference`.
+    def __init__(self, driver: object) -> None:
         self.modules: set[str] = set()  # The text imports these.
         self.contents: list[Any] = []  # The text spells these functions and values out.
         self._statements: list[str] = []
@@ -68,16 +67,13 @@ class DriverSource:
             return repr(value)
         if isinstance(value, ModuleType):
             return self._module(value, attributes)
-        if callable(value) and _is_importable(value) and self._is_imported(_module_of(value)):
+        if callable(value) and _is_importable(value):
             return self._import(_module_of(value), value.__name__)
         self.contents.append(value)
         try:
             return self._spelled_out(value, home)
         except NotPlain:
             return self._made_as_in_its_file(value, home)
-
-    def _is_imported(self, module: str) -> bool:
-        return is_library(module) and not (self._copies_reference and module.partition(".")[0] == "reference")
 
     def _spelled_out(self, value: Any, home: Namespace) -> str:
         if isinstance(inspect.unwrap(value), FunctionType):
@@ -103,7 +99,7 @@ class DriverSource:
     def _module(self, module: ModuleType, attributes: frozenset[str]) -> str:
         """A worker cannot import the course's own modules, so it gets those of their names that are mentioned."""
         name = module.__name__
-        if self._is_imported(name):
+        if is_library(name):
             for part in sorted(attributes):
                 if f"{name}.{part}" in sys.modules:  # It may be there only because the course imported it.
                     self._module(sys.modules[f"{name}.{part}"], attributes - {part})
@@ -219,4 +215,5 @@ def _module_of(value: Any) -> str:
 
 
 def _is_importable(value: Any) -> bool:
-    return getattr(sys.modules.get(_module_of(value)), getattr(value, "__name__", ""), None) is value
+    module = _module_of(value)
+    return is_library(module) and getattr(sys.modules.get(module), getattr(value, "__name__", ""), None) is value

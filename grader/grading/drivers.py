@@ -25,12 +25,3 @@ def _text_of(driver: Any) -> str:
     from grader.grading.driver_source import driver_source
 
     return driver_source(driver).text
-
-
-def shipped_in_place(functions: Mapping[str, Any]) -> dict[str, str]:
-    """Returns the texts of functions that stand in for the student's. Unlike a driver, they may hold answers."""
-    if not functions:
-        return {}
-    from grader.grading.driver_source import driver_source
-
-    return {name: one if isinstance(one, str) else driver_source(one, True).text for name, one in functions.items()}

@@ -20,7 +20,7 @@ from grader.catalog.public_cases import is_hidden, public_inputs
 from grader.diagnosis.catalogue import combinations_of
 from grader.diagnosis.examples import smallest_for
 from grader.grading.cases import PUBLIC_SEED, Generate, cases_for, fixed_inputs
-from grader.grading.drivers import shipped, shipped_in_place
+from grader.grading.drivers import shipped
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.grading.parts import Args
@@ -93,7 +93,7 @@ class _Freezer:
             "working": {part: self._lines(work) for part, work in exercise.working.items()},
             "driver": shipped(exercise.driver),
             "uses": list(exercise.uses),
-            "replaces": shipped_in_place(exercise.replaces),
+            "replaces": shipped(exercise.replaces),
             "alternatives": [freeze(other, self.with_mistakes) for other in exercise.alternatives],
             **self._mistakes(),
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -38,7 +39,7 @@ class Program:
     @cached_property
     def code(self) -> Code:
         modules = {
-            path: Module(path, [Statement(s.line, s.text, s.binds) for s in statements])
+            path: Module(path, [Statement(s.line, self._as_run(s), s.binds) for s in statements])
             for path, statements in self.statements.items()
         }
         is_legacy = self.files[self.path].is_legacy
@@ -50,6 +51,12 @@ class Program:
         if not any(READS_CODE.search(statement.text) for statement in self.running):
             return {}
         return {path: file.source.text for path, file in self.files.items()}
+
+    def _as_run(self, statement: TopLevel) -> str:
+        """Files that are handed in loose have no package above them, so `from ..layers` means the nearest layers."""
+        if self.import_folders and statement.is_import:
+            return re.sub(r"^from \.{2,}(?=\w)", "from ", statement.text)
+        return statement.text
 
     def _floors(self, path: str) -> bool:
         """`from __future__ import division` gave a Python 2 file today's meaning of `/`."""

@@ -118,7 +118,8 @@ def _names_imported(statement: TopLevel) -> Iterator[Name]:
             start = folder_of(statement.source.path)[: 1 - level or None] if level else ()
             for alias in node.names:
                 parts = [*(module.split(".") if module else ()), *alias.name.split(".")]
-                yield from ((*start, *parts[:length]) for length in range(1, len(parts) + 1))
+                for beginning in (start, ()) if level > 1 else (start,):  # It may have been handed in loose.
+                    yield from ((*beginning, *parts[:length]) for length in range(1, len(parts) + 1))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and LOOKS_UP_NAMES.search(statement.text):
             yield tuple(node.value.lstrip(".").split("."))
 
