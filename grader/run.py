@@ -5,6 +5,7 @@ This is the command that must answer in a blink, so what only some runs need is 
 
 from __future__ import annotations
 
+import posixpath
 from dataclasses import replace
 from pathlib import Path
 
@@ -51,6 +52,10 @@ def grade_path(
     if year and not edition:
         message = _("Graded as the {year} edition, which these files look like. --edition says otherwise.")
         report.notes.append(Notice("edition", message.format(year=year)))
+    names = {source.name for source in files.graded}
+    if course.pick_files and not files.is_single and any(source.name in names for source in files.importable):
+        common = posixpath.commonpath([posixpath.dirname(source.path) for source in files.graded])
+        report.notes.append(Notice("folder", _("Only the files in {folder} were graded.").format(folder=common or ".")))
     if files.is_single and only is None and not writer.format.counts_missing and writer.fail_under is None:
         report = report.without_missing()
     writer.send(report)

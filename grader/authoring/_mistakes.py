@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -24,22 +24,28 @@ class Mistake:
     only be made by hand needs no forms.
 
     If the mistake is one of NumPy, `drill` is the id of the exercise in the course `arrays` that teaches it.
+
+    `lines` are regular expressions for the line that usually holds the mistake, the surest first. They serve where no
+    small edit mends it, as when a whole step is in the wrong place.
     """
 
-    def __init__(self, id: str, message: str, *forms: Form, by_hand: str = "", drill: str = "") -> None:
+    def __init__(
+        self, id: str, message: str, *forms: Form, by_hand: str = "", drill: str = "", lines: Sequence[str] = ()
+    ) -> None:
         self.id = id
         self.message = message
         self.forms = forms
         self.by_hand = by_hand
         self.drill = drill
+        self.lines = lines
 
     def with_forms(self, *forms: Form) -> Mistake:
         """Returns the same mistake as it shows in another exercise, whose model has other steps."""
-        return Mistake(self.id, self.message, *forms, by_hand=self.by_hand, drill=self.drill)
+        return Mistake(self.id, self.message, *forms, by_hand=self.by_hand, drill=self.drill, lines=self.lines)
 
     def reworded(self, message: str) -> Mistake:
         """Returns the same mistake for an exercise of which its own message would be untrue."""
-        return Mistake(self.id, message, *self.forms, by_hand=self.by_hand, drill=self.drill)
+        return Mistake(self.id, message, *self.forms, by_hand=self.by_hand, drill=self.drill, lines=self.lines)
 
 
 def unchanged(value: _Value) -> _Value:

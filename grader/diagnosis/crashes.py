@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import signal
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from grader.authoring import Course
 from grader.diagnosis.evidence import Evidence
@@ -60,6 +61,10 @@ def raising_line(evidence: Evidence) -> Iterator[Finding]:
     raised = evidence.raised
     if raised and (traceback := traceback_of(raised.frames, evidence.public.program)):
         reason = _("this line does not parse") if raised.kind == "SyntaxError" else _("this line raised the error")
+        callers = list(takewhile(lambda frame: frame.function not in evidence.exercise.builds_on, raised.frames))
+        if len(callers) < len(raised.frames) and (calls := traceback_of(callers, evidence.public.program)):
+            # That function passes its own exercise, or a right one would have taken its place.
+            yield Finding(suspects=[Suspect(calls[-1], _("the error comes from the call on this line"), True)])
         yield Finding(suspects=[Suspect(traceback[-1], reason, is_symptom=raised.kind != "SyntaxError")])
 
 

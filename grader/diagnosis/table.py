@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.diagnosis import crashes, endless, faulty_lines, helpers, wrong_results
+from grader.diagnosis import crashes, endless, faulty_lines, helpers, usual_lines, wrong_results
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.facts import detectors as facts
 from grader.diagnosis.findings import Finding
@@ -65,6 +65,7 @@ DETECTORS = (
     Row(faulty_lines.mended_slips, unless=_SETTLED),
     Row(facts.partial_causes, unless=[*_SETTLED, *_MISTAKES]),
     Row(wrong_results.relations, unless=_SETTLED),
+    Row(usual_lines.usual_lines, unless=[*_SETTLED, faulty_lines.mended_slips]),
     Row(faulty_lines.unmended_mistakes, unless=_SETTLED),
     Row(faulty_lines.first_wrong_step, unless=[*_SETTLED, facts.partial_causes]),
     Row(facts.unread_parameters, unless=[*_SETTLED, *_MISTAKES, faulty_lines.mended_slips]),

@@ -31,12 +31,21 @@ def fair_reading(course: Course, exercise: Exercise, program: Program, top_level
     if not exercise.builds_on or reading.hidden_runs[0].status == "passed":
         return reading
     mentioned = program.mentioned_names()
-    called = [id for id in exercise.builds_on if id.rpartition(".")[2] in mentioned]
+    called = {id: right for id, right in exercise.builds_on.items() if id.rpartition(".")[2] in mentioned}
+    if not called:
+        return reading
+    again = read(exercise, program.replacing(shipped(called)))
+    if not again.hidden_runs[0].answers or again.merit < reading.merit:
+        return reading
     if failing := next(filter(fails, course.exercises_among(called)), None):
-        again = read(exercise, program.replacing(shipped(exercise.builds_on)))
-        if again.hidden_runs[0].answers and again.merit >= reading.merit:
-            return again._replace(failing_helper=failing.id)
-    return reading
+        return again._replace(failing_helper=failing.id)
+    # The helpers are right, so diagnosis is spared their lines, unless it needs them to explain a crash.
+    is_alike = reading.hidden_runs[0].status == "failed" and _flaws(again) == _flaws(reading)
+    return again if is_alike else reading
+
+
+def _flaws(reading: Reading) -> list[object]:
+    return [answer.flaws for answer in reading.hidden_runs[0].answers]
 
 
 def awaited(run: HiddenRun, program: Program) -> list[set[str]]:

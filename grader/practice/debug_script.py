@@ -52,14 +52,16 @@ def script_for(call: FailingCall, folder: Path, script: Path, stop: tuple[str, i
     is_in_package = any(getattr(statement.node, "level", 0) for statement in program.files[program.path].statements)
     module = module if is_in_package else module.rpartition(".")[2]
     header = [_("This calls {id} on a small input that it gets wrong.").format(id=exercise.id)]
-    if _can_be_imported(program, folder, module):
+    if _can_be_imported(program, folder, module) and not program.replaced:
         loading = f"from {module} import {', '.join([program.name, *exercise.uses])}"
         if stop:
             header.append(_("Set a breakpoint at {place}, and debug this file.").format(place=program.place(*stop)))
     else:
-        loading = "\n".join(_copied(program, stop))
+        loading = "\n".join([*_copied(program, stop), *_replacements(program)])
         message = _("{file} cannot simply be imported, so its code is copied below. Make your changes in {file}.")
         header.append(message.format(file=program.path))
+    if program.code.old_division:
+        header.append(_("It was graded with Python 2's division. Here, write // for / between integers."))
     if program.code.is_legacy and any(old_names.appear_in(statement.text) for statement in program.running):
         loading = "from grader.compat import old_names\nold_names.restore()\n" + loading
     homes = dict.fromkeys([(folder / program.path).parent, folder])
@@ -128,7 +130,7 @@ def _copied(program: Program, stop: tuple[str, int] | None) -> Iterator[str]:
     """The student's other files are copied too, since they may be in an archive or be no easier to import."""
     for path in sorted(program.files, key=lambda path: path == program.path):
         for statement in program.statements[path]:
-            is_copied = statement.binds <= program.defined_names()
+            is_copied = statement.binds <= program.defined_names() or _is_own_star_import(statement, program)
             if statement.is_import and (is_copied or _package(statement) == "past"):
                 continue
             if statement.defines:
@@ -136,6 +138,21 @@ def _copied(program: Program, stop: tuple[str, int] | None) -> Iterator[str]:
             for number, line in enumerate(statement.text.split("\n"), statement.line):
                 is_marked = (path, number) == stop and not line.endswith("\\")
                 yield f"{line}  {_comment(_('Set a breakpoint here.'))}" if is_marked else line
+
+
+def _is_own_star_import(statement: TopLevel, program: Program) -> bool:
+    """One of a file that is not there, such as a compiled one, is left out too."""
+    if not isinstance(statement.node, ast.ImportFrom) or "*" not in statement.binds:
+        return False
+    stems = {file.source.stem for file in program.files.values()}
+    return bool(statement.node.level) or _package(statement) in {*stems, *program.import_folders}
+
+
+def _replacements(program: Program) -> Iterator[str]:
+    if program.replaced:
+        yield "\n" + _comment(_("The course puts these functions in the place of yours."))
+        yield "from grader.sandbox.calling import load_driver"
+    yield from (f"{name} = load_driver({source!r})" for name, source in program.replaced.items())
 
 
 def _package(statement: TopLevel) -> str:

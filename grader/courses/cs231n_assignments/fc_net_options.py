@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng
 from grader.courses.cs231n_assignments import drivers, fc_net
 from grader.courses.networks.two_layers import (
@@ -113,9 +115,9 @@ def _is_valid(params: Params, X: Array, y: Array, reg: float, norm: str | None, 
     return has_spread and network_cases.is_graded(scores, [cache["relu"] for cache in caches[:-1]], y, reg)
 
 
-def _draw(rng: Rng, hidden_count: int, reg: float, norm: str | None, dropout: bool) -> tuple[Any, ...]:
+def _draw(rng: Rng, sizes: list[int], reg: float, norm: str | None, dropout: bool) -> tuple[Any, ...]:
+    N, *widths = sizes
     while True:
-        N, *widths = (4 + rng.permutation(hidden_count + 3)).tolist()
         params, X, y, _reg = network_cases.draw_case(rng, N, widths, reg)
         for name, shape in _norm_shapes(widths[1:-1] if norm else []).items():
             params[name] = rng.uniform(0.6, 1.4, shape) if name.startswith("gamma") else rng.uniform(-0.5, 0.5, shape)
@@ -126,11 +128,12 @@ def _draw(rng: Rng, hidden_count: int, reg: float, norm: str | None, dropout: bo
 
 
 def _with_option(rng: Rng, norm: str | None = None, dropout: bool = False) -> Inputs:
-    return (_draw(rng, hidden_count, 0.0, norm, dropout) for hidden_count in (1, 2))
+    for sizes in (4 + rng.permutation(4), 4 + rng.permutation(5), np.full(5, 5)):
+        yield _draw(rng, sizes.tolist(), 0.0, norm, dropout)
 
 
 def _together(rng: Rng, norms: Sequence[str]) -> Inputs:
-    return (_draw(rng, 2, rng.uniform(0.3, 0.8), norm, dropout=True) for norm in norms)
+    return (_draw(rng, (4 + rng.permutation(5)).tolist(), rng.uniform(0.3, 0.8), norm, dropout=True) for norm in norms)
 
 
 def _is_not_a_bias(name: str, depth: int) -> bool:
@@ -142,12 +145,14 @@ _BEFORE_AFFINE = Mistake(
     "The norm comes before its affine layer, and so has the size of that layer's input. A hidden layer is affine, "
     "norm, ReLU, dropout. Look at the order, and at the sizes of gamma and beta.",
     {"hidden": ("norm", "affine", "relu", "dropout"), "undone": ("dropout", "relu", "affine", "norm")},
+    lines=[r"(norm|bn|ln)\w*_forward", r"gamma"],
 )
 _ON_OUTPUT = Mistake(
     "norm_on_output_layer",
     "The last layer has a norm too, which fixes the spread of the scores. Only the hidden layers have one. Look at "
     "the range of your loop.",
     {"last": ("affine", "norm")},
+    lines=[r"^\W*scores\b.*(norm|bn|ln)\w*_forward", r"(norm|bn|ln)\w*_forward", r"gamma"],
 )
 _IGNORES_BATCHNORM = Mistake(
     "net_ignores_batchnorm",
@@ -160,6 +165,7 @@ _IGNORES_LAYERNORM = Mistake(
     "Asking for layer norm makes no difference. It goes just where batch norm does, with a gamma and a beta of its "
     "own. Look at what you compare self.normalization with.",
     {"for_layernorm": None},
+    lines=[r"(batchnorm|bn)\w*_forward", r"gamma"],
 )
 
 _INIT_MISTAKES = [
@@ -177,6 +183,7 @@ _INIT_MISTAKES = [
         "The norms' parameters are stored under other keys than gamma1, beta1, gamma2 and so on, which the stub asks "
         "for. Look at how you spell them.",
         *({"names": names} for names in (("gamma_", "beta_"), ("g", "be"), ("scale", "shift"))),
+        lines=[r"np\.ones"],
     ),
 ]
 
@@ -194,12 +201,14 @@ _LOSS_MISTAKES = [
         "norm_after_relu",
         "The norm comes after the ReLU. A hidden layer here is affine, norm, ReLU, dropout. Look at the order.",
         {"hidden": ("affine", "relu", "norm", "dropout"), "undone": ("dropout", "norm", "relu", "affine")},
+        lines=[r"(norm|bn|ln)\w*_forward"],
     ),
     Mistake(
         "dropout_before_norm",
         "Dropout comes before the norm, whose statistics then count the dropped units. A hidden layer here is affine, "
         "norm, ReLU, dropout. Look at the order.",
         {"hidden": ("affine", "dropout", "norm", "relu"), "undone": ("relu", "norm", "dropout", "affine")},
+        lines=[r"dropout_forward"],
     ),
     Mistake(
         "dropout_on_scores",
@@ -207,6 +216,7 @@ _LOSS_MISTAKES = [
         "Look at what you do last to the scores.",
         {"last": ("affine", "dropout")},
         {"last": ("affine", "dropout"), "last_undone": ("affine",)},
+        lines=[r"scores.*dropout_forward|dropout_forward.*scores", r"dropout_forward"],
     ),
     Mistake(
         "backward_order_swapped",
@@ -215,18 +225,27 @@ _LOSS_MISTAKES = [
         {"undone": ("relu", "norm", "dropout", "affine")},
         {"undone": ("norm", "relu", "dropout", "affine")},
         {"undone": ("dropout", "norm", "relu", "affine")},
+        lines=[r"(norm|bn|ln)\w*_backward", r"relu\w*_backward"],
     ),
     Mistake(
         "net_dropout_not_undone",
         "The gradient goes back past dropout as if it were not there, so units that were dropped still pass it on. "
         "Look at whether you call dropout_backward, and keep what it returns.",
         {"undone": without(BACKWARD, "dropout")},
+        lines=[r"dropout_backward", r"relu\w*_backward"],
     ),
     Mistake(
         "net_batchnorm_stays_in_training",
         "Without labels, batch norm still uses the statistics of the batch, and not its running averages. Look at "
         "which bn_param each layer is given.",
         {"at_test_time": {"mode": "train"}},
+    ),
+    Mistake(
+        "net_norms_share_averages",
+        "Several layers are given the same bn_param, so they mix their running averages. Each hidden layer has one of "
+        "its own. Look at the index into self.bn_params.",
+        {"own_settings": lambda i: 0},
+        lines=[r"bn_params\["],
     ),
     Mistake(
         "reg_on_gamma_and_beta",
@@ -244,12 +263,14 @@ _LAYERNORM_MISTAKES = [
         "Asked for layer norm, it applies batch norm. Look at whether you test which norm is asked for, or only that "
         "one is.",
         {"for_layernorm": "batchnorm"},
+        lines=[r"(batchnorm|bn)\w*_forward"],
     ),
     Mistake(
         "net_layernorm_backward_missing",
         "Layer norm is applied going forward, but not undone going back, so its gamma and beta get no gradient. Look "
         "at which norms your backward pass knows.",
         {"undoes_layernorm": False},
+        lines=[r"(batchnorm|bn)\w*_backward"],
     ),
 ]
 

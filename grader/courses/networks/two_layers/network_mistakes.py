@@ -55,6 +55,7 @@ RELU_ON_SCORES = Mistake(
     {"last": ("affine", "relu")},
     {"last": ("affine", "relu"), "last_undone": ("affine",)},
     by_hand="There is no ReLU after the last layer, so a score may be negative.",
+    lines=[r"^\W*scores\b.*=.*(relu|maximum)", r"\bscores\[.*<", r"(relu|maximum).*(scores|[Ww]2)"],
 )
 
 RELU_MISSING = Mistake(
@@ -92,6 +93,7 @@ OF_THE_LAYERS = [
         "Without labels it returns the softmax's probabilities, but it should return the scores that go into the "
         "softmax. Look at what you have done to them by then.",
         {"returned": softmax.softmax},
+        lines=[r"^\W*scores\b.*=.*(exp|soft|prob)", r"return\b.*prob"],
     ),
     averaging.LOSS_NOT_AVERAGED.with_forms({"loss_share": lambda N: N}),
     averaging.GRAD_NOT_AVERAGED.with_forms({"grad_share": lambda N: N}),
@@ -154,18 +156,21 @@ OF_THE_PENALTY = [
         "The biases are penalised along with the weights. That goes unseen while they are 0, but the penalty is on "
         "the weights alone. Look at which parameters it covers.",
         {"in_loss": _weights_and_biases, "in_grads": _weights_and_biases},
+        lines=[r"(loss|cost|penalty|reg)\w* *\+?=.*\bb\d?\b", r"(loss|cost|penalty)\w* *\+?=.*\breg\b"],
     ),
     Mistake(
         "reg_on_biases_loss_only",
         "The loss penalises the biases too, and their gradients know nothing of it. The penalty is on the weights "
         "alone. Look at which parameters you add up.",
         {"in_loss": _weights_and_biases, "in_grads": weights},
+        lines=[r"(loss|cost|penalty|reg)\w* *\+?=.*\bb\d?\b", r"(loss|cost|penalty)\w* *\+?=.*\breg\b"],
     ),
     Mistake(
         "reg_on_bias_grads_only",
         "The gradients of the biases get a share of the penalty, although the loss rightly leaves the biases out. "
         "That goes unseen while they are 0. Look at which gradients reg appears in.",
         {"in_loss": weights, "in_grads": _weights_and_biases},
+        lines=[r"^\W*(grads\W+|d)b.*=.*\breg\b", r"^\W*grads\[\w+\].*\breg\b"],
     ),
     Mistake(
         "reg_skips_last_layer",

@@ -91,6 +91,7 @@ def network(
     gate: Callable[[Array, Array], Array] = layers.relu_backward,
     returned: Callable[[Array], Array] = unchanged,
     at_test_time: Mapping[str, Any] = {},
+    own_settings: Callable[[int], int] = unchanged,
     loss_share: Callable[[int], float] = lambda N: 1,
     grad_share: Callable[[int], float] = lambda N: 1,
     bias_share: Callable[[int], float] = lambda N: 1,
@@ -101,7 +102,8 @@ def network(
 ) -> dict[str, Any]:
     """The scores are those at test time, after one batch of training has left its running averages."""
     depth, N = networks.depth(params), len(X)
-    norm_params = [{"mode": "train"} for _layer in range(depth)]
+    settings = [{"mode": "train"} for _layer in range(depth)]
+    norm_params = [settings[own_settings(layer)] for layer in range(depth)]
     steps = [(step, i) for i in range(1, depth + 1) for step in (hidden if i < depth else last)]
 
     def scores_of(one_pass: _Pass) -> Array:

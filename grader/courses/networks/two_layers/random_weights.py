@@ -127,18 +127,21 @@ UNIFORM = Mistake(
     "function you call: rand and random are uniform, from 0 to 1.",
     {"draw": lambda rng, shape, scale: scale * rng.random(shape)},
     {"draw": lambda rng, shape, scale: scale * 3**0.5 * rng.uniform(-1, 1, shape)},
+    lines=[r"rand"],
 )
 
 TRANSPOSED = Mistake(
     "init_weights_transposed",
     "The weights are laid out as (outputs, inputs), so X @ W does not fit. Look at the order of the two sizes.",
     {"weight_shape": lambda shape: shape[::-1] if len(shape) == 2 else shape},
+    lines=[r"rand"],
 )
 
 SCALE_IGNORED = Mistake(
     "init_scale_ignored",
     "The spread of the weights does not follow the scale that is asked for. Look at what you multiply the draws by.",
     {"scale": lambda weight_scale: 1.0},
+    lines=[r"rand"],
 )
 
 VARIANCE_FOR_STD = Mistake(
@@ -154,6 +157,7 @@ INIT_BIAS_SIZED_BY_INPUT = Mistake(
     "you give it.",
     {"bias_shape": lambda own, of_weights: of_weights[:1] if len(of_weights) == 2 else of_weights[1:2]},
     by_hand="A layer has a bias for each output, and not for each input.",
+    lines=[r"zeros.*input", r"zeros"],
 )
 
 PARAMS_MISTAKES = [
@@ -188,4 +192,5 @@ LAST_LAYER_MISSING = Mistake(
     "Only the hidden layers get parameters. One more layer has to turn the last of them into scores. Look at the "
     "range of your loop.",
     {"layout": _without_last_layer},
+    lines=[r"^\W*for\b"],
 )

@@ -82,6 +82,7 @@ BIASES_NOT_UPDATED = Mistake(
     "The step moves the weights but not the biases, which are learnt just as the weights are. Look at which entries "
     "of params you update.",
     {"moves": lambda name: not name.startswith("b")},
+    lines=[r"params\b.*=.*grads"],
 )
 
 _MISTAKES = [
