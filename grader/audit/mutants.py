@@ -32,6 +32,8 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
     lines_run = _lines_run(solution, cases)
     if rule := solution.exercise.follow_through:  # A slip in the earlier function is for its own exercise to catch.
         lines_run -= _lines_run(earlier_function(rule, solution), cases_for(rule.earlier, _SEED).all)
+    if "." in solution.exercise.id and (method := solution.program.definition):  # The rest has exercises of its own.
+        lines_run &= {(solution.program.path, line) for line in range(method.lineno, (method.end_lineno or 0) + 1)}
     distorted, stretched = _once(solution, distorted_cases), _once(solution, stretched_cases)
 
     mutants = _sample(mutants_of(solution.program.code, lines_run), limit)
