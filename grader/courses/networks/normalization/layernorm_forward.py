@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from grader.authoring import Array, Check, Inputs, Mistake, Rng, shapes
+from grader.authoring import Array, Check, Fragility, Inputs, Mistake, Rng, shapes
 from grader.courses.networks import passes
 from grader.courses.networks.normalization import norms
 from reference import normalization
@@ -17,13 +17,16 @@ def _layer(rng: Rng, shape: Sequence[int], spread: float = norms.WIDE) -> tuple[
 
 
 def batches(rng: Rng) -> Inputs:
-    for shape in [*shapes(rng, 2, smallest=3), (1, 4)]:
+    for shape in shapes(rng, 2, smallest=3):
         yield *_layer(rng, shape), {"eps": norms.TINY_EPS}
 
 
-def _either_mode(rng: Rng) -> Inputs:
-    for mode in ("train", "test"):
-        yield *_layer(rng, (2, 4)), {"mode": mode, "eps": norms.TINY_EPS}
+def _one_sample(rng: Rng) -> Inputs:
+    yield *_layer(rng, (1, 4)), {"mode": "train", "eps": norms.TINY_EPS}
+
+
+def _test_time(rng: Rng) -> Inputs:
+    yield *_layer(rng, (2, 4)), {"mode": "test"}
 
 
 def eps_matters(rng: Rng) -> Inputs:
@@ -52,8 +55,8 @@ LAYERNORM_FORWARD = passes.forward_exercise(
     valid=lambda x, gamma, beta, param: norms.is_valid(x, (1,), param),
     builds_on=norms.BATCHNORM,
     checks=[
-        Check("the output", 7, batches),
-        Check("the same in either mode", 2, _either_mode),
+        Check("the output", 8, batches),
+        Check("one sample", 1, _one_sample),
         Check(norms.OWN_EPS_CHECK, 1, _eps_matters_or_constant),
     ],
     model=_model,
@@ -69,6 +72,13 @@ LAYERNORM_FORWARD = passes.forward_exercise(
             {"std": lambda var, eps: norms.std_of(var.ravel(), eps)},
             drill="normalize_rows",
         ),
+    ],
+    fragilities=[
+        Fragility(
+            "layernorm_depends_on_mode",
+            'It goes wrong if ln_param has the mode "test", though layer norm is the same then. That is not graded.',
+            _test_time,
+        )
     ],
     working={"out": lambda x, gamma, beta, param: norms.forward_working(x, (1,), param.get("eps", EPS))},
     skeletons=[lambda *args: (None, None)],
