@@ -17,7 +17,7 @@ def on_floats(function: Callable[..., Any], *args: Any) -> Any:
 
 
 def network_loss(network_class: Callable[..., Any], params: dict[str, Any], reg: float, *batch: Any) -> Any:
-    """The weights that the class draws are replaced, so that every right answer gives the same figures."""
+    """The weights that the class draws are replaced, so that every right answer starts from the same ones."""
     network = network_class(len(params["W1"]), len(params["b1"]), len(params["b2"]), reg=reg)
     network.params.update(params)
     return on_floats(network.loss, *batch)

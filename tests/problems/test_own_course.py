@@ -165,3 +165,11 @@ def test_every_format_takes_an_instructors_kind_with_arrays_figures_and_other_te
     assert all(formats.of_problem(name, problem, True) for name in formats.FORMATS if name != "pdf")
     assert to_plain(tex) == "layer 2: ( σ + 7 )"
     assert re.findall(r"(?<![\dx/#A-Z])\d\b", to_html(tex).replace("&#x000A0;", " ")) == ["2", "7"]
+
+
+def test_networks_is_asked_by_name_and_never_by_a_bare_concept(course):
+    folder = course((', questions="averages.toml"', ""))
+    basics = [question for topic in load_bank().topics for question in topic.questions]
+    for bank in (load_bank(), load_bank(str(folder))):
+        assert bank.questions_for("concept") == basics
+        assert bank.generate("adam-step", "1").topic == bank.generate("concept:optimizers", "1").topic == "optimizers"

@@ -27,7 +27,7 @@ class _Settings(NamedTuple):
 
 _SETTINGS = {
     "cifar10": _Settings(600, 0.03, {PLAIN_SGD: 0.06, "sgd_momentum": 0.01, "rmsprop": 3e-4, "adam": 6e-4}),
-    "digits": _Settings(300, 0.003, {PLAIN_SGD: 0.3, "sgd_momentum": 0.03, "rmsprop": 3e-3, "adam": 1e-2}),
+    "digits": _Settings(300, 0.003, {PLAIN_SGD: 0.3, "sgd_momentum": 0.1, "rmsprop": 3e-3, "adam": 1e-2}),
 }
 _MEASUREMENTS = 10  # Accuracy is measured this many times after the start.
 _MOST_TO_MEASURE = 1_000
