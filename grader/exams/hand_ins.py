@@ -94,9 +94,12 @@ class _Reader:
             self.hand_ins.to_check += [ReviewItem(label(sender), fault) for fault in faults]
 
     def _ids_of(self, sender: Sender, uploaders: Sequence[Person], is_from_lms: bool) -> list[str]:
-        if self._exam.has_roster:
-            named = self._papers.get(identity(answer_files.id_in_name(sender.id)))  # A loose file has only its name.
-            return [id for person in uploaders for id in self._ids[person]] or ([named.id] if named else [])
+        if self._exam.has_roster and uploaders:
+            return [id for person in uploaders for id in self._ids[person]]
+        if self._exam.has_roster:  # A loose file that cannot be read still has its name.
+            id, code = answer_files.id_and_code_in(sender.id)
+            paper = self._papers.get(identity(id))
+            return [paper.id] if paper and paper.code == code else []
         who = uploaders[0] if len(uploaders) == 1 else sender if is_from_lms else None
         if who:
             self.hand_ins.names[who.id] = who.name
@@ -162,6 +165,9 @@ class _Reader:
             if is_beside_it or other.script.typed != script.typed:
                 words = message.format(counted=counted.where, other=other.where)
                 self.hand_ins.to_check.append(ReviewItem(label(Sender(id, script.name)), words))
+        if counted.work.is_late:
+            late = _("Handed in late, which costs nothing unless you override the mark.")
+            self.hand_ins.to_check.append(ReviewItem(label(Sender(id, script.name)), late))
         if not script.has_answers:
             self.hand_ins.held[id] = _("The file that was handed in holds no answer.")
 

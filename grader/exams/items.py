@@ -31,7 +31,7 @@ class Choices:
     part: Part
     right: str
     chosen: dict[str, list[Result]]
-    places: dict[str, None] = field(default_factory=dict)
+    places: set[str] = field(default_factory=set)
 
     @property
     def count(self) -> int:
@@ -43,7 +43,7 @@ class CommonSlip:
     id: str
     message: str
     students: dict[str, Result] = field(default_factory=dict)
-    places: dict[str, None] = field(default_factory=dict)
+    places: set[str] = field(default_factory=set)
 
 
 def counted(results: Sequence[Result]) -> list[Result]:
@@ -109,7 +109,7 @@ def _count_choice(
     if key not in found:
         right = words(part.options[part.place(part.answer)])
         found[key] = Choices(part, right, {words(option): [] for option in part.options})
-    found[key].places[answered.name] = None
+    found[key].places.add(answered.name)
     place = part.place(answered.mark.values) if answered.mark.values else -1
     chosen = words(part.options[place]) if place >= 0 else _("No option")
     found[key].chosen.setdefault(chosen, []).append(result)
@@ -121,6 +121,7 @@ def commonest_slips(results: Sequence[Result]) -> list[CommonSlip]:
         for part in result.parts:
             if id := part.mark.slip:
                 key = id, part.mark.message
-                slip = slips.get(key) or slips.setdefault(key, CommonSlip(*key))
-                slip.students[result.script.id], slip.places[part.name] = result, None
+                slip = slips.setdefault(key, CommonSlip(*key))
+                slip.students[result.script.id] = result
+                slip.places.add(part.name)
     return sorted(slips.values(), key=lambda slip: -len(slip.students))

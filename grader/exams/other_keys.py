@@ -15,7 +15,7 @@ from grader.problems.responses import Script
 
 # Each answer is evidence for the key that it matches, and weighs the more the less likely it is to match by chance.
 _ODDS_OF_BEING_RIGHT = 1.5
-_CHANCE_OF_A_NUMBER = 0.05
+_CHANCE_OF_A_NUMBER = 0.02
 _COST_OF_A_GUESS = 0.6  # An answer that fits neither key suggests guessing, which fits any key now and then.
 _ODDS_NEEDED = 50  # These are for each of the other papers.
 _FEWEST_MORE_RIGHT = 2

@@ -34,10 +34,10 @@ def blank(exam: ProblemSet, paper: Paper) -> dict[str, Any]:
     return msgspec.structs.asdict(AnswerFile("gradlings answers", VERSION, exam.title, paper.code, id, name, "", {}))
 
 
-def id_in_name(path: str) -> str:
+def id_and_code_in(name: str) -> tuple[str, str]:
     """The page calls its file answers-ID-CODE.json."""
-    match = re.search(r"answers-(\w+)-[A-Z]{8}", path)
-    return match[1] if match else ""
+    match = re.search(r"answers-(\w+)-([A-Z]{8})", name)
+    return (match[1], match[2]) if match else ("", "")
 
 
 def read(data: bytes) -> AnswerFile:

@@ -102,7 +102,8 @@ def test_moodles_worksheet_is_filled_in_on_its_own_scale(exam, marked):
 
 @pytest.mark.parametrize("folder", ["", "all/"])
 def test_loose_files_say_whose_they_are(exam, marked, folder):
-    files = {"x.json": exam.answer_file("001"), "y.json": exam.answer_file("002"), "answers-003-BCDFGHJK.json": "{"}
+    files = {"x.json": exam.answer_file("001"), "y.json": exam.answer_file("002")}
+    files[f"answers-003-{exam.papers['003']['code']}.json"] = files["answers-001-BCDFGHJK.json"] = "{"
     found = outcomes(marked(exam.folder, exam.download({folder + name: text for name, text in files.items()})))
     assert [found[id] for id in ("001", "002", "003")] == [("marked", 21), ("marked", 21), ("review", None)]
 

@@ -92,6 +92,12 @@ def test_a_rerun_keeps_each_students_version_and_takes_new_points_and_a_mended_k
         exam.set_again('["a", "b", "c"]', '["b", "a", "c"]')
 
 
+def test_the_manuals_example_sets_what_it_says(tmp_path, root):
+    (tmp_path / "class.csv").write_text("id\nada\nbo\ncy")
+    exam = set_from(tmp_path, re.search("```toml(.*?)```", (root / "docs/exams.md").read_text("utf-8"), re.S)[1])
+    assert [paper.version for paper in exam.papers] == [1, 2, 1] and exam.papers[0].problems[0].points == 10
+
+
 def test_a_question_that_is_left_out_is_on_no_paper(tmp_path):
     (tmp_path / "class.csv").write_text("\n".join(["id", *"abcdefgh"]))
     settings = 'roster = "class.csv"\nexclude = ["hinge-range"]\nproblems = [{ kind = "concept:svm", count = 5 }]'

@@ -5,7 +5,7 @@ const entries = problems.flat();
 const fields = [...document.querySelectorAll("#student input")]; // A paper that has a name on it has none.
 const notice = document.getElementById("notice");
 
-// An entry is often unreadable when it is half typed, so a complaint waits for a pause.
+// A list or a sum is unreadable while it is half typed, so there a complaint waits for a pause.
 const PAUSE_MILLISECONDS = 400;
 
 function isUnreadable(entry) {
@@ -82,7 +82,7 @@ for (const entry of entries) {
   entry.form.addEventListener("input", () => {
     clearTimeout(entry.timer);
     entry.timer = setTimeout(() => showReading(entry), PAUSE_MILLISECONDS);
-    showReading(entry, false);
+    showReading(entry, entry.part.count === 1 && !/[-+*/^(]\s*$/.test(entry.typed));
     showProgress();
   });
   for (const type of ["change", "submit"]) entry.form.addEventListener(type, () => showReading(entry));
