@@ -50,7 +50,8 @@ def _ratios(client: BlockingKernelClient, definition: str, id: str) -> list[floa
 
 def main() -> None:
     as_installed()
-    course, notebooks = load_course("basics"), {}
+    course = load_course("basics")
+    notebooks: dict[str, dict[str, str]] = {}
     with tempfile.TemporaryDirectory() as name:
         subprocess.run([GRADE, "init", name, "--notebooks"], check=True, stdout=subprocess.DEVNULL)
         for chapter in course.chapters:

@@ -22,7 +22,7 @@ from grader.practice import workspace
 from grader.practice.notebooks import output
 from grader.practice.notebooks.importing import allow_imports_from
 from grader.practice.notebooks.kernel import Kernel
-from grader.practice.notebooks.live import LiveNotebook
+from grader.practice.notebooks.live import Explained, LiveNotebook
 from grader.practice.session import WorkspaceSession
 from grader.practice.stubs import name_in_stub
 from grader.records import Report
@@ -41,6 +41,7 @@ class Checker:
         self._kernel: Kernel | None = None
         self._grader: Grader | None = None
         self._loaded: object = None  # This tells which course the grader has, and how its files stood.
+        self._explained: Explained = {}
         self._hints_shown = Counter[str]()  # Outside a workspace they are counted only here.
         atexit.register(self._close)
 
@@ -65,7 +66,7 @@ class Checker:
                 namespace = vars(module)
             shown, kernel = output.ReportOutput(), self._current_kernel()
             if kernel and namespace.get("__name__") == "__main__":
-                shown.show(LiveNotebook(kernel, grader, session).grade(exercises, shown.show_marks))
+                shown.show(LiveNotebook(kernel, grader, session, self._explained).grade(exercises, shown.show_marks))
             else:
                 shown.show(_grade_file(namespace, exercises, grader, session))
 
@@ -142,7 +143,7 @@ class Checker:
     def _close(self) -> None:
         if self._grader:
             self._grader.sandbox.close()
-            self._grader = None
+            self._grader, self._explained = None, {}
 
 
 def _exercises_for(function: Any, course: Course, namespace: Mapping[str, Any], chapter: str) -> list[Exercise]:

@@ -76,6 +76,8 @@ def test_checks_in_cells_agree_with_the_saved_notebook_and_count(grade, notebook
     run(UPHILL, "stub-gd_step")
     shown = check()
     assert "It steps along the gradient" in shown and "Smallest failing input" in shown
+    run(f"# A line more.\n{UPHILL}", "stub-gd_step")
+    assert check() == check() != shown
     assert "1/2" in run("grader.hint(gd_step)") and "2/2" in grade("hint", "gd_step").stdout
     save(path, stub_gd_step=UPHILL)
     place = results(path, "gd_step")["gd_step"]["suspects"][0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from grader.pipeline import Grader
 from grader.practice.notebooks.kernel import CodeCell, Kernel, source_of
 from grader.practice.session import WorkspaceSession
 from grader.practice.stubs import name_in_stub
-from grader.records import Notice, Report
+from grader.records import Notice, Report, SourceLocation
 from grader.submissions.program import Program
 from grader.submissions.reading import modules_beside
 from grader.submissions.submission import Files
@@ -22,9 +23,13 @@ from grader.values.codec import NotPlain, to_json
 _MAX_CONSTANT_BYTES = 200_000
 
 
+Explained = dict[tuple[str, ...], tuple[list[SourceLocation], Report]]
+"""For the ids of one check, this holds its last report on wrong code, and where that code stood."""
+
+
 class LiveNotebook:
-    def __init__(self, kernel: Kernel, grader: Grader, session: WorkspaceSession | None) -> None:
-        self._kernel, self._grader, self._session = kernel, grader, session
+    def __init__(self, kernel: Kernel, grader: Grader, session: WorkspaceSession | None, explained: Explained) -> None:
+        self._kernel, self._grader, self._session, self._explained = kernel, grader, session, explained
         self._name = kernel.path.name if kernel.path else _("notebook")
         if session:
             if kernel.path and session.workspace.holds(kernel.path):
@@ -43,9 +48,9 @@ class LiveNotebook:
         ran = self._kernel.as_run(cells, sorted(names))
         in_kernel = [program for program in programs if program.name in self._kernel.shell.user_ns]
         if ran == cells and all(program.path == self._name for program in in_kernel):
-            report = official = self._grader.grade(handed_in, exercises, "", on_marked)
+            report = official = self._report(handed_in, exercises, on_marked)
         else:
-            report = self._grader.grade(self._alone(ran), exercises, "", on_marked)
+            report = self._report(self._alone(ran), exercises, on_marked)
             official = self._grader.grade(handed_in, exercises, "", find_lines=False)
         if self._session:
             self._session.remember(official, unsaved_in=self._saved)
@@ -58,6 +63,19 @@ class LiveNotebook:
         if official.score != report.score:
             report.notes.append(_difference(official))
         return report
+
+    def _report(self, files: Files, exercises: Sequence[Exercise], on_marked: Callable[[Report], None]) -> Report:
+        """Finding a cause takes longer than marking, so Run All does not repeat it for code that has not changed."""
+        ids, submission = tuple(exercise.id for exercise in exercises), self._grader.open(files)
+        places = [s.source.place(s.line) for program in self._programs(files, exercises) for s in program.running]
+        known_places, report = self._explained.pop(ids, (None, None))
+        results = zip(report.exercises, exercises, strict=True) if report else ()
+        is_current = all(self._grader.is_current(result.fingerprint, submission, e) for result, e in results)
+        if report is None or known_places != places or not is_current:
+            report = self._grader.grade(files, exercises, "", on_marked)
+        if all(result.status in ("failed", "error") for result in report.exercises):
+            self._explained[ids] = places, report
+        return replace(report, notes=list(report.notes))
 
     def _handed_in(self, cells: Sequence[CodeCell]) -> Files:
         others = [source for source in self._saved.graded if source.path != self._name]
