@@ -95,14 +95,14 @@ def picked(course: Course, files: Files) -> Files:
         return files
     names = {chapter.file for chapter in course.every_chapter}
     refused = {path: reason for path, reason in files.refused.items() if kind_of(path) != "notebook"}
-    modules = [source for source in files.graded if not source.is_notebook]
+    modules = [source for source in files.graded if source.module_path]
     try:
-        paths = set(course.pick_files({source.path: source.text for source in modules}))
+        paths = set(course.pick_files({source.module_path: source.text for source in modules}))
     except InputError as error:
         raise InputError("\n".join([str(error), *list(refused.values())[:3]])) from None
     refused = {path: reason for path, reason in refused.items() if posixpath.basename(path) in names}
-    graded = [source for source in modules if source.path in paths]
-    return Files(graded, [source for source in modules if source.path not in paths], refused)
+    graded = [source for source in modules if source.module_path in paths]
+    return Files(graded, [source for source in modules if source.module_path not in paths], refused)
 
 
 def inferred_edition(course: Course, files: Files) -> str | None:
@@ -116,7 +116,8 @@ def without_old_copies(course: Course, sources: Sequence[Source]) -> dict[str, s
     names = {chapter.file for chapter in course.chapters}
     chapters = [source for source in sources if source.name in names]
     if len(chapters) == len({source.name for source in chapters}):
-        return {source.name: source.text for source in sources}
+        in_notebooks = {posixpath.basename(s.module_path): s.text for s in sources if s.is_notebook and s.module_path}
+        return in_notebooks | {source.name: source.text for source in sources}
     submission = Submission(Files(chapters), course.import_folders, course.legacy)
     versions = [submission.versions(one.target or one.id, course.chapter_of(one).file) for one in course.exercises]
     written = Counter(posixpath.dirname(programs[0].path) for programs in versions if programs)

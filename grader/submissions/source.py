@@ -42,6 +42,13 @@ class Source:
     def __hash__(self) -> int:
         return hash((self.path, self.text))
 
+    @property
+    def module_path(self) -> str:
+        """A chapter's notebook stands for the chapter's file. Any other notebook stands for none, and gives ""."""
+        if not self.is_notebook:
+            return self.path
+        return posixpath.join(posixpath.dirname(self.path), f"{self.stem}.py") if "grader.start(" in self.text else ""
+
     @cached_property
     def first_lines(self) -> list[int]:
         firsts = [1]

@@ -132,6 +132,11 @@ def test_reset_pack_and_class_take_notebooks_as_files(grade, notebooks, results,
     assert nbformat.read(path, 4) == stub
 
 
+def test_a_course_that_picks_its_files_picks_its_notebooks(grade, results):
+    grade("init", "a2", "--course", "cs231n-a2", "--notebooks")
+    assert results("a2", "adam", "--course", "cs231n-a2")["adam"]["status"] == "todo"
+
+
 def test_only_untouched_files_give_way_to_notebooks(grade, workspace, attempt):
     attempt("W - lr * dW")
     written = (workspace / "optimization.py").read_bytes()
