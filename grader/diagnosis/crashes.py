@@ -35,13 +35,16 @@ _WHATEVER_THE_INPUT = (
 
 
 def stopped(evidence: Evidence) -> Iterator[Finding]:
-    stop = evidence.hidden_run.stop
-    if stop:
+    """This runs no code, so that it stands whatever becomes of the other detectors."""
+    if stop := evidence.hidden_run.stop:
+        yield Finding(summary=describe_stop(stop, evidence.public.seconds, evidence.course))
+
+
+def stopped_line(evidence: Evidence) -> Iterator[Finding]:
+    if stop := evidence.hidden_run.stop:
         traceback = traceback_of(_frames_when_stopped(stop, evidence), evidence.public.program)
         reason = _("it was here when it was stopped") if stop.reason == "time" else _("memory ran out here")
-        suspects = [Suspect(last, reason, is_symptom=True) for last in traceback[-1:]]
-        summary = describe_stop(stop, evidence.public.seconds, evidence.course)
-        yield Finding(summary=summary, traceback=traceback, suspects=suspects)
+        yield Finding(traceback=traceback, suspects=[Suspect(last, reason, is_symptom=True) for last in traceback[-1:]])
 
 
 def crash(evidence: Evidence) -> Iterator[Finding]:

@@ -47,7 +47,9 @@ def of_departure(departure: Departure, matching: Matching) -> Deviation | None:
     found = [
         (relation, right)
         for right in matching.solution.quantities
-        if right.fingerprint not in reached and len(right.digits) >= min(len(theirs.numbers), _FEW)
+        if right.fingerprint not in reached
+        and len(right.digits) >= min(len(theirs.numbers), _FEW)
+        and (right.fingerprint != theirs.fingerprint or (right.shape and right.shape == theirs.shape))
         for relation in _relations(theirs, right, right.numbers)
     ]
     last_right = _last_right_step(step, matching)

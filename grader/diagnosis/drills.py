@@ -13,15 +13,15 @@ KINDS_TAUGHT = {
     "samples_and_features": ["slip:length"],
     "shares": ["crash:casting", "fact:rounding_store"],
     "as_rows": ["crash:reshaping"],
-    "channels_first": ["slip:reshaped"],
+    "channels_first": ["slip:reshaped", "slip:axes_order"],
     "append_column": ["crash:joining"],
-    "sums_and_means": ["slip:axis", "slip:missing_axis", "crash:missing_axis"],
+    "sums_and_means": ["slip:axis", "slip:axes", "slip:missing_axis", "crash:missing_axis"],
     "normalize_rows": ["slip:broadcast"],
     "scale_and_shift": ["crash:broadcast"],
     "two_products": ["slip:product", "slip:transposed", "crash:product"],
     "crop": ["slip:index", "crash:too_many"],
     "values_between": ["crash:mask", "crash:truth"],
-    "swap_rows": ["slip:shared", "fact:two_names"],
+    "swap_rows": ["slip:shared", "fact:two_names", "fact:lost_store"],
 }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.diagnosis.trace import Step, Trace, Value, variable_name
 
+SIZED_BY_HAND = ("zeros", "ones", "empty", "full")
 _CODE_WIDTH = 48
 _MAX_LINKS = 50
 
@@ -89,6 +90,16 @@ def origin_of(trace: Trace, operand: Operand, passes_on: Callable[[Operand, Oper
             break
         made = earlier
     return made
+
+
+def origin_of_length(trace: Trace, array: Operand, axis: int) -> Operand | None:
+    """For an array that was made with a given shape, return where the length of that axis comes from."""
+    made = origin_of(trace, array)
+    if called_name(made.node) not in SIZED_BY_HAND or not isinstance(made.node, ast.Call) or not made.node.args:
+        return None
+    lengths = getattr(made.node.args[0], "elts", made.node.args[:1])
+    length = operand_at(made.step, lengths[axis]) if axis < len(lengths) else None
+    return origin_of(trace, length) if length else made
 
 
 def _maker(trace: Trace, operand: Operand) -> Operand | None:

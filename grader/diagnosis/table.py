@@ -41,6 +41,7 @@ _EXPLAINED = (*_NAMED, crashes.crash, faulty_lines.mended_slips, facts.partial_c
 DETECTORS = (
     # These say what happened.
     Row(crashes.stopped),
+    Row(crashes.stopped_line),
     Row(crashes.plain_crash),
     Row(crashes.crash, unless=[crashes.plain_crash]),
     Row(wrong_results.example, unless=[crashes.plain_crash]),
@@ -58,6 +59,7 @@ DETECTORS = (
     Row(endless.endless_loop),
     Row(endless.endless_recursion),
     Row(misfits.misfit_with_caller, unless=_MISTAKES),
+    Row(misfits.misfit_result, unless=[*_MISTAKES, misfits.misfit_with_caller]),
     Row(misfits.plain_misfit),
     Row(misfits.misfit, unless=[misfits.plain_misfit]),
     Row(facts.whole_cause, unless=_KNOWN),
@@ -75,10 +77,9 @@ DETECTORS = (
     Row(helpers.helper_line, unless=[crashes.raising_line]),
     # These give clues.
     Row(wrong_results.unknown_cause, unless=[*_EXPLAINED, faulty_lines.first_wrong_step]),
-    Row(facts.unproven, unless=_EXPLAINED),
     Row(wrong_results.only_extremes, unless=[crashes.stopped, helpers.failing_helper, *_MISTAKES]),
     Row(wrong_results.loss_or_gradient, unless=_EXPLAINED),
-    Row(wrong_results.some_shapes, unless=[*_NAMED, faulty_lines.mended_slips]),
+    Row(wrong_results.some_shapes, unless=_EXPLAINED),
 )
 
 

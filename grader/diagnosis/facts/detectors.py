@@ -21,8 +21,6 @@ from grader.sandbox import limits
 
 Bearing = Literal["none", "part", "whole"]  # This is how much of the failure a fact is shown to account for.
 
-_MAX_CLUES = 2
-
 
 def whole_cause(evidence: Evidence) -> Iterator[Finding]:
     """State the fact without which every case passes."""
@@ -41,13 +39,6 @@ def partial_causes(evidence: Evidence) -> Iterator[Finding]:
         if told.isdisjoint(places):
             yield cause
         told |= places
-
-
-def unproven(evidence: Evidence) -> Iterator[Finding]:
-    facts = [fact for fact, _bearing in evidence.shared(_weighed) if fact.kind in ("thrown_away", "never_read")]
-    for fact in facts[:_MAX_CLUES]:
-        message = _("This may or may not matter, at {place}: {fact}")
-        yield Finding(clue=message.format(place=fact.step.place, fact=fact.words))
 
 
 def unread_parameters(evidence: Evidence) -> Iterator[Finding]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 import itertools
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from grader.authoring import Course
-from grader.diagnosis.operands import Operand, called_name, code_of, inputs_of, operand_at
+from grader.diagnosis.operands import Operand, called_name, code_of, inputs_of, operand_at, origin_of_length
 from grader.diagnosis.trace import Step, Trace
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
@@ -118,7 +119,15 @@ class Crash:
 
     def axes(self, operand: Operand) -> list[str]:
         twin = self.twin.latest_value_of(operand.node) if self.twin else None
-        return self.axis_names(_extent(operand), _extent(twin) if twin else None)
+        names = self.axis_names(_extent(operand), _extent(twin) if twin else None)
+        lengths = (twin if twin and len(twin.shape) == len(operand.shape) else operand).shape
+        for axis, length in enumerate(lengths):
+            # A length that is worked out from the data, as a count of labels is, equals an axis only by chance.
+            if (made := origin_of_length(self.trace, operand, axis)) and re.search(
+                r"\b(set|unique|max)\(", ast.unparse(made.node)
+            ):
+                names[axis] = str(length)
+        return names
 
     def describe(self, *operands: Operand) -> str:
         """Write a sentence such as "`scores` is (N, C) and `k` is an integer."."""

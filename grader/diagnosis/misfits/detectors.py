@@ -9,11 +9,12 @@ from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.diagnosis.misfits import origins, rules
 from grader.diagnosis.misfits.crash import Crash, Misfit, span_of
-from grader.diagnosis.operands import Operand
+from grader.diagnosis.operands import Operand, operand_at
 from grader.diagnosis.solution_steps import other_exercises
 from grader.diagnosis.trace import Step, Trace
 from grader.language import _
 from grader.records import SourceLocation, Suspect
+from grader.values.show import brief
 
 
 def plain_misfit(evidence: Evidence) -> Iterator[Finding]:
@@ -42,14 +43,43 @@ def misfit_with_caller(evidence: Evidence) -> Iterator[Finding]:
     elif found := re.search(r"unsupported operand type\(s\) for (\S+): '(?:int|float)' and '(\w+)'", message):
         name, kind, heading = found[2], "crash:reflected", _("An operator fails with a number on its left")
         words = _("With a number on its left, an operator needs a reflected method of `{name}`, such as `__radd__`.")
+    elif found := re.search(r"'(\w+)' object has no attribute '(\w+)'", message):
+        name, kind, heading = found[1], "crash:unset", _("An attribute that the stub asks for is missing")
+        words = _("The stub asks for `.{attribute}`, but an object of `{name}` has none when it is needed.")
     else:
         return
     for statement in program.running:
         for node in statement.nodes:
             if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name and statement in program.needed:
-                suspects = [Suspect(statement.source.place(node.lineno), "")]
-                yield Finding(explanation=words.format(name=name), kind=kind, heading=heading, suspects=suspects)
+                start = next((one for one in node.body if getattr(one, "name", "") == "__init__"), node)
+                suspects = [Suspect(statement.source.place((start if kind == "crash:unset" else node).lineno), "")]
+                yield Finding(
+                    explanation=words.format(name=name, attribute=found[2]),
+                    kind=kind,
+                    heading=heading,
+                    suspects=suspects,
+                )
                 return
+
+
+def misfit_result(evidence: Evidence) -> Iterator[Finding]:
+    """Explain a crash of the stub's caller, on a result that is not of the kind that it needs."""
+    trace = evidence.trace if evidence.raised and not evidence.raised.frames else None
+    if not trace or not trace.is_complete or not (raised := trace.answer.outcome.raised) or raised.frames:
+        return
+    end = next(step for step in reversed(trace.steps) if not step.caller)
+    result = operand_at(end, end.node.value) if isinstance(end.node, ast.Return) and end.node.value else None
+    # The exception has to speak of the result: of its type, its value or its parts.
+    signs = [result.value.type, f"is {brief(result.value.data)}", "unpack", "shape", "index"] if result else ["None"]
+    if end.place and end.function != "__init__" and any(sign in raised.message for sign in signs):
+        what = Crash(evidence.course, evidence.public, trace, end, None).what(result) if result else "None"
+        words = _("What `{function}` returns is {what}, and the code that calls it cannot go on with that.")
+        yield Finding(
+            explanation=words.format(function=end.function, what=what),
+            kind="crash:result",
+            heading=_("A result of the wrong kind"),
+            suspects=[Suspect(end.place, _("the function ends here"))],
+        )
 
 
 def _explained(evidence: Evidence) -> tuple[Crash, rules.Rule, Misfit] | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.diagnosis.misfits import origins
 from grader.diagnosis.misfits.crash import Crash, Misfit, is_function
-from grader.diagnosis.operands import Operand, code_of, inputs_of, origin_of
+from grader.diagnosis.operands import Operand, code_of, inputs_of, origin_of, origin_of_length
 from grader.language import _, listed, ngettext
 from grader.values.show import brief
 
@@ -70,7 +70,7 @@ def out_of_range(crash: Crash) -> Misfit | None:
         loop = _("`{name}` runs over `{items}`.").format(name=code_of(made.node.target), items=code_of(made.node.iter))
         return Misfit([*sentences, loop], made)
     # An array that the code has sized itself is likelier to be too short than the data is to be out of range.
-    sized = origins.of_length(crash, container, axis)
+    sized = origin_of_length(crash.trace, container, axis)
     origin = sized or (made if made.step is not crash.step else origin_of(crash.trace, container))
     # Positions that would fit another axis of a table have gone to the wrong one, as in scores[y].
     is_misplaced = len(container.shape) == 2 and len(index.shape) == 1 and not sized

@@ -22,7 +22,6 @@ REDUCTIONS = {
     "any",
     "all",
 }
-SIZED_BY_HAND = ("zeros", "ones", "empty", "full")
 FLATTENING = ("delete", "append")
 _ENTRYWISE = {"exp", "log", "sqrt", "abs", "square", "maximum", "minimum", "where", "clip", "copy", "astype", "sign"}
 _KEEPS_FLOATS = {"floor", "ceil", "round", "array", "asarray", "reshape", "ravel", "flatten", "copy"}
@@ -37,16 +36,6 @@ def of_shape(crash: Crash, operand: Operand) -> Operand:
         return made.shape == source.shape and (is_arithmetic or called_name(made.node) in _ENTRYWISE)
 
     return origin_of(crash.trace, operand, keeps_shape)
-
-
-def of_length(crash: Crash, array: Operand, axis: int) -> Operand | None:
-    """For an array that was made with a given shape, return where the length of that axis comes from."""
-    made = origin_of(crash.trace, array)
-    if called_name(made.node) not in SIZED_BY_HAND or not isinstance(made.node, ast.Call) or not made.node.args:
-        return None
-    lengths = getattr(made.node.args[0], "elts", made.node.args[:1])
-    length = operand_at(made.step, lengths[axis]) if axis < len(lengths) else None
-    return origin_of(crash.trace, length) if length and isinstance(length.node, ast.Name) else made
 
 
 def of_slice(crash: Crash, part: Operand) -> Operand | None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from grader.diagnosis.misfits import origins
 from grader.diagnosis.misfits.crash import Crash, Misfit, written
-from grader.diagnosis.operands import Operand, called_name, code_of, inputs_of, origin_of
+from grader.diagnosis.operands import SIZED_BY_HAND, Operand, called_name, code_of, inputs_of, origin_of
 from grader.language import _
 
 
@@ -185,7 +185,7 @@ def _odd_one(crash: Crash, *operands: Operand) -> Operand:
     """Prefer a shape that was made on another line, then one that lost an axis, and then one that was set by hand."""
 
     def oddness(made: Operand) -> tuple[bool, bool, bool, int]:
-        is_set_by_hand = called_name(made.node).removesuffix("_like") in (*origins.SIZED_BY_HAND, "reshape")
+        is_set_by_hand = called_name(made.node).removesuffix("_like") in (*SIZED_BY_HAND, "reshape")
         return made.step is not crash.step, bool(origins.why_shape(made)), is_set_by_hand, made.step.index
 
     return max((origins.of_shape(crash, one) for one in operands), key=oddness)
