@@ -53,6 +53,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/awkward.toml
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/short_cuts.toml
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/wrong.toml
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks.toml
 
 $(VENV)/.installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)

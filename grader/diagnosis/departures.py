@@ -30,6 +30,10 @@ class Deviation(NamedTuple):
 def of_substitution(substitution: Substitution, matching: Matching, makers: Collection[ast.stmt]) -> Deviation | None:
     """Of one of the `makers` of the wrong part, it is no news that it should have the solution's numbers."""
     step, theirs, right, numbers = substitution
+    if theirs.is_length:  # Which of the solution's lengths it should equal is chance.
+        words = _("`{name}` is {wrong} on the input that was watched, and the code works there once it is {right}.")
+        words = words.format(name=theirs.name, wrong=int(theirs.numbers[0]), right=int(numbers.ravel()[0]))
+        return Deviation("length", _("A length is worked out wrongly"), words)
     relation = min(_relations(theirs, right, numbers.ravel()), key=lambda one: one.rank, default=None)
     if not relation and theirs.digits and (twin := matching.twin(theirs)) and _named(twin) != _named(right):
         relation = _Relation(0, "other", _("{name} holds {other}, where {step} is needed."), {"other": _named(twin)})

@@ -146,10 +146,10 @@ def _likely_lines(
     version = line_search.best_version(evidence)
     student = evidence.public._replace(code=version.code if matching is version.matching else None)
     substitution = first_substitution(student, matching, parts)
-    # Of course the right result mends it. That says only that no earlier value does, as when a term is left out.
+    # Of course the right result mends it. That tells nothing of where the fault is.
     makers = matching.makers_of(parts)
     is_trivial = substitution and substitution.step.node in makers
-    put_right = substitution.step if substitution and (message or not is_trivial) else None
+    put_right = substitution.step if substitution and not is_trivial else None
     ranked = suspicion.ranked(matching, parts, message, put_right)
     likeliest = [one for one in ranked if one.step.place not in taken and one.chance >= _LEAST_CHANCE][:2]
     doubted = matching.knowing_wrong(put_right.node) if put_right else matching
@@ -168,15 +168,12 @@ def _likely_lines(
         elif departure and "departs" in signs:
             shown[step] = _("no step of the solution gives this"), ""
             deviations.append(departures.of_departure(departure, matching))
-        elif reason := suspicion.seen(matching.trace, step, signs):
+        elif reason := suspicion.seen(signs):
             shown[step] = reason, ""
     # A line at which nothing was seen is shown only for its bearing on one at which something was.
-    for first, other in itertools.product(list(shown), likeliest):
-        if (
-            other.step not in shown
-            and "hands over" not in other.signs
-            and (reason := suspicion.link(matching, first, other.step))
-        ):
+    for first, other in itertools.product(list(shown), ranked):
+        is_plausible = other.chance >= _LEAST_CHANCE / 4 and "hands over" not in other.signs and other.step not in shown
+        if len(shown) < 2 and is_plausible and (reason := suspicion.link(matching, first, other.step)):
             shown[other.step] = reason, ""
     suspects = [
         Suspect(step.place, reason.format(name=name) if name else reason, variable="" if count else name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from grader.diagnosis.trace import Step, Trace, variable_name
 
@@ -25,6 +25,8 @@ class Flow:
                 for inner in ast.walk(node):
                     if isinstance(inner, ast.stmt) and inner is not node:
                         self._sources[inner][_ANY].add(node)
+                for guard, skipped in _skipped_by_jumps(node):
+                    self._sources[skipped][_ANY].add(guard)
             self.runs[node].append(step)
             caller = step.caller
             while caller:
@@ -80,6 +82,14 @@ class Flow:
                     distances[source] = distances[statement] + 1
                     pending.append(source)
         return distances
+
+
+def _skipped_by_jumps(block: ast.stmt) -> Iterator[tuple[ast.If, ast.stmt]]:
+    """Pairs each `if` of the block that ends in `continue` or `break` with the statements after it."""
+    body = getattr(block, "body", [])
+    for position, guard in enumerate(body):
+        if isinstance(guard, ast.If) and isinstance(guard.body[-1], ast.Continue | ast.Break):
+            yield from ((guard, skipped) for skipped in body[position + 1 :])
 
 
 def _owner(step: Step, name: str) -> Step | None:

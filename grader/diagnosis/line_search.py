@@ -19,7 +19,7 @@ from grader.diagnosis.substitution import first_substitution
 from grader.diagnosis.tracing import trace_of
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _
-from grader.mutations.changes import ADDS, ADDS_VARIABLE, ALTERS
+from grader.mutations.changes import ADDS, ADDS_VARIABLE, ALTERS, RENAMES
 from grader.mutations.mutants import Mutant
 from grader.mutations.statements import MOVES
 from grader.records import SourceLocation, Suspect
@@ -112,7 +112,7 @@ def _other_end(mutant: Mutant, place: SourceLocation, matching: Matching) -> lis
             if not step.place or step.place == place or chance < _LEAST_CHANCE or "hands over" in signs:
                 continue
             if "has a fact" in signs:
-                return [Suspect(step.place, suspicion.seen(matching.trace, step, signs))]
+                return [Suspect(step.place, suspicion.seen(signs))]
             if "departs" in signs and step.node in matching.flow.upstream([edited.node]):
                 return [Suspect(step.place, _("the value comes from here"))]
             if (
@@ -146,8 +146,7 @@ def _search(evidence: Evidence) -> Version:
     start = Version(code, (), evidence.public_answers, hidden, evidence.combination)
     search = _Search(evidence)
     found = search.mend(start, evidence.matching, _BUDGET)
-    is_plain = all(mutant.edit.rank not in (ADDS, ADDS_VARIABLE) for mutant in found.edits) and len(found.edits) < 2
-    return found if is_plain or len(start.mistakes) > 1 else search.plainer(start, found, evidence.matching)
+    return found if not found.edits or len(start.mistakes) > 1 else search.plainer(start, found, evidence.matching)
 
 
 class _Search:
@@ -199,8 +198,9 @@ class _Search:
         for wave, is_last in itertools.islice(plain, _FIRST_WAVES):
             tried.update(mutant.patch for mutant in wave)
             yield wave, is_last
-        found = first_substitution(self.student(version.code), matching, list(parts)[:1])
-        if found and found.step.node not in matching.makers_of(list(parts)[:1]):
+        first_part = parts if matching.trace.crash else list(parts)[:1]
+        found = first_substitution(self.student(version.code), matching, first_part)
+        if found and found.step.node not in matching.makers_of(first_part):
             plain = edit_order.waves(version.code, matching, suspicion.ranked(matching, parts, message, found.step))
         for wave, is_last in plain:
             wave = [mutant for mutant in wave if mutant.patch not in tried]
@@ -208,18 +208,22 @@ class _Search:
             yield wave, is_last
 
     def plainer(self, start: Version, found: Version, matching: Matching) -> Version:
-        """Edits that add code, or that come in pairs, may only make up for a slip nearby. Looks for that slip."""
+        """An edit may only make up for a slip nearby. Looks for that slip, if the edits give reason to."""
         flow, places = matching.flow, {mutant.place(self.evidence.public.program) for mutant in found.edits}
         edited = {node for node, steps in flow.runs.items() if steps[0].place in places}
         near = {node for node, distance in flow.upstream(edited).items() if distance <= 2}
         near |= {node for node in flow.runs if flow.sources(node) & edited}
         ranked = [one for one in suspicion.ranked(matching, matching.trace.answer.flaws) if one.step.node in near]
-        rivals = [
-            mutant
-            for wave, _is_last in edit_order.waves(start.code, matching, ranked)
-            for mutant in wave
-            if mutant.edit.rank not in (ADDS, ADDS_VARIABLE) and mutant.patch not in self.tried
-        ]
+        departed = [one for one in ranked if "departs" in one.signs and one.step.node not in edited]
+        is_roundabout = len(found.edits) > 1 or found.edits[0].edit.rank in (ADDS, ADDS_VARIABLE)
+
+        def edits_of(lines: Sequence[suspicion.Ranked], ranks: Sequence[int]) -> list[Mutant]:
+            waves = edit_order.waves(start.code, matching, lines) if lines else ()
+            return [mutant for wave, _is_last in waves for mutant in wave if mutant.edit.rank in ranks]
+
+        rivals = edits_of(departed, (ALTERS, ADDS) if is_roundabout else (ALTERS,))
+        if is_roundabout:
+            rivals += [mutant for mutant in edits_of(ranked, (ALTERS, RENAMES)) if mutant.patch not in self.tried]
         prober = Prober(self.student(start.code), start.public, start.combination, matching)
         for mutant, lead in prober.sift(rivals[: int(_MAX_RIVALS / matching.trace.cost)]):
             if lead.passes and (mended := self.after(start, mutant)) and not mended.flaws:
@@ -231,7 +235,9 @@ class _Search:
         edited = self.after(version, mutant)
         if not edited or edited.crashes or not edited.wrong_parts <= version.wrong_parts:
             return None
-        if len(edited.flaws) > _WORSE * len(version.flaws):
+        # A crash of shapes can be ended by turning any operand, which only moves the fault to the result.
+        has_moved = version.crashes and any("shape" in answer.flaws.values() for answer in edited.hidden)
+        if has_moved or len(edited.flaws) > _WORSE * len(version.flaws):
             return None
         has_helped = _has_helped(version, edited)
         if len(version.mistakes) > 1 and not has_helped:

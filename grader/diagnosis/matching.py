@@ -99,8 +99,7 @@ class Matching:
             if (unknown := self.unknown_outputs(statement, parts)) and not self.is_lent(statement)
         ]
         # Right answers often take a sum where the solution takes a mean, and divide later.
-        scales = self.solution.proportions
-        return sorted(found, key=lambda one: (one.quantity.proportions in scales, self.flow.end_of(one.step)))
+        return sorted(found, key=lambda one: (self.solution.has_multiple_of(one.quantity), self.flow.end_of(one.step)))
 
     def unknown_outputs(self, statement: ast.stmt, parts: Collection[str]) -> list[Quantity]:
         outputs = [] if self.only_hands_over(statement, parts) else self._outputs(statement, parts)
@@ -151,7 +150,14 @@ class Matching:
         wanted = self._wanted(end, [part])
         if len(wanted) > 1 or not self.only_hands_over(end, [part]):
             return [end]
-        return [source for node in wanted for source in self.flow.sources_of_part(end, node)]
+        names = set(map(variable_name, wanted))
+        skipping = [
+            guard
+            for guard in self.flow.runs
+            if isinstance(guard, ast.If) and guard.body[0] not in self.flow.runs
+            if any(isinstance(node, ast.Name) and node.id in names for one in guard.body for node in ast.walk(one))
+        ]
+        return [*skipping, *(source for node in wanted for source in self.flow.sources_of_part(end, node))]
 
     @cached_property
     def _end(self) -> ast.stmt:

@@ -105,7 +105,9 @@ def origin_of_length(trace: Trace, array: Operand, axis: int) -> Operand | None:
 def _maker(trace: Trace, operand: Operand) -> Operand | None:
     """Return the expression that first gave this value, or None if it came from outside, as an argument does."""
     if operand.value.identity:
-        return _first_sighting(trace, operand.value.identity)
+        named = trace.origin(operand.step, variable_name(operand.node) or "")
+        is_renamed = named and named is not named.call and variable_name(operand.node) in named.bound
+        return _first_sighting(trace, operand.value.identity) or (_bound(trace, operand) if is_renamed else None)
     start = operand.step
     for _link in range(_MAX_LINKS):
         earlier = _bound(trace, operand) if variable_name(operand.node) else _returned(trace, operand)

@@ -42,6 +42,11 @@ class Quantity:
         return (len(sizes), f"{sizes[0] / sizes[-1]:.3e}") if len(sizes) > 1 else None
 
     @property
+    def is_length(self) -> bool:
+        """Tells whether it is one integer throughout the run."""
+        return len(self.counts) == 1 and len(self.numbers) == len(self.values)
+
+    @property
     def counts(self) -> frozenset[int]:
         """These are its values, if it is a single integer, as a length or a position is."""
         return frozenset(value.data for value in self.values if type(value.data) is int)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import io
+import math
 from collections.abc import Hashable, Iterator
 from pathlib import Path
 
@@ -34,14 +35,24 @@ class SolutionSteps:
         self.statements = {step.node for trace in traces for step in trace.steps}
         every = [one for trace in traces for one in _quantities(trace)]
         self.counts = {one.counts for one in every if one.is_variable}
+        self.lengths = [one for one in every if one.is_variable and one.is_length]
         self.quantities = [one for one in every if one.fingerprint]
         self.quantities.sort(key=lambda quantity: not quantity.is_variable)
+        self._by_proportions: dict[Hashable, list[Quantity]] = {}
         self.by_fingerprint: dict[Hashable, list[Quantity]] = {}
         for quantity in self.quantities:
             self.by_fingerprint.setdefault(quantity.fingerprint, []).append(quantity)
-        self.proportions = {quantity.proportions for quantity in self.quantities} - {None}
+            self._by_proportions.setdefault(quantity.proportions, []).append(quantity)
         self.other_exercises = other_exercises(course, student)
         self.digits = frozenset[float]().union(*(quantity.digits for quantity in self.quantities))
+
+    def has_multiple_of(self, theirs: Quantity) -> bool:
+        """Tells whether a step is a whole multiple or fraction of it, as a sum is of a mean."""
+        for right in self._by_proportions.get(theirs.proportions, []) if theirs.proportions else []:
+            small, large = sorted(max(map(abs, one.digits)) for one in (theirs, right))
+            if math.isclose(large / small, round(large / small), rel_tol=1e-4):
+                return True
+        return False
 
 
 def other_exercises(course: Course, student: StudentFunction) -> set[str]:

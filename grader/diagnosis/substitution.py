@@ -6,8 +6,10 @@ or on one that leads to it. This needs no edit that mends the line, and so works
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -33,22 +35,41 @@ class Substitution(NamedTuple):
     numbers: Array  # These are the solution's, with a row for each run of the statement.
 
 
+_found: WeakKeyDictionary[Matching, dict[frozenset[str], Substitution | None]] = WeakKeyDictionary()
+
+
 def first_substitution(student: StudentFunction, matching: Matching, parts: Collection[str]) -> Substitution | None:
+    """The `student` has the code that was traced. The search for the line and the detectors all ask for this."""
+    known = _found.setdefault(matching, {})
+    if (key := frozenset(parts)) not in known:
+        known[key] = _search(student, matching, parts)
+    return known[key]
+
+
+def _search(student: StudentFunction, matching: Matching, parts: Collection[str]) -> Substitution | None:
     trace, flow = matching.trace, matching.flow
-    if student.exercise.observe or trace.crash:
+    if student.exercise.observe:
         return None
     room = _BUDGET / trace.cost
     # A value that matches a step may still be the wrong one of them, so those that feed a departure are tried too.
-    sources = {source for one in matching.departures(parts) for source in flow.sources(one.step.node)}
+    sources = {
+        source
+        for one in matching.departures(parts)
+        for source in flow.sources(one.step.node)
+        if len(flow.runs[source][0].rounds) == len(one.step.rounds)
+    }
     path = [
         one for one in matching.path_to(parts) if not matching.is_lent(one) and not matching.only_hands_over(one, parts)
     ]
     doubtful = [
         one for one in path if one in sources or one not in matching.cleared or matching.unknown_outputs(one, parts)
     ]
-    for statement in sorted(doubtful, key=lambda one: flow.end_of(flow.runs[one][-1])):
+    # A length that is worked out comes first. It is cheap to try, and matching says nothing of it.
+    lengths = [one for one in path if _works_out_a_length(one, matching)]
+    in_order = sorted({*lengths, *doubtful}, key=lambda one: (one not in lengths, flow.end_of(flow.runs[one][-1])))
+    for statement in in_order:
         steps = flow.runs[statement]
-        for theirs in matching.outputs[statement]:
+        for theirs in (one for one in matching.outputs[statement] if statement in lengths or not one.is_length):
             tries = [Substitution(steps[-1], theirs, *pair) for pair in _candidates(theirs, len(steps), matching)]
             if not (tries := tries[:_MAX_CANDIDATES]):
                 continue
@@ -59,6 +80,14 @@ def first_substitution(student: StudentFunction, matching: Matching, parts: Coll
     return None
 
 
+def _works_out_a_length(statement: ast.stmt, matching: Matching) -> bool:
+    has_arithmetic = isinstance(statement, ast.Assign) and any(
+        isinstance(one, ast.BinOp) for one in ast.walk(statement)
+    )
+    is_once = has_arithmetic and not matching.flow.runs[statement][0].rounds
+    return is_once and any(one.is_length for one in matching.outputs[statement])
+
+
 def _candidates(theirs: Quantity, runs: int, matching: Matching) -> Iterator[tuple[Quantity, Array]]:
     """Yields each step that has as many numbers. Those of a loop's rounds count together."""
     shapes = {value.shape for value in theirs.values}
@@ -66,8 +95,15 @@ def _candidates(theirs: Quantity, runs: int, matching: Matching) -> Iterator[tup
         return
     if len(shapes) > 1 or None in shapes:
         return
+    twins = matching.solution.by_fingerprint[theirs.fingerprint] if matching.twin(theirs) else []
+    if any(twin.is_variable and twin.name == theirs.name for twin in twins):
+        return  # It is the solution's own, even in name. Another number could only make up for a later fault.
     own = np.reshape(theirs.numbers, (runs, *(shapes.pop() or ())))
     seen = {(own.shape, own.round(9).tobytes())}
+    if theirs.is_length:
+        lengths = {int(right.numbers[0]): right for right in matching.solution.lengths}
+        yield from ((right, np.full(runs, length)) for length, right in lengths.items() if length not in theirs.counts)
+        return
     for right in matching.solution.quantities:
         if len(right.numbers) != own.size or own.size > _MAX_NUMBERS or not np.isfinite(right.numbers).all():
             continue

@@ -11,18 +11,18 @@ import functools
 import math
 import re
 from collections import Counter
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from grader.diagnosis.facts.finders import facts_of
 from grader.diagnosis.matching import Matching
-from grader.diagnosis.trace import Step, Trace
+from grader.diagnosis.trace import Step
 from grader.language import _
 from grader.submissions.program import computes
 
 WEIGHTS = {
     "has a fact": 2.7,
-    "is where a substitution first mends": 1.7,
+    "is where a substitution first mends": 2.2,
     "has an unusual operation that the mistake mentions": 1.6,
     "is mentioned by the mistake": 1.2,
     "departs": 1.1,
@@ -42,7 +42,7 @@ WEIGHTS = {
     "decides": 0.5,
     "has an operation that no solution has": 0.4,
     "has a number that no solution has": 0.4,
-    "makes the part of a known mistake": 0.4,
+    "makes the part of a known mistake": 0.9,
     "leads to the wrong part": 0.4,
     "hands over": -0.7,
     "leads to a right part": -1.5,
@@ -59,7 +59,7 @@ _RARE_SYNTAX = {ast.Mod: "%", ast.FloorDiv: "//", ast.In: "in", ast.NotIn: "in",
 class Ranked(NamedTuple):
     step: Step
     chance: float
-    signs: Collection[str]
+    signs: Mapping[str, Any]  # Each has what shows it.
 
 
 def ranked(
@@ -76,14 +76,15 @@ def ranked(
     return [Ranked(matching.flow.runs[one][-1], odds[one] / total, signs[one]) for one in order]
 
 
-def seen(trace: Trace, step: Step, signs: Collection[str]) -> str:
+def seen(signs: Mapping[str, Any]) -> str:
     """Says what speaks against a line at which no value was seen to go wrong. Without that it is a mere guess."""
     if "has a fact" in signs:
-        return _facts(trace)[step.node]
+        return str(signs["has a fact"])
+    if words := signs.get("is mentioned by the mistake"):
+        return _("this line uses `{word}`").format(word=max(sorted(words), key=len))
     reasons = {
-        "is mentioned by the mistake": _("this line has something that the mistake is about"),
         "runs only on failure": _("this line seldom runs when the result is right"),
-        "draws at random": _("the random draw is made here"),
+        "draws at random": _("a random draw is made here"),
         "makes the part from right values": _("the wrong part is finished here"),
         "makes the part of a known mistake": _("the wrong part is finished here"),
     }
@@ -103,7 +104,7 @@ def link(matching: Matching, first: Step, other: Step) -> str:
 
 def signs_of(
     matching: Matching, parts: Collection[str], message: str, put_right: Step | None
-) -> dict[ast.stmt, list[str]]:
+) -> dict[ast.stmt, dict[str, Any]]:
     flow, trace, is_random = matching.flow, matching.trace, bool(matching.exercise.observe)
     path, crash = matching.path_to(parts), trace.crash
     departed = [one.step.node for one in matching.departures(parts)[:1]]
@@ -114,7 +115,8 @@ def signs_of(
     is_misshapen = any(trace.answer.flaws.get(part) == "shape" for part in parts)
     blanks = [one for one in path if is_misshapen and _operations(one) & _BLANKS]
     sizing = flow.upstream(blanks)
-    with_facts = _facts(trace)
+    # Right code has these two kinds of fact too often.
+    facts = {fact.step.node: fact.words for fact in facts_of(trace) if fact.kind not in ("overwritten", "never_reset")}
     usual = {"0", "1"}.union(*map(_operations, matching.solution.statements))
     mentioned = set(re.findall(r"\w{3,}|%|//|(?<=`)\w+", message))
     uses = Counter(word for one, steps in flow.runs.items() for word in _operations(one) | steps[0].read)
@@ -137,7 +139,7 @@ def signs_of(
             "raises": crash and statement is crash.node,
             "feeds the crash": crash and 0 < path.get(statement, 0) <= 2,
             "runs only on failure": (step.path, step.line) in matching.lines_of_failure,
-            "has a fact": statement in with_facts,
+            "has a fact": facts.get(statement),
             "computes": _computes(statement),
             "belongs to another exercise": matching.is_lent(statement),
             "hands over": matching.only_hands_over(statement, parts),
@@ -149,7 +151,10 @@ def signs_of(
             "decides": isinstance(statement, ast.If | ast.While) and statement in path,
             "heads a block": hasattr(statement, "body"),
             "is in a loop": step.rounds,
-            "draws at random": is_random and operations & _DRAWS and not any("." in name for name in step.bound),
+            "draws at random": is_random
+            and message
+            and operations & _DRAWS
+            and not any("." in name for name in step.bound),
             "has an operation that no solution has": unusual,
             "has a number that no solution has": any(word[:1].isdigit() for word in unusual),
             "is mentioned by the mistake": mentioned & (operations | step.read),
@@ -157,15 +162,10 @@ def signs_of(
         }
 
     return {
-        statement: [sign for sign, is_shown in signs(statement, steps[0]).items() if is_shown]
+        statement: {sign: shown for sign, shown in signs(statement, steps[0]).items() if shown}
         for statement, steps in flow.runs.items()
         if steps[0] is not steps[0].call
     }
-
-
-def _facts(trace: Trace) -> dict[ast.stmt, str]:
-    """Right code has the other kinds of fact too often."""
-    return {fact.step.node: fact.words for fact in facts_of(trace) if fact.kind not in ("overwritten", "never_reset")}
 
 
 def _nodes(statement: ast.stmt) -> list[ast.AST]:

@@ -130,6 +130,8 @@ def _of_node(node: ast.expr, scope: Scope) -> Iterator[Change]:
             for other in dict.fromkeys((number + 1, number - 1, 0, 1, 2, -number, 2 * number, 0.5)):
                 if other != number:
                     yield Change(node, f"({other})", "constant")
+            if number >= 100:  # It may stand for a bound that nothing reaches.
+                yield Change(node, "float('inf')", "constant")
             if number:
                 yield from (Change(node, factor, "fixed_number", ADDS) for factor in scope.factors)
         case ast.Constant(str(text)) if text.isidentifier():
@@ -217,7 +219,7 @@ def completions(node: ast.expr, scope: Scope) -> Iterator[Change]:
     value = code(node)
     for kind, forms in _MISSING_STEPS.items():
         yield from (Change(node, f"({form.format(value)})", kind, ADDS) for form in forms)
-    for factor in scope.factors:
+    for factor in (one for one in scope.factors if one != value):
         # To undo what is there is to take it out, which is another edit.
         if not value.endswith(f" * {factor})"):
             yield Change(node, f"({value} / {factor})", "missing_division", ADDS)

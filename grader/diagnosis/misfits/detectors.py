@@ -11,6 +11,7 @@ from grader.diagnosis.misfits import origins, rules
 from grader.diagnosis.misfits.crash import Crash, Misfit, span_of
 from grader.diagnosis.operands import Operand, operand_at
 from grader.diagnosis.solution_steps import other_exercises
+from grader.diagnosis.substitution import first_substitution
 from grader.diagnosis.trace import Step, Trace
 from grader.language import _
 from grader.records import SourceLocation, Suspect
@@ -29,7 +30,16 @@ def plain_misfit(evidence: Evidence) -> Iterator[Finding]:
 def misfit(evidence: Evidence) -> Iterator[Finding]:
     """Explain a crash that either of two lines could be to blame for. An edit that mends it tells which."""
     if found := evidence.shared(_explained):
-        yield _finding(evidence, *found, mended=line_search.mending_lines(evidence))
+        yield _finding(evidence, *found, mended=line_search.mending_lines(evidence) or _wrong_length(evidence))
+
+
+def _wrong_length(evidence: Evidence) -> list[Suspect]:
+    matching = evidence.matching if evidence.find_lines else None
+    found = matching and first_substitution(evidence.public, matching, matching.trace.answer.flaws)
+    if not found or not found.theirs.is_length or not found.step.place:
+        return []
+    name = found.theirs.name
+    return [Suspect(found.step.place, _("what follows works once `{name}` is right").format(name=name), variable=name)]
 
 
 def misfit_with_caller(evidence: Evidence) -> Iterator[Finding]:
