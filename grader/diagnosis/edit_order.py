@@ -24,11 +24,13 @@ def waves(code: Code, matching: Matching, ranked: Sequence[Ranked]) -> Iterator[
     """Yields the edits in batches, likeliest first, and whether every line has had a turn."""
     lines: dict[tuple[str, int], tuple[Step | None, float]] = {}
     for one in (one for one in ranked if not matching.is_lent(one.step.node)):
-        lines.setdefault((one.step.path, one.step.line), (one.step, one.chance + _LEAST_CHANCE))
+        # No value shows that a loop has the wrong rounds, so only an edit can.
+        least = _LEAST_CHANCE * (4 if isinstance(one.step.node, ast.For) else 1)
+        lines.setdefault((one.step.path, one.step.line), (one.step, one.chance + least))
     for path, statements in code.modules.values():
         constants = (one for one in statements if not one.text.startswith(("def ", "class ", "import ", "from ")))
         lines |= {(path, one.line): (None, _LEAST_CHANCE) for one in constants}
-    unopened = list(lines)[::-1]
+    unopened = sorted(lines, key=lambda line: -lines[line][1])[::-1]
     waiting: list[tuple[float, int, Mutant]] = []
     count = 0
     while unopened or waiting:

@@ -32,9 +32,6 @@ def of_one(statement: ast.stmt, scope: Scope) -> Iterator[Change]:
                 f"{new}=": operator_slip(sign, new) for new in CONFUSED_SIGNS[sign].split()[:2]
             }
             yield from _assignments(statement, target, f"{sign}=", others, value, scope)
-            for factor in scope.factors if sign in "+-" else ():
-                divided = f"{ast.unparse(target)} = {code(target)} / {factor} {sign} {code(value)}"
-                yield Change(statement, divided, "missing_division", ADDS, subject=ast.unparse(target))
             # In place, it also changes whatever shares the array, and keeps an integer array's type.
             yield Change(statement, f"{ast.unparse(target)} = {code(target)} {sign} {code(value)}", "in_place")
         case ast.Expr(value):  # A result is worked out and then dropped.
