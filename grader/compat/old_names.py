@@ -29,17 +29,21 @@ _NUMPY = {
     "infty": np.inf,
     "NINF": -np.inf,
     "NaN": np.nan,
+    "NAN": np.nan,
+    "alen": len,
+    "in1d": lambda values, *others: np.isin(np.ravel(values), *others),
     "asscalar": lambda array: array.item(),
     "asfarray": functools.partial(np.asarray, dtype=float),
 }
 
 
 def appear_in(code: str) -> bool:
-    return re.search(rf"\b({'|'.join(_BUILTINS)}|(np|numpy)\.({'|'.join(_NUMPY)}))\b", code) is not None
+    return re.search(rf"\b({'|'.join(_BUILTINS)}|(np|numpy)\.(lib\.pad|{'|'.join(_NUMPY)}))\b", code) is not None
 
 
 def restore() -> None:
     vars(builtins).update(_BUILTINS)
     for name, value in _NUMPY.items():
         vars(np).setdefault(name, value)
+    vars(np.lib).setdefault("pad", np.pad)
     old_scipy.restore()

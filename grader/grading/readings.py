@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from grader.authoring import Exercise
+from grader.compat import old_calls
 from grader.grading.hidden_run import HiddenRun, mark, merit
 from grader.grading.student_function import StudentFunction
 from grader.grading.top_level import TopLevelCode
@@ -42,9 +43,13 @@ def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, 
     best: Reading = max(reversed(readings), key=lambda reading: reading.merit)
     if _whole_may_help(best, program) and (whole := top_level.whole(program)):
         best = max(best, marked(whole)._replace(is_whole=True), key=lambda reading: reading.merit)
-    if python2 and _division_may_hurt(best.hidden_runs[0]):
-        old = marked(replace(best.student.program, has_old_division=True))._replace(is_whole=best.is_whole)
-        best = max(old, best, key=lambda reading: reading.merit)
+    old = best
+    while older := _in_older_python(old, python2):
+        old = marked(older)._replace(is_whole=best.is_whole)
+        # Nothing is to be excused by an earlier function that was right in its day.
+        ends_excuse = best.hidden_runs[0].carried and not old.hidden_runs[0].carried
+        if old.hidden_runs[0].answers and (ends_excuse or old.merit >= best.merit):
+            best = old
     if _display_may_hurt(best.hidden_runs[0]):
         from grader.submissions import display  # Right code seldom needs it.
 
@@ -76,10 +81,19 @@ def _whole_may_help(reading: Reading, program: Program) -> bool:
     return any(has_raised or not statement.is_plain for statement in left_out)
 
 
-def _division_may_hurt(run: HiddenRun) -> bool:
-    """A float raises one of these where a size or an index is needed."""
-    kinds = {answer.outcome.raised.kind for answer in run.answers if answer.outcome.raised}
-    return run.carried == "waiting" or not kinds.isdisjoint(("TypeError", "IndexError"))
+def _in_older_python(reading: Reading, python2: bool) -> Program | None:
+    """Returns the program with one more old rule, if it or the function before it may have counted on that rule."""
+    program, run = reading.student.program, reading.hidden_runs[0]
+    if not program.code.is_legacy or program.computes_nothing:
+        return None
+    errors = [answer.outcome.raised for answer in run.answers if answer.outcome.raised]
+    # A float raises one of these where a size or an index is needed.
+    may_divide = run.carried or any(error.kind in ("TypeError", "IndexError") for error in errors)
+    if python2 and may_divide and not program.has_old_division:
+        return replace(program, has_old_division=True)
+    if (run.carried or any(old_calls.ERRORS.search(error.message) for error in errors)) and not program.has_old_calls:
+        return replace(program, has_old_calls=True)
+    return None
 
 
 def _display_may_hurt(run: HiddenRun) -> bool:

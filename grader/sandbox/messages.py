@@ -45,6 +45,7 @@ class Code(NamedTuple):
     texts: Mapping[str, str] = {}  # For code that may read its own files, this has each whole, by its path.
     replaced: Mapping[str, str] = {}  # In every file, these names mean the functions that have these sources.
     old_division: frozenset[str] = frozenset()  # In the files with these paths, `/` is that of Python 2.
+    has_old_calls: bool = False
 
 
 Position = tuple[str, int]

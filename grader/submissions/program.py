@@ -27,6 +27,7 @@ class Program:
     load_seconds: float = 0.0
     replaced: Mapping[str, str] = field(default_factory=dict)  # The course's functions stand in for these names.
     has_old_division: bool = False
+    has_old_calls: bool = False
 
     @property
     def name(self) -> str:
@@ -44,7 +45,8 @@ class Program:
         }
         is_legacy = self.files[self.path].is_legacy
         code = Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds, self._whole_texts)
-        return code._replace(replaced=self.replaced, old_division=frozenset(filter(self._floors, self.files)))
+        old_division = frozenset(filter(self._floors, self.files))
+        return code._replace(replaced=self.replaced, old_division=old_division, has_old_calls=self.has_old_calls)
 
     @cached_property
     def _whole_texts(self) -> dict[str, str]:

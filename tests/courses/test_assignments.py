@@ -109,6 +109,19 @@ def test_division_rounds_down_only_in_the_editions_of_python_2(graded):
     assert statuses(graded(files, "cs231n-a2", "--only", "conv_forward_naive")) == {"error"}
 
 
+def test_a_forward_pass_in_python_2_excuses_no_wrong_backward_pass(graded):
+    files = edited(assignment_2(2016), LAYERS, "pad : pad + H, pad : pad + W", "pad:-pad, pad:-pad")
+    (outcome,) = outcomes(graded(files, "cs231n-a2", "--only", "conv_backward_naive")).values()
+    assert outcome == ("failed", "conv_unpad_empty_at_pad0")
+
+
+def test_what_older_numpy_allowed_passes(graded):
+    product = "np.reshape(patch, newshape=(1, -1)).dot(w[f].reshape(-1, 1))"
+    files = edited(assignment_2(2016), LAYERS, "np.pad", "np.lib.pad", "np.sum(patch * w[f])", product)
+    files = edited(files, LAYERS, "np.argmax(patch)", "int(np.flatnonzero(patch == patch.max())[:1])")
+    assert statuses(graded(files, "cs231n-a2", "--only", "conv_forward_naive,max_pool_backward_naive")) == {"passed"}
+
+
 def test_a_wrong_layer_is_charged_once_and_a_wrong_network_for_itself(graded):
     files = edited(assignment_2(2021), LAYERS, "db = np.sum(dout, axis=0)", "db = np.mean(dout, axis=0)")
     files = edited(files, CNN, " + np.sum(W3**2)", "")
@@ -190,4 +203,4 @@ def test_a_class_is_graded_as_one_edition(grade, tmp_path):
         "ann": ("40", "40"),
         "bo": ("37", "40"),
     }
-    assert "cy" in (tmp_path / "marks" / "review.csv").read_text(encoding="utf-8-sig")
+    assert "cy" in (tmp_path / "marks" / "to-check.csv").read_text(encoding="utf-8-sig")

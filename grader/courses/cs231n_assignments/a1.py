@@ -38,7 +38,8 @@ def _infer_edition(files: Mapping[str, str]) -> str:
         return "2020"
     has_svm = "linear_svm.py" in files or "def svm_loss_naive" in everything
     has_markers = "START OF YOUR CODE" in everything
-    if not has_svm and not has_markers and re.search(r"class FullyConnectedNet\b|def save\(", everything):
+    has_deep_network = "class FullyConnectedNet" in everything
+    if not has_markers and ("def save(" in files.get("linear_classifier.py", "") or (has_deep_network and not has_svm)):
         return "2026"
     if "optim.py" in files and "def adam" not in files["optim.py"]:
         return "2021"

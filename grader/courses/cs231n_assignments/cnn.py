@@ -25,6 +25,7 @@ _NAIVE: dict[str, Callable[..., Any]] = {
 }
 # The supplied fast layers need Cython, so naive ones take their place.
 _FAST = {name.replace("naive", "fast"): layer for name, layer in _NAIVE.items()}
+_FAST |= {f"conv_{way}_im2col": _NAIVE[f"conv_{way}_naive"] for way in ("forward", "backward")}
 
 
 def _shapes(
@@ -118,9 +119,10 @@ def _draw(rng: Rng, N: int, image: tuple[int, int, int], sizes: tuple[int, int, 
         params = network_cases.draw_params(rng, [1, sizes[0], *sizes[2:]])
         for name, fan_in in (("W1", np.prod(shapes["W1"][1:])), ("W2", shapes["W2"][0])):
             params[name] = rng.normal(scale=fan_in**-0.5, size=shapes[name])
-        X, y = rng.normal(size=(N, *image)), rng.integers(sizes[-1], size=N)
-        if network_cases.is_lively(conv_network(params, X, y, reg)[0], _before_relus(params, X)):
-            return params, X, y, reg
+        X = rng.normal(size=(N, *image))
+        scores = conv_network(params, X, np.zeros(N, dtype=int), reg)[0]
+        if network_cases.is_lively(scores, _before_relus(params, X)):
+            return params, X, network_cases.draw_labels(rng, scores), reg
 
 
 def _batches(rng: Rng, strength: float) -> Inputs:

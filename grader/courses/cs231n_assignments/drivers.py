@@ -235,12 +235,15 @@ def train_and_note_batches(
     """Trains with a loss that notes each batch, and all parameters at that step as one column."""
     net = Net(X.shape[1], 2, int(y.max()) + 1)
     shapes = {key: np.shape(values) for key, values in net.params.items()}
+    X_val, y_val = X[:2].copy(), y[:2].copy()
     calls: list[list[Any]] = []
 
     def column() -> np.ndarray:
         return np.concatenate([np.ravel(net.params[key]) for key in shapes])[:, None]
 
-    def loss(X: Any, y: Any = None, reg: float = 0.0) -> tuple[float, Params]:
+    def loss(X: Any, y: Any = None, reg: float = 0.0) -> Any:
+        if X is X_val or (y is None and X is not None):  # Measuring how training goes is not a step.
+            return np.zeros((len(X), 2)) if y is None else (1.0, {})
         call: list[Any] = [np.array(X), np.array(y), reg, column()]
         if not calls or not all(map(np.array_equal, call, calls[-1])):  # Asking the same again is not another step.
             calls.append([*call, 1.0 + np.arange(len(call[-1]))[:, None] + len(calls)])
@@ -249,7 +252,7 @@ def train_and_note_batches(
 
     net.loss, net.predict = loss, lambda X: np.zeros(np.shape(X)[:1] or 1)
     settings = {"learning_rate": learning_rate, "learning_rate_decay": 1.0, "reg": reg}
-    net.train(X, y, X[:2].copy(), y[:2].copy(), num_iters=num_iters, batch_size=batch_size, **settings)
+    net.train(X, y, X_val, y_val, num_iters=num_iters, batch_size=batch_size, **settings)
     return {"W": column(), "calls": calls, "losses": None}
 
 

@@ -25,7 +25,7 @@ from reference import networks, normalization
 from reference.networks import Params
 
 _PLAIN_INIT, _PLAIN_LOSS = fc_net.WITHOUT_OPTIONS
-_BATCHES = fully_connected_net_loss.BATCHES
+_BATCHES = fc_net.DEEP_BATCHES
 _AXIS = {"batchnorm": 0, "layernorm": 1}
 _NORM_NAMES = {"batchnorm": "batch norm", "layernorm": "layer norm"}
 
@@ -118,11 +118,11 @@ def _is_valid(params: Params, X: Array, y: Array, reg: float, norm: str | None, 
 def _draw(rng: Rng, sizes: list[int], reg: float, norm: str | None, dropout: bool) -> tuple[Any, ...]:
     N, *widths = sizes
     while True:
-        params, X, y, _reg = network_cases.draw_case(rng, N, widths, reg)
+        params, X, _y, _reg = network_cases.draw_case(rng, N, widths, reg)
         for name, shape in _norm_shapes(widths[1:-1] if norm else []).items():
             params[name] = rng.uniform(0.6, 1.4, shape) if name.startswith("gamma") else rng.uniform(-0.5, 0.5, shape)
         scores, caches = networks.forward(params, X, norm, _training(params), _mask(dropout))
-        case = params, X, y, reg, norm, dropout
+        case = params, X, network_cases.draw_labels(rng, scores), reg, norm, dropout
         if network_cases.is_lively(scores, [cache["relu"] for cache in caches[:-1]]) and _is_valid(*case):
             return case
 

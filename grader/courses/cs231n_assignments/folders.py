@@ -42,10 +42,11 @@ class _Package(NamedTuple):
 
     @property
     def assignments(self) -> set[int]:
-        """Returns those that it has a file of which no other assignment has."""
+        """Returns those of which it has a file that no other assignment has."""
         is_first = not self.texts.keys().isdisjoint(_LINEAR) or self.has("neural_net.py", "class TwoLayerNet")
-        is_second = "cnn.py" in self.texts or self.has("neural_net.py", "def two_layer_net")
         is_third = not self.paths.keys().isdisjoint(_OF_ASSIGNMENT_3)
+        is_second = "cnn.py" in self.texts or self.has("neural_net.py", "def two_layer_net")
+        is_second |= "fast_layers.py" in self.paths and not (is_first or is_third)
         return {number for number, is_it in ((1, is_first), (2, is_second), (3, is_third)) if is_it}
 
     def graded(self, assignment: int) -> list[str]:
@@ -65,7 +66,8 @@ def _packages(files: Mapping[str, str]) -> list[_Package]:
         *folders, name = path.removesuffix(".txt").split("/")
         folders = folders[:-1] if folders[-1:] == ["classifiers"] else folders
         package = packages.setdefault("/".join(folders), _Package("/".join(folders), {}, {}))
-        if name not in package.paths or "classifiers/" in path and name not in ("layers.py", "optim.py"):
+        is_in_its_place = ("classifiers/" in path) != (name in ("layers.py", "optim.py", "classifier_trainer.py"))
+        if is_in_its_place or name not in package.paths:
             package.paths[name] = path
             if name in _SIGNS and (folders[-1:] == ["cs231n"] or re.search(_SIGNS[name], text)):
                 package.texts[name] = text
@@ -81,7 +83,8 @@ def pick(assignment: int, files: Mapping[str, str]) -> list[str]:
 
     def merit(package: _Package) -> tuple[bool, bool, int, int]:
         work = sum(len(_WORK.findall(package.texts[name])) for name in package.graded(assignment))
-        return assignment in package.assignments, len(package.assignments) == 1, work, -len(package.folder)
+        is_whole_and_alone = len(package.assignments) == 1 and len(package.graded(assignment)) >= 3
+        return assignment in package.assignments, is_whole_and_alone, work, -len(package.folder)
 
     best = max(fitting, key=merit)
     return [best.paths[name] for name in best.graded(assignment)]

@@ -15,7 +15,7 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
-from grader.compat import old_division, old_indexing, old_names
+from grader.compat import old_calls, old_division, old_indexing, old_names
 from grader.sandbox.calling import load_driver
 from grader.sandbox.inside import event_loop, pools, stand_ins
 from grader.sandbox.inside.own_files import OwnFiles
@@ -26,15 +26,12 @@ _MAY_BE_ANNOTATED = re.compile(r"\b(def|class) |^\w+ *:")
 
 
 @functools.lru_cache(maxsize=512)
-def _compiled(path: str, line: int, text: str, is_legacy: bool, has_old_division: bool, flags: int) -> CodeType:
+def _compiled(path: str, line: int, text: str, rewrites: tuple[Callable[[ast.AST], None], ...], flags: int) -> CodeType:
     # Blank lines are the quick way to the right line numbers, but would make a huge file quadratic.
     source = "\n" * (line - 1) + text if line < 2000 else ast.increment_lineno(ast.parse(text, path), line - 1)
-    if is_legacy and old_indexing.MAY_APPLY.search(text):
+    for rewrite in rewrites:
         source = ast.parse(source, path)
-        old_indexing.rewrite(source)
-    if has_old_division:
-        source = ast.parse(source, path)
-        old_division.rewrite(source)
+        rewrite(source)
     code: CodeType = compile(source, path, "exec", flags, dont_inherit=True)
     return code
 
@@ -45,8 +42,13 @@ def _run(path: str, statement: Statement, code: Code, namespace: dict[str, Any])
         event_loop.install()
     if "multiprocessing" in statement.text or "ProcessPool" in statement.text:
         pools.install()
-    has_old_division = path in code.old_division
-    compiled = functools.partial(_compiled, path, statement.line, statement.text, code.is_legacy, has_old_division)
+    is_needed = {
+        old_indexing.rewrite: code.is_legacy and old_indexing.MAY_APPLY.search(statement.text),
+        old_division.rewrite: path in code.old_division,
+        old_calls.rewrite: code.has_old_calls,
+    }
+    rewrites = tuple(filter(is_needed.get, is_needed))
+    compiled = functools.partial(_compiled, path, statement.line, statement.text, rewrites)
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # A notebook's cell may await.
     if namespace.get("annotations") is __future__.annotations:
         flags |= __future__.annotations.compiler_flag
@@ -66,6 +68,7 @@ def _raise_syntax_error(message: str, line: int) -> NoReturn:
 _EXTRA_BUILTINS = {
     RAISE_SYNTAX_ERROR: _raise_syntax_error,
     old_indexing.HELPER: old_indexing.old_index,
+    old_calls.HELPER: old_calls.old_scalar,
     old_division.HELPER: old_division.old_divide,
     "exit": sys.exit,
     "quit": sys.exit,

@@ -8,7 +8,7 @@ from grader.authoring import KeepsArguments
 from grader.courses.networks.two_layers import drivers, network_cases, network_mistakes
 from grader.courses.networks.two_layers.two_layer_net_loss import TWO_LAYER_NET_LOSS
 
-BATCHES = network_cases.Batches([2, 1, 3])
+BATCHES = network_cases.Batches([2, 1, 3], deepest=10)  # Keys past one digit no longer sort as the layers do.
 
 # Which layer is the last varies from case to case, so its outputs have no name of their own.
 AXES = {"W1": "D H1", "b1": "H1"}

@@ -11,6 +11,7 @@ from grader.authoring import Array, Check, Fragility, Inputs, Rng, long_shapes, 
 from grader.courses.common.inputs import extreme_check
 from reference import layers, networks
 from reference.networks import Params
+from reference.softmax import softmax
 
 Case = tuple[Params, Array, Array, float]
 
@@ -32,10 +33,15 @@ def draw_params(rng: Rng, widths: Sequence[int]) -> Params:
 
 
 def is_lively(scores: Array, before_relus: Sequence[Array]) -> bool:
-    """Says whether every layer has units on and off, and no score is so far ahead that an epsilon would matter."""
+    """Says whether every layer has units on and off, and no class is so far ahead that the gradients vanish."""
     has_both_signs = all(values.min() < -0.05 and values.max() > 0.05 for values in (scores, *before_relus))
     is_reached = np.all([(values > 0).any(axis=1) for values in before_relus if values.ndim == 2], axis=0).any()
     return bool(has_both_signs and is_reached and np.ptp(scores, axis=1).max() < 6 + np.log(scores.size))
+
+
+def draw_labels(rng: Rng, scores: Array) -> Array:
+    """No true class is so unlikely that an epsilon of 1e-8 in the logarithm would matter."""
+    return np.asarray((rng.random(scores.shape) + (softmax(scores) > 5e-3)).argmax(axis=1))
 
 
 def draw_case(rng: Rng, N: int, widths: Sequence[int], reg: float) -> Case:
@@ -44,7 +50,7 @@ def draw_case(rng: Rng, N: int, widths: Sequence[int], reg: float) -> Case:
         params, X = draw_params(rng, widths), rng.normal(size=(N, widths[0]))
         scores, caches = networks.forward(params, X)
         if is_lively(scores, [cache["relu"] for cache in caches[:-1]]):
-            return params, X, rng.integers(widths[-1], size=N), reg
+            return params, X, draw_labels(rng, scores), reg
 
 
 def is_valid(params: Params, X: Array, y: Array, reg: float) -> bool:
@@ -80,8 +86,8 @@ def terms_of(reference: Callable[..., dict[str, Any]]) -> Callable[..., dict[str
 class Batches:
     """These are the cases of a network with any of the given numbers of hidden layers."""
 
-    def __init__(self, hidden_counts: Sequence[int], *, takes_images: bool = True) -> None:
-        self.hidden_counts, self.takes_images = hidden_counts, takes_images
+    def __init__(self, hidden_counts: Sequence[int], *, deepest: int = 1, takes_images: bool = True) -> None:
+        self.hidden_counts, self.deepest, self.takes_images = hidden_counts, deepest, takes_images
 
     def _ordinary(self, rng: Rng, strength: float) -> Inputs:
         for count in self.hidden_counts:
@@ -96,14 +102,13 @@ class Batches:
         return self._ordinary(rng, 1.0)
 
     def boundaries(self, rng: Rng) -> Inputs:
-        deepest = max(self.hidden_counts)
-        yield draw_case(rng, 1, [3, *[4] * deepest, 2], 0.7)
+        yield draw_case(rng, 1, [3, *[4] * max(self.hidden_counts), 2], 0.7)
         yield draw_case(rng, 5, [1, 1, 3], 0.0)
         if self.takes_images:
             params, X, y, reg = draw_case(rng, 4, [12, 5, 3], 0.4)
             yield params, X.reshape(4, 2, 3, 2), y, reg
-        if deepest > 1:  # The keys run past one digit, and so no longer sort as the layers do.
-            yield draw_case(rng, 3, [2, *[4] * 10, 3], 0.3)
+        if self.deepest > 1:
+            yield draw_case(rng, 3, [2, *[4] * self.deepest, 3], 0.3)
 
     def extremes(self, rng: Rng) -> Inputs:
         for N, *widths in long_shapes(4, 521):
