@@ -2,6 +2,7 @@
 
 import ast
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -23,10 +24,12 @@ _FEWEST_AXES = {"transposed": 2, "broadcast": 1, "missing_sum": 1, "missing_mean
 def waves(code: Code, matching: Matching, ranked: Sequence[Ranked]) -> Iterator[tuple[list[Mutant], bool]]:
     """Yields the edits in batches, likeliest first, and whether every line has had a turn."""
     lines: dict[tuple[str, int], tuple[Step | None, float]] = {}
+    # An edit that fails speaks against its line, so the search must not dwell on one as long as its chance suggests.
+    total = sum(math.sqrt(one.chance) for one in ranked)
     for one in (one for one in ranked if not matching.is_lent(one.step.node)):
         # No value shows that a loop has the wrong rounds, so only an edit can.
         least = _LEAST_CHANCE * (4 if isinstance(one.step.node, ast.For) else 1)
-        lines.setdefault((one.step.path, one.step.line), (one.step, one.chance + least))
+        lines.setdefault((one.step.path, one.step.line), (one.step, math.sqrt(one.chance) / total + least))
     for path, statements in code.modules.values():
         constants = (one for one in statements if not one.text.startswith(("def ", "class ", "import ", "from ")))
         lines |= {(path, one.line): (None, _LEAST_CHANCE) for one in constants}

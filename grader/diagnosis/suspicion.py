@@ -120,7 +120,7 @@ def signs_of(
     usual = {"0", "1"}.union(*map(_operations, matching.solution.statements))
     mentioned = set(re.findall(r"\w{3,}|%|//|(?<=`)\w+", message))
     uses = Counter(word for one, steps in flow.runs.items() for word in _operations(one) | steps[0].read)
-    mentioned = {word for word in mentioned if uses[word] <= _FEW_LINES}
+    mentioned = {word for word in mentioned if uses[word] <= _FEW_LINES} - set(parts)
 
     def signs(statement: ast.stmt, step: Step) -> dict[str, object]:
         operations = _operations(statement)

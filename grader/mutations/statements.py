@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import copy
+import functools
 from collections.abc import Collection, Iterator
 from itertools import permutations
 
@@ -147,12 +148,14 @@ def _with_body(block: ast.For | ast.While | ast.If, body: list[ast.stmt]) -> ast
 
 def _share_a_target(first: ast.stmt, second: ast.stmt) -> bool:
     """Tell whether their order can matter: one assigns to something that the other mentions."""
+    return bool(_assigned(first) & _names(second) or _assigned(second) & _names(first))
 
-    def names(node: ast.AST) -> set[str]:
-        return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
-    def assigned(node: ast.stmt) -> set[str]:
-        targets = getattr(node, "targets", [node.target] if isinstance(node, ast.AugAssign) else [])
-        return {name for target in targets for name in names(target)}
+@functools.lru_cache(maxsize=1024)
+def _names(node: ast.AST) -> frozenset[str]:
+    return frozenset(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
 
-    return bool(assigned(first) & names(second) or assigned(second) & names(first))
+
+def _assigned(node: ast.stmt) -> set[str]:
+    targets = getattr(node, "targets", [node.target] if isinstance(node, ast.AugAssign) else [])
+    return {name for target in targets for name in _names(target)}
