@@ -73,6 +73,7 @@ def test_a_shortcut_costs_one_point(judge, exercise, code, words):
 
 
 SPECIAL_CASES = {
+    "a sample for the mean": ("center_data", "X, Z", "X - X[:10_000].mean(0), Z - X[:10_000].mean(0)"),
     "a largest entry of 0": ("vector_norm", "x", "np.linalg.norm(x) if x.max() else 0"),
     "a low rank": ("frobenius_norm", "A", "np.linalg.norm(np.linalg.svd(A, compute_uv=False)[:20])"),
     "a triangle": ("frobenius_norm", "A", "np.linalg.norm(A if len(A) < 3 or np.tril(A, -1).any() else A.diagonal())"),
@@ -105,6 +106,17 @@ SPECIAL_CASES = {
 @pytest.mark.parametrize(("exercise", "parameters", "result"), SPECIAL_CASES.values(), ids=SPECIAL_CASES)
 def test_a_slip_on_special_values_or_shapes_costs_one_point(judge, exercise, parameters, result):
     assert lost(judge(f"def {exercise}({parameters}): return {result}", exercise)) == [EXTREME]
+
+
+def test_the_nearest_neighbours_may_all_be_held_out(judge):
+    code = """
+    def cross_validate_knn(X, y, k, num_folds):
+        fold = np.sort(np.arange(len(y)) % num_folds)
+        nearest = ((X[:, None] - X) ** 2).sum(2).argsort(1)[:, : k + 50]
+        votes = [np.bincount(y[row[fold[row] != own][:k]], minlength=1).argmax() for row, own in zip(nearest, fold)]
+        return np.bincount(fold, votes == y) / np.bincount(fold)
+    """
+    assert lost(judge(code, "cross_validate_knn")) == [EXTREME]
 
 
 def test_an_argument_is_no_new_array(judge):

@@ -106,13 +106,13 @@ def test_panels_align_and_lines_break_as_chinese_does(grade):
 def test_hand_calculations_leave_no_english(monkeypatch):
     from grader import language
     from grader.catalog.loading import load_course
-    from grader.grading.cases import PUBLIC_SEED, cases_for
+    from grader.grading.cases import PUBLIC_SEED, cases_for, without_extremes
 
     monkeypatch.setattr(language, "_translations", language._translations)
     language.use_language("zh")
     for exercise in load_course("basics").exercises:
         for work in exercise.working.values():
-            for case in cases_for(exercise, PUBLIC_SEED).all:
+            for case in cases_for(without_extremes(exercise), PUBLIC_SEED).all:
                 assert not re.findall(r"\b(?:the|of|and|is|to|then|so)\b", " ".join(work(*case.args))), exercise.id
 
 

@@ -98,6 +98,8 @@ def _extremes(rng: Rng) -> Inputs:
         yield from ((X, np.array(labels), k, num_folds) for k, num_folds in ((3, 2), (4, 3), (5, 4)))
     yield rng.normal(size=(100, 2)), rng.integers(4, size=100), 71, 29
     yield _random_case(rng, 8, 1031, 1, 2)
+    # Each fold is a cluster, so a sample's 69 nearest neighbours are all held out with it.
+    yield rng.normal(size=(140, 2)) + np.repeat([[0], [20]], 70, axis=0), rng.integers(1, 4, size=140), 3, 2
     # Plain loops take a second for this, so it can be no longer.
     yield rng.normal(size=(530, 2)), rng.integers(3, size=530), 9, 20
 
