@@ -17,7 +17,7 @@ from grader.language import _, listed
 from grader.submissions.reading import read
 from grader.submissions.source import Source
 from grader.submissions.submission import Files, Submission
-from grader.submissions.submitted_files import kind_of
+from grader.submissions.submitted_files import as_notebook, kind_of
 from grader.text import did_you_mean
 
 DEFAULT_COURSE = "basics"
@@ -148,6 +148,7 @@ def _meanings(course: Course) -> dict[str, list[str]]:
     meanings = {"all": list(course.ids)}
     meanings |= {chapter.file.removesuffix(".py"): list(chapter.ids) for chapter in course.chapters}
     meanings |= {chapter.file: meanings[chapter.file.removesuffix(".py")] for chapter in course.chapters}
+    meanings |= {as_notebook(chapter.file): meanings[chapter.file] for chapter in course.chapters}
     for id in course.ids:  # A class's name stands for its methods.
         if "." in id:
             meanings.setdefault(id.partition(".")[0], []).append(id)

@@ -10,7 +10,7 @@ from grader import __version__
 from grader.authoring import Course
 from grader.catalog import sources, translations
 from grader.practice.notebooks.writing import as_written
-from grader.practice.stubs import ORIGINALS, docstrings, packages_sentence, stubs_of
+from grader.practice.stubs import ORIGINALS, docstrings, given_to_students, packages_sentence, stubs_of
 from grader.practice.workspace import MARKER, STATE, marker
 from grader.problems import formulas, handed_out
 from grader.problems.bank import ProblemBank
@@ -32,7 +32,7 @@ def make(name: str, course: Course, with_notebooks: bool, language: str | None) 
     packed, stubs = packing.frozen(name, course), stubs_of(course)
     notes = [*packed.notes, *try_out(name, packed, course, course.exercises)]
     exercises = f"{packed.place}/exercises/"
-    given = {file.removeprefix(exercises): data for file, data in packed.files.items() if file.startswith(exercises)}
+    given, _withheld = given_to_students(course)
     names = {chapter: as_notebook(chapter.file) if with_notebooks else chapter.file for chapter in course.chapters}
     files = {file: as_written(file, course, chapter, stubs[chapter.file]) for chapter, file in names.items()} | given
     installer = _free_name("install.py", files)

@@ -1,5 +1,6 @@
 """A workspace of notebooks, through the real command and a real kernel. slow_jupyter.py adds a real browser."""
 
+import csv
 import json
 import shutil
 import subprocess
@@ -119,7 +120,8 @@ def test_reset_pack_and_class_take_notebooks_as_files(grade, notebooks, results,
     (room / "in").mkdir()
     shutil.copy(notebooks / "submission.zip", room / "in" / "ada.zip")
     grade("class", "in", "--only", "optimization.ipynb", "--output", "out", cwd=room)
-    assert "ada,ada,10,40" in (room / "out" / "gradebook.csv").read_text("utf-8-sig").replace("ada,,", "ada,ada,")
+    (row,) = csv.DictReader((room / "out" / "gradebook.csv").read_text("utf-8-sig").splitlines())
+    assert (row["score"], row["max_score"]) == ("10", "40")
     before = path.read_bytes()
     grade("reset", "gd_step")
     *restored, mine = nbformat.read(path, 4).cells
@@ -132,8 +134,9 @@ def test_reset_pack_and_class_take_notebooks_as_files(grade, notebooks, results,
     assert nbformat.read(path, 4) == stub
 
 
-def test_a_course_that_picks_its_files_picks_its_notebooks(grade, results):
-    grade("init", "a2", "--course", "cs231n-a2", "--notebooks")
+def test_a_course_that_picks_its_files_picks_its_notebooks(grade, results, tmp_path):
+    grade("handout", "cs231n-a2", "--notebooks", "--output", "a2")
+    assert (tmp_path / "a2" / "layer_utils.py").is_file()
     assert results("a2", "adam", "--course", "cs231n-a2")["adam"]["status"] == "todo"
 
 
