@@ -77,7 +77,7 @@ def update(sandbox: Sandbox, path: Path) -> None:
             )
             changes.remarks.append(message.format(script=installer))
         if here.holds(handout.root):
-            message = _("Delete {path} now, or its stubs will be packed with your work.")
+            message = _("Move {path} out of the workspace, or its stubs will be packed with your work.")
             changes.remarks.append(message.format(path=relative_path(handout.root)))
     _report(before.course, course, changes, is_same=updated == here)
 
