@@ -39,6 +39,8 @@ def followed_through(
             judged[position] = _without_carried_flaws(student.exercise, answers[position], results)
             if None in results and judged[position].flaws:
                 doubtful.add(position)
+    if blocked and _manages_without(rule, student, answers.get(spans[0].start)):
+        blocked.clear()
     if flawed.keys().isdisjoint(spans[0]):  # Code that is right on the plainest cases gets the benefit of the doubt.
         blocked |= doubtful
     return _settled(spans, {at: answer for at, answer in judged.items() if at not in blocked}, blocked, doubtful)
@@ -55,6 +57,11 @@ def _settled(
     if blocked.issuperset(spans[0]):
         return {}, set(), "waiting"
     return judged, blocked, "excused"
+
+
+def _manages_without(rule: FollowThrough, student: StudentFunction, plainest: CaseResult | None) -> bool:
+    """Tells whether the code is right even where the earlier function cannot be run, which is then no excuse."""
+    return plainest is not None and not plainest.flaws and _own_results(rule, student, [plainest]) == [None]
 
 
 def _is_stub(student: StudentFunction, flawed: Mapping[int, CaseResult]) -> bool:

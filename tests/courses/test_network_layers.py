@@ -146,6 +146,8 @@ def test_a_wrong_forward_pass_is_not_charged_again(edited, edits):
         ([FLIPPED, EMPTY_AT_PAD_0], 9),
         ([FLIPPED, *ITS_GRADIENT, EMPTY_AT_PAD_0], 9),
         ([ONLY_SQUARE, ITS_CACHE, EMPTY_AT_PAD_0], 9),
+        ([("conv_forward_naive", "np.pad", "np.bad"), EMPTY_AT_PAD_0], 9),
+        ([("conv_forward_naive", "H_out = 1 + ", "H_out = "), EMPTY_AT_PAD_0], 9),
         (
             [
                 ("relu_forward", "np.maximum(0, x)", "x"),
@@ -155,7 +157,16 @@ def test_a_wrong_forward_pass_is_not_charged_again(edited, edits):
         ),
         ([("relu_forward", "np.maximum(0, x)", "0 * x"), ("relu_backward", "x > 0", "0 * x")], 0),
     ],
-    ids=["forward is right", "own fault", "exact but for it", "partly runs", "placeholders", "zeros"],
+    ids=[
+        "forward is right",
+        "own fault",
+        "exact but for it",
+        "partly runs",
+        "never runs",
+        "wrong size",
+        "placeholders",
+        "zeros",
+    ],
 )
 def test_a_wrong_backward_pass_gains_nothing_from_its_forward_pass(edited, edits, score):
     result = edited(edits[-1][0], *edits)
