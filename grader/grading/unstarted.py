@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 
 import numpy as np
 
@@ -35,12 +36,15 @@ def _has_lost_work(definition: ast.AST) -> bool:
     """Tells whether it does arithmetic that starter code never has: into an array of zeros, or for nothing."""
     nodes = list(ast.walk(definition))
     read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    zeros = {ast.unparse(n.targets[0]) for n in nodes if isinstance(n, ast.Assign) and "zeros" in ast.unparse(n.value)}
+    fills = [node for node in nodes if isinstance(node, ast.Assign) and "zeros" in ast.unparse(node.value)]
+    zeros = {ast.unparse(fill.targets[0]): fill.lineno for fill in reversed(fills)}
     for node in nodes:
         match node:
             case ast.Expr(ast.BinOp() | ast.Compare()):
                 return True
-            case ast.Assign([ast.Name(name)], ast.BinOp()) if name in zeros or name not in read:
+            case ast.Assign([ast.Name(name)], ast.BinOp()) if (
+                node.lineno >= zeros.get(name, math.inf) or name not in read
+            ):
                 return True
             case ast.AugAssign(ast.Name(name) | ast.Subscript(ast.Name(name))) if name in zeros:
                 return True

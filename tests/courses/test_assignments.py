@@ -8,6 +8,7 @@ import pytest
 
 from grader.catalog.loading import load_course
 from grader.catalog.selection import in_edition, inferred_edition, read_work
+from grader.pipeline import Grader
 from tests.courses.assignment_folders import assignment_1, assignment_2, clutter, ours, write
 
 ASSIGNMENTS = {"cs231n-a1": assignment_1, "cs231n-a2": assignment_2}
@@ -28,26 +29,29 @@ def edited(files, path, *old_and_new):
 
 
 @pytest.fixture
-def graded(grade, tmp_path):
-    """Returns each result by its id."""
+def graded(sandbox, tmp_path):
+    """Returns each result by its id. It leaves out the search for lines, which is slow in a whole network."""
 
-    def run(files, course, *options, path=""):
-        done = grade("run", write(tmp_path / "work", files) / path, "--course", course, "--format", "json", *options)
-        return {result["id"]: result for result in json.loads(done.stdout)["exercises"]}
+    def run(files, name, only=None, path=""):
+        course = load_course(name)
+        work, _folder = read_work(course, write(tmp_path / "work", files) / path, is_in_workspace=False)
+        course, exercises = in_edition(course, only, inferred_edition(course, work))
+        report = Grader(course, sandbox, "tests").grade(work, exercises, "", find_lines=False)
+        return {result.id: result for result in report.exercises}
 
     return run
 
 
 def outcomes(results):
-    return {id: (result["status"], *(one["id"] for one in result["mistakes"])) for id, result in results.items()}
+    return {id: (result.status, *(one.id for one in result.mistakes)) for id, result in results.items()}
 
 
 def statuses(results):
-    return {result["status"] for result in results.values()}
+    return {result.status for result in results.values()}
 
 
 def notes(result):
-    return [note["id"] for note in result["notes"]]
+    return [note.id for note in result.notes]
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -80,38 +84,38 @@ def test_each_edition_asks_only_for_what_its_learners_write():
 @pytest.mark.parametrize(
     ("name", "year", "count"), [("cs231n-a1", 2016, 13), ("cs231n-a2", 2015, 10), ("cs231n-a2", 2016, 24)]
 )
-def test_a_right_assignment_in_python_2_passes(graded, name, year, count):
-    results = graded(ASSIGNMENTS[name](year) | clutter(), name)
-    assert (statuses(results), len(results)) == ({"passed"}, count)
+def test_a_right_assignment_in_python_2_passes(grade, tmp_path, name, year, count):
+    done = grade("run", write(tmp_path, ASSIGNMENTS[name](year) | clutter()), "--course", name, "--format", "json")
+    assert [result["status"] for result in json.loads(done.stdout)["exercises"]] == ["passed"] * count
 
 
 def test_a_zip_without_the_supplied_files_passes(graded, tmp_path):
     files = {path: text for path, text in assignment_2(2024).items() if path in (LAYERS, NETWORK, CNN)}
     archive = shutil.make_archive(tmp_path / "a2_code_submission", "zip", write(tmp_path / "zipped", files))
-    results = graded({}, "cs231n-a2", "--only", "fc_net,cnn", path=archive)
+    results = graded({}, "cs231n-a2", "fc_net,cnn", path=archive)
     assert (statuses(results), len(results)) == ({"passed"}, 4)
 
 
 def test_one_file_is_graded_with_the_rest_of_its_package(graded):
-    results = graded(assignment_1(2022), "cs231n-a1", "--only", "fc_net", path=NETWORK)
+    results = graded(assignment_1(2022), "cs231n-a1", "fc_net", path=NETWORK)
     assert outcomes(results) == {"TwoLayerNet.__init__": ("passed",), "TwoLayerNet.loss": ("passed",)}
     assert notes(results["TwoLayerNet.loss"]) == []
 
 
-@pytest.mark.parametrize(("name", "year"), [("cs231n-a1", 2018), ("cs231n-a2", 2020)])
+@pytest.mark.parametrize(("name", "year"), [("cs231n-a1", 2018), ("cs231n-a2", 2015), ("cs231n-a2", 2020)])
 def test_untouched_starter_code_is_to_do(graded, name, year):
     results = graded(ASSIGNMENTS[name](year, is_solved=False), name)
-    assert {(result["status"], result["score"]) for result in results.values()} == {("todo", 0)}
+    assert {(result.status, result.score) for result in results.values()} == {("todo", 0)}
 
 
 def test_division_rounds_down_only_in_the_editions_of_python_2(graded):
     files = edited(assignment_2(2018), LAYERS, "HH) // stride", "HH) / stride")
-    assert statuses(graded(files, "cs231n-a2", "--only", "conv_forward_naive")) == {"error"}
+    assert statuses(graded(files, "cs231n-a2", "conv_forward_naive")) == {"error"}
 
 
 def test_a_forward_pass_in_python_2_excuses_no_wrong_backward_pass(graded):
     files = edited(assignment_2(2016), LAYERS, "pad : pad + H, pad : pad + W", "pad:-pad, pad:-pad")
-    (outcome,) = outcomes(graded(files, "cs231n-a2", "--only", "conv_backward_naive")).values()
+    (outcome,) = outcomes(graded(files, "cs231n-a2", "conv_backward_naive")).values()
     assert outcome == ("failed", "conv_unpad_empty_at_pad0")
 
 
@@ -119,24 +123,42 @@ def test_what_older_numpy_allowed_passes(graded):
     product = "np.reshape(patch, newshape=(1, -1)).dot(w[f].reshape(-1, 1))"
     files = edited(assignment_2(2016), LAYERS, "np.pad", "np.lib.pad", "np.sum(patch * w[f])", product)
     files = edited(files, LAYERS, "np.argmax(patch)", "int(np.flatnonzero(patch == patch.max())[:1])")
-    assert statuses(graded(files, "cs231n-a2", "--only", "conv_forward_naive,max_pool_backward_naive")) == {"passed"}
+    assert statuses(graded(files, "cs231n-a2", "conv_forward_naive,max_pool_backward_naive")) == {"passed"}
 
 
 def test_a_wrong_layer_is_charged_once_and_a_wrong_network_for_itself(graded):
     files = edited(assignment_2(2021), LAYERS, "db = np.sum(dout, axis=0)", "db = np.mean(dout, axis=0)")
     files = edited(files, CNN, " + np.sum(W3**2)", "")
-    results = graded(files, "cs231n-a2", "--only", "affine_backward,FullyConnectedNet.loss,ThreeLayerConvNet.loss")
+    results = graded(files, "cs231n-a2", "affine_backward,FullyConnectedNet.loss,ThreeLayerConvNet.loss")
     assert outcomes(results) == {
         "affine_backward": ("failed", "gradient_averaged"),
         "FullyConnectedNet.loss": ("passed",),
         "ThreeLayerConvNet.loss": ("failed", "reg_skips_last_layer"),
     }
-    assert "affine_backward" in results["FullyConnectedNet.loss"]["notes"][0]["message"]
+    assert "affine_backward" in results["FullyConnectedNet.loss"].notes[0].message
+
+
+def test_a_step_in_the_wrong_place_gets_its_line(grade, tmp_path):
+    gradient = 'grads["b2"] = np.sum(dscores, axis=0)'
+    files = edited(
+        assignment_1(2018),
+        NEURAL_NET,
+        gradient,
+        gradient + " + reg * b2",
+        "dhidden, axis=0)",
+        "dhidden, axis=0) + reg * b1",
+    )
+    done = grade(
+        "run", write(tmp_path, files), "--course", "cs231n-a1", "--only", "TwoLayerNet.loss", "--format", "json"
+    )
+    (result,) = json.loads(done.stdout)["exercises"]
+    assert result["mistakes"][0]["id"] == "reg_on_bias_grads_only"
+    assert "reg * b" in files[NEURAL_NET].split("\n")[result["suspects"][0]["line"] - 1]
 
 
 def test_a_wrong_loss_is_not_charged_again_in_predict_or_train(graded):
     files = edited(assignment_1(2018), NEURAL_NET, "= hidden.dot(W2) + b2", "= np.maximum(0, hidden.dot(W2) + b2)")
-    assert outcomes(graded(files, "cs231n-a1", "--only", "TwoLayerNet")) == {
+    assert outcomes(graded(files, "cs231n-a1", "TwoLayerNet")) == {
         "TwoLayerNet.loss": ("failed", "relu_on_scores"),
         "TwoLayerNet.train": ("passed",),
         "TwoLayerNet.predict": ("passed",),
@@ -146,7 +168,7 @@ def test_a_wrong_loss_is_not_charged_again_in_predict_or_train(graded):
 @pytest.mark.parametrize(("year", "outcome"), [(2016, ("failed", "reg_no_half")), (2017, ("passed",))])
 def test_the_half_in_the_penalty_is_needed_only_where_the_stub_asks_for_it(graded, year, outcome):
     files = edited(assignment_1(year), NEURAL_NET, "0.5 * reg", "reg", "+ reg * W", "+ 2 * reg * W")
-    assert outcomes(graded(files, "cs231n-a1", "--only", "TwoLayerNet.loss")) == {"TwoLayerNet.loss": outcome}
+    assert outcomes(graded(files, "cs231n-a1", "TwoLayerNet.loss")) == {"TwoLayerNet.loss": outcome}
 
 
 @pytest.mark.parametrize(
@@ -154,19 +176,19 @@ def test_the_half_in_the_penalty_is_needed_only_where_the_stub_asks_for_it(grade
 )
 def test_the_docstring_says_what_dropouts_p_means(graded, words, outcome):
     files = edited(assignment_2(2019), LAYERS, "keep each", words)
-    assert outcomes(graded(files, "cs231n-a2", "--only", "dropout_forward")) == {"dropout_forward": outcome}
+    assert outcomes(graded(files, "cs231n-a2", "dropout_forward")) == {"dropout_forward": outcome}
 
 
 def test_an_option_is_to_do_until_its_layer_is_written(graded):
     files = edited(assignment_2(2022), NETWORK, "layernorm_", "batchnorm_", '== "layernorm"', '== "never"')
-    (result,) = graded(files, "cs231n-a2", "--only", "FullyConnectedNet.loss").values()
-    assert (result["status"], result["score"], result["mistakes"][0]["id"]) == ("failed", 8, "net_ignores_layernorm")
+    (result,) = graded(files, "cs231n-a2", "FullyConnectedNet.loss").values()
+    assert (result.status, result.score, result.mistakes[0].id) == ("failed", 8, "net_ignores_layernorm")
 
     files[LAYERS] += (
         "def layernorm_forward(x, gamma, beta, ln_param):\n    out, cache = None, None\n    return out, cache\n"
     )
-    (result,) = graded(files, "cs231n-a2", "--only", "FullyConnectedNet.loss").values()
-    assert (result["status"], result["score"], result["mistakes"]) == ("todo", 8, [])
+    (result,) = graded(files, "cs231n-a2", "FullyConnectedNet.loss").values()
+    assert (result.status, result.score, result.mistakes) == ("todo", 8, [])
 
 
 def test_what_works_in_the_notebooks_passes(graded):
@@ -174,7 +196,7 @@ def test_what_works_in_the_notebooks_passes(graded):
     files = edited(assignment_2(2018), LAYERS, "np.sqrt(running_var + eps)", "(np.sqrt(running_var) + eps)")
     files = edited(files, NETWORK, '"W', '"w', "np.zeros(hidden_dim)", "np.zeros((1, hidden_dim))")
     files = edited(files, NETWORK, "if self.normalization and i < self.num_layers:", "if True:")
-    assert statuses(graded(files, "cs231n-a2", "--only", "fc_net")) == {"passed"}
+    assert statuses(graded(files, "cs231n-a2", "fc_net")) == {"passed"}
 
 
 @pytest.mark.parametrize(

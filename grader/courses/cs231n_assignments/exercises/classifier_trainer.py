@@ -14,9 +14,13 @@ class ClassifierTrainer:
             for p in model:
                 if p not in self.step_cache:
                     self.step_cache[p] = np.zeros(grads[p].shape)
-                dx = np.zeros_like(grads[p])
-                if update == "momentum" or update == "rmsprop":
+                if update == "sgd":
+                    dx = -learning_rate * grads[p]
+                elif update == "momentum":
+                    dx = np.zeros_like(grads[p])
                     # START OF YOUR CODE
-                    pass
+                elif update == "rmsprop":
+                    dx = np.zeros_like(grads[p])
+                    # START OF YOUR CODE
                 model[p] += dx
         return model

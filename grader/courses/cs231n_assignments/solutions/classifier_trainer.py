@@ -13,7 +13,9 @@ class ClassifierTrainer:
             for p in model:
                 if p not in self.step_cache:
                     self.step_cache[p] = np.zeros(grads[p].shape)
-                if update == "momentum":
+                if update == "sgd":
+                    dx = -learning_rate * grads[p]
+                elif update == "momentum":
                     self.step_cache[p] = momentum * self.step_cache[p] - learning_rate * grads[p]
                     dx = self.step_cache[p]
                 elif update == "rmsprop":
