@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Rng, unchanged
+from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Mistake, Rng, unchanged
 from grader.courses.common import descent
 from grader.courses.common.inputs import mixed_signs
 from grader.courses.cs231n_assignments import drivers
@@ -43,7 +43,10 @@ def _model(
     stores: bool = True,
     decay: float = _DECAY,
     root: Callable[[Array], Array] = np.sqrt,
+    unwritten: tuple[str, ...] = (),
 ) -> tuple[Array, Array]:
+    if update in unwritten:
+        return w, -w
     state = np.zeros(w.shape)
     for dw in gradients:
         step = sign * rate(learning_rate) * dw
@@ -71,6 +74,12 @@ _TRAIN = Exercise(
     ],
     model=_model,
     mistakes=[
+        Mistake(
+            "trainer_rule_unwritten",
+            "With one of the two rules the parameters never move, since dx stays at 0. Look at that rule's branch.",
+            {"unwritten": ("momentum",)},
+            {"unwritten": ("rmsprop",)},
+        ),
         descent.GD_UPHILL,
         descent.GD_NO_LEARNING_RATE,
         steps.STATE_NOT_STORED.reworded(
@@ -80,7 +89,7 @@ _TRAIN = Exercise(
         steps.DECAY_SWAPPED.with_forms({"decay": 1 - _DECAY}),
         steps.ROOT_MISSING.with_forms({"root": unchanged}),
     ],
-    skeletons=[{"sign": 0}],
+    skeletons=[{"unwritten": ("momentum", "rmsprop")}],
     hints=["self.step_cache[p] is the velocity for momentum, and the running mean of squared gradients for RMSProp."],
 )
 
