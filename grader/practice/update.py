@@ -122,7 +122,9 @@ def _staying(before: WorkspaceSession, offered: Course) -> earlier.Earlier:
     before.refresh()
     staying = {}
     for name, ids in courses.items():
-        is_corrected = earlier.load_alone(name, folder).name == offered.name and not set(ids).isdisjoint(offered.ids)
+        # A handout with no name of its own has that of its built-in course, which it does not correct.
+        has_same_name = not workspace.is_built_in(name) and earlier.load_alone(name, folder).name == offered.name
+        is_corrected = has_same_name and not set(ids).isdisjoint(offered.ids)
         if kept := [id for id in ids if id not in offered.ids and (before.is_started(id) or not is_corrected)]:
             path = Path(os.path.relpath(folder / name, here.state / _COURSES / "new")).as_posix()
             staying[name if workspace.is_built_in(name) else path] = kept
