@@ -18,6 +18,7 @@ from grader.storage.database import Database
 from grader.storage.disk import checksum, writing_to
 
 FILE = "private/results.sqlite"
+_FILE_QUERY = "SELECT data FROM files WHERE checksum = ?"
 Stage = Literal["fault", "marked", "done"]  # A marked result still awaits the search for the line.
 Topic = Literal["sources", "totals", "encodings", "drafts", "overrides"]
 
@@ -90,7 +91,13 @@ class ClassStore(Database):
             yield keep
 
     def file(self, digest: str) -> bytes:
-        return bytes(self.select("SELECT data FROM files WHERE checksum = ?", digest)[0][0])
+        return bytes(self.select(_FILE_QUERY, digest)[0][0])
+
+    @contextlib.contextmanager
+    def reading_files(self) -> Iterator[Callable[[str], bytes]]:
+        """Gives a function that does what `file` does, without opening the database for each."""
+        with self.reading() as connection:
+            yield lambda digest: connection.execute(_FILE_QUERY, (digest,)).fetchone()[0]
 
     def stages(self) -> dict[str, Stage]:
         return dict(self.select("SELECT key, stage FROM results"))

@@ -44,7 +44,7 @@ def launch() -> None:
     try:
         app.run(first_argument)
     except SystemExit as finished:
-        if is_grading and isinstance(finished.code, int):
+        if (is_grading or first_argument == "mark") and isinstance(finished.code, int):
             _leave_at_once(finished.code)
         raise
     finally:

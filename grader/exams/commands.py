@@ -21,7 +21,6 @@ from grader.exams.results import Result
 from grader.exams.review import doubts
 from grader.language import _, use_language
 from grader.problems import record, responses
-from grader.problems.formats.documents import paper_name
 from grader.problems.model import ProblemSet
 from grader.problems.responses import Script
 from grader.storage import outputs
@@ -79,7 +78,8 @@ def _mark(request: MarkRequest, exam: ProblemSet, store: ClassStore) -> output.M
             sources.add(path, request.layout, request.encoding)
     roster = remembered_roster(settings.roster, store, encodings, is_given=bool(given.roster))
     people = People(exam, _roster_of_set(exam, store.folder), roster, [work.sender for work in sources.work])
-    handed_in = hand_ins.read(exam, sources.sources, store.file, people)
+    with store.reading_files() as contents:
+        handed_in = hand_ins.read(exam, sources.sources, contents, people)
     sheet, rows = _read_sheet(exam, sheets, settings, store, encodings)
     if not sources.sources and not any(row.has_answers for row in rows):
         raise InputError(_("{path} holds no answers yet. Fill it in, and save it as CSV.").format(path=sheet))
@@ -139,18 +139,11 @@ def _results(
 ) -> list[Result]:
     keys, results = Keys(exam.versions), []
     for script in answered:
-        marks, doubt = mark_script(script.paper, script.typed), held.get(script.id, "")
+        marks = mark_script(script.paper, script.typed)
+        doubt = keys.doubt(script, marks) or held.get(script.id, "")
         person, sender = people.in_lms(script.id, script.name)
         if person and sender and person.has_only_draft:
             doubt = _("Moodle has it as a draft that was never submitted.")
-        if script.has_answers and (fit := keys.better_fit(script, marks)):
-            other, right = fit
-            message = _(
-                "By the key of {other}, {right} of {count} parts are right, and by its own only {own}. "
-                "If the student sat that one, correct their row of the sheet."
-            )
-            name = paper_name(other) if other.version else f"{paper_name(other)} ({other.id})"
-            doubt = message.format(other=name, right=right, count=len(marks), own=sum(m.points for m in marks))
         results.append(Result(script, marks, points, doubt))
     return results
 

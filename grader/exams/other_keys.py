@@ -9,6 +9,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from grader.authoring.problems.parts import Part, Values
+from grader.language import _
+from grader.problems.formats.documents import paper_name
 from grader.problems.marking import MarkedAnswer, mark_problem
 from grader.problems.model import Paper
 from grader.problems.responses import Script
@@ -42,6 +44,18 @@ class Keys:
                 for paper in papers
             ]
         )
+
+    def doubt(self, script: Script, marks: Sequence[MarkedAnswer]) -> str:
+        """Says why the script should be held, or nothing."""
+        if not (fit := self.better_fit(script, marks)):
+            return ""
+        other, right = fit
+        message = _(
+            "By the key of {other}, {right} of {count} parts are right, and by its own only {own}. "
+            "If the student sat that one, correct their row of the sheet."
+        )
+        name = paper_name(other) if other.version else f"{paper_name(other)} ({other.id})"
+        return message.format(other=name, right=right, count=len(marks), own=sum(mark.points for mark in marks))
 
     def better_fit(self, script: Script, marks: Sequence[MarkedAnswer]) -> tuple[Paper, int] | None:
         """Returns the other paper, and how many parts are right by its key."""

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 
 from grader.classroom import gradebook
 from grader.classroom.handins import ReviewItem
 from grader.classroom.lms_files import LmsImports
 from grader.classroom.marks import histogram
 from grader.exams import items
+from grader.exams.feedback import problems, short
 from grader.exams.results import PartResult, Result
 from grader.language import _, first_few, labelled
 from grader.problems import parallel
@@ -25,6 +28,7 @@ from grader.problems.formats.plain import to_plain
 from grader.problems.model import ProblemSet
 from grader.records import total
 from grader.storage import spreadsheets
+from grader.text import printable
 
 JSON, REVIEW, TO_CHECK, CLASS_PAGE = "marks.json", "review.csv", "to-check.csv", "class.html"
 _MAX_SHOWN, _MAX_SLIPS = 12, 5
@@ -75,17 +79,22 @@ def _environment() -> jinja2.Environment:
     jinja = shared.overlay(
         loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(Path(__file__).parent / "templates"), shared.loader])
     )
-    jinja.filters["short"] = lambda points: f"{round(points, 2):g}"
+    jinja.filters["short"] = short
     return jinja
 
 
 def _page(template: str, exam: ProblemSet, **values: object) -> bytes:
-    page = _environment().get_template(template).render(exam=exam, page_of=_page_of, **values)
+    page = _environment().get_template(template).render(exam=exam, **values)
     return own_texts.with_pictures(page, exam.pictures).encode()
 
 
 def feedback(exam: ProblemSet, result: Result) -> bytes:
-    return _page("feedback.html", exam, result=result, zip=zip)
+    return _page("feedback.html", exam, result=result, problems=problems(result))
+
+
+def _link(result: Result) -> Markup:
+    link = Markup('<a href="{page}">{label}</a>' if result.has_feedback else "{label}")
+    return link.format(page=quote(_page_of(result)), label=printable(result.label))
 
 
 def _class_page(marked: MarkedExam) -> bytes:
@@ -95,6 +104,7 @@ def _class_page(marked: MarkedExam) -> bytes:
         marked.exam,
         marked=marked,
         counted=counted,
+        links={result.script.id: _link(result) for result in marked.results},
         mean=mean(scores or [0]),
         median=median(scores or [0]),
         histogram=histogram(scores, marked.points),

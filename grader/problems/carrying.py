@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from grader.authoring.problems.parts import LABELS, Part, Values
 from grader.problems.arithmetic import Unreadable, evaluate
 
 Answers = Sequence[Values | None]  # It has a place for each part, with None for what is blank or unreadable.
+_SOURCE = re.compile("@([a-z])")
 _IDLE = {0, 1, -1}  # These leave no arithmetic to do.
 
 
 def sources(part: Part) -> list[str]:
     """Gives the labels of the parts that this one builds on."""
-    return sorted(set(re.findall("@([a-z])", " ".join(part.follows))))
+    return sorted(set(_SOURCE.findall(" ".join(part.follows)))) if part.follows else []
 
 
 def follow(part: Part, earlier: Mapping[str, Values]) -> Values | None:
@@ -36,7 +38,7 @@ def what_follows(part: Part, parts: Sequence[Part], answers: Answers) -> list[Va
     for label in sources(part):
         source = parts[LABELS.index(label)]
         written[label] = values = answers[LABELS.index(label)] or source.answer
-        known = [source.answer, *(slip.values for slip in source.slips)]
+        known = chain([source.answer], (slip.values for slip in source.slips))
         unrounded[label] = next((exact for exact in known if source.matches(values, exact)), values)
     readings = [written] if written == unrounded else [written, unrounded]
     return [values for earlier in readings if earlier and (values := follow(part, earlier))]

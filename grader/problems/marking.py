@@ -15,6 +15,7 @@ from grader.problems.answers import read_answer
 from grader.problems.arithmetic import Unreadable
 
 Status = Literal["right", "carried", "wrong", "blank", "review"]
+_NOTHING_CUT = re.compile(r"/|[.,]\d*0(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _is_too_short(mark: MarkedAnswer, values: Values, part: Part) -> bool:
     precision = part.precision
     if precision is None or precision.is_whole or part.options:
         return False
-    if re.search(r"/|[.,]\d*0(?!\d)", unicodedata.normalize("NFKC", mark.typed)):
+    if _NOTHING_CUT.search(unicodedata.normalize("NFKC", mark.typed)):
         return False
 
     def is_short(given: float, value: float) -> bool:

@@ -115,6 +115,8 @@ def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str
 
 
 def _cell(text: str) -> str:
+    if "'" not in text and "=" not in text:
+        return text.strip()
     text = re.sub(r'^="(.*)"$', r"\1", text.strip())  # Some exports keep leading zeros this way.
     if text.startswith("'") and text[1:].isdigit():
         return text[1:]

@@ -172,3 +172,20 @@ def test_the_page_on_the_class_has_each_questions_figures_options_and_slips(exam
     assert slip.locator("a").all_inner_texts() == ["Ada Quill (001)", "Bo Chen (002)"]
     chosen = page.locator("#options .lesson", has_text="Q6a").locator(".chosen").inner_text().replace("✓", "").split()
     assert dict(zip(chosen[::2], chosen[1::2], strict=True)) == {"a": "6", "b": "0", "c": "2"}
+
+
+def test_a_class_large_enough_for_several_processes_gets_each_student_their_own(grade, tmp_path):
+    def papers(count):
+        (tmp_path / "class.csv").write_text("\n".join(["id", *(f"s{number}" for number in range(count))]))
+        flags = ["--problems", "concept", "--roster", "class.csv", "--seed", "1", "--format", "json"]
+        grade("problemset", *flags, "--output", count)
+        return json.loads((tmp_path / f"{count}/key.json").read_bytes())["papers"]
+
+    large = papers(130)
+    assert large[:25] == papers(25)
+    rows = [f"{paper['id']},{paper['problems'][0]['parts'][0]['letter']}" for paper in large]
+    (tmp_path / "130/responses.csv").write_text("\n".join(["id,Q1a", *rows]))
+    assert "The mean is 1.0 of 1" in grade("mark", "130").stdout
+    assert all(
+        paper["code"] in (tmp_path / f"130/marks/feedback/{paper['id']}.html").read_text("utf-8") for paper in large
+    )

@@ -5,6 +5,7 @@ A class has tens of thousands of these pieces, and as macros of a template they 
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -16,11 +17,11 @@ from grader.authoring.problems.parts import LETTERS, Block, DataTable, Part
 from grader.language import _
 from grader.problems.formats import own_texts, pictures
 from grader.problems.formats.mathml import step_to_html, to_html, words
-from grader.problems.marking import MarkedAnswer, status_words
 from grader.problems.model import Problem
 
 _PHONE_CHARACTERS = 30
-_LONG_OPTION, _MAX_TYPED = 20, 300
+_LONG_OPTION = 20
+_NOTHING = Markup()
 _UNSEEN = re.compile(r"[${}_^]|(?<=\\)[a-zA-Z]+")
 
 
@@ -72,22 +73,31 @@ def _narrow_tables(table: DataTable) -> list[DataTable]:
 
 def _width(column: Sequence[str]) -> int:
     """A heading may wrap, so its longest word counts. So may a cell, if it is long."""
-    heading, *cells = _UNSEEN.sub("", "\n".join(column)).split("\n")
-    return min(max(map(cell_len, (*heading.split(), *cells)), default=0), 12) + 1
+    return min(max(map(_length, (*column[0].split(), *column[1:])), default=0), 12) + 1
+
+
+@functools.lru_cache(maxsize=2**12)
+def _length(cell: str) -> int:
+    return cell_len(_UNSEEN.sub("", cell))
 
 
 def question(part: Part) -> Markup:
-    aside = f'<span class="faint">{words(_(" ({aside})").format(aside=part.instruction))}</span>'
-    if not part.is_markdown:
-        return Markup(f"<p>{to_html(part.prompt)}{aside}</p>")
-    asked = own_texts.to_html(part.prompt)
+    return _question(part.prompt, _(" ({aside})").format(aside=part.instruction), part.is_markdown)
+
+
+@functools.lru_cache(maxsize=2**12)
+def _question(prompt: str, instruction: str, is_markdown: bool) -> Markup:
+    aside = f'<span class="faint">{words(instruction)}</span>'
+    if not is_markdown:
+        return Markup(f"<p>{to_html(prompt)}{aside}</p>")
+    asked = own_texts.to_html(prompt)
     ending = f"{aside}</p>" if asked.endswith("</p>") else f"<p>{aside}</p>"
     return Markup(f'<div class="prose">{asked.removesuffix("</p>")}{ending}</div>')
 
 
 def options(part: Part) -> Markup:
     if not part.options:
-        return Markup()
+        return _NOTHING
     style = " long" if any(len(option.text) > _LONG_OPTION for option in part.options) else ""
     items = (
         f"<li><b>{a}</b> <span>{text(o.text, part)}</span></li>" for a, o in zip(LETTERS, part.options, strict=False)
@@ -110,12 +120,3 @@ def solution(part: Part) -> Markup:
     figure = pictures.svg(part.figure) if part.figure else ""
     answer = text(_("Answer: {answer}").format(answer=part.answer_text), part)
     return Markup(f'<div class="solution">{"".join(steps)}{figure}<p class="answer">{answer}</p></div>')
-
-
-def marked_part(part: Part, mark: MarkedAnswer) -> Markup:
-    """An answer that is still to be read gets no solution, which could be passed off as what was meant."""
-    typed = f"<code>{words(mark.typed[:_MAX_TYPED])}</code> " if mark.typed else ""
-    message = words(mark.message) if mark.status == "review" else to_html(mark.message)
-    verdict = f'<p class="verdict {mark.status}">{typed}<b>{words(status_words()[mark.status])}</b> {message}</p>'
-    worked = "" if mark.status in ("right", "review") else solution(part)
-    return Markup(f"{question(part)}{options(part)}{verdict}{worked}")

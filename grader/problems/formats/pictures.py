@@ -28,14 +28,35 @@ _STROKES = {
 }
 
 
+# A class's figures share most of their lines and spots, such as those of the axes.
 @functools.lru_cache(maxsize=2**14)
-def _pixel(x: float, y: float) -> str:
-    return f"{x * _PIXELS:.0f},{y * _PIXELS:.0f}"
+def _pixels(points: tuple[tuple[float, ...], ...], height: float) -> str:
+    return " ".join(f"{x * _PIXELS:.0f},{(height - y) * _PIXELS:.0f}" for x, y in points)
+
+
+@functools.lru_cache(maxsize=2**14)
+def _spot(kind: str, x: float, y: float, text: str, height: float) -> str:
+    u, v = _pixels(((x, y),), height).split(",")
+    shape, fill = "", f' fill="{_COLOURS[kind]}"' if kind in _COLOURS else ""
+    if kind in _OUTLINES:
+        corners = tuple((x + a, y + b) for a, b in _OUTLINES[kind])
+        shape = f'<polygon points="{_pixels(corners, height)}"{fill}/>'
+    elif kind == "disc":
+        shape = f'<circle cx="{u}" cy="{v}" r="5.5"{fill}/>'
+    elif kind == "cross":
+        shape = f'<path d="M{u},{v}m-5,-5l10,10m0,-10l-10,10" stroke="currentColor" stroke-width="2"/>'
+    elif kind == "gate":
+        shape = f'<circle cx="{u}" cy="{v}" r="16" fill="none" stroke="currentColor"/>'
+    if not text:
+        return shape
+    size = ' font-size="10"' if kind == "tick" else ' dx="7" text-anchor="start"' if kind in GLYPHS else ""
+    v = str(int(v) - 8) if kind in GLYPHS else v
+    return shape + f'<text x="{u}" y="{v}" dy=".35em"{size}{fill}>{escape(text.replace("-", "−"))}</text>'
 
 
 def svg(figure: Figure, background: str = "") -> str:
     def at(*points: Point) -> str:
-        return " ".join([_pixel(x, figure.height - y) for x, y in points])
+        return _pixels(tuple(map(tuple, points)), figure.height)  # A course may give lists.
 
     width, height = round(figure.width * _PIXELS), round(figure.height * _PIXELS)
     shapes = [f'<rect width="{width}" height="{height}" fill="{background}"/>'] if background else []
@@ -43,21 +64,7 @@ def svg(figure: Figure, background: str = "") -> str:
         if path := "".join(f"M{at(*line.points)}" for line in figure.lines if line.style == style):
             shapes.append(f'<path d="{path}" fill="none" {stroke}/>')
     shapes += [f'<polygon points="{at(*_head(*line.points[-2:]))}"/>' for line in figure.lines if line.style == "arrow"]
-    for kind, (x, y), text in figure.spots:
-        u, v = at((x, y)).split(",")
-        fill = f' fill="{_COLOURS[kind]}"' if kind in _COLOURS else ""
-        if kind in _OUTLINES:
-            shapes.append(f'<polygon points="{at(*((x + a, y + b) for a, b in _OUTLINES[kind]))}"{fill}/>')
-        elif kind == "disc":
-            shapes.append(f'<circle cx="{u}" cy="{v}" r="5.5"{fill}/>')
-        elif kind == "cross":
-            shapes.append(f'<path d="M{u},{v}m-5,-5l10,10m0,-10l-10,10" stroke="currentColor" stroke-width="2"/>')
-        elif kind == "gate":
-            shapes.append(f'<circle cx="{u}" cy="{v}" r="16" fill="none" stroke="currentColor"/>')
-        if text:
-            size = ' font-size="10"' if kind == "tick" else ' dx="7" text-anchor="start"' if kind in GLYPHS else ""
-            v = str(int(v) - 8) if kind in GLYPHS else v
-            shapes.append(f'<text x="{u}" y="{v}" dy=".35em"{size}{fill}>{escape(text.replace("-", "−"))}</text>')
+    shapes += [_spot(kind, x, y, text, figure.height) for kind, (x, y), text in figure.spots]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(figure.description)}" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" fill="currentColor" '

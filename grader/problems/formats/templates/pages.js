@@ -5,23 +5,31 @@
 const PAGE_HEIGHT = (238 / 25.4) * 96; // This fits below the running head on A4 and on Letter, with some to spare.
 const MOST_EXTRA_FOR_A_LINE = 30;
 const printStyle = document.getElementById("print");
-const WHOLE = ".instructions > .prose > *, .statement, .parts > li";
+const TALLEST = PAGE_HEIGHT * 0.9;
+
+// Gives the elements that each stay on one page. A part is one, unless it is too tall, as a long question may be.
+function pieces(element) {
+  const isCut = element.matches(".instructions, .instructions > .prose, section, .parts") ||
+    (element.matches(".parts > li, .prose, .solution") && element.offsetHeight > TALLEST);
+  return isCut ? [...element.children].flatMap(pieces) : [element];
+}
 
 // Gives the elements before which a page has to end.
 function findBreaks(paper) {
   const breaks = [];
   let pageTop = paper.querySelector(".running").getBoundingClientRect().bottom;
-  for (const element of paper.querySelectorAll(".instructions > .prose > *, section, .parts > li")) {
-    const box = element.getBoundingClientRect();
-    let bottom = box.bottom;
+  const keepTogether = (first, last) => {
+    const top = first.getBoundingClientRect().top;
+    if (last.getBoundingClientRect().bottom - pageTop <= PAGE_HEIGHT || top <= pageTop) return;
+    breaks.push(first);
+    pageTop = top;
+  };
+  for (const piece of [...paper.querySelectorAll(".instructions")].flatMap(pieces)) keepTogether(piece, piece);
+  for (const section of paper.querySelectorAll("section")) {
+    const parts = pieces(section.querySelector(".parts")), box = section.getBoundingClientRect();
     // A problem moves to the next page whole, unless that would leave much of this one empty.
-    if (element.matches("section") && (box.height > PAGE_HEIGHT || box.top - pageTop < PAGE_HEIGHT / 2)) {
-      bottom = element.querySelector(".parts > li").getBoundingClientRect().bottom;
-    }
-    if (bottom - pageTop > PAGE_HEIGHT && box.top > pageTop) {
-      breaks.push(element);
-      pageTop = box.top;
-    }
+    keepTogether(section, box.height <= PAGE_HEIGHT && box.top - pageTop > PAGE_HEIGHT / 2 ? section : parts[0]);
+    for (const piece of parts) keepTogether(piece, piece);
   }
   return breaks;
 }
@@ -55,7 +63,7 @@ function addRunningHeads(paper, breaks) {
 
 function removePages() {
   for (const element of document.querySelectorAll(".added")) element.remove();
-  for (const element of document.querySelectorAll(WHOLE)) element.style.zoom = "";
+  for (const element of document.querySelectorAll("[style*=zoom]")) element.style.zoom = "";
   for (const room of document.querySelectorAll(".room")) room.style.removeProperty("--extra");
 }
 
@@ -63,8 +71,8 @@ function removePages() {
 function makePages() {
   removePages();
   printStyle.media = "all";
-  const heights = [...document.querySelectorAll(WHOLE)].map((element) => [element, element.offsetHeight]);
-  for (const [element, height] of heights) if (height > PAGE_HEIGHT * 0.9) element.style.zoom = (PAGE_HEIGHT * 0.9) / height;
+  const heights = [...document.querySelectorAll(".instructions, section")].flatMap(pieces).map((piece) => [piece, piece.offsetHeight]);
+  for (const [piece, height] of heights) if (height > TALLEST) piece.style.zoom = TALLEST / height;
   const papers = [...document.querySelectorAll(".paper:has(.running)")], breaks = papers.map(findBreaks);
   const extras = papers.flatMap((paper, i) => spareRoom(paper, breaks[i]));
   for (const [room, extra] of extras) room.style.setProperty("--extra", `${extra}px`);

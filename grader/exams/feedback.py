@@ -1,0 +1,57 @@
+"""The problems of a student's feedback page, with each verdict. Like `fragments`, this is too busy for a template."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from grader.authoring.problems.parts import Part
+from grader.exams.results import PartResult, Result
+from grader.language import _
+from grader.problems.formats import fragments
+from grader.problems.formats.mathml import to_html, words
+from grader.problems.marking import status_words
+from grader.problems.model import Problem
+
+_MAX_TYPED = 300
+
+
+@functools.cache
+def short(points: float) -> str:
+    return f"{round(points, 2):g}"
+
+
+def problems(result: Result) -> Markup:
+    verdicts = {status: words(text) for status, text in status_words().items()}
+
+    def section(number: int, problem: Problem, own: Sequence[PartResult]) -> str:
+        points = f"{short(sum(part.score for part in own))}/{short(sum(part.maximum for part in own))}"
+        heading = f'<h2><span>{number}. {words(problem.title)}</span> <small class="faint">{points}</small></h2>'
+        parts = "".join(map(item, problem.parts, own))
+        return f'<section>{heading}{fragments.statement(problem)}<ol class="parts" type="a">{parts}</ol></section>\n'
+
+    def item(part: Part, answered: PartResult) -> str:
+        mark = answered.mark
+        typed = f"<code>{words(mark.typed[:_MAX_TYPED])}</code> " if mark.typed else ""
+        message = words(mark.message) if mark.status == "review" else to_html(mark.message)
+        verdict = f'<p class="verdict {mark.status}">{typed}<b>{verdicts[mark.status]}</b> {message}</p>'
+        # An answer that is still to be read gets no solution, which could be passed off as what was meant.
+        solution = "" if mark.status in ("right", "review") else fragments.solution(part)
+        asked = fragments.question(part), fragments.options(part)
+        return "".join(["<li>", *asked, verdict, solution, _remark(result, answered), "</li>"])
+
+    sections = zip(result.script.paper.problems, result.problems, strict=True)
+    return Markup("".join(section(number, *pair) for number, pair in enumerate(sections, 1)))
+
+
+def _remark(result: Result, part: PartResult) -> str:
+    if not part.maximum:
+        remark, reason = _("This was dropped, and counts for nobody."), result.scheme.dropped[part.name]
+    elif part.override:
+        remark = _("Your instructor set {id} to {score}.").format(id=part.name, score=short(part.score))
+        reason = part.override.reason
+    else:
+        return ""
+    return f'<p class="review">{words(remark)} {words(reason)}</p>'
