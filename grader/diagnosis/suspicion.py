@@ -1,7 +1,7 @@
 """Ranks the statements of a trace by how likely each is to be at fault.
 
-Each sign that a statement shows has a weight, and the sums are log odds. `python -m benchmarks.suspicion` fits the
-weights to answers whose faulty lines are labelled.
+Each sign that a statement shows has a weight, and the sums are log odds. The weights come from a fit to answers whose
+faulty lines are labelled (`python -m benchmarks.suspicion`). Those of rare signs are set by hand.
 """
 
 from __future__ import annotations
@@ -23,27 +23,27 @@ from grader.submissions.program import computes
 WEIGHTS = {
     "has a fact": 2.7,
     "is where a substitution first mends": 2.2,
+    "raises": 2.0,
     "has an unusual operation that the mistake mentions": 1.6,
+    "sizes a part of the wrong shape": 1.5,
     "is mentioned by the mistake": 1.2,
     "departs": 1.1,
     "draws at random": 1.0,
-    "raises": 2.0,
     "sets a count that no solution has": 1.0,
-    "sizes a part of the wrong shape": 1.5,
     "makes the part from right values": 1.0,
-    "heads a block": -0.7,
+    "feeds the substitution": 1.0,
     "feeds the departure": 0.9,
     "computes": 0.9,
     "runs only on failure": 0.9,
+    "makes the part of a known mistake": 0.9,
     "sets a constant": 0.8,
-    "feeds the substitution": 1.0,
     "feeds the crash": 0.6,
     "is in a loop": 0.5,
     "decides": 0.5,
     "has an operation that no solution has": 0.4,
     "has a number that no solution has": 0.4,
-    "makes the part of a known mistake": 0.9,
     "leads to the wrong part": 0.4,
+    "heads a block": -0.7,
     "hands over": -0.7,
     "leads to a right part": -1.5,
     "makes a blank": -1.5,
