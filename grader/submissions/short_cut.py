@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from grader.submissions.statements import DEFINITIONS, LOOKS_UP_NAMES, TopLevel, root_name
 
@@ -62,10 +63,11 @@ def _index(statements: Sequence[TopLevel], names: Callable[[TopLevel], Iterable[
     return index
 
 
-def mentions(statement: TopLevel) -> set[str]:
+@lru_cache(maxsize=512)
+def mentions(statement: TopLevel) -> frozenset[str]:
     """An attribute or an imported name may be a global name of another file."""
     attributes = {node.attr for node in statement.nodes if isinstance(node, ast.Attribute)}
-    return attributes | statement.uses | {node.name for node in statement.nodes if isinstance(node, ast.alias)}
+    return statement.uses | attributes | {node.name for node in statement.nodes if isinstance(node, ast.alias)}
 
 
 def _variables(statements: Iterable[TopLevel]) -> Iterator[str]:

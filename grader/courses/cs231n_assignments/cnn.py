@@ -61,8 +61,6 @@ def _are_sizes_valid(input_dim: tuple[int, int, int], *others: Any) -> bool:
     return is_even and min(C, H, W, *sizes) >= 1 and max(C, H, W, *sizes) <= 100 and 1e-9 < weight_scale < 1e9
 
 
-*_INIT_CHECKS, _UNUSUAL = random_weights.init_checks(_sizes, _other_sizes)
-
 _INIT = networks.init_exercise(
     TWO_LAYER_NET_INIT,
     drivers.conv_params,
@@ -73,7 +71,7 @@ _INIT = networks.init_exercise(
     takes=dict.fromkeys(("input_dim", "num_filters", "filter_size", "hidden_dim", "num_classes", "weight_scale"), ""),
     valid=_are_sizes_valid,
     observe=lambda seen, *args: random_weights.observe_params(seen["params"], _shapes(*args[:-1]), args[-1]),
-    checks=[*_INIT_CHECKS, replace(_UNUSUAL, name="unusual shapes")],
+    checks=random_weights.init_checks(_sizes, _other_sizes),
     model=_start,
     mistakes=[
         *random_weights.PARAMS_MISTAKES,
@@ -109,7 +107,7 @@ def _reference(params: Params, X: Array, y: Array, reg: float) -> dict[str, Any]
 def _is_valid(params: Params, X: Array, y: Array, reg: float) -> bool:
     """Where a window's maximum is tied, right answers differ."""
     maps, hidden = _before_relus(params, X)
-    has_no_ties = len(np.unique(maps[maps > 0])) == np.count_nonzero(maps > 0)
+    has_no_ties = bool(np.diff(np.sort(maps[maps > 0])).all())
     return has_no_ties and network_cases.is_graded(conv_network(params, X, y, reg)[0], [maps, hidden], y, reg)
 
 

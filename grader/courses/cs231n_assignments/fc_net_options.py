@@ -335,6 +335,11 @@ def _loss(norms: Sequence[str]) -> Exercise:
         mistakes=[*_PLAIN_LOSS.mistakes, *_LOSS_MISTAKES, *(_LAYERNORM_MISTAKES if "layernorm" in norms else [])],
         fragilities=[replace(one, cases=_followed_by(one.cases, None, False)) for one in _PLAIN_LOSS.fragilities],
         terms=network_cases.terms_of(_reference),
+        hints=[
+            *_PLAIN_LOSS.hints[1:],
+            "Add one option at a time. Each is one more step in the loop, with a cache of its own, and one more step "
+            "in the mirrored place on the way back.",
+        ],
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.authoring import Exercise, Inputs, KeepsArguments, Rng
+from grader.authoring import Exercise, Inputs, KeepsArguments, Rng, long_shapes
 from grader.courses.networks.two_layers import drivers, random_weights
 from reference import networks
 
@@ -19,6 +19,8 @@ def sizes(rng: Rng) -> Inputs:
 def boundaries(rng: Rng) -> Inputs:
     yield [1], 3, 2, 0.5
     yield [3, 3, 1, 3, 2, 4, 2], 1, 4, 0.5
+    for input_dim, hidden_dim, num_classes in long_shapes(3, 521):
+        yield [hidden_dim], input_dim, num_classes, 0.5
 
 
 def is_valid(hidden_dims: list[int], input_dim: int, num_classes: int, weight_scale: float) -> bool:

@@ -34,10 +34,11 @@ def mean(W: Array) -> str:
 
 def kind(W: Array) -> str:
     """Goes by the third and fourth moments, which are 0 and 3 for normal draws, and 0 and 1.8 for uniform ones."""
-    if len(np.unique(W)) < 0.9 * W.size:
+    if np.count_nonzero(np.diff(np.sort(W, axis=None))) < 0.9 * W.size:
         return "repeated"
     z = (W - W.mean()) / W.std()
-    return "normal" if 2.35 < np.mean(z**4) < 5 and abs(np.mean(z**3)) < 0.5 else "not normal"
+    squares = z * z
+    return "normal" if 2.35 < np.mean(squares * squares) < 5 and abs(np.mean(squares * z)) < 0.5 else "not normal"
 
 
 def observe_params(params: Any, shapes: Shapes, weight_scale: float) -> dict[str, Any]:
@@ -66,7 +67,7 @@ def _all_of(facts: Iterable[Any]) -> Any:
 
 
 def _constant(values: Array) -> float | str:
-    return float(values.flat[0]) if values.size and np.isin(values, [0, 1]).all() and not values.std() else "other"
+    return float(values.flat[0]) if values.size and values.flat[0] in (0, 1) and not np.ptp(values) else "other"
 
 
 def init_checks(cases: Callable[[Rng], Any], boundaries: Callable[[Rng], Any]) -> list[Check]:
@@ -74,7 +75,7 @@ def init_checks(cases: Callable[[Rng], Any], boundaries: Callable[[Rng], Any]) -
         Check("keys and shapes", 4, cases, [SHAPES]),
         Check("normal weights at the right scale", 3, cases, [_MEANS, _SPREADS, _KINDS]),
         Check("the parameters that are not random", 2, cases, [_CONSTANTS]),
-        Check("a layer with one unit", 1, boundaries),
+        Check("unusual shapes", 1, boundaries),
     ]
 
 

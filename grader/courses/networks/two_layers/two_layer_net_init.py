@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.authoring import Exercise, Inputs, Rng
+from grader.authoring import Exercise, Inputs, Rng, long_shapes
 from grader.courses.networks.two_layers import drivers, random_weights
 from reference import networks
 
@@ -16,6 +16,7 @@ def _sizes(rng: Rng) -> Inputs:
 
 def _boundaries(rng: Rng) -> Inputs:
     yield from ((3, 1, 2, 0.5), (1, 4, 3, 0.5))
+    yield from ((*sizes, 0.5) for sizes in long_shapes(3, 521))
 
 
 def _observe(seen: Any, input_dim: int, hidden_dim: int, num_classes: int, weight_scale: float) -> dict[str, Any]:
