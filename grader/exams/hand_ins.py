@@ -6,7 +6,7 @@ import io
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,12 +17,12 @@ from grader.classroom.store import StoredSource
 from grader.classroom.work import Contents, Work, newest_first
 from grader.errors import InputError
 from grader.exams.people import People
-from grader.language import _, labelled
+from grader.language import _, labelled, listed
 from grader.problems import answer_files
 from grader.problems.answer_files import AnswerFile
 from grader.problems.model import Paper, ProblemSet
 from grader.problems.responses import Script
-from grader.storage.roster import Person, Student, identity
+from grader.storage.roster import Person, identity
 from grader.submissions import archives
 from grader.submissions.submitted_files import SubmittedFile, content, kind_of
 
@@ -41,6 +41,8 @@ class _Found(NamedTuple):
     where: str
     saved: str
     script: Script
+    uploader: Person | None = None  # This is who they are in the LMS, if one sent the file and that can be told.
+    is_unverified: bool = False  # An LMS sent it, and its sender could not be shown to be its owner.
 
 
 @dataclass
@@ -70,6 +72,7 @@ class _Reader:
         for paper in exam.papers if exam.has_roster else ():
             for person in people.candidates(paper.id, paper.name):
                 self._ids[person].append(paper.id)
+        self._typed_ids: dict[str, str] = {}  # 007 and 7 are one student.
         self._found: dict[str, list[_Found]] = defaultdict(list)
         self._failed: dict[str, dict[Work, str]] = defaultdict(dict)  # These hand-ins gave their sender no script.
 
@@ -82,8 +85,11 @@ class _Reader:
             try:
                 if isinstance(file, InputError):
                     raise file
-                script = self._script(file, sender, uploaders, is_from_lms)
-                self._found[script.id].append(_Found(work, _place(work, path), file.saved, script))
+                paper = self._paper_of(file)
+                script = Script(paper.id, paper.name, paper, [file.answers.get(name, "") for name in paper.part_names])
+                place = self._with_owner if self._exam.has_roster else self._with_sender
+                found = place(_Found(work, _place(work, path), file.saved, script), file, uploaders, is_from_lms)
+                self._found[found.script.id].append(found)
                 has_script = True
             except InputError as error:
                 faults.append(labelled(path, str(error)) if path != sender.id else str(error))
@@ -95,7 +101,8 @@ class _Reader:
 
     def _ids_of(self, sender: Sender, uploaders: Sequence[Person], is_from_lms: bool) -> list[str]:
         if self._exam.has_roster and uploaders:
-            return [id for person in uploaders for id in self._ids[person]]
+            ids = [id for person in uploaders for id in self._ids[person]]
+            return ids if len(ids) == 1 else []  # A namesake must not be held for it.
         if self._exam.has_roster:  # A loose file that cannot be read still has its name.
             id, code = answer_files.id_and_code_in(sender.id)
             paper = self._papers.get(identity(id))
@@ -105,49 +112,69 @@ class _Reader:
             self.hand_ins.names[who.id] = who.name
         return [who.id] if who else []
 
-    def _script(self, file: AnswerFile, sender: Sender, uploaders: Sequence[Person], is_from_lms: bool) -> Script:
+    def _paper_of(self, file: AnswerFile) -> Paper:
         paper = self._papers.get(identity(file.id) if self._exam.has_roster else file.paper)
         if paper is None or paper.code != file.paper or set(file.answers) - set(paper.part_names):
             message = _("It answers paper {code} of “{title}” for {id}, which this set does not have.")
             raise InputError(message.format(code=file.paper, title=file.title[:100], id=file.id))
-        if self._exam.has_roster:
-            student = self._owner(paper, sender, uploaders, is_from_lms)
-        else:
-            student = self._named(file, sender, uploaders, is_from_lms)
-        return Script(*student, paper, [file.answers.get(name, "") for name in paper.part_names])
+        return paper
 
-    def _owner(self, paper: Paper, sender: Sender, uploaders: Sequence[Person], is_from_lms: bool) -> Student:
+    def _with_owner(self, found: _Found, _file: AnswerFile, uploaders: Sequence[Person], is_from_lms: bool) -> _Found:
         """Raises an error if the file was sent by anyone but the student whose paper it answers."""
-        candidates, owner = self._people.candidates(paper.id, paper.name), Person(paper.id, paper.name)
+        sender, owner = found.work.sender, Person(found.script.id, found.script.name)
+        candidates = self._people.candidates(owner.id, owner.name)
         agreed = [person for person in uploaders if person in candidates]
         is_named = is_from_lms and self._sender_names[sender.name] <= _MOST_NAMESAKES
         is_another = any(self._ids[person] for person in uploaders) or bool(uploaders and candidates)
         if not agreed and (is_another or (is_named and has_another_name(sender, owner))):
-            message = _("It is the file of {owner}. If it should count for them, give it alone as a SOURCE.")
-            raise InputError(message.format(owner=label(owner)))
+            raise InputError(_not_theirs(found.script))
         possible = agreed or uploaders or candidates
-        if is_from_lms and len(possible) == 1:
-            self._people.confirm(paper.id, possible[0], sender)
-        return Student(paper.id, paper.name)
+        uploader = possible[0] if is_from_lms and len(possible) == 1 else None
+        return found._replace(uploader=uploader, is_unverified=is_from_lms and not (agreed and len(uploaders) == 1))
 
-    def _named(self, file: AnswerFile, sender: Sender, uploaders: Sequence[Person], is_from_lms: bool) -> Student:
+    def _with_sender(self, found: _Found, file: AnswerFile, uploaders: Sequence[Person], is_from_lms: bool) -> _Found:
         """Where papers have no names, the LMS knows better whose a file is than what was typed into it."""
         if len(uploaders) == 1 or is_from_lms:
-            person = uploaders[0] if len(uploaders) == 1 else as_person(sender)
-            if len(uploaders) == 1 or self._people.roster is None:
-                self._people.confirm(person.id, person, sender)
-            return Student(person.id, person.name)
+            person = uploaders[0] if len(uploaders) == 1 else as_person(found.work.sender)
+            uploader = person if len(uploaders) == 1 or self._people.roster is None else None
+            return found._replace(script=replace(found.script, id=person.id, name=person.name), uploader=uploader)
         if not file.id.strip():
             raise InputError(_("It does not say whose it is."))
-        return Student(" ".join(file.id.split()), " ".join(file.name.split()))
+        id, name = (" ".join(typed.split()) for typed in (file.id, file.name))
+        return found._replace(script=replace(found.script, id=self._typed_ids.setdefault(identity(id), id), name=name))
+
+    def _trusted(self, found: Sequence[_Found]) -> Sequence[_Found]:
+        """A student's own upload is never displaced by a copy of their file that someone unknown has sent."""
+        if not any(one.uploader and not one.is_unverified for one in found):
+            return found
+        for one in found:
+            if one.is_unverified:
+                fault = labelled(one.where, _not_theirs(one.script))
+                self.hand_ins.to_check.append(ReviewItem(label(one.work.sender), fault))
+        return [one for one in found if not one.is_unverified]
+
+    def _confirm_sender(self, found: Sequence[_Found], owners: Counter[Work]) -> None:
+        """The mark goes to the sender's account, unless it is in doubt which sender is this student."""
+        counted = found[0]
+        senders = {one.work.sender for one in found if one.is_unverified and one.work.source == counted.work.source}
+        if len(senders) > 1:
+            message = _("Their file was handed in by {senders}. Give the right one alone as a SOURCE.")
+            self.hand_ins.held[counted.script.id] = message.format(senders=listed(sorted(map(label, senders))))
+            return
+        for one in reversed(found):
+            if one.uploader and (not one.is_unverified or (one is counted and owners[one.work] == 1)):
+                self._people.confirm(one.script.id, one.uploader, one.work.sender)
 
     def settle(self) -> HandIns:
         """A student's latest hand-in counts. If it cannot be read, an earlier one does not quietly stand in."""
-        for id in dict.fromkeys([*self._found, *self._failed]):
-            found, failed = self._found[id], self._failed[id]
+        trusted = {id: self._trusted(found) for id, found in self._found.items()}
+        owners = Counter(work for found in trusted.values() for work in {one.work for one in found})
+        for id in dict.fromkeys([*trusted, *self._failed]):
+            found, failed = trusted.get(id, ()), self._failed[id]
             age = _ages([*(one.work for one in found), *failed])
-            if found:
-                self._count(id, sorted(found, key=lambda one: (-age[one.work], one.saved, one.where), reverse=True))
+            if found := sorted(found, key=lambda one: (-age[one.work], one.saved, one.where), reverse=True):
+                self._count(id, found)
+                self._confirm_sender(found, owners)
             for work, fault in failed.items():
                 if age[work] == 0:
                     self.hand_ins.held[id] = fault
@@ -170,6 +197,11 @@ class _Reader:
             self.hand_ins.to_check.append(ReviewItem(label(Sender(id, script.name)), late))
         if not script.has_answers:
             self.hand_ins.held[id] = _("The file that was handed in holds no answer.")
+
+
+def _not_theirs(script: Script) -> str:
+    message = _("It is the file of {owner}. If it should count for them, give it alone as a SOURCE.")
+    return message.format(owner=label(Sender(script.id, script.name)))
 
 
 def _ages(works: Sequence[Work]) -> dict[Work, int]:

@@ -8,7 +8,7 @@ import unicodedata
 
 from grader.authoring.problems.notation import convert
 from grader.authoring.problems.parts import LETTERS, Part, Values
-from grader.authoring.problems.precision import HUNDREDTHS, THOUSANDTHS, Precision
+from grader.authoring.problems.precision import HUNDREDTHS, Precision
 from grader.language import _, listed
 from grader.problems.arithmetic import Unreadable, evaluate
 
@@ -110,7 +110,7 @@ def _with_point(digits: str, precision: Precision) -> str:
         is_comma = "," in digits
         if is_comma and precision.is_whole:
             return digits.replace(",", "")
-        if precision.is_whole or (is_comma and precision != THOUSANDTHS):
+        if precision.is_whole or (is_comma and (precision.digits, precision.significant) != (3, False)):
             question = _("Does {typed} mean {large} or {small}? Please write it without the mark, or add a 0.")
             small = f"{float(digits.replace(',', '.')):g}"
             raise Unreadable(question.format(typed=digits, large=re.sub("[.,]", "", digits), small=small))

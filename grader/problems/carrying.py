@@ -41,7 +41,7 @@ def what_follows(part: Part, parts: Sequence[Part], answers: Answers) -> list[Va
         known = chain([source.answer], (slip.values for slip in source.slips))
         unrounded[label] = next((exact for exact in known if source.matches(values, exact)), values)
     readings = [written] if written == unrounded else [written, unrounded]
-    return [values for earlier in readings if earlier and (values := follow(part, earlier))]
+    return [result for earlier in readings if earlier and (result := follow(part, earlier))]
 
 
 def took_work(part: Part, given: Values, parts: Sequence[Part], answers: Answers) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
@@ -17,20 +17,17 @@ from grader.storage.roster import Student, identity
 
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # They make no word, number or date that a spreadsheet would change.
 _MAX_REDRAWS = 300
+_VERSIONS_KEPT_APART = 3  # A kind may have too few different draws for more.
 
 
 class Seen:
     """Problems that count as asked already. Looking one up takes the same time however many there are."""
 
     def __init__(self, problems: Iterable[Problem] = ()) -> None:
-        self._marks: set[Hashable] = set()
-        self.add(problems)
+        self._marks = {mark for problem in problems for mark in _fingerprints(problem)}
 
-    def add(self, problems: Iterable[Problem]) -> None:
-        self._marks.update(mark for problem in problems for mark in _fingerprints(problem))
-
-    def __contains__(self, problem: Problem) -> bool:
-        return not self._marks.isdisjoint(_fingerprints(problem))
+    def __contains__(self, problem: object) -> bool:
+        return isinstance(problem, Problem) and not self._marks.isdisjoint(_fingerprints(problem))
 
 
 def _fingerprints(problem: Problem) -> Iterator[Hashable]:
@@ -61,11 +58,12 @@ class PaperSetter:
         """The paper depends on this student's id, and on nobody else in the class."""
         return self._paper(student, self._draw(student.id, avoided))
 
-    def version(self, number: int, first: Paper | None, avoided: Seen) -> Paper:
+    def version(self, number: int, earlier: Sequence[Paper], avoided: Seen) -> Paper:
         """A version asks the questions of the first one, with its own numbers and its own order of options."""
         student = Student(f"v{number}", "")
-        asked = [p.given["question"] if p.kind == CONCEPT else None for p in first.problems] if first else None
-        problems = self._draw(student.id, avoided, asked)
+        asked = [p.given["question"] if p.kind == CONCEPT else None for p in earlier[0].problems] if earlier else None
+        used = Seen(problem for paper in earlier[-_VERSIONS_KEPT_APART:] for problem in paper.problems)
+        problems = self._draw(student.id, avoided, asked, used)
         for index, problem in enumerate(problems):
             if problem.kind == CONCEPT:
                 question = self.bank.questions[problem.given["question"]]
@@ -106,8 +104,10 @@ class PaperSetter:
     def _rng_of_versions(self, index: int) -> Random:
         return Random(f"{self.seed}/versions/{index}")
 
-    def _draw(self, student_id: str, avoided: Seen, asked: Sequence[str | None] | None = None) -> list[Problem]:
-        """`asked` has a question's id for each slot that has to hold that question."""
+    def _draw(
+        self, student_id: str, avoided: Seen, asked: Sequence[str | None] | None = None, used: Container[Problem] = ()
+    ) -> list[Problem]:
+        """`asked` has a question's id for each slot that has to hold that question. `used` is on other versions."""
         slots = [
             slot._replace(kind=id) if id in self.bank.questions else slot
             for slot, id in zip(self.slots, asked or [""] * len(self.slots), strict=True)
@@ -125,7 +125,7 @@ class PaperSetter:
                 drawn[index] = own_questions.pose(slot.own, self.seed, Random(0))
                 continue
             if slot not in streams:
-                unwanted = Seen() if self.bank.is_question(slot.kind) else avoided
+                unwanted = () if self.bank.is_question(slot.kind) else (avoided, used)
                 streams[slot] = _unused(draws(self.bank, student_id, self.seed, slot), taken, unwanted)
             if (problem := next(streams[slot], None)) is None:
                 message = _("There are not that many different problems of the kind {kind}.")
@@ -141,17 +141,20 @@ def draws(bank: ProblemBank, student_id: str, seed: str, slot: Slot) -> Iterator
         yield bank.generate(slot.kind, f"{seed}/{identity(student_id)}/{attempt}", slot.difficulty, slot.choices)
 
 
-def _unused(problems: Iterator[Problem], taken: Collection[Hashable], avoided: Seen) -> Iterator[Problem]:
-    """Yields those that the paper does not have yet. An avoided one comes only when no other turns up."""
+def _unused(
+    problems: Iterator[Problem], taken: Collection[Hashable], unwanted: Sequence[Container[Problem]]
+) -> Iterator[Problem]:
+    """Yields those that the paper lacks. An unwanted one comes when no other turns up, the first group's last."""
     spares, failures = [], 0
     while failures < _MAX_REDRAWS:
         problem, failures = next(problems), failures + 1
-        if problem in avoided:
+        if any(problem in group for group in unwanted):
             spares.append(problem)
         elif _numbers(problem) not in taken:
             failures = 0
             yield problem
-    yield from (problem for problem in reversed(spares) if _numbers(problem) not in taken)
+    spares.sort(key=lambda spare: [spare in group for group in unwanted])
+    yield from (problem for problem in spares if _numbers(problem) not in taken)
 
 
 def _code(student: Student, problems: Sequence[Problem], slots: Sequence[Slot]) -> str:

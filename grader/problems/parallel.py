@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from grader.errors import GraderFault
 from grader.language import _
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _FEWEST_FOR_A_PROCESS = 60  # Fewer take less time than starting one does.
 _MOST_PROCESSES, _CHUNK = 8, 10
 _work: tuple[Callable[[Any], Any], Sequence[Any]]  # A fork finds this as it was, so it need not be pickled.

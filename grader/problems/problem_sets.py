@@ -18,8 +18,6 @@ from grader.reports import meter
 from grader.storage import outputs
 from grader.storage.roster import Student, identity
 
-_VERSIONS_KEPT_APART = 10  # A kind may have too few different draws for more.
-
 
 def write_set(plan: Plan, force: bool) -> tuple[list[str], list[str]]:
     """Returns the names of the files, and notes for the instructor."""
@@ -105,9 +103,7 @@ def _versions(setter: PaperSetter, count: int, earlier: ProblemSet | None, seen:
         if kept := printed.get(f"v{number}"):
             versions.append(setter.again(replace(kept, version=number)))
         else:
-            versions.append(setter.version(number, versions[0] if versions else None, seen))
-        if number < _VERSIONS_KEPT_APART:
-            seen.add(versions[-1].problems)
+            versions.append(setter.version(number, versions, seen))
     return versions
 
 

@@ -83,6 +83,17 @@ def test_a_bad_file_is_listed_and_costs_nobody_else(exam, marked):
     assert sorted(row["id"] for row in exam.rows("marks/changes.csv")) == ["002", "003", "006"]
 
 
+def test_a_copy_from_a_sender_who_is_not_known_displaces_nobody(exam, marked):
+    attempts = {"001": ("001", "3.71"), "xq": ("001", "0"), "yq": ("002", "3.71"), "zq": ("002", "0")}
+    attempts["wq"] = ("003", "3.71")
+    files = {
+        f"Midterm_{user}_attempt_2027-01-05-10-00-0{second}_a.json": exam.answer_file(id, Q7a=answer)
+        for second, (user, (id, answer)) in enumerate(attempts.items())
+    }
+    found = outcomes(marked(exam.folder, exam.download(files)))
+    assert [found[id] for id in ("001", "002", "003")] == [("marked", 21), ("review", None), ("marked", 21)]
+
+
 def test_moodles_worksheet_is_filled_in_on_its_own_scale(exam, marked):
     rows = ["Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)"]
     rows += ["Participant 51,Ada Quill,Submitted,,42,-", "Participant 52,Bo Chen,Draft (not submitted),,42,-"]
