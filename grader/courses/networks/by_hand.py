@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from grader.authoring import _
 from grader.authoring.problems.notation import ABOUT, num, operand
 from grader.authoring.problems.precision import clean
+
+
+def counted_from_one() -> str:
+    """The exercises and the formula sheet count from 0, so a problem that asks for an entry has to say this."""
+    return _("Indices count from 1.")
 
 
 def running_mean(decay: float, old: float, new: str) -> str:

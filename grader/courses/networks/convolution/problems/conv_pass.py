@@ -30,6 +30,7 @@ from grader.authoring.problems.notation import (
     sum_of_products,
 )
 from grader.authoring.problems.precision import WHOLE
+from grader.courses.networks.by_hand import counted_from_one
 from grader.courses.networks.convolution.conv_backward_naive import CONV_GRAD_ASSIGNED
 from grader.courses.networks.convolution.conv_forward_naive import CONV_FILTER_FLIPPED, CONV_FORWARD_NAIVE
 from grader.courses.networks.convolution.sliding import WINDOW_STEP_NOT_STRIDE
@@ -56,7 +57,7 @@ def _batch(image: Matrix) -> Array:
 def _pose(x: Matrix, w: Matrix, b: float, stride: int, pad: int, dout: Matrix) -> Draft:
     story = _(
         "A convolution layer slides the filter $w$ over the image $x$, without flipping it, and adds the bias $b$. "
-        "The stride is {stride}, and the padding of zeros is {pad}."
+        "The stride is {stride}, and the padding of zeros is {pad} on every side."
     )
     upstream = _("The loss's gradient for the output is {gradient}.")
     draft = Draft(
@@ -64,6 +65,7 @@ def _pose(x: Matrix, w: Matrix, b: float, stride: int, pad: int, dout: Matrix) -
             story.format(stride=stride, pad=pad),
             definitions(x=mat(x), w=mat(w), b=num(b)),
             upstream.format(gradient=f"${derivative('L', 'y')} = {mat(dout)}$"),
+            counted_from_one(),
         ]
     )
     layer: tuple[Any, ...] = _batch(x), _batch(w), np.array([b]), {"stride": stride, "pad": pad}
@@ -89,12 +91,12 @@ def _pose(x: Matrix, w: Matrix, b: float, stride: int, pad: int, dout: Matrix) -
     slopes, last = np.ravel(dout), len(w)
     _ask_sum(draft, "b", db[0], _("The bias goes into every output."), np.ones(len(slopes)), slopes)
     pixels = np.array([padded[rows, columns][-1, -1] for _i, _j, rows, columns in windows])
-    reason = _("This weight meets the bottom right pixel of each window, which is 0 in the padding.")
+    reason = _("This weight meets the bottom right pixel of each window. Any pixel of the padding is 0.")
     _ask_sum(draft, f"w_{{{last},{last}}}", dw[0, 0, -1, -1], reason, pixels, slopes)
     if stride < len(w):
         middle = pad + 1
         weights = np.array([w[middle - rows.start][middle - columns.start] for _i, _j, rows, columns in windows])
-        reason = _("The middle pixel lies in all four windows, and meets another weight in each.")
+        reason = _("The middle pixel lies in all four windows, and meets a different weight in each.")
         _ask_sum(draft, "x_{2,2}", dx[0, 0, 1, 1], reason, weights, slopes)
     return draft
 

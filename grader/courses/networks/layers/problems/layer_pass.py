@@ -57,6 +57,7 @@ def _draw(rng: Random, level: int) -> Given:
     x, W = ([integers(rng, size, 4) for _i in range(rows)] for rows, size in ((samples, _INPUTS), (_INPUTS, _OUTPUTS)))
     b, dh = integers(rng, _OUTPUTS, 5), [integers(rng, _OUTPUTS, 4) for _i in range(samples)]
     z = np.array(x) @ W + b
+    require(samples == 1 or x[0] != x[1])
     require(z.all() and ((z > 0).sum(axis=1) == _OUTPUTS - 1).all())
     return {"x": x, "W": W, "b": b, "dh": dh, "asks_dx": level > EASY}
 

@@ -33,7 +33,7 @@ from grader.authoring.problems.notation import (
 )
 from grader.authoring.problems.precision import HUNDREDTHS, TENTHS, THOUSANDTHS
 from grader.courses.common.gates import MULTIPLY_GATE_OWN_INPUT
-from grader.courses.networks.by_hand import about, shortened
+from grader.courses.networks.by_hand import about, counted_from_one, shortened
 from grader.courses.networks.layers import sigmoid_backward as backward
 from grader.courses.networks.layers import sigmoid_forward as forward
 from grader.courses.networks.layers.affine_forward import BIAS_LEFT_OUT
@@ -68,6 +68,8 @@ def _pose(x: Vector, w: Vector, b: float, da: float, asks: list[str]) -> Draft:
             _("The loss's gradient for the output is {gradient}.").format(gradient=f"${derivative('L', 'a')} = {da}$"),
         ]
     )
+    if asks:
+        draft.statement.append(counted_from_one())
     draft.ask_number(
         _("Find $z$."),
         z,

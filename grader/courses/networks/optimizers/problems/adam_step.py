@@ -35,6 +35,7 @@ def _draw(rng: Random, level: int) -> Given:
     (m,), (v,) = ([0], [0]) if level == EASY else (tenths(rng, 1, -2, 2), tenths(rng, 1, 0.5, 4))
     beta1, beta2 = rng.choice(((0.9, 0.99), (0.8, 0.9), (0.8, 0.95), (0.9, 0.95)))
     require(abs(gradient) > 1 and (level == EASY or 0 < m**2 < v))
+    require(abs(beta1 * m + (1 - beta1) * gradient) > 0.15)  # A mean near 0 would hardly move the weight.
     given = {"w": w, "gradient": gradient, "m": m, "v": v, "t": rng.randint(3, 6) if level == HARD else level + 1}
     return given | {"lr": rng.choice((0.1, 0.2, 0.3)), "beta1": beta1, "beta2": beta2}
 

@@ -25,7 +25,7 @@ from grader.authoring.problems.precision import HUNDREDTHS, THOUSANDTHS, WHOLE
 from grader.courses.common.gates import MULTIPLY_GATE_OWN_INPUT
 from grader.courses.common.penalty import REG_GRAD_MISSING
 from grader.courses.common.softmax import SOFTMAX_GRAD_REVERSED, SOFTMAX_ONEHOT_MISSING
-from grader.courses.networks.by_hand import about, shortened, weighted
+from grader.courses.networks.by_hand import about, counted_from_one, shortened, weighted
 from grader.courses.networks.layers.affine_forward import BIAS_LEFT_OUT
 from grader.courses.networks.passes import GRADIENT_AVERAGED, UPSTREAM_IGNORED
 from grader.courses.networks.two_layers.network_mistakes import REG_NO_HALF, RELU_MISSING, RELU_ON_SCORES
@@ -80,6 +80,7 @@ def _pose(
     if reg:
         penalty = _(r"$L$ also has a penalty: $\lambda / 2$ times the sum of the squares in $U$ and $V$, with {reg}.")
         draft.statement.append(penalty.format(reg=rf"$\lambda = {num(reg)}$"))
+    draft.statement.append(counted_from_one())
     _ask_forward(draft, passes, x, np.array(W1), b1, np.array(W2), b2)
     _ask_score_gradient(draft, passes, label)
     slope, h = passes.dscores[0], passes.h[unit]
@@ -151,7 +152,10 @@ def _ask_hidden_gradient(draft: Draft, passes: _Passes, weights: Vector, unit: i
         _("Find {gradient}.").format(gradient=f"${name}$"),
         dh,
         HUNDREDTHS,
-        [equation(name, about(working, *passes.dscores), final_value(dh, HUNDREDTHS))],
+        [
+            equation(name, about(working, *passes.dscores), final_value(dh, HUNDREDTHS)),
+            _("This unit is active, so its ReLU passes that gradient back as it is."),
+        ],
         slips=[(ONE_PATH, share) for share in shares],
         optional_slips={UPSTREAM_IGNORED: sum(weights), GRADIENT_AVERAGED: dh / len(shares)},
         follows=weighted(weights, ["@c1", "@c2"]),
@@ -167,16 +171,15 @@ def _ask_weight(
     penalty = reg * weight
     gradient = value * slope + penalty
     working = rf"{operand(value)} \cdot {operand(shortened(slope))}"
+    reasons = [_("A weight's gradient is its input times its output's gradient.")]
     if reg:
+        reasons.append(_(r"The penalty adds $\lambda$ times the weight."))
         working += rf" + {num(reg)} \cdot {operand(weight)}"
     draft.ask_number(
         _("Find {gradient}.").format(gradient=f"${derivative('L', name)}$"),
         gradient,
         HUNDREDTHS,
-        [
-            _("A weight's gradient is its input times its output's gradient. An active ReLU passes that on as it is."),
-            equation(derivative("L", name), about(working, slope), final_value(gradient, HUNDREDTHS)),
-        ],
+        [*reasons, equation(derivative("L", name), about(working, slope), final_value(gradient, HUNDREDTHS))],
         optional_slips={
             REG_GRAD_MISSING: gradient - penalty,
             REG_NO_HALF: gradient + penalty,
