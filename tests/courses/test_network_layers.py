@@ -126,11 +126,22 @@ NEVER_RUNS = ("layernorm_forward", "x.mean", "x.meen")
         [ONLY_SQUARE, ITS_CACHE],
         [("affine_forward", "rows @ w", "row @ w")],
         [("batchnorm_forward", "x.var(axis=0)", "x.var(axis=0, ddof=1)")],
+        [("batchnorm_forward", "x.mean(axis=0)", "x.sum(axis=0) / x.shape[1]")],
         [("layernorm_forward", "x_hat = (x - mean) / std", "x_hat = (x - mean) / np.sqrt(var)")],
         [("dropout_forward", "kept / p", "kept")],
         [("dropout_forward", "rng.random(x.shape)", "rng.random(x.shape[:2])")],
     ],
-    ids=["right", "exact", "partly runs", "usual cache", "wrong cache", "mixed cache", "unscaled", "two axes"],
+    ids=[
+        "right",
+        "exact",
+        "partly runs",
+        "usual cache",
+        "wrong variance",
+        "wrong mean",
+        "mixed cache",
+        "unscaled",
+        "two axes",
+    ],
 )
 def test_a_wrong_forward_pass_is_not_charged_again(edited, edits):
     name = edits[0][0]

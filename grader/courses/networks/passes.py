@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -64,20 +64,20 @@ def backward_exercise(
     dout: str,
     checks: Sequence[Check],
     valid: Callable[..., bool] = lambda *args: True,
-    from_output: Callable[..., Any] | None = None,
+    from_output: Callable[..., Iterable[Any]] | None = None,
     **fields: Any,
 ) -> Exercise:
     """A case is the forward pass's arguments and then dout, which has these axes.
 
     If the student's forward pass is wrong, its exact gradient is right too. A layer that caches what it has worked out
-    also has `from_output(out, *args)`: the usual formula, applied to the wrong values that such a pass would cache.
+    also has `from_output(out, *args)`: what the usual formulas make of the wrong values that such a pass caches.
     """
 
     def results(seen: tuple[Array, list[Array]], *args: Any) -> Iterator[Any]:
         out, gradients = seen
         yield tuple(gradients) if len(gradients) > 1 else gradients[0]
         if from_output:
-            yield from_output(out, *args)
+            yield from from_output(out, *args)
             *inputs, dout = args
             right = reference(dout, _forward_pass(forward, inputs)[1])
             if not np.allclose(

@@ -56,7 +56,7 @@ SIGMOID_BACKWARD = passes.backward_exercise(
     reference=layers.sigmoid_backward,
     dout="N D",
     returns="dx",
-    from_output=lambda out, x, dout: layers.sigmoid_backward(dout, out),
+    from_output=lambda out, x, dout: [layers.sigmoid_backward(dout, out)],
     checks=[
         Check("matrices", 7, passes.with_dout(SIGMOID_FORWARD, activations.matrices)),
         Check("arrays of any shape", 2, passes.with_dout(SIGMOID_FORWARD, activations.other_shapes)),

@@ -60,12 +60,14 @@ def model(
     return tuple(parts[i] for i in order)
 
 
-def from_output(out: Array, x: Array, gamma: Array, beta: Array, dout: Array, axes: Axes) -> tuple[Array, Array, Array]:
+def from_output(out: Array, x: Array, gamma: Array, beta: Array, dout: Array, axes: Axes) -> list[tuple[Array, ...]]:
     """Applies the usual formulas to the x_hat and the std that a wrong output implies. All have as many axes as x."""
     x_hat = (out - beta) / gamma
     std = x.std(axes, keepdims=True) / x_hat.std(axes, keepdims=True)
     others = _other_axes(gamma)
-    return standardize_backward(dout * gamma, x_hat, std, axes), (dout * x_hat).sum(others), dout.sum(others)
+    dx = standardize_backward(dout * gamma, x_hat, std, axes)
+    step_by_step = dx - dx.mean(axes, keepdims=True)  # It differs from the short formula if x_hat is not centred.
+    return [(one, (dout * x_hat).sum(others), dout.sum(others)) for one in (dx, step_by_step)]
 
 
 def checks(forward: Exercise, ordinary: Callable[[Rng], Inputs], eps_matters: Callable[[Rng], Inputs]) -> list[Check]:

@@ -31,7 +31,7 @@ def _model(
     return tuple(parts[i] for i in order)
 
 
-def _from_output(out: Array, x: Array, gamma: Array, beta: Array, param: Any, dout: Array) -> tuple[Array, ...]:
+def _from_output(out: Array, x: Array, gamma: Array, beta: Array, param: Any, dout: Array) -> list[tuple[Array, ...]]:
     return gradients.from_output(out, x, gamma.reshape(1, -1, 1, 1), beta.reshape(1, -1, 1, 1), dout, _AXES)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -28,10 +29,12 @@ def _model(
     return tuple(parts[i] for i in order)
 
 
-def _from_output(out: Array, x: Array, gamma: Array, beta: Array, G: int, param: Any, dout: Array) -> tuple[Array, ...]:
+def _from_output(
+    out: Array, x: Array, gamma: Array, beta: Array, G: int, param: Any, dout: Array
+) -> Iterator[tuple[Array, ...]]:
     out, x, scale, shift, upstream = (in_groups(array, G) for array in (out, x, gamma, beta, dout))
-    dx, dgamma, dbeta = gradients.from_output(out, x, scale, shift, upstream, AXES)
-    return dx.reshape(dout.shape), dgamma.reshape(gamma.shape), dbeta.reshape(gamma.shape)
+    for dx, dgamma, dbeta in gradients.from_output(out, x, scale, shift, upstream, AXES):
+        yield dx.reshape(dout.shape), dgamma.reshape(gamma.shape), dbeta.reshape(gamma.shape)
 
 
 def _after(forward_pass: Exercise) -> Exercise:
