@@ -27,7 +27,8 @@ def small_failure(public: StudentFunction, answers: Sequence[CaseResult]) -> Cas
     if not failures:
         return None
     best = min(
-        failures, key=lambda answer: (preference(answer)[:3], -len(answer.flaws), *_awkwardness(exercise, answer.case))
+        failures,
+        key=lambda answer: (preference(answer)[:3], -_wrong_results(answer), *_awkwardness(exercise, answer.case)),
     )
 
     def first_failing(cases: Sequence[Case]) -> Case | None:
@@ -73,6 +74,11 @@ def endless_run(public: StudentFunction) -> CaseResult | None:
         if (raised := answers[0].outcome.raised) and raised.kind == "BaseException":
             return answers[0]
     return None
+
+
+def _wrong_results(answer: CaseResult) -> int:
+    """An input with more of them shows more faults. A dict counts once, or the deepest network would always win."""
+    return len({part.partition("[")[0] for part in answer.flaws})
 
 
 def _awkwardness(exercise: Exercise, case: Case) -> tuple[int, int, int]:
