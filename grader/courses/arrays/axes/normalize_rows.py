@@ -34,7 +34,7 @@ _MISTAKES = [
     ),
     Mistake(
         "normalize_wrong_size",
-        "Each row is divided by its length, its mean or its largest value, so it does not add up to 1. Look at what "
+        "Each row is divided by its norm, its mean or its largest value, so it does not add up to 1. Look at what "
         "you divide by.",
         lambda X: X / np.linalg.norm(X, axis=1, keepdims=True),
         lambda X: X / np.mean(X, axis=1, keepdims=True),

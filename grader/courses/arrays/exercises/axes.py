@@ -9,7 +9,7 @@ right. Where a length is 1 or missing, that array is repeated. All other lengths
 
     (N, D) with (D,)      the vector meets every row
     (N, D) with (N, 1)    the column meets every column
-    (N, D) with (N,)      an error or, if N equals D, quietly the wrong numbers
+    (N, D) with (N,)      an error or, if D is N or 1, quietly the wrong numbers
     (M, 1) with (N,)      all pairs, (M, N)
 
 A * B multiplies entry by entry. A @ B is the matrix product: (M, K) @ (K, N) gives (M, N), and K is summed away.

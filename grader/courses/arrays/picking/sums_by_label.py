@@ -30,7 +30,7 @@ _MISTAKES = [
     Mistake(
         "label_sums_last_only",
         "Of the values that share a label, only the last counts. An assignment through an array of indices, even with "
-        "+=, writes just once to an index that repeats. Look at the top of the file.",
+        "+=, keeps one value for an index that repeats. Look at the top of the file.",
         _last_of_each,
     ),
     Mistake(

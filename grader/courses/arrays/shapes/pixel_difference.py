@@ -25,7 +25,7 @@ _MISTAKES = [
     ),
     Mistake(
         "difference_int8",
-        "The type has a sign, but only one byte: int8 holds -128 to 127, so large differences still wrap around. Look "
+        "The type has a sign, but only one byte: int8 holds -128 to 127, so large values still wrap around. Look "
         "at the type that you convert to.",
         lambda a, b: (a - b).astype(np.int8),
         lambda a, b: a.astype(np.int8).astype(int) - b.astype(np.int8),
