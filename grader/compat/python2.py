@@ -19,6 +19,12 @@ OLD_METHODS = re.compile(
 )
 
 
+def is_evident(text: str) -> bool:
+    """Tells whether it has something that only Python 2 could run."""
+    has_xrange = "xrange(" in text and "import xrange" not in text
+    return has_xrange or re.search(r"""\.iteritems\(|^[ \t]*print[ \t]+[\w"']""", text, re.M) is not None
+
+
 def with_tabs_expanded(text: str) -> str:
     """Python 2 let tabs and spaces mix, with a tab stop every 8 columns."""
     return _INDENT.sub(lambda indent: indent[0].expandtabs(8), text)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grader.authoring import Exercise
 from grader.compat import old_calls
+from grader.compat.python2 import is_evident
 from grader.grading.hidden_run import HiddenRun, mark, merit
 from grader.grading.student_function import StudentFunction
 from grader.grading.top_level import TopLevelCode
@@ -89,7 +90,8 @@ def _in_older_python(reading: Reading, python2: bool) -> Program | None:
     errors = [answer.outcome.raised for answer in run.answers if answer.outcome.raised]
     # A float raises one of these where a size or an index is needed.
     may_divide = run.carried or any(error.kind in ("TypeError", "IndexError") for error in errors)
-    if python2 and may_divide and not program.has_old_division:
+    texts = (file.source.text for file in program.files.values())
+    if may_divide and not program.has_old_division and (python2 or any(map(is_evident, texts))):
         return replace(program, has_old_division=True)
     if (run.carried or any(old_calls.ERRORS.search(error.message) for error in errors)) and not program.has_old_calls:
         return replace(program, has_old_calls=True)

@@ -108,9 +108,11 @@ def test_untouched_starter_code_is_to_do(graded, name, year):
     assert {(result.status, result.score) for result in results.values()} == {("todo", 0)}
 
 
-def test_division_rounds_down_only_in_the_editions_of_python_2(graded):
+def test_division_rounds_down_only_in_python_2(graded):
     files = edited(assignment_2(2018), LAYERS, "HH) // stride", "HH) / stride")
     assert statuses(graded(files, "cs231n-a2", "conv_forward_naive")) == {"error"}
+    files = edited(files, LAYERS, "from past.builtins import xrange\n", "", "in range(F)", "in xrange(F)")
+    assert statuses(graded(files, "cs231n-a2", "conv_forward_naive")) == {"passed"}
 
 
 def test_a_forward_pass_in_python_2_excuses_no_wrong_backward_pass(graded):
