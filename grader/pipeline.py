@@ -189,10 +189,12 @@ class Grader:
         return self._unscored(exercise, "missing", self._near_miss(exercise, submission))
 
     def _near_miss(self, exercise: Exercise, submission: Submission) -> str:
-        name = (exercise.target or exercise.id).rpartition(".")[2]
+        names = (exercise.target or exercise.id).split(".")
+        # Another class may well have a method of the same name.
+        name = next((one for one in names if one not in submission.defined_names), names[-1])
         if name in submission.defined_names:
             return _("{name} is there, but inside something else. Check its indentation.").format(name=name)
-        known = [(other.target or other.id).rpartition(".")[2] for other in self.course.exercises]
+        known = [part for other in self.course.exercises for part in (other.target or other.id).split(".")]
         theirs = closest(name, set(submission.defined_names) - set(known), likeness=0.8)
         if theirs and closest(theirs, known) == name:
             return _("There is no {name}, but there is {other}. Did you mean {name}?").format(name=name, other=theirs)

@@ -100,6 +100,8 @@ def test_one_file_is_graded_with_the_rest_of_its_package(graded):
     results = graded(assignment_1(2022), "cs231n-a1", "fc_net", path=NETWORK)
     assert outcomes(results) == {"TwoLayerNet.__init__": ("passed",), "TwoLayerNet.loss": ("passed",)}
     assert notes(results["TwoLayerNet.loss"]) == []
+    (absent,) = graded({}, "cs231n-a1", "FullyConnectedNet.loss", path=NETWORK).values()
+    assert (absent.status, absent.summary) == ("missing", "")
 
 
 @pytest.mark.parametrize(("name", "year"), [("cs231n-a1", 2018), ("cs231n-a2", 2015), ("cs231n-a2", 2020)])
