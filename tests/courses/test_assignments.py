@@ -195,6 +195,19 @@ def test_an_option_is_to_do_until_its_layer_is_written(graded):
     assert (result.status, result.score, result.mistakes) == ("todo", 8, [])
 
 
+def test_a_norm_in_the_wrong_place_is_named_in_both_methods(graded):
+    files = assignment_2(2019)
+    lines = files[NETWORK].splitlines(keepends=True)
+    forward, backward = (next(line for line in lines if 'caches["affine", i]' + end in line) for end in (" =", ")"))
+    relu, relu_backward = (line for line in lines if 'caches["relu", i]' in line)
+    files = edited(files, NETWORK, forward, "", relu, forward + relu, backward, "")
+    files = edited(files, NETWORK, relu_backward, relu_backward + backward)
+    files = edited(
+        files, NETWORK, "ones(dims[i])", "ones(dims[i - 1])", 'a{i}"] = np.zeros(dims[i', 'a{i}"] = np.zeros(dims[i - 1'
+    )
+    assert set(outcomes(graded(files, "cs231n-a2", "FullyConnectedNet")).values()) == {("failed", "norm_before_affine")}
+
+
 def test_what_works_in_the_notebooks_passes(graded):
     """Biases as rows, keys in lower case, a stray entry, and a test mode that adds eps outside the root."""
     files = edited(assignment_2(2018), LAYERS, "np.sqrt(running_var + eps)", "(np.sqrt(running_var) + eps)")

@@ -7,6 +7,7 @@ notebooks and solver: biases kept as (1, H), keys in another case, and entries o
 from __future__ import annotations
 
 import contextlib
+import copy
 import inspect
 import re
 from collections.abc import Callable, Iterator
@@ -125,13 +126,14 @@ class _Network:
         self.keys.update(zip(absent, spare, strict=False))
 
     def call(self, X: Any, y: Any) -> Any:
-        try:
-            return self.loss(X, y)
-        except ValueError:  # A norm in another place has other sizes, so it is tried with its own gamma and beta.
-            keys = [self.keys[name] for name in self.given if name.startswith(("gamma", "beta"))]
-            misfits = [key for key in keys if key in self.own and np.size(self.own[key]) != self.net.params[key].size]
-            if not misfits:
-                raise
+        """A norm in another place has other sizes, so it is tried with the learner's own gamma and beta too."""
+        keys = [self.keys[name] for name in self.given if name.startswith(("gamma", "beta"))]
+        misfits = [key for key in keys if key in self.own and np.size(self.own[key]) != self.net.params[key].size]
+        if misfits:
+            bn_params = copy.deepcopy(getattr(self.net, "bn_params", None))
+            with contextlib.suppress(ValueError):
+                return self.loss(X, y)
+            self.net.bn_params = bn_params
             self.net.params.update({key: self.own[key] for key in misfits})
         return self.loss(X, y)
 
