@@ -55,7 +55,8 @@ def _extremes(rng: Rng) -> Inputs:
 
 def _is_valid(params: Params, grads: Params, h: float) -> bool:
     largest = max(np.abs(values).max() for values in params.values())
-    return all(grads[name].shape == values.shape for name, values in params.items()) and h > 1e-6 * largest
+    is_small = sum(values.size for values in params.values()) < 600  # The work grows with the square of this.
+    return is_small and all(grads[name].shape == params[name].shape for name in params) and h > 1e-6 * largest
 
 
 def _model(
