@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -32,11 +32,12 @@ def followed_through(
         return dict(answers), set(), None
     spans = list(cases_for(student.exercise, seed).of_check.values())
     judged, blocked, doubtful = dict(answers), set(), set()
+    attempted = _attempted_parts(student, answers.values())
     for position, results in zip(flawed, _own_results(rule, student, list(flawed.values())), strict=True):
         if results is None:
             blocked.add(position)
-        elif not student.program.computes_nothing:  # A placeholder is no answer to another placeholder.
-            judged[position] = _without_carried_flaws(student.exercise, answers[position], results)
+        else:
+            judged[position] = _without_carried_flaws(student.exercise, answers[position], results, attempted)
             if None in results and judged[position].flaws:
                 doubtful.add(position)
     if blocked and _manages_without(rule, student, answers.get(spans[0].start)):
@@ -57,6 +58,13 @@ def _settled(
     if blocked.issuperset(spans[0]):
         return {}, set(), "waiting"
     return judged, blocked, "excused"
+
+
+def _attempted_parts(student: StudentFunction, answers: Iterable[CaseResult]) -> set[str]:
+    """A placeholder, or a part that is always zeros, follows from an earlier function that does nothing, for free."""
+    if student.program.computes_nothing:
+        return set()
+    return {part for answer in answers for part in answer.parts if (pair := answer.numbers(part)) and pair[0].any()}
 
 
 def _manages_without(rule: FollowThrough, student: StudentFunction, plainest: CaseResult | None) -> bool:
@@ -99,12 +107,12 @@ def _results(rule: FollowThrough, exercise: Exercise, seen: Any, args: Args) -> 
     return [None if result is None else results_of(exercise, plain(result), args) for result in results]
 
 
-def _without_carried_flaws(exercise: Exercise, answer: CaseResult, results: _Results) -> CaseResult:
+def _without_carried_flaws(exercise: Exercise, answer: CaseResult, results: _Results, parts: set[str]) -> CaseResult:
     carried = {
         name
-        for parts in filter(None, results)
-        for name in answer.flaws
-        if _follows(answer, name, parts.get(name), exercise.tolerance)
+        for result in filter(None, results)
+        for name in parts & answer.flaws.keys()
+        if _follows(answer, name, result.get(name), exercise.tolerance)
     }
     expected = {name: right for name, right in answer.case.expected.items() if name not in carried}
     flaws = {name: flaw for name, flaw in answer.flaws.items() if name not in carried}
@@ -112,12 +120,9 @@ def _without_carried_flaws(exercise: Exercise, answer: CaseResult, results: _Res
 
 
 def _follows(answer: CaseResult, part: str, result: Any, tolerance: float) -> bool:
-    """Zeros follow from an earlier function that does nothing, and take no work to match, so they never count.
-
-    The allowance is that of the reference's result, since what follows from a fault may be little more than rounding.
-    """
+    """The allowance is that of the reference's result too, since what follows from a fault may be mere rounding."""
     pair, own = answer.numbers(part), as_numbers(result)
-    if pair is None or own is None or not own.any() or not pair[0].shape == pair[1].shape == own.shape:
+    if pair is None or own is None or not pair[0].shape == pair[1].shape == own.shape:
         return False
     actual, expected = pair
     with np.errstate(all="ignore"):

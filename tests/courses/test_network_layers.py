@@ -128,6 +128,10 @@ NEVER_RUNS = ("layernorm_forward", "x.mean", "x.meen")
         [("batchnorm_forward", "x.var(axis=0)", "x.var(axis=0, ddof=1)")],
         [("batchnorm_forward", "x.mean(axis=0)", "x.sum(axis=0) / x.shape[1]")],
         [("layernorm_forward", "x_hat = (x - mean) / std", "x_hat = (x - mean) / np.sqrt(var)")],
+        [
+            ("max_pool_forward_naive", "max(axis=(2, 3))", "max(axis=(2, 3), initial=0)"),
+            ("max_pool_backward_naive", "+= dout[n, c, i, j]", "+= dout[n, c, i, j] * (window.max() > 0)"),
+        ],
         [("dropout_forward", "kept / p", "kept")],
         [("dropout_forward", "rng.random(x.shape)", "rng.random(x.shape[:2])")],
     ],
@@ -139,6 +143,7 @@ NEVER_RUNS = ("layernorm_forward", "x.mean", "x.meen")
         "wrong variance",
         "wrong mean",
         "mixed cache",
+        "zeros at times",
         "unscaled",
         "two axes",
     ],

@@ -90,7 +90,7 @@ _LAST = slice(-1, None)
 CONV_GRAD_ASSIGNED = Mistake(
     "conv_grad_assigned",
     "A window's gradient overwrites what is there. A weight serves every window, and a pixel every filter and "
-    "often several windows, so their shares add up. Look for = where += belongs.",
+    "often several windows, so their shares add up. Look at how you write into dx and dw.",
     {"dx_kept": 0, "dx_filters": _LAST},
     {"dx_kept": 0},
     {"dw_kept": 0, "dw_samples": _LAST},

@@ -93,7 +93,7 @@ def _working(x: Array, w: Array, b: Array, conv_param: Param) -> Iterator[str]:
 CONV_HEIGHT_FOR_WIDTH = Mistake(
     "conv_height_for_width",
     "A height is used where the width belongs, or the reverse, which shows only if the image or the filter is not "
-    "square. Look at each height where you divide by the stride with //, and in the ranges and the slices.",
+    "square. Look at the output size, where // divides by the stride, and at the ranges and the slices.",
     *sliding.HEIGHT_FOR_WIDTH,
     by_hand="The height is used where the width belongs.",
 )
@@ -145,7 +145,7 @@ CONV_FORWARD_NAIVE = passes.forward_exercise(
         Mistake(
             "conv_channels_not_summed",
             "An output comes from one channel alone, or from their mean. A filter spans all the channels, and their "
-            "products are added up. Look for = where += belongs, and at the axes of your sum.",
+            "products are added up. Look at how you gather them, and at the axes of your sum.",
             {"channels": lambda sums: sums[:, :, -1]},
             {"channels": lambda sums: sums[:, :, 0]},
             {"channels": lambda sums: sums.mean(axis=2)},

@@ -49,7 +49,7 @@ def _model(
 POOL_GRAD_ASSIGNED = Mistake(
     "pool_grad_assigned",
     "A window's gradient overwrites what is in dx. Where windows overlap, a pixel can be the maximum of "
-    "several, and their gradients add up. Look for = where += belongs.",
+    "several, and their gradients add up. Look at how you write into dx.",
     {"kept": lambda mask: 0},
     {"kept": lambda mask: mask == 0},
     by_hand="A pixel that is the maximum of several windows gets the sum of their gradients.",

@@ -51,8 +51,8 @@ def negative_or_repeated(rng: Rng) -> Inputs:
     ((x, pool_param),) = _layers((1, 2, Geometry(2, 2, 2, 2, 2)))(rng)
     yield -x, pool_param
     yield x - x.max() - 5, pool_param
-    # One window's maximum is a lesser value in another, and 0 is a maximum too.
-    yield np.array([[[[3.0, 1, 3, 5], [2, 0, 4, 1], [-1, 0, 1, 3], [-2, -3, 2, 0]]]]), pool_param
+    # One window's maximum is a lesser value in another.
+    yield np.array([[[[3.0, 1, 3, 5], [2, 0, 4, 1], [-1, -0.5, 1, 3], [-2, -3, 2, 0]]]]), pool_param
 
 
 def geometry(x: Array, param: Param) -> Geometry:
@@ -82,7 +82,7 @@ def _working(x: Array, pool_param: Param) -> Iterator[str]:
 POOL_HEIGHT_FOR_WIDTH = Mistake(
     "pool_height_for_width",
     "A height is used where the width belongs, or the reverse, which shows only if the image or the window is not "
-    "square. Look at each height where you divide by the stride with //, and in the ranges and the slices.",
+    "square. Look at the output size, where // divides by the stride, and at the ranges and the slices.",
     *sliding.HEIGHT_FOR_WIDTH,
 )
 

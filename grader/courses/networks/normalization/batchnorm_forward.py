@@ -160,7 +160,7 @@ BATCHNORM_TEST_USES_BATCH = Mistake(
 
 BATCHNORM_RUNNING_NOT_AVERAGED = Mistake(
     "batchnorm_running_not_averaged",
-    "A running average is not its old value times momentum plus the batch's times 1 - momentum. Look at both "
+    "A running average does not blend its old value with the batch's in the shares that momentum sets. Look at both "
     "terms, and at where momentum comes from.",
     {"blend": lambda old, new, momentum: new},
     {"blend": lambda old, new, momentum: momentum * old + new},

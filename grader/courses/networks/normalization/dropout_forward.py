@@ -127,8 +127,8 @@ DROPOUT_P_OPPOSITE = Mistake(
 
 DROPOUT_WRONG_SCALE = Mistake(
     "dropout_wrong_scale",
-    "The right share of units survives, but their factor does not restore the mean. Look at what you divide by: it has "
-    "to be the chance that a unit is kept.",
+    "The right share of units survives, but their factor does not restore the mean. Look at what you divide by, and "
+    "try it on an array of ones.",
     {"factor": lambda keep: 1 / (1 - keep)},
     {"factor": unchanged},
     by_hand="The survivors are divided by the chance to keep them.",

@@ -113,7 +113,7 @@ NORM_BACKWARD_EPS_MISMATCH = Mistake(
 
 NORM_PARAM_GRAD_ROW_SHAPE = Mistake(
     "norm_param_grad_row_shape",
-    "dgamma and dbeta have the right numbers, but extra axes of length 1, so a step would change the shape of gamma "
+    "dgamma or dbeta has the right numbers, but extra axes of length 1, so a step would change the shape of gamma "
     "and beta. Look at keepdims.",
     *({"shapes": shapes} for shapes in (((1, -1), (1, -1)), ((1, -1), (-1,)), ((-1,), (1, -1)))),
     drill="sums_and_means",

@@ -61,7 +61,7 @@ SPATIAL_BATCHNORM_BACKWARD = passes.backward_exercise(
     ],
     hints=[
         "The forward pass was a change of layout, batch norm, and the change back. What is the gradient of each?",
-        "A transpose or a reshape only moves numbers, so its backward pass moves the gradients back.",
+        "A transpose or a reshape only rearranges numbers, so its backward pass rearranges the gradients back.",
         "Lay dout out as you did x, call your batchnorm_backward, and lay dx out as you did out.",
     ],
 )

@@ -32,7 +32,7 @@ def batches(rng: Rng) -> Inputs:
 
 
 def one_group_or_channel(rng: Rng) -> Inputs:
-    for shape in ((2, 1, 3, 2, 1), (2, 3, 1, 2, 2)):
+    for shape in ((2, 1, 3, 3, 1), (2, 3, 1, 2, 2)):
         yield *_layer(rng, *shape), {"mode": "train", "eps": norms.TINY_EPS}
 
 

@@ -124,7 +124,7 @@ DECAY_SWAPPED = Mistake(
 
 NEW_VALUE_UNWEIGHTED = Mistake(
     "new_value_unweighted",
-    "The weights of the old and the new value do not add up to 1, so this is a growing sum and no running mean. Look "
+    "The weights of the old and the new value do not add up to 1, so this is no running mean. Look "
     "at the factor on each of the two terms.",
     by_hand="The weights of the old and the new value have to add up to 1.",
 )
