@@ -30,6 +30,8 @@ def _wrong_claims(rng: Rng) -> Inputs:
         D, H = sizes(rng, 2)
         params = {"W": mixed_signs(rng, D, H), "b": mixed_signs(rng, H)}
         yield params, _claims(rng, params, noise=3), h
+    params = {"W": rng.uniform(-5, -4, size=(2, 2)), "b": rng.uniform(-0.3, 0.3, size=2)}  # f falls as b rises.
+    yield params, _claims(rng, params, noise=1), 0.2
 
 
 def _right_claims(rng: Rng) -> Inputs:
