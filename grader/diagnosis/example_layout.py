@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -36,13 +36,14 @@ def example_of(public: StudentFunction, answer: CaseResult) -> Example:
     work = exercise.working.get(part) if is_small and flaw in ("value", "finite") else None
     as_shown = _yes_or_no if exercise.observe and isinstance(expected, bool) else _as_shown
     wrong = _marks(actual, expected, answer.case.tolerance(exercise))
+    remark = _in_place_of_a_refusal(public, answer, part) or _remark(exercise, answer, part, wrong is not None)
     return Example(
         arguments={name: _as_shown(plain(arg)) for name, arg in zip(exercise.takes, args, strict=True)},
         part=translated_name(part),
         expected=as_shown(expected),
         actual=None if _is_of_another_form(answer, part) else as_shown(actual),
         wrong=wrong,
-        remark=_remark(exercise, answer, part, is_marked=wrong is not None),
+        remark=remark,
         working=list(islice(work(*args), _MAX_WORKING_LINES)) if work else (),
         calls=_calls(public, answer, part),
     )
@@ -85,6 +86,19 @@ def _marks(actual: Any, expected: Any, tolerance: float) -> Any:
     if theirs is None or ours is None or theirs.shape != ours.shape or isinstance(_as_shown(theirs), str):
         return None
     return wrong_entries(theirs, ours, tolerance).tolist()
+
+
+def _in_place_of_a_refusal(public: StudentFunction, answer: CaseResult, part: str) -> str:
+    """A driver may give words for a result that it cannot use. The student is shown that result, and not the words."""
+    exercise = public.exercise
+    given = own_result(exercise, answer.outcome.value) if exercise.observe else answer.parts.get(part)
+    if not exercise.driver or not isinstance(given, str) or isinstance(answer.case.expected[part], str):
+        return ""
+    calls = [call for call in _driven_calls(public, answer, part) if call.name in (exercise.id, exercise.target)]
+    if not calls:
+        return ""
+    message = _("It returned {value}, which is not of the form that the stub asks for.")
+    return message.format(value=brief(calls[0].result, _WIDTH))
 
 
 def _remark(exercise: Exercise, answer: CaseResult, part: str, is_marked: bool) -> str:
@@ -137,13 +151,18 @@ def _calls(public: StudentFunction, answer: CaseResult, part: str) -> list[str]:
     exercise = public.exercise
     if not exercise.driver or exercise.observe or not exercise.drives_reference:
         return []
+    inputs = dict(zip(exercise.takes, map(plain, answer.case.args), strict=True))
+    calls = _driven_calls(public, answer, part)
+    return [_written(call, inputs) for call in calls] if len(calls) > 1 else []
+
+
+def _driven_calls(public: StudentFunction, answer: CaseResult, part: str) -> Sequence[HelperCall]:
+    exercise = public.exercise
     if isinstance(exercise.driver, Mapping):
         drivers = {name: driver for name, driver in exercise.driver.items() if is_within(part, name)}
         public = public._replace(exercise=replace(exercise, driver=drivers or exercise.driver))
-    inputs = dict(zip(exercise.takes, map(plain, answer.case.args), strict=True))
     outcomes = public.run([Call(answer.case.args, "driven")]).outcomes
-    calls = outcomes[0].watched.helper_calls if outcomes else ()
-    return [_written(call, inputs) for call in calls] if len(calls) > 1 else []
+    return outcomes[0].watched.helper_calls if outcomes else ()
 
 
 def _written(call: HelperCall, inputs: Mapping[str, Any]) -> str:

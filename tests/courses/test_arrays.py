@@ -87,3 +87,9 @@ def test_a_fault_of_numpy_names_its_drill_and_a_wrong_formula_names_none(grade, 
     assert {result["id"]: result["drills"] for result in report["exercises"]} == DRILLS
     for format in ("text", "html"):
         assert "append_column" in grade("run", path, "--only", "bias_trick", "--format", format).stdout
+
+
+def test_a_shape_returned_whole_is_named(results, write):
+    path = write("def samples_and_features(X):\n    return X.shape", "shapes.py")
+    (result,) = results(path, "samples_and_features", "--course", "arrays").values()
+    assert [mistake["id"] for mistake in result["mistakes"]] == ["whole_shape_returned"]

@@ -199,3 +199,18 @@ def test_batch_norm_for_images_is_not_charged_for_the_batch_norm_that_it_calls(e
     only = "spatial_batchnorm_forward,spatial_batchnorm_backward"
     results = edited(only, ("batchnorm_forward", "np.sqrt(var + eps)", "var"))
     assert [result.status for result in results] == ["passed", "passed"]
+
+
+@pytest.mark.parametrize(
+    ("function", "code", "mistake", "returned"),
+    [
+        ("relu_forward", "(x):\n    return np.maximum(x, 0), x, 7", "cache_not_returned", ", 7)"),
+        ("dropout_forward", "(x, dropout_param):\n    return x, x, 7", "cache_not_returned", ", 7)"),
+        ("sgd", "(w, dw, config=None):\n    return 7", "config_not_returned", "returned 7,"),
+    ],
+)
+def test_a_result_that_is_no_pair_is_shown_as_it_was_returned(sandbox, write, function, code, mistake, returned):
+    files = read(write(f"import numpy as np\ndef {function}{code}"))
+    (result,) = Grader(COURSE, sandbox, "tests").grade(files, select(COURSE, function), "", find_lines=False).exercises
+    assert ids(result.mistakes) == [mistake]
+    assert returned in result.example.remark and "no pair" not in repr(result.example)

@@ -209,6 +209,10 @@ def test_each_formula_agrees_with_the_reference_and_can_be_spelt_out(id):
     assert not re.search(r"[{}]|frac|sqrt|hat|left|right", "".join(map(to_plain, FORMULAS[id].lines)))
 
 
+def test_a_letter_with_an_index_needs_no_brackets_in_a_fraction():
+    assert to_plain(r"$\frac{\partial L_i}{\partial s_j}$") == "∂Lᵢ/∂sⱼ"
+
+
 def test_a_terminal_without_the_symbols_gets_them_spelt_out(grade):
     for course, line in (("basics", "Sum_(j != y)"), ("networks", "w <- w - (eta m_hat)")):
         sheet = grade("formulas", "--course", course, env={"PYTHONIOENCODING": "ascii"}).stdout

@@ -18,8 +18,8 @@ KEEPS_ARGUMENTS = KeepsArguments(0)
 
 CACHE_NOT_RETURNED = Mistake(
     "cache_not_returned",
-    "It returns the output alone. The backward pass will need something from this call, so a forward pass returns a "
-    "pair. Look at the return line.",
+    "It does not return the pair (out, cache). All that the backward pass will need from this call goes into that one "
+    "cache. Look at the return line.",
 )
 
 GRADIENTS_SWAPPED = Mistake(

@@ -75,7 +75,7 @@ def _flatten(match: re.Match[str]) -> str:
 
 
 def _is_simple(piece: str) -> bool:
-    return bool(re.fullmatch(r"[∂√]?([0-9.\u00a0]+|[A-Za-z]+)[⁰-₉²³ⱼ]*|‖\w‖|\|[^|]+\|", piece))
+    return bool(re.fullmatch(r"[∂√]?([0-9.\u00a0]+|[A-Za-z]+)[⁰-₉²³ᵢⱼ]*|‖\w‖|\|[^|]+\|", piece))
 
 
 def _bracketed(piece: str) -> str:

@@ -42,6 +42,12 @@ _MISTAKES = [
         {"features": lambda X: X.shape[-1]},
     ),
     Mistake(
+        "whole_shape_returned",
+        "It returns the whole shape, which is (N, D) only if X has two axes. Look at how to make one number of all "
+        "the lengths after the first.",
+        lambda X: X.shape,
+    ),
+    Mistake(
         "features_three_axes",
         "It takes for granted that X has three axes, but it may have two, or four, or more. Look for a way that does "
         "not name each axis.",
