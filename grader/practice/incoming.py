@@ -15,8 +15,8 @@ from grader.errors import InputError
 from grader.language import _
 from grader.practice import workspace
 from grader.practice.stubs import MAX_FILE_MB
-from grader.practice.workspace import MARKER, STATE, Workspace
-from grader.storage.disk import read_bytes, reading_from
+from grader.practice.workspace import Workspace
+from grader.storage.disk import MARKER, STATE, read_bytes, reading_from
 from grader.submissions.reading import MAX_FILES, no_such_path
 from grader.submissions.submitted_files import damage_errors
 

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.practice.workspace import MARKER, STATE
+from grader.storage.disk import MARKER, STATE
 from grader.submissions.reading import source_paths
 
 POLL_SECONDS = 0.05

@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import LANGUAGES, _
-from grader.storage.disk import check_version, write_file
+from grader.storage.disk import MARKER, STATE, check_version, is_workspace, write_file
 
 FORMAT = 2
-STATE = ".gradlings"
-MARKER = "workspace.json"
 
 
 class Workspace(NamedTuple):
@@ -42,7 +40,7 @@ def find(start: Path | None = None) -> Workspace | None:
     except OSError:  # The current folder was deleted.
         return None
     for folder in (start, *start.parents):
-        if os.path.isfile(folder / STATE / MARKER):
+        if is_workspace(folder):
             return _load(folder)
     return None
 

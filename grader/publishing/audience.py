@@ -8,12 +8,12 @@ from grader.catalog.given_files import files_in
 from grader.catalog.sources import CODE, SETTINGS
 from grader.errors import InputError
 from grader.language import _
-from grader.practice import workspace
+from grader.storage.disk import MARKER, STATE, is_workspace
 from grader.storage.outputs import Folder
 
 # Each of these tells that its folder holds an exam, marks, a hidden export or someone's answers.
 _TELLING = ("record.json", "marks.json", "gradebook.csv", "results.sqlite", "autograder.zip", "submission.zip")
-_PUBLIC = (f"{workspace.STATE}/{workspace.MARKER}", ".github/gradlings", ".gitlab/gradlings", "autograder.py")
+_PUBLIC = (f"{STATE}/{MARKER}", ".github/gradlings", ".gitlab/gradlings", "autograder.py")
 
 
 def check_for_students(output: Path, command: str, is_given_whole: bool) -> None:
@@ -23,7 +23,7 @@ def check_for_students(output: Path, command: str, is_given_whole: bool) -> None
     if found:  # A given file may have such a name.
         ours = {name for public in ("handout", command) for name in Folder(output, public).own_names()}
         found = [path for path in found if path.relative_to(output).as_posix() not in ours]
-    found += files_in(output / workspace.STATE / "old")  # `grade reset` keeps what was tried out here.
+    found += files_in(output / STATE / "old")  # `grade reset` keeps what was tried out here.
     if found:
         message = _("Students would get {path} too, and what lies beside it. Choose another --output, or move it away.")
         raise InputError(message.format(path=found[0]))
@@ -38,7 +38,7 @@ def check_for_staff(output: Path) -> None:
 
 def check_not_in_handout(output: Path) -> None:
     for folder in (output.absolute(), *output.absolute().parents):
-        if (folder / "install.py").exists() and (folder / workspace.STATE / workspace.MARKER).exists():
+        if (folder / "install.py").exists() and is_workspace(folder):
             message = _("{path} is a handout, so students would get what is meant for staff. Choose another --output.")
             raise InputError(message.format(path=folder))
 

@@ -11,7 +11,7 @@ from grader.authoring import Course
 from grader.catalog import sources, translations
 from grader.practice.notebooks.writing import as_written
 from grader.practice.stubs import ORIGINALS, docstrings, given_to_students, packages_sentence, stubs_of
-from grader.practice.workspace import MARKER, STATE, marker
+from grader.practice.workspace import marker
 from grader.problems import formulas, handed_out
 from grader.problems.bank import ProblemBank
 from grader.problems.coverage import topics_covered
@@ -19,6 +19,7 @@ from grader.problems.loading import load_bank
 from grader.publishing import packing, wheel
 from grader.publishing.rendering import render
 from grader.publishing.trial import try_out
+from grader.storage.disk import MARKER, STATE
 from grader.submissions.submitted_files import as_notebook
 
 

@@ -13,7 +13,13 @@ from typing import Any
 from grader.errors import InputError, TooNew
 from grader.language import _
 
+STATE = ".gradlings"  # This folder holds all that the tool keeps in a workspace.
+MARKER = "workspace.json"
 _MAYBE_OPEN_ELSEWHERE = (5, 32)  # Windows refuses with one of these errors to replace a file that is open.
+
+
+def is_workspace(folder: Path) -> bool:
+    return os.path.isfile(folder / STATE / MARKER)
 
 
 def cannot_read(path: object, reason: str | None) -> InputError:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.language import _
-from grader.storage.disk import reading_from
+from grader.storage.disk import is_workspace, reading_from
 from grader.submissions.notebook import from_notebook
 from grader.submissions.source import Source, from_python
 from grader.submissions.submission import Files
@@ -158,8 +158,11 @@ def walk(
 
 
 def source_paths(folder: Path) -> Iterator[Path]:
-    seen = 0
+    """A workspace that was made inside another is work of its own, and may use the same names for other functions."""
+    seen, is_in_workspace = 0, is_workspace(folder)
     for parent, folders, files in walk(folder):
+        if is_in_workspace:
+            folders[:] = [name for name in folders if not is_workspace(parent / name)]
         seen += len(folders) + len(files)
         if seen > MAX_FILES:
             raise too_much(folder)

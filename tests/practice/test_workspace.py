@@ -28,6 +28,15 @@ def test_a_fresh_workspace_shows_where_to_start(grade, workspace):
     assert len(json.loads(grade("--format", "json").stdout)["exercises"]) == len(COURSE.ids)
 
 
+def test_a_workspace_inside_another_is_no_part_of_it(grade, workspace):
+    grade("init", "nets", "--course", "networks")
+    (workspace / "nets" / "layers.py").write_text("def svm_loss(x, y):\n    return 0, x")
+    (report,) = json.loads(grade("--only", "svm_loss", "--format", "json").stdout)["exercises"]
+    assert (report["status"], report["file"]) == ("todo", "svm.py")
+    grade("pack")
+    assert not any("/" in name for name in zipfile.ZipFile(workspace / "submission.zip").namelist())
+
+
 def test_list_shows_the_course_and_what_passes(grade, attempt):
     attempt(RIGHT)
     shown = grade("list").stdout
