@@ -22,6 +22,11 @@ def parameters(function):
     ]
 
 
+def has_signature(value):
+    is_exception = isinstance(value, type) and issubclass(value, Exception)
+    return callable(value) and not typing.get_origin(value) and not is_exception
+
+
 def signatures():
     public = {"grader.check": grader.check}
     public |= {f"grader.authoring.{name}": getattr(authoring, name) for name in authoring.__all__}
@@ -29,10 +34,7 @@ def signatures():
         for member, function in inspect.getmembers(importlib.import_module(name), inspect.isfunction):
             if function.__module__.startswith(name) and "._" not in f"{name}.{member}":
                 public[f"{name}.{member}"] = function
-    return {
-        name: parameters(value) if callable(value) and not typing.get_origin(value) else []
-        for name, value in public.items()
-    }
+    return {name: parameters(value) if has_signature(value) else [] for name, value in public.items()}
 
 
 def flags():

@@ -13,7 +13,7 @@ import pexpect
 import pytest
 
 # The changelog gives the upgrade step for each of these.
-REMOVED = {("grader.authoring.Exercise", "adapter")}
+CHANGED = {("grader.authoring.Exercise", "adapter"), ("grader.check", "course")}
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_flags_and_signatures_are_kept(root, released):
         by_position = [parameter["name"] for parameter in old if parameter["kind"] != "KEYWORD_ONLY"]
         assert [parameter["name"] for parameter in new[: len(by_position)]] == by_position, name
         added = {parameter["name"]: parameter for parameter in new}
-        for parameter in (parameter for parameter in old if (name, parameter["name"]) not in REMOVED):
+        for parameter in (parameter for parameter in old if (name, parameter["name"]) not in CHANGED):
             assert parameter.items() - {("required", True)} <= added.pop(parameter["name"]).items(), name
         assert not [parameter for parameter in added.values() if parameter["required"]], name
 
