@@ -65,6 +65,8 @@ def _notebook_with_stub(file_name: str, old: bytes, stub: bytes, name: str) -> b
         if restored != text:
             document.set_text(cell, restored)
             is_changed = True
+    emptied = [id(cell) for cell in defining if not document.text_of(cell).strip()]
+    cells[:] = [cell for cell in cells if id(cell) not in emptied]
     if not defining:
         ids = list(map(document.id_of, cells))
         if original["id"] in ids:  # The cell is there, and holds something else now.

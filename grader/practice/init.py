@@ -34,7 +34,7 @@ def init(folder: Path, course_name: str | None, with_notebooks: bool, language: 
 
     written = len(chapters.keys() & made)
     message = ngettext("Wrote {count} file of stubs to {folder}.", "Wrote {count} files of stubs to {folder}.", written)
-    say(message.format(count=written, folder=folder))
+    say(message.format(count=written, folder=here.root if folder == Path() else folder))
     if count := len(made) - written:
         say(ngettext("It also has {count} given file.", "It also has {count} given files.", count).format(count=count))
     for note in withheld:
@@ -78,7 +78,7 @@ def _chapters(here: Workspace, course: Course, stubs: dict[str, bytes]) -> dict[
 
 def _say_how_to_start(folder: Path, first: str) -> None:
     enter = "cd" if folder.absolute().drive == Path.cwd().drive else "pushd"  # In cmd, cd stays on its drive.
-    commands = [f"{enter} {shell_word(folder)}"]
+    commands = [] if folder == Path() else [f"{enter} {shell_word(folder)}"]
     if first.endswith(".ipynb"):
         say("\n" + _("Open the first notebook:"))
         commands += [] if find_spec("jupyterlab") else ["pip install jupyterlab"]

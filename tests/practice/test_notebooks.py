@@ -67,7 +67,7 @@ def run(notebooks):
     manager.shutdown_kernel(now=True)
 
 
-def test_checks_in_cells_agree_with_the_saved_notebook_and_count(grade, notebooks, run, results):
+def test_checks_in_cells_agree_with_the_saved_notebook_and_count(grade, notebooks, run, results, root):
     def check():
         return run("grader.check(gd_step)", "check-gd_step")
 
@@ -108,6 +108,18 @@ def test_checks_in_cells_agree_with_the_saved_notebook_and_count(grade, notebook
     assert "10/10 points" in check()
     save(path, later=borrowing)
     assert results(path, "gd_step", cwd=notebooks.parent)["gd_step"]["status"] == "passed"
+
+    run(UPHILL, "later")
+    save(path, later=UPHILL)
+    grade("reset", "gd_step")  # The kernel still has the wrong code, which earns no more than the stub.
+    assert "later" not in [cell.id for cell in nbformat.read(path, 4).cells]
+    assert "your work gets 0/10" in check()
+    save(path, stub_gd_step="")
+    assert "no longer defines gd_step" in check()
+
+    run((root / "solutions" / "regularization.py").read_text(), "later")
+    assert "This chapter is done" not in run("grader.check(l1_penalty)") + run("grader.check(l2_penalty)")
+    assert "This chapter is done. Save it, and go on with svm.ipynb." in run("grader.check(l1_penalty)")
 
 
 def test_reset_pack_and_class_take_notebooks_as_files(grade, notebooks, results, tmp_path_factory):

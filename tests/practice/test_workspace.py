@@ -16,7 +16,8 @@ def test_init_writes_stubs_alone_and_never_overwrites(grade, workspace, root):
     assert {path.name: path.read_bytes() for path in workspace.iterdir() if path.is_file()} == stubs
     (workspace / "svm.py").write_text("mine")
     (workspace / "knn.py").unlink()
-    assert "Wrote 1 file" in grade("init", ".").stdout
+    shown = grade("init", ".").stdout
+    assert "Wrote 1 file" in shown and "to .." not in shown and "cd ." not in shown
     assert ((workspace / "svm.py").read_text(), (workspace / "knn.py").read_bytes()) == ("mine", stubs["knn.py"])
 
 

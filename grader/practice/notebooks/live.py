@@ -60,8 +60,10 @@ class LiveNotebook:
             return live
         if live and live.score == report.score:
             report = live  # Its cause is in the code, rather than in a value that is missing.
-        if official.score != report.score:
+        if _marks(official) != _marks(report):
             report.notes.append(_difference(official))
+        elif self._session:
+            report.notes.extend(_way_on(self._session, exercises[-1]))
         return report
 
     def _report(self, files: Files, exercises: Sequence[Exercise], on_marked: Callable[[Report], None]) -> Report:
@@ -101,6 +103,19 @@ class LiveNotebook:
         return self._grader.grade(self._alone([*cells, CodeCell(cells[-1].number + 1, "", constants)]), exercises, "")
 
 
+def _marks(report: Report) -> list[tuple[float, str]]:
+    """Wrong code and the stub that `grade reset` put in its place may both have no points."""
+    return [(result.score, result.status) for result in report.exercises]
+
+
+def _way_on(session: WorkspaceSession, checked: Exercise) -> Iterator[Notice]:
+    """Jupyter lists notebooks by name, so the last check of a finished chapter says which comes next."""
+    exercises = session.course.chapter_of(checked).exercises
+    if checked.id == exercises[-1].id and all(map(session.has_passed, exercises)) and (following := session.up_next()):
+        file = session.workspace.file_for(session.course.chapter_of(following).file)
+        yield Notice("next_chapter", _("This chapter is done. Save it, and go on with {file}.").format(file=file))
+
+
 def _rests_on_live_values(official: Report) -> Notice:
     message = _(
         "This mark rests on values that your cells do not give when they are run again without your files. "
@@ -110,6 +125,12 @@ def _rests_on_live_values(official: Report) -> Notice:
 
 
 def _difference(official: Report) -> Notice:
+    if missing := [result.id for result in official.exercises if result.status == "missing"]:
+        message = _(
+            "That is the mark of the code that you ran last. The saved notebook no longer defines {ids}, so handed in "
+            "it gets no points for that. Put the code back into a cell."
+        )
+        return Notice("other_version", message.format(ids=listed(missing)))
     message = _(
         "That is the mark of the code that you ran last. Handed in, your work gets {score:g}/{max_score:g}, from "
         "{places}: a notebook is graded from top to bottom, and the last definition counts. "
