@@ -27,13 +27,23 @@ def opened(source: Path, output: Path, encoding: str | None) -> Iterator[list[Su
                 found = _in_folder(source, output.resolve())
             elif not source.exists():
                 raise InputError(reading.no_such_path(source))
-            elif kind_of(source.name) in ("python", "notebook") or ".json" in source.name.lower():
+            elif kind_of(source.name) in ("python", "notebook") or is_json(source):
                 found = [on_disk(source, as_text(source.name))]
             else:
                 stream = stack.enter_context(source.open("rb"))
                 found = stack.enter_context(archives.members(stream, str(source), encoding, names_matter=True))
             files = _checked(source, found)
         yield files
+
+
+def is_json(path: Path) -> bool:
+    """Its start tells too, since phones and mail programs rename an exam's file of answers."""
+    if ".json" in path.name.lower():
+        return True
+    if not path.is_file():
+        return False
+    with reading_from(path), path.open("rb") as file:
+        return file.read(1) == b"{"
 
 
 def _checked(source: Path, found: Iterable[SubmittedFile]) -> list[SubmittedFile]:

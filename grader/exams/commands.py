@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.classroom import gradebook, lms_files, overrides
+from grader.classroom import gradebook, listing, lms_files, overrides
 from grader.classroom.handins import ReviewItem
 from grader.classroom.settings import ClassSettings, Encodings, keep_roster, own_sheet, remembered_roster
 from grader.classroom.sources import ClassSources
@@ -106,7 +106,7 @@ def _mark(request: MarkRequest, exam: ProblemSet, store: ClassStore) -> output.M
 
 
 def _is_sheet(path: Path) -> bool:
-    return not path.is_dir() and kind_of(path.name) != "archive" and ".json" not in path.name.lower()
+    return not path.is_dir() and kind_of(path.name) != "archive" and not listing.is_json(path)
 
 
 def _read_sheet(

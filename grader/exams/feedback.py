@@ -37,8 +37,11 @@ def problems(result: Result) -> Markup:
         typed = f"<code>{words(mark.typed[:_MAX_TYPED])}</code> " if mark.typed else ""
         message = words(mark.message) if mark.status == "review" else to_html(mark.message)
         verdict = f'<p class="verdict {mark.status}">{typed}<b>{verdicts[mark.status]}</b> {message}</p>'
+        is_open = any(answered is other for other in result.to_review)
+        if mark.status == "review" and not is_open:  # An override has settled it, or it was dropped.
+            verdict = f'<p class="verdict">{typed}</p>'
         # An answer that is still to be read gets no solution, which could be passed off as what was meant.
-        solution = "" if mark.status in ("right", "review") else fragments.solution(part)
+        solution = "" if mark.status == "right" or is_open else fragments.solution(part)
         asked = fragments.question(part), fragments.options(part)
         return "".join(["<li>", *asked, verdict, solution, _remark(result, answered), "</li>"])
 

@@ -77,7 +77,7 @@ class _Reader:
         self._failed: dict[str, dict[Work, str]] = defaultdict(dict)  # These hand-ins gave their sender no script.
 
     def take(self, work: Work, contents: Contents, is_from_lms: bool) -> None:
-        sender, faults, has_script = work.sender, [], False
+        sender, faults, scripts = work.sender, [], []
         match = self._people.match(sender) if sender.kind != "unplaced" else None
         # A folder's name counts only if it is surely a student's, since a folder may as well hold the whole class.
         uploaders = match.people if match and (match.is_sure or is_from_lms) else ()
@@ -90,14 +90,15 @@ class _Reader:
                 place = self._with_owner if self._exam.has_roster else self._with_sender
                 found = place(_Found(work, _place(work, path), file.saved, script), file, uploaders, is_from_lms)
                 self._found[found.script.id].append(found)
-                has_script = True
+                scripts.append(found.script)
             except InputError as error:
                 faults.append(labelled(path, str(error)) if path != sender.id else str(error))
-        ids = [] if has_script else self._ids_of(sender, uploaders, is_from_lms)
+        ids = [] if scripts else self._ids_of(sender, uploaders, is_from_lms)
         for id in ids:
             self._failed[id][work] = " ".join(faults[:_FAULTS_SHOWN]) or _("It holds no file.")
         if work.is_in_source and not ids:
-            self.hand_ins.to_check += [ReviewItem(label(sender), fault) for fault in faults]
+            who = Sender(scripts[0].id, scripts[0].name) if scripts and is_from_lms else sender
+            self.hand_ins.to_check += [ReviewItem(label(who), fault) for fault in faults]
 
     def _ids_of(self, sender: Sender, uploaders: Sequence[Person], is_from_lms: bool) -> list[str]:
         if self._exam.has_roster and uploaders:

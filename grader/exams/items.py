@@ -11,7 +11,8 @@ import numpy as np
 from grader.authoring.problems.parts import Option, Part
 from grader.classroom.marks import correlation
 from grader.exams.results import PartResult, Result
-from grader.language import _
+from grader.language import _, labelled
+from grader.problems.marking import MarkedAnswer
 from grader.problems.model import CONCEPT, Problem
 
 
@@ -53,7 +54,7 @@ def counted(results: Sequence[Result]) -> list[Result]:
 def figures(results: Sequence[Result]) -> list[Figures]:
     """There is a row for each problem, and then one for each of its parts if it has several."""
     scores = np.array([[part.score for part in result.parts] for result in results])
-    shares = np.array([list(map(_share, result.parts)) for result in results])
+    shares = np.array([[_share(result, part) for part in result.parts] for result in results])
     is_blank = np.array([[mark.status == "blank" for mark in result.marks] for result in results])
 
     def row(name: str, title: str, columns: Sequence[int]) -> Figures:
@@ -74,9 +75,9 @@ def figures(results: Sequence[Result]) -> list[Figures]:
     return rows
 
 
-def _share(part: PartResult) -> float:
-    """A dropped part still shows how it did. An answer that is not read yet counts for nothing."""
-    if part.override:
+def _share(result: Result, part: PartResult) -> float:
+    """A part that is dropped, or given to everyone, still shows how it did. An unread answer counts for nothing."""
+    if part.name in result.scheme.by_student.get(result.script.id, {}):
         return part.score / part.maximum
     return np.nan if part.mark.status == "review" else part.mark.points
 
@@ -118,10 +119,18 @@ def _count_choice(
 def commonest_slips(results: Sequence[Result]) -> list[CommonSlip]:
     slips: dict[tuple[str, str], CommonSlip] = {}
     for result in results:
-        for part in result.parts:
-            if id := part.mark.slip:
-                key = id, part.mark.message
-                slip = slips.setdefault(key, CommonSlip(*key))
-                slip.students[result.script.id] = result
-                slip.places.add(part.name)
+        for problem, own in zip(result.script.paper.problems, result.problems, strict=True):
+            for part, answered in zip(problem.parts, own, strict=True):
+                if id := answered.mark.slip:
+                    key = id, _slip_in_words(problem, part, answered.mark)
+                    slip = slips.setdefault(key, CommonSlip(*key))
+                    slip.students[result.script.id] = result
+                    slip.places.add(answered.name)
     return sorted(slips.values(), key=lambda slip: -len(slip.students))
+
+
+def _slip_in_words(problem: Problem, part: Part, mark: MarkedAnswer) -> str:
+    """A concept's message is a reply to the option, and makes no sense without it."""
+    if problem.kind != CONCEPT or not mark.values:
+        return mark.message
+    return labelled(f"“{part.options[part.place(mark.values)].text}”", mark.message)

@@ -52,7 +52,7 @@ class Keys:
         other, right = fit
         message = _(
             "By the key of {other}, {right} of {count} parts are right, and by its own only {own}. "
-            "If the student sat that one, correct their row of the sheet."
+            "If the student sat that one, put its code in the sheet's column paper."
         )
         name = paper_name(other) if other.version else f"{paper_name(other)} ({other.id})"
         return message.format(other=name, right=right, count=len(marks), own=sum(mark.points for mark in marks))

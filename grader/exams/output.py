@@ -184,7 +184,8 @@ def overview(marked: MarkedExam, folder: Path) -> Iterator[str]:
     if marked.slips:
         yield _("The commonest mistakes, by number of students:")
         for slip in marked.slips[:_MAX_SLIPS]:
-            yield f"{len(slip.students):>5}  {labelled(slip.id, to_plain(slip.message))}"
+            places = first_few(sorted(slip.places))
+            yield f"{len(slip.students):>5}  {labelled(slip.id, to_plain(slip.message))} ({places})"
     if marked.changes is not None:
         heading = _("Marks that changed: {count}").format(count=len(marked.changes))
         yield from _section(heading, [(change.label, change.words) for change in marked.changes], gradebook.CHANGES)

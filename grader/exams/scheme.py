@@ -20,6 +20,7 @@ class Scheme:
     maxima: Mapping[str, float]  # These are by the part's name. One that is dropped is worth 0.
     dropped: Mapping[str, str]  # This gives the reason for each.
     by_student: Mapping[str, Mapping[str, Override]]  # A problem's override is shared out over its parts here.
+    unused: Sequence[tuple[str, str]]  # Each has the id and the question of an override for what is dropped.
 
     @property
     def points(self) -> float:
@@ -43,7 +44,11 @@ def read(path: Path, encoding: str | None, paper: Paper, students: Sequence[str]
     if len(dropped) == len(maxima):
         raise InputError(_("{path} drops every question.").format(path=path))
     by_student = {id: dict(_by_part(own, covered, dropped)) for id, own in rows.items()}
-    return Scheme(maxima | dict.fromkeys(dropped, 0), dropped, by_student)
+    gone = {exercise for exercise, names in covered.items() if dropped.keys() >= set(names)}
+    unused = [
+        (id, row.exercise) for id, own in rows.items() for row in own if row.exercise in gone and row not in drops
+    ]
+    return Scheme(maxima | dict.fromkeys(dropped, 0), dropped, by_student, unused)
 
 
 def _by_part(

@@ -21,6 +21,8 @@ def combined(exam: ProblemSet, rows: Sequence[Script], hand_ins: HandIns) -> tup
     absent += [Script(id, name, exam.papers[0], nothing) for id, name in hand_ins.names.items()]
     scripts = {identity(script.id): script for script in (*absent, *hand_ins.scripts.values())}
     held = {identity(id): reason for id, reason in hand_ins.held.items()}
+    # With no roster, the blank sheet has a row for each version. Once there are students, those rows are nobody.
+    has_students = bool(hand_ins.scripts) or any(row.id != row.paper.id for row in rows)
     for row in rows:
         key = identity(row.id)
         online = scripts.get(key)
@@ -29,7 +31,7 @@ def combined(exam: ProblemSet, rows: Sequence[Script], hand_ins: HandIns) -> tup
             scripts[key] = _corrected(online, row, hand_ins.to_check) if online and online.has_answers else row
         elif online:
             scripts[key] = replace(online, row=row.row)
-        elif row.id != row.paper.id or not hand_ins.scripts:  # The blank sheet has a row for each version.
+        elif row.id != row.paper.id or not has_students:
             scripts[key] = row
     return list(scripts.values()), {scripts[key].id: reason for key, reason in held.items()}
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
     from markdown_it.tree import SyntaxTreeNode
 
 FORMULAS = ("math_inline", "math_inline_double", "math_block")
@@ -18,8 +20,23 @@ def new_parser() -> MarkdownIt:
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False}).enable(["table", "strikethrough"])
+    parser.inline.ruler.at("emphasis", _emphasis)
     # A dollar sign that touches a digit on its outer side is money, as in "$5 or $10".
     return parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space beyond stars that touch punctuation, as in **注意：**请, but Chinese has no spaces."""
+    from markdown_it.rules_inline import emphasis
+
+    start, known = state.pos, len(state.delimiters)
+    if not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
+    if state.src[start] == "*" and any(unicodedata.east_asian_width(side) in ("W", "F") for side in before + after):
+        for star in state.delimiters[known:]:
+            star.open, star.close = bool(after.strip()), bool(before.strip())
+    return True
 
 
 _parser = functools.cache(new_parser)

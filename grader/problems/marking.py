@@ -16,6 +16,7 @@ from grader.problems.arithmetic import Unreadable
 
 Status = Literal["right", "carried", "wrong", "blank", "review"]
 _NOTHING_CUT = re.compile(r"/|[.,]\d*0(?!\d)")
+_PER_CENT = re.compile(r"%|％|per ?cent|百分", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ def mark_problem(parts: Sequence[Part], answers: Sequence[str]) -> list[MarkedAn
     return marks
 
 
+def may_want_percentage(part: Part) -> bool:
+    """Where a question speaks of percentages, 12.5% passes for an answer of 12.5, as it always does for 0.125."""
+    return not part.options and bool(_PER_CENT.search(part.prompt))
+
+
 def _read(typed: str, part: Part) -> MarkedAnswer:
     """Marks an answer against the key alone."""
     if not typed.strip():
@@ -69,6 +75,9 @@ def _read(typed: str, part: Part) -> MarkedAnswer:
         given = read_answer(typed, part)
     except Unreadable as question:
         return MarkedAnswer(typed, "review", str(question))
+    if _PER_CENT.search(typed) and may_want_percentage(part):
+        hundredfold = tuple(100 * value for value in given)
+        given = hundredfold if part.matches(hundredfold, part.answer) else given
     return MarkedAnswer(typed, "right" if part.matches(given, part.answer) else "wrong", values=given)
 
 

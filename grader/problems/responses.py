@@ -44,8 +44,9 @@ def read_sheet(path: Path, exam: ProblemSet, encoding: str | None = None) -> lis
     finder = _PaperFinder(exam, sheet)
     scripts = []
     for row, student in zip(sheet.rows, roster.students(sheet), strict=True):
-        student, paper = finder.find(row, student)
-        scripts.append(Script(*student, paper, [row.cells[column] for column in columns], row.number))
+        typed = [row.cells[column] for column in columns]
+        student, paper = finder.find(row, student, has_answers=any(typed))
+        scripts.append(Script(*student, paper, typed, row.number))
     return scripts
 
 
@@ -67,13 +68,14 @@ class _PaperFinder:
 
     def __init__(self, exam: ProblemSet, sheet: Sheet) -> None:
         self._sheet, self._has_roster, self._code_column = sheet, exam.has_roster, sheet.column(["paper"])
+        self._papers = exam.papers
         self._by_id = {identity(paper.id): paper for paper in exam.papers}
         self._names = {paper.name for paper in exam.papers if paper.name}
         # Anyone may have sat any version, which is named by its code, as v2 or as 2.
         versions = exam.shared_versions if exam.has_roster else exam.papers
         self._versions = {identity(name): paper for paper in versions for name in (paper.code, paper.id, paper.id[1:])}
 
-    def find(self, row: Row, student: Student) -> tuple[Student, Paper]:
+    def find(self, row: Row, student: Student, has_answers: bool) -> tuple[Student, Paper]:
         code = "" if self._code_column is None else row.cells[self._code_column]
         own = self._by_id.get(identity(student.id))
         named = self._versions.get(identity(code))
@@ -81,6 +83,10 @@ class _PaperFinder:
             if named:
                 return student, named
             cause = _("no paper of this set has the code {code}.")
+        elif own is None and not self._has_roster:
+            if len(self._papers) == 1 or not has_answers:
+                return student, self._papers[0]
+            cause = _("put the version that {id} sat, or its code, in the column paper.")
         elif own is None:
             cause = _("no paper was set for the id {id}.")
         elif code and not named and code.upper() != own.code:

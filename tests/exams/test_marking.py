@@ -83,6 +83,21 @@ def test_a_bad_file_is_listed_and_costs_nobody_else(exam, marked):
     assert sorted(row["id"] for row in exam.rows("marks/changes.csv")) == ["002", "003", "006"]
 
 
+def test_of_two_files_attached_together_the_one_saved_later_counts(exam, marked):
+    files = {
+        "quillada_4021_9001_answers (1).json": exam.answer_file("001", saved="2027-01-05T11:00"),
+        "quillada_4021_9002_answers.json": exam.answer_file("001", Q7a=""),
+        "quillada_4021_9003_working.pdf": "%PDF",
+    }
+    assert outcomes(marked(exam.folder, exam.download(files)))["001"] == ("marked", 21)
+    assert [row["about"] for row in exam.rows("marks/to-check.csv")].count("Ada Quill (001)") == 2
+
+
+def test_a_single_file_may_have_any_name(exam, marked):
+    (exam.root / "answers.txt").write_text(exam.answer_file("001"))
+    assert outcomes(marked(exam.folder, exam.root / "answers.txt"))["001"] == ("marked", 21)
+
+
 def test_a_copy_from_a_sender_who_is_not_known_displaces_nobody(exam, marked):
     attempts = {"001": ("001", "3.71"), "xq": ("001", "0"), "yq": ("002", "3.71"), "zq": ("002", "0")}
     attempts["wq"] = ("003", "3.71")
@@ -126,6 +141,16 @@ def test_with_no_roster_the_lms_says_whose_a_file_is(exam, marked):
     assert in_canvas(exam, "ID") == {"4021": "21"}
 
 
+def test_with_no_roster_the_rows_of_the_versions_are_no_students(exam, marked):
+    exam.set_again('roster = "class.csv"', "", force=True)
+    blank, answers = exam.text("responses.csv"), ",".join(f'"{answer}"' for answer in exam.key("v2").values())
+    (exam.folder / "responses.csv").write_text(f"{blank}71,Ann,2,{answers}\n72,Bob\n", "utf-8")
+    assert outcomes(marked(exam.folder)) == {"71": ("marked", 21), "72": ("absent", None)}
+    (exam.folder / "responses.csv").write_text(f"{blank}71,Ann,,{answers}\n", "utf-8")
+    with pytest.raises(InputError, match="row 4: put the version that 71 sat"):
+        marked(exam.folder)
+
+
 def test_a_script_that_fits_the_other_version_is_held_until_the_sheet_says_so(exam, marked):
     exam.fill_in({"001": exam.key("002"), "002": exam.key("002")})
     assert outcomes(marked(exam.folder))["001"] == ("review", None)
@@ -162,6 +187,12 @@ def test_overrides_give_part_marks_and_drop_questions(exam, marked):
     assert "Right method" in exam.text("marks/feedback/001.html") and "Ambiguous" in exam.text(
         "marks/feedback/002.html"
     )
+    assert "Not marked yet" not in exam.text("marks/feedback/001.html"), "the override and the drop have settled both"
+    assert "Halve it" in exam.text("marks/feedback/001.html")
+    (exam.folder / "overrides.csv").write_text("id,exercise,score\n*,Q1d,25\n*,Q6,drop\n2,Q6a,1")
+    marked(exam.folder)
+    for words in ("gives 25 of 2.5 points", "The override of Q6a has no effect"):
+        assert exam.text("marks/to-check.csv").count(words) == 1
     for row, message in [("001,Q9a,1", "no exercise Q9a"), ("001,Q1a,drop", "put . for the id"), ("77,Q1a,1", "77")]:
         (exam.folder / "overrides.csv").write_text(f"id,exercise,score\n{row}")
         with pytest.raises(InputError, match=f"row 2: .*{message}"):
@@ -175,12 +206,16 @@ def test_the_page_on_the_class_has_each_questions_figures_options_and_slips(exam
         slip = next(m for m in problems[0]["parts"][3]["mistakes"] if m["id"] == "loss_not_averaged")
         letters = {text: letter for letter, text in problems[5]["parts"][0]["options"].items()}
         answers[id] |= {"Q1d": json.dumps(slip["answer"]), "Q6a": letters["c"]}
+        options = problems[2]["parts"][0]["options"]
+        answers[id]["Q3a"] = next(letter for letter, text in options.items() if text == "From 0 to 1")
     exam.fill_in(answers)
+    (exam.folder / "overrides.csv").write_text("id,exercise,score\n*,Q6a,1")
     marked(exam.folder)
     page.goto((exam.folder / "marks/class.html").as_uri())
     assert page.locator("#questions tr", has_text="Q6a").locator("td").all_inner_texts()[1:] == ["25%", "1.00", "0"]
     slip = page.locator("#slips .lesson", has_text="loss_not_averaged")
     assert slip.locator("a").all_inner_texts() == ["Ada Quill (001)", "Bo Chen (002)"]
+    assert "“From 0 to 1”: " in page.locator("#slips .lesson", has_text="hinge-range").inner_text()
     chosen = page.locator("#options .lesson", has_text="Q6a").locator(".chosen").inner_text().replace("✓", "").split()
     assert dict(zip(chosen[::2], chosen[1::2], strict=True)) == {"a": "6", "b": "0", "c": "2"}
 

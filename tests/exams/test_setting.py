@@ -56,6 +56,12 @@ def test_html_in_markdown_stays_text(midterm, page):
     assert 'id="x"' not in MarkdownIt("commonmark").render(midterm.text("papers.md"))
 
 
+def test_chinese_needs_no_space_beside_its_emphasis():
+    assert own_texts.to_html("**注意：**请看*“图”*和 a * b。", is_inline=True) == (
+        "<strong>注意：</strong>请看<em>“图”</em>和 a * b。"
+    )
+
+
 def test_a_picture_on_hundreds_of_papers_is_held_once(midterm, page, monkeypatch):
     monkeypatch.setattr(own_texts, "_MAX_REPEATED_BYTES", 0)
     html = formats.of_set("html", record.load(midterm.folder / "record.json"))["papers.html"].decode()

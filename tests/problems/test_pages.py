@@ -106,6 +106,21 @@ def test_the_page_and_python_say_the_same_of_an_answer_that_is_rounded_too_short
         assert mark_problem([part], [typed])[0].message == words
 
 
+def test_a_per_cent_sign_costs_nothing_where_a_percentage_is_asked(page):
+    page.add_script_tag(content=script("reading.js", "marking.js").text)
+    in_page = "([part, typed, settings]) => mark([part], 0, [readAnswer(typed, part, settings)], typed).status"
+    for prompt, answer, typed, status in [
+        ("What percentage is right?", 12.5, "12.5%", "right"),
+        ("准确率是百分之几？", 12.5, "12.5％", "right"),
+        ("What percentage is right?", 12.5, "0.125", "wrong"),
+        ("If 50% are cats, what share is right?", 0.25, "25%", "right"),
+        ("What share is right?", 0.25, "0.25%", "wrong"),
+    ]:
+        part = Part(prompt, (answer,), HUNDREDTHS, [])
+        assert mark_problem([part], [typed])[0].status == status
+        assert page.evaluate(in_page, [json.loads(json.dumps(marking_rules(part))), typed, page_data("", {})]) == status
+
+
 def test_the_page_reads_and_marks_as_python_does(page, typed_answers):
     page.add_script_tag(content=script("reading.js", "marking.js").text)
     read = """([cases, settings]) => cases.map(([text, digits, count]) => {

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grader.classroom.handins import Download, HandIn, ReviewItem, Sender, functions_in
 from grader.language import _
-from grader.submissions.submitted_files import SubmittedFile
+from grader.submissions.submitted_files import SubmittedFile, kind_of
 
 _ANONYMOUS = re.compile(r"(late_)?anon_([^_]+)_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+)", re.I | re.S | re.A)
 _IDS = re.compile(r"(?:^|_)(?=(\d{1,20})_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+))", re.S | re.A)
@@ -74,20 +74,25 @@ def _is_plausible(upload: _Upload, plain: Sequence[_Upload]) -> bool:
 
 
 def _latest(uploads: Sequence[_Upload], to_check: list[ReviewItem]) -> list[SubmittedFile]:
+    """Only code is thinned out. Two files of an exam's answers say themselves which was saved later."""
+
     def age(upload: _Upload) -> tuple[int, int, str]:
         return int(upload.file_id or 0), len(upload.file.path), upload.file.path
 
     kept: dict[str, SubmittedFile] = {}
+    others = []
     for upload in sorted(uploads, key=age, reverse=True):
         file, name = upload.file, _REPEAT.sub("", upload.file.path)
-        if name not in kept:
+        if not kind_of(name):
+            others.append(file)
+        elif name not in kept:
             kept[name] = file._replace(path=name)
         elif file.path not in kept and _are_parts(file, kept[name]):
             kept[file.path] = file
         else:
             message = _("{file} was handed in again later, and only the later one counts.")
             to_check.append(ReviewItem(f"{upload.sender.name} ({upload.sender.id})", message.format(file=file.path)))
-    return list(kept.values())
+    return [*kept.values(), *others]
 
 
 def _are_parts(older: SubmittedFile, newer: SubmittedFile) -> bool:

@@ -10,7 +10,7 @@ from grader.language import _
 from grader.problems.formats import mathml
 from grader.problems.formats.documents import page, script
 from grader.problems.formats.interactive import page_data, reading_rules
-from grader.problems.marking import remarks, status_words
+from grader.problems.marking import may_want_percentage, remarks, status_words
 from grader.problems.model import Paper, ProblemSet
 from grader.storage.disk import checksum
 
@@ -36,6 +36,7 @@ def marking_rules(part: Part) -> dict[str, Any]:
     return reading_rules(part) | {
         "values": part.answer,
         "margin": part.precision and part.precision.margin,
+        "mayWantPercentage": may_want_percentage(part),
         "rounding": part.rounding,
         "slips": [vars(slip) | {"message": mathml.to_html(slip.message)} for slip in part.slips],
         "follows": part.follows,

@@ -74,6 +74,8 @@ function howItDiffers(part, given) {
 function mark(parts, index, answers, typed = "") {
   const part = parts[index], given = answers[index];
   if (matches(part, given, part.values)) return { status: "right" };
+  const isPercentage = part.mayWantPercentage && /[%％]/.test(typed);
+  if (isPercentage && matches(part, given.map((value) => 100 * value), part.values)) return { status: "right" };
   const used = [...new Set(part.follows.join().match(/@[a-z]/g))].map((name) => [name, name.charCodeAt(1) - 97]);
   const written = (i) => answers[i] ?? parts[i].values;
   const unrounded = (i) =>
