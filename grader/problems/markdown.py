@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 FORMULAS = ("math_inline", "math_inline_double", "math_block")
+_SURELY_A_FORMULA = re.compile(r"\$([\\^_A-Za-z](?:[^$\\]|\\.)*)(?<!\s)\$", re.S)
+_SURELY_MONEY = re.compile(r"\$\d(?=[^$]*[^\W\d]{2})[^$\\=^_+]*\s\$")  # Words follow it, and no TeX.
+_TEX_BRACKETS = re.compile(
+    r"(`+).+?\1|\$\$.+?\$\$|\\\((?P<inline>[^$]+?)\\\)|\\\[(?P<displayed>[^$]+?)\\\]|\\.",
+    re.S,
+)
 
 
 def new_parser() -> MarkdownIt:
@@ -22,7 +29,34 @@ def new_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False}).enable(["table", "strikethrough"])
     parser.inline.ruler.at("emphasis", _emphasis)
     # A dollar sign that touches a digit on its outer side is money, as in "$5 or $10".
-    return parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    parser.inline.ruler.before("math_inline", "sure_dollars", _sure_dollars)
+    return parser
+
+
+def with_dollars(text: str) -> str:
+    """Moodle, Canvas and LaTeX put a formula between brackets with backslashes, which Markdown would just drop."""
+
+    def replaced(match: re.Match[str]) -> str:
+        if match["inline"]:
+            return f"${match['inline'].strip()}$"
+        return f"$${match['displayed']}$$" if match["displayed"] else match[0]
+
+    return _TEX_BRACKETS.sub(replaced, text)
+
+
+def _sure_dollars(state: StateInline, silent: bool) -> bool:
+    r"""The rule on digits alone would misread both 32$\times$32 and "$5 for each $x$"."""
+    if formula := _SURELY_A_FORMULA.match(state.src, state.pos, state.posMax):
+        if not silent:
+            state.push("math_inline", "math", 0).content = formula[1]
+        state.pos = formula.end()
+        return True
+    if _SURELY_MONEY.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else "$"
+        state.pos += 1
+        return True
+    return False
 
 
 def _emphasis(state: StateInline, silent: bool) -> bool:

@@ -45,7 +45,7 @@ _EATEN_IN_FORMULA = re.compile(r"\t[a-z]|\n(?:abla|eq?|u|ot|otin)(?![a-z])")
 def prepared(text: str, pictures: PictureFiles, is_for_key: bool = False, is_inline: bool = False) -> str:
     """Checks a piece of Markdown, and takes in its pictures."""
     # TOML keeps the indent of a string of several lines, which Markdown would take for code.
-    text = textwrap.dedent(text).strip(" \n")
+    text = markdown.with_dollars(textwrap.dedent(text).strip(" \n"))
     formulas = [node.content for node in markdown.nodes(text, *markdown.FORMULAS, is_inline=is_inline)]
     if _EATEN_IN_TEXT.search(text) or any(map(_EATEN_IN_FORMULA.search, formulas)):
         raise InputError(_("TOML has used up a backslash. Put text with TeX in it between 'single quotes'."))

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from grader.errors import InputError
-from grader.problems import formats, record
+from grader.problems import formats, markdown, record
 from grader.problems.bank import ProblemBank
 from grader.problems.formats import own_texts, pdf
 from grader.problems.marking import mark_problem
@@ -54,6 +54,20 @@ def test_html_in_markdown_stays_text(midterm, page):
     assert not paper.locator("#x, i").count() and paper.locator("strong, em, .prose mfrac").count() == 3
     assert paper.get_by_alt_text("A plot").evaluate("image => image.naturalWidth") == 300
     assert 'id="x"' not in MarkdownIt("commonmark").render(midterm.text("papers.md"))
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        (r"A 32$\times$32 image and a 3$\times$3 filter", [r"\times", r"\times"]),
+        (r"Find \( a_1 \), \(x\)2 and \[b^2\]", ["a_1", "x", "b^2"]),
+        (r"It costs $5 or $10 for each $x$, and $2 - y $ more", ["x", "2 - y "]),
+        (r"`\(code\)`, \\(a\\), \$x\$ and $$a \\[2pt] b$$", [r"a \\[2pt] b"]),
+    ],
+)
+def test_formulas_are_found_as_instructors_write_them(tmp_path, text, formulas):
+    (problem,) = set_from(tmp_path, f"problems = [{{ question = '{text}', answer = 1 }}]").problems
+    assert [node.content for node in markdown.nodes(problem.parts[0].prompt, *markdown.FORMULAS)] == formulas
 
 
 def test_chinese_needs_no_space_beside_its_emphasis():
