@@ -60,7 +60,7 @@ def test_html_in_markdown_stays_text(midterm, page):
     ("text", "formulas"),
     [
         (r"A 32$\times$32 image and a 3$\times$3 filter", [r"\times", r"\times"]),
-        (r"Find \( a_1 \), \(x\)2 and \[b^2\]", ["a_1", "x", "b^2"]),
+        (r"Find \( \arg\max_k a \), \(x\)2 and \[b^2\]", [r"\arg\max_k a", "x", "b^2"]),
         (r"It costs $5 or $10 for each $x$, and $2 - y $ more", ["x", "2 - y "]),
         (r"`\(code\)`, \\(a\\), \$x\$ and $$a \\[2pt] b$$", [r"a \\[2pt] b"]),
     ],

@@ -70,6 +70,7 @@ def markup(tex: str) -> str:
 
 def _converted(tex: str) -> str:
     """The converter's own output would let \\text{<b>} through as a tag, and \\href as a link."""
+    tex = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}\\,", tex)  # The converter lacks it.
     root = convert_to_element(re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", tex))
     for element in root.iter():
         for name in ("href", "style", "class"):
