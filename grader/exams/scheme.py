@@ -20,7 +20,7 @@ class Scheme:
     maxima: Mapping[str, float]  # These are by the part's name. One that is dropped is worth 0.
     dropped: Mapping[str, str]  # This gives the reason for each.
     by_student: Mapping[str, Mapping[str, Override]]  # A problem's override is shared out over its parts here.
-    unused: Sequence[tuple[str, str]]  # Each has the id and the question of an override for what is dropped.
+    unused: Sequence[tuple[str, str]] = ()  # Each has the id and the question of an override for what is dropped.
 
     @property
     def points(self) -> float:
