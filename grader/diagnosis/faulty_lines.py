@@ -161,7 +161,7 @@ def _likely_lines(
         if substitution and step is substitution.step:
             deviations.append(departures.of_substitution(substitution, matching, makers))
         if substitution and step is substitution.step and not is_trivial:
-            shown[step] = _("what follows works once `{name}` is right"), substitution.theirs.name
+            shown[step] = _("another value in `{name}` mends one input"), substitution.theirs.name
         elif departure and departure.quantity.is_variable and "departs" in signs:
             shown[step] = _("`{name}` matches no step of the solution"), departure.quantity.name
             deviations.append(departures.of_departure(departure, matching))

@@ -83,7 +83,7 @@ def seen(signs: Mapping[str, Any]) -> str:
     if words := signs.get("is mentioned by the mistake"):
         return _("this line uses `{word}`").format(word=max(sorted(words), key=len))
     reasons = {
-        "runs only on failure": _("this line seldom runs when the result is right"),
+        "runs only on failure": _("few of the cases that pass run this line"),
         "draws at random": _("a random draw is made here"),
         "makes the part from right values": _("the wrong part is finished here"),
         "makes the part of a known mistake": _("the wrong part is finished here"),
@@ -97,9 +97,17 @@ def link(matching: Matching, first: Step, other: Step) -> str:
         return _("this decides whether that line runs")
     if hasattr(other.node, "body"):
         return ""
-    if other.node in matching.flow.sources(first.node):
+    if _feeds(matching, other, first):
         return _("the value comes from here")
-    return _("the value goes on to here") if first.node in matching.flow.sources(other.node) else ""
+    return _("the value goes on to here") if _feeds(matching, first, other) else ""
+
+
+def _feeds(matching: Matching, source: Step, reader: Step) -> bool:
+    """A line that sets one entry of a dict gives nothing to a line that uses only the others, or hands the dict on."""
+    sets_only_entries = source.stored and all("[" in name for name in source.stored)
+    if sets_only_entries and reader.entries_read.isdisjoint(source.stored):
+        return False
+    return source.node in matching.flow.sources(reader.node)
 
 
 def signs_of(

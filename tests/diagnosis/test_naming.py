@@ -281,6 +281,9 @@ def test_a_slip_that_a_missing_root_hides(edited):
         (("np.exp(", "exp("), "Did you mean np.exp?"),
         (("np.arange(", "np.arrange("), "Did you mean arange?"),
         (("p[rows, y] -= 1", "p[row, y] -= 1"), "Did you mean rows?"),
+        (("X @ W", "XW"), "written together"),
+        (("X @ W", "X @ W + 0 * dreg"), "must be given a value"),
+        (("X @ W", "X @ (W @ W)"), "meet itself"),
         (("X @ W", "linear_scores(X, W, 0)"), "from linear import linear_scores"),
     ],
 )

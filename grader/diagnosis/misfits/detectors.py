@@ -39,7 +39,7 @@ def _wrong_length(evidence: Evidence) -> list[Suspect]:
     if not found or not found.theirs.is_length or not found.step.place:
         return []
     name = found.theirs.name
-    return [Suspect(found.step.place, _("what follows works once `{name}` is right").format(name=name), variable=name)]
+    return [Suspect(found.step.place, _("another value in `{name}` mends one input").format(name=name), variable=name)]
 
 
 def misfit_with_caller(evidence: Evidence) -> Iterator[Finding]:

@@ -38,7 +38,10 @@ def undefined(crash: Crash) -> Misfit | None:
         return Misfit([fact, suggestion(f"self.{name}")])
     if isinstance(crash.node, ast.Call) and name in dir(np):
         return Misfit([fact, suggestion(f"np.{name}")])
-    meant = closest(name, variables, _LIKENESS) or closest(name, dir(builtins), 0.8)
+    meant = closest(name, variables - {name.removeprefix("d")}, _LIKENESS)  # A gradient is no misspelling of its array.
+    if not meant and any(name[:cut] in variables and name[cut:] in variables for cut in range(1, len(name))):
+        return Misfit([fact, _("Two names that are written together make a new name, and not a product.")])
+    meant = meant or closest(name, dir(builtins), 0.8)
     made = crash.trace.origin(crash.step, meant or "")
     if made and made is not made.call and not any(meant in step.read for step in crash.trace.steps):
         message = _("An earlier line sets `{name}`, which is spelt otherwise.").format(name=meant)

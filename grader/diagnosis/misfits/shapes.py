@@ -95,7 +95,9 @@ def product(crash: Crash) -> Misfit | None:
     else:
         return None
     aim = ""
-    if len(left.shape) == len(right.shape) == 2 and set(left.shape) & set(right.shape):
+    if left.code == right.code:
+        aim = _("If each entry is to meet itself, that is no matrix product. Otherwise look at which is transposed.")
+    elif len(left.shape) == len(right.shape) == 2 and set(left.shape) & set(right.shape):
         aim = _("They share a length on other axes, so look at their order and at which is transposed.")
     elif len(left.shape) == len(right.shape) == 1:
         aim = _("Of two vectors it makes one number, and not a table of every pair's product.")
