@@ -70,6 +70,10 @@ class HiddenRun(NamedTuple):
 
 def mark(student: StudentFunction, seed: str) -> list[HiddenRun]:
     """The best marking among the exercise's conventions, then any that tie with it."""
+    if student.program.is_stub:  # A new workspace is all stubs, and should not wait for their extreme cases.
+        plain = _mark(student._replace(exercise=without_extremes(student.exercise)), seed)
+        if plain.status == "todo" and not plain.carried:
+            return [plain._replace(exercise=student.exercise)]
     markings = []
     for exercise in _conventions(student):
         markings.append(_mark_fairly(student._replace(exercise=exercise), seed))
