@@ -125,6 +125,8 @@ def _check_secrecy(exercise: Exercise, source: DriverSource, secrets: Sequence[A
             read = inspect.getclosurevars(generate)
             hidden |= {id(v): name for name, v in {**read.globals, **read.nonlocals}.items() if _may_hold_cases(v)}
     for value in source.contents:
+        if isinstance(value, FunctionType) and value.__module__.partition(".")[0] == "reference":
+            hidden[id(value)] = f"{value.__module__}.{value.__name__}"  # It answers a built-in exercise.
         if id(value) in hidden:
             message = _("it uses {name}, which holds answers or hidden cases, and students can read a driver.")
             raise BadDriver(message.format(name=hidden[id(value)]))

@@ -173,7 +173,7 @@ def test_a_reference_may_work_in_its_copy_of_an_array(judge, load):
         ("", "driver=lambda f, x: f(x) + typo", "typo"),
         ("def right(x): return reference(x)", "driver=lambda f, x: f(x) - right(x)", "uses reference, which holds"),
         ("ALL = [(1,)]\ndef cases(rng): yield from ALL", "driver=lambda f, x: f(*ALL[0])", "uses ALL, which holds"),
-        ("", "driver=lambda f, x: [f(x), beside.answer().__name__]", "imports reference.linear"),
+        ("", "driver=lambda f, x: [f(x), beside.answer().__name__]", "uses reference.linear.bias_trick"),
         ("def d(f, x):\n import pandas\n return f(x)", "driver=d", "imports pandas"),
         ("exec('def d(f, x): return f(x)')", "driver=d", "source of d"),
     ],
