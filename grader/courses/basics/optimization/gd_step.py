@@ -35,7 +35,7 @@ def _other_shapes(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3), mixed_signs(rng, 2, 3), 0.2), (1, 1, 0), (0, 1, -1))
-    for shape in ((CIFAR + 1, 2), (2, 1, 2, 3, 1000)):
+    for shape in ((CIFAR + 1, 2), (12, 1000)):
         yield mixed_signs(rng, *shape), with_outlier(rng, *shape), 0.2
 
 
