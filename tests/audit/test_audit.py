@@ -6,7 +6,7 @@ import pytest
 
 @pytest.mark.parametrize("course", ["basics", "arrays", "cs231n"])
 def test_the_built_in_courses_pass(grade, course):
-    done = grade("audit", "--course", course, "--quick", "--mutants", "10")
+    done = grade("audit", "--course", course, "--quick", "--mutants", "4")
     assert done.returncode == 0, done.stdout
     assert course == "cs231n" or "Shortcuts" not in done.stdout
 

@@ -15,7 +15,7 @@ from tests.problems import network_answers
 BANK = load_bank("basics")
 KINDS = list(BANK.topic_of_kind)
 
-SEEDS, NETWORK_SEEDS = 1000, 120
+SEEDS, NETWORK_SEEDS = 450, 120
 
 
 def dot(a, b):

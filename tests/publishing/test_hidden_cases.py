@@ -33,7 +33,9 @@ GENERATORS = {
 
 @pytest.mark.parametrize("kind", GENERATORS)
 def test_a_handout_gives_practice_without_hidden_cases(judge, course, answer, tmp_path, capsys, kind):
-    make_handout(str(course(None, GENERATORS[kind])), tmp_path / "handout", force=False)  # These share one wheel.
+    # Without a command each, these share one wheel.
+    folder = str(course(None, GENERATORS[kind]))
+    make_handout(folder, tmp_path / "handout", with_notebooks=False, language=None, force=False)
     assert capsys.readouterr().err == ""
     hidden = cases_for(load_course(str(tmp_path / "mine")).exercises[0], "any").all
     frozen = next((tmp_path / "handout").rglob("practice.json")).read_text()

@@ -23,7 +23,7 @@ _SQUARE = np.array([[0.5, 2.0, 3.5], [0.25, -0.5, -2.0], [2.0, 1.5, -1.0]]), np.
 
 
 def _batch(rng: Rng, N: int, C: int) -> tuple[Array, Array]:
-    return 2 * rng.normal(size=(N, C)), rng.integers(C, size=N)
+    return rng.normal(scale=2, size=(N, C)), rng.integers(C, size=N)
 
 
 def _gaps(x: Array, y: Array) -> Array:
