@@ -3,13 +3,16 @@ VENV ?= .venv
 TORCH ?= torch==2.13.0
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-torch test-jupyter test-windows lint audit benchmark fuzz translations
+.PHONY: demo test test-slow test-torch test-jupyter test-windows lint audit benchmark fuzz translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 3 -m "not slow"
+
+test-slow: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n 3 -m slow
 
 test-torch: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check '$(TORCH)'

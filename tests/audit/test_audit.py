@@ -5,6 +5,7 @@ import pytest
 
 
 @pytest.mark.parametrize("course", ["basics", "arrays", "cs231n"])
+@pytest.mark.slow
 def test_the_built_in_courses_pass(grade, course):
     done = grade("audit", "--course", course, "--quick", "--mutants", "4")
     assert done.returncode == 0, done.stdout
@@ -59,6 +60,7 @@ def test_the_example_in_the_docs_passes_and_diagnoses(grade, course, results, wr
         (("yield 2 *", "return 2 *"), "declarations", "yielded as a tuple"),
     ],
 )
+@pytest.mark.slow
 def test_a_faulty_course_fails(grade, course, edit, claim, words):
     report, complaints = audited(grade, course(edit))
     assert not report["passed"]

@@ -60,6 +60,7 @@ def stored_results(folder):
 
 @linux
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.slow
 def test_a_run_that_was_ended_leaves_no_process_and_resumes(command, marks, source, tmp_path, how):
     path = source({f"s{n:02}.py": SLOW.format(n) if n % 4 else WRONG + f"# {n}" for n in range(40)})
     run = subprocess.Popen(

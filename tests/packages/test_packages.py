@@ -8,6 +8,7 @@ from grader.catalog.loading import load_course
 from grader.errors import InputError
 
 
+@pytest.mark.slow
 def test_pandas_and_scikit_learn(assert_works, course_with):
     statements = """
         import pandas as pd, sklearn
@@ -107,6 +108,7 @@ def test_students_are_told_of_the_packages_and_get_them(grade, course_with, site
         )
 
 
+@pytest.mark.slow
 def test_tables_and_series_as_inputs_and_results(try_course):
     report = try_course("tables", ".sum()", ".mean()")
     assert "The takings are averaged." in report

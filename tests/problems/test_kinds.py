@@ -295,6 +295,7 @@ def check_that_guessing_fails(problems):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_many_draws_are_right_and_fair(kind):
     """One test, since drawing the problems is most of its time."""
     seeds = SEEDS if BANK.topic_of_kind[kind] in BANK.topics else NETWORK_SEEDS

@@ -68,6 +68,7 @@ def environment(quick_install, platform_python):
     return {**quick_install, "PATH": f"{platform_python}{os.pathsep}{os.environ['PATH']}"}
 
 
+@pytest.mark.slow
 def test_gradescope_on_python_3_10(export, tmp_path, program):
     # What is on PATH may be a stand-in that picks the version by its own name.
     python = subprocess.check_output([program("python3.10"), "-c", "import sys; print(sys.executable)"], text=True)

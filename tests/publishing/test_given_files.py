@@ -7,6 +7,7 @@ import pytest
 STUB = "def squared_hinge(scores, y):"
 
 
+@pytest.mark.slow
 def test_given_files_reach_students_and_stand_in_for_what_they_do_not_hand_in(grade, with_given_files, tmp_path):
     folder = with_given_files()
     solution = (folder / "solutions" / "hinge.py").read_text()

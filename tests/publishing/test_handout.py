@@ -56,6 +56,7 @@ def test_an_exercise_that_only_code_can_judge_is_left_out_with_a_word(grade, cou
     assert "gd_step" in grade("list", cwd=tmp_path / "handout").stdout
 
 
+@pytest.mark.slow
 def test_one_command_installs_this_build_which_can_copy_itself(grade, course, answer, tmp_path, quick_install):
     grade("handout", "--course", course(), "--output", "handout")
     handout = tmp_path / "handout"

@@ -117,6 +117,7 @@ def test_the_disk_does_not_hide_an_endless_loop(confined, marked):
 
 
 @pytest.mark.parametrize("level", ["sandbox", "process"])
+@pytest.mark.slow
 def test_a_stopped_worker_is_not_the_students_zero(marked, any_clock, level):
     result = marked("None", lambda pid: os.kill(pid, signal.SIGSTOP), seconds=0.1, level=level)
     assert result.status == "grader_error"

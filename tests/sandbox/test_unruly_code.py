@@ -31,6 +31,7 @@ UNRULY = [
 
 @pytest.mark.parametrize("level", [pytest.param("sandbox", marks=pytest.mark.posix), "process"])
 @pytest.mark.parametrize(("statement", "status", "words", "line"), UNRULY)
+@pytest.mark.slow
 def test_costs_one_exercise(write, sandbox, level, statement, status, words, line):
     path = write(f"""
         def l1_distances(A, B):

@@ -59,6 +59,7 @@ def assert_written(done):
 
 
 @pytest.mark.parametrize("writer", WRITERS)
+@pytest.mark.slow
 def test_each_command_replaces_its_own_file_and_no_person_s(grade, tmp_path, writer):
     words, output, name = WRITERS[writer]
     file = tmp_path / name
