@@ -47,9 +47,9 @@ def test_with_no_sandbox_a_check_takes_a_worker_that_was_started_ahead(write, mo
             return W - lr * dW
         if __name__ == "__main__":
             grader.start()
-            spare = min(psutil.Process().children(), key=lambda child: child.pid)
+            spares = psutil.Process().children()
             grader.check(gd_step)
-            print("used:", not spare.is_running(), "waiting:", len(psutil.Process().children()))
+            print("used:", not all(one.is_running() for one in spares), "waiting:", len(psutil.Process().children()))
         """
     )
     shown = subprocess.run([sys.executable, path], capture_output=True, encoding="utf-8", cwd=path.parent).stdout

@@ -131,7 +131,7 @@ def test_reset_pack_and_class_take_notebooks_as_files(grade, notebooks, results,
     room = tmp_path_factory.mktemp("class")
     (room / "in").mkdir()
     shutil.copy(notebooks / "submission.zip", room / "in" / "ada.zip")
-    grade("class", "in", "--only", "optimization.ipynb", "--output", "out", cwd=room)
+    grade("class", "in", "--only", "optimization.ipynb", "--output", "out", "--allow-unconfined", cwd=room)
     (row,) = csv.DictReader((room / "out" / "gradebook.csv").read_text("utf-8-sig").splitlines())
     assert (row["score"], row["max_score"]) == ("10", "40")
     before = path.read_bytes()
