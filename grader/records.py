@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from grader.language import _
 
-Status = Literal["passed", "failed", "error", "timeout", "todo", "missing", "grader_error"]
+Status = Literal["passed", "failed", "error", "timeout", "todo", "missing", "grader_error", "needs_marking"]
 Points = int | float  # A whole number stays an int when it is read back, so that it prints as one.
 
 FEEDBACK_LEVELS = ("full", "mistakes", "checks", "score")
@@ -93,6 +93,19 @@ class ListedLine(NamedTuple):
     times: int = 0  # It ran this often.
 
 
+class AnswerPart(NamedTuple):
+    kind: Literal["markdown", "code", "output", "picture", "notice"]  # A notice is ours, and tells what is left out.
+    text: str  # For a picture, this is a `data:` address.
+
+
+class WrittenAnswer(NamedTuple):
+    """This is what a person marks. A task that is done elsewhere, or an answer that was not found, has no parts."""
+
+    prompt: str  # It is Markdown, and students see it.
+    parts: Sequence[AnswerPart] = ()
+    comment: str = ""  # This is the marker's.
+
+
 @dataclass
 class ExerciseResult:
     id: str
@@ -113,10 +126,15 @@ class ExerciseResult:
     behaviour: str = ""  # Functions that give the same wrong results on the hidden cases share it. No report shows it.
     awaits_search: bool = False  # the search for the line was put off
     override: Points | None = None  # the instructor's score
+    written: WrittenAnswer | None = None  # Only a question that a person marks has this, whatever its status.
 
     @property
     def score(self) -> float:
         return total(check.score for check in self.checks) if self.override is None else self.override
+
+    @property
+    def awaits_marking(self) -> bool:
+        return self.status == "needs_marking" and self.override is None
 
     @property
     def mistakes(self) -> list[Notice]:
@@ -184,6 +202,11 @@ class Report:
     def max_score(self) -> float:
         return total(exercise.max_score for exercise in self.exercises)
 
+    @property
+    def automatic_max_score(self) -> float:
+        """This leaves out the questions that a person marks."""
+        return total(exercise.max_score for exercise in self.exercises if exercise.written is None)
+
     def limited_to(self, feedback: str) -> Report:
         return replace(self, exercises=[result.limited_to(feedback) for result in self.exercises])
 
@@ -198,4 +221,7 @@ class Report:
     @property
     def exit_code(self) -> int:
         statuses = {exercise.status for exercise in self.exercises}
-        return 3 if "grader_error" in statuses else 0 if statuses == {"passed"} else 1
+        if "grader_error" in statuses:
+            return 3
+        # An answer that awaits a person leaves its writer nothing to mend.
+        return 0 if statuses and statuses <= {"passed", "needs_marking"} else 1

@@ -14,8 +14,8 @@ from grader.reports.prose import Prose
 from grader.text import printable
 
 MAX_WIDTH = 100
-_MARKS = {"passed": ("✓", "+"), "todo": ("·", "."), "missing": ("-", "-"), "grader_error": ("?", "?")}
-_STYLES = {"passed": "green", "todo": "dim", "missing": "yellow", "grader_error": "magenta"}
+_MARKS = {"passed": "✓+", "todo": "·.", "missing": "--", "grader_error": "??", "needs_marking": "…~"}  # and in ASCII
+_STYLES = {"passed": "green", "todo": "dim", "missing": "yellow", "grader_error": "magenta", "needs_marking": "cyan"}
 
 
 def new_console(file: IO[str] | None = None) -> Console:
@@ -37,7 +37,7 @@ def style_of(status: Status) -> str:
 
 
 def mark(status: Status, console: Console) -> Text:
-    return Text(_MARKS.get(status, ("✗", "x"))[console.options.ascii_only], style_of(status))
+    return Text(_MARKS.get(status, "✗x")[console.options.ascii_only], style_of(status))
 
 
 def grid(*rows: Sequence[RenderableType], gap: int = 2) -> Table:

@@ -43,7 +43,8 @@ def panel(result: ExerciseResult, console: Console, height: int, least: Detail =
 
 
 def plain_feedback(result: ExerciseResult) -> str:
-    shown = body(result) if wording.needs_explaining(result) else text(wording.status_word(result.status))
+    verdict = wording.to_be_marked(result.max_score) if result.awaits_marking else wording.status_word(result.status)
+    shown = body(result) if wording.needs_explaining(result) else text(verdict)
     return _plain(shown, *(grid((text(_("Note")), text(note.message))) for note in result.notes))
 
 

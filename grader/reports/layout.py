@@ -34,7 +34,8 @@ class Block(NamedTuple):
 
 def failures_first(report: Report) -> list[ExerciseResult]:
     """Return what is wrong, then what passes, then what is still to do."""
-    return sorted(report.exercises, key=lambda result: {"passed": 1, "todo": 2, "missing": 2}.get(result.status, 0))
+    order = ["bad", "good", "faint"]
+    return sorted(report.exercises, key=lambda result: order.index(wording.status_class(result.status)))
 
 
 def failures(report: Report) -> list[ExerciseResult]:

@@ -84,11 +84,11 @@ def _exercise_rows(results: Sequence[ExerciseResult], console: Console) -> Itera
 def _file_rows(results: Sequence[ExerciseResult], console: Console) -> Iterator[list[Text]]:
     for chapter, group in groupby(results, lambda result: result.chapter):
         members = list(group)
-        wrong = [result.id for result in members if result.status not in ("passed", "todo", "missing")]
-        unstarted = {wording.status_word(r.status) for r in members if r.status in ("todo", "missing")}
+        wrong = [result.id for result in members if wording.status_class(result.status) == "bad"]
+        unsettled = {wording.status_word(r.status) for r in members if wording.status_class(r.status) == "faint"}
         yield [
             text(next((r.file for r in members if r.file == as_notebook(chapter)), chapter)),
             Text(" ").join(mark(result.status, console) for result in members),
             Text(f"{total(r.score for r in members)}/{total(r.max_score for r in members)}", justify="right"),
-            text(listed(wrong), "red") if wrong else text(listed(sorted(unstarted)), "dim"),
+            text(listed(wrong), "red") if wrong else text(listed(sorted(unsettled)), "dim"),
         ]

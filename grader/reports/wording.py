@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from grader.language import _, listed
-from grader.records import Example, ExerciseResult, Report, Status
+from grader.language import _, labelled, listed
+from grader.records import Example, ExerciseResult, Report, Status, total
 from grader.values.show import TextSpan, digits_to_tell_apart, show, spans
 
 _MAX_OUTPUT_LINES = 4
@@ -22,7 +22,13 @@ def status_word(status: Status) -> str:
         "todo": _("to do"),
         "missing": _("missing"),
         "grader_error": _("not graded"),
+        "needs_marking": _("needs marking"),
     }[status]
+
+
+def status_class(status: Status) -> str:
+    """Returns the class that colours it on a page."""
+    return {"passed": "good", "todo": "faint", "missing": "faint", "needs_marking": "faint"}.get(status, "bad")
 
 
 def isolation_words(level: str) -> str:
@@ -33,8 +39,15 @@ def outcome(report: Report) -> str:
     if report.exit_code == 3:
         return _("The grader failed, so there is no mark")
     passed = sum(result.status == "passed" for result in report.exercises)
+    waiting = [result.max_score for result in report.exercises if result.awaits_marking]
+    count = len(report.exercises) - len(waiting)
     message = _("{score}/{max_score} points, {passed} of {count} passed")
-    return message.format(score=report.score, max_score=report.max_score, passed=passed, count=len(report.exercises))
+    words = message.format(score=report.score, max_score=report.max_score, passed=passed, count=count)
+    return words + _("; ") + to_be_marked(total(waiting)) if waiting else words
+
+
+def to_be_marked(points: float) -> str:
+    return _("points still to be marked by hand: {points}").format(points=points)
 
 
 def overview(report: Report) -> str:
@@ -46,6 +59,7 @@ def overview(report: Report) -> str:
 def warnings(report: Report) -> list[str]:
     """Returns what may have cost points, though it is about no one exercise."""
     lines = [note.message for note in report.notes if note.id in _COSTLY]
+    lines += [labelled(one.id, one.summary) for one in report.exercises if one.awaits_marking and one.summary]
     if all(result.status == "missing" for result in report.exercises):
         files = listed(dict.fromkeys(result.chapter for result in report.exercises))
         lines.append(_("None of the functions was found. They belong in: {files}").format(files=files))
@@ -59,7 +73,7 @@ def headline(result: ExerciseResult) -> str:
 
 def needs_explaining(result: ExerciseResult) -> bool:
     evidence = result.summary or result.causes or result.example or failed_checks(result)
-    return result.status != "passed" and bool(evidence)
+    return result.status not in ("passed", "needs_marking") and bool(evidence)
 
 
 def failed_checks(result: ExerciseResult) -> list[str]:

@@ -61,7 +61,8 @@ class ReportWriter:
     def exit_code(self, report: Report) -> int:
         if report.exit_code != 1:
             return report.exit_code
-        is_enough = self.fail_under is not None and 100 * report.score >= self.fail_under * report.max_score - 1e-9
+        maximum = report.automatic_max_score
+        is_enough = self.fail_under is not None and 100 * report.score >= self.fail_under * maximum - 1e-9
         return 0 if is_enough or self.format.is_platform else 1
 
     def _send_fault(self, reason: str) -> None:

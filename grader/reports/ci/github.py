@@ -28,7 +28,7 @@ _MAX_RELEASE_BYTES = 100_000  # GitHub refuses a release whose text has more tha
 def render(report: Report) -> str:
     lines = []
     for result in report.exercises:
-        if result.status not in ("passed", "todo", "missing") or result.summary:
+        if wording.status_class(result.status) == "bad" or (result.summary and not result.awaits_marking):
             title = f"{result.id}: {wording.status_word(result.status)}"
             for place, message in _annotations(result):
                 lines.append(_command("error", message, **_location(place, Path(report.folder)), title=title))

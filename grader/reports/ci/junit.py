@@ -32,7 +32,9 @@ def fault(reason: str) -> str:
 def _add_case(suite: Element, result: ExerciseResult, course: str) -> None:
     group = printable(f"{course}.{result.chapter.removesuffix('.py')}")
     case = SubElement(suite, "testcase", classname=group, name=result.id, file=printable(result.file))
-    if result.status != "passed":
+    if result.awaits_marking:
+        SubElement(case, "skipped", message=wording.to_be_marked(result.max_score))
+    elif result.status != "passed":
         if (place := result.likeliest_place) and place.cell is None:
             case.attrib.update(file=printable(place.file), line=str(place.line))
         # Work that is not done is no skip, which both readers would show as green.

@@ -1,4 +1,7 @@
-"""The result files of Gradescope, Classroom 50 and PrairieLearn."""
+"""The result files of Gradescope, Classroom 50 and PrairieLearn.
+
+A written answer is worth nothing in them, so that it is no zero: its points are given by hand on the platform.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,7 @@ import time
 from typing import Any
 
 from grader.language import _
-from grader.records import Report
+from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.feedback import plain_feedback
 from grader.text import printable
@@ -24,8 +27,8 @@ def gradescope(report: Report) -> str:
             "name": result.id,
             "number": str(number),
             "score": result.score,
-            "max_score": result.max_score,
-            "status": "passed" if result.status == "passed" else "failed",
+            "max_score": _max_score(result),
+            "status": "passed" if _is_done(result) else "failed",
             "output": plain_feedback(result)[:_MAX_TEXT],
             "output_format": "text",
         }
@@ -50,9 +53,9 @@ def classroom50(report: Report) -> str:
     tests = [
         {
             "test-name": result.id,
-            "passed": result.status == "passed",
+            "passed": _is_done(result),
             "score": round(scale * result.score),
-            "max-score": round(scale * result.max_score),
+            "max-score": round(scale * _max_score(result)),
             "output": plain_feedback(result)[:_MAX_TEXT],
             "isolation": report.isolation,
         }
@@ -72,26 +75,26 @@ def classroom50(report: Report) -> str:
             "review": variable("REVIEW_URL") or variable("COMMIT_URL", ""),
             "datetime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             "score": round(scale * report.score),
-            "max-score": round(scale * report.max_score),
+            "max-score": round(scale * report.automatic_max_score),
             "tests": tests,
         }
     )
 
 
 def prairielearn(report: Report) -> str:
-    if not any(result.fingerprint for result in report.exercises):  # No function was found, so spend no attempt.
-        return not_gradable(_overview(report))
+    if not any(result.fingerprint or result.awaits_marking for result in report.exercises):
+        return not_gradable(_overview(report))  # Nothing was found, so this spends no attempt.
     tests = [
         {
             "name": result.id,
             "points": result.score,
-            "max_points": result.max_score,
+            "max_points": _max_score(result),
             "message": wording.status_word(result.status),
             "output": plain_feedback(result)[:_MAX_TEXT],
         }
         for result in report.exercises
     ]
-    share = report.score / report.max_score if report.max_score else 1
+    share = report.score / report.automatic_max_score if report.automatic_max_score else 1
     return _dumped(
         {
             "gradable": True,
@@ -105,6 +108,14 @@ def prairielearn(report: Report) -> str:
 
 def not_gradable(reason: str) -> str:
     return _dumped({"gradable": False, "format_errors": [reason]})
+
+
+def _max_score(result: ExerciseResult) -> float:
+    return result.max_score if result.written is None else 0
+
+
+def _is_done(result: ExerciseResult) -> bool:
+    return result.status in ("passed", "needs_marking")
 
 
 def _overview(report: Report) -> str:
