@@ -14,7 +14,7 @@ from grader import __version__
 from grader.authoring import Course, Exercise
 from grader.diagnosis.diagnose import diagnose
 from grader.diagnosis.drills import with_drills
-from grader.diagnosis.evidence import Evidence
+from grader.diagnosis.evidence import Evidence, FindLines
 from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
 from grader.grading.building_on import awaited, fair_reading
@@ -51,13 +51,17 @@ class Grader:
         exercises: Sequence[Exercise],
         title: str,
         on_marked: Callable[[Report], None] | None = None,
-        find_lines: bool = True,
+        find_lines: FindLines = True,
         stop_at_timeout: bool = False,
         on_evidence: Callable[[Evidence], None] | None = None,
+        explain_later: bool = False,
     ) -> Report:
-        """`on_marked` gets the report once it has every status and score, before the slower explanations."""
+        """`on_marked` gets the report once it has every status and score, before the slower explanations.
+
+        `explain_later` leaves out those of wrong code, unless it met a limit, and so would take long to mark again.
+        """
         feedback = self.course.policy.feedback
-        find_lines = find_lines and feedback == "full"
+        find_lines = feedback == "full" and find_lines
         submission = self.open(files)
         with self.slot() as hidden, self.slot() as public:
             top_level = TopLevelCode(hidden, self.seconds)
@@ -82,6 +86,10 @@ class Grader:
             if on_marked:
                 on_marked(report.limited_to(feedback))
             for position, hidden_runs, student in unexplained:
+                if explain_later and results[position].status != "passed" and not hidden_runs[0].stop:
+                    results[position].awaits_explanation = True
+                    results[position].summary = _("The explanation is not written yet.")
+                    continue
                 results[position] = self._explained(results[position], hidden_runs, student, public, find_lines)
                 if on_evidence:
                     on_evidence(Evidence(self.course, student, hidden_runs, public, find_lines))
@@ -165,7 +173,7 @@ class Grader:
         hidden_runs: Sequence[HiddenRun],
         student: StudentFunction,
         public: WorkerSlot,
-        find_lines: bool,
+        find_lines: FindLines,
     ) -> ExerciseResult:
         findings = [Finding(note=note) for note in result.notes]
         try:

@@ -125,6 +125,7 @@ class ExerciseResult:
     definition: SourceLocation | None = None
     behaviour: str = ""  # Functions that give the same wrong results on the hidden cases share it. No report shows it.
     awaits_search: bool = False  # the search for the line was put off
+    awaits_explanation: bool = False  # Only the mark is known so far.
     override: Points | None = None  # the instructor's score
     written: WrittenAnswer | None = None  # Only a question that a person marks has this, whatever its status.
 

@@ -1,4 +1,4 @@
-"""Grades each different hand-in that the store has no result for, and then searches for the wrong lines."""
+"""Grades each different hand-in that the store has no result for, and later explains those that are wrong."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import GradingTask, SubmissionGrader
 from grader.classroom.work import Work
+from grader.diagnosis.evidence import FindLines
 from grader.language import _
 from grader.records import Report
 from grader.reports import meter
@@ -36,16 +37,22 @@ class Batch:
         self._grade(_("Grading"), keys, map(self._task, keys))
         return len(keys)
 
-    def find_lines(self, for_all: bool) -> set[Work]:
-        """Returns the work that was searched."""
+    def explain(self, find_lines: FindLines) -> set[Work]:
+        """Returns the work whose reports it added to."""
         stages = self._store.stages()
-        keys = [key for key in self._work if stages[key] == "marked"]
-        if keys and not for_all:
+        scored = [key for key in self._work if stages[key] == "scored"]
+        self._add_to(scored, _("Explaining"), find_lines)
+        stages = self._store.stages()
+        marked = [key for key in self._work if find_lines and stages[key] == "marked"]
+        if marked and find_lines == "unless named":
             worth_it = self._worth_searching()
-            keys = [key for key in keys if key in worth_it]
-        self._grade(_("Finding lines"), keys, (self._task(key, *self._store.reports([key])) for key in keys))
-        searched = set(keys)
-        return {work for work, key in self._keys.items() if key in searched}
+            marked = [key for key in marked if key in worth_it]
+        self._add_to(marked, _("Finding lines"), find_lines=True)
+        changed = {*scored, *marked}
+        return {work for work, key in self._keys.items() if key in changed}
+
+    def _add_to(self, keys: Sequence[str], what: str, find_lines: FindLines) -> None:
+        self._grade(what, keys, (self._task(key, *self._store.reports([key]), find_lines=find_lines) for key in keys))
 
     def _worth_searching(self) -> set[str]:
         """A named mistake is explained already, so where there are many, only one example of each gets its line."""
@@ -66,9 +73,9 @@ class Batch:
             for student in self.students:
                 yield student, next(stored) if student.work else absent
 
-    def _task(self, key: str, marked: Report | None = None) -> GradingTask:
+    def _task(self, key: str, marked: Report | None = None, *, find_lines: FindLines = False) -> GradingTask:
         work = self._work[key]
-        return GradingTask(key, work.load_files(self._store.file), work.refused, marked)
+        return GradingTask(key, work.load_files(self._store.file), work.refused, marked, find_lines)
 
     def _grade(self, what: str, keys: Sequence[str], tasks: Iterator[GradingTask]) -> None:
         if not keys:

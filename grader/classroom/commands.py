@@ -29,6 +29,7 @@ from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import SubmissionGrader, course_and_exercises
 from grader.classroom.work import files_of, work_for
+from grader.diagnosis.evidence import FindLines
 from grader.errors import InputError
 from grader.language import _, current_language, listed, use_language
 from grader.problems.parallel import cores
@@ -48,8 +49,7 @@ class ClassRequest:
     layout: str | None
     encoding: str | None
     jobs: int | None
-    find_lines: bool
-    find_all_lines: bool
+    find_lines: FindLines
     allow_unconfined: bool
 
 
@@ -77,8 +77,8 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         layouts = listed(dict.fromkeys(source.layout for source in store.sources().values()))
         message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
-        if request.find_lines and (searched := writer.batch.find_lines(request.find_all_lines)):
-            summary = writer.write(searched)
+        if explained := writer.batch.explain(request.find_lines):
+            summary = writer.write(explained)
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
         store.put_noted("totals", gradebook.totals(summary.marks, summary.max_score))
     terminal.print_summary(summary, request.folder, sandbox.level)

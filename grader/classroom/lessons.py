@@ -91,6 +91,7 @@ class Lessons:
 
     def add(self, mark: StudentMark, report: Report) -> None:
         wrong = [result for result in report.exercises if result.status in ("failed", "error", "timeout")]
+        wrong = [result for result in wrong if not result.awaits_explanation]
         # Where a helper is to blame, its own fault is the lesson, unless that is not being graded.
         own = [result for result in wrong if all(mistake.id != _HELPER_FAILS for mistake in result.mistakes)]
         for result in own or wrong:

@@ -19,7 +19,8 @@ from grader.storage.disk import checksum, writing_to
 
 FILE = "private/results.sqlite"
 _FILE_QUERY = "SELECT data FROM files WHERE checksum = ?"
-Stage = Literal["fault", "marked", "done"]  # A marked result still awaits the search for the line.
+# A scored result still awaits its explanation, and a marked one the search for the line.
+Stage = Literal["fault", "scored", "marked", "done"]
 Topic = Literal["sources", "totals", "encodings", "drafts", "overrides"]
 
 _MIGRATIONS = [
@@ -127,6 +128,8 @@ class ClassStore(Database):
 def stage_of(report: Report) -> Stage:
     if report.exit_code == 3:
         return "fault"
+    if any(result.awaits_explanation for result in report.exercises):
+        return "scored"
     return "marked" if any(result.awaits_search for result in report.exercises) else "done"
 
 

@@ -16,11 +16,12 @@ from grader.classroom import store
 from grader.classroom.review import NO_CODE
 from grader.classroom.settings import ClassSettings
 from grader.classroom.work import files_of, work_for
+from grader.diagnosis.evidence import FindLines
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
 from grader.pipeline import Grader
-from grader.records import Notice, Report
+from grader.records import ExerciseResult, Notice, Report
 from grader.sandbox.processes import Sandbox
 from grader.storage.disk import checksum
 from grader.submissions.submission import Files
@@ -36,7 +37,8 @@ class GradingTask(NamedTuple):
     key: str
     files: Sequence[SubmittedFile]
     refused: Mapping[str, str]
-    marked: Report | None = None  # If it is given, the task is to search for the lines that it lacks.
+    marked: Report | None = None  # If it is given, the task is to add the explanations and the lines that it lacks.
+    find_lines: FindLines = False
 
 
 class SubmissionGrader:
@@ -60,7 +62,7 @@ class SubmissionGrader:
             if self.grader.sandbox.settled_level() != self.level:
                 raise GraderFault(_("The sandbox stopped unexpectedly."))
             files = work_for(self.grader.course, files_of(task.files, task.refused, _("This submission")))
-            report = self._search(files, task.marked) if task.marked else self._mark(files)
+            report = self._explain(files, task.marked, task.find_lines) if task.marked else self._mark(files)
             if not files.graded and not task.marked:
                 report.notes.append(Notice(NO_CODE, _("No Python file or notebook was found.")))
         except Exception as error:
@@ -68,23 +70,29 @@ class SubmissionGrader:
         return store.stage_of(report), store.dumps(report)
 
     def give_up(self, task: GradingTask, error: Exception) -> tuple[store.Stage, str]:
-        if task.marked:  # The marks stand without their lines.
-            return "done", store.dumps(task.marked)
-        return "fault", store.dumps(self.grader.fault(self.exercises, error))
+        report = task.marked or self.grader.fault(self.exercises, error)  # Marks stand without their explanations.
+        return store.stage_of(report), store.dumps(report)
 
     def absent(self) -> Report:
         return self._mark(Files([]))
 
     def _mark(self, files: Files) -> Report:
-        return replace(self.grader.grade(files, self.exercises, "", find_lines=False), edition=self.settings.edition)
+        report = self.grader.grade(files, self.exercises, "", find_lines=False, explain_later=True)
+        return replace(report, edition=self.settings.edition)
 
-    def _search(self, files: Files, marked: Report) -> Report:
-        waiting = [e for e, result in zip(self.exercises, marked.exercises, strict=True) if result.awaits_search]
-        again = {result.id: result for result in self.grader.grade(files, waiting, "").exercises}
-        results = []
-        for first in marked.exercises:
-            second = again.get(first.id, first)
-            # Code that draws random numbers may score otherwise this time, and its mark is settled.
-            is_same = (second.status, list(second.checks)) == (first.status, list(first.checks))
-            results.append(replace(second if is_same else first, awaits_search=False))
+    def _explain(self, files: Files, marked: Report, find_lines: FindLines) -> Report:
+        ids = {result.id for result in marked.exercises if result.awaits_explanation or result.awaits_search}
+        waiting = [exercise for exercise in self.exercises if exercise.id in ids]
+        again = {result.id: result for result in self.grader.grade(files, waiting, "", find_lines=find_lines).exercises}
+        results = [_with_explanation(first, again.get(first.id, first)) for first in marked.exercises]
         return replace(marked, exercises=results)
+
+
+def _with_explanation(first: ExerciseResult, second: ExerciseResult) -> ExerciseResult:
+    """Code that draws random numbers may score otherwise the second time, but its first mark is the one that stands."""
+    if second.status == "grader_error":  # The next run tries again.
+        return first
+    if second.status == "passed" and first.status != "passed":
+        message = _("It passed when it was run again, so its results vary. Look for random numbers, or for the clock.")
+        return replace(first, summary=message, awaits_explanation=False, awaits_search=False)
+    return replace(second, status=first.status, checks=first.checks)

@@ -122,8 +122,7 @@ def grade_class(
             layout=layout,
             encoding=encoding,
             jobs=jobs,
-            find_lines=not no_find_lines,
-            find_all_lines=find_all_lines,
+            find_lines=False if no_find_lines else find_all_lines or "unless named",
             allow_unconfined=allow_unconfined,
         )
         raise typer.Exit(commands.grade_class(request, sandbox))

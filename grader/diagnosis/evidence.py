@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 import numpy as np
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from grader.diagnosis.trace import Trace
 
 T = TypeVar("T")
+FindLines = bool | Literal["unless named"]  # A named mistake is explained even without its line.
 
 
 class Evidence:
@@ -38,11 +39,10 @@ class Evidence:
         student: StudentFunction,
         hidden_runs: Sequence[HiddenRun],
         public_slot: WorkerSlot,
-        find_lines: bool,
+        find_lines: FindLines,
     ) -> None:
         """The `hidden_runs` tie for the best score, each under one of the exercise's conventions."""
         self.course = course
-        self.find_lines = find_lines
         hidden_runs = [run.plainest() for run in hidden_runs]
         best_explained = _best_explained(hidden_runs)
         self.is_convention_clear = len(hidden_runs) == 1 or len(best_explained) == 1
@@ -51,6 +51,7 @@ class Evidence:
             self.hidden_run, self.combination = best_explained[0]
         else:
             self.hidden_run = min(hidden_runs, key=_distance)
+        self.find_lines = not self.combination if find_lines == "unless named" else bool(find_lines)
         self.exercise = self.hidden_run.exercise
         self.hidden = student._replace(exercise=self.exercise)
         self.public = self.hidden._replace(slot=public_slot)

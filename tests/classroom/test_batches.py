@@ -78,6 +78,19 @@ def test_a_run_that_was_ended_leaves_no_process_and_resumes(command, marks, sour
     assert [row["score"] for row in rows.values()] == ["0", "10", "10", "10"] * 10
 
 
+def test_marks_come_first_and_a_rerun_adds_the_explanations(command, marks, source, table, tmp_path):
+    path, page = source({"ada.py": SLOW.replace("-", "+"), "bob.py": RIGHT}), tmp_path / "out" / "reports" / "ada.html"
+    arguments = [command, "class", path, "--output", "out", "--only", "gd_step", "--no-find-lines"]
+    with subprocess.Popen(arguments, cwd=tmp_path, stdout=subprocess.PIPE) as run:
+        assert any(b"Marks are written" in line for line in run.stdout)
+        run.kill()
+    assert [row["score"] for row in table("gradebook.csv")] == ["0", "10"]
+    assert "The explanation is not written yet" in page.read_text("utf-8")
+    assert [row["score"] for row in marks("--no-find-lines").values()] == ["0", "10"]
+    assert "Newly graded: 0." in marks.printed
+    assert "uphill" in page.read_text("utf-8")
+
+
 @linux
 def test_a_grading_process_that_dies_is_no_zero(command, marks, source, table, tmp_path):
     path = source({"ada.py": "import time\ndef gd_step(*args):\n    time.sleep(99)", "bob.py": RIGHT})
