@@ -55,7 +55,7 @@ def numerical_gradient(f, x, h=1e-5):
     Returns floats of x's shape.  Loops are fine.
 
     Use this very formula with the given h, even a large one, and keep h's default. When you return, x must
-    hold the numbers that it came with.
+    hold the numbers that it came with, up to rounding.
 
     Example: f(x) = sum(x^3), x = [1, 2] and h = 0.5 give [3.25, 12.25]. The exact gradient is [3, 12].
     """

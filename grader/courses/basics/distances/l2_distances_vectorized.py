@@ -9,8 +9,9 @@ from grader.courses.common import distances
 from grader.courses.common.inputs import extreme_check, large_arrays
 
 
-def _many_features(rng: Rng) -> Inputs:
+def _many_pairs(rng: Rng) -> Inputs:
     yield rng.normal(size=(60, 80)), rng.normal(size=(70, 80))
+    yield rng.normal(size=(120, 8)), rng.normal(size=(130, 8))
 
 
 def _large_sets(rng: Rng) -> Inputs:
@@ -39,8 +40,9 @@ L2_DISTANCES_VECTORIZED = distances.l2_exercise(
         NoLoops(2, distances.small_then_large),
         PeakMemory(
             2,
-            _many_features,
-            limit=lambda A, B: 8 * len(A) * B.size // 3,
+            _many_pairs,
+            # Right code may hold several (M, N) arrays at once, however few features there are.
+            limit=lambda A, B: 8 * len(A) * len(B) * max(A.shape[1] // 3, 14),
             message="It builds an (M, N, D) array. On CIFAR-10 that would take 12 terabytes. Multiply (a - b)² "
             "out, and see which of its terms needs both sets at once.",
         ),

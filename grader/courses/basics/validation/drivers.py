@@ -12,7 +12,7 @@ import numpy as np
 def split_many_times(function: Callable[..., Any], n: int, n_val: int, n_test: int, seed: int) -> dict[str, Any]:
     """Up to n = 50, calls so often that a fair shuffle leaves a sample in one part less than once in 10**10 runs."""
     share = max(n - n_val - n_test, n_val, n_test) / n
-    count = 4 if share == 1 or n > 50 else int(np.log(1e-10 / n) / np.log(share)) + 1
+    count = 1 if n > 2**15 else 4 if share == 1 or n > 50 else int(np.log(1e-10 / n) / np.log(share)) + 1
     rng, twin = np.random.default_rng(seed), np.random.default_rng(seed)
     splits = [function(n, n_val, n_test, rng) for _ in range(count)]
     again = [function(n, n_val, n_test, twin) for _ in range(min(count, 12))]

@@ -56,6 +56,7 @@ def _extremes(rng: Rng) -> Inputs:
         (1031, 1, 1029),
         (521, 1, 1),
         (9, 3, 3),
+        (2**15 + 3, 1, 2),  # An int16 cannot hold these indices.
     ):
         yield *sizes, _seed(rng)
 
