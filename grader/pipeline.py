@@ -100,6 +100,8 @@ class Grader:
         return Report(self.course.name, "", self.sandbox.level, results)
 
     def open(self, files: Files) -> Submission:
+        given = set(map(posixpath.basename, self.course.given))  # The course's own copy of a data file counts.
+        files = files._replace(data={k: v for k, v in files.data.items() if posixpath.basename(k) not in given})
         return Submission(files, self.course.import_folders, self.course.legacy, self._given_modules)
 
     def slot(self) -> WorkerSlot:

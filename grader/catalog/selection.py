@@ -102,7 +102,8 @@ def picked(course: Course, files: Files) -> Files:
         raise InputError("\n".join([str(error), *list(refused.values())[:3]])) from None
     refused = {path: reason for path, reason in refused.items() if posixpath.basename(path) in names}
     graded = [source for source in modules if source.module_path in paths]
-    return Files(graded, [source for source in modules if source.module_path not in paths], refused)
+    others = [source for source in modules if source.module_path not in paths]
+    return Files(graded, others, refused, data=files.data)
 
 
 def inferred_edition(course: Course, files: Files) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,14 @@ from grader.errors import InputError
 from grader.storage.disk import checksum
 from grader.submissions import reading
 from grader.submissions.submission import Files
-from grader.submissions.submitted_files import MAX_TOTAL_BYTES, SubmittedFile, content, kind_of, size_to_read
+from grader.submissions.submitted_files import (
+    MAX_TOTAL_BYTES,
+    SubmittedFile,
+    content,
+    kind_of,
+    named_data,
+    size_to_read,
+)
 
 Contents = Callable[[str], bytes]
 """Gives a stored file by its checksum."""
@@ -53,16 +61,20 @@ def may_hold_code(file: SubmittedFile) -> bool:
 def read(handin: HandIn, source: str, keep: Callable[[bytes], str], is_wanted: IsWanted) -> list[Work]:
     """Returns one for each sender. `keep` stores a file, and gives its checksum."""
     wanted = [file for file in handin.files if is_wanted(file) or file.refusal]
-    unwanted = [file.path for file in handin.files if not is_wanted(file)]
-    others = [path for path in unwanted if path and not path.endswith("/")][: reading.MAX_SOURCE_FILES]
-    files, refused = [], {}
+    unwanted = [file for file in handin.files if not is_wanted(file)]
+    others = [file.path for file in unwanted if file.path and not file.path.endswith("/")][: reading.MAX_SOURCE_FILES]
+    files, contents, refused = [], [], {}
     if len(wanted) > reading.MAX_SOURCE_FILES or sum(map(size_to_read, wanted)) > MAX_TOTAL_BYTES:
         wanted, refused = [], {"": str(reading.too_much(handin.senders[0].id))}
     for file in wanted:
         try:
-            files.append((file.path, keep(content(file))))
+            contents.append(content(file))
+            files.append((file.path, keep(contents[-1])))
         except InputError as error:
             refused[file.path] = str(error)
+    for file in named_data(unwanted, (one.decode(errors="replace") for one in contents)):
+        with contextlib.suppress(InputError):
+            files.append((file.path, keep(content(file))))
     return [
         Work(sender, source, files, refused, others, handin.is_late, handin.time, handin.upload)
         for sender in handin.senders

@@ -78,6 +78,6 @@ def _notebook_with_stub(file_name: str, old: bytes, stub: bytes, name: str) -> b
 def pack(workspace: Workspace, files: Files) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in (*(source.path for source in files.graded), *files.refused):
+        for path in (*(source.path for source in files.graded), *files.refused, *files.data):
             archive.write(workspace.root / path, path)
     return buffer.getvalue()

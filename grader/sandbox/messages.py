@@ -42,7 +42,7 @@ class Code(NamedTuple):
     import_folders: frozenset[str] = frozenset()  # Imports may go through these, even if they are not there.
     is_legacy: bool = False
     load_seconds: float = 0.0  # The top-level code is known to take about this long.
-    texts: Mapping[str, str] = {}  # For code that may read its own files, this has each whole, by its path.
+    files: Mapping[str, bytes] = {}  # For code that may read its own files, this has each whole, by its path.
     replaced: Mapping[str, str] = {}  # In every file, these names mean the functions that have these sources.
     old_division: frozenset[str] = frozenset()  # In the files with these paths, `/` is that of Python 2.
     has_old_calls: bool = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from grader.records import SourceLocation
 from grader.sandbox.messages import Code, Module, Statement
 from grader.submissions.short_cut import Dependencies, mentions
 from grader.submissions.statements import DEFINITIONS, READS_CODE, ParsedFile, TopLevel
+from grader.submissions.submitted_files import file_names_in
 
 _SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
 
@@ -24,6 +26,7 @@ class Program:
     everything: Sequence[TopLevel]  # These are the statements that importing the file may run.
     running: Sequence[TopLevel]
     import_folders: frozenset[str]
+    data: Mapping[str, bytes]  # These are the submission's files that hold no code, by path.
     load_seconds: float = 0.0
     replaced: Mapping[str, str] = field(default_factory=dict)  # The course's functions stand in for these names.
     has_old_division: bool = False
@@ -44,15 +47,21 @@ class Program:
             for path, statements in self.statements.items()
         }
         is_legacy = self.files[self.path].is_legacy
-        code = Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds, self._whole_texts)
+        code = Code(modules, self.path, self.name, self.import_folders, is_legacy, self.load_seconds, self._own_files)
         old_division = frozenset(filter(self._floors, self.files))
         return code._replace(replaced=self.replaced, old_division=old_division, has_old_calls=self.has_old_calls)
 
     @cached_property
-    def _whole_texts(self) -> dict[str, str]:
-        if not any(READS_CODE.search(statement.text) for statement in self.running):
+    def _own_files(self) -> dict[str, bytes]:
+        """Most code reads none of its own files, and is spared the writing of them."""
+        data = self._data_named_in(self.running)
+        if not data and not any(READS_CODE.search(statement.text) for statement in self.running):
             return {}
-        return {path: file.source.text for path, file in self.files.items()}
+        return {path: file.source.text.encode() for path, file in self.files.items()} | data
+
+    def _data_named_in(self, statements: Sequence[TopLevel]) -> dict[str, bytes]:
+        names = file_names_in("\n".join(statement.text for statement in statements)) if self.data else ()
+        return {path: content for path, content in self.data.items() if posixpath.basename(path) in names}
 
     def _as_run(self, statement: TopLevel) -> str:
         """Files that are handed in loose have no package above them, so `from ..layers` means the nearest layers."""
@@ -126,8 +135,9 @@ class Program:
     def texts(self, is_whole: bool) -> list[str]:
         """Returns what a mark rests on. A statement that is not plain always counts, since it may mend a failure."""
         running = set(self.running)
-        is_whole = is_whole or bool(self._whole_texts)
-        return [s.text for s in self.everything if is_whole or s in running or not s.is_plain]
+        is_whole = is_whole or bool(self._own_files)
+        texts = [s.text for s in self.everything if is_whole or s in running or not s.is_plain]
+        return [*texts, *map(repr, self._data_named_in(self.everything).values())]
 
 
 def is_stub(definition: ast.AST) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -15,11 +16,13 @@ from grader.submissions.source import Source, from_python
 from grader.submissions.submission import Files
 from grader.submissions.submitted_files import (
     MAX_TOTAL_BYTES,
+    Kind,
     SubmittedFile,
     as_notebook,
     content,
     is_their_work,
     kind_of,
+    named_data,
     on_disk,
     size_to_read,
     without_ending,
@@ -37,7 +40,8 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
     with reading_from(path):
         if path.is_dir():
             # A zip beside source files is what `grade pack` made of them.
-            paths = list(source_paths(path)) or _archives_in(path)
+            paths = list(_paths_in(path, ("python", "notebook", None)))
+            paths = paths if any(kind_of(one.name) for one in paths) else _archives_in(path)
             return read_files(str(path), (on_disk(one, one.relative_to(path).as_posix()) for one in paths))
         if not path.exists():
             raise InputError(no_such_path(path))
@@ -79,7 +83,7 @@ def read_files(title: str, files: Iterable[SubmittedFile]) -> Files:
     """Archives among them are read too."""
     reader = _Reader(title)
     reader.read(files, depth=0)
-    return Files(reader.sources, refused=reader.refused)
+    return Files(reader.sources, refused=reader.refused, data=reader.data)
 
 
 class _TooMuch(InputError):
@@ -91,9 +95,11 @@ class _Reader:
         self.title = title
         self.sources: list[Source] = []
         self.refused: dict[str, str] = {}
+        self.data: dict[str, bytes] = {}
         self.file_count = self.bytes = self.code = 0
 
     def read(self, files: Iterable[SubmittedFile], depth: int) -> None:
+        others, first = [], len(self.sources)
         for file in files:
             self.file_count += 1
             if kind_of(file.path):
@@ -105,7 +111,14 @@ class _Reader:
                     raise
                 except InputError as error:
                     self.refused[file.path] = str(error)
+            else:
+                others.append(file)
             self._check()
+        for file in named_data(others, (source.text for source in self.sources[first:])):
+            with contextlib.suppress(InputError):  # Code that needs it then fails, as it would in Python.
+                self.data[file.path] = content(file)
+                self.bytes += file.size
+        self._check()
 
     def _read_one(self, file: SubmittedFile, depth: int) -> None:
         if kind_of(file.path) != "archive":
@@ -158,6 +171,10 @@ def walk(
 
 
 def source_paths(folder: Path) -> Iterator[Path]:
+    return _paths_in(folder, ("python", "notebook"))
+
+
+def _paths_in(folder: Path, kinds: Collection[Kind | None]) -> Iterator[Path]:
     """A workspace that was made inside another is work of its own, and may use the same names for other functions."""
     seen, is_in_workspace = 0, is_workspace(folder)
     for parent, folders, files in walk(folder):
@@ -167,5 +184,5 @@ def source_paths(folder: Path) -> Iterator[Path]:
         if seen > MAX_FILES:
             raise too_much(folder)
         for name in files:
-            if kind_of(name) in ("python", "notebook") and is_file_in(parent / name, folder):
+            if kind_of(name) in kinds and is_file_in(parent / name, folder):
                 yield parent / name

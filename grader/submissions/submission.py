@@ -25,6 +25,7 @@ class Files(NamedTuple):
     importable: Sequence[Source] = ()  # These lie beside a single graded file.
     refused: Mapping[str, str] = {}  # For each path, this says why it was not read.
     is_single: bool = False
+    data: Mapping[str, bytes] = {}  # These are the other files that the code names, by path.
 
 
 class Submission:
@@ -91,7 +92,7 @@ class Submission:
                     if imported and statement.is_import:
                         file_imports.append(statement)
         everything = [s for file in files.values() for s in file.statements if not _hides_work(s, file, target)]
-        whole = Program(target, entry.path, files, everything, everything, self._import_folders)
+        whole = Program(target, entry.path, files, everything, everything, self._import_folders, self.files.data)
         return whole.keeping(file_imports).with_functions([whole.name, *also])
 
     def _imported_by(self, statement: TopLevel, entry: Source) -> list[Source]:

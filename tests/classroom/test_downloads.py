@@ -216,3 +216,11 @@ def test_bad_sources_are_refused_before_anything_is_written(grade, source, zippe
             archive.writestr(f"{number}.ipynb", "")
             archive.infolist()[-1].file_size = 30 * 2**20
     assert "past the limit" in refusal("huge.zip")
+
+
+@pytest.mark.parametrize("form", ["zip", "folder"])
+def test_code_may_read_a_data_file_of_its_own_hand_in_alone(marks, source, form):
+    code = "def gd_step(W, dW, lr):\n    return W + int(open('sign.txt').read()) * lr * dW\n"
+    files = {"ada/optimization.py": code, "ada/sign.txt": "-1", "bo/optimization.py": code}
+    rows = marks(source(files, form))
+    assert (rows["ada"]["score"], rows["bo"]["score"]) == ("10", "0")

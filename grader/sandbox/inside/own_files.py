@@ -1,4 +1,4 @@
-"""Puts a student's files in the scratch folder, for code that runs one by its path or reads its own source."""
+"""Puts a student's files in the scratch folder, for code that runs one by its path, or reads one."""
 
 from __future__ import annotations
 
@@ -23,9 +23,9 @@ class OwnFiles:
     def __init__(self, code: Code, scratch: str) -> None:
         self._scratch = scratch
         self._home = posixpath.dirname(code.entry) + "/"
-        self._is_whole_tree = not all(path.startswith(self._home) for path in code.texts)
+        self._is_whole_tree = not all(path.startswith(self._home) for path in code.files)
         self._paths: dict[str, str] = {}  # This holds each file's path in the submission, by where it was written.
-        self.is_laid_out = bool(code.texts and scratch)
+        self.is_laid_out = bool(code.files and scratch)
         if self.is_laid_out:
             self._lay_out(code)
             sys.path.append(scratch)  # Libraries such as runpy look for modules there.
@@ -51,14 +51,15 @@ class OwnFiles:
 
     def _lay_out(self, code: Code) -> None:
         """Python may have been started at the top or beside the graded file, so a file may have two places."""
-        places = {path.removeprefix(self._home): path for path in sorted(code.texts, key=len)}
-        places |= {path: path for path in code.texts if path not in places}
+        places = {path.removeprefix(self._home): path for path in sorted(code.files, key=len)}
+        places |= {path: path for path in code.files if path not in places}
         for place, path in islice(places.items(), _MAX_FILES):
-            text, file = code.texts[path], os.path.join(self._scratch, place)
-            linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)  # `inspect` reads this.
-            if path.endswith(".py") and self.holds(file):
+            content, file = code.files[path], os.path.join(self._scratch, place)
+            if path in code.modules:  # `inspect` reads source from this cache.
+                linecache.cache[path] = (len(content), None, content.decode().splitlines(keepends=True), path)
+            if (path.endswith(".py") or path not in code.modules) and self.holds(file):
                 with contextlib.suppress(OSError):  # The system may refuse the name.
-                    _write(Path(file), text.encode())
+                    _write(Path(file), content)
                     self._paths[os.path.realpath(file)] = path
 
 
