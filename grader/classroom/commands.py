@@ -197,6 +197,7 @@ def _assignment(settings: ClassSettings, course: Course, points: float, people: 
         is_title_ours=title in BUILT_IN and not settings.title,
         points_if_new=settings.canvas_points or points,
         roster=people,
+        is_title_given=bool(settings.title),
     )
 
 

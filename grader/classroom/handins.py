@@ -38,6 +38,7 @@ class HandIn:
     is_late: bool | None = None
     time: datetime | None = None
     upload: int = 0  # Canvas and Moodle give no time, but Canvas's file ids and the dates in a zip grow with it.
+    reply_to: str = ""  # The LMS takes a file of this name for feedback on it.
 
 
 class Download(NamedTuple):

@@ -1,19 +1,20 @@
-"""Makes the files that Canvas and Moodle import. Neither scales a mark, so each is on the LMS's own scale."""
+"""Makes the files that Canvas, Moodle and Blackboard import. None scales a mark, so each is on the LMS's own scale."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grader.classroom.enrolment import label
 from grader.classroom.handins import IdKind, ReviewItem
 from grader.language import _, listed
 from grader.records import total
 from grader.storage import spreadsheets
 from grader.storage.roster import Person, Roster
 
-CANVAS, MOODLE, WORKSHEET = NAMES = ("canvas.csv", "moodle.csv", "moodle-worksheet.csv")
+CANVAS, MOODLE, WORKSHEET, BLACKBOARD = NAMES = ("canvas.csv", "moodle.csv", "moodle-worksheet.csv", "blackboard.csv")
 _MOODLE_KEYS = (("Email address", "email"), ("ID number", "sis_id"), ("Username", "login"), ("ID number", "id"))
 
 
@@ -21,6 +22,8 @@ class Grade(NamedTuple):
     person: Person
     score: float | None  # It is None if it must not reach the LMS.
     sent_as: IdKind | None  # This tells which LMS their work came from, if there is any.
+    is_excused: bool = False
+    comment: str = ""  # This is plain text for the student.
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Assignment:
     is_title_ours: bool  # No assignment in the LMS is called by a name that we chose, unless we made it.
     points_if_new: float
     roster: Roster | None
+    is_title_given: bool = False
 
 
 @dataclass
@@ -41,31 +45,41 @@ class LmsImports:
     makes_new_assignment: bool = False
 
 
-def make(marks: Sequence[Grade], assignment: Assignment) -> LmsImports:
-    # A student without a mark is left out, since a blank could wipe one that the LMS has.
-    ready = [mark for mark in marks if mark.score is not None]
+def make(marks: Sequence[Grade], assignment: Assignment, layouts: Collection[str] = ()) -> LmsImports:
+    """`layouts` are those of the downloads."""
     kinds = {mark.sent_as for mark in marks}
     roster = assignment.roster
     is_moodle = "participant" in kinds or bool(roster and roster.worksheet)
     is_canvas = "canvas" in kinds or bool(roster and roster.canvas_assignments is not None)
-    maker = _ImportMaker(ready, assignment)
-    if is_canvas or not is_moodle:
+    is_blackboard = bool(roster and roster.grade_center)
+    is_unknown = not (is_moodle or is_canvas or is_blackboard)
+    maker = _ImportMaker(marks, assignment)
+    if is_blackboard or "blackboard" in layouts:
+        maker.blackboard()
+    if is_canvas or is_unknown:
         maker.canvas()
-    if is_moodle or not is_canvas:
+    if is_moodle or is_unknown:
         maker.moodle_gradebook()
     if is_moodle:
         maker.moodle_worksheet()
+    if maker.excused and (files := [name for name in maker.imports.files if name != CANVAS]):
+        message = _("Only Canvas imports an excusal, so these students are left out. Excuse them by hand: {names}")
+        names = listed(label(mark.person) for mark in maker.excused)
+        maker.imports.to_check.append(ReviewItem(listed(files), message.format(names=names)))
     return maker.imports
 
 
 class _ImportMaker:
     def __init__(self, marks: Sequence[Grade], assignment: Assignment) -> None:
-        self.marks, self.assignment, self.imports = marks, assignment, LmsImports()
+        self.assignment, self.imports = assignment, LmsImports()
+        # A student without a mark is left out, since a blank could wipe one that the LMS has.
+        self.marks = [mark for mark in marks if mark.score is not None]
+        self.excused = [mark for mark in marks if mark.is_excused]
         self.worksheet = assignment.roster.worksheet if assignment.roster else None
 
     def canvas(self) -> None:
         rows: list[tuple[list[str], Grade]] = []
-        for mark in self.marks:
+        for mark in (*self.marks, *self.excused):
             person = mark.person
             # Only Canvas's own id may go under ID: another that happened to equal one would mark a stranger.
             sis_id = person.sis_id or ("" if person.canvas_id or person.participant else person.id)
@@ -86,7 +100,7 @@ class _ImportMaker:
             return
         header = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]]
         points = [["Points Possible", "", "", "", "", str(total([maximum]))]]
-        body = [[*cells, str(self._scaled(mark, maximum))] for cells, mark in rows]
+        body = [[*cells, "EX" if mark.is_excused else str(self._scaled(mark, maximum))] for cells, mark in rows]
         self.imports.files[CANVAS] = spreadsheets.write([*header, *points, *body])
         self.imports.makes_new_assignment = is_new and not self.assignment.out_of
         if self.imports.makes_new_assignment:
@@ -120,13 +134,39 @@ class _ImportMaker:
             )
             self._flag(WORKSHEET, message)
         elif self.marks and (maximum := self._moodle_maximum(WORKSHEET)):
-            grades = {mark.person.participant: self._capped(mark, maximum, WORKSHEET) for mark in self.marks}
+            grades = {m.person.participant: (self._capped(m, maximum, WORKSHEET), m.comment) for m in self.marks}
             self.imports.files[WORKSHEET] = spreadsheets.write(self.worksheet.filled(grades))
             note = _(
-                "{count} marks out of {maximum:g}. To change marks that Moodle has already, tick the box that "
-                "allows updating records which were modified more recently."
+                "{count} marks out of {maximum:g}. If Moodle has had marks or comments since you downloaded the "
+                "worksheet, download it again and give it as --roster: it passes over stale rows."
             )
             self.imports.notes.append(ReviewItem(WORKSHEET, note.format(count=len(grades), maximum=maximum)))
+
+    def blackboard(self) -> None:
+        center = self.assignment.roster.grade_center if self.assignment.roster else None
+        column = center and center.find(self.assignment.title if self.assignment.is_title_given else None)
+        if center is None:
+            message = _(
+                "Not written. Download the assignment's column from Blackboard's Grade Center, with its comments, "
+                "and give it as --roster."
+            )
+            self._flag(BLACKBOARD, message)
+        elif not column:
+            message = _("Not written. Give the assignment's name or id as --title, which is one of: {titles}")
+            self._flag(BLACKBOARD, message.format(titles=listed(f"{c.title} |{c.id}" for c in center.assignments)))
+        elif not column.takes_points:
+            message = _(
+                "Not written, since “{title}” does not show points. Set it to show a score, and download it again."
+            )
+            self._flag(BLACKBOARD, message.format(title=column.title))
+        elif (maximum := self._maximum(BLACKBOARD, column.maximum)) is None:
+            self._withhold(BLACKBOARD, _("or a download whose heading has it as --roster"))
+        elif grades := {m.person.login: (self._scaled(m, maximum), m.comment) for m in self.marks if m.person.login}:
+            self.imports.files[BLACKBOARD] = spreadsheets.write(center.filled(column, grades), quotes_all=True)
+            note = _("{count} marks out of {maximum:g}, for “{title}”.")
+            self.imports.notes.append(
+                ReviewItem(BLACKBOARD, note.format(count=len(grades), maximum=maximum, title=column.title))
+            )
 
     def _canvas_column(self) -> tuple[str, float | None, bool]:
         """Returns its heading, its maximum if the roster has it, and whether it is sure to be a new assignment."""

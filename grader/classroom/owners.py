@@ -57,7 +57,8 @@ def enrol(
             is_canvas = id.isdigit() and any(one.sender.kind == "canvas" for one in work)
             by_id[id] = EnrolledStudent(as_person(Sender(id, name or id, "canvas" if is_canvas else "any")))
         # Half a step makes it newer than the student's own work in the same source, and older than any later one.
-        by_id[id].versions += [replace(one, arrival=one.arrival + 0.5) for one in found]
+        # Its feedback must not go back to whoever the LMS has it from.
+        by_id[id].versions += [replace(one, arrival=one.arrival + 0.5, reply_to="") for one in found]
     return list(by_id.values())
 
 

@@ -44,6 +44,7 @@ class Work:
     upload: int
     arrival: float = 0  # Work that the class folder first saw later has a higher number.
     is_in_source: bool = True  # It stays in the class even if it is gone from its source.
+    reply_to: str = ""
 
     @cached_property
     def digest(self) -> str:
@@ -76,7 +77,9 @@ def read(handin: HandIn, source: str, keep: Callable[[bytes], str], is_wanted: I
         with contextlib.suppress(InputError):
             files.append((file.path, keep(content(file))))
     return [
-        Work(sender, source, files, refused, others, handin.is_late, handin.time, handin.upload)
+        Work(
+            sender, source, files, refused, others, handin.is_late, handin.time, handin.upload, reply_to=handin.reply_to
+        )
         for sender in handin.senders
     ]
 

@@ -175,6 +175,7 @@ def _assignment(
         is_title_ours=not settings.title,
         points_if_new=settings.canvas_points or points,
         roster=roster,
+        is_title_given=bool(settings.title),
     )
 
 

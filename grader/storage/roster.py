@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
-from grader.storage import spreadsheets, worksheet
+from grader.storage import grade_center, spreadsheets, worksheet
+from grader.storage.grade_center import GradeCenter
 from grader.storage.spreadsheets import Row, Sheet, key, number_in
 from grader.storage.worksheet import PARTICIPANT_HEADINGS, Worksheet
 
@@ -20,7 +21,7 @@ _MAX_LENGTH = 200
 # These are in order of preference, since an export may have several.
 ID_HEADINGS = (
     *("id", "studentid", "sid", "studentnumber", "studentno", "idnumber", "sisuserid", "userid", "学号", "學號"),
-    *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS, "netid", "githubusername"),
+    *("username", "login", "email", "emailaddress", *PARTICIPANT_HEADINGS, "netid", "githubusername", "用户名"),
 )
 NAME_HEADINGS = ("name", "fullname", "studentname", "student", "姓名", "学生姓名", "全名", "vollständigername")
 _OTHER_HEADINGS = {
@@ -58,6 +59,7 @@ class Roster(NamedTuple):
     people: list[Person]
     worksheet: Worksheet | None
     canvas_assignments: dict[str, float | None] | None  # A Canvas gradebook gives each one's heading and maximum.
+    grade_center: GradeCenter | None = None
 
 
 def identity(student_id: str) -> str:
@@ -103,7 +105,7 @@ def read_roster(path: Path, encoding: str | None) -> Roster:
         # A number, such as GitHub's own for an account, could be another student's id.
         logins = tuple(row.cells[c].lstrip("@") for c in login_columns if number_in(row.cells[c]) is None)
         people.append(Person(*student, other_logins=logins, has_only_draft=worksheet.is_draft(sheet, row), **values))
-    return Roster(people, moodle, _canvas_assignments(whole) if is_canvas else None)
+    return Roster(people, moodle, _canvas_assignments(whole) if is_canvas else None, grade_center.recognise(sheet))
 
 
 def _canvas_assignments(sheet: Sheet) -> dict[str, float | None]:

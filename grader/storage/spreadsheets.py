@@ -135,10 +135,11 @@ def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
     return sheet
 
 
-def write(rows: Iterable[Sequence[str | float | None]]) -> bytes:
+def write(rows: Iterable[Sequence[str | float | None]], quotes_all: bool = False) -> bytes:
     """The result starts with the byte order mark that tells Excel that it is UTF-8."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([_as_text(cell) for cell in row] for row in rows)
+    writer = csv.writer(buffer, quoting=csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL)
+    writer.writerows([_as_text(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode("utf-8-sig")
 
 

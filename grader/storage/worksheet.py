@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from grader.storage import lms_comments
 from grader.storage.spreadsheets import Row, Sheet, key, number_in
 
 PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")
@@ -28,15 +29,20 @@ class Worksheet(NamedTuple):
     def participant(self, row: Row) -> str:
         return row.cells[0].removeprefix(self.word).strip()
 
-    def filled(self, grades: Mapping[str, float]) -> list[list[str | float]]:
-        """Leaves out the comments, since Moodle would put this copy of them in place of its own."""
-        kept = [column for column, heading in enumerate(self.sheet.header) if not _COMMENTS.search(key(heading))]
+    def filled(self, grades: Mapping[str, tuple[float, str]]) -> list[list[str | float]]:
+        """`grades` has a mark and a comment by participant. Moodle would take an empty comment to erase its own."""
+        dropped = [column for column, heading in enumerate(self.sheet.header) if _COMMENTS.search(key(heading))]
+        comments = dropped.pop() if dropped and all(comment for _score, comment in grades.values()) else None
+        kept = [column for column in range(len(self.sheet.header)) if column not in dropped]
         rows: list[list[str | float]] = [[self.sheet.header[column] for column in kept]]
         for row in self.sheet.rows:
             if self.participant(row) in grades:
                 cells = ["" if cell == "-" else cell for cell in row.cells]  # It would be written as '-.
                 has_comma = "," in _cell_after(row, self.grade_column)
-                cells[self.grade_column] = str(grades[self.participant(row)]).replace(".", "," if has_comma else ".")
+                score, comment = grades[self.participant(row)]
+                cells[self.grade_column] = str(score).replace(".", "," if has_comma else ".")
+                if comments is not None:
+                    cells[comments] = lms_comments.added(cells[comments], comment)
                 rows.append([cells[column] for column in kept])
         return rows
 

@@ -15,6 +15,7 @@ from grader.submissions.submitted_files import SubmittedFile, kind_of
 _ANONYMOUS = re.compile(r"(late_)?anon_([^_]+)_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+)", re.I | re.S | re.A)
 _IDS = re.compile(r"(?:^|_)(?=(\d{1,20})_(?:(\d{1,20})_|(?=(?:text|link)\.html$))(.+))", re.S | re.A)
 _REPEAT = re.compile(r"(?:-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))+(?=\.[^/]*$)")
+_REPLY_KINDS = ("py", "ipynb", "zip", "txt")
 
 
 class _Upload(NamedTuple):
@@ -44,10 +45,22 @@ def sort(files: Sequence[SubmittedFile]) -> Download:
             _latest(own, to_check),
             is_late=any(upload.is_late for upload in own),
             upload=max(int(upload.file_id or 0) for upload in own),
+            reply_to=_reply_name(own),
         )
         for sender, own in uploads.items()
     ]
     return Download(handins, [file for file, found in readings.items() if not found], to_check)
+
+
+def _reply_name(uploads: Sequence[_Upload]) -> str:
+    """Canvas takes the first two numbers for the ids, and needs a part after them that does not start with "link"."""
+    upload = max(uploads, key=lambda one: (bool(kind_of(one.file.path)), int(one.file_id or 0)))
+    if not upload.file_id:  # A text or a link cannot be answered.
+        return ""
+    name = re.sub(r"[\W\d_]", "", upload.sender.name).lower()[:50]
+    name = "anon" if upload.sender.kind == "anonymous" else "student" if name in ("", "anon") else name
+    ending = upload.file.path.partition("/")[0].rpartition(".")[2].lower()
+    return f"{name}_{upload.sender.id}_{upload.file_id}_feedback.{ending if ending in _REPLY_KINDS else 'html'}"
 
 
 def _readings(file: SubmittedFile) -> Iterator[_Upload]:
