@@ -11,7 +11,8 @@ from pathlib import Path
 
 from grader.authoring import Course
 from grader.catalog.loading import load_course
-from grader.catalog.selection import in_edition, inferred_edition, read_work, select, with_limits
+from grader.catalog.selection import in_edition, select, with_limits
+from grader.catalog.student_work import inferred_edition, read_work
 from grader.errors import GraderFault, InputError
 from grader.language import _
 from grader.pipeline import Grader

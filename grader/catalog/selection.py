@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 import importlib
-import os
-import posixpath
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
-from itertools import takewhile
-from pathlib import Path
 
 from grader.authoring import Course, Exercise
 from grader.errors import InputError
 from grader.language import _, listed
-from grader.submissions.reading import read
-from grader.submissions.source import Source
-from grader.submissions.submission import Files, Submission
-from grader.submissions.submitted_files import as_notebook, kind_of
+from grader.submissions.submitted_files import as_notebook
 from grader.text import did_you_mean
 
 DEFAULT_COURSE = "basics"
@@ -70,64 +62,6 @@ def _nearest_first(course: Course, year: str | None) -> list[Course]:
 def _has_all(edition: Course, only: str | None) -> bool:
     meanings, ids = _meanings(edition), set(edition.ids)
     return all(name in meanings and ids.issuperset(meanings[name]) for name in _split(only or ""))
-
-
-def read_work(course: Course, path: Path, is_in_workspace: bool) -> tuple[Files, Path]:
-    """Reads what one person hands in. Also returns the folder from which the paths of its files start."""
-    files = read(path, None if is_in_workspace else [chapter.file for chapter in course.every_chapter])
-    if not files.is_single:
-        return picked(course, files), path if path.is_dir() else path.parent
-    packages = list(takewhile(lambda folder: folder.name in course.import_folders, path.absolute().parents))
-    if not (course.pick_files and packages):
-        return files, path.parent
-    # The other files of its package are the same person's, and it may import any of them.
-    sources, own = read(packages[-1]).graded, path.absolute().relative_to(packages[-1]).as_posix()
-    graded = [source for source in sources if source.path == own]
-    if not graded:
-        return files, path.parent
-    others = [source for source in sources if source.path != own and not source.is_notebook]
-    return Files(graded, others, is_single=True), Path(os.path.relpath(packages[-1]))
-
-
-def picked(course: Course, files: Files) -> Files:
-    """Keeps to the files that the course picks. The other Python files can still be imported."""
-    if course.pick_files is None:
-        return files
-    names = {chapter.file for chapter in course.every_chapter}
-    refused = {path: reason for path, reason in files.refused.items() if kind_of(path) != "notebook"}
-    modules = [source for source in files.graded if source.module_path]
-    try:
-        paths = set(course.pick_files({source.module_path: source.text for source in modules}))
-    except InputError as error:
-        raise InputError("\n".join([str(error), *list(refused.values())[:3]])) from None
-    refused = {path: reason for path, reason in refused.items() if posixpath.basename(path) in names}
-    graded = [source for source in modules if source.module_path in paths]
-    others = [source for source in modules if source.module_path not in paths]
-    return Files(graded, others, refused, data=files.data)
-
-
-def inferred_edition(course: Course, files: Files) -> str | None:
-    # What a course did not pick may belong to another assignment, of another year.
-    sources = files.graded if course.pick_files and not files.is_single else (*files.importable, *files.graded)
-    return course.infer_edition(without_old_copies(course, sources)) if course.infer_edition else None
-
-
-def without_old_copies(course: Course, sources: Sequence[Source]) -> dict[str, str]:
-    """Returns each file's text by its name. Where folders repeat a chapter, the one that is graded counts."""
-    names = {chapter.file for chapter in course.chapters}
-    chapters = [source for source in sources if source.name in names]
-    if len(chapters) == len({source.name for source in chapters}):
-        in_notebooks = {posixpath.basename(s.module_path): s.text for s in sources if s.is_notebook and s.module_path}
-        return in_notebooks | {source.name: source.text for source in sources}
-    submission = Submission(Files(chapters), course.import_folders, course.legacy)
-    versions = [submission.versions(one.target or one.id, course.chapter_of(one).file) for one in course.exercises]
-    written = Counter(posixpath.dirname(programs[0].path) for programs in versions if programs)
-    texts: dict[str, str] = {}
-    for folder, _count in written.most_common():
-        own = {source.name: source.text for source in chapters if posixpath.dirname(source.path) == folder}
-        if own.keys().isdisjoint(texts):
-            texts |= own
-    return texts
 
 
 def with_limits(course: Course, seconds: float | None, memory_mb: int | None) -> Course:

@@ -9,7 +9,8 @@ from pathlib import Path
 from grader.authoring import Course
 from grader.catalog.dependencies import files_used, secret_paths
 from grader.catalog.loading import load_course
-from grader.catalog.selection import BUILT_IN, without_old_copies
+from grader.catalog.selection import BUILT_IN
+from grader.catalog.student_work import without_old_copies
 from grader.classroom import (
     editions,
     enrolment,

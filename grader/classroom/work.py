@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import cached_property, partial
 
 from grader.authoring import Course
-from grader.catalog.selection import picked
+from grader.catalog.student_work import picked
 from grader.classroom.handins import HandIn, Sender, functions_in
 from grader.errors import InputError
 from grader.storage.disk import checksum

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from grader.authoring import Course
 from grader.catalog.loading import load_course
-from grader.catalog.selection import DEFAULT_COURSE, edition_with, inferred_edition, one_exercise, read_work
+from grader.catalog.selection import DEFAULT_COURSE, edition_with, one_exercise
+from grader.catalog.student_work import inferred_edition, read_work
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.failing_call import FailingCall, failing_call
 from grader.errors import GraderFault, InputError

@@ -14,8 +14,9 @@ from grader.authoring import Course, Exercise
 from grader.catalog import dependencies, fresh_process
 from grader.catalog.given_files import is_imported
 from grader.catalog.loading import load_course
-from grader.catalog.selection import in_edition, inferred_edition
+from grader.catalog.selection import in_edition
 from grader.catalog.sources import FROZEN, source_of
+from grader.catalog.student_work import inferred_edition
 from grader.errors import GraderFault, InputError
 from grader.language import _, labelled, listed
 from grader.pipeline import Grader

@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 from grader.catalog.loading import load_course
-from grader.catalog.selection import in_edition, inferred_edition, read_work
+from grader.catalog.selection import in_edition
+from grader.catalog.student_work import inferred_edition, read_work
 from grader.pipeline import Grader
 from tests.courses.assignment_folders import assignment_1, assignment_2, clutter, ours, write
 
