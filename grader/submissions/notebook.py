@@ -17,7 +17,8 @@ MAX_NOTEBOOK_BYTES = 32 * 2**20  # most of a notebook is its plots
 def from_notebook(path: str, data: bytes) -> Source:
     try:
         notebook = json.loads(data)
-        cells, text_cells = _cells(notebook, are_code=True), _cells(notebook, are_code=False)
+        saved = notebook["cells"] if "cells" in notebook else list(_cells_of_format_3(notebook))
+        cells, text_cells = _cells(saved, are_code=True), _cells(saved, are_code=False)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         message = _("{file} is not a notebook that Jupyter could open. Save or download it again as .ipynb.")
         raise InputError(message.format(file=path)) from error
@@ -25,13 +26,12 @@ def from_notebook(path: str, data: bytes) -> Source:
         message = _("{file} holds more than {limit} MB of code, which is the limit.")
         raise InputError(message.format(file=path, limit=MAX_CODE_BYTES // 2**20))
     source = from_cells(path, cells)
-    source.text_cells = text_cells
+    source.text_cells, source.saved_cells = text_cells, saved
     return source
 
 
-def _cells(notebook: Any, are_code: bool) -> list[Cell]:
+def _cells(cells: Any, are_code: bool) -> list[Cell]:
     """Each is numbered among all the cells, as Jupyter shows them."""
-    cells = notebook["cells"] if "cells" in notebook else _cells_of_format_3(notebook)
     return [
         Cell(number, with_plain_newlines("".join(cell.get("source", "")).encode(errors="replace").decode()))
         for number, cell in enumerate(cells, start=1)

@@ -30,7 +30,7 @@ def repaired(text: str, first_line: int, is_legacy: bool) -> tuple[str, list[Syn
     result = []
     loose: list[SyntaxIssue] = []
     line = first_line
-    for piece in _pieces(text):
+    for piece in top_level_pieces(text):
         if is_legacy and syntax_error(piece):
             piece = python2.converted(piece)
         problem = syntax_error(piece)
@@ -47,7 +47,7 @@ def _split(text: str, start: re.Pattern[str]) -> list[str]:
     return [text[begin:end] for begin, end in zip(cuts, cuts[1:], strict=False)]
 
 
-def _pieces(text: str) -> list[str]:
+def top_level_pieces(text: str) -> list[str]:
     """The top-level statements, as well as can be told without parsing them."""
     remaining = _split(text, _STATEMENT_START)[::-1]
     pieces: list[str] = []

@@ -8,7 +8,7 @@ import posixpath
 import tokenize
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
@@ -33,6 +33,7 @@ class Source:
         self.stem = posixpath.splitext(self.name)[0]
         self.is_notebook = not cells or cells[0].number is not None
         self.text_cells: Sequence[Cell] = ()  # These are a notebook's Markdown and raw cells.
+        self.saved_cells: Sequence[Any] = ()  # These are all of a notebook's cells, as its JSON has them.
         self.written_files: Sequence[Source] = ()  # A notebook makes these with %%writefile.
         self.text = "".join(cell.text for cell in cells)
 

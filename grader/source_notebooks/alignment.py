@@ -1,0 +1,186 @@
+"""Lays a student's notebook against the source: which code runs, and where among it each test stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.language import _
+from grader.records import ExerciseResult
+from grader.source_notebooks import scripts, written_answers
+from grader.source_notebooks.matching import Matching, is_untouched, lines_of, names_bound_by
+from grader.source_notebooks.model import Assignment, SourceCell, Test
+from grader.source_notebooks.saved_cells import SavedCell, as_mapping
+from grader.source_notebooks.student_cells import cells_in
+from grader.submissions.source import Source
+from grader.submissions.submission import Files
+
+_CHECK = re.compile(r"""^[^#\n]{0,80}\bgrader\.check\(\s*["']([^"'\n]+)["']""", re.M)
+_CALLS_OTTER = re.compile(
+    r"^([ \t]*)(?:(?:import (?:otter|public_tests)|from otter)\b[^;\n]*"
+    r"|(?:grader *= *(?:otter\.)?Notebook|grader\.(?:check|check_all|export|to_pdf|run_plugin))\([^()]*\))",
+    re.M,
+)
+
+
+class Code(NamedTuple):
+    number: int | None  # of the cell in the student's notebook; None in a script, or for a cell that was put back
+    text: str  # as it was typed, with its magics
+    first_line: int = 1  # in a script
+    origin: SourceCell | None = None
+    is_untouched: bool = False
+
+
+class Work(NamedTuple):
+    source: Source | None  # None if the hand-in holds no such notebook
+    steps: list[Code | Test]
+    written: dict[str, ExerciseResult]  # for each question that a person marks
+    notes: list[str]
+
+
+def own_solution(assignment: Assignment) -> Work:
+    steps: list[Code | Test] = []
+    for cell in assignment.cells:
+        steps += cell.tests
+        if cell.kind == "code" and cell.role != "test" and "otter_ignore" not in cell.metadata.get("tags", ()):
+            steps.append(Code(cell.number, _without_otter(cell.text), origin=cell))
+    return Work(None, steps, {}, [])
+
+
+def align(assignment: Assignment, files: Files) -> Work:
+    matchings = {file: Matching(assignment.cells, cells_in(file, assignment.cells)) for file in files.graded}
+    file = _chosen(assignment, matchings)
+    matching = matchings[file] if file else Matching(assignment.cells, [])
+    notes = []
+    if file and sum(other.likeness > matching.likeness / 2 for other in matchings.values()) > 1:
+        notes.append(_("Several files look like this assignment, and {file} was graded.").format(file=file.path))
+    written = written_answers.results(assignment, matching, file)
+    return Work(file, _steps(assignment, matching, bool(file and file.is_notebook)), written, notes)
+
+
+def _chosen(assignment: Assignment, matchings: dict[Source, Matching]) -> Source | None:
+    """Of the files that are this assignment, the one with the most work in it wins, and then the one of its name."""
+    best = max((matching.likeness for matching in matchings.values()), default=0)
+    if not best and len(matchings) > 1:
+        return next((file for file in matchings if file.stem == assignment.path.stem), None)
+
+    def rank(file: Source) -> tuple[bool, int, bool, bool]:
+        matching = matchings[file]
+        answered = {
+            index
+            for place, index in matching.origins.items()
+            if assignment.cells[index].role == "answer"
+            and not is_untouched(matching.cells[place], assignment.cells[index])
+        }
+        is_source = "BEGIN SOLUTION" in file.text or "# SOLUTION" in file.text
+        return not is_source, len(answered), file.stem == assignment.path.stem, file.is_notebook
+
+    return max((file for file, matching in matchings.items() if matching.likeness >= best / 2), key=rank, default=None)
+
+
+def _steps(assignment: Assignment, matching: Matching, is_notebook: bool) -> list[Code | Test]:
+    """Each step is sorted by the student's cell that it follows, and then by its own place in the source."""
+    placed: list[tuple[int, int, Code | Test]] = []
+    for place, cell in enumerate(matching.cells):
+        index = matching.origins.get(place)
+        origin = None if index is None else assignment.cells[index]
+        if text := _code_to_run(assignment, matching, place).rstrip():
+            number, first_line = (cell.number, 1) if is_notebook else (None, cell.number)
+            code = Code(number, text, first_line, origin, bool(origin and is_untouched(cell, origin)))
+            placed.append((place, -1, code))
+    for group in _groups(assignment.cells):
+        placed += _put_back(matching, group)
+    return [step for _place, _index, step in sorted(placed, key=lambda one: one[:2])]
+
+
+def _code_to_run(assignment: Assignment, matching: Matching, place: int) -> str:
+    cell, index = matching.cells[place], matching.origins.get(place)
+    origin = None if index is None else assignment.cells[index]
+    if origin and origin.role == "locked":
+        is_first = matching.copies_of(index or 0)[0] == place
+        return origin.text if is_first and origin.kind == "code" else ""
+    # nbgrader turns an answer back into code, if the student made it Markdown.
+    is_code = cell.kind == "code" or (origin and origin.kind == "code" and origin.grade_id and origin.role == "answer")
+    if not is_code or "otter_ignore" in cell.tags or as_mapping(cell.metadata.get("otter")).get("ignore"):
+        return ""
+    if origin and origin.role == "test" and assignment.tool == "nbgrader":
+        return "" if place in matching.labelled else _without_test(cell, origin)
+    if origin and origin.role == "answer":
+        # A stub that is left below a written copy must not undo it.
+        copies = (matching.cells[other] for other in matching.copies_of(index or 0))
+        if origin.kind != "code" or (is_untouched(cell, origin) and not all(is_untouched(c, origin) for c in copies)):
+            return ""
+    elif any(lines_of(cell.text) == lines_of(test.text) for one in assignment.cells for test in one.tests):
+        return ""
+    return _without_otter(cell.text)
+
+
+def _without_test(cell: SavedCell, test: SourceCell) -> str:
+    """The cell is known for a test by its looks alone, so what the student added to it is kept."""
+    lines = [""] * len(cell.lines)
+    for statement in scripts.statements_of(cell):
+        code, _comments = scripts.split_comments(statement.text)
+        if not (lines_of(code) <= lines_of(test.text) or re.match(r"(?!def |class ).*assert|try:", code)):
+            start = statement.number - cell.number
+            lines[start : start + len(statement.lines)] = statement.lines
+    return "\n".join(lines)
+
+
+def _without_otter(text: str) -> str:
+    return _CALLS_OTTER.sub(lambda call: f"{call[1]}pass" + "\n" * call[0].count("\n"), text)
+
+
+def _groups(source: Sequence[SourceCell]) -> Iterator[range]:
+    """Each runs from an answer to the last test before the next answer. The first may have neither."""
+    start, is_tested = 0, True
+    for index, cell in enumerate(source):
+        if cell.role == "answer" and is_tested:
+            yield range(start, index)
+            start, is_tested = index, False
+        is_tested = is_tested or cell.role == "test"
+    yield range(start, len(source))
+
+
+def _put_back(matching: Matching, group: range) -> Iterator[tuple[int, int, Code | Test]]:
+    """Yields the group's tests, and the code that they need of what the student deleted."""
+    source = matching.source
+    last_test = max((index for index in group if source[index].tests), default=-1)
+    after = -1  # A test follows the cells of its group that are above it in the source.
+    for index in group:
+        cell, copies = source[index], matching.copies_of(index)
+        if cell.tests:
+            after = _place_of_test(matching, index, group, after if after >= 0 else matching.place_before(index))
+            yield from ((after, index, test) for test in cell.tests)
+        elif cell.kind == "code" and copies:
+            written = (place for place in copies if not is_untouched(matching.cells[place], cell))
+            after = max(after, next(written, copies[0]))
+        elif cell.kind == "code" and (cell.role == "locked" or (cell.role == "plain" and index < last_test)):
+            place = after if after >= 0 and index < last_test else matching.place_before(index)
+            after = max(after, place)
+            yield place, index, Code(None, _without_otter(cell.text), origin=cell)
+
+
+def _place_of_test(matching: Matching, index: int, group: range, after: int) -> int:
+    """A test stands where the student has it. If that is nowhere or too early, it follows their work on it."""
+    source, cells = matching.source, matching.cells
+    names = {name for one in group if source[one].role == "answer" for name in names_bound_by(source[one].text)}
+    checks = [place for place, cell in enumerate(cells) if source[index].question in _CHECK.findall(cell.text)]
+    checks = [place for place in checks if place >= after and cells[place].kind == "code"]
+    if checks:  # Otter counts the last check, which matters if the student has answered again.
+        added = (place for place in range(checks[0] + 1, checks[-1] + 1) if place not in matching.origins)
+        again = max((place for place in added if names & names_bound_by(cells[place].text)), default=0)
+        return next(place for place in checks if place >= again)
+    copies = [place for place in matching.copies_of(index) if place >= after]
+    if copies:
+        return next((place for place in copies if place in matching.labelled), copies[0])
+    for place in range(after + 1, len(cells)):
+        origin, text = matching.origins.get(place), cells[place].text
+        is_later = origin is not None and not group.start <= origin <= index
+        if is_later and not (_only_defines(cells[place]) and names.isdisjoint(names_bound_by(text))):
+            return place - 1
+    return max(after, len(cells) - 1)
+
+
+def _only_defines(cell: SavedCell) -> bool:
+    return cell.kind == "code" and not re.search(r"(?m)^(?!def |class |import |from )[^\s@#)]", cell.text)

@@ -1,0 +1,160 @@
+"""Tells which cell of the source each of a student's cells is: by its metadata, id or text, or else by its place."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from grader.source_notebooks.model import SourceCell
+from grader.source_notebooks.saved_cells import SavedCell
+
+# Otter adds these to the cells that it hands out.
+ADDED_BY_OTTER = re.compile(r"<!-- (BEGIN|END) QUESTION -->|^_Points:_ [\d.]+$", re.M)
+_BINDING = re.compile(r"^(?:(?:async +)?def +(\w+)|class +(\w+)|([\w, ]{1,200})(?::[^=\n]{1,80})?=(?!=))", re.M)
+_ALIKE = 0.6
+
+
+@lru_cache(maxsize=4096)
+def lines_of(text: str) -> frozenset[str]:
+    """Spaces are left out, and so is the kind of quotes, which a formatter changes."""
+    lines = ADDED_BY_OTTER.sub("", text).replace("'", '"').split("\n")
+    return frozenset("".join(line.split()) for line in lines) - {""}
+
+
+@lru_cache(maxsize=4096)
+def names_bound_by(text: str) -> frozenset[str]:
+    return frozenset(name for found in _BINDING.findall(text) for name in re.findall(r"\w+", " ".join(found)))
+
+
+@lru_cache(maxsize=4096)
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[A-Za-z_0-9]+|[^\W\x00-\x7f]", ADDED_BY_OTTER.sub("", text)))
+
+
+def is_untouched(cell: SavedCell, origin: SourceCell) -> bool:
+    return origin.student_text is not None and lines_of(cell.text) == lines_of(origin.student_text)
+
+
+class Matching:
+    """Several of the student's cells may have one origin, since a cell can be copied or split."""
+
+    def __init__(self, source: Sequence[SourceCell], cells: Sequence[SavedCell]) -> None:
+        self.source, self.cells = source, cells
+        self.origins: dict[int, int] = {}  # For the index of a student's cell, this is that of the source's.
+        self._given = {index: cell for index, cell in enumerate(source) if cell.student_text is not None}
+        self._uses = Counter(line for cell in self._given.values() for line in lines_of(cell.student_text or ""))
+        self._answer_names = {name for cell in source if cell.role == "answer" for name in names_bound_by(cell.text)}
+        by_text = self._by_text()
+        self.labelled = self._by_label(by_text)
+        self.origins = by_text | self.labelled
+        for index in self._unfound(are_answers=False):
+            self._find_edited(index)
+        for index in self._unfound(are_answers=True):
+            self._find_answer(index)
+        self.likeness = len(set(self.origins.values()))  # What follows is no sign that this is the assignment.
+        for index in self._unfound(are_answers=True):
+            self._find_by_place(index)
+
+    def copies_of(self, index: int) -> list[int]:
+        return sorted(place for place, origin in self.origins.items() if origin == index)
+
+    def place_before(self, index: int) -> int:
+        """Returns where the student has the nearest cell above this one of the source, or -1."""
+        nearest = max((origin for origin in self.origins.values() if origin < index), default=None)
+        return -1 if nearest is None else self.copies_of(nearest)[0]
+
+    def added_after(self, place: int) -> list[int]:
+        """Returns the student's own cells that follow, up to the next one that is known."""
+        stop = min((other for other in self.origins if other > place), default=len(self.cells))
+        return list(range(place + 1, stop))
+
+    def gap_of(self, index: int) -> list[int]:
+        """Returns the student's own cells where this one of the source would be."""
+        before = self.origins.get(self.place_before(index))
+        places = [-1] if before is None else self.copies_of(before)
+        return [added for place in places for added in self.added_after(place)]
+
+    def _unfound(self, are_answers: bool) -> list[int]:
+        found = set(self.origins.values())
+        return [i for i, cell in self._given.items() if i not in found and (cell.role == "answer") == are_answers]
+
+    def _by_text(self) -> dict[int, int]:
+        """Finds the cells that are as they were given, or as the source has them, if no other is the same."""
+        owners: dict[tuple[bool, frozenset[str]], set[int]] = {}
+        for index, cell in self._given.items():
+            for text in (cell.student_text or "", cell.text):
+                owners.setdefault((cell.kind == "code", lines_of(text)), set()).add(index)
+        found = {}
+        for place, own in enumerate(self.cells):
+            candidates = owners.get((own.kind == "code", lines_of(own.text)), ())
+            if len(candidates) == 1 and lines_of(own.text):
+                (found[place],) = candidates
+        return found
+
+    def _by_label(self, by_text: dict[int, int]) -> dict[int, int]:
+        ids = {cell.id: index for index, cell in self._given.items() if cell.id}
+        grade_ids = {cell.grade_id: index for index, cell in self._given.items() if cell.grade_id}
+        by_id = {place: ids[cell.id] for place, cell in enumerate(self.cells) if cell.id in ids}
+        # Some editors number the cells afresh, so that an id passes to another cell.
+        disputed = sum(by_text.get(place, index) != index for place, index in by_id.items())
+        if disputed and 4 * disputed >= len(by_id.keys() & by_text.keys()):
+            by_id = {}
+        labelled = dict(by_id)
+        for place, cell in enumerate(self.cells):
+            if (index := grade_ids.get(str(cell.nbgrader.get("grade_id")))) is not None:
+                labelled[place] = index
+        # A copy of a locked cell keeps its metadata, and may then be filled with the student's own code.
+        for index in {index for index in labelled.values() if self.source[index].role in ("locked", "test")}:
+            places = [place for place, origin in labelled.items() if origin == index]
+            real = max(places, key=lambda place: (self._resemblance(place, index), place in by_id, place))
+            labelled = {place: origin for place, origin in labelled.items() if origin != index or place == real}
+        return labelled
+
+    def _resemblance(self, place: int, index: int) -> float:
+        own, given = _words_of(self.cells[place].text), _words_of(self.source[index].student_text or "")
+        return 2 * len(own & given) / (len(own) + len(given) or 1)
+
+    def _free(self, index: int) -> list[int]:
+        is_code = self.source[index].kind == "code"
+        return [p for p, cell in enumerate(self.cells) if p not in self.origins and (cell.kind == "code") == is_code]
+
+    def _share_kept(self, place: int, index: int) -> float:
+        """Returns how much the student's cell has of the lines that no other cell of the source has."""
+        telling = {line for line in lines_of(self.source[index].student_text or "") if self._uses[line] == 1}
+        return len(telling & lines_of(self.cells[place].text)) / (len(telling) or 1)
+
+    def _find_edited(self, index: int) -> None:
+        origin, gap = self.source[index], set(self.gap_of(index))
+        foreign = self._answer_names - names_bound_by(origin.text) if origin.kind == "code" else set()
+        scores = {
+            place: max(self._resemblance(place, index), self._share_kept(place, index)) + (place in gap) / 10
+            for place in self._free(index)
+            if foreign.isdisjoint(names_bound_by(self.cells[place].text))
+        }
+        self._take_best(index, scores, _ALIKE)
+
+    def _find_answer(self, index: int) -> None:
+        origin, gap, before = self.source[index], set(self.gap_of(index)), self.place_before(index)
+        names = names_bound_by(origin.text) if origin.kind == "code" else frozenset()
+        scores = {}
+        for place in self._free(index):
+            shared = len(names & names_bound_by(self.cells[place].text)) / (len(names) or 1)
+            if evidence := max(shared, self._share_kept(place, index)):
+                scores[place] = evidence + (place in gap) + (place > before) / 4
+        self._take_best(index, scores, 0.5)
+
+    def _take_best(self, index: int, scores: dict[int, float], least: float) -> None:
+        if scores and max(scores.values()) >= least:
+            self.origins[max(scores, key=scores.__getitem__)] = index
+
+    def _find_by_place(self, index: int) -> None:
+        free = set(self._free(index))
+        places = [place for place in self.gap_of(index) if place in free and lines_of(self.cells[place].text)]
+        # Without the cell above it, a place says too little about whose answer stands there.
+        is_anchored = self.origins.get(self.place_before(index)) == max(
+            (i for i in self._given if i < index), default=None
+        )
+        if places and is_anchored:
+            self.origins[places[0]] = index
