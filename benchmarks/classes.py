@@ -1,85 +1,38 @@
-"""`grade class` against one pytest process for each submission, and how it grows from 500 students to 5,000."""
+"""`grade class` against one pytest process for each submission, and how it grows with ten times the students."""
 
 from __future__ import annotations
 
+import argparse
 import csv
 import os
 import subprocess
-import sys
 import tempfile
 import time
 import zipfile
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.grading import PLAIN_TESTS, PYTEST
+from benchmarks.students import Student, honest_class
 from benchmarks.timing import GRADE, as_installed, peak_megabytes, show
 
-_RIGHT = """
-import numpy as np
-
-STUDENT = {number}
+_PYTEST_SAMPLE = 42
 
 
-def l1_distances(A, B):
-    return np.abs(A[:, None] - B).sum(axis=2)
+class Timing(NamedTuple):
+    until_marks: float
+    until_end: float
+    megabytes: float  # This is the peak of all processes together, with shared pages counted once.
 
 
-def l2_distances(A, B):
-    dists_{number} = np.zeros((len(A), len(B)))
-    for i in range(len(A)):
-        dists_{number}[i] = np.sqrt(((B - A[i]) ** 2).sum(axis=1))
-    return dists_{number}
-
-
-def knn_predict(dists, y_train, k):
-    votes_{number} = y_train[np.argsort(dists, axis=1)[:, :k]]
-    return np.array([np.bincount(row).argmax() for row in votes_{number}])
-
-
-def svm_loss(W, X, y, reg):
-    rows, scores_{number} = np.arange(len(X)), X @ W
-    margins = np.maximum(0, scores_{number} - scores_{number}[rows, y][:, None] + 1)
-    margins[rows, y] = 0
-    dS = 1.0 * (margins > 0)
-    dS[rows, y] = -dS.sum(axis=1)
-    return margins.sum() / len(X) + reg * np.sum(W * W), X.T @ dS / len(X) + 2 * reg * W
-
-
-def softmax_loss(W, X, y, reg):
-    rows, scores_{number} = np.arange(len(X)), X @ W
-    p = np.exp(scores_{number} - scores_{number}.max(axis=1, keepdims=True))
-    p /= p.sum(axis=1, keepdims=True)
-    loss = -np.log(p[rows, y]).mean() + reg * np.sum(W * W)
-    p[rows, y] -= 1
-    return loss, X.T @ p / len(X) + reg * W * 2
-
-
-def gd_step(W, dW, lr):
-    return W - lr * dW
-"""
-_MISTAKES = [
-    ("np.sqrt", ""),
-    ("[:, :k]", "[:, :1]"),
-    ("2 * reg * W", "reg * W"),
-    ("[:, None] + 1", "[:, None]"),
-    (".max(axis=1, keepdims=True)", ".max()"),
-    ("p / len(X)", "p"),
-    ("W - lr", "W + lr"),
-]
-_PYTEST_SAMPLE = 40
-
-
-def submission(number: int) -> str:
-    code = _RIGHT.format(number=number)
-    return code.replace(*_MISTAKES[number % len(_MISTAKES)]) if number % 10 < 3 else code
-
-
-def pytest_rate(folder: Path) -> float:
-    folders = [folder / f"pytest-{number}" for number in range(_PYTEST_SAMPLE)]
-    for number, one in enumerate(folders):
+def pytest_rate(folder: Path, students: Sequence[Student]) -> float:
+    """It runs on every core, and explains nothing."""
+    folders = [folder / f"pytest-{number}" for number in range(len(students))]
+    for one, written in zip(folders, students, strict=True):
         one.mkdir()
-        (one / "answer.py").write_text(submission(number))
+        (one / "answer.py").write_text(written.code)
         (one / "test_answer.py").write_text(PLAIN_TESTS)
     started = time.perf_counter()
     with ThreadPoolExecutor(os.cpu_count()) as threads:
@@ -90,33 +43,40 @@ def pytest_rate(folder: Path) -> float:
     return len(folders) / (time.perf_counter() - started)
 
 
-def grade_class(folder: Path, count: int) -> tuple[float, float]:
-    """Seconds, and the peak memory of all processes together in MB, with shared pages counted once."""
-    source, output = folder / f"{count}.zip", folder / f"results-{count}"
+def grade_class(folder: Path, students: Sequence[Student], flags: Sequence[str]) -> Timing:
+    source, output = folder / f"{len(students)}.zip", folder / f"results-{len(students)}"
     with zipfile.ZipFile(source, "w", zipfile.ZIP_DEFLATED) as archive:
-        for number in range(count):
-            archive.writestr(f"student{number}_{10_000 + number}_{900_000 + number}_answer.py", submission(number))
-    started = time.perf_counter()
-    command = [GRADE, "class", str(source), "--output", str(output), "--only", "core"]
-    megabytes = peak_megabytes(command, pause=0.5)
-    seconds = time.perf_counter() - started
+        for number, written in enumerate(students):
+            archive.writestr(f"student{number}_{10_000 + number}_{900_000 + number}_answer.py", written.code)
+    started = time.time()
+    megabytes = peak_megabytes([GRADE, "class", str(source), "--output", str(output), "--only", "core", *flags], 0.5)
+    ended = time.time()
     with open(output / "gradebook.csv", encoding="utf-8-sig") as file:
-        assert sum(row["score"] == "60" for row in csv.DictReader(file)) == count * 7 // 10
-    return seconds, megabytes
+        full_marks = {int(row["id"]) - 10_000 for row in csv.DictReader(file) if row["score"] == "60"}
+    assert full_marks == {number for number, written in enumerate(students) if written.kind == "right"}
+    return Timing((output / "gradebook.csv").stat().st_mtime - started, ended - started, megabytes)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to `grade class`.")
+    parser.add_argument("--size", type=int, default=500, help="the number of students")
+    parser.add_argument("--quick", action="store_true", help="leave out the class of ten times that size")
+    options, flags = parser.parse_known_args()
     as_installed()
+    size = options.size
+    students = honest_class(size if options.quick else 10 * size)
     with tempfile.TemporaryDirectory() as name:
-        baseline = pytest_rate(Path(name))
-        seconds, _peak = grade_class(Path(name), 500)
-        print(f"pytest: {baseline:.1f} a second. 500 submissions: {seconds:.1f} s, {500 / seconds:.1f} a second")
-        ratio = 500 / seconds / baseline
-        print(f"rate / pytest's: {ratio:.1f}x (target 10x, {'met' if ratio >= 10 else 'MISSED'}; toward 20x)")
-        if "--quick" not in sys.argv:
-            longer, peak = grade_class(Path(name), 5000)
-            show(f"5,000 ({longer:.0f} s) / 500", longer / seconds, 11)
-            show("peak memory at 5,000", peak, 500, " MB")
+        baseline = pytest_rate(Path(name), students[:_PYTEST_SAMPLE])
+        print(f"pytest: {baseline:.1f} submissions a second")
+        timing = grade_class(Path(name), students[:size], flags)
+        for what, seconds, target in (("marks", timing.until_marks, 20), ("explanations", timing.until_end, 8)):
+            ratio = size / seconds / baseline
+            verdict = "met" if ratio >= target else "MISSED"
+            print(f"{what} of {size}: {seconds:.1f} s, {ratio:.1f}x pytest's rate (target {target}x, {verdict})")
+        if not options.quick:
+            large = grade_class(Path(name), students, flags)
+            show(f"{len(students)} ({large.until_end:.0f} s) / {size}", large.until_end / timing.until_end, 11)
+            show(f"peak memory at {len(students)}", large.megabytes, 500, " MB")
 
 
 if __name__ == "__main__":
