@@ -9,6 +9,9 @@ from typing import Any, Literal
 
 from grader.language import _
 
+# A handout carries the first of these, and an export for the instructor's own machine the second.
+PACKED_PUBLIC, PACKED_WHOLE = "public-tests.json", "assignment.json"
+
 # How a test is judged:
 # - "cell", as in nbgrader: it fails if it raises or writes to stderr, and a last value may be its partial credit;
 # - "doctest", as in Otter: what its statements print and show must be the text `expected`;

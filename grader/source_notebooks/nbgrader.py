@@ -104,6 +104,5 @@ def _question(saved: SavedCell, cell: SourceCell, before: Sequence[SourceCell], 
         return replace(question, statement=cell.student_text or "", mark_scheme="\n".join(scheme))
     statements = (one.student_text for one in reversed(before) if one.kind == "markdown" and one.role != "answer")
     scheme = [line for line in saved.lines if not (config.solution.begins(line) or config.solution.ends(line))]
-    return replace(
-        question, statement=next(statements, "") or "", mark_scheme="\n".join(scheme) if question.is_manual else ""
-    )
+    answer = replace(saved, text="\n".join(scheme)).as_markdown if question.is_manual else ""
+    return replace(question, statement=next(statements, "") or "", mark_scheme=answer)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +13,26 @@ from grader.errors import InputError
 from grader.language import _, labelled
 from grader.source_notebooks import nbgrader, saved_cells, scripts
 from grader.source_notebooks.files_beside import with_files
-from grader.source_notebooks.model import Assignment, Malformed, is_script, place_in
+from grader.source_notebooks.model import PACKED_PUBLIC, PACKED_WHOLE, Assignment, SourceCell, Malformed, is_script, place_in
 from grader.source_notebooks.nbgrader_config import config_for
 from grader.source_notebooks.otter import reader as otter
 from grader.source_notebooks.saved_cells import SavedCell, as_mapping
-from grader.storage.disk import read_bytes
+from grader.storage.disk import checksum, read_bytes
 from grader.submissions.source import from_python
 
 _MAX_MEGABYTES = 100
 
 
 def is_source_file(name: str | Path) -> bool:
-    return Path(name).suffix.lower() in (".ipynb", ".py") and not Path(name).is_dir()
+    path = Path(name)
+    return (path.suffix.lower() in (".ipynb", ".py") or path.name in (PACKED_PUBLIC, PACKED_WHOLE)) and not path.is_dir()
 
 
 def read_assignment(path: Path) -> Assignment:
+    if path.name in (PACKED_PUBLIC, PACKED_WHOLE):
+        from grader.source_notebooks.packed import unpack
+
+        return unpack(path)
     data = read_bytes(path, _MAX_MEGABYTES)
     try:
         if is_script(path):
@@ -40,7 +48,18 @@ def read_assignment(path: Path) -> Assignment:
             "`manual`. Give the source notebook, which has the solutions."
         )
         raise InputError(message.format(path=path))
-    return assignment
+    return replace(assignment, cells=tuple(_with_ids(assignment.cells)))
+
+
+def _with_ids(cells: Iterable[SourceCell]) -> Iterator[SourceCell]:
+    """A made-up id comes from what students see of the cell, so that it stays when other cells are edited."""
+    taken: set[str] = set()
+    for cell in cells:
+        id = cell.id
+        while not id or id in taken or not re.fullmatch(r"[\w-]{1,64}", id, re.A):
+            id = checksum(repr((id, cell.question, cell.grade_id or cell.student_text)).encode())[:12]
+        taken.add(id)
+        yield replace(cell, id=id)
 
 
 def _read(path: Path, cells: list[SavedCell]) -> Assignment:

@@ -32,6 +32,10 @@ class SavedCell:
     def tags(self) -> list[Any]:
         return as_list(self.metadata.get("tags"))
 
+    @property
+    def as_markdown(self) -> str:
+        return f"````python\n{self.text}\n````" if self.kind == "code" else self.text
+
     def as_source(self, role: Role, student_text: str | None, question: str | None = None) -> SourceCell:
         return SourceCell(
             self.number,

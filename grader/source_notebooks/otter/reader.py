@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -134,7 +135,7 @@ class _Reader:
         elif question and cell.kind == "markdown":
             question.statement.append(given.text)
         if question and block == "SOLUTION":
-            question.solution.append(given.text)
+            question.solution.append(given.as_markdown)
         self.cells.append(self._with_student_seed(made))
 
     def _with_student_seed(self, cell: SourceCell) -> SourceCell:
@@ -162,7 +163,9 @@ class _Reader:
         statement = "\n\n".join(question.statement)
         self.questions.append(replace(made, all_or_nothing=bool(settings.get("all_or_nothing")), statement=statement))
         if made.tests:
-            self.cells.append(SourceCell(end.number, "code", "test", "", f'grader.check("{id}")', id, tests))
+            is_checked = settings.get("check_cell", True) and not all(test.is_hidden for test in tests)
+            check = f"grader.check({json.dumps(id, ensure_ascii=False)})" if is_checked else None
+            self.cells.append(SourceCell(end.number, "code", "test", "", check, id, tests))
 
     def _warn(self, cell: int, message: str) -> None:
         self.warnings.append(labelled(place_in(self.path, cell), message))
