@@ -19,6 +19,7 @@ from grader.grading.cases import PUBLIC_SEED, Case, cases_for, fixed_inputs, fra
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.installation import is_installed
+from grader.source_notebooks.model import is_source_file
 
 OUTSIDE = "../"
 _SEEDS = 12
@@ -48,6 +49,10 @@ def secret_paths(course_name: str, used: Mapping[str, Path]) -> list[Path]:
 
 
 def dependencies_of(course_name: str) -> Dependencies:
+    if is_source_file(course_name):
+        from grader.source_notebooks.reading import files_read
+
+        return Dependencies(files_read(Path(course_name)), set())
     # Python imports a module only once, and a hook can never be removed, so this takes a process of its own.
     return Dependencies({}, set()) if course_name in BUILT_IN else fresh_process.call(watch, course_name)
 

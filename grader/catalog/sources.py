@@ -12,6 +12,7 @@ from grader.catalog.public_cases import with_public_cases
 from grader.catalog.selection import BUILT_IN
 from grader.errors import GraderFault, InputError
 from grader.language import _
+from grader.source_notebooks.model import is_source_file, not_for_source_notebooks
 from grader.storage import toml
 from grader.text import did_you_mean
 
@@ -36,6 +37,8 @@ class CourseSource(NamedTuple):
 def source_of(name: str) -> CourseSource:
     if name in BUILT_IN:
         return CourseSource(None, {"name": name, "base": name}, Path(SETTINGS))
+    if is_source_file(name):
+        raise not_for_source_notebooks()
     path = Path(name) if Path(name).suffix.lower() == ".toml" else Path(name, SETTINGS)
     code, frozen = path.with_name(CODE), path.with_name(FROZEN)
     if not (frozen.is_file() or path.is_file() or (code.is_file() and path != Path(name))):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import LANGUAGES, _
+from grader.source_notebooks.model import PACKED_PUBLIC, is_source_file
 from grader.storage.disk import MARKER, STATE, check_version, is_workspace, write_file
 
 FORMAT = 2
@@ -74,6 +75,8 @@ def is_built_in(course: str) -> bool:
 def _check_apart(root: Path, course: str) -> None:
     """A course's code runs unconfined, and a workspace may be one that a student handed in."""
     path = root / course
+    if is_source_file(path) and path.name != PACKED_PUBLIC and path.resolve().is_relative_to(root.resolve()):
+        raise InputError(_("The workspace {root} may not hold its own source notebook.").format(root=root))
     code = (path if path.is_dir() else path.parent).resolve() / "course.py"
     if code.exists() and code.is_relative_to(root.resolve()):
         raise InputError(_("The workspace {root} may not hold its own course.py. Keep them apart.").format(root=root))

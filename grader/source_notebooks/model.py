@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from grader.errors import InputError
 from grader.language import _
 
 # A handout carries the first of these, and an export for the instructor's own machine the second.
@@ -92,6 +93,7 @@ class Assignment:
     files: Mapping[str, Path] = field(default_factory=dict)  # data and helper modules, by their relative POSIX path
     private_files: frozenset[str] = frozenset()  # those of `files` that a handout leaves out
     student_files: frozenset[str] = frozenset()  # what students write beside the notebook, and hand in with it
+    settings_files: tuple[Path, ...] = ()  # the tool's own, which were read
     warnings: tuple[str, ...] = ()  # Each is for the instructor, and names its cell.
     has_solution: bool = True  # What a handout holds has none, and no hidden tests.
 
@@ -103,6 +105,19 @@ class Malformed(Exception):
     def __init__(self, cell: int, message: str) -> None:
         super().__init__(message)
         self.cell = cell
+
+
+def is_source_file(name: str | Path) -> bool:
+    """Tells whether this value of --course is one for this package to read."""
+    path = Path(name)
+    is_named = path.suffix.lower() in (".ipynb", ".py") or path.name in (PACKED_PUBLIC, PACKED_WHOLE)
+    return is_named and not path.is_dir()
+
+
+def not_for_source_notebooks() -> InputError:
+    return InputError(
+        _("This command does not work with a course that is made from a notebook or script for nbgrader or Otter.")
+    )
 
 
 def is_script(path: Path) -> bool:

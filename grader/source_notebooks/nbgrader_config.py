@@ -20,12 +20,13 @@ class Config(NamedTuple):
     code_stub: str
     text_stub: str
     is_strict: bool  # whether a region in the wrong kind of cell is an error
+    files: tuple[Path, ...]  # The one that was read, if there is any.
 
 
 def config_for(notebook: Path) -> Config:
     """The notebook lies in COURSE/source/ASSIGNMENT/, and the file in COURSE/."""
-    files = (folder / NAME for folder in notebook.absolute().parents[:3])
-    settings = next((_settings_in(file) for file in files if file.is_file()), {})
+    files = tuple(folder / NAME for folder in notebook.absolute().parents[:3] if (folder / NAME).is_file())[:1]
+    settings = _settings_in(files[0]) if files else {}
 
     def markers(section: str, key: str, words: str) -> Markers:
         begin = settings.get(f"{section}.begin_{key}_delimeter") or f"BEGIN {words}"  # nbgrader spells it so.
@@ -40,6 +41,7 @@ def config_for(notebook: Path) -> Config:
         stub if isinstance(stub, str) else "# YOUR CODE HERE\nraise NotImplementedError()",
         str(settings.get("ClearSolutions.text_stub", "YOUR ANSWER HERE")),
         all(value for key, value in settings.items() if key.endswith(".enforce_metadata")),
+        files,
     )
 
 

@@ -22,6 +22,7 @@ def pack(assignment: Assignment) -> dict[str, bytes]:
         path=Path(assignment.path.name),
         cells=tuple(replace(cell, attachments={}) for cell in assignment.cells),
         files={name: Path() for name in assignment.files},
+        settings_files=(),
         warnings=(),
     )
     document = msgspec.json.encode({"version": _VERSION, "assignment": bare}, enc_hook=str, order="deterministic")

@@ -13,7 +13,15 @@ from grader.errors import InputError
 from grader.language import _, labelled
 from grader.source_notebooks import nbgrader, saved_cells, scripts
 from grader.source_notebooks.files_beside import with_files
-from grader.source_notebooks.model import PACKED_PUBLIC, PACKED_WHOLE, Assignment, SourceCell, Malformed, is_script, place_in
+from grader.source_notebooks.model import (
+    PACKED_PUBLIC,
+    PACKED_WHOLE,
+    Assignment,
+    Malformed,
+    SourceCell,
+    is_script,
+    place_in,
+)
 from grader.source_notebooks.nbgrader_config import config_for
 from grader.source_notebooks.otter import reader as otter
 from grader.source_notebooks.saved_cells import SavedCell, as_mapping
@@ -21,11 +29,6 @@ from grader.storage.disk import checksum, read_bytes
 from grader.submissions.source import from_python
 
 _MAX_MEGABYTES = 100
-
-
-def is_source_file(name: str | Path) -> bool:
-    path = Path(name)
-    return (path.suffix.lower() in (".ipynb", ".py") or path.name in (PACKED_PUBLIC, PACKED_WHOLE)) and not path.is_dir()
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -51,6 +54,13 @@ def read_assignment(path: Path) -> Assignment:
     return replace(assignment, cells=tuple(_with_ids(assignment.cells)))
 
 
+def files_read(path: Path) -> dict[str, Path]:
+    """Returns all that bears on a mark, under names that stay the same when the notebook is moved or renamed."""
+    assignment = read_assignment(path)
+    settings = {f"../{file.name}": file for file in assignment.settings_files}
+    return {"../source": path, **settings, **assignment.files}
+
+
 def _with_ids(cells: Iterable[SourceCell]) -> Iterator[SourceCell]:
     """A made-up id comes from what students see of the cell, so that it stays when other cells are edited."""
     taken: set[str] = set()
@@ -70,7 +80,7 @@ def _read(path: Path, cells: list[SavedCell]) -> Assignment:
     config = config_for(path)
     if not any(map(nbgrader.has_role, cells)):
         cells = scripts.with_roles(cells, config)
-    return with_files(nbgrader.read(path, cells, config))
+    return with_files(replace(nbgrader.read(path, cells, config), settings_files=config.files))
 
 
 def _cells_of_notebook(path: Path, data: bytes) -> list[SavedCell]:

@@ -45,13 +45,14 @@ def read(path: Path, saved: Sequence[SavedCell]) -> tuple[Assignment, Mapping[st
         reader.add(cell)
     reader.check_ended()
     made = Assignment(path, "otter", tuple(reader.cells), tuple(reader.questions), _seed(reader.settings))
-    return replace(made, warnings=tuple(reader.warnings)), reader.settings
+    return replace(made, settings_files=tuple(reader.settings_files), warnings=tuple(reader.warnings)), reader.settings
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.settings: dict[str, Any] = {}
+        self.settings_files: list[Path] = []
         self.cells: list[SourceCell] = []
         self.questions: list[Question] = []
         self.warnings: list[str] = []
@@ -79,8 +80,8 @@ class _Reader:
     def _configure(self, cell: SavedCell) -> None:
         settings = settings_in(cell.text, cell.number)
         if file := settings.get("config_file"):
-            text = read_bytes(self.path.parent / str(file), 1).decode(errors="replace")
-            self.settings |= settings_in(text, cell.number)
+            self.settings_files.append(self.path.parent / str(file))
+            self.settings |= settings_in(read_bytes(self.settings_files[-1], 1).decode(errors="replace"), cell.number)
         self.settings |= settings
         if self.settings.get("plugins"):
             self._warn(cell.number, _("Otter's plugins are not run."))
