@@ -19,7 +19,7 @@ from grader.grading.cases import PUBLIC_SEED, Case, cases_for, fixed_inputs, fra
 from grader.grading.evaluation import evaluate
 from grader.grading.forms import as_function
 from grader.installation import is_installed
-from grader.source_notebooks.model import is_source_file
+from grader.source_notebooks.file_names import is_source_file
 
 OUTSIDE = "../"
 _SEEDS = 12

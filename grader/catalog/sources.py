@@ -12,7 +12,7 @@ from grader.catalog.public_cases import with_public_cases
 from grader.catalog.selection import BUILT_IN
 from grader.errors import GraderFault, InputError
 from grader.language import _
-from grader.source_notebooks.model import is_source_file, not_for_source_notebooks
+from grader.source_notebooks.file_names import is_source_file, not_for_source_notebooks
 from grader.storage import toml
 from grader.text import did_you_mean
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import LANGUAGES, _
-from grader.source_notebooks.model import PACKED_PUBLIC, is_source_file
+from grader.source_notebooks.file_names import PACKED_PUBLIC, is_source_file
 from grader.storage.disk import MARKER, STATE, check_version, is_workspace, write_file
 
 FORMAT = 2

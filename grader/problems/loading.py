@@ -17,6 +17,7 @@ from grader.problems import handed_out
 from grader.problems.bank import ProblemBank, Topic
 from grader.problems.model import CONCEPT
 from grader.problems.questions import read_questions
+from grader.source_notebooks.file_names import is_source_file
 
 
 def load_bank(course_name: str | None = None) -> ProblemBank:
@@ -42,6 +43,8 @@ def _topics_so_far(name: str) -> list[Topic]:
 def _topics_of_course(name: str) -> list[Topic]:
     if name in BUILT_IN:
         return _topics(built_in(name).every_chapter, is_built_in=True)
+    if is_source_file(name):
+        return []
     source = sources.source_of(name)
     if source.path.name == sources.FROZEN:
         own = handed_out.read(source.path.with_name(handed_out.NAME))

@@ -7,11 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from grader.errors import InputError
 from grader.language import _
-
-# A handout carries the first of these, and an export for the instructor's own machine the second.
-PACKED_PUBLIC, PACKED_WHOLE = "public-tests.json", "assignment.json"
 
 # How a test is judged:
 # - "cell", as in nbgrader: it fails if it raises or writes to stderr, and a last value may be its partial credit;
@@ -105,19 +101,6 @@ class Malformed(Exception):
     def __init__(self, cell: int, message: str) -> None:
         super().__init__(message)
         self.cell = cell
-
-
-def is_source_file(name: str | Path) -> bool:
-    """Tells whether this value of --course is one for this package to read."""
-    path = Path(name)
-    is_named = path.suffix.lower() in (".ipynb", ".py") or path.name in (PACKED_PUBLIC, PACKED_WHOLE)
-    return is_named and not path.is_dir()
-
-
-def not_for_source_notebooks() -> InputError:
-    return InputError(
-        _("This command does not work with a course that is made from a notebook or script for nbgrader or Otter.")
-    )
 
 
 def is_script(path: Path) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from grader.source_notebooks.model import PACKED_PUBLIC, PACKED_WHOLE, Assignment
+from grader.source_notebooks.file_names import PACKED_PUBLIC, PACKED_WHOLE
+from grader.source_notebooks.model import Assignment
 from grader.storage.disk import damaged, read_bytes, read_versioned
 
 _VERSION = 1

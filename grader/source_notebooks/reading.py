@@ -12,10 +12,9 @@ from typing import Any
 from grader.errors import InputError
 from grader.language import _, labelled
 from grader.source_notebooks import nbgrader, saved_cells, scripts
+from grader.source_notebooks.file_names import PACKED_PUBLIC, PACKED_WHOLE
 from grader.source_notebooks.files_beside import with_files
 from grader.source_notebooks.model import (
-    PACKED_PUBLIC,
-    PACKED_WHOLE,
     Assignment,
     Malformed,
     SourceCell,
