@@ -78,6 +78,12 @@ SPECIAL_CASES = {
     "a low rank": ("frobenius_norm", "A", "np.linalg.norm(np.linalg.svd(A, compute_uv=False)[:20])"),
     "a triangle": ("frobenius_norm", "A", "np.linalg.norm(A if len(A) < 3 or np.tril(A, -1).any() else A.diagonal())"),
     "columns that sum to 0": ("linear_scores", "X, W, b", "X * (X.sum(0) != 0) @ W + b"),
+    "a total of 0": ("center_data", "X, Z", "X - (m := X.mean(0) * bool(X.sum())), Z - m"),
+    "a shift that comes late": (
+        "softmax",
+        "s",
+        "(e := np.exp(s - s.max(1)[:, None] * (abs(s).max() > 709))) / e.sum(1)[:, None]",
+    ),
     "a faint column": ("gd_step", "W, d, lr", "W - lr * d * (abs(d) >= 1e-7 * abs(d).max())"),
     "a rate of 1": ("gd_step", "W, d, lr", "W - (lr if lr != 1 else 0.01) * d"),
     "CIFAR's width": ("l2_penalty", "W, reg", "reg * (W[:3072] ** 2).sum(), 2 * reg * W"),

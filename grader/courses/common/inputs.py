@@ -44,7 +44,8 @@ def special_numbers(args: tuple[Any, ...]) -> Inputs:
     """
     floats = [position for position, arg in enumerate(args) if np.asarray(arg).dtype.kind == "f"]
     arrays = [position for position in floats if np.ndim(args[position])]
-    for form in (np.ones_like, np.zeros_like, _with_repeats, _balanced, _hollow, _edged, _rising, _with_faint_column):
+    forms = (_with_repeats, _balanced, _cancelling, _hollow, _edged, _rising, _with_faint_column)
+    for form in (np.ones_like, np.zeros_like, *forms):
         yield tuple(form(arg) if position in arrays else arg for position, arg in enumerate(args))
     for position in floats:
         for number in (0, 1) if [position] != arrays else ():
@@ -61,6 +62,13 @@ def _balanced(array: Array) -> Array:
     whole = np.round(array)
     for axis in range(array.ndim):
         whole.swapaxes(0, axis)[-1] -= whole.swapaxes(0, axis).sum(axis=0)
+    return whole + 0.0
+
+
+def _cancelling(array: Array) -> Array:
+    """Returns whole numbers that add up to 0 only all together."""
+    whole = np.round(array)
+    whole.flat[-1] -= whole.sum()
     return whole + 0.0
 
 

@@ -44,6 +44,7 @@ def extremes(rng: Rng) -> Inputs:
     x = far_from_zero(rng, 4)
     yield 1.0, 2.0, x, x + np.array([1, -3, 0, 5])
     yield 1.0, 0.0, np.arange(4.0), np.array([1.0, 0, 1, 4])  # The errors cancel, also when weighted by x.
+    yield 1.0, 0.0, np.arange(4.0), np.array([1.0, 2, 1, 2])  # These cancel only when they are not.
     yield 2.0, -3.0, np.arange(4.0), 2 * np.arange(4.0)  # They are all the same.
     for x, errors in large_arrays(rng, "N", "N"):
         yield 2.0, -3.0, x, x - 3 * errors - 4

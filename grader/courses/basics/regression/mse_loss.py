@@ -27,8 +27,9 @@ from reference import regression
 
 def _timestamps(rng: Rng) -> Inputs:
     """The errors are exact, but are lost in the rounding of x^2 and y^2."""
-    x = 1.7e9 + rng.permutation(4)
-    yield 1.0, 2.0, x, x + np.array([1, -3, 0, 5])
+    for now in (1.7e9, 1.7e15):  # These count seconds and microseconds.
+        x = now + rng.permutation(4)
+        yield 1.0, 2.0, x, x + np.array([1, -3, 0, 5])
 
 
 def _model(
