@@ -85,7 +85,8 @@ def _steps(assignment: Assignment, matching: Matching, is_notebook: bool) -> lis
     for place, cell in enumerate(matching.cells):
         index = matching.origins.get(place)
         origin = None if index is None else assignment.cells[index]
-        if text := _code_to_run(assignment, matching, place).rstrip():
+        text = _code_to_run(assignment, matching, place).rstrip()
+        if text.strip() not in ("", "pass"):
             number, first_line = (cell.number, 1) if is_notebook else (None, cell.number)
             code = Code(number, text, first_line, origin, bool(origin and is_untouched(cell, origin)))
             placed.append((place, -1, code))
@@ -143,7 +144,7 @@ def _groups(source: Sequence[SourceCell]) -> Iterator[range]:
 
 
 def _put_back(matching: Matching, group: range) -> Iterator[tuple[int, int, Code | Test]]:
-    """Yields the group's tests, and the code that they need of what the student deleted."""
+    """Yields the group's tests, and the given code that the student deleted."""
     source = matching.source
     last_test = max((index for index in group if source[index].tests), default=-1)
     after = -1  # A test follows the cells of its group that are above it in the source.
@@ -155,10 +156,21 @@ def _put_back(matching: Matching, group: range) -> Iterator[tuple[int, int, Code
         elif cell.kind == "code" and copies:
             written = (place for place in copies if not is_untouched(matching.cells[place], cell))
             after = max(after, next(written, copies[0]))
-        elif cell.kind == "code" and (cell.role == "locked" or (cell.role == "plain" and index < last_test)):
+        elif cell.kind == "code" and _is_needed(matching, index):
             place = after if after >= 0 and index < last_test else matching.place_before(index)
             after = max(after, place)
             yield place, index, Code(None, _without_otter(cell.text), origin=cell)
+
+
+def _is_needed(matching: Matching, index: int) -> bool:
+    """A given cell that the student lacks comes back, unless they define its names themselves."""
+    cell = matching.source[index]
+    if cell.role != "plain":
+        return cell.role == "locked"
+    names = names_bound_by(cell.text)
+    own = (one.text for place, one in enumerate(matching.cells) if one.kind == "code" and place not in matching.origins)
+    is_rewritten = any(names and names <= names_bound_by(text) for text in own)
+    return any(later.tests for later in matching.source[index:]) and not is_rewritten
 
 
 def _place_of_test(matching: Matching, index: int, group: range, after: int) -> int:

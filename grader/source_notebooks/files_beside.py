@@ -9,7 +9,7 @@ from __future__ import annotations
 import fnmatch
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,9 @@ _NEVER = re.compile(
     r"(?i)\.ipynb\b|~$|\.(bak|orig|sw[a-p]|pyc)$|autograder.*\.zip$|^(nbgrader_config\.py|gradebook\.(db|csv))$"
 )
 _FOLDERS_OF_TOOLS = ("dist", "autograder", "autograded", "submitted", "submissions", "feedback", "release")
-_PRIVATE = re.compile(r"(?i)(?<![a-z])(solutions?|answers?|hidden|private|secret)(?![a-z])")
+_SECRET = re.compile(
+    r"(?i)(?<![a-z])(sol|solutions?|answers?|key|hidden|private|secret|roster|grades|marks|overrides|students)(?![a-z])"
+)
 _MARKERS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|QUESTION)|# ?SOLUTION")
 _STRING = re.compile(r"""["']([^"'\n]{1,200})["']""")
 _BLANK = re.compile(r"\{[^{}]*\}|%\d*[sd]")
@@ -37,94 +39,104 @@ def with_files(
     assignment: Assignment, given: Collection[str] = (), private: Collection[str] = (), made: Collection[str] = ()
 ) -> Assignment:
     """The last three are what Otter's settings list: for everyone, for grading alone, and as students' own."""
-    cells, folder = assignment.cells, assignment.path.absolute().parent
-    tests = [test for cell in cells for test in cell.tests]
-    shown = "\n".join([*(cell.student_text or "" for cell in cells), *(test.public_text for test in tests)])
-    solution = "\n".join(cell.text for cell in cells if cell.role != "test")
-    testing = "\n".join(test.text for test in tests)
+    tests = [test for cell in assignment.cells for test in cell.tests]
+    shown = [*(cell.student_text or "" for cell in assignment.cells), *(test.public_text for test in tests)]
+    solution = [cell.text for cell in assignment.cells if cell.role != "test"]
+    with reading_from(assignment.path):
+        everything = _files_for(assignment, [*shown, *solution, *(test.text for test in tests)], [*given, *private])
+        for_students = _files_for(assignment, [*shown, *solution], given)
     # What the solution left behind would be an answer that every student has.
-    answers = "\n".join(cell.text for cell in cells if cell.role == "answer")
+    answers = "\n".join(cell.text for cell in assignment.cells if cell.role == "answer")
     outputs = [*made, *("".join(names) for names in _WRITTEN.findall(answers))]
-    is_all_given = folder.parent.name == "source" and assignment.tool == "nbgrader"  # This is nbgrader's own layout.
-    listed = [*given, *private]
-    with reading_from(folder):
-        tops = [path for path in sorted(folder.iterdir()) if path.name != assignment.path.name]
-        found = _followed(tops, "\n".join([shown, solution, testing, *map(repr, listed)]), is_all_given)
-    public, hinted = _Mentions(shown), _Mentions(solution)
-    files = {name: path for name, path in found.items() if not _is_among(name, outputs) or _is_among(name, given)}
-    tested = _Mentions(testing)
+    files = {name: path for name, path in everything.items() if _is_among(name, given) or not _is_among(name, outputs)}
+    public, solved, tested = _Mentions(shown), _Mentions(solution), _Mentions(test.text for test in tests)
 
     def is_private(name: str) -> bool:
-        if _is_among(name, private) or _is_among(name, given):
-            return _is_among(name, private)
-        if _PRIVATE.search(name) or tested.name(name):
-            return not (public.name(name) or (hinted.name(name) and not _PRIVATE.search(name)))
-        top = name.partition("/")[0]
-        return tested.name(top) and not (public.name(top) or hinted.name(top))
+        if name in given or _is_among(name, private):
+            return name not in given
+        if name not in for_students or public.names(name) or _is_among(name, given):
+            return name not in for_students
+        if solved.names(name):  # Students need the data that the solution reads, but not a solution that it imports.
+            return name.endswith(".py") and _SECRET.search(name) is not None
+        return tested.names(name)
 
-    hidden = frozenset(filter(is_private, files))
-    used = _Mentions("\n".join([solution, testing, *map(repr, listed)]))
-    files = {n: path for n, path in files.items() if n not in hidden or not _PRIVATE.search(n) or used.path(n)}
-    own = frozenset(map(posixpath.normpath, made))
-    return replace(assignment, files=files, private_files=hidden.intersection(files), student_files=own)
+    return replace(
+        assignment,
+        files=files,
+        private_files=frozenset(filter(is_private, files)),
+        student_files=frozenset(map(posixpath.normpath, made)),
+    )
 
 
 class _Mentions:
-    """The names of files that a text speaks of: whole, in an import, or as a pattern in a string."""
+    """The files and folders that some texts speak of."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        strings = {_BLANK.sub("*", part) for string in _STRING.findall(text) for part in string.split("/")}
-        self._strings = {string.strip("_-") for string in strings}
-        self._patterns = [string for string in strings if "*" in string and re.search(r"\.[A-Za-z]\w*$", string)]
-        imports = re.findall(r"(?m)(?:^|;)[ \t]*(?:from|import|%run|%aimport)[ \t]+([^#\n;]*)", text)
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._text = "\n".join(texts)
+        self._strings = {_BLANK.sub("*", part) for string in _STRING.findall(self._text) for part in string.split("/")}
+        self._patterns = [string for string in self._strings if re.search(r"\*.*\.[A-Za-z]\w*$", string)]
+        imports = re.findall(r"(?m)(?:^|;)[ \t]*(?:from|import|%run|%aimport)[ \t]+([^#\n;]*)", self._text)
         self._imported = {name for line in imports for name in re.findall(r"\w+", line)}
 
-    def name(self, path: str) -> bool:
+    def names(self, path: str) -> bool:
         name = posixpath.basename(path)
         stem, suffix = posixpath.splitext(name)
         if name in self._strings or (suffix in ("", ".py") and stem in self._imported):
             return True
-        if suffix and suffix in self._strings and stem.rstrip("0123456789_-") in self._strings:  # It is put together.
-            return True
-        written = re.escape(name) + (r"(?!\w)" if suffix else r"[/\\]")
-        is_written = name in self._text and re.search(rf"(?<![\w-]){written}", self._text) is not None
-        return is_written or any(fnmatch.fnmatchcase(name, pattern) for pattern in self._patterns)
+        end = r"(?!\w)" if suffix else r"[/\\]"
+        return name in self._text and re.search(rf"(?<![\w-]){re.escape(name)}{end}", self._text) is not None
 
-    def path(self, path: str) -> bool:
-        return any(map(self.name, path.split("/")))
+    def may_mean(self, name: str) -> bool:
+        """The name fits a pattern, or could be put together from strings."""
+        stem, suffix = posixpath.splitext(name)
+        is_put_together = suffix in self._strings and not self._strings.isdisjoint((stem, stem.rstrip("0123456789")))
+        return is_put_together or any(fnmatch.fnmatchcase(name, pattern) for pattern in self._patterns)
 
 
-def _followed(tops: list[Path], text: str, is_all_given: bool) -> dict[str, Path]:
+def _files_for(assignment: Assignment, texts: list[str], listed: Collection[str]) -> dict[str, Path]:
     """A helper module may name further files."""
     files: dict[str, Path] = {}
-    while text:
-        mentions = _Mentions(text)
-        chosen = [top for top in tops if is_all_given or mentions.name(top.name)]
-        tops = [top for top in tops if top not in chosen]
-        new = {path.relative_to(top.parent).as_posix(): path for top in chosen for path in _files_at(top)}
-        modules = _modules(new)
-        files |= {name: path for name, path in new.items() if not _MARKERS.search(modules.get(name, ""))}
-        text = "\n".join(code for name, code in modules.items() if name in files)
-    return files
+    while True:
+        found = dict(_mentioned(assignment, _Mentions([*texts, *map(repr, listed)]), listed))
+        new = [name for name in found if name.endswith(".py") and name not in files]
+        files = found
+        if not new:
+            return files
+        texts = [*texts, *(_code_in(found[name]) for name in new)]
 
 
-def _modules(files: Mapping[str, Path]) -> dict[str, str]:
-    return {
-        name: read_bytes(path, 100).decode(errors="replace") for name, path in files.items() if name.endswith(".py")
-    }
+def _mentioned(assignment: Assignment, mentions: _Mentions, listed: Collection[str]) -> Iterator[tuple[str, Path]]:
+    folder = assignment.path.absolute().parent
+    is_all_given = folder.parent.name == "source" and assignment.tool == "nbgrader"  # This is nbgrader's own layout.
+    for top in sorted(folder.iterdir()):
+        if top.name == assignment.path.name or top.name.startswith((".", "__")) or top.name in _FOLDERS_OF_TOOLS:
+            continue
+        if not (is_all_given or mentions.names(top.name) or (mentions.may_mean(top.name) and top.is_file())):
+            continue
+        files = {path.relative_to(folder).as_posix(): path for path in _files_at(top)}
+        # A word in a string may by chance be the name of the folder that holds the class's work.
+        holds_work = any(path.suffix == ".ipynb" or path.name == assignment.path.name for path in files.values())
+        for name, path in files.items():
+            is_doubtful = holds_work or any(
+                _SECRET.search(part) and not mentions.names(part) for part in name.split("/")
+            )
+            is_wanted = not is_doubtful or _is_among(name, listed) or all(map(mentions.names, name.split("/")))
+            if is_wanted and not _NEVER.search(path.name) and not _MARKERS.search(_code_in(path)):
+                yield name, path
+
+
+def _code_in(path: Path) -> str:
+    return read_bytes(path, 100).decode(errors="replace") if path.suffix == ".py" else ""
 
 
 def _files_at(top: Path) -> Iterator[Path]:
-    if top.name.startswith((".", "__")) or top.name in _FOLDERS_OF_TOOLS or _NEVER.search(top.name):
-        return
     if top.is_file():
         yield top
     for parent, folders, names in walk(top) if top.is_dir() else ():
         if (parent / LEDGER).exists():  # A `grade` command wrote here: a handout, or a class's marks.
             folders.clear()
         else:
-            yield from (parent / name for name in names if not _NEVER.search(name) and (parent / name).is_file())
+            yield from filter(Path.is_file, (parent / name for name in names))
 
 
 def _is_among(name: str, paths: Iterable[str]) -> bool:

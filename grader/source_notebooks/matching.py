@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from grader.source_notebooks.model import SourceCell
@@ -51,8 +51,13 @@ class Matching:
         self.origins = by_text | self.labelled
         for index in self._unfound(are_answers=False):
             self._find_edited(index)
+        # Answers may share their names, so each first gets what stands in its own place.
         for index in self._unfound(are_answers=True):
-            self._find_answer(index)
+            self._find_answer(index, self.gap_of(index))
+        for index in self._unfound(are_answers=True):
+            self._find_answer(index, range(len(cells)))
+        for index in self._left_as_stubs():
+            self._find_answer(index, [*self.gap_of(index), *self.added_after(self.copies_of(index)[-1])])
         self.likeness = len(set(self.origins.values()))  # What follows is no sign that this is the assignment.
         for index in self._unfound(are_answers=True):
             self._find_by_place(index)
@@ -80,6 +85,10 @@ class Matching:
         found = set(self.origins.values())
         return [i for i, cell in self._given.items() if i not in found and (cell.role == "answer") == are_answers]
 
+    def _left_as_stubs(self) -> list[int]:
+        written = {i for place, i in self.origins.items() if not is_untouched(self.cells[place], self.source[i])}
+        return sorted(index for index in set(self.origins.values()) - written if self.source[index].role == "answer")
+
     def _by_text(self) -> dict[int, int]:
         """Finds the cells that are as they were given, or as the source has them, if no other is the same."""
         owners: dict[tuple[bool, frozenset[str]], set[int]] = {}
@@ -98,8 +107,8 @@ class Matching:
         grade_ids = {cell.grade_id: index for index, cell in self._given.items() if cell.grade_id}
         by_id = {place: ids[cell.id] for place, cell in enumerate(self.cells) if cell.id in ids}
         # Some editors number the cells afresh, so that an id passes to another cell.
-        disputed = sum(by_text.get(place, index) != index for place, index in by_id.items())
-        if disputed and 4 * disputed >= len(by_id.keys() & by_text.keys()):
+        given = {index for index in by_text.values() if self.source[index].role != "answer"}
+        if any(by_text.get(place) != index for place, index in by_id.items() if place in by_text or index in given):
             by_id = {}
         labelled = dict(by_id)
         for place, cell in enumerate(self.cells):
@@ -135,15 +144,15 @@ class Matching:
         }
         self._take_best(index, scores, _ALIKE)
 
-    def _find_answer(self, index: int) -> None:
-        origin, gap, before = self.source[index], set(self.gap_of(index)), self.place_before(index)
+    def _find_answer(self, index: int, places: Iterable[int]) -> None:
+        origin, before = self.source[index], self.place_before(index)
         names = names_bound_by(origin.text) if origin.kind == "code" else frozenset()
         scores = {}
-        for place in self._free(index):
+        for place in sorted(set(self._free(index)).intersection(places)):
             shared = len(names & names_bound_by(self.cells[place].text)) / (len(names) or 1)
             if evidence := max(shared, self._share_kept(place, index)):
-                scores[place] = evidence + (place in gap) + (place > before) / 4
-        self._take_best(index, scores, 0.5)
+                scores[place] = evidence + (place > before) / 4
+        self._take_best(index, scores, 0.4)
 
     def _take_best(self, index: int, scores: dict[int, float], least: float) -> None:
         if scores and max(scores.values()) >= least:

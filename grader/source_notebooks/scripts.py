@@ -7,12 +7,12 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 from typing import Any
 
 from grader.source_notebooks.nbgrader_config import Config
 from grader.source_notebooks.otter import cases, markers
-from grader.source_notebooks.otter.blocks import BOUNDARY, boundary_of
+from grader.source_notebooks.otter.blocks import boundary_of
 from grader.source_notebooks.regions import regions_in
 from grader.source_notebooks.saved_cells import SavedCell
 from grader.submissions.repair import top_level_pieces
@@ -21,7 +21,7 @@ from grader.submissions.repair import top_level_pieces
 _CELL_START = re.compile(r"# ?%%(?: .*)?$|# \+(?: [\[\w].*[=\]].*)?$|# In ?\[[\d *]*\]:$|# -$")
 _KIND = re.compile(r"^# ?\S+ (?:[^=]* )?\[(markdown|md|raw)\]")
 _METADATA_KEY = re.compile(r"([\w.]+)=")
-_SETTING = re.compile(r"#( +(- |[\w-]+:( |$))|  ).*")
+_SETTING = re.compile(r"#( +(- |[a-z_]+:( |$))|  ).*")
 _ASSERTS = re.compile(r"^(?!def |class |@|import |from )(?=\S).*(\n[ \t]+.*|\n(?=\n))*", re.M)
 _DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.M)
 
@@ -92,21 +92,17 @@ def _otter_cells(cells: Sequence[SavedCell]) -> Iterator[SavedCell]:
     for cell in cells:
         lines, start = cell.lines, 0
         for index, line in enumerate(lines if cell.kind == "code" else ()):
-            found = BOUNDARY.match(line)
-            if found and (found[2] or "").upper() in ("SOLUTION", "PROMPT") and block == "SOLUTION":
-                depth += 1 if found[1].upper() == "BEGIN" else -1
-                found = found if depth < 0 else None
-            if found:
-                yield from _in_block(_cut(cell, start, index), block)
-                start = index + 1
-                while found[2] is None or found[0].upper().split() == ["BEGIN", "QUESTION"]:
-                    if start == len(lines) or not _SETTING.match(lines[start]):
-                        break
-                    start += 1
-                yield SavedCell(
-                    cell.number + index, "raw", "\n".join([line, *(one[2:] for one in lines[index + 1 : start])])
-                )
-                block, depth = (found[2].upper() if (found[1] or "").upper() == "BEGIN" else ""), 0
+            marker = SavedCell(cell.number + index, "raw", line)
+            edge, name = boundary_of(marker) or ("", "")
+            is_nested = block == "SOLUTION" and name in ("SOLUTION", "PROMPT")
+            depth += (1 if edge == "BEGIN" else -1) if is_nested else 0
+            if not edge or (is_nested and depth >= 0):
+                continue
+            yield from _in_block(_cut(cell, start, index), block)
+            has_settings = name == "CONFIG" or (edge, name) == ("BEGIN", "QUESTION")
+            settings = list(takewhile(_SETTING.match, lines[index + 1 :])) if has_settings else []
+            yield replace(marker, text="\n".join([line, *(setting[2:] for setting in settings)]))
+            block, depth, start = name if edge == "BEGIN" else "", 0, index + 1 + len(settings)
         yield from _in_block(_cut(cell, start, None), block) if cell.kind == "code" else [cell]
 
 
@@ -141,10 +137,9 @@ def _nbgrader_cells(script: SavedCell, config: Config) -> Iterator[SavedCell]:
     lines = script.lines
     solutions, hidden = regions_in(script, config.solution), regions_in(script, config.hidden_tests)
     inside = {index for region in (*solutions, *hidden) for index in region[1:]}
-    starts = {0, *(region.start for region in hidden if lines[region.start].startswith("#"))}
-    starts |= {region.start for region in solutions if lines[region.start].startswith("#")}
-    for statement in statements_of(script):
-        start = statement.number - 1
+    firsts = [region.start for region in (*solutions, *hidden) if lines[region.start].startswith("#")]
+    starts = {0}
+    for start in (*firsts, *(statement.number - 1 for statement in statements_of(script))):
         while start and start - 1 not in inside and lines[start - 1].startswith("#"):
             start -= 1  # A comment belongs to what is below it.
         starts.add(start)

@@ -11,13 +11,13 @@ from grader.language import _
 from grader.source_notebooks.model import Malformed
 from grader.source_notebooks.saved_cells import SavedCell
 
-BOUNDARY = re.compile(r"#\s+(?:(begin|end)\s+(question|prompt|solution|tests)|assignment\s+config)", re.I)
+_BOUNDARY = re.compile(r"#\s+(?:(begin|end)\s+(question|prompt|solution|tests)|assignment\s+config)", re.I)
 _FENCE = re.compile(r"^[ \t]*```otter[ \t]*$\n?(.*?)(^[ \t]*```[ \t]*$|\Z)", re.M | re.S)
 
 
 def boundary_of(cell: SavedCell) -> tuple[str, str] | None:
     """Returns such as ("BEGIN", "QUESTION"), or ("ASSIGNMENT", "CONFIG"). An ordinary cell gives None."""
-    found = BOUNDARY.match(cell.text) if cell.kind == "raw" else None
+    found = _BOUNDARY.match(cell.text) if cell.kind == "raw" else None
     return found and ((found[1] or "assignment").upper(), (found[2] or "config").upper())
 
 
