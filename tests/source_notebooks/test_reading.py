@@ -134,7 +134,8 @@ def test_otters_fences_settings_file_and_functions(read, tmp_path):
     (tmp_path / "otter.yml").write_text("tests: {ok_format: false}\ngenerate: {seed: 3}")
     assignment = read(
         markdown(
-            "```otter\n# ASSIGNMENT CONFIG\nconfig_file: otter.yml\n```\nHello\n```otter\n# begin question\nname: 1\n```\nAsk"
+            "```otter\n# ASSIGNMENT CONFIG\nconfig_file: otter.yml\n```\n"
+            "Hello\n```otter\n# begin question\nname: 1\n```\nAsk"
         ),
         *block("TESTS", code("# hidden\ndef test(a):\n    assert a\ntest(a)")),
         markdown("```otter\n# END QUESTION\n```"),
