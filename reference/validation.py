@@ -19,8 +19,8 @@ def train_val_test_split(n: int, n_val: int, n_test: int, rng: np.random.Generat
     n_train = n - n_val - n_test
     if min(n_train, n_val, n_test) < 0:
         raise ValueError(f"cannot take {n_val} validation and {n_test} test samples out of {n}")
-    train, val, test = np.split(ints(rng.permutation(n)), [n_train, n_train + n_val])
-    return train, val, test
+    order = ints(rng.permutation(n))
+    return order[:n_train], order[n_train : n_train + n_val], order[n_train + n_val :]
 
 
 def kfold_indices(n: int, num_folds: int) -> list[tuple[Ints, Ints]]:

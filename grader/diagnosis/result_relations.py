@@ -140,29 +140,29 @@ def _fitted(part: str, public: Sequence[_Sample], hidden: Sequence[_Sample]) -> 
     if len(names) > _MAX_TERMS:
         return None
     scales = [_Scale(), *(_Scale(axis, power) for axis in public[0].sizes for power in (1, -1))]
+    actual = np.concatenate([sample.actual.ravel() for sample in public])
+    if np.abs(actual).max(initial=0) > 1e100:
+        return None
+    columns = {
+        (name, scale): np.concatenate([sample.terms[name].ravel() * scale.at(sample.sizes) for sample in public])
+        for name, scale in product([*names, _SHIFT], scales)
+    }
     for used in (names, [*names, _SHIFT]):
         choices = sorted(product(scales, repeat=len(used)), key=lambda choice: sum(map(bool, (s.axis for s in choice))))
         for choice in choices[:150]:
             factors = dict(zip(used, choice, strict=True))
-            constants = _constants(public, factors)
+            constants = _constants(actual, {name: columns[name, scale] for name, scale in factors.items()})
             if constants and all(_holds(sample, factors, constants) for sample in (*public, *hidden)):
                 return _finding(part, factors, constants)
     return None
 
 
-def _constants(samples: Sequence[_Sample], factors: Mapping[str, _Scale]) -> dict[str, Fraction] | None:
+def _constants(actual: Array, columns: Mapping[str, Array]) -> dict[str, Fraction] | None:
     """By least squares, and only if each comes out as a simple fraction."""
-    columns = [
-        np.concatenate([sample.terms[name].ravel() * scale.at(sample.sizes) for sample in samples])
-        for name, scale in factors.items()
-    ]
-    actual = np.concatenate([sample.actual.ravel() for sample in samples])
-    if np.abs(actual).max(initial=0) > 1e100:
-        return None
-    solution, _residuals, rank, _singular = np.linalg.lstsq(np.column_stack(columns), actual, rcond=None)
+    solution, _residuals, rank, _singular = np.linalg.lstsq(np.column_stack(list(columns.values())), actual, rcond=None)
     if rank < len(columns) or np.abs(solution).max() > 1000:
         return None
-    return {name: Fraction(value).limit_denominator(100) for name, value in zip(factors, solution, strict=True)}
+    return {name: Fraction(value).limit_denominator(100) for name, value in zip(columns, solution, strict=True)}
 
 
 def _holds(sample: _Sample, factors: Mapping[str, _Scale], constants: Mapping[str, Fraction]) -> bool:

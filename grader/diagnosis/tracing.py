@@ -38,9 +38,9 @@ def trace_of(student: StudentFunction, answer: CaseResult) -> Trace | None:
     return None
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=64)
 def _instrumented(program: Program) -> tuple[Code, list[Site]]:
-    """Two traces of one program thus share their nodes."""
+    """Two traces of one program thus share their nodes, and a class's students share the course's own answers."""
     return instrumented(program.code)
 
 

@@ -72,11 +72,11 @@ class _Converter:
             raise TooLarge
         if _is_plain_leaf(value):
             return value
+        if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+            return float(value) if value.dtype.kind == "f" else value.item()
         if isinstance(value, _SEQUENCES):
             items = [self.convert(item, depth + 1) for item in value]
             return tuple(items) if isinstance(value, tuple) else items
-        if isinstance(value, np.generic) and value.dtype.kind in "biuf":
-            return float(value) if value.dtype.kind == "f" else value.item()
         if isinstance(value, Mapping):
             return {self.key(key, depth): self.convert(item, depth + 1) for key, item in value.items()}
         if isinstance(value, Set):

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -51,11 +52,12 @@ def _can_hold(part: ast.expr, shape: object, whole: ast.expr, wanted: object) ->
 
 
 def never_read(trace: Trace) -> Iterator[Fact]:
+    read_in = functools.cache(names_read)
     for step in first_runs(trace):
         function, node = step.call.node, step.node
         if step is step.call or not isinstance(node, ast.Assign | ast.AugAssign):
             continue
-        read = names_read(function)
+        read = read_in(function)
         for name in _stored_one_by_one(node):
             if name in read or name.startswith("_") or "locals" in read or _is_shared(function, name):
                 continue

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, show
 from grader.courses.basics.validation import folds
 from grader.courses.common.inputs import extreme_check
@@ -49,9 +51,9 @@ def _observe(result: Any, n: int, num_folds: int) -> dict[str, Any]:
     return {
         _COUNT: len(vals),
         _VAL_SIZES: [len(val) for val in vals],
-        _VAL: [index for val in vals for index in val],
+        _VAL: np.array([index for val in vals for index in val]),
         _TRAIN_SIZES: [len(train) for train in trains],
-        _TRAIN: [index for train in trains for index in train],
+        _TRAIN: np.array([index for train in trains for index in train]),
     }
 
 
