@@ -191,9 +191,9 @@ class Report:
     exercises: list[ExerciseResult]
     notes: list[Notice] = field(default_factory=list)
     edition: str | None = None
-    override: Points | None = None  # the instructor's total
+    override: Points | None = None  # the total after lateness and overrides
     folder: str = ""  # The paths of the student's files start from here.
-    remarks: Sequence[str] = ()  # on the overrides
+    remarks: Sequence[str] = ()  # on lateness and overrides
 
     @property
     def score(self) -> float:

@@ -20,12 +20,22 @@ from grader.classroom import (
     overrides,
     owners,
     terminal,
+    timings,
     upgrade,
 )
 from grader.classroom.batch import Batch
 from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.handins import ReviewItem
-from grader.classroom.settings import ClassSettings, Encodings, keep_roster, own_sheet, remembered_roster
+from grader.classroom.lateness import LateRule
+from grader.classroom.settings import (
+    LATE_RULE,
+    ClassSettings,
+    Encodings,
+    keep_copies,
+    own_sheet,
+    remembered_file,
+    remembered_roster,
+)
 from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import SubmissionGrader, course_and_exercises
@@ -69,8 +79,6 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
             upgrade.check_limits(store, settings, writer.reports())
             writer.to_check += upgrade.take_over_files(store, settings)
             settings = replace(settings, pages="")
-        if writer.overrides:
-            writer.to_check += overrides.outdated(writer.batch.reports(), writer.overrides, store)
         summary = writer.write()
         if summary.imports.makes_new_assignment:
             settings = replace(settings, canvas_points=writer.assignment.points_if_new)
@@ -106,6 +114,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     if not course.editions and not request.settings.edition:
         settings = replace(settings, edition=None)
     course_and_exercises(settings)  # A slip in --only or --edition is told before anything is stored.
+    rule = LateRule.of(settings)
     encodings = Encodings(request.encoding, store.noted("encodings", str))
     people = remembered_roster(settings.roster, store, encodings, is_given=bool(request.settings.roster))
 
@@ -134,20 +143,28 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
-    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known)
+    set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known, due=rule.due, zone=rule.zone)
+    if settings.times:
+        file = remembered_file(settings.times, "times", store, is_given=bool(request.settings.times))
+        listed_times = timings.in_file(file, encodings.of(file), students, rule, settings.title)
+    else:
+        listed_times = timings.in_roster(people, students, rule)
 
     # All is in order. Until here, an error has left the class as it was.
     store.put_noted("encodings", encodings.used)
     store.put_noted("sources", class_sources.sources)
     enrolment.find_stale_drafts(students, store)
     store.put_settings(settings.as_text())
-    keep_roster(settings.roster, store)
+    keep_copies(settings, store)
+    timed = timings.of_class(students, listed_times, set_by_hand, rule, store, to_check)
+    points = grader.absent().max_score
     digest = grader.digest(course_files, is_exposed=exposed is not None)
     writer = output.ResultsWriter(
         batch=Batch(grader, digest, students, store, request.jobs or cores()),
         store=store,
         overrides=set_by_hand,
-        assignment=_assignment(settings, course, grader.absent().max_score, people),
+        lateness={id: rule.assess(timing, points) for id, timing in timed.items()},
+        assignment=_assignment(settings, course, points, people),
         feedback=course.policy.feedback,
         no_imports=exposed,
         to_check=to_check,
@@ -204,7 +221,7 @@ def _assignment(settings: ClassSettings, course: Course, points: float, people: 
 
 def _describe(settings: ClassSettings, writer: output.ResultsWriter) -> str:
     """Says how the class is graded, since much of that may be remembered rather than given."""
-    shown = ("course", "only", "edition", "timeout", "memory", "due", "out_of")
+    shown = ("course", "only", "edition", "timeout", "memory", "out_of", *LATE_RULE)
     flags = " ".join(f"--{name.replace('_', '-')} {text}" for name, text in settings.as_text().items() if name in shown)
     count = sum(student.work is not None for student in writer.batch.students)
     message = _("Submissions: {count}, each out of {points}, with {flags}")

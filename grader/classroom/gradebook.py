@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from grader.classroom.enrolment import label
 from grader.classroom.handins import Sender
 from grader.classroom.marks import StudentMark
 from grader.classroom.store import TotalMark
-from grader.classroom.work import Work
 from grader.language import _
 from grader.records import total
 from grader.storage import spreadsheets
@@ -33,30 +31,28 @@ class MarkChange(NamedTuple):
         return " → ".join(f"{one.score}/{one.max_score}" if one else _("no mark") for one in (self.before, self.after))
 
 
-def sheet(marks: Sequence[StudentMark], maxima: Mapping[str, float], due: datetime | None) -> bytes:
+def sheet(marks: Sequence[StudentMark], maxima: Mapping[str, float]) -> bytes:
     # `row` comes first to bear the byte order mark, which Excel needs and which would spoil `id` for scripts.
     before = ("row", "id", "name", "score", "max_score", "status", "late")
-    rows: list[list[str | float | None]] = [[*before, *maxima, "overridden", "submitted_as", "submitted_at", "report"]]
+    after = ("overridden", "submitted_as", "submitted_at", "report", "raw_score", "deduction", "adjustment", "reason")
+    rows: list[list[str | float | None]] = [[*before, *maxima, *after]]
     for number, mark in enumerate(marks, start=1):
-        person, work = mark.student.person, mark.student.work
-        late = {True: "yes", False: "no", None: ""}[is_late(work, due)]
+        person, work, final = mark.student.person, mark.student.work, mark.final
+        late = {True: "yes", False: "no", None: ""}[mark.lateness.is_late]
         rows.append(
             [
                 *(number, person.id, person.name, mark.score, total(maxima.values()), mark.status, late),
                 *mark.scores,
-                "yes" if mark.overridden else "",
+                "yes" if final.overridden else "",
                 label(work.sender) if work else "",
-                work.time.isoformat(" ") if work and work.time else "",
+                mark.lateness.time.isoformat(" ") if mark.lateness.time else "",
                 mark.page,
+                None if mark.status == "grader_error" else final.raw,
+                *((None, None) if mark.score is None else (final.deduction, final.adjustment)),
+                " ".join([mark.held, *final.comments]).strip(),
             ]
         )
     return spreadsheets.write(rows)
-
-
-def is_late(work: Work | None, due: datetime | None) -> bool | None:
-    if work and work.time and due:
-        return work.time > due
-    return work.is_late if work else None
 
 
 def totals(marks: Sequence[StudentMark], max_score: float) -> dict[str, TotalMark]:

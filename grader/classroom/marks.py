@@ -3,35 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from grader.classroom import review
 from grader.classroom.enrolment import EnrolledStudent
+from grader.classroom.final_mark import FinalMark, settle
+from grader.classroom.lateness import Lateness
 from grader.classroom.lms_files import Grade
-from grader.classroom.overrides import Override
+from grader.classroom.overrides import Overrides, of_student
 from grader.records import Report, Status, total
 
-GradeStatus = Literal["graded", "missing", "held", "grader_error"]
+GradeStatus = Literal["graded", "missing", "held", "excused", "grader_error"]
 NOT_STARTED = ("todo", "missing")
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
 
 
-class OverriddenMark(NamedTuple):
-    exercise: str  # It is empty for the total.
-    before: float
-    after: float
-    reason: str
-
-
 class StudentMark(NamedTuple):
     student: EnrolledStudent
     status: GradeStatus
-    score: float | None  # Work that is held, and a fault of the grader, are no zero.
+    score: float | None  # Work that is held or excused, and a fault of the grader, are no zero.
     scores: Sequence[float | None]  # There is one for each exercise.
     statuses: Sequence[Status]
-    overridden: Sequence[OverriddenMark]
+    final: FinalMark
+    lateness: Lateness
+    held: str  # This says why the mark must not reach the LMS.
     page: str
 
     @property
@@ -41,32 +40,44 @@ class StudentMark(NamedTuple):
     @property
     def was_given(self) -> bool:
         """A student who handed in nothing has a score of 0, but no mark unless an override gives one."""
-        return self.student.work is not None or bool(self.overridden)
+        return self.student.work is not None or self.final.has_own_score
 
     @property
     def for_lms(self) -> Grade:
         work, can_import = self.student.work, self.student.can_import and self.was_given
-        return Grade(self.student.person, self.score if can_import else None, work.sender.kind if work else None)
+        score, is_excused = self.score if can_import else None, can_import and self.final.is_excused
+        return Grade(self.student.person, score, work.sender.kind if work else None, is_excused)
+
+    def applied_to(self, report: Report) -> Report:
+        """Returns the report as the student is to see it."""
+        final = self.final
+        exercises = [
+            replace(result, override=total([final.scores[result.id]])) if result.id in final.overridden else result
+            for result in report.exercises
+        ]
+        return replace(report, exercises=exercises, override=self.score, remarks=final.comments)
 
 
 def mark_of(
-    student: EnrolledStudent, report: Report, overrides: Sequence[Override], page: str, is_held: bool
+    student: EnrolledStudent, report: Report, overrides: Overrides, lateness: Lateness, page: str
 ) -> StudentMark:
-    results = report.exercises
-    scores = [None if r.status == "grader_error" and r.override is None else r.score for r in results]
-    status: GradeStatus = "held" if is_held else "graded" if student.work else "missing"
-    if report.override is None and None in scores:
+    results, has_work = report.exercises, student.work is not None
+    earned, maxima = {r.id: r.score for r in results}, {r.id: r.max_score for r in results}
+    rows = of_student(overrides, student.person.id, has_work)
+    final = settle(earned, maxima, rows, has_work=has_work, lateness=lateness)
+    faults = {r.id for r in results if r.status == "grader_error"} - final.fixed
+    scores = [None if id in faults else total([score]) for id, score in final.scores.items()]
+    held = review.reason_to_hold(student, report, final) or (lateness.doubt if final.deduction is None else "")
+    status: GradeStatus = "excused" if final.is_excused else "held" if held else "graded" if has_work else "missing"
+    if faults and "" not in final.fixed:
         status = "grader_error"
-    score = None if status in ("held", "grader_error") else report.score
-    earned = {result.id: total(check.score for check in result.checks) for result in results}
-    earned[""] = total(result.score for result in results)
-    overridden = [OverriddenMark(id, earned[id], after, reason) for id, after, reason in overrides if id in earned]
-    return StudentMark(student, status, score, scores, [result.status for result in results], overridden, page)
+    score = final.score if status in ("graded", "missing") else None
+    return StudentMark(student, status, score, scores, [r.status for r in results], final, lateness, held, page)
 
 
 def columns(marks: Sequence[StudentMark], maxima: dict[str, float]) -> list[tuple[int, str, float]]:
     """Returns the position, the id and the maximum of each exercise in which anyone has a mark to show."""
-    overridden = {override.exercise for mark in marks for override in mark.overridden}
+    overridden = {id for mark in marks for id in mark.final.overridden}
     return [
         (position, id, maximum)
         for position, (id, maximum) in enumerate(maxima.items())

@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.classroom import gradebook, lms_files, overrides, pages, review
+from grader.classroom import gradebook, lms_files, override_checks, overrides, pages, review
 from grader.classroom.batch import Batch
-from grader.classroom.enrolment import EnrolledStudent, label
+from grader.classroom.enrolment import label
 from grader.classroom.handins import ReviewItem
+from grader.classroom.lateness import Lateness
 from grader.classroom.lessons import Lesson, Lessons
 from grader.classroom.marks import Statistics, StudentMark, columns, mark_of, statistics
 from grader.classroom.store import FILE, ClassStore
@@ -49,15 +50,18 @@ def check_is_free(folder: Path, sources: Sequence[Path]) -> None:
 class ResultsWriter:
     batch: Batch
     store: ClassStore
-    overrides: Mapping[str, Sequence[overrides.Override]]
+    overrides: overrides.Overrides
+    lateness: Mapping[str, Lateness]  # This is by student, for those who handed in.
     assignment: lms_files.Assignment
     feedback: str
     no_imports: ReviewItem | None  # This says why no mark may go to an LMS.
     to_check: list[ReviewItem] = field(default_factory=list)
 
-    def reports(self) -> Iterator[tuple[EnrolledStudent, Report]]:
-        for student, report in self.batch.reports():
-            yield student, overrides.applied(report, self.overrides.get(student.person.id, ()))
+    def reports(self) -> Iterator[tuple[StudentMark, Report]]:
+        names = pages.names([student.person.id for student in self.batch.students])
+        for name, (student, report) in zip(names, self.batch.reports(), strict=True):
+            mark = mark_of(student, report, self.overrides, self.lateness.get(student.person.id, Lateness()), name)
+            yield mark, mark.applied_to(report)
 
     def write(self, changed: Collection[Work] | None = None) -> ClassSummary:
         """If `changed` is given, the pages of all other work are up to date."""
@@ -65,6 +69,9 @@ class ResultsWriter:
         doubts: list[ReviewItem] = []
         lessons = Lessons()
         self._write(self._pages(marks, doubts, lessons, changed))
+        doubts += override_checks.doubts(
+            ((m.student.person.id, label(m.student.person), m.final) for m in marks), self.store
+        )
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
         points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
@@ -72,7 +79,7 @@ class ResultsWriter:
         if self.no_imports:
             imports = lms_files.LmsImports(to_check=[self.no_imports])
         sheets = {
-            gradebook.NAME: gradebook.sheet(marks, maxima, self.batch.grader.settings.due),
+            gradebook.NAME: gradebook.sheet(marks, maxima),
             gradebook.CHANGES: gradebook.changes_sheet(changes),
             **imports.files,
         }
@@ -94,22 +101,22 @@ class ResultsWriter:
         self, marks: list[StudentMark], doubts: list[ReviewItem], lessons: Lessons, changed: Collection[Work] | None
     ) -> Iterator[tuple[str, bytes]]:
         """Adds to `marks`, `doubts` and `lessons` as it goes."""
-        names = pages.names([student.person.id for student in self.batch.students])
-        for name, (student, report) in zip(names, self.reports(), strict=True):
-            held = review.reason_to_hold(student, report)
-            marks.append(mark_of(student, report, self.overrides.get(student.person.id, ()), name, bool(held)))
-            lessons.add(marks[-1], report)
-            doubts += [ReviewItem(label(student.person), doubt) for doubt in review.doubts(student, report, held)]
+        for mark, report in self.reports():
+            student, held = mark.student, mark.held
+            marks.append(mark)
+            lessons.add(mark, report)
+            doubts += [
+                ReviewItem(label(student.person), one) for one in review.doubts(student, report, mark.final, held)
+            ]
             if changed is not None and student.work not in changed:
                 continue
             remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if held else []
             shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
             code = pages.code_of(student.work, self.store.file) if student.work else []
-            yield name, page.render(shown.limited_to(self.feedback), code).encode()
+            yield mark.page, page.render(shown.limited_to(self.feedback), code).encode()
 
     def _class_page(self, summary: ClassSummary, maxima: dict[str, float]) -> bytes:
-        title, level, due = self.assignment.title, self.batch.grader.level, self.batch.grader.settings.due
-        values = {"title": title, "isolation": level, "due": due, "label": label, "is_late": gradebook.is_late}
+        values = {"title": self.assignment.title, "isolation": self.batch.grader.level, "label": label}
         template = page.TEMPLATES.get_template(CLASS_PAGE)
         return template.render(**values, **vars(summary), columns=columns(summary.marks, maxima)).encode()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from grader.classroom.enrolment import EnrolledStudent
+from grader.classroom.final_mark import FinalMark
 from grader.language import _, labelled, listed
 from grader.records import ExerciseResult, Report
 from grader.submissions.notes import PASSED_OVER
@@ -19,15 +20,15 @@ _NOT_CODE = ("readme", "requirements", "licen", "makefile")
 _FILES_SHOWN = 5
 
 
-def reason_to_hold(student: EnrolledStudent, report: Report) -> str:
+def reason_to_hold(student: EnrolledStudent, report: Report, final: FinalMark) -> str:
     """Says why the mark must not reach the LMS. It is empty if it may, as it does once an override has settled it."""
-    if student.work is None or report.override is not None:
+    if student.work is None or "" in final.fixed:
         return ""
-    if student.person.has_only_draft and not report.remarks:
+    if student.person.has_only_draft and not final.has_own_score:
         return _("Moodle has it as a draft that was never submitted.")
-    if student.has_stale_draft and not report.remarks:
+    if student.has_stale_draft and not final.has_own_score:
         return _("It was a draft when it was downloaded. Download it again, under a new name.")
-    if all(result.status == "passed" or result.override is not None for result in report.exercises):
+    if all(result.status == "passed" or result.id in final.fixed for result in report.exercises):
         return ""
     absent = [result for result in report.exercises if result.status in ("missing", "todo")]
     unread = [note.message for note in report.notes if note.id == "file_not_read"]
@@ -43,22 +44,19 @@ def reason_to_hold(student: EnrolledStudent, report: Report) -> str:
     return ""
 
 
-def doubts(student: EnrolledStudent, report: Report, held: str) -> Iterator[str]:
-    for score, maximum in [*((r.override, r.max_score) for r in report.exercises), (report.override, report.max_score)]:
-        if score is not None and score > maximum:
-            message = _("An override gives {score} of {max_score} points. Is that meant?")
-            yield message.format(score=score, max_score=maximum)
+def doubts(student: EnrolledStudent, report: Report, final: FinalMark, held: str) -> Iterator[str]:
     if student.work is None:
-        yield _("Missing: nothing was handed in.")
+        if not final.is_excused:
+            yield _("Missing: nothing was handed in.")
         return
     if held:
         message = _("Held out of the files to import, with {score} points as it is. {reason}")
-        yield message.format(reason=held, score=report.score) + " " + _("An override of the total releases it.")
+        yield message.format(reason=held, score=final.score) + " " + _("An override of the total releases it.")
     yield from dict.fromkeys(result.summary for result in report.exercises if result.status == "grader_error")
-    if held or report.override is not None:
+    if held or "" in final.fixed:
         return
     yield from (note.message for note in report.notes if note.id in _NOTES_TO_CHECK)
-    zeros = [result for result in report.exercises if result.score == 0 and result.override is None]
+    zeros = [result for result in report.exercises if result.score == 0 and result.id not in final.fixed]
     missing = [result for result in zeros if result.status == "missing"]
     if len(missing) == len(report.exercises):
         files = _first_few([path for path, _digest in student.work.files])

@@ -6,20 +6,21 @@ import os
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from grader.catalog.selection import BUILT_IN
 from grader.classroom.store import ClassStore
+from grader.errors import InputError
+from grader.language import _
 from grader.storage.disk import checksum, read_bytes, write_file
 from grader.storage.roster import Roster, read_roster
 from grader.storage.spreadsheets import MAX_MEGABYTES
 
-_PATHS = ("course", "roster", "overrides", "sheet")
-_ROSTER_COPY = "private/roster.csv"
+_PATHS = ("course", "roster", "overrides", "sheet", "times")
+LATE_RULE = ("due", "late_penalty", "grace", "late_floor", "timezone", "times")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,12 @@ class ClassSettings:
     memory: int | None = None
     language: str = ""
     seed: str = ""
-    due: datetime | None = None
+    due: str = ""  # The rule for late work is kept as it was typed.
+    late_penalty: str = ""
+    grace: str = ""
+    late_floor: str = ""
+    timezone: str = ""
+    times: str = ""
     title: str | None = None
     out_of: float | None = None
     roster: str = ""
@@ -57,8 +63,9 @@ class ClassSettings:
 
     def updated(self, given: ClassSettings) -> ClassSettings:
         values = {name: value for name, value in asdict(given).items() if value}
+        values |= {name: "" for name in LATE_RULE if values.get(name, "").lower() == "none"}
         for name in _PATHS:
-            if name in values and (name != "course" or values[name] not in BUILT_IN):
+            if values.get(name) and (name != "course" or values[name] not in BUILT_IN):
                 values[name] = os.path.abspath(values[name])
         return replace(replace(self, seed=self.seed or secrets.token_hex(16)), **values)
 
@@ -79,25 +86,40 @@ class Encodings:
         return encoding
 
 
+def remembered_file(path: str, what: Literal["roster", "times"], store: ClassStore, is_given: bool) -> Path:
+    """The file is read again on each run. If it has been deleted since, our copy stands in."""
+    copy = store.path.with_name(f"{what}.csv")
+    return Path(path) if is_given or Path(path).exists() or not copy.exists() else copy
+
+
 def remembered_roster(path: str, store: ClassStore, encodings: Encodings, is_given: bool) -> Roster | None:
-    """A roster is read again on each run. If it has been deleted since, our copy stands in."""
     if not path:
         return None
-    copy = store.folder / _ROSTER_COPY
-    file = Path(path) if is_given or Path(path).exists() or not copy.exists() else copy
+    file = remembered_file(path, "roster", store, is_given)
     return read_roster(file, encodings.of(file))
 
 
-def keep_roster(path: str, store: ClassStore) -> None:
-    if path and Path(path).exists():
-        write_file(store.folder / _ROSTER_COPY, read_bytes(Path(path), MAX_MEGABYTES))
+def keep_copies(settings: ClassSettings, store: ClassStore) -> None:
+    for what, path in (("roster", settings.roster), ("times", settings.times)):
+        if path and Path(path).exists():
+            write_file(store.path.with_name(f"{what}.csv"), read_bytes(Path(path), MAX_MEGABYTES))
 
 
 def own_sheet(store: ClassStore, name: str, blank: bytes) -> Path:
-    """Returns a sheet that is the instructor's to fill in. It is written only if it is not there."""
-    if not (store.folder / name).exists():
-        write_file(store.folder / name, blank)
-    return store.folder / name
+    """Returns a sheet that is the instructor's to fill in, or the workbook that they saved it as."""
+    path = store.folder / name
+    if (workbook := path.with_suffix(".xlsx")).is_file():
+        if path.is_file() and len(read_bytes(path, MAX_MEGABYTES).strip(b"\0\r\n,; ").splitlines()) > 1:
+            raise in_two_files(path, workbook)
+        return workbook
+    if not path.exists():
+        write_file(path, blank)
+    return path
+
+
+def in_two_files(sheet: Path, workbook: Path) -> InputError:
+    message = _("Both {sheet} and {workbook} are filled in. Remove the one that should not count.")
+    return InputError(message.format(sheet=sheet, workbook=workbook))
 
 
 def _moved(path: str, old_folder: str, new_folder: Path) -> str:

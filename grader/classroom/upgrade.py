@@ -16,6 +16,7 @@ from grader.catalog.selection import BUILT_IN, built_in
 from grader.classroom import gradebook, lms_files, output, pages
 from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.handins import ReviewItem
+from grader.classroom.marks import StudentMark
 from grader.classroom.settings import ClassSettings
 from grader.classroom.store import ClassStore, TotalMark
 from grader.errors import InputError
@@ -73,17 +74,17 @@ def check_nothing_is_lost(store: ClassStore, settings: ClassSettings, students: 
     store.put_noted("totals", totals)
 
 
-def check_limits(store: ClassStore, settings: ClassSettings, reports: Iterable[tuple[EnrolledStudent, Report]]) -> None:
+def check_limits(store: ClassStore, settings: ClassSettings, reports: Iterable[tuple[StudentMark, Report]]) -> None:
     """Refuses to lower a mark by a limit that may have been higher when the mark was given."""
     if settings.timeout or settings.memory:
         return
     before = store.totals()
-    for student, report in reports:
-        earlier = before.get(student.person.id)
+    for mark, report in reports:
+        earlier = before.get(mark.student.person.id)
         was_stopped = any(result.status in ("timeout", "error") for result in report.exercises)
         if earlier and was_stopped and report.score < earlier.score and report.max_score == earlier.max_score:
             message = _("The mark of {id} would fall, perhaps by the limits. Give --timeout and --memory as before.")
-            raise _ask(store, message.format(id=student.person.id))
+            raise _ask(store, message.format(id=mark.student.person.id))
 
 
 def take_over_files(store: ClassStore, settings: ClassSettings) -> list[ReviewItem]:

@@ -104,7 +104,7 @@ def newest_first(versions: Sequence[Work]) -> list[Work]:
     """Goes by what the LMS says, where it says it of all, and otherwise by when the class folder first saw each."""
     ordered = sorted(versions, key=lambda work: (work.arrival, work.is_in_source), reverse=True)
     if all(work.time for work in versions):
-        return sorted(ordered, key=lambda work: work.time or datetime.min, reverse=True)
+        return sorted(ordered, key=lambda work: work.time.timestamp() if work.time else 0, reverse=True)
     if all(work.upload for work in versions):
         return sorted(ordered, key=lambda work: work.upload, reverse=True)
     return ordered

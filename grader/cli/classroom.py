@@ -1,6 +1,5 @@
 """`grade class`."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -59,21 +58,30 @@ def grade_class(
     only: options.OnlyOption = None,
     course_name: options.CourseOption = None,
     roster: Annotated[
-        Path | None, typer.Option(metavar="CSV", help=_("The class list, to tell who is missing."))
+        Path | None, typer.Option(metavar="SHEET", help=_("The class list, to tell who is missing."))
     ] = None,
     overrides: Annotated[
-        Path | None, typer.Option(metavar="CSV", help=_("Marks set by hand. DIR/overrides.csv if never given."))
+        Path | None, typer.Option(metavar="SHEET", help=_("Marks set by hand. DIR/overrides.csv if never given."))
     ] = None,
     title: TitleOption = None,
     out_of: OutOfOption = None,
     due: Annotated[
-        datetime | None,
-        typer.Option(
-            metavar="TIME",
-            formats=[f"%Y-%m-%d{t}%H:%M{s}{z}" for t in " T" for s in ("", ":%S") for z in ("", "%z")],
-            help=_("As 2026-10-02T23:59, for lateness in Blackboard and Gradescope downloads."),
-        ),
-    ] = None,
+        str,
+        typer.Option(metavar="TIME", help=_("As 2026-10-02T23:59. `none` takes back this or any of the next five.")),
+    ] = "",
+    late_penalty: Annotated[
+        str, typer.Option(metavar="RULE", help=_("As 10%/day: a share of the maximum for each started period."))
+    ] = "",
+    grace: Annotated[
+        str, typer.Option(metavar="LENGTH", help=_("As 15min: lateness counts from that much later."))
+    ] = "",
+    late_floor: Annotated[str, typer.Option(metavar="SHARE", help=_("As 50%: lateness takes no mark below it."))] = "",
+    timezone: Annotated[
+        str, typer.Option(metavar="ZONE", help=_("As America/New_York: the zone of each time that names none."))
+    ] = "",
+    times: Annotated[
+        str, typer.Option(metavar="SHEET", help=_("When each student handed in, if the download does not say."))
+    ] = "",
     layout: LayoutOption = None,
     encoding: options.EncodingOption = None,
     forget: ForgetOption = None,
@@ -108,7 +116,12 @@ def grade_class(
             memory=memory,
             language=lang or "",
             seed=seed or "",
-            due=due.astimezone() if due and not due.tzinfo else due,
+            due=due,
+            late_penalty=late_penalty,
+            grace=grace,
+            late_floor=late_floor,
+            timezone=timezone,
+            times=times,
             title=title,
             out_of=out_of,
             roster=str(roster or ""),

@@ -164,7 +164,7 @@ def mark(
     from grader.problems import record
     from grader.publishing.audience import check_not_in_handout
 
-    if path.suffix.lower() == ".csv" and not sources:
+    if path.suffix.lower() in (".csv", ".xlsx") and not sources:
         path, sources = path.parent, [path]
     record_path = path if path.is_file() else path / record.NAME
     output = output or record_path.parent / "marks"

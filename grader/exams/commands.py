@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.classroom import gradebook, listing, lms_files, overrides
 from grader.classroom.handins import ReviewItem
-from grader.classroom.settings import ClassSettings, Encodings, keep_roster, own_sheet, remembered_roster
+from grader.classroom.settings import ClassSettings, Encodings, in_two_files, keep_copies, own_sheet, remembered_roster
 from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore, TotalMark
 from grader.errors import InputError
@@ -86,7 +86,7 @@ def _mark(request: MarkRequest, exam: ProblemSet, store: ClassStore) -> output.M
     answered, held = scripts.combined(exam, rows, handed_in)
     if not answered:
         raise InputError(_("None of those files holds answers to this set."))
-    by_hand = own_sheet(store, overrides.NAME, overrides.BLANK)
+    by_hand = own_sheet(store, overrides.NAME, overrides.EXAM_BLANK)
     points = scheme.read(by_hand, encodings.of(by_hand), exam.papers[0], [script.id for script in answered])
 
     # All is in order. Until here, an error has left the exam as it was.
@@ -99,7 +99,7 @@ def _mark(request: MarkRequest, exam: ProblemSet, store: ClassStore) -> output.M
     store.put_noted("encodings", encodings.used)
     store.put_noted("sources", sources.sources)
     store.put_settings(replace(settings, sheet=str(sheet.resolve())).as_text())
-    keep_roster(settings.roster, store)
+    keep_copies(settings, store)
     before = store.totals()
     changes = gradebook.changes(before, _totals(results)) if before else None
     return output.MarkedExam(exam, results, imports, changes, [*imports.to_check, *to_check])
@@ -116,6 +116,10 @@ def _read_sheet(
     if given:
         return given[0], responses.read_sheet(given[0], exam, encodings.of(given[0]))
     own = store.folder / responses.NAME
+    if (workbook := own.with_suffix(".xlsx")).is_file():
+        if own.is_file() and any(row.has_answers for row in responses.read_sheet(own, exam, encodings.of(own))):
+            raise in_two_files(own, workbook)
+        own = workbook
     for path in filter(Path.is_file, dict.fromkeys([own.resolve(), Path(settings.sheet)])):
         rows = responses.read_sheet(own if path == own.resolve() else path, exam, encodings.of(path))
         if any(row.has_answers for row in rows):
@@ -154,7 +158,7 @@ def _grades(results: Sequence[Result], people: People, to_check: list[ReviewItem
     for result, person, sender in found:
         if person and claims[person.id] <= 1:
             score = result.score if result.status == "marked" else None
-            yield lms_files.Grade(person, score, sender.kind if sender else None)
+            yield lms_files.Grade(person, score, sender.kind if sender else None, result.final.is_excused)
         elif result.score is not None:
             to_check.append(
                 ReviewItem(result.label, _("Not found on the roster for certain, so left out of the files to import."))

@@ -29,6 +29,7 @@ def problems(result: Result) -> Markup:
     def section(number: int, problem: Problem, own: Sequence[PartResult]) -> str:
         points = f"{short(sum(part.score for part in own))}/{short(sum(part.maximum for part in own))}"
         heading = f'<h2><span>{number}. {words(problem.title)}</span> <small class="faint">{points}</small></h2>'
+        heading += str(remarks(result, own[0].name[:-1]))
         parts = "".join(map(item, problem.parts, own))
         return f'<section>{heading}{fragments.statement(problem)}<ol class="parts" type="a">{parts}</ol></section>\n'
 
@@ -43,18 +44,15 @@ def problems(result: Result) -> Markup:
         # An answer that is still to be read gets no solution, which could be passed off as what was meant.
         solution = "" if mark.status == "right" or is_open else fragments.solution(part)
         asked = fragments.question(part), fragments.options(part)
-        return "".join(["<li>", *asked, verdict, solution, _remark(result, answered), "</li>"])
+        return "".join(["<li>", *asked, verdict, solution, remarks(result, answered.name), "</li>"])
 
     sections = zip(result.script.paper.problems, result.problems, strict=True)
     return Markup("".join(section(number, *pair) for number, pair in enumerate(sections, 1)))
 
 
-def _remark(result: Result, part: PartResult) -> str:
-    if not part.maximum:
-        remark, reason = _("This was dropped, and counts for nobody."), result.scheme.dropped[part.name]
-    elif part.override:
-        remark = _("Your instructor set {id} to {score}.").format(id=part.name, score=short(part.score))
-        reason = part.override.reason
-    else:
-        return ""
-    return f'<p class="review">{words(remark)} {words(reason)}</p>'
+def remarks(result: Result, name: str) -> Markup:
+    """Says what the instructor did to a part, to a problem, or with no name to the total."""
+    said = [step.words for step in result.final.steps if step.row.exercise == name]
+    if name in result.scheme.dropped:
+        said.append(_("This was dropped, and counts for nobody.") + f" {result.scheme.dropped[name]}")
+    return Markup("".join(f'<p class="review">{words(remark)}</p>' for remark in said))

@@ -77,7 +77,8 @@ def figures(results: Sequence[Result]) -> list[Figures]:
 
 def _share(result: Result, part: PartResult) -> float:
     """A part that is dropped, or given to everyone, still shows how it did. An unread answer counts for nothing."""
-    if part.name in result.scheme.by_student.get(result.script.id, {}):
+    own = [step.row.exercise for step in result.final.steps if step.row.is_own and step.kind in ("set", "adjusted")]
+    if part.is_overridden and (part.name in own or part.name[:-1] in own):
         return part.score / part.maximum
     return np.nan if part.mark.status == "review" else part.mark.points
 

@@ -18,7 +18,7 @@ from grader.classroom.handins import ReviewItem
 from grader.classroom.lms_files import LmsImports
 from grader.classroom.marks import histogram
 from grader.exams import items
-from grader.exams.feedback import problems, short
+from grader.exams.feedback import problems, remarks, short
 from grader.exams.results import PartResult, Result
 from grader.language import _, first_few, labelled
 from grader.problems import parallel
@@ -89,7 +89,7 @@ def _page(template: str, exam: ProblemSet, **values: object) -> bytes:
 
 
 def feedback(exam: ProblemSet, result: Result) -> bytes:
-    return _page("feedback.html", exam, result=result, problems=problems(result))
+    return _page("feedback.html", exam, result=result, problems=problems(result), remarks=remarks(result, ""))
 
 
 def _link(result: Result) -> Markup:
@@ -116,12 +116,38 @@ def _class_page(marked: MarkedExam) -> bytes:
 def _scores(results: Sequence[Result]) -> bytes:
     numbers = [f"problem_{number}" for number in range(1, len(results[0].problems) + 1)]
     rows: list[list[str | float | None]] = [
-        ["id", "name", "paper", "status", "score", "max_score", "to_review", *numbers, "feedback"]
+        [
+            "id",
+            "name",
+            "paper",
+            "status",
+            "score",
+            "max_score",
+            "to_review",
+            *numbers,
+            "feedback",
+            "raw_score",
+            "adjustment",
+            "reason",
+        ]
     ]
     for r in results:
         who = r.script.id, r.script.name, r.script.paper.code
         pending = len(r.to_review) + bool(r.held)
-        rows.append([*who, r.status, r.score, r.scheme.points, pending, *r.problem_scores, _page_of(r)])
+        steps = (None, None) if r.score is None else (r.final.raw, r.final.adjustment)
+        rows.append(
+            [
+                *who,
+                r.status,
+                r.score,
+                r.scheme.points,
+                pending,
+                *r.problem_scores,
+                _page_of(r),
+                *steps,
+                " ".join(r.final.comments),
+            ]
+        )
     return spreadsheets.write(rows)
 
 
@@ -169,7 +195,7 @@ def _part_as_json(part: PartResult) -> dict[str, Any]:
         "status": mark.status,
         "score": _rounded(part.score),
         "max_score": _rounded(part.maximum),
-        "overridden": part.override is not None,
+        "overridden": part.is_overridden,
         "mistake": mark.slip,
         "message": mark.message if mark.status == "review" else _plain(mark.message),
     }

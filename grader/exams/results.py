@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from grader.classroom.enrolment import label
+from grader.classroom.final_mark import FinalMark, settle
 from grader.classroom.handins import Sender
-from grader.classroom.overrides import Override
+from grader.classroom.overrides import of_student
 from grader.exams.scheme import Scheme
 from grader.problems.marking import MarkedAnswer
 from grader.problems.responses import Script
@@ -21,11 +22,12 @@ class PartResult(NamedTuple):
     mark: MarkedAnswer
     score: float
     maximum: float  # It is 0 for a part that is dropped.
-    override: Override | None
+    is_fixed: bool  # A person has settled it.
+    is_overridden: bool
 
     @property
     def needs_review(self) -> bool:
-        return self.mark.status == "review" and self.override is None and self.maximum > 0
+        return self.mark.status == "review" and not self.is_fixed and self.maximum > 0
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,21 @@ class Result:
         return label(Sender(self.script.id, self.script.name))
 
     @cached_property
-    def overrides(self) -> Mapping[str, Override]:
-        return self.scheme.overrides_of(self.script)
+    def final(self) -> FinalMark:
+        scheme, has_work = self.scheme, self.script.has_answers
+        pairs = zip(scheme.maxima.items(), self.marks, strict=True)
+        earned = {name: mark.points * maximum for (name, maximum), mark in pairs}
+        rows = of_student(scheme.overrides, self.script.id, has_work)
+        return settle(earned, scheme.maxima, rows, has_work=has_work, groups=scheme.parts)
 
     @cached_property
     def parts(self) -> list[PartResult]:
-        parts = []
-        for (name, maximum), mark in zip(self.scheme.maxima.items(), self.marks, strict=True):
-            override = self.overrides.get(name)
-            parts.append(
-                PartResult(name, mark, override.score if override else mark.points * maximum, maximum, override)
-            )
-        return parts
+        final = self.final
+        overridden = {name for whole in final.overridden if whole for name in self.scheme.parts[whole]}
+        return [
+            PartResult(name, mark, final.scores[name], maximum, name in final.fixed, name in overridden)
+            for (name, maximum), mark in zip(self.scheme.maxima.items(), self.marks, strict=True)
+        ]
 
     @cached_property
     def problems(self) -> list[list[PartResult]]:
@@ -65,23 +70,23 @@ class Result:
     @property
     def held(self) -> str:
         """An override of the total settles every doubt."""
-        return "" if "" in self.overrides else self.doubt
+        return "" if "" in self.final.fixed else self.doubt
 
     @cached_property
     def to_review(self) -> list[PartResult]:
-        return [] if "" in self.overrides else [part for part in self.parts if part.needs_review]
+        return [] if "" in self.final.fixed else [part for part in self.parts if part.needs_review]
 
     @cached_property
     def score(self) -> float | None:
         """One who is absent or held has none, so that the instructor decides what that is worth."""
-        if "" in self.overrides:
-            return self.overrides[""].score
-        if self.held or not (self.script.has_answers or self.overrides):
+        if self.held or self.final.is_excused or not (self.script.has_answers or self.final.has_own_score):
             return None
-        return total(part.score for part in self.parts)
+        return self.final.score
 
     @property
-    def status(self) -> Literal["marked", "review", "absent"]:
+    def status(self) -> Literal["marked", "review", "absent", "excused"]:
+        if self.final.is_excused:
+            return "excused"
         return "review" if self.held or self.to_review else "absent" if self.score is None else "marked"
 
     @property

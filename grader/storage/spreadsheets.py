@@ -1,4 +1,4 @@
-"""Reads CSV as spreadsheets save it, and writes it so that they open it safely."""
+"""Reads CSV and .xlsx as spreadsheets save them, and writes CSV so that they open it safely."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from grader.storage.disk import read_bytes
 from grader.text import printable
 
 MAX_MEGABYTES = 10
+_ROWS_ABOVE_HEADER = 50
+_WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # The second is an old or encrypted one's, which gets a message.
 # Where a formula could start, even behind apostrophes. A spreadsheet may start a new cell after a semicolon.
 _BEFORE_FORMULA = r"(^|[;\t\n]){}(?='*\s*[=+\-@＝＋－＠])"
 
@@ -67,6 +69,14 @@ class Sheet:
     def error(self, row: Row, cause: str) -> InputError:
         return InputError(_("{path}, row {row}: {cause}").format(path=self.path, row=row.number, cause=cause))
 
+    @contextlib.contextmanager
+    def naming(self, row: Row) -> Iterator[None]:
+        """Puts the file and the row before any error about the input."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(row, str(error)) from error
+
 
 def key(heading: str) -> str:
     """Makes one heading of `Student ID`, `student_id` and `STUDENT-ID`, and one of `1a` and `1 (a)`."""
@@ -85,21 +95,51 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, enc
 
     The complaint is for a file with no such row, and has a place for the path.
     """
-    text = decode(read_bytes(path, MAX_MEGABYTES), path, encoding)
-    if not (header := _find_header(text, is_header)):
+    data = read_bytes(path, MAX_MEGABYTES)
+    if data.startswith(_WORKBOOK_STARTS):
+        found = _in_workbook(data, path, is_header)
+    else:
+        found = _in_csv(decode(data, path, encoding), path, is_header)
+    if not found:
         raise InputError(complaint.format(path=path))
-    delimiter, start = header
-    rows: list[Row] = []
-    try:
-        # Strictly, or a quote that is left open would swallow the rows after it.
-        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True):
-            rows.append(Row(len(rows) + 1, list(map(_cell, cells))))
-    except csv.Error as error:
-        cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
-        raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
+    table, start = found
+    rows = [Row(number, list(map(_cell, cells))) for number, cells in enumerate(table, start=1)]
     # A table that was pasted may bring its Markdown fence.
     filled = [row for row in rows[start + 1 :] if "".join(row.cells) not in ("", "```")]
     return _squared(path, rows[start].cells, filled)
+
+
+def _in_csv(text: str, path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[list[str]], int] | None:
+    """Returns the rows, and the header's index."""
+    if not (header := _find_header(text, is_header)):
+        return None
+    delimiter, start = header
+    rows: list[list[str]] = []
+    try:
+        # Strictly, or a quote that is left open would swallow the rows after it.
+        for cells in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True):
+            rows.append(cells)
+    except csv.Error as error:
+        cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
+        raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
+    return rows, start
+
+
+def _in_workbook(data: bytes, path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[list[str]], int] | None:
+    """Returns the rows of the one sheet that has such a header, and the header's index."""
+    from grader.storage import workbooks  # Its library takes long to import.
+
+    found = {}
+    for name, rows in workbooks.tables(data, path).items():
+        starts = [i for i, cells in enumerate(rows[:_ROWS_ABOVE_HEADER]) if is_header(list(map(key, cells)))]
+        if starts:
+            width = max(i for cells in rows for i, cell in enumerate(cells, 1) if cell)
+            padded = [(cells + [""] * width)[:width] if any(cells) else [] for cells in rows]
+            found[name] = padded, max(starts, key=lambda start: sum(map(bool, rows[start])))
+    if len(found) > 1:
+        message = _("{path} has such a table on several sheets: {names}. Join them, or hide all but one.")
+        raise InputError(message.format(path=path, names=listed(found)))
+    return next(iter(found.values()), None)
 
 
 def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:
@@ -108,7 +148,7 @@ def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str
     for delimiter in ",;\t":
         with contextlib.suppress(csv.Error):
             rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-            for index, cells in enumerate(itertools.islice(rows, 50)):
+            for index, cells in enumerate(itertools.islice(rows, _ROWS_ABOVE_HEADER)):
                 if is_header(list(map(key, cells))):
                     found.append((len(cells), delimiter, index))
     return max(found, key=lambda header: header[0])[1:] if found else None

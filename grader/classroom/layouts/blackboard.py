@@ -48,7 +48,7 @@ def sort(files: Sequence[SubmittedFile]) -> Download:
             to_check.append(ReviewItem(sender.id, message.format(time=time)))
         else:
             own = [file._replace(path=originals.get(file.path, name)) for file, name in saved_files]
-            handins[sender.id] = HandIn([sender], own, time=time.astimezone())
+            handins[sender.id] = HandIn([sender], own, time=time)
     return Download(list(handins.values()), list(strays.values()), to_check)
 
 

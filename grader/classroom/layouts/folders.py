@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import re
 from collections.abc import Collection, Sequence
 
 from grader.classroom.handins import Download, HandIn, Sender
 from grader.classroom.work import IsWanted
-from grader.submissions.submitted_files import SubmittedFile, kind_of, without_ending
+from grader.errors import InputError
+from grader.storage.decoding import decode
+from grader.storage.times import time_if_any
+from grader.submissions.submitted_files import SubmittedFile, content, kind_of, without_ending
 
 
 def sort(files: Sequence[SubmittedFile], chapter_files: Collection[str]) -> Download:
@@ -20,7 +25,18 @@ def sort(files: Sequence[SubmittedFile], chapter_files: Collection[str]) -> Down
                 continue
             name, rest = without_ending(name), name
         handins.setdefault(name, HandIn([Sender(name, name)])).files.append(file._replace(path=rest))
+    for handin in handins.values():
+        _take_timestamp(handin)
     return Download(list(handins.values()), strays, [])
+
+
+def _take_timestamp(handin: HandIn) -> None:
+    """nbgrader puts timestamp.txt in STUDENT/ASSIGNMENT/. Of several, nobody can tell which is this assignment's."""
+    stamps = [file for file in handin.files if re.fullmatch(r"([^/]+/)?timestamp\.txt", file.path)]
+    handin.files = [file for file in handin.files if file not in stamps]
+    if len(stamps) == 1:
+        with contextlib.suppress(InputError):
+            handin.time = time_if_any(decode(content(stamps[0]), stamps[0].path))
 
 
 def is_a_class(

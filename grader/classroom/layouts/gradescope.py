@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from datetime import datetime, timezone
+from datetime import datetime
 from typing import Any
 
 import yaml
@@ -12,11 +11,11 @@ import yaml
 from grader.classroom.handins import Download, HandIn, ReviewItem, Sender
 from grader.errors import InputError
 from grader.language import _
+from grader.storage.times import time_if_any
 from grader.submissions.submitted_files import SubmittedFile, content
 
 _METADATA = "submission_metadata.yml"
 _MAX_METADATA_BYTES = 64 * 2**20
-_LONG_AGO = datetime.fromtimestamp(0, timezone.utc)
 
 
 def sort(files: Sequence[SubmittedFile]) -> Download:
@@ -31,7 +30,7 @@ def sort(files: Sequence[SubmittedFile]) -> Download:
             strays.append(file)
     seen: set[str] = set()
     to_check = []
-    for folder, handin in sorted(handins.items(), key=lambda pair: (pair[1].time or _LONG_AGO, pair[0]), reverse=True):
+    for folder, handin in sorted(handins.items(), key=lambda pair: (_seconds(pair[1].time), pair[0]), reverse=True):
         for sender in [sender for sender in handin.senders if sender.id in seen]:
             handin.senders.remove(sender)
             message = _("{file} was handed in again later, and only the later one counts.")
@@ -47,7 +46,7 @@ def _read(file: SubmittedFile) -> dict[str, HandIn]:
         handins = {}
         for folder, about in document.items():
             if senders := [sender for sender in map(_sender, about.get(":submitters", [])) if sender.id]:
-                handins[folder] = HandIn(senders, time=_time(about.get(":created_at", "")))
+                handins[folder] = HandIn(senders, time=time_if_any(about.get(":created_at", "")))
     except (yaml.YAMLError, AttributeError, TypeError, RecursionError) as error:
         raise InputError(_("{file} is damaged. Export the submissions again.").format(file=_METADATA)) from error
     return handins
@@ -59,9 +58,5 @@ def _sender(submitter: Any) -> Sender:
     return Sender(sid or email or name, name, email=email)
 
 
-def _time(text: str) -> datetime | None:
-    try:
-        plain = re.sub(r"\.\d+| (?=Z|[+-]\d)", "", text.replace("T", " ", 1))
-        return datetime.strptime(plain, "%Y-%m-%d %H:%M:%S%z")
-    except ValueError:
-        return None
+def _seconds(time: datetime | None) -> float:
+    return time.timestamp() if time else 0
