@@ -8,6 +8,7 @@ import posixpath
 import secrets
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 
 from grader import __version__
@@ -19,7 +20,7 @@ from grader.diagnosis.findings import Finding, merge
 from grader.errors import GraderFault
 from grader.grading.building_on import awaited, fair_reading
 from grader.grading.drivers import shipped
-from grader.grading.hidden_run import HiddenRun
+from grader.grading.hidden_run import HiddenRun, calls_of
 from grader.grading.readings import Reading
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.grading.top_level import TopLevelCode
@@ -43,6 +44,7 @@ class Grader:
         self.seed = secrets.token_hex(16) if seed is None else seed
         self.seconds = seconds or course.policy.seconds or limits.SECONDS
         self._given_modules = given_modules(course.given)
+        self._drawn: set[Exercise] = set()
         sandbox.allow(course.packages, course.policy.memory_mb or limits.MEMORY_MB)
 
     def grade(
@@ -63,6 +65,9 @@ class Grader:
         feedback = self.course.policy.feedback
         find_lines = feedback == "full" and find_lines
         submission = self.open(files)
+        undrawn = [exercise for exercise in exercises[1:] if exercise not in self._drawn]
+        self._drawn.update(exercises)
+        self.sandbox.errands[:0] = [partial(self._draw_ahead, exercise, submission) for exercise in undrawn]
         with self.slot() as hidden, self.slot() as public:
             top_level = TopLevelCode(hidden, self.seconds)
             results: list[ExerciseResult] = []
@@ -122,6 +127,11 @@ class Grader:
         """Returns the program that the exercise's mark comes from."""
         _result, reading, _programs = self._mark(exercise, submission, TopLevelCode(slot, self.seconds))
         return reading.student.program if reading else None
+
+    def _draw_ahead(self, exercise: Exercise, submission: Submission) -> None:
+        """The host draws and solves the cases of later exercises while a worker runs those of an earlier one."""
+        if (program := self.find(submission, exercise)) and not program.is_stub:
+            calls_of(exercise, self.seed)
 
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
         file = self.course.chapter_of(exercise).file

@@ -40,6 +40,7 @@ def grade_path(
     here = None if course_name and writer.format.is_for_ci else workspace.find()
     here = here if here and here.holds(path) and course_name in (None, here.course) else None
     course_name = here.course if here else course_name or "basics"
+    sandbox.errands.append(writer.load_format)
     with writer.reporting_faults():
         course = with_limits(load_course(course_name), timeout, memory)
         files, folder = _read(course, path, is_in_workspace=here is not None, writer=writer)
@@ -74,6 +75,7 @@ def grade_workspace(
     """Returns the exit code."""
     from grader.practice.session import open_session
 
+    sandbox.errands.append(writer.load_format)
     with writer.reporting_faults():
         session = open_session(sandbox, seed, timeout)
         _require_secrecy(writer, sandbox, session.workspace.course)

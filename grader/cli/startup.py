@@ -5,6 +5,7 @@
 - `main` makes the garbage collector wait, before the first import.
 - `app.build` gives Typer only the command that was typed.
 - A report format's module is imported when it is used, so JSON never loads Rich and text never loads Jinja.
+- While a worker runs, the host does the sandbox's `errands`: it draws later cases, and imports the report's format.
 - `catalog/fresh_process.py` sets the garbage collector as `launch` does.
 """
 

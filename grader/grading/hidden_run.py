@@ -140,7 +140,7 @@ def _is_worth_reporting(stopped: Group, cases: Cases, answers: Sequence[CaseResu
 
 def _run_groups(student: StudentFunction, seed: str) -> tuple[dict[Group, list[CallResult]], dict[Group, Stop]]:
     """A call that hangs or kills its worker costs only its group, unless that is the first, or it happens again."""
-    groups, calls = _groups(student.exercise, seed)
+    groups, calls = calls_of(student.exercise, seed)
     outcomes: dict[Group, list[CallResult]] = {group: [] for group, own in groups.items() if not own}
     stops: dict[Group, Stop] = {}
     while True:
@@ -160,7 +160,7 @@ def _run_groups(student: StudentFunction, seed: str) -> tuple[dict[Group, list[C
 
 
 @functools.lru_cache(maxsize=256)
-def _groups(exercise: Exercise, seed: str) -> tuple[dict[Group, list[Call]], RepeatedCalls]:
+def calls_of(exercise: Exercise, seed: str) -> tuple[dict[Group, list[Call]], RepeatedCalls]:
     """Returns the calls of each generator of cases, then of each rule and each fragility, and all of them in a row."""
     cases = cases_for(exercise, seed)
     groups: dict[Group, list[Call]] = {}

@@ -38,10 +38,14 @@ class ReportWriter:
             self._send_fault(str(error) if isinstance(error, GraderFault) else type(error).__name__)
             raise
 
+    def load_format(self) -> None:
+        """Imports what `send` would have to, which takes long for a terminal or a page."""
+        _function(self.format.render)
+
     def send_draft(self, report: Report) -> None:
         """Sends the marks alone, in case the platform runs out of time during the explanations."""
         if self.output and self.format.is_platform and report.exit_code != 3:
-            write(_call(self.format.render, report), self.output)
+            write(_function(self.format.render)(report), self.output)
 
     def send(self, report: Report) -> None:
         if self.format.is_platform and report.exit_code == 3:
@@ -49,11 +53,11 @@ class ReportWriter:
             self._send_fault(reason)
             raise GraderFault(reason)
         if self.is_to_terminal:
-            _call("terminal:print_report", report)
+            _function("terminal:print_report")(report)
             return
-        write(_call(self.format.render, report), self.output)
+        write(_function(self.format.render)(report), self.output)
         if self.format.write_extras:
-            _call(self.format.write_extras, report, self.output.path if self.output else None)
+            _function(self.format.write_extras)(report, self.output.path if self.output else None)
         if self.output:
             message = _("{score}/{max_score} points. The report is in {path}.")
             warn(message.format(score=report.score, max_score=report.max_score, path=self.output.path))
@@ -67,14 +71,14 @@ class ReportWriter:
 
     def _send_fault(self, reason: str) -> None:
         if self.format.render_fault:
-            write(_call(self.format.render_fault, reason), self.output)
+            write(_function(self.format.render_fault)(reason), self.output)
         elif self.format.is_platform and self.output:  # It takes the lack of a result for an error of its own.
             self.output.remove()
 
 
-def _call(function: str, *args: object) -> Any:
-    module, name = function.split(":")
-    return getattr(import_module(f"grader.reports.{module}"), name)(*args)
+def _function(place: str) -> Any:
+    module, name = place.split(":")
+    return getattr(import_module(f"grader.reports.{module}"), name)
 
 
 def write(document: str | bytes, output: outputs.File | None) -> None:

@@ -32,9 +32,10 @@ from grader.sandbox.messages import (
     StopReason,
     Watched,
 )
-from grader.sandbox.processes import Sandbox
+from grader.sandbox.processes import Errand, Sandbox
 
 _EXIT_SECONDS = 0.05
+_TURN_SECONDS = 0.001  # After an errand, the exchange gets the interpreter for this long.
 _NAME_CHARACTERS = 80
 
 
@@ -43,6 +44,7 @@ class Worker:
         self._process = sandbox.start(is_guarded)
         self._on_waiting = sandbox.on_waiting
         self._exit_code: int | None = None
+        self._errands = sandbox.errands
         self._given_sizes: list[float] = []
         self._reached: list[Position] = []  # A worker that is loading a file announces each statement.
         self._seconds_at: defaultdict[Position, float] = defaultdict(float)
@@ -78,7 +80,8 @@ class Worker:
         # Blocking pipes in a thread work on every system, which select() and signals do not.
         exchange = threading.Thread(target=self._exchange, args=(job, request, outcomes, stops), daemon=True)
         exchange.start()
-        exceeded = self._supervise(exchange, seconds)
+        is_timed = any(call.watch == "loading" for call in job.calls)  # An errand would hide some of that time.
+        exceeded = self._supervise(exchange, seconds, [] if is_timed else self._errands)
         if not exceeded and not stops:
             return Run(outcomes, None, self._timeline())
         stop = Stop(exceeded) if exceeded else stops[0]
@@ -140,8 +143,8 @@ class Worker:
         except wire.Garbled:
             stops.append(Stop("garbled"))
 
-    def _supervise(self, exchange: threading.Thread, seconds: float) -> StopReason | None:
-        exchange.join(min(clock.POLL_SECONDS, seconds))
+    def _supervise(self, exchange: threading.Thread, seconds: float, errands: list[Errand]) -> StopReason | None:
+        _wait_for(exchange, min(clock.POLL_SECONDS, seconds), errands)
         if not exchange.is_alive():  # as most jobs are by now, which spares them the reading of /proc
             return None
         used, spent = clock.start(self._process.pid, exchange), 0.0
@@ -183,6 +186,16 @@ class Worker:
         )
         sizes = list(islice(scratch.sizes(self._process.scratch), max_files + 1))
         return len(sizes) > max_files or sum(sizes) > max_bytes
+
+
+def _wait_for(exchange: threading.Thread, seconds: float, errands: list[Errand]) -> None:
+    """Runs errands meanwhile. The last of them may overrun, which only gives the student's code more time."""
+    end = time.monotonic() + seconds
+    while errands and exchange.is_alive() and time.monotonic() < end:
+        with contextlib.suppress(Exception):  # It fails again where its result is needed.
+            errands.pop(0)()
+        exchange.join(_TURN_SECONDS)
+    exchange.join(end - time.monotonic())
 
 
 def _outcome(reply: Any) -> CallResult:

@@ -22,6 +22,7 @@ from grader.sandbox import limits, scratch
 from grader.sandbox.packages import ALWAYS_INSTALLED, Packages, locate, resolve
 
 Level = Literal["sandbox", "process"]
+Errand = Callable[[], object]
 
 _STARTUP_SECONDS = 120
 _SPARES = 2  # Right code needs one for the hidden cases, and one for the public ones.
@@ -96,6 +97,7 @@ class Sandbox:
         """Without `is_portable` NumPy is faster on large arrays, but some results depend on the processor."""
         self.level: Level = level if sys.platform == "linux" else "process"
         self.on_waiting: Callable[[], None] = lambda: None  # It is called while workers run, and may raise to end that.
+        self.errands: list[Errand] = []  # The host does these, each once, while it waits for a worker.
         self._spares: list[Process] = []
         # The built-in courses can start at once with these packages.
         self._setup = _Setup(resolve(ALWAYS_INSTALLED), is_portable)

@@ -29,9 +29,10 @@ def is_spread(indices: Any, n: int) -> bool:
 
 def is_random_subset(indices: Any, n: int) -> bool:
     """Says whether they are spread, and as many are neighbours as by chance. The bound is 8 standard deviations."""
-    chosen = set(indices)
-    neighbours = sum(index + 1 in chosen for index in chosen)
-    return is_spread(indices, n) and abs(neighbours - len(chosen) ** 2 / n) < 2 * math.sqrt(n)
+    chosen = np.sort(indices)
+    gaps = np.diff(chosen)
+    neighbours, distinct = np.count_nonzero(gaps == 1), np.count_nonzero(gaps) + 1
+    return is_spread(chosen, n) and bool(abs(neighbours - distinct**2 / n) < 2 * math.sqrt(n))
 
 
 def is_random_order(order: Any, n: int) -> bool:
