@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
+from typing import Any, Protocol
 
 from grader import __version__
 from grader.authoring import Course, Exercise
@@ -37,7 +38,53 @@ from grader.submissions.submitted_files import as_notebook
 from grader.text import closest
 
 
+class CourseGrader(Protocol):
+    """This is all that `grade run` and a class need, whether a course grades functions or a notebook's cells."""
+
+    @property
+    def course(self) -> Course[Any]: ...
+
+    @property
+    def sandbox(self) -> Sandbox: ...
+
+    @property
+    def trial(self) -> Any:
+        """This is what was learnt from the course's own solution. It spares another process from learning it again."""
+
+    def warnings(self) -> list[str]: ...
+
+    def grade(
+        self,
+        files: Files,
+        exercises: Sequence[Any],
+        title: str,
+        on_marked: Callable[[Report], None] | None = None,
+        find_lines: FindLines = True,
+        *,
+        explain_later: bool = False,
+    ) -> Report: ...
+
+    def unscored(self, exercise: Any, status: Status, summary: str) -> ExerciseResult: ...
+
+
+def grader_for(course: Course[Any], sandbox: Sandbox, seed: str | None, trial: Any = None) -> CourseGrader:
+    if course.assignment is None:
+        return Grader(course, sandbox, seed)
+    from grader.cells.grader import NotebookGrader
+
+    return NotebookGrader(course, sandbox, seed, trial)
+
+
+def fault_report(grader: CourseGrader, exercises: Sequence[Any], error: Exception) -> Report:
+    results = [grader.unscored(exercise, "grader_error", _fault(error)) for exercise in exercises]
+    return Report(grader.course.name, "", grader.sandbox.level, results)
+
+
 class Grader:
+    """Grades functions against their references."""
+
+    trial = None
+
     def __init__(self, course: Course, sandbox: Sandbox, seed: str | None = None, seconds: float | None = None) -> None:
         self.course = course
         self.sandbox = sandbox
@@ -100,9 +147,8 @@ class Grader:
                     on_evidence(Evidence(self.course, student, hidden_runs, public, find_lines))
         return report.limited_to(feedback)
 
-    def fault(self, exercises: Sequence[Exercise], error: Exception) -> Report:
-        results = [self._unscored(exercise, "grader_error", _fault(error)) for exercise in exercises]
-        return Report(self.course.name, "", self.sandbox.level, results)
+    def warnings(self) -> list[str]:
+        return []
 
     def open(self, files: Files) -> Submission:
         given = set(map(posixpath.basename, self.course.given))  # The course's own copy of a data file counts.
@@ -155,8 +201,8 @@ class Grader:
                     break
                 del programs[0]  # Starter code that does part of the work shows itself only when it is run.
         except Exception as error:
-            return self._unscored(exercise, "grader_error", _fault(error)), None, []
-        result = self._unscored(exercise, "todo", "")
+            return self.unscored(exercise, "grader_error", _fault(error)), None, []
+        result = self.unscored(exercise, "todo", "")
         result.file, result.fingerprint = programs[0].path, _fingerprint(versions, reading.is_whole)
         result.definition = reading.student.program.place_of_definition
         if untouched:
@@ -205,8 +251,8 @@ class Grader:
         file = self.course.chapter_of(exercise).file
         for path, reason in submission.files.refused.items():
             if posixpath.basename(path) in (file, as_notebook(file)):
-                return self._unscored(exercise, "error", reason)
-        return self._unscored(exercise, "missing", self._near_miss(exercise, submission))
+                return self.unscored(exercise, "error", reason)
+        return self.unscored(exercise, "missing", self._near_miss(exercise, submission))
 
     def _near_miss(self, exercise: Exercise, submission: Submission) -> str:
         names = (exercise.target or exercise.id).split(".")
@@ -220,7 +266,7 @@ class Grader:
             return _("There is no {name}, but there is {other}. Did you mean {name}?").format(name=name, other=theirs)
         return ""
 
-    def _unscored(self, exercise: Exercise, status: Status, summary: str) -> ExerciseResult:
+    def unscored(self, exercise: Exercise, status: Status, summary: str) -> ExerciseResult:
         checks = self._weighted(exercise, [CheckResult(c.name, 0, c.points) for c in exercise.checks if c.points])
         file = self.course.chapter_of(exercise).file
         return ExerciseResult(

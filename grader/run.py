@@ -10,17 +10,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.authoring import Course
-from grader.catalog.loading import load_course
+from grader.catalog.loading import load_any_course
 from grader.catalog.selection import in_edition, select, with_limits
 from grader.catalog.student_work import inferred_edition, read_work
 from grader.errors import GraderFault, InputError
 from grader.language import _
-from grader.pipeline import Grader
+from grader.pipeline import Grader, grader_for
 from grader.practice import workspace
 from grader.records import Notice
 from grader.reports.writer import ReportWriter
 from grader.sandbox.processes import Sandbox
 from grader.submissions.submission import Files
+from grader.text import warn
 
 
 def grade_path(
@@ -42,11 +43,13 @@ def grade_path(
     course_name = here.course if here else course_name or "basics"
     sandbox.errands.append(writer.load_format)
     with writer.reporting_faults():
-        course = with_limits(load_course(course_name), timeout, memory)
+        course = with_limits(load_any_course(course_name), timeout, memory)
         files, folder = _read(course, path, is_in_workspace=here is not None, writer=writer)
         year = edition or inferred_edition(course, files)
         course, exercises = in_edition(course, only, year)
-        grader = Grader(course, sandbox, seed)
+        grader = grader_for(course, sandbox, seed)
+        for warning in grader.warnings():
+            warn(warning)
         if not allow_unconfined:
             _require_secrecy(writer, sandbox, course_name)
         report = grader.grade(files, exercises, path.resolve().name, writer.send_draft)
@@ -61,7 +64,7 @@ def grade_path(
     if files.is_single and only is None and not writer.format.counts_missing and writer.fail_under is None:
         report = report.without_missing()
     writer.send(report)
-    if here:
+    if here and isinstance(grader, Grader):
         from grader.practice.session import WorkspaceSession
 
         found = [result for result in report.exercises if result.status != "missing"]

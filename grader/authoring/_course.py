@@ -7,16 +7,33 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from grader.authoring._checks import Check, Rule
 from grader.authoring._mistakes import Form, Fragility, Mistake
 from grader.values.compare import TOLERANCE
 
 if TYPE_CHECKING:
+    import typing_extensions
+
     from grader.authoring.problems import ProblemKind
+    from grader.source_notebooks.model import Assignment
+
+    _Graded = typing_extensions.TypeVar("_Graded", bound="Graded", default="Exercise", covariant=True)
+else:
+    _Graded = TypeVar("_Graded")
 
 _Declared = TypeVar("_Declared")
+
+
+class Graded(Protocol):
+    """This is what a course lists: a function with a reference, or a notebook's test cells or written answer."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def points(self) -> float: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -182,12 +199,12 @@ class ProblemModules(_Modules["ProblemKind"]):
 
 
 @dataclass(frozen=True, eq=False)
-class Chapter:
+class Chapter(Generic[_Graded]):
     """The exercises that a student writes in one file, and the worked problems and questions on their topic."""
 
     file: str
     title: str
-    exercises: Sequence[Exercise]
+    exercises: Sequence[_Graded]
 
     # course.toml sets these two, when it picks from a chapter or borrows one from another course.
     folder: Path | None = None
@@ -230,9 +247,9 @@ class Policy:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Course:
+class Course(Generic[_Graded]):
     name: str
-    chapters: Sequence[Chapter]
+    chapters: Sequence[Chapter[_Graded]]
 
     folder: Path
     """Holds exercises/ and solutions/, each with a file for every chapter.
@@ -252,7 +269,7 @@ class Course:
     import_folders: Sequence[str] = ()
     """Package names through which the student's files import each other, even when handed in loose."""
 
-    editions: Mapping[str, Sequence[Chapter]] = field(default_factory=dict)
+    editions: Mapping[str, Sequence[Chapter[_Graded]]] = field(default_factory=dict)
     """What each edition of the course asks for."""
 
     infer_edition: Callable[[Mapping[str, str]], str] | None = None
@@ -273,26 +290,29 @@ class Course:
     withheld: Mapping[str, str] = field(default_factory=dict)
     """Why students do not get each other file of exercises/. Loading the course sets this too."""
 
+    assignment: Assignment | None = None
+    """The source notebook, for a course that is one."""
+
     @property
-    def exercises(self) -> list[Exercise]:
+    def exercises(self) -> list[_Graded]:
         return [exercise for chapter in self.chapters for exercise in chapter.exercises]
 
     @property
-    def every_chapter(self) -> list[Chapter]:
+    def every_chapter(self) -> list[Chapter[_Graded]]:
         """Those of all editions."""
         return list(dict.fromkeys(c for chapters in (self.chapters, *self.editions.values()) for c in chapters))
 
-    def chapter_of(self, exercise: Exercise) -> Chapter:
+    def chapter_of(self, exercise: Graded) -> Chapter[_Graded]:
         return next(chapter for chapter in self.chapters if exercise.id in chapter.ids)
 
-    def folder_of(self, chapter: Chapter) -> Path:
+    def folder_of(self, chapter: Chapter[Any]) -> Path:
         return chapter.folder or self.folder
 
     @property
     def ids(self) -> list[str]:
         return [id for chapter in self.chapters for id in chapter.ids]
 
-    def exercises_among(self, ids: Collection[str]) -> list[Exercise]:
+    def exercises_among(self, ids: Collection[str]) -> list[_Graded]:
         """Returns those with these ids, in the course's order, and imports no others."""
         return [
             chapter.exercises[index] for chapter in self.chapters for index, id in enumerate(chapter.ids) if id in ids

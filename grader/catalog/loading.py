@@ -2,8 +2,21 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import Any
+
 from grader.authoring import Course
 from grader.catalog.selection import BUILT_IN, built_in
+from grader.source_notebooks.file_names import is_source_file
+
+
+def load_any_course(name: str) -> Course[Any]:
+    """This is for the commands that also take a source notebook or script."""
+    if not is_source_file(name):
+        return load_course(name)
+    from grader.catalog.notebook_course import notebook_course
+
+    return notebook_course(Path(name))
 
 
 def load_course(name: str) -> Course:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.authoring import Course
 from grader.catalog.dependencies import files_used, secret_paths
-from grader.catalog.loading import load_course
+from grader.catalog.loading import load_any_course
 from grader.catalog.selection import BUILT_IN
 from grader.catalog.student_work import without_old_copies
 from grader.classroom import (
@@ -48,7 +48,7 @@ from grader.sandbox import probe
 from grader.sandbox.processes import Sandbox
 from grader.storage.outputs import locked
 from grader.storage.roster import Roster
-from grader.text import say
+from grader.text import say, warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +110,7 @@ def _no_sandbox() -> InputError:
 
 def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tuple[ClassSettings, output.ResultsWriter]:
     settings = _settings(request.settings, store)
-    course = load_course(settings.course)
+    course = load_any_course(settings.course)
     if not course.editions and not request.settings.edition:
         settings = replace(settings, edition=None)
     course_and_exercises(settings)  # A slip in --only or --edition is told before anything is stored.
@@ -140,6 +140,8 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     private = [store.folder, *map(Path, class_sources.sources), *secret_paths(settings.course, course_files)]
     exposed = _exposed(sandbox, private)
     grader = SubmissionGrader(settings, sandbox)
+    for warning in grader.grader.warnings():
+        warn(warning)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]

@@ -66,20 +66,22 @@ def grade_all(
 
 def _start(grader: SubmissionGrader, processes: dict[Connection, Any]) -> Connection:
     ours, theirs = multiprocessing.Pipe()
-    process = _CONTEXT.Process(target=_serve, args=(grader.settings, grader.level, theirs), daemon=True)
+    process = _CONTEXT.Process(
+        target=_serve, args=(grader.settings, grader.level, grader.grader.trial, theirs), daemon=True
+    )
     process.start()
     theirs.close()
     processes[ours] = process
     return ours
 
 
-def _serve(settings: ClassSettings, level: Level, pipe: Connection) -> None:
+def _serve(settings: ClassSettings, level: Level, trial: object, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # This lets the sandbox close in order.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     use_language(settings.language)
     with Sandbox(level) as sandbox, contextlib.suppress(EOFError, OSError):
-        grader = SubmissionGrader(settings, sandbox)
+        grader = SubmissionGrader(settings, sandbox, trial)
         while True:
             pipe.send(grader.grade(pipe.recv()))
 

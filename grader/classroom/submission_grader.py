@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.authoring import Course, Exercise
-from grader.catalog.loading import load_course
+from grader.catalog.loading import load_any_course
 from grader.catalog.selection import in_edition, with_limits
 from grader.classroom import store
 from grader.classroom.review import NO_CODE
@@ -20,7 +20,7 @@ from grader.diagnosis.evidence import FindLines
 from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
-from grader.pipeline import Grader
+from grader.pipeline import fault_report, grader_for
 from grader.records import ExerciseResult, Notice, Report
 from grader.sandbox.processes import Sandbox
 from grader.storage.disk import checksum
@@ -29,7 +29,7 @@ from grader.submissions.submitted_files import SubmittedFile
 
 
 def course_and_exercises(settings: ClassSettings) -> tuple[Course, list[Exercise]]:
-    course = with_limits(load_course(settings.course), settings.timeout, settings.memory)
+    course = with_limits(load_any_course(settings.course), settings.timeout, settings.memory)
     return in_edition(course, settings.only, settings.edition)
 
 
@@ -42,11 +42,12 @@ class GradingTask(NamedTuple):
 
 
 class SubmissionGrader:
-    def __init__(self, settings: ClassSettings, sandbox: Sandbox) -> None:
+    def __init__(self, settings: ClassSettings, sandbox: Sandbox, trial: object = None) -> None:
         self.settings, self.level = settings, sandbox.level
         course, self.exercises = course_and_exercises(settings)
         # The class report needs every mistake, whatever students are shown.
-        self.grader = Grader(replace(course, policy=replace(course.policy, feedback="full")), sandbox, settings.seed)
+        course = replace(course, policy=replace(course.policy, feedback="full"))
+        self.grader = grader_for(course, sandbox, settings.seed, trial)
 
     def digest(self, course_files: Mapping[str, Path], is_exposed: bool) -> str:
         """Changes with anything, besides the student's files, that could change a result.
@@ -70,7 +71,9 @@ class SubmissionGrader:
         return store.stage_of(report), store.dumps(report)
 
     def give_up(self, task: GradingTask, error: Exception) -> tuple[store.Stage, str]:
-        report = task.marked or self.grader.fault(self.exercises, error)  # Marks stand without their explanations.
+        report = task.marked or fault_report(
+            self.grader, self.exercises, error
+        )  # Marks stand without their explanations.
         return store.stage_of(report), store.dumps(report)
 
     def absent(self) -> Report:

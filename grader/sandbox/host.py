@@ -11,10 +11,10 @@ import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from grader.errors import GraderFault
 from grader.language import _
@@ -43,6 +43,7 @@ class Worker:
     def __init__(self, sandbox: Sandbox, is_guarded: bool = True) -> None:
         self._process = sandbox.start(is_guarded)
         self._on_waiting = sandbox.on_waiting
+        self.seconds_used = 0.0  # Exchanges that end before the first look at the clock count for nothing.
         self._exit_code: int | None = None
         self._errands = sandbox.errands
         self._given_sizes: list[float] = []
@@ -64,33 +65,50 @@ class Worker:
         for name, source in files.items():
             copy = Path(self._process.scratch, name)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, copy)
+            shutil.copy2(source, copy)
             for part in (Path(name), *Path(name).parents[:-1]):  # The worker may be another user.
                 Path(self._process.scratch, part).chmod(0o755)
         if files:
             self._given_sizes = list(scratch.sizes(self._process.scratch))
 
+    def rewritten(self, files: Mapping[str, Path]) -> set[str]:
+        """Returns those of the given files that the worker has written to since."""
+        times = {Path(self._process.scratch, name): source.stat().st_mtime for name, source in files.items()}
+        changed = [copy for copy, given in times.items() if copy.exists() and copy.stat().st_mtime != given]
+        return {copy.relative_to(self._process.scratch).as_posix() for copy in changed}
+
     def run(self, job: Job, seconds: float) -> Run:
         """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
-        self._on_waiting()
-        request = pickle.dumps(job)
         outcomes: list[CallResult] = []
-        stops: list[Stop] = []
         self._reached, self._seconds_at = [], defaultdict(float)
-        # Blocking pipes in a thread work on every system, which select() and signals do not.
-        exchange = threading.Thread(target=self._exchange, args=(job, request, outcomes, stops), daemon=True)
-        exchange.start()
         is_timed = any(call.watch == "loading" for call in job.calls)  # An errand would hide some of that time.
-        exceeded = self._supervise(exchange, seconds, [] if is_timed else self._errands)
+        errands = None if is_timed else self._errands
+        stop = self.exchange(job, lambda replies: self._read_outcomes(replies, job, outcomes), seconds, errands)
+        return Run(outcomes[:], stop, self._timeline())
+
+    def exchange(
+        self,
+        request: object,
+        read: Callable[[IO[bytes]], Stop | None],
+        seconds: float,
+        errands: list[Errand] | None = None,
+    ) -> Stop | None:
+        """Sends a request, and lets `read` take its replies. If that stops short, the worker is ended."""
+        self._on_waiting()
+        stops: list[Stop] = []
+        # Blocking pipes in a thread work on every system, which select() and signals do not.
+        exchange = threading.Thread(target=self._send, args=(pickle.dumps(request), read, stops), daemon=True)
+        exchange.start()
+        exceeded = self._supervise(exchange, seconds, errands or [])
         if not exceeded and not stops:
-            return Run(outcomes, None, self._timeline())
+            return None
         stop = Stop(exceeded) if exceeded else stops[0]
         if stop.reason == "exit":
             time.sleep(_EXIT_SECONDS)  # its pipe closes a moment before it has an exit code of its own
         code = self._stop(exchange)
         if stop.reason == "exit":
             stop = Stop("exit", code) if code >= 0 else Stop("signal", -code)
-        return Run(outcomes[:], stop, self._timeline())
+        return stop
 
     def _timeline(self) -> dict[Position, float]:
         latest_first = dict.fromkeys(self._reached[::-1])
@@ -115,33 +133,36 @@ class Worker:
             self._exit_code = self._process.end()
         return self._exit_code
 
-    def _exchange(self, job: Job, request: bytes, outcomes: list[CallResult], stops: list[Stop]) -> None:
-        received = 0
+    def _send(self, request: bytes, read: Callable[[IO[bytes]], Stop | None], stops: list[Stop]) -> None:
         try:
             self._process.requests.write(request)
             self._process.requests.flush()
-            while len(outcomes) < len(job.calls):
-                call = job.calls[len(outcomes)]
-                reply, size = wire.read(self._process.replies)
-                received += size
-                if received > limits.REPLY_BYTES:
-                    raise wire.Garbled
-                match reply:
-                    case {"at": (str(path), int(index))} if call.watch == "loading":
-                        self._reached.append((path, index))
-                        continue
-                    case {"stuck": frames}:
-                        stops.append(Stop("time", frames=_frames(frames)))
-                        return
-                outcome = _outcome(reply)
-                if outcome.raised and outcome.raised.kind == "MemoryError" and not call.patch:
-                    stops.append(Stop("memory", frames=outcome.raised.frames))
-                    return
-                outcomes.append(outcome)
+            if stop := read(self._process.replies):
+                stops.append(stop)
         except (EOFError, OSError, ValueError):
             stops.append(Stop("exit"))
         except wire.Garbled:
             stops.append(Stop("garbled"))
+
+    def _read_outcomes(self, replies: IO[bytes], job: Job, outcomes: list[CallResult]) -> Stop | None:
+        received = 0
+        while len(outcomes) < len(job.calls):
+            call = job.calls[len(outcomes)]
+            reply, size = wire.read(replies)
+            received += size
+            if received > limits.REPLY_BYTES:
+                raise wire.Garbled
+            match reply:
+                case {"at": (str(path), int(index))} if call.watch == "loading":
+                    self._reached.append((path, index))
+                    continue
+                case {"stuck": frames}:
+                    return Stop("time", frames=_frames(frames))
+            outcome = _outcome(reply)
+            if outcome.raised and outcome.raised.kind == "MemoryError" and not call.patch:
+                return Stop("memory", frames=outcome.raised.frames)
+            outcomes.append(outcome)
+        return None
 
     def _supervise(self, exchange: threading.Thread, seconds: float, errands: list[Errand]) -> StopReason | None:
         _wait_for(exchange, min(clock.POLL_SECONDS, seconds), errands)
@@ -155,6 +176,7 @@ class Worker:
                 return None
             self._on_waiting()
             before, spent = spent, used.seconds_used()
+            self.seconds_used += spent - before
             if self._reached:
                 self._seconds_at[self._reached[-1]] += spent - before
             if spent > seconds:
@@ -201,12 +223,12 @@ def _wait_for(exchange: threading.Thread, seconds: float, errands: list[Errand])
 def _outcome(reply: Any) -> CallResult:
     match reply:
         case [value, raised, dict(changed), str(output), watched] if all(type(key) is int for key in changed):
-            output = _text(output, limits.OUTPUT_CHARACTERS)
-            return CallResult(value, _raised(raised), changed, output, _watched(watched))
+            output = checked_text(output, limits.OUTPUT_CHARACTERS)
+            return CallResult(value, checked_raised(raised), changed, output, _watched(watched))
     raise wire.Garbled
 
 
-def _text(text: str, length: int) -> str:
+def checked_text(text: str, length: int) -> str:
     """Returns the start of a text for a report, without halves of surrogate pairs, which no file would take."""
     return text[:length].encode(errors="replace").decode()
 
@@ -230,17 +252,19 @@ def _helper_calls(entries: list[Any]) -> Iterator[HelperCall]:
     for entry in entries:
         match entry:
             case [str(name), [*args], result]:
-                yield HelperCall(_text(name, _NAME_CHARACTERS), args, result)
+                yield HelperCall(checked_text(name, _NAME_CHARACTERS), args, result)
 
 
-def _raised(reply: Any) -> Raised | None:
+def checked_raised(reply: Any) -> Raised | None:
     match reply:
         case None:
             return None
         case [str(kind), str(message), frames]:
             builtin = getattr(builtins, kind, None)
             is_builtin = isinstance(builtin, type) and issubclass(builtin, BaseException)
-            return Raised(kind if is_builtin else "Exception", _text(message, limits.ERROR_CHARACTERS), _frames(frames))
+            return Raised(
+                kind if is_builtin else "Exception", checked_text(message, limits.ERROR_CHARACTERS), _frames(frames)
+            )
     raise wire.Garbled
 
 
@@ -253,5 +277,5 @@ def _frames(reply: Any) -> tuple[Frame, ...]:
 def _frame(reply: Any) -> Frame:
     match reply:
         case [str(path), int(line), str(function)] if abs(line) < 2**63:
-            return Frame(path, line, _text(function, _NAME_CHARACTERS))
+            return Frame(path, line, checked_text(function, _NAME_CHARACTERS))
     raise wire.Garbled

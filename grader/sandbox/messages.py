@@ -94,6 +94,13 @@ class Job(NamedTuple):
     new_result: bool = False  # An argument that shares its memory with the result then counts as changed.
 
 
+class Handover(NamedTuple):
+    """From here on the worker is run by the function `serve` of this module, which its sandbox has loaded."""
+
+    module: str
+    args: tuple[Any, ...]
+
+
 class Frame(NamedTuple):
     path: str
     line: int

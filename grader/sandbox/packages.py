@@ -25,6 +25,7 @@ class Packages(NamedTuple):
     modules: dict[str, Location]  # These can be imported, with their submodules.
     readable: list[str]  # These files and folders hold their code, shared libraries, data and metadata.
     preloaded: list[str]  # These are imported before any limit applies.
+    imported_early: Sequence[str] = ()  # So are these modules, but without their submodules, and only if they can be.
 
     @property
     def homes(self) -> list[str]:

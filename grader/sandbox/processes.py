@@ -39,6 +39,8 @@ library = sys.path[:]
 sys.path += {folders!r}
 from grader.sandbox.inside.{module} import main
 from grader.sandbox.packages import Location, Packages
+for name in {servers!r}:
+    __import__(name)
 main(library, {packages!r}, {private!r}, {memory_mb}, **{options!r})
 """
 # The time of all threads counts, and idle ones spin. So each library gets one thread, on any machine.
@@ -70,6 +72,7 @@ class _Setup(NamedTuple):
     packages: Packages
     is_portable: bool
     memory_mb: int = limits.MEMORY_MB
+    servers: tuple[str, ...] = ()  # A job may hand a worker over to one of these modules of ours.
 
     def command(self, module: str, needs: Sequence[str] = (), **options: bool) -> list[str]:
         # The host's own sys.path will not do, since it may hold the student's folder.
@@ -82,6 +85,7 @@ class _Setup(NamedTuple):
             packages=self.packages,
             private=private,
             memory_mb=self.memory_mb,
+            servers=self.servers,
             options=options,
         )
         return [_PYTHON, "-I", "-S", "-X", "utf8", "-c", bootstrap]
@@ -112,7 +116,10 @@ class Sandbox:
         return self._setup.packages
 
     def allow(self, packages: Sequence[str], memory_mb: int) -> None:
-        setup = self._setup._replace(packages=resolve(packages), memory_mb=memory_mb)
+        self.set_up(resolve(packages), memory_mb)
+
+    def set_up(self, packages: Packages, memory_mb: int, servers: tuple[str, ...] = ()) -> None:
+        setup = self._setup._replace(packages=packages, memory_mb=memory_mb, servers=servers)
         if setup != self._setup:
             self.close()
             self._setup = setup

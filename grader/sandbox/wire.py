@@ -10,6 +10,9 @@ from grader.values.plain import TooLarge
 
 _HEADER = struct.Struct("<II")
 
+Packed = tuple[bytes, bytes]
+"""This is a value's tree, and its arrays."""
+
 
 class Garbled(Exception):
     """These bytes are not a frame."""
@@ -17,7 +20,10 @@ class Garbled(Exception):
 
 def encode(value: Any) -> bytes:
     """Returns the frame of a plain value, or raises TooLarge."""
-    tree, arrays = pack(value)
+    return framed(*pack(value))
+
+
+def framed(tree: bytes, arrays: bytes) -> bytes:
     return _HEADER.pack(len(tree), len(arrays)) + tree + arrays
 
 
@@ -30,11 +36,20 @@ def fits(value: Any) -> bool:
 
 def read(stream: IO[bytes]) -> tuple[Any, int]:
     """Returns the next value and how many bytes it took, or raises EOFError if the stream ends first."""
+    tree, arrays = read_packed(stream)
+    return value_of((tree, arrays)), len(tree) + len(arrays)
+
+
+def read_packed(stream: IO[bytes]) -> Packed:
     tree_bytes, array_bytes = _HEADER.unpack(_exactly(stream, _HEADER.size))
     if tree_bytes > MAX_TREE_BYTES or array_bytes > MAX_ARRAY_BYTES:
         raise Garbled
+    return _exactly(stream, tree_bytes), _exactly(stream, array_bytes)
+
+
+def value_of(packed: Packed) -> Any:
     try:
-        return unpack(_exactly(stream, tree_bytes), _exactly(stream, array_bytes)), tree_bytes + array_bytes
+        return unpack(*packed)
     except Malformed as error:
         raise Garbled from error
 

@@ -38,9 +38,9 @@ class Malformed(ValueError):
     """No value has this encoding."""
 
 
-def pack(value: Any) -> tuple[bytes, bytes]:
+def pack(value: Any, encoder: Encoder | None = None) -> tuple[bytes, bytes]:
     """Returns the tree and the arrays of a plain value, or raises TooLarge."""
-    encoder = _Encoder()
+    encoder = encoder or Encoder()
     tree = _dumps(encoder.tree(value)).encode(errors="surrogatepass")
     if len(tree) > MAX_TREE_BYTES:
         raise TooLarge
@@ -48,7 +48,7 @@ def pack(value: Any) -> tuple[bytes, bytes]:
 
 
 def unpack(tree: bytes, arrays: bytes) -> Any:
-    return _decoded(_Decoder(arrays), tree)
+    return decoded(Decoder(arrays), tree)
 
 
 def to_json(value: Any) -> Any:
@@ -56,17 +56,17 @@ def to_json(value: Any) -> Any:
 
 
 def from_json(tree: Any) -> Any:
-    return _decoded(_FileDecoder(b""), tree)
+    return decoded(_FileDecoder(b""), tree)
 
 
-def _decoded(decoder: _Decoder, tree: Any) -> Any:
+def decoded(decoder: Decoder, tree: Any) -> Any:
     try:
         return decoder.value(json.loads(tree.decode(errors="surrogatepass")) if type(tree) is bytes else tree, 0)
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise Malformed from error
 
 
-class _Encoder:
+class Encoder:
     def __init__(self) -> None:
         self.arrays: list[bytes] = []
         self.bytes_left = MAX_ARRAY_BYTES
@@ -110,7 +110,7 @@ class _Encoder:
         return {"array": None, "dtype": dtype.str, "shape": array.shape}
 
 
-class _FileEncoder(_Encoder):
+class _FileEncoder(Encoder):
     def array(self, array: Array) -> Any:
         if array.dtype.kind not in NUMBER_KINDS + "UOMm":
             raise NotPlain(f"array of {array.dtype}")
@@ -141,7 +141,7 @@ class _FileEncoder(_Encoder):
         return super().rare_tree(value)
 
 
-class _Decoder:
+class Decoder:
     def __init__(self, arrays: bytes) -> None:
         self.arrays = arrays
         self.offset = 0
@@ -195,7 +195,7 @@ class _Decoder:
         return array
 
 
-class _FileDecoder(_Decoder):
+class _FileDecoder(Decoder):
     def array(self, entries: Any, dtype: Any, shape: Any) -> Any:
         return np.fromiter(self.value(entries, 0), dtype).reshape(shape)[()]
 

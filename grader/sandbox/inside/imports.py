@@ -80,6 +80,7 @@ def preload(packages: Packages, home: str) -> None:
             if name != "numpy":
                 __import__(name, fromlist=["*"])
             importlib.import_module(_ALSO_PRELOADED.get(name, name))
+    load((), packages.imported_early)
 
 
 def load(required: Sequence[str], optional: Sequence[str]) -> None:

@@ -36,7 +36,7 @@ def _compiled(path: str, line: int, text: str, rewrites: tuple[Callable[[ast.AST
     return code
 
 
-def _run(path: str, statement: Statement, code: Code, namespace: dict[str, Any]) -> None:
+def run_statement(path: str, statement: Statement, code: Code, namespace: dict[str, Any]) -> None:
     """An annotation that names a missing package costs nothing, since the statement is then run without it."""
     if "asyncio" in statement.text:
         event_loop.install()
@@ -101,7 +101,7 @@ class Loader:
         sys.meta_path.insert(0, self)
         for path in self._names.paths_along(name_of(code.entry)):
             module = self._module(name_of(path), ".".join(name_of(path)))
-        self._entry = module
+        self.entry = module
         self.functions |= {name: value for name, value in vars(module).items() if callable(value)}
         self._ask_for(code.target)
 
@@ -122,7 +122,7 @@ class Loader:
     def _ask_for(self, name: str) -> None:
         """A file may serve a function through its own __getattr__."""
         with contextlib.suppress(BaseException):
-            if name not in self.functions and callable(function := getattr(self._entry, name)):
+            if name not in self.functions and callable(function := getattr(self.entry, name)):
                 self.functions[name] = function
 
     def root_cause(self, error: BaseException) -> BaseException:
@@ -200,7 +200,7 @@ class Loader:
         if self._announce:
             self._announce(position)
         try:
-            _run(position[0], statement, self.code, namespace)
+            run_statement(position[0], statement, self.code, namespace)
         except BaseException as error:
             self.raised.append(position)
             self.failures |= dict.fromkeys(statement.binds, self.root_cause(error))

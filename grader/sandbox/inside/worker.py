@@ -24,7 +24,7 @@ from grader.sandbox.inside import hidden_loops
 from grader.sandbox.inside.loader import Loader
 from grader.sandbox.inside.tracer import TRACER
 from grader.sandbox.inside.watching import Watcher
-from grader.sandbox.messages import TRACER_NAME, Call, Frame, Job, Position, Raised
+from grader.sandbox.messages import TRACER_NAME, Call, Frame, Handover, Job, Position, Raised
 from grader.values.plain import TOO_LARGE, TooLarge, plain
 
 _MAX_FRAMES = 6
@@ -32,14 +32,15 @@ _BUFFER_BYTES = 2**16
 _HOLD_SECONDS = 0.005
 
 
-class _Output(io.TextIOBase):
+class Output(io.TextIOBase):
     """Keeps the start of what is printed."""
 
     encoding = "utf-8"
     text = ""
+    limit = limits.OUTPUT_CHARACTERS
 
     def write(self, text: str) -> int:
-        self.text += text[: limits.OUTPUT_CHARACTERS - len(self.text)]
+        self.text += text[: self.limit - len(self.text)]
         return len(text)
 
     def fileno(self) -> int:
@@ -70,7 +71,11 @@ def serve(requests: int, replies: int, scratch: str) -> None:
         pipe.flush()
         loader = None
         while jobs.peek(1):
-            loader = _work(pickle.load(jobs), pipe, loader, scratch)  # This is trusted, since the host wrote it.
+            match pickle.load(jobs):  # This is trusted, since the host wrote it.
+                case Handover(module, args):
+                    sys.modules[module].serve(jobs, pipe, scratch, *args)
+                case job:
+                    loader = _work(job, pipe, loader, scratch)
     os._exit(0)
 
 
@@ -114,14 +119,14 @@ def _load(job: Job, call: Call, pipe: IO[bytes], previous: Loader | None, scratc
 
     if previous:
         previous.close()
-    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), _Output(), _Output()
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Output(), Output()
     return Loader(job.code, call, announce if call.watch == "loading" else None, scratch)
 
 
 def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> bytes:
     if call.watch == "loading":
         return wire.encode([[list(loader.functions), list(loader.raised)], None, {}, "", None])
-    output = sys.stdout = sys.stderr = _Output()
+    output = sys.stdout = sys.stderr = Output()
     sys.stdin = io.StringIO()
     watcher = TRACER.reset() if call.watch == "trace" else Watcher(call, paths, job.helpers)
     watching = watcher.watching if call.watch or call.max_steps else contextlib.nullcontext
@@ -133,7 +138,7 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
         )
     except BaseException as failure:
         value, error, changed = None, failure, {}
-    raised = None if error is None else _describe(loader.root_cause(error), paths)
+    raised = None if error is None else describe(loader.root_cause(error), paths)
     watched = plain(watcher.seen()) if call.watch else None
 
     def encode(value: Any, changed: Any, watched: Any) -> bytes:
@@ -147,7 +152,7 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     return encode(TOO_LARGE, changed, None)
 
 
-def _describe(error: BaseException, paths: Collection[str]) -> Raised:
+def describe(error: BaseException, paths: Collection[str]) -> Raised:
     frames = _student_frames(_stack_of(error), paths)
     kind = next(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
     name = kind if type(error).__name__.startswith("_") else type(error).__name__

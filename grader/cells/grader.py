@@ -1,0 +1,108 @@
+"""Grades one notebook after another by a source notebook's tests."""
+
+from __future__ import annotations
+
+import posixpath
+import secrets
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from grader.authoring import Course
+from grader.cells import packages
+from grader.cells.outcomes import NotebookRun
+from grader.cells.results import Results, checks_of
+from grader.cells.trial import Trial, try_solution
+from grader.errors import InputError
+from grader.grading.cases import PUBLIC_SEED
+from grader.language import _
+from grader.records import ExerciseResult, Notice, Report, Status, total
+from grader.sandbox import limits
+from grader.sandbox.cell_messages import KERNEL, TESTER
+from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.alignment import Work, align
+from grader.source_notebooks.model import Question, Test
+from grader.submissions.source import Source
+from grader.submissions.submission import Files
+
+
+class NotebookGrader:
+    def __init__(self, course: Course[Any], sandbox: Sandbox, seed: str | None = None, trial: Trial | None = None):
+        """Without a `trial` from another process, this tries the solution."""
+        assert course.assignment
+        self.course, self.assignment, self.sandbox = course, course.assignment, sandbox
+        self.seed = secrets.token_hex(16) if seed is None else seed
+        seconds = course.policy.seconds or limits.SECONDS
+        allowed = packages.allowed(tuple(packages.imported_by(self.assignment)))
+        sandbox.set_up(allowed, course.policy.memory_mb or limits.MEMORY_MB, servers=(KERNEL, TESTER))
+        self.trial = trial or try_solution(self.assignment, sandbox, seconds)
+        self.runner = self.trial.runner(self.assignment, sandbox, seconds)
+
+    def warnings(self) -> list[str]:
+        """Returns what the instructor should know before anyone is graded, or raises if nobody can be."""
+        warnings = [*self.assignment.warnings, *self.trial.warnings]
+        if self.trial.broken and len(self.trial.broken) == len(self.trial.tests):
+            raise InputError(
+                "\n".join([_("Nobody was graded, since the solution passes none of the tests."), *warnings])
+            )
+        return warnings
+
+    def grade(
+        self,
+        files: Files,
+        exercises: Sequence[Question],
+        title: str,
+        on_marked: Callable[[Report], None] | None = None,
+        find_lines: object = True,
+        *,
+        explain_later: bool = False,
+    ) -> Report:
+        work = align(self.assignment, files)
+        notes = [Notice("file_not_read", reason) for reason in files.refused.values()]
+        notes += [Notice("notebook", note) for note in work.notes]
+        report = Report(self.course.name, title, self.sandbox.settled_level(), [], notes)
+        tested = [question for question in exercises if question.id not in work.written]
+        if work.source is None:
+            summary = _("No file that was handed in looks like {file}.").format(file=self.assignment.path.name)
+            report.exercises = [work.written.get(one.id) or self.unscored(one, "missing", summary) for one in exercises]
+            return report
+        own_files = _files_beside(work.source, files, self.assignment.files.keys() - self.assignment.student_files)
+        run = self.run(work, tested, own_files=own_files)
+        results = Results(self.course, self.runner, work, run)
+        report.exercises = [work.written.get(question.id) or results.marked(question) for question in exercises]
+        if on_marked:
+            on_marked(report)
+        public = self.run(work, tested, True, own_files, run) if results.needs_public_run(tested) else run
+        for result, question in zip(report.exercises, exercises, strict=True):
+            if question.id not in work.written:
+                results.summarise(result, question, public)
+        report.notes += results.notes(report.exercises, public)
+        return report
+
+    def run(
+        self,
+        work: Work,
+        questions: Sequence[Question],
+        public: bool = False,
+        own_files: Mapping[str, bytes] = {},
+        after: NotebookRun | None = None,
+    ) -> NotebookRun:
+        """Runs the work as far as the last test of these questions. What was stopped in the run `after` is left out."""
+        ids = {question.id for question in questions}
+        tests = [index for index, step in enumerate(work.steps) if isinstance(step, Test) and step.question in ids]
+        if not tests:
+            return NotebookRun()
+        steps, seed = work.steps[: tests[-1] + 1], PUBLIC_SEED if public else self.seed
+        return self.runner.run(steps, seed, own_files, public, after.stopped if after else {})
+
+    def unscored(self, exercise: Question, status: Status, summary: str) -> ExerciseResult:
+        file, checks = self.assignment.path.name, checks_of(exercise, [0] * len(exercise.tests))
+        return ExerciseResult(exercise.id, file, file, status, total([exercise.points]), checks, summary)
+
+
+def _files_beside(notebook: Source, files: Files, given: Collection[str]) -> dict[str, bytes]:
+    """Returns the student's own modules and data, by their paths from the notebook. The course's copies count."""
+    modules = [one for one in (*files.importable, *files.graded) if not one.is_notebook and one is not notebook]
+    found = {**files.data, **{module.path: module.text.encode(errors="replace") for module in modules}}
+    folder = posixpath.dirname(notebook.path) or "."
+    beside = {posixpath.relpath(path, folder): content for path, content in found.items()}
+    return {path: content for path, content in beside.items() if path not in given and not path.startswith("..")}

@@ -1,0 +1,208 @@
+"""Runs a notebook top to bottom in a kernel, and each test where it stands.
+
+A statement or a test that ends the kernel, or overruns, is left out of another attempt from the top.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import re
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Any
+
+from grader.cells.names import Names
+from grader.cells.outcomes import Crash, NotebookRun, Outcome, TestTrial, outcome_in
+from grader.cells.statements import parsed
+from grader.sandbox import wire
+from grader.sandbox.cell_messages import CELL, KERNEL, QUESTION, TESTER, Question, RunCell, RunTest
+from grader.sandbox.host import Worker, checked_raised
+from grader.sandbox.messages import Frame, Handover, Raised, Statement, Stop
+from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.alignment import Code
+from grader.source_notebooks.model import Assignment, Test
+
+MAX_QUESTIONS = 3000  # A test that asks more of the solution is quicker in the kernel.
+_SPARE_LIMITS = 10  # A notebook may use up its time limit once for each test, and this many times more.
+_OUT_OF_TIME = Stop("time")
+
+
+@dataclass(frozen=True)
+class Runner:
+    assignment: Assignment
+    sandbox: Sandbox
+    trials: Mapping[Test, TestTrial]
+    names: Names
+    seconds: float  # for each cell, and for each test
+    kernel_files: Mapping[str, Path]
+    tester_files: Mapping[str, Path]
+
+    def run(
+        self,
+        steps: Sequence[Code | Test],
+        seed: str,
+        own_files: Mapping[str, bytes] = {},
+        is_public: bool = False,
+        stopped: Mapping[int, tuple[int, Stop]] = {},
+    ) -> NotebookRun:
+        """`own_files` came with the notebook. With `is_public`, no hidden line runs."""
+        stops, seconds_left = dict(stopped), self.seconds * (len(self.trials) + _SPARE_LIMITS)
+        while True:
+            with contextlib.ExitStack() as workers:
+                attempt = _Attempt(self, workers, steps, own_files, seed, is_public, stops)
+                if attempt.finish(seconds_left):
+                    return attempt.run
+                seconds_left -= max(attempt.seconds_used, self.seconds / 2)
+
+
+class _Stopped(Exception):
+    def __init__(self, stop: Stop) -> None:
+        self.stop = stop
+
+
+class _Attempt:
+    def __init__(
+        self,
+        runner: Runner,
+        workers: contextlib.ExitStack,
+        steps: Sequence[Code | Test],
+        own_files: Mapping[str, bytes],
+        seed: str,
+        is_public: bool,
+        stopped: dict[int, tuple[int, Stop]],
+    ) -> None:
+        self.run = NotebookRun(stopped=stopped)
+        self._runner, self._exit, self._steps, self._is_public = runner, workers, steps, is_public
+        self._seed = int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()[:4], "big")
+        self._mentioned = {word for step in steps if isinstance(step, Code) for word in re.findall(r"\w+", step.text)}
+        self._kernel = self._start(KERNEL, runner.kernel_files, own_files)
+        self._tester: Worker | None = None
+        self._given_so_far = 0
+        self._statement = 0  # The kernel has reached this one of its cell.
+        self._is_private = False
+
+    @property
+    def seconds_used(self) -> float:
+        return self._kernel.seconds_used + (self._tester.seconds_used if self._tester else 0)
+
+    def finish(self, seconds: float) -> bool:
+        """Returns False if a step ended a worker, which is then noted in `run.stopped`."""
+        for index, step in enumerate(self._steps):
+            started, self._statement = time.monotonic(), 0
+            if self.seconds_used >= seconds:
+                self.run.stopped[index] = 0, _OUT_OF_TIME
+            try:
+                if isinstance(step, Code):
+                    self._run_cell(index, step)
+                elif not (self._is_public and step.is_hidden):
+                    self.run.outcomes[step] = self._run_test(index, step)
+            except _Stopped as error:
+                # Each attempt leaves out more than the one before, whatever the kernel announced.
+                earlier = self.run.stopped.get(index, (self._statement + 1,))[0]
+                self.run.stopped[index] = min(self._statement, earlier - 1), error.stop
+                return False
+            self.run.slowest = max(self.run.slowest, time.monotonic() - started)
+        self.run.rewritten = self._kernel.rewritten(self._runner.kernel_files)
+        return True
+
+    def _start(self, server: str, files: Mapping[str, Path], own_files: Mapping[str, bytes], *args: Any) -> Worker:
+        worker = Worker(self._runner.sandbox)
+        self._exit.callback(worker.close)
+        worker.give(files)
+        helpers = {name: path.read_bytes() for name, path in files.items() if name.endswith(".py")}
+        handover = Handover(server, ({**helpers, **own_files}, self._seed, *args))
+        worker.exchange(handover, lambda replies: None, self._runner.seconds)
+        return worker
+
+    def _run_cell(self, index: int, code: Code) -> None:
+        parts, issue = parsed(code.text)
+        path = CELL.format(index)
+        if issue:
+            error = Raised("SyntaxError", issue.message, (Frame(path, issue.line, ""),))
+            self.run.crashes.append(Crash(index, issue.line, frozenset(re.findall(r"\w+", code.text)), error))
+            return
+        statements = [Statement(part.line, part.text, part.binds) for part in parts]
+        end, stop = self.run.stopped.get(index, (len(statements), None))
+        if end > 0:
+            self._set_seed()
+            for at, goes_on, raised in self._errors_of(RunCell(path, code.text, statements[:end])):
+                self._note_crash(index, statements[at : at + 1 if goes_on else None], raised=raised)
+        if stop and statements:
+            self._note_crash(index, statements[max(end, 0) :], stop=stop)
+
+    def _note_crash(self, index: int, lost: Sequence[Statement], **cause: Any) -> None:
+        names = frozenset(name for statement in lost for name in statement.binds)
+        self.run.crashes.append(Crash(index, lost[0].line, names, is_private=self._is_private, **cause))
+
+    def _errors_of(self, cell: RunCell) -> list[tuple[int, bool, Raised | None]]:
+        errors: list[tuple[int, bool, Raised | None]] = []
+
+        def read(replies: IO[bytes]) -> None:
+            for _reply in range(len(cell.statements) + 1):
+                match wire.read(replies)[0]:
+                    case int(index) if 0 <= index < len(cell.statements):
+                        self._statement = index
+                    case list(rows):
+                        errors.extend(_checked_error(row, len(cell.statements)) for row in rows[: len(cell.statements)])
+                        return
+            raise wire.Garbled
+
+        if stop := self._kernel.exchange(cell, read, self._runner.seconds):
+            raise _Stopped(stop)
+        return errors
+
+    def _set_seed(self) -> None:
+        """Otter does this before each cell, and so before each question's tests."""
+        if seed := self._runner.assignment.seed:
+            libraries = f"__import__('numpy').random.seed({seed.value}); __import__('random').seed({seed.value})"
+            text = f"{seed.variable} = {seed.value}" if seed.variable else libraries
+            self._errors_of(RunCell("<seed>", text, [Statement(1, text, frozenset())]))
+
+    def _run_test(self, index: int, test: Test) -> Outcome:
+        if index in self.run.stopped:
+            return Outcome(stop=self.run.stopped[index][1], is_private=bool(test.hidden_lines))
+        if not any(earlier.question == test.question for earlier in self.run.outcomes):
+            self._set_seed()
+        self._is_private |= bool(test.hidden_lines) and not self._is_public
+        names, trial = self._runner.names, self._runner.trials[test]
+        statements = names.statements(test, self._is_public, self._mentioned)
+        given = names.given_for_kernel(test) if trial.in_kernel else names.given_before(test)[self._given_so_far :]
+        request = RunTest(statements, test.judging, given, trial.uses_objects, not self._is_private, self._is_public)
+        questions = 0
+        if trial.in_kernel:
+            reply = self._ask(self._kernel, request)
+        else:
+            self._given_so_far += len(given)
+            reply, questions = self._ask_tester(request, MAX_QUESTIONS + 20 * trial.questions)
+        try:
+            return replace(outcome_in(wire.value_of(reply)), questions=questions, is_private=self._is_private)
+        except wire.Garbled:
+            raise _Stopped(Stop("garbled")) from None
+
+    def _ask_tester(self, request: RunTest, max_questions: int) -> tuple[wire.Packed, int]:
+        self._tester = self._tester or self._start(TESTER, self._runner.tester_files, {}, self._runner.names.redefined)
+        deadline = self.seconds_used + self._runner.seconds
+        tree, arrays = self._ask(self._tester, request)
+        for questions in range(max_questions):
+            if tree != QUESTION:
+                return (tree, arrays), questions
+            if self.seconds_used > deadline:
+                break
+            tree, arrays = self._ask(self._tester, self._ask(self._kernel, Question(arrays)))
+        raise _Stopped(_OUT_OF_TIME)
+
+    def _ask(self, worker: Worker, request: object) -> wire.Packed:
+        replies: list[wire.Packed] = []
+        if stop := worker.exchange(request, lambda pipe: replies.append(wire.read_packed(pipe)), self._runner.seconds):
+            raise _Stopped(stop)
+        return replies[0]
+
+
+def _checked_error(row: Any, statements: int) -> tuple[int, bool, Raised | None]:
+    match row:
+        case [int(index), bool(goes_on), list() | tuple() as raised] if 0 <= index < statements:
+            return index, goes_on, checked_raised(raised)
+    raise wire.Garbled

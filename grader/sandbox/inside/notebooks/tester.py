@@ -1,0 +1,209 @@
+"""Runs the instructor's tests, on copies of the student's values and on handles. No student's code runs here."""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import json
+import pickle
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+from typing import IO, Any
+
+from grader.sandbox import wire
+from grader.sandbox.cell_messages import QUESTION, TYPE_OF, Given, RunTest, TestStatement
+from grader.sandbox.inside import worker
+from grader.sandbox.inside.notebooks import handles, session
+from grader.sandbox.inside.notebooks.arguments import pickled
+from grader.sandbox.inside.notebooks.mirror import Mirror, can_change
+from grader.sandbox.inside.notebooks.observing import observe
+from grader.values.codec import MAX_ARRAY_BYTES
+from grader.values.copies import copied, copy_from
+from grader.values.plain import TooLarge, plain
+
+_KEPT_ARGUMENTS = 6  # An object may hold on to what it was given, so this many stay in step after their call.
+_MAX_CALLS, _MAX_CALL_BYTES = 20, 50_000
+_UNBOUND = object()
+
+
+def serve(
+    jobs: IO[bytes], pipe: IO[bytes], scratch: str, files: Mapping[str, bytes], seed: int, redefined: Collection[str]
+) -> None:
+    """`redefined` has the names of the builtins that the instructor's notebook binds anew."""
+    own_builtins = session.start(scratch, files, seed).entry.__builtins__
+    own_builtins[TYPE_OF] = handles.type_of
+    tester = _Tester(jobs, pipe, own_builtins, redefined)
+    while True:
+        pipe.write(wire.encode(tester.run(pickle.load(jobs))))
+        pipe.flush()
+
+
+class _Names(dict[str, Any]):
+    """These are a test's globals. A name that is not the instructor's own is the student's."""
+
+    def __init__(self, tester: _Tester, own: Mapping[str, Any]) -> None:
+        super().__init__(own)
+        self.tester = tester
+
+    def __missing__(self, name: str) -> Any:
+        return self.tester.fetch(name)
+
+    def __contains__(self, name: Any) -> bool:
+        return self.get(name, _UNBOUND) is not _UNBOUND
+
+    def __delitem__(self, name: str) -> None:
+        self.pop(name, None)
+        if self is self.tester.names:
+            self.tester.unsent[name] = ()
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        with contextlib.suppress(KeyError, NameError):
+            return self[name]
+        return default
+
+
+class _Tester:
+    def __init__(self, jobs: IO[bytes], pipe: IO[bytes], own_builtins: dict[str, Any], redefined: Collection[str]):
+        self._jobs, self._pipe = jobs, pipe
+        self._builtins = {*own_builtins, *vars(builtins)} - set(redefined)
+        self.names = _Names(self, {"__builtins__": own_builtins, "__name__": "__main__"})
+        self._given: dict[str, Any] = {}  # These are the notebook's own definitions, which the kernel has too.
+        self._required: dict[str, Any] = {}  # These are the modules that the student has to import.
+        self._fetched: dict[str, tuple[wire.Packed, Any]] = {}
+        self._current: set[str] = set()  # No call can have changed these since they were fetched.
+        self._sharing: dict[str, Any] = {}  # The running statement may bind these, and the kernel has them so.
+        self.unsent: dict[str, tuple[Any, ...]] = {}  # A name that was deleted has no value.
+        self._handles: dict[int, handles.Handle] = {}
+        self._classes: dict[str, type[handles.Handle]] = {}
+        self._mirror, self._numbers = Mirror(), count()
+        self._calls: list[Any] | None = None
+        self.allows_attributes = self.has_used_attributes = self.needs_kernel = False
+
+    def run(self, test: RunTest) -> dict[str, Any]:
+        self.allows_attributes, self.has_used_attributes, self.needs_kernel = test.uses_objects, False, False
+        self._fetched, self._current, self._calls = {}, set(), [] if test.records_calls else None
+        self._has_made_objects = False
+        self._mirror.watch({}, ())
+        for given in test.given:
+            self._take(given)
+        self._mirror.changes()
+        self.ask("start")
+        # Otter runs each case in a copy of the globals.
+        names = self.names if test.judging == "cell" else _Names(self, self.names)
+        observed = observe(test, names, _describe, around=self._sharing_names)
+        self.ask("nothing")
+        needs = {"uses_objects": self.has_used_attributes, "needs_kernel": self.needs_kernel}
+        return observed | needs | {"calls": self._calls or []}
+
+    def _take(self, given: Given) -> None:
+        for name in given.forgets:
+            for names in (self.names, self._given, self._required):
+                names.pop(name, None)
+        with contextlib.suppress(Exception):  # What cannot be had here is taken from the student.
+            exec(given.trusted, self.names)
+        bound = {name: self.names.pop(name) for name in given.forgets & self.names.keys()}
+        (self._required if given.must_exist else self.names).update(bound)
+        self._given |= bound
+
+    @contextlib.contextmanager
+    def _sharing_names(self, statement: TestStatement) -> Iterator[None]:
+        self._sharing = {name: dict.get(self.names, name, _UNBOUND) for name in statement.shares}
+        try:
+            yield
+        finally:
+            self._note_bindings()
+            self._sharing = {}
+
+    def _note_bindings(self) -> None:
+        for name, sent in self._sharing.items():
+            value = self._sharing[name] = dict.get(self.names, name, _UNBOUND)
+            if value is not sent and value is not _UNBOUND:
+                self.unsent[name] = (value,)
+
+    def fetch(self, name: str) -> Any:
+        if name in self._builtins or name.startswith("__"):
+            raise KeyError(name)
+        if name not in self._current:
+            packed = self._exchange("global", [name], {})
+            # A copy stays for as long as its original does, with whatever the test has done to it.
+            if name not in self._fetched or self._fetched[name][0] != packed:
+                self._fetched[name] = packed, self._result(packed)
+            self._current.add(name)
+        return self._required.get(name, self._fetched[name][1])
+
+    def ask(self, operation: str, /, *args: Any, **options: Any) -> Any:
+        self._current.clear()
+        is_recorded = operation == "__call__" and self._calls is not None and len(self._calls) < _MAX_CALLS
+        if is_recorded:
+            self._record(*args, **options)
+        result = self._result(self._exchange(operation, list(args), options))
+        self._has_made_objects |= handles.is_handle(result)
+        return result
+
+    def _record(self, function: Any, /, *args: Any, **options: Any) -> None:
+        names = [name for name, (_packed, value) in self._fetched.items() if value is function]
+        with contextlib.suppress(TooLarge):
+            packed = copied([args, options], lambda value: type(value).__name__)
+            if self._calls is not None and names and sum(map(len, packed)) < _MAX_CALL_BYTES:
+                self._calls.append([names[0], *packed])
+
+    def _exchange(self, operation: str, args: list[Any], options: dict[str, Any]) -> wire.Packed:
+        self._note_bindings()
+        unsent, self.unsent = self.unsent, {}
+        names = {name: bound for name, bound in unsent.items() if self._pickled(bound)}
+        kept = list(self._mirror.objects)[-_KEPT_ARGUMENTS:] if self._has_made_objects else []
+        changing = [one for one in (*args, *options.values()) if not handles.is_handle(one) and can_change(one)]
+        new = {next(self._numbers): one for one in changing}
+        changes = self._mirror.changes()
+        question = self._pickled([operation, args, options, names, (new, kept), changes])
+        if not question:
+            self.needs_kernel = True
+            raise TypeError("the test cannot pass that to your code")
+        self._mirror.watch(new, kept)
+        self._pipe.write(wire.framed(QUESTION, question))
+        self._pipe.flush()
+        packed: wire.Packed = pickle.load(self._jobs)  # The host made this pickle, of two strings of bytes.
+        return packed
+
+    def _pickled(self, value: Any) -> bytes:
+        """Returns nothing if the value cannot go to the kernel."""
+        with contextlib.suppress(Exception):
+            data = pickled(value, self._given)
+            return data if len(data) <= MAX_ARRAY_BYTES else b""
+        return b""
+
+    def _result(self, packed: wire.Packed) -> Any:
+        value, raised, stdout, stderr, changes = copy_from(*packed, self._handle_from)
+        sys.stdout.write(stdout)
+        sys.stderr.write(stderr)
+        self._mirror.apply(*changes)
+        if raised:
+            raise _exception(*raised)
+        return value
+
+    def _handle_from(self, description: Any) -> handles.Handle:
+        key, *kind = description
+        if key not in self._handles:
+            if (name := json.dumps(kind)) not in self._classes:
+                self._classes[name] = handles.handle_class(self, *kind)
+            self._handles[key] = self._classes[name]()
+            vars(self._handles[key])["_key"] = key
+        return self._handles[key]
+
+
+def _exception(described: Any, name: str, classes: list[list[str]], text: str, args: Any) -> BaseException:
+    """Returns an exception that the same `except` clauses catch. Only a builtin's constructor is ever called."""
+    base = handles.known_class(classes)
+    base = base if issubclass(base, BaseException) else Exception
+    builtin: Any = next(kind for kind in base.__mro__ if kind.__module__ == "builtins" and "Group" not in kind.__name__)
+    is_same = base is builtin and base.__name__ == name
+    kind: Any = base if is_same else type(name, (base,), {"__str__": lambda self: text})
+    error: BaseException = builtin.__new__(kind)
+    error.args = tuple(args) or ((text,) if text else ())
+    vars(error)["in_kernel"] = described
+    return error
+
+
+def _describe(error: BaseException) -> Any:
+    return plain(vars(error).get("in_kernel") or worker.describe(error, ()))
