@@ -12,7 +12,7 @@ from functools import cached_property
 from grader.records import SourceLocation
 from grader.sandbox.messages import Code, Module, Statement
 from grader.submissions.short_cut import Dependencies, mentions
-from grader.submissions.statements import DEFINITIONS, READS_CODE, ParsedFile, TopLevel
+from grader.submissions.statements import DEFINITIONS, ParsedFile, TopLevel
 from grader.submissions.submitted_files import file_names_in
 
 _SCAFFOLDING = {"zeros", "zeros_like", "empty", "empty_like", "len", "range", "xrange", "NotImplementedError"}
@@ -55,7 +55,7 @@ class Program:
     def _own_files(self) -> dict[str, bytes]:
         """Most code reads none of its own files, and is spared the writing of them."""
         data = self._data_named_in(self.running)
-        if not data and not any(READS_CODE.search(statement.text) for statement in self.running):
+        if not data and not any(statement.reads_code for statement in self.running):
             return {}
         return {path: file.source.text.encode() for path, file in self.files.items()} | data
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from grader.submissions.statements import DEFINITIONS, LOOKS_UP_NAMES, TopLevel, root_name
+from grader.submissions.statements import DEFINITIONS, TopLevel, root_name
 
 
 class Dependencies:
@@ -29,7 +29,7 @@ class Dependencies:
             others = {s for name in (*statement.uses, "*") for s in binding[name] if s.source.path == path}
             if not self._is_one_file:
                 others |= {s for name in mentions(statement) for s in binding[name] if s.source.path != path}
-            if LOOKS_UP_NAMES.search(statement.text):
+            if statement.looks_up_names:
                 others |= {s for s in self._statements if s.is_plain}
             pending += others - found
             found |= others
@@ -42,7 +42,7 @@ class Dependencies:
             return found
         mentioning = _index(self._statements, mentions)
         used = {*names, *(name for statement in found for name in mentions(statement))}
-        pending = [s for s in self._statements if LOOKS_UP_NAMES.search(s.text) or used.intersection(_assigns(s))]
+        pending = [s for s in self._statements if s.looks_up_names or used.intersection(_assigns(s))]
         pending += [s for name in _variables(found) for s in mentioning.pop(name, ()) if s not in found]
         while pending:
             statement = pending.pop()

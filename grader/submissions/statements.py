@@ -19,7 +19,7 @@ LOOKS_UP_NAMES = re.compile(
     r"|\.(?:f_globals|f_locals|__globals__)\b|^(?:def )?__getattr__\b",
     re.M,
 )
-READS_CODE = re.compile(
+_READS_CODE = re.compile(
     r"""\.py["']|\b(?:importlib|runpy|pkgutil|pydoc|getsource|findsource|linecache)|\bopen\(__file__|__file__\)\.(?:read|open)"""
 )
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -60,6 +60,14 @@ class TopLevel:
         for table in tables[1:]:
             names.update(symbol.get_name() for symbol in table.get_symbols() if symbol.is_global())
         return frozenset(names)
+
+    @cached_property
+    def looks_up_names(self) -> bool:
+        return LOOKS_UP_NAMES.search(self.text) is not None
+
+    @cached_property
+    def reads_code(self) -> bool:
+        return _READS_CODE.search(self.text) is not None
 
     @cached_property
     def nodes(self) -> list[ast.AST]:

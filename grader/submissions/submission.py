@@ -13,7 +13,7 @@ from typing import NamedTuple
 from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
 from grader.submissions.program import Program, is_stub
 from grader.submissions.source import Source
-from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, READS_CODE, ParsedFile, TopLevel
+from grader.submissions.statements import DEFINITIONS, IMPORTS, LOOKS_UP_NAMES, ParsedFile, TopLevel
 
 _MAX_VERSIONS = 5
 _COMPUTED_IMPORT = re.compile(r"""\b(?:import_module|__import__)\((?!\s*["'][\w.]+["']\s*[,)])""")
@@ -64,6 +64,10 @@ class Submission:
         texts = [source.text for source in self.files.graded if not self._is_test(source)]
         return sorted({name[:80] for text in texts for name in pattern.findall(text)})
 
+    @cached_property
+    def _looking_up_names(self) -> set[Source]:
+        return {source for source in self.files.graded if LOOKS_UP_NAMES.search(source.text)}
+
     def _is_test(self, source: Source) -> bool:
         is_named = source.stem == "conftest" or source.stem.startswith("test_") or source.stem.endswith("_test")
         return len(self.files.graded) > 1 and not source.is_notebook and (is_named or "tests" in source.path.split("/"))
@@ -71,10 +75,10 @@ class Submission:
     def _may_define(self, source: Source, target: str) -> bool:
         name, _dot, method = target.partition(".")
         if name not in source.text:
-            return not method and LOOKS_UP_NAMES.search(source.text) is not None
+            return not method and source in self._looking_up_names
         bindings = self._parsed(source).binding.get(name, [])
         if not bindings:
-            return bool(LOOKS_UP_NAMES.search(source.text) or re.search(rf"\bglobal\b.*\b{name}\b", source.text))
+            return source in self._looking_up_names or bool(re.search(rf"\bglobal\b.*\b{name}\b", source.text))
         is_bare_class = bindings[-1].is_plain and isinstance(bindings[-1].node, ast.ClassDef)
         return not (method and is_bare_class) or re.search(rf"\b{method}\b", source.text) is not None
 
@@ -98,7 +102,7 @@ class Submission:
     def _imported_by(self, statement: TopLevel, entry: Source) -> list[Source]:
         if len(self._modules.keys() | {entry.path}) == 1:
             return []
-        if _COMPUTED_IMPORT.search(statement.text) or READS_CODE.search(statement.text):
+        if _COMPUTED_IMPORT.search(statement.text) or statement.reads_code:
             return list(self._modules.values())
         if "import" not in statement.text:
             return []
@@ -121,7 +125,7 @@ def _names_imported(statement: TopLevel) -> Iterator[Name]:
                 parts = [*(module.split(".") if module else ()), *alias.name.split(".")]
                 for beginning in (start, ()) if level > 1 else (start,):  # It may have been handed in loose.
                     yield from ((*beginning, *parts[:length]) for length in range(1, len(parts) + 1))
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and LOOKS_UP_NAMES.search(statement.text):
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and statement.looks_up_names:
             yield tuple(node.value.lstrip(".").split("."))
 
 
