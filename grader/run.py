@@ -20,6 +20,7 @@ from grader.practice import workspace
 from grader.records import Notice
 from grader.reports.writer import ReportWriter
 from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.file_names import is_source_file
 from grader.submissions.submission import Files
 from grader.text import warn
 
@@ -76,6 +77,9 @@ def grade_workspace(
     writer: ReportWriter, sandbox: Sandbox, only: str | None, seed: str | None, timeout: float | None
 ) -> int:
     """Returns the exit code."""
+    here = workspace.require()
+    if is_source_file(here.course):  # Such a handout keeps no progress, so it is graded as any folder is.
+        return grade_path(here.root, writer, sandbox, only, None, seed, timeout, None, None, allow_unconfined=False)
     from grader.practice.session import open_session
 
     sandbox.errands.append(writer.load_format)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rich.syntax import Syntax
 
-from grader.catalog.loading import load_course
+from grader.catalog.loading import load_any_course, load_course
 from grader.catalog.selection import one_exercise
 from grader.errors import InputError, Unavailable
 from grader.language import _, listed, ngettext
@@ -22,6 +22,7 @@ from grader.reports.console import grid, new_console, text
 from grader.reports.wording import status_word
 from grader.reports.writer import write
 from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.file_names import is_source_file
 from grader.storage import outputs
 from grader.storage.disk import relative_path, writing_to
 from grader.submissions.reading import read
@@ -33,12 +34,14 @@ def list_course(sandbox: Sandbox, course_name: str | None) -> None:
     from grader.problems.loading import load_bank  # The other commands start sooner without it.
 
     console, here = new_console(), None if course_name else workspace.find()
+    if here and is_source_file(here.course):  # Such a handout keeps no progress.
+        course_name, here = here.course, None
     if here:
         session = open_session(sandbox)
         session.refresh()
         course, statuses = session.course, session.statuses
     else:
-        course, statuses = load_course(course_name or "basics"), {}
+        course, statuses = load_any_course(course_name or "basics"), {}
     progress.print_course(session.course_as_shown if here else course, statuses, console)
     rows = []
     for topic in load_bank(here.course if here else course_name).topics_in(course):

@@ -6,17 +6,20 @@ from pathlib import Path
 
 from grader.audit.run import check_before_publishing
 from grader.authoring import Course
-from grader.catalog.loading import load_course
+from grader.catalog.loading import load_any_course
 from grader.catalog.selection import BUILT_IN, in_edition
 from grader.catalog.sources import CODE, SETTINGS, source_of
 from grader.errors import InputError
-from grader.language import _
-from grader.pipeline import Grader
-from grader.publishing import audience, exports, handout
+from grader.language import _, listed
+from grader.pipeline import Grader, grader_for
+from grader.publishing import audience, exports, handout, notebook_handout
 from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.model import Assignment
 from grader.storage import outputs
 from grader.storage.disk import write_file
 from grader.storage.zipping import is_script, zipped
+from grader.submissions.notebook import from_notebook
+from grader.submissions.submission import Files
 from grader.text import say, shell_word, warn
 
 _SCAFFOLD = Path(__file__).parent / "scaffold"
@@ -85,13 +88,31 @@ def _course_name(given: str | None) -> str:
 
 
 def _checked(name: str, output: Path) -> Course:
-    course, source = load_course(name), source_of(name)
+    course = load_any_course(name)
+    if course.assignment:
+        _check_notebook(course, course.assignment, output)
+        return course
+    source = source_of(name)
     audience.check_apart(output, course.folder if name in BUILT_IN else source.folder)
     if source.custom_course:
         ids = {exercise.id for exercise in source.custom_course.exercises}
         with Sandbox() as sandbox:
             check_before_publishing(Grader(course, sandbox), [e for e in course.exercises if e.id in ids])
     return course
+
+
+def _check_notebook(course: Course, assignment: Assignment, output: Path) -> None:
+    if assignment.path.resolve().is_relative_to(output.resolve()):
+        raise InputError(_("{path} is a course's own folder. Choose another --output.").format(path=output))
+    name, blank = next(iter(notebook_handout.files_of(assignment, as_notebook=True).items()))
+    with Sandbox() as sandbox:
+        grader = grader_for(course, sandbox, None)
+        for warning in grader.warnings():
+            warn(warning)
+        report = grader.grade(Files([from_notebook(name, blank)]), course.exercises, "", find_lines=False)
+    if free := [result.id for result in report.exercises if result.status == "passed" and result.max_score]:
+        message = _("These pass as they are handed out, so see that their answers are marked as solutions: {ids}")
+        warn(message.format(ids=listed(free)))
 
 
 def _write(files: dict[str, bytes], output: Path, command: str, force: bool) -> None:

@@ -151,7 +151,8 @@ def _steps(request: ExportRequest) -> Iterator[str]:
 
 
 def _gradescope_settings(request: ExportRequest) -> Iterator[str]:
-    points = total(request.course.policy.points.get(e.id, e.points) for e in request.exercises)
+    automatic = [one for one in request.exercises if not getattr(one, "is_manual", False)]
+    points = total(request.course.policy.points.get(one.id, one.points) for one in automatic)
     yield _("Set the assignment's autograder points to {points}.").format(points=points)
     minutes = math.ceil(2 * request.seconds_in_all / 60)  # A container has half a processor.
     if minutes > _GRADESCOPE_MAX_MINUTES:

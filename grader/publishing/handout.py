@@ -16,9 +16,10 @@ from grader.problems import formulas, handed_out
 from grader.problems.bank import ProblemBank
 from grader.problems.coverage import topics_covered
 from grader.problems.loading import load_bank
-from grader.publishing import packing, wheel
+from grader.publishing import notebook_handout, packing, wheel
 from grader.publishing.rendering import render
 from grader.publishing.trial import try_out
+from grader.source_notebooks.model import Assignment
 from grader.storage.disk import MARKER, STATE
 from grader.submissions.submitted_files import as_notebook
 
@@ -30,6 +31,8 @@ class Handout(NamedTuple):
 
 
 def make(name: str, course: Course, with_notebooks: bool, language: str | None) -> Handout:
+    if course.assignment:
+        return _of_notebook(name, course, course.assignment, with_notebooks, language)
     packed, stubs = packing.frozen(name, course), stubs_of(course)
     notes = [*packed.notes, *try_out(name, packed, course, course.exercises)]
     exercises = f"{packed.place}/exercises/"
@@ -57,6 +60,24 @@ def make(name: str, course: Course, with_notebooks: bool, language: str | None) 
         state |= {exercises + file: stub for file, stub in stubs.items()}
         state |= {f"{packed.place}/{file}": data for file, data in _extras(name, course, packed).items()}
     return Handout(files | {f"{STATE}/{file}": data for file, data in state.items()}, installer, notes)
+
+
+def _of_notebook(name: str, course: Course, assignment: Assignment, as_notebook: bool, language: str | None) -> Handout:
+    packed, files = packing.frozen(name, course), notebook_handout.files_of(assignment, as_notebook)
+    own_file, installer = next(iter(files)), _free_name("install.py", files)
+    ours = render(
+        "handout",
+        course=course,
+        requirements=packed.requirements,
+        installer=installer,
+        own_file=own_file,
+        with_notebooks=own_file.endswith(".ipynb"),
+        version=__version__,
+    )
+    files |= {_free_name(file, files): data for file, data in ours.items()}
+    state = {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
+    state[MARKER] = marker(f"{STATE}/{packed.place}", language, has_notebooks=False)
+    return Handout(files | {f"{STATE}/{file}": data for file, data in state.items()}, installer, list(packed.notes))
 
 
 def _extras(name: str, course: Course, packed: packing.PackedCourse) -> dict[str, bytes]:

@@ -14,10 +14,13 @@ from grader.catalog.dependencies import OUTSIDE, dependencies_of
 from grader.catalog.given_files import LIST, as_list, files_in
 from grader.catalog.selection import BUILT_IN
 from grader.errors import InputError
-from grader.language import _, first_few
+from grader.language import _, first_few, listed
 from grader.practice.stubs import MAX_FILE_MB, given_to_students
 from grader.problems.coverage import chapters_of
 from grader.publishing import practice_writer, requirements
+from grader.source_notebooks import student_version
+from grader.source_notebooks.model import Assignment
+from grader.source_notebooks.packed import pack
 from grader.storage.disk import read_bytes
 from grader.storage.outputs import LEDGER
 
@@ -38,6 +41,8 @@ def whole(name: str, course: Course, edition: str | None) -> PackedCourse:
     """Packs what grading uses, which leaves out the solutions and anything else that lies in the course's folder."""
     if name in BUILT_IN:
         return PackedCourse(name, {}, [], edition)
+    if course.assignment:
+        return _with_assignment(course, course.assignment)
     used, source = dependencies_of(name), sources.source_of(name)
     folder = source.path.parent.resolve()
     names = {key: os.path.relpath(path, folder) if key.startswith(OUTSIDE) else key for key, path in used.files.items()}
@@ -60,6 +65,8 @@ def frozen(name: str, course: Course, edition: str | None = None) -> PackedCours
     """Packs what students may read: the given files, and the instructor's exercises as data."""
     if name in BUILT_IN:
         return PackedCourse(name, {}, [], edition)
+    if course.assignment:
+        return _with_assignment(course, student_version.public(course.assignment))
     source = sources.source_of(name)
     chapters, unfrozen = _frozen_chapters(course, {chapter.file for chapter in source.own_chapters})
     ids = [exercise.id for exercise in course.exercises if exercise.id not in unfrozen]
@@ -88,6 +95,20 @@ def frozen(name: str, course: Course, edition: str | None = None) -> PackedCours
     # Only a borrowed course keeps its editions. The instructor's own is frozen as the one that was chosen.
     edition = None if source.custom_course and "base" not in chosen else edition
     return PackedCourse(_FOLDER, files, sorted(requirements.of_students(course)), edition, unfrozen, notes)
+
+
+def _with_assignment(course: Course, assignment: Assignment) -> PackedCourse:
+    files = {f"{_FOLDER}/{name}": data for name, data in pack(assignment).items()}
+    kept = {question.id for question in assignment.questions}
+    left_out = [id for id in course.ids if id not in kept]
+    notes = []
+    if assignment.files:
+        notes.append(_("These files come along: {names}").format(names=first_few(list(assignment.files))))
+    if left_out:
+        notes.append(
+            _("Students cannot try these, since all their tests are hidden: {ids}").format(ids=listed(left_out))
+        )
+    return PackedCourse(next(iter(files)), files, sorted(requirements.of_students(course)), None, left_out, notes)
 
 
 def _frozen_chapters(course: Course, own_files: Collection[str]) -> tuple[list[dict[str, Any]], dict[str, str]]:

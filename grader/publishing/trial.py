@@ -37,7 +37,8 @@ class _Answers(NamedTuple):
 
 def try_out(name: str, packed: PackedCourse, course: Course, exercises: Sequence[Exercise]) -> list[str]:
     """Refuses unless every solution gets full marks. Returns a note on the exercises that have none."""
-    if not packed.files:  # The wheel holds a built-in course as it is.
+    # The wheel holds a built-in course as it is, and a notebook's solution was tried with no files but those packed.
+    if not packed.files or course.assignment:
         return []
     ids_by_home: dict[Path, list[str]] = {}
     for exercise in exercises:

@@ -18,5 +18,8 @@ def is_source_file(name: str | Path) -> bool:
 
 def not_for_source_notebooks() -> InputError:
     return InputError(
-        _("This command does not work with a course that is made from a notebook or script for nbgrader or Otter.")
+        _(
+            "This command does not work with a course that is made from a notebook or script for nbgrader or Otter. "
+            "These do: run, list, class, audit, handout and export."
+        )
     )

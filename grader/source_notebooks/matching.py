@@ -34,7 +34,9 @@ def _words_of(text: str) -> frozenset[str]:
 
 
 def is_untouched(cell: SavedCell, origin: SourceCell) -> bool:
-    return origin.student_text is not None and lines_of(cell.text) == lines_of(origin.student_text)
+    """Its comments may be gone, as they are from a statement of a script."""
+    own, given = lines_of(cell.text), lines_of(origin.student_text or "")
+    return own <= given and all(origin.kind == "code" and line.startswith("#") for line in given - own)
 
 
 class Matching:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from grader.language import _
+from grader.language import _, ngettext
 
 # How a test is judged:
 # - "cell", as in nbgrader: it fails if it raises or writes to stderr, and a last value may be its partial credit;
@@ -54,6 +54,13 @@ class Question:
     all_or_nothing: bool = False
     statement: str = ""  # in Markdown
     mark_scheme: str = ""  # This is the instructor's own written answer or scheme, which no student may see.
+
+    @property
+    def title(self) -> str:
+        points = ngettext("{count} point", "{count} points", 1 if self.points == 1 else 2).format(
+            count=f"{self.points:g}"
+        )
+        return _("{points}, marked by hand").format(points=points) if self.is_manual else points
 
 
 @dataclass(frozen=True)

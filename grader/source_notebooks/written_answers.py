@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from grader.language import _
-from grader.records import ExerciseResult, Status
+from grader.records import ExerciseResult, Status, total
 from grader.source_notebooks.matching import ADDED_BY_OTTER, Matching, is_untouched, lines_of
 from grader.source_notebooks.model import Assignment, Question
 from grader.source_notebooks.saved_cells import SavedCell
@@ -39,7 +39,7 @@ def _result(assignment: Assignment, question: Question, matching: Matching, file
     written = written_answer(question.statement, [_as_json(cell) for cell in cells])
     summary = summary.format(file=path)
     return ExerciseResult(
-        question.id, assignment.path.name, path, status, question.points, (), summary, written=written
+        question.id, assignment.path.name, path, status, total([question.points]), (), summary, written=written
     )
 
 
