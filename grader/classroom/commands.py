@@ -40,6 +40,8 @@ from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore
 from grader.classroom.submission_grader import SubmissionGrader, course_and_exercises
 from grader.classroom.work import files_of, work_for
+from grader.classroom.written import sheet as written_sheet
+from grader.classroom.written.marking import WrittenMarking
 from grader.diagnosis.evidence import FindLines
 from grader.errors import InputError
 from grader.language import _, current_language, listed, use_language
@@ -75,6 +77,7 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         sandbox.close()  # Each grading process starts its own.
         say(_describe(settings, writer))
         count = writer.batch.mark()
+        writer.to_check += writer.written.update()
         if settings.pages:
             upgrade.check_limits(store, settings, writer.reports())
             writer.to_check += upgrade.take_over_files(store, settings)
@@ -88,6 +91,7 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
         if explained := writer.batch.explain(request.find_lines):
             summary = writer.write(explained)
+        writer.write_feedback(summary.returned)
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
         store.put_noted("totals", gradebook.totals(summary.marks, summary.max_score))
     terminal.print_summary(summary, request.folder, sandbox.level)
@@ -152,6 +156,8 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     else:
         listed_times = timings.in_roster(people, students, rule)
 
+    marked_sheets = {path: encodings.of(path) for path in written_sheet.paths(store.folder)}
+
     # All is in order. Until here, an error has left the class as it was.
     store.put_noted("encodings", encodings.used)
     store.put_noted("sources", class_sources.sources)
@@ -161,11 +167,13 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     timed = timings.of_class(students, listed_times, set_by_hand, rule, store, to_check)
     points = grader.absent().max_score
     digest = grader.digest(course_files, is_exposed=exposed is not None)
+    batch = Batch(grader, digest, students, store, request.jobs or cores())
     writer = output.ResultsWriter(
-        batch=Batch(grader, digest, students, store, request.jobs or cores()),
+        batch=batch,
         store=store,
         overrides=set_by_hand,
         lateness={id: rule.assess(timing, points) for id, timing in timed.items()},
+        written=WrittenMarking(batch, store, marked_sheets, settings.names == "hidden", {}),
         assignment=_assignment(settings, course, points, people),
         feedback=course.policy.feedback,
         no_imports=exposed,

@@ -90,7 +90,11 @@ class Lessons:
         self._by_slip: dict[tuple[str, ...], Lesson] = {}  # These are the lessons of functions with just one fault.
 
     def add(self, mark: StudentMark, report: Report) -> None:
-        wrong = [result for result in report.exercises if result.status in ("failed", "error", "timeout")]
+        wrong = [
+            result
+            for result in report.exercises
+            if result.status in ("failed", "error", "timeout") and not result.written
+        ]
         wrong = [result for result in wrong if not result.awaits_explanation]
         # Where a helper is to blame, its own fault is the lesson, unless that is not being graded.
         own = [result for result in wrong if all(mistake.id != _HELPER_FAILS for mistake in result.mistakes)]

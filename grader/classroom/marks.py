@@ -10,13 +10,15 @@ import numpy as np
 
 from grader.classroom import review
 from grader.classroom.enrolment import EnrolledStudent
+from grader.classroom.feedback_zip import Recipient
 from grader.classroom.final_mark import FinalMark, settle
 from grader.classroom.lateness import Lateness
 from grader.classroom.lms_files import Grade
 from grader.classroom.overrides import Overrides, of_student
+from grader.classroom.work import newest_first
 from grader.records import Report, Status, total
 
-GradeStatus = Literal["graded", "missing", "held", "excused", "grader_error"]
+GradeStatus = Literal["graded", "missing", "held", "excused", "needs_marking", "grader_error"]
 NOT_STARTED = ("todo", "missing")
 _BINS = 10
 _FEWEST_TO_CORRELATE = 5
@@ -32,6 +34,8 @@ class StudentMark(NamedTuple):
     lateness: Lateness
     held: str  # This says why the mark must not reach the LMS.
     page: str
+    unmarked: int  # This many written answers await a person. Until then, `score` is only what is earned so far.
+    comment: str = ""  # This is their feedback in a few lines, for the LMS.
 
     @property
     def has_started(self) -> bool:
@@ -44,9 +48,19 @@ class StudentMark(NamedTuple):
 
     @property
     def for_lms(self) -> Grade:
-        work, can_import = self.student.work, self.student.can_import and self.was_given
+        work, can_import = self.student.work, self.student.can_import and self.was_given and not self.unmarked
         score, is_excused = self.score if can_import else None, can_import and self.final.is_excused
-        return Grade(self.student.person, score, work.sender.kind if work else None, is_excused)
+        return Grade(self.student.person, score, work.sender.kind if work else None, is_excused, self.comment)
+
+    @property
+    def for_feedback(self) -> Recipient:
+        person, work = self.student.person, self.student.work
+        if not work or not self.student.can_import:
+            return Recipient(person, "")
+        page = "" if self.status in ("held", "grader_error") else self.page
+        # Work that came by email is answered through an earlier upload, if there is one.
+        uploads = [one for one in (work, *newest_first(self.student.versions)) if one.reply_to] or [work]
+        return Recipient(person, page, uploads[0].sender, uploads[0].reply_to, self.comment)
 
     def applied_to(self, report: Report) -> Report:
         """Returns the report as the student is to see it."""
@@ -66,13 +80,17 @@ def mark_of(
     rows = of_student(overrides, student.person.id, has_work)
     final = settle(earned, maxima, rows, has_work=has_work, lateness=lateness)
     faults = {r.id for r in results if r.status == "grader_error"} - final.fixed
-    scores = [None if id in faults else total([score]) for id, score in final.scores.items()]
+    unmarked = {r.id for r in results if r.awaits_marking and r.max_score and "" not in final.fixed} - final.fixed
+    scores = [None if id in faults | unmarked else total([score]) for id, score in final.scores.items()]
     held = review.reason_to_hold(student, report, final) or (lateness.doubt if final.deduction is None else "")
     status: GradeStatus = "excused" if final.is_excused else "held" if held else "graded" if has_work else "missing"
     if faults and "" not in final.fixed:
         status = "grader_error"
     score = final.score if status in ("graded", "missing") else None
-    return StudentMark(student, status, score, scores, [r.status for r in results], final, lateness, held, page)
+    if unmarked and status == "graded":
+        status = "needs_marking"
+    statuses = [result.status for result in results]
+    return StudentMark(student, status, score, scores, statuses, final, lateness, held, page, len(unmarked))
 
 
 def columns(marks: Sequence[StudentMark], maxima: dict[str, float]) -> list[tuple[int, str, float]]:
@@ -104,14 +122,14 @@ class Statistics(NamedTuple):
 
 
 def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statistics | None:
-    """Counts only those who handed in and were graded."""
-    graded = [mark for mark in marks if mark.status == "graded" and None not in mark.scores]
+    """Counts only those who handed in and were graded. An answer that awaits marking is in no exercise's figures."""
+    graded = [m for m in marks if m.status == "needs_marking" or (m.status == "graded" and None not in m.scores)]
     if not graded:
         return None
     totals, scores = np.array([mark.score for mark in graded], float), np.array([mark.scores for mark in graded], float)
     statuses = np.array([mark.statuses for mark in graded])
     exercises = [
-        _of_exercise(id, maximum, own, scores.sum(axis=1) - own, own_statuses)
+        _of_exercise(id, maximum, own, np.nansum(scores, axis=1) - own, own_statuses)
         for (id, maximum), own, own_statuses in zip(maxima.items(), scores.T, statuses.T, strict=True)
     ]
     counts = histogram(totals.tolist(), sum(maxima.values()))
@@ -126,7 +144,7 @@ def histogram(scores: Sequence[float], maximum: float) -> list[int]:
 def _of_exercise(
     id: str, maximum: float, own: np.ndarray, rest: np.ndarray, statuses: np.ndarray
 ) -> ExerciseStatistics:
-    started = ~np.isin(statuses, NOT_STARTED)
+    started = ~np.isin(statuses, NOT_STARTED) & ~np.isnan(own)
     if not started.any():
         return ExerciseStatistics(id, 0, 0, 0, None)
     pass_rate = np.mean(statuses[started] == "passed")

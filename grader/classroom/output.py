@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
-from grader.classroom import gradebook, lms_files, override_checks, overrides, pages, review
+from grader.classroom import feedback_zip, gradebook, lms_files, override_checks, overrides, pages, review
 from grader.classroom.batch import Batch
 from grader.classroom.enrolment import label
 from grader.classroom.handins import ReviewItem
@@ -15,12 +16,14 @@ from grader.classroom.lessons import Lesson, Lessons
 from grader.classroom.marks import Statistics, StudentMark, columns, mark_of, statistics
 from grader.classroom.store import FILE, ClassStore
 from grader.classroom.work import Work
+from grader.classroom.written import marking, rendering, sheet
 from grader.errors import InputError
 from grader.language import _
 from grader.records import Report
-from grader.reports import page
+from grader.reports import page, plain_text
 from grader.storage import spreadsheets
 from grader.storage.outputs import Folder
+from grader.storage.zipping import zipped
 
 CLASS_PAGE, TO_CHECK = "class.html", "to-check.csv"
 
@@ -35,6 +38,8 @@ class ClassSummary:
     is_first: bool  # There are no earlier marks to compare with.
     changes: list[gradebook.MarkChange]
     to_check: list[ReviewItem]
+    written: list[marking.Progress]
+    returned: Mapping[str, feedback_zip.Entry]  # This says what feedback.zip is to hold, by page.
 
 
 def check_is_free(folder: Path, sources: Sequence[Path]) -> None:
@@ -52,6 +57,7 @@ class ResultsWriter:
     store: ClassStore
     overrides: overrides.Overrides
     lateness: Mapping[str, Lateness]  # This is by student, for those who handed in.
+    written: marking.WrittenMarking
     assignment: lms_files.Assignment
     feedback: str
     no_imports: ReviewItem | None  # This says why no mark may go to an LMS.
@@ -60,6 +66,7 @@ class ResultsWriter:
     def reports(self) -> Iterator[tuple[StudentMark, Report]]:
         names = pages.names([student.person.id for student in self.batch.students])
         for name, (student, report) in zip(names, self.batch.reports(), strict=True):
+            report = self.written.entries.applied(student.person.id, report)
             mark = mark_of(student, report, self.overrides, self.lateness.get(student.person.id, Lateness()), name)
             yield mark, mark.applied_to(report)
 
@@ -75,18 +82,22 @@ class ResultsWriter:
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
         points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
-        imports = lms_files.make([mark.for_lms for mark in marks], self.assignment)
-        if self.no_imports:
-            imports = lms_files.LmsImports(to_check=[self.no_imports])
+        imports, returned = self._imports(marks)
         sheets = {
             gradebook.NAME: gradebook.sheet(marks, maxima),
             gradebook.CHANGES: gradebook.changes_sheet(changes),
             **imports.files,
         }
-        self._write(sheets.items(), tidy=True, keep={CLASS_PAGE, TO_CHECK, *(mark.page for mark in marks)})
+        written = self.written.progress()
+        all_pages = {CLASS_PAGE, *(mark.page for mark in marks), *(question.page for question in written)}
+        self._write(sheets.items(), tidy=True, keep={TO_CHECK, *all_pages})
+        if written and changed is None:
+            self._write(self.written.pages(self.assignment.title))
 
         figures = statistics(marks, maxima)
-        summary = ClassSummary(marks, points, figures, lessons.commonest_first(), imports, not before, changes, [])
+        summary = ClassSummary(
+            marks, points, figures, lessons.commonest_first(), imports, not before, changes, [], written, returned
+        )
         unmarked = {label(mark.student.person) for mark in marks if mark.score is None}
         while True:  # These two list what was set aside, so they are written again if one of them was.
             about_students = sorted(
@@ -97,23 +108,58 @@ class ResultsWriter:
             if not self._write([(TO_CHECK, to_check), (CLASS_PAGE, self._class_page(summary, maxima))]):
                 return summary
 
+    def write_feedback(self, returned: Mapping[str, feedback_zip.Entry]) -> None:
+        """This comes last, when the pages have their explanations. Until then there is no stale zip to upload."""
+
+        def files() -> Iterator[tuple[str, bytes]]:
+            for mark, report in self.reports():
+                if entry := returned.get(mark.page):
+                    shown = self._shown(mark, report, entry.group)
+                    own_page = (self.store.folder / mark.page).read_bytes
+                    html = partial(self._page, mark, shown) if entry.group else own_page
+                    yield entry.name, feedback_zip.content(entry.name, html, partial(plain_text.whole, shown))
+
+        if returned:
+            self._write([(feedback_zip.NAME, zipped(files()))])
+
+    def _imports(self, marks: Sequence[StudentMark]) -> tuple[lms_files.LmsImports, dict[str, feedback_zip.Entry]]:
+        if self.no_imports:
+            return lms_files.LmsImports(to_check=[self.no_imports]), {}
+        layouts = {source.layout for source in self.store.sources().values()}
+        imports = lms_files.make([mark.for_lms for mark in marks], self.assignment, layouts)
+        if waiting := [mark.unmarked for mark in marks if mark.unmarked]:
+            message = _(
+                "Written answers that are still unmarked: {answers}. Students who are left out of the grades to import "
+                "until theirs are marked: {students}. Mark them here or in {folder}/, and run this again."
+            )
+            words = message.format(answers=sum(waiting), students=len(waiting), folder=marking.FOLDER)
+            imports.to_check.insert(0, ReviewItem(sheet.NAME, words))
+        return imports, feedback_zip.plan([mark.for_feedback for mark in marks], imports)
+
     def _pages(
         self, marks: list[StudentMark], doubts: list[ReviewItem], lessons: Lessons, changed: Collection[Work] | None
     ) -> Iterator[tuple[str, bytes]]:
         """Adds to `marks`, `doubts` and `lessons` as it goes."""
         for mark, report in self.reports():
             student, held = mark.student, mark.held
-            marks.append(mark)
+            shown = self._shown(mark, report)
+            marks.append(mark._replace(comment=plain_text.brief(shown)))
             lessons.add(mark, report)
             doubts += [
                 ReviewItem(label(student.person), one) for one in review.doubts(student, report, mark.final, held)
             ]
-            if changed is not None and student.work not in changed:
-                continue
-            remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if held else []
-            shown = replace(report, title=label(student.person), remarks=[*report.remarks, *remarks])
-            code = pages.code_of(student.work, self.store.file) if student.work else []
-            yield mark.page, page.render(shown.limited_to(self.feedback), code).encode()
+            if changed is None or student.work in changed:
+                yield mark.page, self._page(mark, shown)
+
+    def _shown(self, mark: StudentMark, report: Report, title: str = "") -> Report:
+        is_open = mark.held or mark.unmarked
+        remarks = [_("This mark is not final: your instructor has yet to look at your work.")] if is_open else []
+        shown = replace(report, title=title or label(mark.student.person), remarks=[*report.remarks, *remarks])
+        return shown.limited_to(self.feedback)
+
+    def _page(self, mark: StudentMark, shown: Report) -> bytes:
+        code = pages.code_of(mark.student.work, self.store.file) if mark.student.work else []
+        return page.render(shown, code, rendering.answers(shown)).encode()
 
     def _class_page(self, summary: ClassSummary, maxima: dict[str, float]) -> bytes:
         values = {"title": self.assignment.title, "isolation": self.batch.grader.level, "label": label}

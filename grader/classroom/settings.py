@@ -44,6 +44,7 @@ class ClassSettings:
     out_of: float | None = None
     roster: str = ""
     overrides: str = ""
+    names: str = ""  # They are "hidden" from those who mark written answers, or "shown".
     sheet: str = ""  # Only an exam has a response sheet.
 
     folder: str = ""  # This is where the class folder was, so that files which moved with it can be found.

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from rich.text import Text
 
-from grader.classroom import gradebook, pages
+from grader.classroom import feedback_zip, gradebook, pages
 from grader.classroom.enrolment import label
 from grader.classroom.lessons import Lesson
 from grader.classroom.output import CLASS_PAGE, TO_CHECK, ClassSummary
+from grader.classroom.written import marking, sheet
 from grader.language import _, labelled, listed
 from grader.reports.console import grid, new_console, text
 from grader.reports.wording import isolation_words
@@ -52,7 +53,9 @@ def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
         print_list(_("To check"), "bold yellow", summary.to_check, TO_CHECK)
     if summary.imports.notes:
         print_list(_("To import"), "bold", summary.imports.notes)
-    written = listed([CLASS_PAGE, gradebook.NAME, *summary.imports.files, f"{pages.FOLDER}/"])
+    zips = [feedback_zip.NAME] if summary.returned else []
+    for_markers = [sheet.NAME, f"{marking.FOLDER}/"] if summary.written else []
+    written = listed([CLASS_PAGE, gradebook.NAME, *for_markers, *summary.imports.files, *zips, f"{pages.FOLDER}/"])
     say("\n" + _("In {folder}: {files}. Keep private/ from students.").format(folder=output, files=written))
 
 

@@ -82,6 +82,10 @@ def grade_class(
     times: Annotated[
         str, typer.Option(metavar="SHEET", help=_("When each student handed in, if the download does not say."))
     ] = "",
+    hide_names: Annotated[
+        bool | None,
+        typer.Option("--hide-names/--show-names", help=_("Keep names from those who mark written answers.")),
+    ] = None,
     layout: LayoutOption = None,
     encoding: options.EncodingOption = None,
     forget: ForgetOption = None,
@@ -124,6 +128,7 @@ def grade_class(
             times=times,
             title=title,
             out_of=out_of,
+            names={True: "hidden", False: "shown", None: ""}[hide_names],
             roster=str(roster or ""),
             overrides=str(overrides or ""),
         )

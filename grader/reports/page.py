@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from markupsafe import Markup
 
 from grader.records import Report
 from grader.reports import feedback, layout, templating, wording
@@ -18,6 +20,8 @@ TEMPLATES = templating.environment()
 TEMPLATES.globals.update(feedback=feedback, layout=layout, wording=wording)
 
 
-def render(report: Report, files: Sequence[CodeFile] = ()) -> str:
-    """The page ends with the whole of `files`."""
-    return TEMPLATES.get_template("report.html").render(report=report, files=files)
+def render(
+    report: Report, files: Sequence[CodeFile] = (), written: Mapping[str, tuple[Markup, Markup]] | None = None
+) -> str:
+    """The page ends with the whole of `files`. `written` has the HTML of each written question and its answer."""
+    return TEMPLATES.get_template("report.html").render(report=report, files=files, written=written or {})

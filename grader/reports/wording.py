@@ -26,6 +26,11 @@ def status_word(status: Status) -> str:
     }[status]
 
 
+def verdict(result: ExerciseResult) -> str:
+    """A written answer that lacks half a point has not failed."""
+    return _("marked") if result.written and result.status in ("passed", "failed") else status_word(result.status)
+
+
 def status_class(status: Status) -> str:
     """Returns the class that colours it on a page."""
     return {"passed": "good", "todo": "faint", "missing": "faint", "needs_marking": "faint"}.get(status, "bad")

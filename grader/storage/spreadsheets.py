@@ -9,7 +9,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ class Sheet:
     path: Path
     header: list[str]
     rows: list[Row]
+    delimiter: str = ","
 
     def columns(self, names: Iterable[str]) -> list[int]:
         """Returns the columns that have the first of these names that any has."""
@@ -96,24 +97,22 @@ def read(path: Path, is_header: Callable[[list[str]], bool], complaint: str, enc
     The complaint is for a file with no such row, and has a place for the path.
     """
     data = read_bytes(path, MAX_MEGABYTES)
+    found, delimiter = None, ","
     if data.startswith(_WORKBOOK_STARTS):
         found = _in_workbook(data, path, is_header)
-    else:
-        found = _in_csv(decode(data, path, encoding), path, is_header)
+    elif header := _find_header(text := decode(data, path, encoding), is_header):
+        delimiter, start = header
+        found = _in_csv(text, path, delimiter), start
     if not found:
         raise InputError(complaint.format(path=path))
     table, start = found
     rows = [Row(number, list(map(_cell, cells))) for number, cells in enumerate(table, start=1)]
     # A table that was pasted may bring its Markdown fence.
     filled = [row for row in rows[start + 1 :] if "".join(row.cells) not in ("", "```")]
-    return _squared(path, rows[start].cells, filled)
+    return replace(_squared(path, rows[start].cells, filled), delimiter=delimiter)
 
 
-def _in_csv(text: str, path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[list[str]], int] | None:
-    """Returns the rows, and the header's index."""
-    if not (header := _find_header(text, is_header)):
-        return None
-    delimiter, start = header
+def _in_csv(text: str, path: Path, delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
     try:
         # Strictly, or a quote that is left open would swallow the rows after it.
@@ -122,7 +121,7 @@ def _in_csv(text: str, path: Path, is_header: Callable[[list[str]], bool]) -> tu
     except csv.Error as error:
         cause = _("a cell cannot be read ({reason}). Is a quotation mark out of place?").format(reason=error)
         raise Sheet(path, [], []).error(Row(len(rows) + 1, []), cause) from error
-    return rows, start
+    return rows
 
 
 def _in_workbook(data: bytes, path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[list[str]], int] | None:
@@ -175,10 +174,10 @@ def _squared(path: Path, header: list[str], rows: list[Row]) -> Sheet:
     return sheet
 
 
-def write(rows: Iterable[Sequence[str | float | None]], quotes_all: bool = False) -> bytes:
+def write(rows: Iterable[Sequence[str | float | None]], delimiter: str = ",", quotes_all: bool = False) -> bytes:
     """The result starts with the byte order mark that tells Excel that it is UTF-8."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer, quoting=csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL)
+    writer = csv.writer(buffer, delimiter=delimiter, quoting=csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL)
     writer.writerows([_as_text(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode("utf-8-sig")
 

@@ -37,6 +37,7 @@ def source(tmp_path, zipped):
 @pytest.fixture
 def sheet(tmp_path):
     def write(text, name="roster.csv", encoding="utf-8"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding=encoding)
         return tmp_path / name
 

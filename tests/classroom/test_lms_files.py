@@ -1,5 +1,8 @@
 """The LMS ends up with the right grade."""
 
+import html
+import re
+
 import pytest
 
 RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
@@ -58,8 +61,8 @@ def test_moodles_worksheet_in_the_teachers_language(marks, source, sheet, table,
     files["Team Lions_2_assignsubmission_file/hw.py"] = RIGHT + L1
     marks(source(files), "--roster", sheet("\n".join([header, *rows]), encoding="utf-8-sig"), only=BOTH)
     filled = table("moodle-worksheet.csv")
-    # Without their column, Moodle leaves the comments as they are.
-    assert list(filled[0]) == header.split(",")[:-1]
+    assert list(filled[0]) == header.split(",")
+    assert re.match("- Good; =1<p>.*10/20", html.unescape(filled[0][header.split(",")[-1]]))
     assert [list(row.values())[:5:4] for row in filled] == [[f"{participant}1", half], [f"{participant}2", half]]
     assert "a draft" in queries() and "Team Lions (2): Could be Bo Li" in queries()
 
