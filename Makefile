@@ -50,6 +50,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.watching
 	$(BIN)/python -m benchmarks.notebooks
 	$(BIN)/python -m benchmarks.classes
+	$(BIN)/python -m benchmarks.similar
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours
 	$(BIN)/python -m benchmarks.encodings

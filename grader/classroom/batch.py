@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from grader.classroom import pool
 from grader.classroom.enrolment import EnrolledStudent
-from grader.classroom.store import ClassStore
+from grader.classroom.store import ClassStore, Stage
 from grader.classroom.submission_grader import GradingTask, SubmissionGrader
 from grader.classroom.work import Work
 from grader.diagnosis.evidence import FindLines
@@ -65,6 +65,11 @@ class Batch:
                 elif result.awaits_search:
                     unnamed.add(key)
         return unnamed | (named if len(named) <= _FEW_NAMED else set(examples.values()))
+
+    def stages(self) -> list[tuple[str, Stage]]:
+        """Returns the key of each hand-in's result, and how far that has come."""
+        stages = self._store.stages()
+        return [(key, stages[key]) for key in self._keys.values()]
 
     def reports(self) -> Iterator[tuple[EnrolledStudent, Report]]:
         """Reads them one at a time, since a large class's would not fit in memory."""

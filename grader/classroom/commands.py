@@ -91,6 +91,7 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
         if explained := writer.batch.explain(request.find_lines):
             summary = writer.write(explained)
+        summary = writer.write_similar(summary)
         writer.write_feedback(summary.returned)
         # This comes last, so that a run which is cut short leaves its changes for the next one to list.
         store.put_noted("totals", gradebook.totals(summary.marks, summary.max_score))

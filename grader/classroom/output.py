@@ -14,6 +14,7 @@ from grader.classroom.handins import ReviewItem
 from grader.classroom.lateness import Lateness
 from grader.classroom.lessons import Lesson, Lessons
 from grader.classroom.marks import Statistics, StudentMark, columns, mark_of, statistics
+from grader.classroom.similar import files as similar
 from grader.classroom.store import FILE, ClassStore
 from grader.classroom.work import Work
 from grader.classroom.written import marking, rendering, sheet
@@ -40,6 +41,7 @@ class ClassSummary:
     to_check: list[ReviewItem]
     written: list[marking.Progress]
     returned: Mapping[str, feedback_zip.Entry]  # This says what feedback.zip is to hold, by page.
+    similar_pairs: int = 0
 
 
 def check_is_free(folder: Path, sources: Sequence[Path]) -> None:
@@ -90,7 +92,7 @@ class ResultsWriter:
         }
         written = self.written.progress()
         all_pages = {CLASS_PAGE, *(mark.page for mark in marks), *(question.page for question in written)}
-        self._write(sheets.items(), tidy=True, keep={TO_CHECK, *all_pages})
+        self._write(sheets.items(), tidy=True, keep={TO_CHECK, *similar.NAMES, *all_pages})
         if written and changed is None:
             self._write(self.written.pages(self.assignment.title))
 
@@ -107,6 +109,13 @@ class ResultsWriter:
             to_check = spreadsheets.write([ReviewItem._fields, *summary.to_check])
             if not self._write([(TO_CHECK, to_check), (CLASS_PAGE, self._class_page(summary, maxima))]):
                 return summary
+
+    def write_similar(self, summary: ClassSummary) -> ClassSummary:
+        """This comes after the explanations, since a mistake that two students share is evidence."""
+        found = similar.make(self.batch, self.store, self.assignment.title)
+        if self._write((name, text.encode()) for name, text in found.texts.items()):
+            summary = self.write(changed=())
+        return replace(summary, similar_pairs=found.pairs)
 
     def write_feedback(self, returned: Mapping[str, feedback_zip.Entry]) -> None:
         """This comes last, when the pages have their explanations. Until then there is no stale zip to upload."""

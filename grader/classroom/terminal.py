@@ -11,6 +11,7 @@ from grader.classroom import feedback_zip, gradebook, pages
 from grader.classroom.enrolment import label
 from grader.classroom.lessons import Lesson
 from grader.classroom.output import CLASS_PAGE, TO_CHECK, ClassSummary
+from grader.classroom.similar import files as similar
 from grader.classroom.written import marking, sheet
 from grader.language import _, labelled, listed
 from grader.reports.console import grid, new_console, text
@@ -51,6 +52,9 @@ def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
         print_list(_("Marks that changed: {count}").format(count=len(changes)), "bold", changes, gradebook.CHANGES)
     if summary.to_check:
         print_list(_("To check"), "bold yellow", summary.to_check, TO_CHECK)
+    if summary.similar_pairs:
+        message = _("Pairs whose work is unusually alike: {count}. {file} shows them side by side.")
+        console.print(text("\n" + message.format(count=summary.similar_pairs, file=similar.PAGE)))
     if summary.imports.notes:
         print_list(_("To import"), "bold", summary.imports.notes)
     zips = [feedback_zip.NAME] if summary.returned else []

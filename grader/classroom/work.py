@@ -45,6 +45,7 @@ class Work:
     arrival: float = 0  # Work that the class folder first saw later has a higher number.
     is_in_source: bool = True  # It stays in the class even if it is gone from its source.
     reply_to: str = ""
+    partners: Sequence[str] = ()  # If several handed it in together, these are the ids of them all.
 
     @cached_property
     def digest(self) -> str:
@@ -76,12 +77,9 @@ def read(handin: HandIn, source: str, keep: Callable[[bytes], str], is_wanted: I
     for file in named_data(unwanted, (one.decode(errors="replace") for one in contents)):
         with contextlib.suppress(InputError):
             files.append((file.path, keep(content(file))))
-    return [
-        Work(
-            sender, source, files, refused, others, handin.is_late, handin.time, handin.upload, reply_to=handin.reply_to
-        )
-        for sender in handin.senders
-    ]
+    partners = [sender.id for sender in handin.senders if len(handin.senders) > 1]
+    common = (source, files, refused, others, handin.is_late, handin.time, handin.upload)
+    return [Work(sender, *common, reply_to=handin.reply_to, partners=partners) for sender in handin.senders]
 
 
 def files_of(files: Sequence[SubmittedFile], refused: Mapping[str, str], title: str) -> Files:

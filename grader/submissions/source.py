@@ -61,6 +61,10 @@ class Source:
     def _lines(self) -> list[str]:
         return "".join(cell.text for cell in self.shown).split("\n")
 
+    def indent(self, line: int) -> int:
+        text = self._lines[line - 1].expandtabs(4)
+        return len(text) - len(text.lstrip())
+
     def place(self, line: int) -> SourceLocation:
         line = min(max(line, 1), len(self._lines))
         index = bisect.bisect_right(self.first_lines, line) - 1
