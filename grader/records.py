@@ -194,6 +194,7 @@ class Report:
     override: Points | None = None  # the total after lateness and overrides
     folder: str = ""  # The paths of the student's files start from here.
     remarks: Sequence[str] = ()  # on lateness and overrides
+    hidden_until_due: Sequence[str] = ()  # Gradescope shows these exercises' results only after the due date.
 
     @property
     def score(self) -> float:

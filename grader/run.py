@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.authoring import Course
 from grader.catalog.loading import load_any_course
-from grader.catalog.selection import in_edition, select, with_limits
+from grader.catalog.selection import in_edition, select, to_hide, with_limits
 from grader.catalog.student_work import inferred_edition, read_work
 from grader.errors import GraderFault, InputError
 from grader.language import _
@@ -36,6 +36,7 @@ def grade_path(
     edition: str | None,
     memory: int | None,
     allow_unconfined: bool,
+    hide_until_due: str | None,
 ) -> int:
     """Returns the exit code."""
     # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
@@ -48,6 +49,7 @@ def grade_path(
         files, folder = _read(course, path, is_in_workspace=here is not None, writer=writer)
         year = edition or inferred_edition(course, files)
         course, exercises = in_edition(course, only, year)
+        writer.hidden_until_due = to_hide(course, exercises, hide_until_due)
         grader = grader_for(course, sandbox, seed)
         for warning in grader.warnings():
             warn(warning)

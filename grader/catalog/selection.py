@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from grader.authoring import Course, Exercise
@@ -77,6 +77,16 @@ def select(course: Course, only: str | None) -> list[Exercise]:
         return course.exercises
     meanings = _meanings(course)
     return course.exercises_among({id for name in _names_in(only, meanings, course) for id in meanings[name]})
+
+
+def to_hide(course: Course, graded: Sequence[Exercise], names: str | None) -> list[str]:
+    """Returns the ids of the graded exercises that `--hide-until-due` names."""
+    if not names:
+        return []
+    named = {exercise.id for exercise in select(course, names)}
+    if ids := [exercise.id for exercise in graded if exercise.id in named]:
+        return ids
+    raise InputError(_("--hide-until-due names none of the exercises that are graded."))
 
 
 def _meanings(course: Course) -> dict[str, list[str]]:

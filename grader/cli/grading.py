@@ -31,13 +31,15 @@ def run(
     fail_under: options.FailUnderOption = None,
     force: options.ForceOption = False,
     allow_unconfined: options.AllowUnconfinedOption = False,
+    hide_until_due: options.HideUntilDueOption = None,
 ) -> None:
+    options.check_can_hide(hide_until_due, format)
     writer = ReportWriter(format, output, force, fail_under)
     with startup.sandbox(isolation) as sandbox:
         from grader.run import grade_path
 
         exit_code = grade_path(
-            path, writer, sandbox, only, course_name, seed, timeout, edition, memory, allow_unconfined
+            path, writer, sandbox, only, course_name, seed, timeout, edition, memory, allow_unconfined, hide_until_due
         )
     raise typer.Exit(exit_code)
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from grader.errors import InputError
 from grader.language import _
 from grader.reports.formats import FORMATS
 from grader.sandbox.processes import Level
@@ -100,3 +101,12 @@ IsolationOption = Annotated[
         help=_("The most to try. Where the kernel has no sandbox, process is used."),
     ),
 ]
+HideUntilDueOption = Annotated[
+    str | None,
+    typer.Option(metavar="A,B", help=_("For Gradescope: exercises whose results show only after the due date.")),
+]
+
+
+def check_can_hide(hide_until_due: str | None, platform: str) -> None:
+    if hide_until_due and platform != "gradescope":
+        raise InputError(_("Only Gradescope can hide results until the due date."))

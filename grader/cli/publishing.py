@@ -43,6 +43,7 @@ def export(
     only: options.OnlyOption = None,
     output: FolderOption = None,
     fail_under: options.FailUnderOption = None,
+    hide_until_due: options.HideUntilDueOption = None,
     edition: Annotated[
         str | None,
         typer.Option(metavar="YEAR", help=_("Of a cs231n course. Needed where its editions differ in what they ask.")),
@@ -55,7 +56,10 @@ def export(
 ) -> None:
     from grader.publishing import commands
 
+    options.check_can_hide(hide_until_due, platform)
     passed_on = ["--lang", lang] if lang else []
     if fail_under is not None:
         passed_on += ["--fail-under", f"{fail_under:g}"]
-    commands.export(platform, course_name, only, edition, passed_on, image, output or Path(platform), force)
+    commands.export(
+        platform, course_name, only, hide_until_due, edition, passed_on, image, output or Path(platform), force
+    )

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.audit.run import check_before_publishing
 from grader.authoring import Course
 from grader.catalog.loading import load_any_course
-from grader.catalog.selection import BUILT_IN, in_edition
+from grader.catalog.selection import BUILT_IN, in_edition, to_hide
 from grader.catalog.sources import CODE, SETTINGS, source_of
 from grader.errors import InputError
 from grader.language import _, listed
@@ -57,6 +57,7 @@ def export(
     platform: str,
     course_name: str | None,
     only: str | None,
+    hide_until_due: str | None,
     edition: str | None,
     passed_on: list[str],
     image: str | None,
@@ -68,6 +69,8 @@ def export(
     if platform != "container":
         edition = edition or exports.edition_for(course, only)
     course, exercises = in_edition(course, only, edition)
+    if hidden := to_hide(course, exercises, hide_until_due):
+        passed_on = [*passed_on, "--hide-until-due", ",".join(hidden)]
     if platform in exports.PUBLIC:
         audience.check_for_students(output, command, is_given_whole=platform == "classroom50")
     elif name not in BUILT_IN and platform != "container":  # The others carry none of the instructor's code.
@@ -78,6 +81,12 @@ def export(
     if edition:
         say(_("It grades the {year} edition.").format(year=edition))
     say("\n".join(made.steps))
+    if hidden:
+        say(_("Until the due date, students see no total and no result of: {ids}").format(ids=listed(hidden)))
+    for exercise in exercises:
+        if exercise.id not in hidden and (helpers := [id for id in exercise.builds_on if id in hidden]):
+            message = _("{id} builds on {helpers}, so its feedback may tell whether that works. Hide it too.")
+            warn(message.format(id=exercise.id, helpers=listed(helpers)))
     for note in made.notes:
         warn(note)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ class ReportWriter:
     def __init__(self, format_name: str, output: Path | None, force: bool, fail_under: float | None = None) -> None:
         self.format, self.fail_under = FORMATS[format_name], fail_under
         self.is_to_terminal = format_name == "text" and output is None
+        self.hidden_until_due: list[str] = []
         if_edited = outputs.if_edited(force)
         if self.format.is_platform and output and output.name in ("result.json", "results.json"):
             if_edited = "set aside"  # The platform reads this name, so a result that a student left must not stand.
@@ -45,7 +47,7 @@ class ReportWriter:
     def send_draft(self, report: Report) -> None:
         """Sends the marks alone, in case the platform runs out of time during the explanations."""
         if self.output and self.format.is_platform and report.exit_code != 3:
-            write(_function(self.format.render)(report), self.output)
+            self._write(report)
 
     def send(self, report: Report) -> None:
         if self.format.is_platform and report.exit_code == 3:
@@ -55,7 +57,7 @@ class ReportWriter:
         if self.is_to_terminal:
             _function("terminal:print_report")(report)
             return
-        write(_function(self.format.render)(report), self.output)
+        self._write(report)
         if self.format.write_extras:
             _function(self.format.write_extras)(report, self.output.path if self.output else None)
         if self.output:
@@ -68,6 +70,9 @@ class ReportWriter:
         maximum = report.automatic_max_score
         is_enough = self.fail_under is not None and 100 * report.score >= self.fail_under * maximum - 1e-9
         return 0 if is_enough or self.format.is_platform else 1
+
+    def _write(self, report: Report) -> None:
+        write(_function(self.format.render)(replace(report, hidden_until_due=self.hidden_until_due)), self.output)
 
     def _send_fault(self, reason: str) -> None:
         if self.format.render_fault:

@@ -72,7 +72,7 @@ def _text(value: object, number_format: str) -> str:
         return str(value if "h" in codes or value.time() != datetime.min.time() else value.date())
     if not isinstance(value, int | float):
         return str(value)
-    number, sign = (100 * value, "%") if "%" in codes else (value, "")
+    number, sign = (100 * value, "%") if "%" in codes else (value, "%" if "%" in number_format else "")
     # A format of zeros is how an id keeps its leading ones, and an answer its trailing ones.
     if zeros := re.fullmatch(r"(0+)(?:\.(0+))?%?", codes):
         padded = f"{number:0{len(zeros[0].rstrip('%'))}.{len(zeros[2] or '')}f}"

@@ -1,9 +1,11 @@
 """From the sheet and from online papers to the files that an LMS imports."""
 
+import csv
 import json
 import re
 from random import Random
 
+import openpyxl
 import pytest
 
 from grader.errors import InputError
@@ -197,6 +199,27 @@ def test_overrides_give_part_marks_and_drop_questions(exam, marked):
         (exam.folder / "overrides.csv").write_text(f"id,exercise,score\n{row}")
         with pytest.raises(InputError, match=f"row 2: .*{message}"):
             marked(exam.folder)
+
+
+def test_adjustments_and_answers_from_workbooks(exam, marked):
+    exam.fill_in({id: exam.key(id) | {"Q1a": "999"} for id in ("001", "002", "003")})
+    tables = {
+        "responses": list(csv.reader(exam.text("responses.csv").lstrip("\ufeff").splitlines())),
+        "overrides": [["id", "exercise", "score", "adjust"], ["*", "", "", 1], [1, 1, "", -20], [2, "", "EX"]],
+    }
+    for name, rows in tables.items():
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(exam.folder / f"{name}.xlsx")
+    with pytest.raises(InputError, match="Both .*responses.csv and .*responses.xlsx are filled in"):
+        marked(exam.folder)
+    (exam.folder / "responses.csv").unlink()
+    students = marked(exam.folder)
+    maximum = students[0]["max_score"]
+    assert [student["score"] for student in students[:4]] == [maximum - 10 + 1, None, maximum - 2.5 + 1, None]
+    assert in_canvas(exam)["002"] == "EX"
+    assert "Q1 is adjusted by -20." in exam.text("marks/feedback/001.html")
 
 
 def test_the_page_on_the_class_has_each_questions_figures_options_and_slips(exam, marked, page):

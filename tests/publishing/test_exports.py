@@ -178,6 +178,18 @@ def test_a_borrowed_course_keeps_its_edition_when_frozen(grade, course, tmp_path
     assert ("squared_hinge" in ids, "svm_loss_naive" in ids) == (True, False)
 
 
+def test_gradescope_hides_the_chosen_results_and_the_total(grade, write, tmp_path):
+    done = grade("export", "gradescope", "--only", "gd_step,svm.py", "--hide-until-due", "optimization.py")
+    assert "no result of: gd_step\n" in done.stdout
+    with zipfile.ZipFile(tmp_path / "gradescope" / "autograder.zip") as archive:
+        assert b" --hide-until-due gd_step " in archive.read("run_autograder")
+    flags = "--only", "gd_step,svm_loss", "--hide-until-due", "gd_step", "--format", "gradescope"
+    result = json.loads(grade("run", write("def gd_step(W, dW, lr):\n    return W - lr * dW\n"), *flags).stdout)
+    shown = {test["name"]: test["visibility"] for test in result["tests"]}
+    assert shown == {"gd_step": "after_due_date", "svm_loss": "visible"}
+    assert result["score"] == 10 and "10/20" not in result["output"] and "passed" not in result["output"]
+
+
 def test_the_timeout_is_never_cut(grade, course, tmp_path):
     (tmp_path / "long.toml").write_text('exercises = ["gd_step", "bias_trick"]\ntimeout = 180')
     said = {name: grade("export", name, "--course", "long.toml").stdout for name in ("gradescope", "prairielearn")}

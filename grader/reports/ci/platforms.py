@@ -11,7 +11,7 @@ import platform
 import time
 from typing import Any
 
-from grader.language import _
+from grader.language import _, listed
 from grader.records import ExerciseResult, Report
 from grader.reports import wording
 from grader.reports.feedback import plain_feedback
@@ -31,6 +31,7 @@ def gradescope(report: Report) -> str:
             "status": "passed" if _is_done(result) else "failed",
             "output": plain_feedback(result)[:_MAX_TEXT],
             "output_format": "text",
+            "visibility": "after_due_date" if result.id in report.hidden_until_due else "visible",
         }
         for number, result in enumerate(report.exercises, start=1)
     ]
@@ -121,7 +122,13 @@ def _is_done(result: ExerciseResult) -> bool:
 def _overview(report: Report) -> str:
     # A platform's Python may be older than the student's, and refuse syntax that worked at home.
     version = _("Graded with Python {version}.").format(version=platform.python_version())
-    return f"{printable(wording.overview(report))[:_MAX_TEXT]}\n{version}"
+    overview = wording.overview(report)
+    if report.hidden_until_due:  # The total would give them away.
+        later = _("These are graded too, and shown after the due date: {ids}").format(
+            ids=listed(report.hidden_until_due)
+        )
+        overview = "\n".join([later, *overview.splitlines()[1:]])
+    return f"{printable(overview)[:_MAX_TEXT]}\n{version}"
 
 
 def _dumped(document: dict[str, Any]) -> str:
