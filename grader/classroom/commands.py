@@ -151,11 +151,10 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     by_hand = by_hand or own_sheet(store, overrides.NAME, overrides.BLANK)
     ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
     set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known, due=rule.due, zone=rule.zone)
+    sheets_of_times = [timings.in_roster(people, students, rule)]
     if settings.times:
         file = remembered_file(settings.times, "times", store, is_given=bool(request.settings.times))
-        listed_times = timings.in_file(file, encodings.of(file), students, rule, settings.title)
-    else:
-        listed_times = timings.in_roster(people, students, rule)
+        sheets_of_times.insert(0, timings.in_file(file, encodings.of(file), students, rule, settings.title))
 
     marked_sheets = {path: encodings.of(path) for path in written_sheet.paths(store.folder)}
 
@@ -165,7 +164,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     enrolment.find_stale_drafts(students, store)
     store.put_settings(settings.as_text())
     keep_copies(settings, store)
-    timed = timings.of_class(students, listed_times, set_by_hand, rule, store, to_check)
+    timed = timings.of_class(students, sheets_of_times, set_by_hand, rule, store, to_check)
     points = grader.absent().max_score
     digest = grader.digest(course_files, is_exposed=exposed is not None)
     batch = Batch(grader, digest, students, store, request.jobs or cores())

@@ -130,13 +130,16 @@ class _Settler:
                 mark.score, mark.is_excused = self._step(row, mark.raw, self._maximum), row.is_excused
         if is_final := mark.is_excused or any(row.sets_mark and row.is_own for row in rows):
             mark.fixed.add("")
+            if lateness.least_cost and not mark.is_excused:
+                self._note_late(lateness, mark.score, _("The total is fixed, so nothing is taken off it."))
         else:
             self._deduct(lateness)
         before = mark.score
         change = 0.0  # It is summed apart from the mark, so that the order of the rows does not matter near 0.
         for row in rows:
             if row.adjust and is_final:
-                mark.unused.append((row, _("that mark is fixed")))
+                if row.is_own or not mark.is_excused:
+                    mark.unused.append((row, _("that mark is fixed")))
             elif not row.sets_mark:
                 mark.score = self._step(row, mark.score, self._maximum)
                 change += row.adjust.of(self._maximum) if row.adjust else 0
@@ -148,11 +151,17 @@ class _Settler:
         deduction = lateness.deduction(mark.score)
         mark.deduction = None if deduction is None else total([deduction])
         if mark.deduction is not None and lateness.least_cost:
-            words = f"{lateness.words} " + _("Points taken off: {points}.").format(points=mark.deduction)
+            words = _("Points taken off: {points}.").format(points=mark.deduction)
             if lateness.floor and mark.deduction < total([lateness.least_cost]):
                 words += " " + _("Lateness takes no mark below {floor}.").format(floor=total([lateness.floor]))
-            before, mark.score = mark.score, total([mark.score - mark.deduction])
-            mark.steps.append(Step("late", Override("", "", True), before, mark.score, self._maximum, words))
+            self._note_late(lateness, total([mark.score - mark.deduction]), words)
+
+    def _note_late(self, lateness: Lateness, after: float, outcome: str) -> None:
+        step = Step(
+            "late", Override("", "", True), self.mark.score, after, self._maximum, f"{lateness.words} {outcome}"
+        )
+        self.mark.steps.append(step)
+        self.mark.score = after
 
     def _step(self, row: Override, before: float, maximum: float) -> float:
         """Notes what the row does to a mark, and returns that mark."""

@@ -21,6 +21,7 @@ NAME = "overrides.csv"
 EVERYONE = "*"
 DROPPED = -1  # In an exam, this score takes the question out of the maximum.
 WAIVED = timedelta.max  # With this extension, no time is late.
+EXTENSION_HEADINGS = ("extension", "due", "延期")
 SUBMITTED_HEADINGS = ("submitted", "submittedat", "submitteddate", "submissiontime", "提交时间")
 _DROP, _EXCUSED, _WAIVE = ("drop", "dropped", "作废"), ("ex", "excused", "免交"), ("waived", "waive", "免罚")
 _LARGEST = 10**6
@@ -47,7 +48,7 @@ _EXAM_COLUMNS = (
     ("comment", "comments"),
     NAME_HEADINGS,
 )
-_COLUMNS = (*_EXAM_COLUMNS, ("extension", "due", "延期"), SUBMITTED_HEADINGS)
+_COLUMNS = (*_EXAM_COLUMNS, EXTENSION_HEADINGS, SUBMITTED_HEADINGS)
 EXAM_BLANK = spreadsheets.write([_Cells._fields[:5]])
 BLANK = spreadsheets.write([[*_Cells._fields[:5], "extension", "submitted"]])
 
@@ -173,15 +174,19 @@ def _with_mark(override: Override, cells: _Cells, is_exam: bool) -> Override:
 def _with_times(override: Override, cells: _Cells, due: datetime | None, zone: tzinfo | None) -> Override:
     if override.exercise and (cells.extension or cells.submitted):
         raise InputError(_("an extension or a time is for the whole work. Give it a row with no exercise."))
-    if cells.submitted:
-        override = override._replace(submitted=times.time_in(cells.submitted, zone))
-    if not cells.extension:
-        return override
-    length = WAIVED if cells.extension.lower() in _WAIVE else times.duration_in(cells.extension)
-    if length is None and not re.search(r"\d.*\D.*\d", cells.extension):
-        cause = _("the extension “{text}” is not like 2 days, 2026-10-05 23:59 or waived.")
-        raise InputError(cause.format(text=cells.extension))
-    return override._replace(extension=times.deadline_in(cells.extension, zone, due) if length is None else length)
+    submitted = times.time_in(cells.submitted, zone) if cells.submitted else None
+    extension = extension_in(cells.extension, due, zone) if cells.extension else None
+    return override._replace(submitted=submitted, extension=extension)
+
+
+def extension_in(text: str, due: datetime | None, zone: tzinfo | None) -> datetime | timedelta:
+    if text.lower() in _WAIVE:
+        return WAIVED
+    if (length := times.duration_in(text)) is not None:
+        return length
+    if not re.search(r"\d.*\D.*\d", text):
+        raise InputError(_("the extension “{text}” is not like 2 days, 2026-10-05 23:59 or waived.").format(text=text))
+    return times.deadline_in(text, zone, due)
 
 
 def _check(override: Override, earlier: Sequence[Override]) -> None:

@@ -42,6 +42,12 @@ def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
     if idle := sum(not mark.has_started for mark in summary.marks):
         message = _("Handed in nothing: {absent}. Handed in, but started no exercise: {idle}.")
         console.print(text(message.format(absent=absent, idle=idle - absent)))
+    docked = sum(mark.score is not None and bool(mark.final.deduction) for mark in summary.marks)
+    if (unknown := sum(mark.final.deduction is None for mark in summary.marks)) or docked:
+        message = _("Lost points for lateness: {docked}. Held, since the time or its zone is unknown: {unknown}.")
+        console.print(text(message.format(docked=docked, unknown=unknown)))
+    if docked:
+        console.print(text(_("If your LMS has a late policy of its own, turn it off, or it will deduct again."), "dim"))
     if summary.lessons:
         console.print(text("\n" + _("To teach again"), "bold"))
         console.print(grid(*map(_lesson_row, summary.lessons[:_MAX_LESSONS])))

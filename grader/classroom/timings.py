@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from grader.classroom import overrides
@@ -13,16 +13,17 @@ from grader.classroom.handins import IdKind, ReviewItem, Sender
 from grader.classroom.lateness import LateRule, Timing
 from grader.classroom.matching import Matcher
 from grader.classroom.store import ClassStore
+from grader.classroom.work import newest_first
 from grader.errors import InputError
 from grader.language import _, first_few
-from grader.storage import spreadsheets, times
+from grader.storage import spreadsheets, times, worksheet
 from grader.storage.roster import ID_HEADINGS, Roster, has_id
 from grader.storage.spreadsheets import Row, Sheet, key
 
 # Moodle has a second column of this kind, for the grade.
 _IN_MOODLE = re.compile("(lastmodified|最[后後]修改|zuletztgeändert)(?!.*(grade|教[师師]|成[绩績]|[评評]分|bewertung))")
 _TIME_HEADINGS = (*overrides.SUBMITTED_HEADINGS, "datesubmitted", "timestamp", "time")
-_DUE_HEADINGS = ("duedate", "截止日期", "截止时间", "到期日期", "fälligkeitsdatum")
+_DUE_HEADINGS = (*overrides.EXTENSION_HEADINGS, "duedate", "截止日期", "截止时间", "到期日期", "fälligkeitsdatum")
 
 
 def in_file(
@@ -51,24 +52,35 @@ def _time_column(keys: Sequence[str]) -> int | None:
 def _in_sheet(
     sheet: Sheet, students: Sequence[EnrolledStudent], rule: LateRule, title: str | None
 ) -> dict[str, Timing]:
-    """Returns them by student. Rows of other people are passed over, since a report may cover a whole course."""
+    """Returns them by student. An LMS's rows about other people are passed over."""
     time_column = _time_column(list(map(key, sheet.header)))
     if time_column is None:
         return {}
+    heading = key(sheet.header[time_column])
     id_column, assignment_column = sheet.column(ID_HEADINGS) or 0, sheet.column(["assignmentname"])
+    due_column = sheet.column(_DUE_HEADINGS)
+    status_column = sheet.column(worksheet.STATUS) if _IN_MOODLE.match(heading) else None
     kind: IdKind = "any" if assignment_column is None else "canvas"  # Only Canvas's report has that column.
     rows = sheet.rows if assignment_column is None else _of_assignment(sheet, assignment_column, title)
     senders = [Sender(row.cells[id_column], "", kind) for row in rows]
     matcher = Matcher(Roster([student.person for student in students], None, None), senders)
     found: dict[str, Timing] = {}
     for row, sender in zip(rows, senders, strict=True):
-        match, typed = matcher.find(sender), row.cells[time_column]
-        if match.is_sure and typed not in ("", "-"):
-            with sheet.naming(row):
-                timing = Timing(times.time_in(typed, rule.zone), extensions=list(_extensions(sheet, row, rule)))
+        match = matcher.find(sender)
+        time, due, status = (_cell(row, column) for column in (time_column, due_column, status_column))
+        with sheet.naming(row):
+            if match.is_sure:
+                extensions = list(_extensions(due, status, rule, is_day_alone=kind == "canvas"))
+                timing = Timing(times.time_in(time, rule.zone) if time else None, extensions=extensions)
                 if found.setdefault(match.people[0].id, timing) != timing:
                     raise InputError(_("an earlier row gives this student's extension or time too."))
+            elif time and heading == "submitted":  # No LMS calls it that, so a person typed the id.
+                raise InputError(_("{id} is not the id of one student of this class.").format(id=sender.id))
     return found
+
+
+def _cell(row: Row, column: int | None) -> str:
+    return "" if column is None or row.cells[column] == "-" else row.cells[column]
 
 
 def _of_assignment(sheet: Sheet, column: int, title: str | None) -> list[Row]:
@@ -82,55 +94,96 @@ def _of_assignment(sheet: Sheet, column: int, title: str | None) -> list[Row]:
     return [row for row in sheet.rows if key(row.cells[column]) == wanted]
 
 
-def _extensions(sheet: Sheet, row: Row, rule: LateRule) -> Iterator[datetime]:
-    """Gives the student's own due date in the LMS, and any extension among the phrases of Moodle's status."""
-    for column in sheet.columns(_DUE_HEADINGS):
-        if re.search(r"\d", typed := row.cells[column]) and rule.due:
-            own = times.deadline_in(typed, rule.zone, rule.due)
-            # Canvas gives only the day, so on the class's own day it tells nothing.
-            if ":" in typed or own.date() != rule.due.date():
-                yield own
-    for column in sheet.columns(("status", "状态", "狀態", "提交状态")):
-        for phrase in row.cells[column].split(" - "):
-            if re.search(r"\d{4}", phrase):
-                yield times.deadline_in(re.sub(r"^\D*[:：]|^[^\0-\xff]+(?=\d)", "", phrase), rule.zone)
+def _extensions(due: str, status: str, rule: LateRule, is_day_alone: bool) -> Iterator[datetime | timedelta]:
+    """Gives the student's own due date, and any extension among the phrases of Moodle's status."""
+    if due and rule.due:
+        own = overrides.extension_in(due, rule.due, rule.zone)
+        # Canvas gives only the day, so on the class's own day it tells nothing.
+        if not (is_day_alone and isinstance(own, datetime) and own.date() == rule.due.date()):
+            yield own
+    for phrase in status.split(" - "):
+        if re.search(r"\d{4}", phrase):
+            yield times.deadline_in(re.sub(r"^\D*[:：]|^[^\0-\xff]+(?=\d)", "", phrase), rule.zone)
 
 
 def of_class(
     students: Sequence[EnrolledStudent],
-    listed: Mapping[str, Timing],
+    sheets: Sequence[Mapping[str, Timing]],
     by_hand: overrides.Overrides,
     rule: LateRule,
     store: ClassStore,
     to_check: list[ReviewItem],
 ) -> dict[str, Timing]:
-    """Returns them by student. A time from a sheet holds only for the work that we had when it was first seen."""
-    found, noted = {}, store.noted("times", tuple[str, str])
-    for student in students:
-        if (work := student.work) is None:
-            continue
-        id, rows = student.person.id, overrides.of_student(by_hand, student.person.id, has_work=True)
-        in_lms = listed.get(id, Timing())
+    """Returns them by student. A time in the overrides wins, then one in `sheets` in order, and then the download's."""
+    found, history = {}, _History(store, to_check)
+    for student in filter(lambda student: student.work, students):
+        id = student.person.id
+        rows = overrides.of_student(by_hand, id, has_work=True)
+        listed = [sheet[id] for sheet in sheets if id in sheet]
         extensions = [row.extension for row in rows if row.extension]
         if rule.due and any(isinstance(one, datetime) and one.date() < rule.due.date() for one in extensions):
             to_check.append(ReviewItem(label(student.person), _("Their extension ends before the due time.")))
-        found[id] = timing = Timing(work.time, work.is_late, [*in_lms.extensions, *extensions])
+        extensions += [extension for timing in listed for extension in timing.extensions]
+        timing = _in_download(student)._replace(extensions=extensions)
         own = next((row for row in reversed(rows) if row.submitted), None)
-        time = own.submitted if own else in_lms.time
-        if time is None or student.person.has_only_draft:
-            continue
-        given = repr((time.isoformat(), own.reason if own else None))
-        first_given, first_work = noted.setdefault(id, (given, work.digest))
-        if given == first_given and work.digest != first_work:
-            advice = _("Change the row's reason to confirm it.") if own else _("Download the sheet of times again.")
-            why = _("Their work has changed since its time was given as {time}.").format(time=time)
-            found[id] = timing._replace(why_unknown=f"{why} {advice}")
-            continue
-        found[id] = timing._replace(time=time)
-        if given != first_given and work.digest == first_work and student.person.participant and not own:
-            message = _("Moodle now gives their time as {time}, but their work is as before. Is the download old?")
-            to_check.append(ReviewItem(label(student.person), message.format(time=time)))
-        else:
-            noted[id] = given, work.digest
-    store.put_noted("times", noted)
+        if time := own.submitted if own else next((one.time for one in listed if one.time), None):
+            stale = history.why_stale(student, time, own.reason if own else None)
+            timing = timing._replace(why_unknown=stale) if stale else timing._replace(time=time)
+        found[id] = timing
+    history.save()
+    to_check += _assumptions(list(found.values()), rule)
     return found
+
+
+def _in_download(student: EnrolledStudent) -> Timing:
+    """Several sources may hold the work that counts. Of Canvas's, the later knows of any extension granted since."""
+    newest = newest_first(student.versions)[0]
+    same = [work for work in reversed(student.versions) if work.digest == newest.digest]
+    time = next((work.time for work in (newest, *same) if work.time), None)
+    return Timing(time, max(same, key=lambda work: work.upload).is_late)
+
+
+class _History:
+    """Remembers which work each time in a sheet was given for, since a student may hand in again."""
+
+    def __init__(self, store: ClassStore, to_check: list[ReviewItem]) -> None:
+        self._store, self._to_check, self._noted = store, to_check, store.noted("times", tuple[str, str])
+
+    def why_stale(self, student: EnrolledStudent, time: datetime, reason: str | None) -> str:
+        """Only a time in the overrides has a `reason`."""
+        person, work = student.person, student.work
+        if work is None or person.has_only_draft:
+            return ""
+        given, is_moodles = repr((time.isoformat(), reason)), bool(person.participant) and reason is None
+        first_given, first_work = self._noted.setdefault(person.id, (given, work.digest))
+        uploads = [version.digest for version in student.versions if version.sender.kind == "participant"]
+        came_another_way = is_moodles and uploads and newest_first(student.versions)[0].digest not in uploads
+        if came_another_way or (given == first_given and work.digest != first_work):
+            words = _("Their work has changed since its time was given as {time}.").format(time=time)
+            if reason is not None:
+                return f"{words} " + _("Change the row's reason to confirm it.")
+            return words if came_another_way else f"{words} " + _("Download the sheet of times again.")
+        if is_moodles and given != first_given and work.digest == first_work:
+            message = _("Moodle now gives their time as {time}, but their work is as before. Is the download old?")
+            self._to_check.append(ReviewItem(label(person), message.format(time=time)))
+        else:
+            self._noted[person.id] = given, work.digest
+        return ""
+
+    def save(self) -> None:
+        self._store.put_noted("times", self._noted)
+
+
+def _assumptions(timings: Sequence[Timing], rule: LateRule) -> Iterator[ReviewItem]:
+    """Says what a penalty rests on, where the download cannot confirm it."""
+    if not rule.penalty or not rule.due:
+        return
+    if any(timing.time is None and timing.is_late is False for timing in timings):
+        message = _("Work that Canvas does not call late loses nothing, so the assignment needs this due time there.")
+        yield ReviewItem("--due", message)
+    if not rule.zone and not rule.due.tzinfo and any(one.time and not one.time.tzinfo for one in timings):
+        message = _(
+            "It names no time zone, and nor do the students' times, so both are read as one clock that is never "
+            "changed. Give --timezone to confirm that, and to allow for daylight saving."
+        )
+        yield ReviewItem("--due", message)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _, listed
+from grader.storage import workbooks
 from grader.storage.decoding import decode
 from grader.storage.disk import read_bytes
 from grader.text import printable
@@ -49,6 +50,9 @@ class Sheet:
         if len(found) > 1:
             message = _("{path} has two columns called “{name}”. Remove or rename one.")
             raise InputError(message.format(path=self.path, name=self.header[found[0]]))
+        for row in self.rows if found else ():
+            if row.cells[found[0]] == workbooks.UNSAVED:
+                raise self.error(row, _("a formula has no saved result. Open the file, and save it again."))
         return found[0] if found else None
 
     def cells(self, *wanted: Sequence[str]) -> Iterator[tuple[Row, list[str]]]:
@@ -126,8 +130,6 @@ def _in_csv(text: str, path: Path, delimiter: str) -> list[list[str]]:
 
 def _in_workbook(data: bytes, path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[list[str]], int] | None:
     """Returns the rows of the one sheet that has such a header, and the header's index."""
-    from grader.storage import workbooks  # Its library takes long to import.
-
     found = {}
     for name, rows in workbooks.tables(data, path).items():
         starts = [i for i, cells in enumerate(rows[:_ROWS_ABOVE_HEADER]) if is_header(list(map(key, cells)))]

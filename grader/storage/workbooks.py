@@ -5,27 +5,29 @@ from __future__ import annotations
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-import openpyxl
-
 from grader.errors import InputError
 from grader.language import _
 
+UNSAVED = "#FORMULA!"  # This stands for a formula whose result is not in the file, as when a script wrote it.
 _MAX_UNPACKED_MEGABYTES = 100
 _MAX_CELLS = 5_000_000
 
 
 def tables(data: bytes, path: Path) -> dict[str, list[list[str]]]:
     """Returns the rows of each sheet that is not hidden, by its name."""
+    # These take long to import.
+    import zipfile
+
+    import openpyxl
+
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > (
-            _MAX_UNPACKED_MEGABYTES * 2**20
-        ):
+        unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        if unpacked > _MAX_UNPACKED_MEGABYTES * 2**20:
             raise _too_large(path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # They are about styles and extensions, which hold no values.
@@ -54,11 +56,12 @@ def _rows(values: Any, formulas: Any, path: Path) -> Iterator[list[str]]:
     for cells, typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
         if (count := count + len(cells) + 1) > _MAX_CELLS:
             raise _too_large(path)
-        for cell, as_typed in zip(cells, typed, strict=True):
-            if as_typed.data_type == "f" and cell.value is None and cell.data_type == "n":
-                message = _("{path}, cell {cell}: its formula has no saved result. Open the file, and save it again.")
-                raise InputError(message.format(path=path, cell=cell.coordinate))
-        yield [_text(cell.value, cell.number_format or "") for cell in cells]
+        yield [
+            UNSAVED
+            if as_typed.data_type == "f" and cell.value is None and cell.data_type == "n"
+            else _text(cell.value, cell.number_format or "")
+            for cell, as_typed in zip(cells, typed, strict=True)
+        ]
 
 
 def _text(value: object, number_format: str) -> str:

@@ -15,7 +15,7 @@ from grader.storage.spreadsheets import Row, Sheet, key, number_in
 PARTICIPANT_HEADINGS = ("identifier", "标识符", "识别码", "識別碼", "標識符")
 _IDENTIFIER = re.compile(r"(\D+?) *([0-9]+)")
 _GRADE = ("grade", "成绩", "成績", "评分", "評分", "分数", "分數", "bewertung")
-_STATUS = ("status", "状态", "狀態", "提交状态")
+STATUS = ("status", "状态", "狀態", "提交状态")
 _COMMENTS = re.compile("feedback|comment|kommentar|反馈|回饋|评语|評語|评论")
 _NOT_SUBMITTED = re.compile("draft|reopened|entwurf|草稿|重新开|重新開", re.I)
 
@@ -49,7 +49,7 @@ class Worksheet(NamedTuple):
 
 def is_draft(sheet: Sheet, row: Row) -> bool:
     """This holds for any roster, since a worksheet that someone has rearranged still tells who has only a draft."""
-    return any(_NOT_SUBMITTED.search(row.cells[column]) for column in sheet.columns(_STATUS))
+    return any(_NOT_SUBMITTED.search(row.cells[column]) for column in sheet.columns(STATUS))
 
 
 def recognise(sheet: Sheet) -> Worksheet | None:

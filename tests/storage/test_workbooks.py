@@ -52,8 +52,9 @@ def test_a_cell(book, read, value, number_format, text):
 
 def test_a_formula_gives_its_saved_result_and_is_never_taken_for_blank(book, read, tmp_path):
     book["Marks"]["B4"] = "=1+1"
-    with pytest.raises(InputError, match="cell B4: its formula has no saved result"):
-        read()
+    with pytest.raises(InputError, match="row 4: a formula has no saved result"):
+        read().column(["value"])
+    assert roster.students(read()) == [("417", "")]
     with zipfile.ZipFile(tmp_path / "marks.xlsx") as old, zipfile.ZipFile(tmp_path / "saved.xlsx", "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"</f><v />", b"</f><v>2</v>").replace(b"<v></v>", b"<v>2</v>"))
