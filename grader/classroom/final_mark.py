@@ -157,10 +157,8 @@ class _Settler:
             self._note_late(lateness, total([mark.score - mark.deduction]), words)
 
     def _note_late(self, lateness: Lateness, after: float, outcome: str) -> None:
-        step = Step(
-            "late", Override("", "", True), self.mark.score, after, self._maximum, f"{lateness.words} {outcome}"
-        )
-        self.mark.steps.append(step)
+        no_row, words = Override("", "", is_own=True), f"{lateness.words} {outcome}"
+        self.mark.steps.append(Step("late", no_row, self.mark.score, after, self._maximum, words))
         self.mark.score = after
 
     def _step(self, row: Override, before: float, maximum: float) -> float:
