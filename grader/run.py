@@ -36,7 +36,7 @@ def grade_path(
     edition: str | None,
     memory: int | None,
     allow_unconfined: bool,
-    hide_until_due: str | None,
+    hide_until_due: str | None = None,
 ) -> int:
     """Returns the exit code."""
     # Only the workspace that we are in counts. In CI that is the student's, so it has no say beside --course.
