@@ -122,7 +122,8 @@ def _without_test(cell: SavedCell, test: SourceCell) -> str:
     lines = [""] * len(cell.lines)
     for statement in scripts.statements_of(cell):
         code, _comments = scripts.split_comments(statement.text)
-        if not (lines_of(code) <= lines_of(test.text) or re.match(r"(?!def |class ).*assert|try:", code)):
+        is_testing = lines_of(code) <= lines_of(test.text) or re.match(r"(?!def |class ).*assert|try:", code)
+        if not is_testing or code.startswith(("import ", "from ")):
             start = statement.number - cell.number
             lines[start : start + len(statement.lines)] = statement.lines
     return "\n".join(lines)
@@ -185,12 +186,15 @@ def _place_of_test(matching: Matching, index: int, group: range, after: int) -> 
         return next(place for place in checks if place >= again)
     copies = [place for place in matching.copies_of(index) if place >= after]
     if copies:
-        return next((place for place in copies if place in matching.labelled), copies[0])
+        return max(copies, key=lambda place: (place in matching.labelled, matching.resemblance(place, index)))
+    # It waits past new definitions, since a helper may stand anywhere among them.
+    defined = {name for cell in cells[: after + 1] for name in names_bound_by(cell.text)}
     for place in range(after + 1, len(cells)):
-        origin, text = matching.origins.get(place), cells[place].text
+        origin, bound = matching.origins.get(place), names_bound_by(cells[place].text)
         is_later = origin is not None and not group.start <= origin <= index
-        if is_later and not (_only_defines(cells[place]) and names.isdisjoint(names_bound_by(text))):
+        if is_later and not (_only_defines(cells[place]) and defined.isdisjoint(bound)):
             return place - 1
+        defined |= bound
     return max(after, len(cells) - 1)
 
 

@@ -63,6 +63,7 @@ class Matching:
         self.likeness = len(set(self.origins.values()))  # What follows is no sign that this is the assignment.
         for index in self._unfound(are_answers=True):
             self._find_by_place(index)
+        self._find_parts_of_tests()
 
     def copies_of(self, index: int) -> list[int]:
         return sorted(place for place, origin in self.origins.items() if origin == index)
@@ -119,11 +120,11 @@ class Matching:
         # A copy of a locked cell keeps its metadata, and may then be filled with the student's own code.
         for index in {index for index in labelled.values() if self.source[index].role in ("locked", "test")}:
             places = [place for place, origin in labelled.items() if origin == index]
-            real = max(places, key=lambda place: (self._resemblance(place, index), place in by_id, place))
+            real = max(places, key=lambda place: (self.resemblance(place, index), place in by_id, place))
             labelled = {place: origin for place, origin in labelled.items() if origin != index or place == real}
         return labelled
 
-    def _resemblance(self, place: int, index: int) -> float:
+    def resemblance(self, place: int, index: int) -> float:
         own, given = _words_of(self.cells[place].text), _words_of(self.source[index].student_text or "")
         return 2 * len(own & given) / (len(own) + len(given) or 1)
 
@@ -136,13 +137,17 @@ class Matching:
         telling = {line for line in lines_of(self.source[index].student_text or "") if self._uses[line] == 1}
         return len(telling & lines_of(self.cells[place].text)) / (len(telling) or 1)
 
+    def _answers(self, place: int, index: int) -> bool:
+        """Tells whether the student's cell defines a name of an answer's, which that cell of the source does not."""
+        own = names_bound_by(self.cells[place].text) - names_bound_by(self.source[index].text)
+        return self.cells[place].kind == "code" and not self._answer_names.isdisjoint(own)
+
     def _find_edited(self, index: int) -> None:
-        origin, gap = self.source[index], set(self.gap_of(index))
-        foreign = self._answer_names - names_bound_by(origin.text) if origin.kind == "code" else set()
+        gap = set(self.gap_of(index))
         scores = {
-            place: max(self._resemblance(place, index), self._share_kept(place, index)) + (place in gap) / 10
+            place: max(self.resemblance(place, index), self._share_kept(place, index)) + (place in gap) / 10
             for place in self._free(index)
-            if foreign.isdisjoint(names_bound_by(self.cells[place].text))
+            if not self._answers(place, index)
         }
         self._take_best(index, scores, _ALIKE)
 
@@ -155,6 +160,19 @@ class Matching:
             if evidence := max(shared, self._share_kept(place, index)):
                 scores[place] = evidence + (place > before) / 4
         self._take_best(index, scores, 0.4)
+
+    def _find_parts_of_tests(self) -> None:
+        """Running an edited copy of a test could use up or change what the test itself then needs."""
+        tests = {
+            index: _words_of(cell.student_text or "") for index, cell in self._given.items() if cell.role == "test"
+        }
+        for place in self._free(min(tests)) if tests else ():
+            text = self.cells[place].text
+            words = _words_of(text)
+            index = max(tests, key=lambda index: (len(words & tests[index]), -len(tests[index])))
+            is_test = "assert" in text or self.resemblance(place, index) >= _ALIKE
+            if is_test and len(words & tests[index]) > _ALIKE * len(words) and not self._answers(place, index):
+                self.origins[place] = index
 
     def _take_best(self, index: int, scores: dict[int, float], least: float) -> None:
         if scores and max(scores.values()) >= least:

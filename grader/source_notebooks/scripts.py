@@ -20,7 +20,7 @@ from grader.submissions.repair import top_level_pieces
 # Jupytext's two formats, and Jupyter's own export, begin a cell with one of these.
 _CELL_START = re.compile(r"# ?%%(?: .*)?$|# \+(?: [\[\w].*[=\]].*)?$|# In ?\[[\d *]*\]:$|# -$")
 _KIND = re.compile(r"^# ?\S+ (?:[^=]* )?\[(markdown|md|raw)\]")
-_METADATA_KEY = re.compile(r"([\w.]+)=")
+_METADATA_KEY = re.compile(r" ([\w.]+)=")
 _SETTING = re.compile(r"#( +(- |[a-z_]+:( |$))|  ).*")
 _ASSERTS = re.compile(r"^(?!def |class |@|import |from )(?=\S).*(\n[ \t]+.*|\n(?=\n))*", re.M)
 _DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.M)

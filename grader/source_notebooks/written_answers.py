@@ -52,7 +52,10 @@ def _answer_cells(matching: Matching, answers: list[int]) -> list[SavedCell]:
         run = written[-1:]
         while run and run[0] - 1 in written:
             run.insert(0, run[0] - 1)
-        places.update(run, matching.gap_of(index), *map(matching.added_after, run))
+        places.update(run, *map(matching.added_after, run))
+        above = matching.origins.get(matching.place_before(index))
+        if above is None or matching.source[above].role != "answer":  # What follows another answer is part of that.
+            places.update(matching.gap_of(index))
     cells = [matching.cells[place] for place in sorted(places) if _says_something(matching, place)]
     return cells or _typed_below_statement(matching, answers[0])
 
