@@ -33,6 +33,7 @@ class NotebookGrader:
         self.seed = secrets.token_hex(16) if seed is None else seed
         seconds = course.policy.seconds or limits.SECONDS
         allowed = packages.allowed(tuple(packages.imported_by(self.assignment)))
+        allowed = allowed._replace(imported_early=[*allowed.imported_early, *(trial.modules if trial else ())])
         sandbox.set_up(allowed, course.policy.memory_mb or limits.MEMORY_MB, servers=(KERNEL, TESTER))
         self.trial = trial or try_solution(self.assignment, sandbox, seconds)
         self.runner = self.trial.runner(self.assignment, sandbox, seconds)

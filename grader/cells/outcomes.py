@@ -11,21 +11,9 @@ from grader.sandbox import wire
 from grader.sandbox.host import checked_raised, checked_text
 from grader.sandbox.messages import Raised, Stop
 from grader.source_notebooks.model import Test
-from grader.values.copies import copy_from
-from grader.values.plain import Opaque
 
 _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:u?int|float)\d+\(([^()]*)\)|str_\(('[^']*')\))")
 _MAX_TEXT = 200_000
-
-
-class RecordedCall(NamedTuple):
-    function: str
-    tree: bytes
-    arrays: bytes
-
-    def arguments(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        args, options = copy_from(self.tree, self.arrays, Opaque)
-        return args, options
 
 
 @dataclass(frozen=True)
@@ -39,10 +27,9 @@ class Outcome:
     stderr: str = ""
     last: str | None = None  # the repr of its last value
     seen: Sequence[tuple[str, str]] = ()  # These are expressions of its last line, each with the repr of its value.
-    calls: Sequence[RecordedCall] = ()
+    modules: Sequence[str] = ()
     uses_objects: bool = False
     needs_kernel: bool = False
-    questions: int = 0  # The tester asked the kernel this many.
     is_private: bool = False  # Hidden lines had run by its end, so no report may quote any of it.
 
 
@@ -72,7 +59,6 @@ class TestTrial:
 
     in_kernel: bool = False  # It works only beside the live objects.
     uses_objects: bool = True
-    questions: int = 0
     failure: str = ""  # This says how the solution fails it.
     shows: str | None = None  # The saved output is out of date, and this is the same in today's words.
     ignores_stderr: bool = False
@@ -88,17 +74,17 @@ def outcome_in(reply: Any) -> Outcome:
                 stdout=checked_text(stdout, _MAX_TEXT),
                 stderr=checked_text(stderr, _MAX_TEXT),
                 last=last and checked_text(last, _MAX_TEXT),
-                seen=[(checked_text(one[0], 80), checked_text(one[1], 300)) for one in _rows(reply, "seen", str, str)],
-                calls=[RecordedCall(*one) for one in _rows(reply, "calls", str, bytes, bytes)],
+                seen=[(checked_text(one[0], 80), checked_text(one[1], 300)) for one in _pairs(reply.get("seen"))],
+                modules=str(reply.get("modules", "")).split(),
                 uses_objects=reply.get("uses_objects") is True,
                 needs_kernel=reply.get("needs_kernel") is True,
             )
     raise wire.Garbled
 
 
-def _rows(reply: dict[str, Any], key: str, *kinds: type) -> list[list[Any]]:
-    rows = reply[key] if isinstance(reply.get(key), list) else []
-    return [row for row in rows[:100] if isinstance(row, list) and tuple(map(type, row)) == kinds]
+def _pairs(rows: Any) -> list[list[str]]:
+    rows = rows[:10] if isinstance(rows, list) else []
+    return [row for row in rows if isinstance(row, list) and list(map(type, row)) == [str, str]]
 
 
 def share_earned(test: Test, trial: TestTrial, outcome: Outcome) -> float:

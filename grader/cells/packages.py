@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import sys
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.cells.statements import parsed
@@ -24,17 +25,24 @@ def imported_by(assignment: Assignment) -> list[str]:
     texts = [cell.text for cell in assignment.cells if cell.kind == "code"]
     texts += [test.text for question in assignment.questions for test in question.tests]
     texts += [path.read_text("utf-8", "replace") for path in helpers.values()]
-    names = []
-    for node in (node for text in texts for statement in parsed(text).statements for node in statement.nodes):
-        match node:
-            case ast.Import(aliases):
-                names += [alias.name for alias in aliases]
-            case ast.ImportFrom(str(module), aliases, 0):
-                names += [module, *(f"{module}.{alias.name}" for alias in aliases)]
     own = {PurePosixPath(name).parts[0].removesuffix(".py") for name in (*helpers, *assignment.student_files)}
+    names = imports_in(texts)
     tops = {name.partition(".")[0] for name in names} - {*own, *_NEVER, *sys.stdlib_module_names}
     installed = set(filter(locate, tops))
-    return [name for name in dict.fromkeys(names) if name.partition(".")[0] in installed]
+    return [name for name in names if name.partition(".")[0] in installed]
+
+
+def imports_in(texts: Iterable[str]) -> list[str]:
+    """What follows `from ... import` may be a module or not, so it is listed too."""
+    names = []
+    for statement in (statement for text in texts if "import" in text for statement in parsed(text).statements):
+        for node in statement.nodes:
+            match node:
+                case ast.Import(aliases):
+                    names += [alias.name for alias in aliases]
+                case ast.ImportFrom(str(module), aliases, 0):
+                    names += [module, *(f"{module}.{alias.name}" for alias in aliases)]
+    return list(dict.fromkeys(names))
 
 
 @functools.cache

@@ -6,12 +6,15 @@ hidden test passed to it.
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from grader.authoring import Course
-from grader.cells.outcomes import Crash, NotebookRun, Outcome, share_earned, shown_lines
+from grader.cells.failures import clipped, describe_failure
+from grader.cells.outcomes import Crash, NotebookRun, Outcome, share_earned
 from grader.cells.running import Runner
 from grader.cells.statements import parsed
 from grader.diagnosis.crashes import describe_stop
@@ -21,11 +24,12 @@ from grader.sandbox import limits
 from grader.sandbox.cell_messages import CELL
 from grader.sandbox.messages import Raised
 from grader.source_notebooks.alignment import Code, Work
-from grader.source_notebooks.model import Question, Test
+from grader.source_notebooks.model import Question, SourceCell, Test
 from grader.submissions.written import written_answer
 
 _UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
-_MAX_NOTES, _MAX_MESSAGE, _MAX_LINES = 5, 300, 8
+_WRONG = ("failed", "error", "timeout", "missing")
+_MAX_NOTES = 5
 
 
 def checks_of(question: Question, shares: Sequence[float]) -> list[CheckResult]:
@@ -84,30 +88,29 @@ class Results:
             return "timeout"
         if not answers and all(isinstance(cause, Outcome) and _undefined(cause.raised) for cause in causes):
             return "missing"
-        has_raised = any(
-            one.stop or _undefined(one.raised) or (one.raised and self._traceback(one.raised)) for one in causes
-        )
-        return "error" if has_raised else "failed"
+        return "error" if any(cause.stop or self._is_their_error(cause.raised) for cause in causes) else "failed"
+
+    def _is_their_error(self, raised: Raised | None) -> bool:
+        return bool(raised and (_undefined(raised) or self._traceback(raised)))
 
     def _answers_to(self, question: Question) -> list[int]:
         """Returns the steps that stand for the last run of answer cells above the question's tests."""
-        wanted: set[int] = set()
-        is_tested = False
-        for cell in self.runner.assignment.cells:
-            if question.tests and question.tests[0] in cell.tests:
-                break
+        answers: list[SourceCell] = []
+        is_tested, first_test = False, min((test.cell for test in question.tests), default=0)
+        for cell in takewhile(lambda cell: cell.number < first_test, self.runner.assignment.cells):
             if cell.role == "answer" and cell.kind == "code":
-                is_other = self.runner.assignment.tool == "otter" and cell.question != question.id
-                wanted, is_tested = set() if is_other else {cell.number} if is_tested else {*wanted, cell.number}, False
+                goes_on = answers and not is_tested and answers[-1].question == cell.question
+                answers, is_tested = [*answers, cell] if goes_on else [cell], False
             is_tested |= bool(cell.tests)
+        numbers = {cell.number for cell in answers}
         codes = [(index, step) for index, step in enumerate(self.work.steps) if isinstance(step, Code)]
-        return [index for index, code in codes if code.origin and code.origin.number in wanted]
+        return [index for index, code in codes if code.origin and code.origin.number in numbers]
 
     def _root_cause(self, test: Test, run: NotebookRun) -> Outcome | Crash:
         """A name may be undefined, or have an old value, because the cell that binds it did not get that far."""
         cause: Outcome | Crash = run.outcomes[test]
         step = self.work.steps.index(test)
-        names = {name for statement in parsed(test.text).statements for name in statement.uses}
+        names = _names_used(test)
         while not cause.stop and not (cause.raised and self._traceback(cause.raised) and not _undefined(cause.raised)):
             missing = _undefined(cause.raised)
             for crash in reversed(run.crashes):
@@ -122,94 +125,60 @@ class Results:
 
     def needs_public_run(self, questions: Sequence[Question]) -> bool:
         """Tells whether there is something to quote that came after a hidden line."""
-        tests = [test for question in questions if self._status(question) != "todo" for test in self.failed(question)]
-        outcomes = [self.run.outcomes[test] for test in tests if not test.is_hidden]
-        causes = [*outcomes, *(self._root_cause(test, self.run) for test in tests if test.is_hidden)]
-        return any(one.is_private and not one.stop and (one in outcomes or isinstance(one, Crash)) for one in causes)
+        for test in (test for one in questions if self._status(one) in _WRONG for test in self.failed(one)):
+            cause = self._root_cause(test, self.run)
+            if cause.is_private and (isinstance(cause, Crash) or not test.is_hidden):
+                return True
+        return False
 
     def summarise(self, result: ExerciseResult, question: Question, public: NotebookRun) -> None:
-        if result.status in ("passed", "todo", "needs_marking"):
+        """`public` is the run itself, unless that `needs_public_run`."""
+        if result.status not in _WRONG:
             return
         failed = self.failed(question)
-        told = [test for test in failed if not test.is_hidden and self._fails_in_public(test, public)]
-        hidden_cause = self._root_cause(failed[0], self.run)
-        crashes = [one for one in public.crashes if isinstance(hidden_cause, Crash) and one.step == hidden_cause.step]
-        cause = self._root_cause(told[0], public) if told else crashes[-1] if crashes else hidden_cause
-        lines = []
-        if cause.stop:
-            lines.append(describe_stop(cause.stop, self.runner.seconds, self.course))
-        if isinstance(cause, Crash) and not cause.is_private:
-            result.traceback = (cause.raised and self._traceback(cause.raised)) or self._places(cause.step, cause.line)
-            lines += [_message(cause.raised)] if cause.raised else []
-        elif isinstance(cause, Outcome) and told:
-            result.traceback = self._traceback(cause.raised) if cause.raised else []
-            lines += self._failure(told[0], cause)
-            result.output = cause.stdout[: limits.OUTPUT_CHARACTERS] if told[0].judging != "doctest" else ""
-        if not told and not isinstance(cause, Crash):
-            lines.append(self._hidden_failure(failed, cause))
+        test = next((test for test in failed if not test.is_hidden and self._share(test, public) < 1), None)
+        cause = self._root_cause(test, public) if test else self._root_cause(failed[0], self.run)
+        if isinstance(cause, Crash) and cause.is_private:
+            cause = {(one.step, one.line): one for one in public.crashes}.get((cause.step, cause.line), cause)
+        if cause.is_private or (isinstance(cause, Outcome) and not test and not cause.stop):
+            result.summary = self._hidden_failure(failed, cause)
+            return
+        lines = [describe_stop(cause.stop, self.runner.seconds, self.course)] if cause.stop else []
+        result.traceback = self._traceback(cause.raised) if cause.raised else []
+        if isinstance(cause, Crash):
+            result.traceback = result.traceback or self._places(cause.step, cause.line)
+            lines += [clipped(cause.raised.message)] if cause.raised else []
+        elif test and not cause.stop:
+            lines += describe_failure(test, self.runner.trials[test], cause, shows_values=not result.traceback)
+            result.output = cause.stdout[: limits.OUTPUT_CHARACTERS] if test.judging != "doctest" else ""
         reason = _("it was here when it was stopped") if cause.stop else _("this line raised the error")
         result.causes = [Cause(suspects=[Suspect(place, reason, is_symptom=True)]) for place in result.traceback[-1:]]
-        result.summary = "\n".join([*lines, *(test.failure_message for test in told[:1] if test.failure_message)])
+        result.summary = "\n".join([*lines, test.failure_message] if test and test.failure_message else lines)
 
-    def _fails_in_public(self, test: Test, public: NotebookRun) -> bool:
-        outcome = public.outcomes[test]
-        return not outcome.is_private and self._share(test, public) < 1
-
-    def _hidden_failure(self, failed: Sequence[Test], cause: Outcome) -> str:
+    def _hidden_failure(self, failed: Sequence[Test], cause: Outcome | Crash) -> str:
+        name = _undefined(cause.raised)
+        handed_out = "\n".join(cell.student_text or "" for cell in self.runner.assignment.cells)
+        # The student's code could have chosen the name, so it must be one that the test uses, and that they know.
+        if name and name in _names_used(failed[0]) and name in re.findall(r"\w+", handed_out):
+            return _("{name} is not defined where the test stands.").format(name=name)
         if not any(test.hidden_lines for test in failed):
             return _("It passed when it was run again, so its results vary. Look for random numbers, or for the clock.")
-        words = ngettext("A hidden test fails.", "{count} hidden tests fail.", len(failed)).format(count=len(failed))
-        if cause.raised and self._traceback(cause.raised):
-            return words + " " + _("Your code raised {kind} there.").format(kind=cause.raised.kind)
-        return words
-
-    def _failure(self, test: Test, outcome: Outcome) -> Iterator[str]:
-        """Words a public test's failure, by the statement that failed."""
-        lines = [
-            one.text
-            for one in parsed(test.text if not test.hidden_lines else "").statements
-            if one.line == outcome.line
-        ]
-        numbered = dict(enumerate(test.text.split("\n"), start=1))
-        line = "" if outcome.line in test.hidden_lines else numbered.get(outcome.line, "").strip()
-        code = lines[0] if lines and not re.match(r"(for|def|with|try|if|while)\b", lines[0]) else line
-        if outcome.raised or test.judging == "doctest":
-            yield _("This test fails: {code}").format(code=_clipped(code))
-        if outcome.raised:
-            yield from [_message(outcome.raised)] if outcome.raised.message != "AssertionError" else []
-        elif outcome.stop:
-            return
-        elif test.judging == "doctest":
-            shown, expected = (_clipped("\n".join(shown_lines(text))) for text in (outcome.stdout, test.expected))
-            yield _("It should show {expected}, and it shows {shown}").format(
-                expected=expected or _("nothing"), shown=shown or _("nothing")
-            )
-        elif outcome.stderr and not self.runner.trials[test].ignores_stderr:
-            yield _("A test fails if anything is written to stderr while it runs: {text}").format(
-                text=_clipped(outcome.stderr)
-            )
-            return
-        else:
-            yield _("The test gives {credit} of its {points:g} points.").format(credit=outcome.last, points=test.points)
-            return
-        if not (outcome.raised and "\n" in outcome.raised.message.strip()):  # NumPy's messages have the values.
-            yield from (f"{text} = {_clipped(value)}" for text, value in outcome.seen if text != value)
+        return ngettext("A hidden test fails.", "{count} hidden tests fail.", len(failed)).format(count=len(failed))
 
     def notes(self, told: Sequence[ExerciseResult], public: NotebookRun) -> Iterator[Notice]:
-        """Tells of the cells that failed, unless a result does, or they are only still to do."""
+        """Tells of the cells that failed, unless a result does, or they are unwritten or only follow from another."""
         known = {place for result in told for place in result.traceback}
-        crashes = [crash for crash in public.crashes if not self._code(crash.step).is_untouched]
-        crashes = [crash for crash in crashes if not (crash.raised and crash.raised.kind == "NotImplementedError")]
-        for crash in crashes[:_MAX_NOTES]:
-            for place in self._places(crash.step, crash.line):
-                if place not in known and not _undefined(crash.raised):
-                    yield Notice("cell_failed", self._note(crash, place))
-
-    def _note(self, crash: Crash, place: SourceLocation) -> str:
-        if crash.raised:
-            reason = crash.raised.kind if crash.is_private else _message(crash.raised).partition("\n")[0]
-            return _("{place} raised {error}. Only what needs it is affected.").format(place=place, error=reason)
-        return _("{place} had to be stopped. Only what needs it is affected.").format(place=place)
+        notes = []
+        for crash in public.crashes:
+            places = [*self._places(crash.step, crash.line), *(self._traceback(crash.raised) if crash.raised else ())]
+            if not places or known.intersection(places) or crash.is_private or self._code(crash.step).is_untouched:
+                continue
+            if not crash.raised:
+                notes.append(_("{place} had to be stopped. Only what needs it is affected.").format(place=places[0]))
+            elif crash.raised.kind != "NotImplementedError" and not _undefined(crash.raised):
+                message = _("{place} raised {error}. Only what needs it is affected.")
+                notes.append(message.format(place=places[0], error=clipped(crash.raised.message).partition("\n")[0]))
+        return (Notice("cell_failed", note) for note in notes[:_MAX_NOTES])
 
     def _traceback(self, raised: Raised) -> list[SourceLocation]:
         steps = {CELL.format(index): index for index, step in enumerate(self.work.steps) if isinstance(step, Code)}
@@ -242,11 +211,7 @@ def _undefined(raised: Raised | None) -> str:
     return found[1] if found else ""
 
 
-def _message(raised: Raised) -> str:
-    return _clipped(raised.message)
-
-
-def _clipped(text: str) -> str:
-    lines = [line for line in text.strip().split("\n") if line.strip()]
-    text = "\n".join(lines[:_MAX_LINES])[: _MAX_MESSAGE * 2]
-    return text if text == "\n".join(lines) else text + "..."
+def _names_used(test: Test) -> set[str]:
+    statements = parsed(test.text).statements
+    parameters = {node.arg for one in statements for node in one.nodes if isinstance(node, ast.arg)}
+    return {name for one in statements for name in one.uses} | (parameters if test.judging == "function" else set())

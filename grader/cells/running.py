@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import pickle
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from grader.cells.names import Names
 from grader.cells.outcomes import Crash, NotebookRun, Outcome, TestTrial, outcome_in
+from grader.cells.packages import imports_in
 from grader.cells.statements import parsed
-from grader.sandbox import wire
+from grader.sandbox import early_imports, wire
 from grader.sandbox.cell_messages import CELL, KERNEL, QUESTION, TESTER, Question, RunCell, RunTest
 from grader.sandbox.host import Worker, checked_raised
 from grader.sandbox.messages import Frame, Handover, Raised, Statement, Stop
@@ -25,7 +27,6 @@ from grader.sandbox.processes import Sandbox
 from grader.source_notebooks.alignment import Code
 from grader.source_notebooks.model import Assignment, Test
 
-MAX_QUESTIONS = 3000  # A test that asks more of the solution is quicker in the kernel.
 _SPARE_LIMITS = 10  # A notebook may use up its time limit once for each test, and this many times more.
 _OUT_OF_TIME = Stop("time")
 
@@ -39,6 +40,7 @@ class Runner:
     seconds: float  # for each cell, and for each test
     kernel_files: Mapping[str, Path]
     tester_files: Mapping[str, Path]
+    is_trial: bool = False
 
     def run(
         self,
@@ -49,13 +51,14 @@ class Runner:
         stopped: Mapping[int, tuple[int, Stop]] = {},
     ) -> NotebookRun:
         """`own_files` came with the notebook. With `is_public`, no hidden line runs."""
-        stops, seconds_left = dict(stopped), self.seconds * (len(self.trials) + _SPARE_LIMITS)
+        stops, turns = dict(stopped), len(self.trials) + _SPARE_LIMITS
+        seconds_left = self.seconds * turns
         while True:
             with contextlib.ExitStack() as workers:
                 attempt = _Attempt(self, workers, steps, own_files, seed, is_public, stops)
-                if attempt.finish(seconds_left):
+                if attempt.finish(self.seconds * turns, is_last=seconds_left <= 0):
                     return attempt.run
-                seconds_left -= max(attempt.seconds_used, self.seconds / 2)
+                seconds_left -= max(attempt.seconds_used, self.seconds)
 
 
 class _Stopped(Exception):
@@ -86,35 +89,45 @@ class _Attempt:
 
     @property
     def seconds_used(self) -> float:
-        return self._kernel.seconds_used + (self._tester.seconds_used if self._tester else 0)
+        return self._kernel.seconds_used
 
-    def finish(self, seconds: float) -> bool:
-        """Returns False if a step ended a worker, which is then noted in `run.stopped`."""
+    def finish(self, seconds: float, is_last: bool) -> bool:
+        """Returns False if a step ended a worker, which is then noted in `run.stopped` for the next attempt."""
         for index, step in enumerate(self._steps):
             started, self._statement = time.monotonic(), 0
-            if self.seconds_used >= seconds:
+            if self.seconds_used >= seconds or not self._kernel.alive:
                 self.run.stopped[index] = 0, _OUT_OF_TIME
             try:
-                if isinstance(step, Code):
-                    self._run_cell(index, step)
-                elif not (self._is_public and step.is_hidden):
-                    self.run.outcomes[step] = self._run_test(index, step)
+                self._take(index, step)
             except _Stopped as error:
                 # Each attempt leaves out more than the one before, whatever the kernel announced.
                 earlier = self.run.stopped.get(index, (self._statement + 1,))[0]
-                self.run.stopped[index] = min(self._statement, earlier - 1), error.stop
-                return False
+                self.run.stopped[index] = min(self._statement, earlier - 1) if not is_last else 0, error.stop
+                if not is_last:
+                    return False
+                self._take(index, step)
             self.run.slowest = max(self.run.slowest, time.monotonic() - started)
         self.run.rewritten = self._kernel.rewritten(self._runner.kernel_files)
         return True
 
+    def _take(self, index: int, step: Code | Test) -> None:
+        if isinstance(step, Code):
+            self._run_cell(index, step)
+        elif not (self._is_public and step.is_hidden):
+            self.run.outcomes[step] = self._run_test(index, step)
+
     def _start(self, server: str, files: Mapping[str, Path], own_files: Mapping[str, bytes], *args: Any) -> Worker:
         worker = Worker(self._runner.sandbox)
         self._exit.callback(worker.close)
+        if server == KERNEL:  # The time that a library takes to load is not the student's.
+            packages = self._runner.sandbox.packages
+            names = set(imports_in(step.text for step in self._steps if isinstance(step, Code)))
+            wanted = {name for name in names if name.partition(".")[0] in packages.modules}
+            early_imports.load(worker, packages, wanted.difference(packages.imported_early))
         worker.give(files)
         helpers = {name: path.read_bytes() for name, path in files.items() if name.endswith(".py")}
         handover = Handover(server, ({**helpers, **own_files}, self._seed, *args))
-        worker.exchange(handover, lambda replies: None, self._runner.seconds)
+        worker.send(pickle.dumps(handover))
         return worker
 
     def _run_cell(self, index: int, code: Code) -> None:
@@ -135,12 +148,15 @@ class _Attempt:
 
     def _note_crash(self, index: int, lost: Sequence[Statement], **cause: Any) -> None:
         names = frozenset(name for statement in lost for name in statement.binds)
-        self.run.crashes.append(Crash(index, lost[0].line, names, is_private=self._is_private, **cause))
+        self.run.crashes.append(
+            Crash(index, lost[0].line, names, is_private=self._is_private and "stop" not in cause, **cause)
+        )
 
     def _errors_of(self, cell: RunCell) -> list[tuple[int, bool, Raised | None]]:
         errors: list[tuple[int, bool, Raised | None]] = []
 
-        def read(replies: IO[bytes]) -> None:
+        def talk() -> None:
+            replies = self._kernel.send(pickle.dumps(cell))
             for _reply in range(len(cell.statements) + 1):
                 match wire.read(replies)[0]:
                     case int(index) if 0 <= index < len(cell.statements):
@@ -150,8 +166,7 @@ class _Attempt:
                         return
             raise wire.Garbled
 
-        if stop := self._kernel.exchange(cell, read, self._runner.seconds):
-            raise _Stopped(stop)
+        self._exchange(talk)
         return errors
 
     def _set_seed(self) -> None:
@@ -163,42 +178,37 @@ class _Attempt:
 
     def _run_test(self, index: int, test: Test) -> Outcome:
         if index in self.run.stopped:
-            return Outcome(stop=self.run.stopped[index][1], is_private=bool(test.hidden_lines))
+            return Outcome(stop=self.run.stopped[index][1])
         if not any(earlier.question == test.question for earlier in self.run.outcomes):
             self._set_seed()
         self._is_private |= bool(test.hidden_lines) and not self._is_public
         names, trial = self._runner.names, self._runner.trials[test]
         statements = names.statements(test, self._is_public, self._mentioned)
         given = names.given_for_kernel(test) if trial.in_kernel else names.given_before(test)[self._given_so_far :]
-        request = RunTest(statements, test.judging, given, trial.uses_objects, not self._is_private, self._is_public)
-        questions = 0
-        if trial.in_kernel:
-            reply = self._ask(self._kernel, request)
-        else:
+        request = RunTest(
+            statements, test.judging, given, trial.uses_objects, not self._is_private, self._runner.is_trial
+        )
+        if not trial.in_kernel:
             self._given_so_far += len(given)
-            reply, questions = self._ask_tester(request, MAX_QUESTIONS + 20 * trial.questions)
-        try:
-            return replace(outcome_in(wire.value_of(reply)), questions=questions, is_private=self._is_private)
-        except wire.Garbled:
-            raise _Stopped(Stop("garbled")) from None
+            self._tester = self._tester or self._start(TESTER, self._runner.tester_files, {}, names.redefined)
+        worker, outcomes = self._tester if self._tester and not trial.in_kernel else self._kernel, []
 
-    def _ask_tester(self, request: RunTest, max_questions: int) -> tuple[wire.Packed, int]:
-        self._tester = self._tester or self._start(TESTER, self._runner.tester_files, {}, self._runner.names.redefined)
-        deadline = self.seconds_used + self._runner.seconds
-        tree, arrays = self._ask(self._tester, request)
-        for questions in range(max_questions):
-            if tree != QUESTION:
-                return (tree, arrays), questions
-            if self.seconds_used > deadline:
-                break
-            tree, arrays = self._ask(self._tester, self._ask(self._kernel, Question(arrays)))
-        raise _Stopped(_OUT_OF_TIME)
+        def talk() -> None:
+            reply = _ask(worker, request)
+            while reply[0] == QUESTION and worker is self._tester:
+                reply = _ask(worker, _ask(self._kernel, Question(reply[1])))
+            outcomes.append(outcome_in(wire.value_of(reply)))
 
-    def _ask(self, worker: Worker, request: object) -> wire.Packed:
-        replies: list[wire.Packed] = []
-        if stop := worker.exchange(request, lambda pipe: replies.append(wire.read_packed(pipe)), self._runner.seconds):
+        self._exchange(talk)
+        return replace(outcomes[0], is_private=self._is_private)
+
+    def _exchange(self, talk: Callable[[], None]) -> None:
+        if stop := self._kernel.exchange(talk, self._runner.seconds, [self._tester] if self._tester else []):
             raise _Stopped(stop)
-        return replies[0]
+
+
+def _ask(worker: Worker, request: object) -> wire.Packed:
+    return wire.read_packed(worker.send(pickle.dumps(request)))
 
 
 def _checked_error(row: Any, statements: int) -> tuple[int, bool, Raised | None]:

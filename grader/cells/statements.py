@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import functools
 import marshal
 import re
@@ -19,6 +20,8 @@ from grader.submissions.syntax import SyntaxIssue, syntax_error
 
 _NOTEBOOK = Source("", [Cell(1, "")])
 _FILE = "<test>"
+_WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(\S+).*\n")
+_UNREMARKABLE = {"np", "pd", "math", *vars(builtins)}
 _HIDES_VALUE = re.compile(r";\s*(#.*\s*)*\Z")
 
 
@@ -29,6 +32,10 @@ class ParsedCell(NamedTuple):
 
 @functools.lru_cache(maxsize=1024)  # A class's notebooks have most of their cells in common.
 def parsed(text: str) -> ParsedCell:
+    if file := _WRITES_FILE.match(text):
+        content = text[file.end() :] + "\n"
+        text = f"with open({file[2]!r}, {'a' if file[1] else 'w'!r}) as _: _.write({content!r})"
+        text += "\n__import__('importlib').invalidate_caches()"
     code = cell_as_python(text + "\n")
     issue = syntax_error(code)
     return ParsedCell([] if issue else list(statements_in(_NOTEBOOK, code, 1)), issue)
@@ -78,7 +85,7 @@ def _compile(statement: TopLevel, mode: str) -> bytes:
 
 
 class _Watching(ast.NodeTransformer):
-    """Has each value that is compared or passed on go through SEEN, and turns `type(x)` into TYPE_OF."""
+    """Sends each operand and argument through SEEN, and turns `type(x)` into TYPE_OF."""
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         node.left, *node.comparators = map(self._seen, [node.left, *node.comparators])
@@ -90,10 +97,16 @@ class _Watching(ast.NodeTransformer):
         node.args, node.keywords = list(map(self._seen, node.args)), list(map(self.visit, node.keywords))
         return node
 
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        node.left, node.right = self._seen(node.left), self._seen(node.right)
+        return node
+
     def _seen(self, node: ast.expr) -> ast.expr:
         is_watched = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
-        where: list[ast.expr] = [ast.Constant(ast.unparse(node) if is_watched else ""), ast.Constant(node.lineno)]
+        is_literal = _UNREMARKABLE.issuperset(part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+        text = ast.unparse(node) if is_watched and not is_literal else ""
         inner: ast.expr = self.visit(node)
         if not is_watched:
             return inner
-        return ast.copy_location(ast.Call(ast.Name(SEEN, ast.Load()), [inner, *where], []), node)
+        arguments = [inner, ast.Constant(text), ast.Constant(node.lineno)]
+        return ast.copy_location(ast.Call(ast.Name(SEEN, ast.Load()), arguments, []), node)

@@ -31,6 +31,7 @@ class Trial:
     extra_seconds: float = 0.0
     rewritten: frozenset[str] = frozenset()  # The solution writes to these files, so a test must not see an old copy.
     withheld: frozenset[str] = frozenset()  # The student's code is not given these.
+    modules: tuple[str, ...] = ()  # It imports these, so a class is graded sooner if they are loaded already.
     warnings: tuple[str, ...] = ()  # Each is for the instructor, and names its cell.
 
     @property
@@ -66,7 +67,8 @@ def try_solution(assignment: Assignment, sandbox: Sandbox, seconds: float) -> Tr
     stopped: dict[int, tuple[int, Stop]] = {}  # A cell that never ends is waited for only once.
 
     def attempt(trial: Trial) -> _Attempt:
-        run = trial.runner(assignment, sandbox, max(seconds, SECONDS)).run(steps, "", stopped=stopped)
+        runner = replace(trial.runner(assignment, sandbox, max(seconds, SECONDS)), is_trial=True)
+        run = runner.run(steps, "", stopped=stopped)
         for index, stop in run.stopped.items():
             if isinstance(step := steps[index], Code) or trial.tests[step].in_kernel:
                 stopped[index] = stop
@@ -103,7 +105,7 @@ def _excuse(test: Test, trial: TestTrial, outcome: Outcome) -> TestTrial | None:
     """Returns the terms on which the solution passes, if there are any."""
     if outcome.needs_kernel or outcome.stop or outcome.raised:
         return None
-    trial = replace(trial, uses_objects=outcome.uses_objects, questions=outcome.questions)
+    trial = replace(trial, uses_objects=outcome.uses_objects)
     if test.judging == "cell":
         if outcome.stderr and not trial.in_kernel:
             return None
@@ -134,12 +136,15 @@ def _concluded(assignment: Assignment, trial: Trial, run: NotebookRun, steps: li
             place = assignment.place(step.number or 0) if isinstance(step, Code) else ""
             warnings.append(_("{place}: this cell of the solution fails: {reason}").format(place=place, reason=reason))
     extra = round(_LONGER * run.slowest) if run.slowest > 0.5 else 0
-    return replace(trial, tests=tests, extra_seconds=extra, warnings=tuple(warnings))
+    modules = tuple(dict.fromkeys(name for outcome in run.outcomes.values() for name in outcome.modules))
+    return replace(trial, tests=tests, extra_seconds=extra, modules=modules, warnings=tuple(warnings))
 
 
 def _failure(test: Test, outcome: Outcome) -> str:
     if outcome.stop:
         return _("it was stopped")
+    if outcome.line in test.hidden_lines:  # A platform may show these warnings to students.
+        return _("it fails at line {line}, which is hidden").format(line=outcome.line)
     if outcome.raised:
         return _("line {line} raises {error}").format(line=outcome.line, error=outcome.raised.message.strip()[:200])
     shown, saved = ("\n".join(shown_lines(text))[:200] for text in (outcome.stdout, test.expected))

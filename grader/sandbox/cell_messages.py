@@ -48,7 +48,7 @@ class RunTest(NamedTuple):
     given: Sequence[Given]  # For the tester, these are new since the last test. For the kernel, they are what it uses.
     uses_objects: bool  # The test uses the attributes of objects that cannot be copied.
     explains: bool  # What it compared is wanted for a report.
-    records_calls: bool = False
+    is_trial: bool  # The work is the instructor's own solution.
 
 
 class Question(NamedTuple):

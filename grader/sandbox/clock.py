@@ -11,6 +11,7 @@ import os
 import sys
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from threading import Thread
 
 POLL_SECONDS = 0.05
@@ -44,17 +45,17 @@ class Clock(ABC):
 class ThreadStateClock(Clock):
     """Linux tells what each thread is waiting for."""
 
-    def __init__(self, pid: int, exchange: Thread) -> None:
-        self._worker = f"/proc/{pid}"
+    def __init__(self, pids: Sequence[int], exchange: Thread) -> None:
+        self._workers = [f"/proc/{pid}" for pid in pids]
         self._exchange = f"/proc/self/task/{exchange.native_id}"
         super().__init__()
 
     def _processor_seconds(self) -> float:
-        user, system = _status(self._worker)[11:13]  # These include threads that have ended.
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        # The user's and the system's ticks include those of threads that have ended.
+        return sum(int(ticks) for one in self._workers for ticks in _status(one)[11:13]) / os.sysconf("SC_CLK_TCK")
 
     def _seconds_asleep(self, interval: float, worked: float) -> float:
-        threads = [f"{self._worker}/task/{thread}" for thread in os.listdir(f"{self._worker}/task")]
+        threads = [f"{one}/task/{thread}" for one in self._workers for thread in os.listdir(f"{one}/task")]
         # While the host is behind with sending or reading, the worker has no choice but to wait.
         for thread in (*threads, self._exchange):
             with contextlib.suppress(FileNotFoundError, ProcessLookupError):
@@ -66,30 +67,30 @@ class ThreadStateClock(Clock):
 class SpareProcessorClock(Clock):
     """Other systems do not tell. But a worker that leaves a processor idle has nothing to run."""
 
-    def __init__(self, pid: int) -> None:
+    def __init__(self, pids: Sequence[int]) -> None:
         import psutil  # Linux does without it.
 
-        self._psutil, self._pid = psutil, pid
+        self._psutil, self._pids = psutil, pids
         self._idle = psutil.cpu_times().idle
         super().__init__()
 
     def _processor_seconds(self) -> float:
         with contextlib.suppress(self._psutil.Error):
-            times = self._psutil.Process(self._pid).cpu_times()
-            return times.user + times.system
+            times = [self._psutil.Process(pid).cpu_times() for pid in self._pids]
+            return sum(one.user + one.system for one in times)
         return 0.0
 
     def _seconds_asleep(self, interval: float, worked: float) -> float:
         before, self._idle = self._idle, self._psutil.cpu_times().idle
         with contextlib.suppress(self._psutil.Error):
-            if self._psutil.Process(self._pid).status() == self._psutil.STATUS_STOPPED:
+            if any(self._psutil.Process(pid).status() == self._psutil.STATUS_STOPPED for pid in self._pids):
                 return 0.0
         return max(min(interval - worked, self._idle - before), 0)
 
 
-def start(pid: int, exchange: Thread) -> Clock:
-    """`exchange` is the host's thread that talks to this worker."""
-    return ThreadStateClock(pid, exchange) if sys.platform == "linux" else SpareProcessorClock(pid)
+def start(pids: Sequence[int], exchange: Thread) -> Clock:
+    """`exchange` is the host's thread that talks to these workers, which take turns and share one time."""
+    return ThreadStateClock(pids, exchange) if sys.platform == "linux" else SpareProcessorClock(pids)
 
 
 def _status(folder: str) -> list[bytes]:

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -79,32 +79,41 @@ class Worker:
 
     def run(self, job: Job, seconds: float) -> Run:
         """A run that stops short ends the worker. If the machine was what held it up, that is a GraderFault."""
+        request = pickle.dumps(job)
         outcomes: list[CallResult] = []
         self._reached, self._seconds_at = [], defaultdict(float)
         is_timed = any(call.watch == "loading" for call in job.calls)  # An errand would hide some of that time.
         errands = None if is_timed else self._errands
-        stop = self.exchange(job, lambda replies: self._read_outcomes(replies, job, outcomes), seconds, errands)
+        stop = self.exchange(lambda: self._read_outcomes(self.send(request), job, outcomes), seconds, errands=errands)
         return Run(outcomes[:], stop, self._timeline())
+
+    def send(self, request: bytes) -> IO[bytes]:
+        """Sends a pickle, and returns the pipe of replies. Both may block, so this is for the `talk` of an exchange."""
+        self._process.requests.write(request)
+        self._process.requests.flush()
+        return self._process.replies
 
     def exchange(
         self,
-        request: object,
-        read: Callable[[IO[bytes]], Stop | None],
+        talk: Callable[[], Stop | None],
         seconds: float,
+        partners: Sequence[Worker] = (),
         errands: list[Errand] | None = None,
     ) -> Stop | None:
-        """Sends a request, and lets `read` take its replies. If that stops short, the worker is ended."""
+        """Holds the worker to its limits while `talk` runs. Its partners share its time, and end if it is stopped."""
         self._on_waiting()
         stops: list[Stop] = []
         # Blocking pipes in a thread work on every system, which select() and signals do not.
-        exchange = threading.Thread(target=self._send, args=(pickle.dumps(request), read, stops), daemon=True)
+        exchange = threading.Thread(target=_talk, args=(talk, stops), daemon=True)
         exchange.start()
-        exceeded = self._supervise(exchange, seconds, errands or [])
+        exceeded = self._supervise(exchange, seconds, partners, errands or [])
         if not exceeded and not stops:
             return None
         stop = Stop(exceeded) if exceeded else stops[0]
         if stop.reason == "exit":
             time.sleep(_EXIT_SECONDS)  # its pipe closes a moment before it has an exit code of its own
+        for partner in partners:
+            partner._end()
         code = self._stop(exchange)
         if stop.reason == "exit":
             stop = Stop("exit", code) if code >= 0 else Stop("signal", -code)
@@ -133,17 +142,6 @@ class Worker:
             self._exit_code = self._process.end()
         return self._exit_code
 
-    def _send(self, request: bytes, read: Callable[[IO[bytes]], Stop | None], stops: list[Stop]) -> None:
-        try:
-            self._process.requests.write(request)
-            self._process.requests.flush()
-            if stop := read(self._process.replies):
-                stops.append(stop)
-        except (EOFError, OSError, ValueError):
-            stops.append(Stop("exit"))
-        except wire.Garbled:
-            stops.append(Stop("garbled"))
-
     def _read_outcomes(self, replies: IO[bytes], job: Job, outcomes: list[CallResult]) -> Stop | None:
         received = 0
         while len(outcomes) < len(job.calls):
@@ -164,11 +162,13 @@ class Worker:
             outcomes.append(outcome)
         return None
 
-    def _supervise(self, exchange: threading.Thread, seconds: float, errands: list[Errand]) -> StopReason | None:
+    def _supervise(
+        self, exchange: threading.Thread, seconds: float, partners: Sequence[Worker], errands: list[Errand]
+    ) -> StopReason | None:
         _wait_for(exchange, min(clock.POLL_SECONDS, seconds), errands)
         if not exchange.is_alive():  # as most jobs are by now, which spares them the reading of /proc
             return None
-        used, spent = clock.start(self._process.pid, exchange), 0.0
+        used, spent = clock.start([one._process.pid for one in (self, *partners)], exchange), 0.0
         deadline = time.monotonic() + max(seconds * limits.BUSY_FACTOR, limits.BUSY_SECONDS)
         while True:
             exchange.join(min(clock.POLL_SECONDS, seconds))
@@ -208,6 +208,16 @@ class Worker:
         )
         sizes = list(islice(scratch.sizes(self._process.scratch), max_files + 1))
         return len(sizes) > max_files or sum(sizes) > max_bytes
+
+
+def _talk(talk: Callable[[], Stop | None], stops: list[Stop]) -> None:
+    try:
+        if stop := talk():
+            stops.append(stop)
+    except (EOFError, OSError, ValueError):
+        stops.append(Stop("exit"))
+    except wire.Garbled:
+        stops.append(Stop("garbled"))
 
 
 def _wait_for(exchange: threading.Thread, seconds: float, errands: list[Errand]) -> None:

@@ -62,7 +62,7 @@ def from_json(tree: Any) -> Any:
 def decoded(decoder: Decoder, tree: Any) -> Any:
     try:
         return decoder.value(json.loads(tree.decode(errors="surrogatepass")) if type(tree) is bytes else tree, 0)
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
         raise Malformed from error
 
 

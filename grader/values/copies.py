@@ -10,11 +10,12 @@ import builtins
 import datetime
 import functools
 import math
-import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from importlib import import_module
+from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -82,7 +83,7 @@ _KINDS: dict[type, _Kind] = {
 
 @functools.cache
 def _pandas_kinds() -> dict[type, _Kind]:
-    pd = sys.modules["pandas"]
+    pd = import_module("pandas")
 
     def entries(column: Any) -> Any:
         return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
@@ -128,7 +129,7 @@ def _pandas_kinds() -> dict[type, _Kind]:
         **{getattr(pd, f"{name}Dtype"): _text(pd.api.types.pandas_dtype) for name in dtypes},
         pd.StringDtype: _text(pd.api.types.pandas_dtype),
         pd.CategoricalDtype: _fields(pd.CategoricalDtype, "categories", "ordered"),
-        pd.Timestamp: _fields(moment, "asm8", "tz"),
+        pd.Timestamp: _Kind(lambda value: [value.asm8, value.tz and str(value.tz)], moment),
         pd.Timedelta: _Kind(lambda value: [value.asm8], pd.Timedelta),
         pd.Period: _Kind(attrgetter("ordinal", "freqstr"), lambda ordinal, freq: pd.Period(ordinal=ordinal, freq=freq)),
         pd.Interval: _fields(pd.Interval, "left", "right", "closed"),
@@ -151,17 +152,27 @@ class _CopyEncoder(Encoder):
         super().__init__()
         self.handle_for = handle_for
         self.items_left = _MAX_ITEMS
+        self.written: dict[int, tuple[Any, dict[str, Any]]] = {}  # Each object is kept, so that its id is not reused.
+        self.labels = count()
 
     def tree(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
         if kind in _JSON_TYPES or (kind is int and abs(value) < 2**63):
             return value
+        if id(value) in self.written:  # The rows of `[[0] * 3] * 3` must be one list in the copy too.
+            first = self.written[id(value)][1]
+            return {"same": first.setdefault("label", next(self.labels))}
+        tree = self.new_tree(value, kind, depth)
+        self.written[id(value)] = value, tree
+        return tree
+
+    def new_tree(self, value: Any, kind: type, depth: int) -> dict[str, Any]:
         self.items_left -= len(value) + 1 if kind is list else 1
         if self.items_left < 0 or depth > MAX_DEPTH:
             raise TooLarge
         if kind is list:
             is_flat = _JSON_TYPES.issuperset(map(type, value))  # So is a column of text, which should be quick.
-            return {"flat": value} if is_flat else [self.tree(item, depth + 1) for item in value]
+            return {"flat": value} if is_flat else {"list": [self.tree(item, depth + 1) for item in value]}
         if kind is np.ndarray and value.dtype == object:
             return {"objects": self.tree([value.ravel().tolist(), value.shape], depth + 1)}
         if (kind is np.ndarray or kind in np.sctypeDict.values()) and not value.dtype.hasobject:
@@ -170,12 +181,12 @@ class _CopyEncoder(Encoder):
             return {"dtype": self.tree(np.lib.format.dtype_to_descr(value), depth + 1)}
         if kind is type and _CLASSES.get(repr(value)) is value:
             return {"class": repr(value)}
-        kinds = _pandas_kinds() if kind.__module__.startswith("pandas") and "pandas" in sys.modules else _KINDS
+        kinds = _pandas_kinds() if kind.__module__.startswith("pandas") else _KINDS
         if kind in kinds:
             return {kind.__name__: [self.tree(part, depth + 1) for part in kinds[kind].parts(value)]}
         return {"handle": self.handle_for(value)}
 
-    def array(self, array: Array) -> Any:
+    def array(self, array: Array) -> dict[str, Any]:
         self.bytes_left -= array.nbytes
         if self.bytes_left < 0:
             raise TooLarge
@@ -186,7 +197,7 @@ class _CopyEncoder(Encoder):
 
 @functools.cache
 def _kind_named(name: str) -> _Kind:
-    kinds = _KINDS if any(kind.__name__ == name for kind in _KINDS) else __import__("pandas") and _pandas_kinds()
+    kinds = _KINDS if any(kind.__name__ == name for kind in _KINDS) else _pandas_kinds()
     return {kind.__name__: one for kind, one in kinds.items()}[name]
 
 
@@ -194,9 +205,18 @@ class _CopyDecoder(Decoder):
     def __init__(self, arrays: bytes, handle_from: Callable[[Any], Any]) -> None:
         super().__init__(arrays)
         self.handle_from = handle_from
+        self.labelled: dict[int, Any] = {}
 
     def value(self, tree: Any, depth: int) -> Any:
+        if type(tree) is not dict:
+            return super().value(tree, 0)
         match tree:
+            case {"label": label, **rest}:
+                return self.labelled.setdefault(label, self.value(rest, depth))
+            case {"same": label}:
+                return self.labelled[label]
+            case {"list": list(items)}:
+                return [self.value(item, depth + 1) for item in items]
             case {"flat": list(items)}:
                 return items
             case {"handle": description}:
@@ -216,9 +236,9 @@ class _CopyDecoder(Decoder):
         return _kind_named(tag).build(*content)
 
     def array(self, entries: Any, dtype: Any, shape: Any) -> Any:
-        dtype, count = _dtype(self.value(dtype, 0)), math.prod(shape or ())
-        if dtype.hasobject or not 0 <= count <= MAX_ARRAY_BYTES:
+        dtype, size = _dtype(self.value(dtype, 0)), math.prod(shape or ())
+        if dtype.hasobject or not 0 <= size <= MAX_ARRAY_BYTES:
             raise Malformed
-        start, self.offset = self.offset, self.offset + count * dtype.itemsize
+        start, self.offset = self.offset, self.offset + size * dtype.itemsize
         array = np.ndarray(shape or (), dtype, bytearray(self.arrays[start : self.offset]) or None)
         return array[()] if shape is None else array.copy()

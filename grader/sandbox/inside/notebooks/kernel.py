@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import builtins
 import contextlib
-import importlib
 import io
 import linecache
 import os
 import pickle
 import re
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import IO, Any
 
 from grader.sandbox import wire
@@ -27,7 +25,6 @@ from grader.values.copies import copied
 from grader.values.plain import TooLarge, plain
 
 _IMPORT = re.compile(r"(import|from)\s")
-_WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(\S+).*\n")
 
 
 def serve(jobs: IO[bytes], pipe: IO[bytes], scratch: str, files: Mapping[str, bytes], seed: int) -> None:
@@ -59,11 +56,6 @@ class _Kernel:
         """An error ends the cell, unless it comes of grading here: a package that is missing, or the sandbox."""
         self.paths.add(cell.path)
         linecache.cache[cell.path] = (len(cell.text), None, cell.text.splitlines(keepends=True), cell.path)
-        if written := _WRITES_FILE.match(cell.text):
-            with contextlib.suppress(OSError), Path(written[2]).open("a" if written[1] else "w") as file:
-                file.write(cell.text[written.end() :])
-            importlib.invalidate_caches()
-            return []
         errors = []
         for index, statement in enumerate(cell.statements):
             announce(index)
@@ -124,8 +116,8 @@ class _Kernel:
         match operation:
             case "global":
                 return self.global_named(*args)
-            case "start":
-                return self.mirror.forget_random_state()
+            case "modules":
+                return session.new_modules()
         return OPERATIONS[operation](*args, **options)
 
     def global_named(self, name: str) -> Any:

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import contextlib
 import random
+import struct
 from collections import deque
 from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
 
+from grader.sandbox.inside.notebooks.handles import is_handle
 from grader.values.copies import copied
 from grader.values.plain import TooLarge, is_from
 
+_WORDS = struct.Struct("625I")  # These are the state of the module `random`.
+
 
 def can_change(value: Any) -> bool:
+    if is_handle(value):
+        return False
+    if type(value) is tuple:
+        return any(map(can_change, value))
     return isinstance(value, list | dict | set | deque | bytearray | np.ndarray) or is_from(value, "pandas", "NDFrame")
 
 
@@ -24,7 +32,7 @@ class Mirror:
     def __init__(self) -> None:
         self.objects: dict[int, Any] = {}
         self._contents: dict[int, object] = {}
-        self._random: object = None
+        self._random = _random_state()
 
     def watch(self, new: Mapping[int, Any], kept: Collection[int]) -> None:
         self.objects = {number: self.objects[number] for number in kept if number in self.objects} | dict(new)
@@ -38,19 +46,18 @@ class Mirror:
 
     def apply(self, changed: Mapping[int, Any], state: Any) -> None:
         for number, new in changed.items():
-            if type(old := self.objects.get(number)) is type(new):
-                _refill(old, new)
-                self._contents[number] = _content(old)
+            if number in self.objects:
+                _refill(self.objects[number], new)
+                self._contents[number] = _content(self.objects[number])
         if state:
             (version, words, gauss), (name, key, *rest) = state
-            random.setstate((version, tuple(np.frombuffer(words, np.uint32).tolist()), gauss))
+            random.setstate((version, _WORDS.unpack(words), gauss))
             numpy_state: Any = (name, np.frombuffer(key, np.uint32), *rest)
             np.random.set_state(numpy_state)
             self._random = state
 
-    def forget_random_state(self) -> None:
-        """The next changes then include it."""
-        self._random = None
+    def has_drawn(self) -> bool:
+        return bool(self._random != _random_state())
 
 
 def _content(value: Any) -> object:
@@ -62,11 +69,16 @@ def _content(value: Any) -> object:
 def _random_state() -> Any:
     version, words, gauss = random.getstate()
     name, key, *rest = np.random.get_state(legacy=True)
-    return (version, np.array(words, np.uint32).tobytes(), gauss), (name, np.asarray(key).tobytes(), *rest)
+    return (version, _WORDS.pack(*words), gauss), (name, np.asarray(key).tobytes(), *rest)
 
 
 def _refill(old: Any, new: Any) -> None:
-    if isinstance(old, np.ndarray):
+    if type(old) is not type(new) or not can_change(old):
+        return
+    if isinstance(old, tuple):
+        for parts in zip(old, new, strict=False):
+            _refill(*parts)
+    elif isinstance(old, np.ndarray):
         old[...] = new.reshape(old.shape)
     elif isinstance(old, dict | set):
         old.clear()

@@ -5,13 +5,17 @@ from __future__ import annotations
 import contextlib
 import inspect
 import marshal
+import re
+import sys
 import traceback
 from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from grader.sandbox.cell_messages import SEEN, RunTest, TestStatement
-from grader.sandbox.inside.notebooks.session import STDERR, STDOUT, end_cell
+from grader.sandbox.inside.notebooks.session import STDERR, STDOUT, end_cell, new_modules
 
 _MAX_SEEN, _MAX_SHOWN, _MAX_CHECKED = 3, 300, 100
 
@@ -28,8 +32,9 @@ def observe(
 
     def see(value: Any, text: str, line: int) -> Any:
         check(value)
-        seen.pop(text, None)
-        seen[text] = line, value
+        if text:
+            seen.pop(text, None)
+            seen[text] = line, value
         return value
 
     names["__builtins__"][SEEN] = see
@@ -51,7 +56,8 @@ def observe(
     stdout, stderr = STDOUT.take(), STDERR.take()
     shown = _shown({text: value for text, (at, value) in seen.items() if at >= line}) if test.explains else []
     end_cell()
-    return {"stdout": stdout, "stderr": stderr, "last": last, "raised": raised, "line": line, "seen": shown}
+    observed = {"stdout": stdout, "stderr": stderr, "last": last, "raised": raised, "line": line, "seen": shown}
+    return observed | {"modules": new_modules() if test.is_trial else ""}
 
 
 def _call_with_globals(function: Any, names: dict[str, Any]) -> Any:
@@ -64,23 +70,27 @@ def _shown(values: Mapping[str, Any]) -> list[list[str]]:
     for text, value in list(values.items())[-_MAX_SEEN:]:
         with contextlib.suppress(BaseException):
             if not callable(value):
-                shown.append([text, repr(value)[:_MAX_SHOWN]])
+                shown.append([text, re.sub(" at 0x\\w+", "", repr(value)[:_MAX_SHOWN])])
     return shown
 
 
 def refuse_if_equal_to_all(value: Any, depth: int = 0) -> None:
     """An object that says that it equals anything would pass any test that asks it."""
-    if type(value) in (list, tuple, set, frozenset, dict):
-        for item in islice(value.values() if type(value) is dict else value, _MAX_CHECKED >> 2 * depth):
+    kind = type(value)
+    if kind in (list, tuple, set, frozenset, dict) or (kind is np.ndarray and value.dtype == object):
+        items = value.values() if kind is dict else value.flat if kind is np.ndarray else value
+        for item in islice(items, _MAX_CHECKED >> 2 * depth):
             refuse_if_equal_to_all(item, depth + 1)
-    elif type(value).__module__.partition(".")[0] not in ("builtins", "numpy", "pandas") and _equals_all(value):
-        raise AssertionError(f"this {type(value).__name__} claims to equal everything")
+    elif not _compares_honestly(kind) and (_equals(value, object()) or (_equals(value, 0.3) and _equals(value, -7e9))):
+        raise AssertionError(f"this {kind.__name__} claims to equal everything")
 
 
-def _equals_all(value: Any) -> bool:
+def _compares_honestly(kind: type) -> bool:
+    return any(vars(sys.modules.get(name, sys)).get(kind.__name__) is kind for name in ("builtins", "numpy", "pandas"))
+
+
+def _equals(value: Any, other: Any) -> bool:
     with contextlib.suppress(Exception):
-        if value == object():
-            return True
-    with contextlib.suppress(Exception):
-        return bool(value == 1234.5) and bool(value == -9876.5)
+        answer = value == other
+        return bool(answer.size and answer.all() if isinstance(answer, np.ndarray) else answer)
     return False

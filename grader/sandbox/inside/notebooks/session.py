@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
-import numpy as np
+import numpy.random
 
 from grader.sandbox.inside.loader import Loader
 from grader.sandbox.inside.worker import Output
@@ -30,21 +30,22 @@ class _Stream(Output):
 
 
 STDOUT, STDERR = _Stream(), _Stream()
+_listed_modules: set[str] = set()
 
 
 def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     """The files are the helper modules, and what the student handed in beside the notebook."""
     code = Code({_ENTRY: Module(_ENTRY, [])}, _ENTRY, "", files={_ENTRY: b"", **files})
     loader = Loader(code, Call(()), None, scratch)
-    loader.entry.__builtins__.update(display=lambda *shown, **options: None)
+    loader.entry.__builtins__.update(dict.fromkeys(("display", "help"), lambda *shown, **options: None))
+    sys.setrecursionlimit(3000)  # So it is in Jupyter.
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), STDOUT, STDERR
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
-    nose: Any = ModuleType("nose")
-    nose.tools = _nose_tools()
-    sys.modules.update({"nose": nose, "nose.tools": nose.tools})
+    sys.modules.update({"nose": _NOSE, "nose.tools": _NOSE.tools})
+    _listed_modules.update(sys.modules)
     random.seed(seed)
-    np.random.seed(seed)
+    numpy.random.seed(seed)
     return loader
 
 
@@ -62,6 +63,17 @@ def _nose_tools() -> ModuleType:
         assert_almost_equals=case.assertAlmostEqual,
     )
     return tools
+
+
+_NOSE: Any = ModuleType("nose")
+_NOSE.tools = _nose_tools()
+
+
+def new_modules() -> str:
+    """Lists those that have been imported since the last time."""
+    names = [name for name in sys.modules if name not in _listed_modules]
+    _listed_modules.update(names)
+    return " ".join(names)
 
 
 def end_cell() -> None:

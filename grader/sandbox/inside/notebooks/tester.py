@@ -19,11 +19,10 @@ from grader.sandbox.inside.notebooks.arguments import pickled
 from grader.sandbox.inside.notebooks.mirror import Mirror, can_change
 from grader.sandbox.inside.notebooks.observing import observe
 from grader.values.codec import MAX_ARRAY_BYTES
-from grader.values.copies import copied, copy_from
-from grader.values.plain import TooLarge, plain
+from grader.values.copies import copy_from
+from grader.values.plain import plain
 
 _KEPT_ARGUMENTS = 6  # An object may hold on to what it was given, so this many stay in step after their call.
-_MAX_CALLS, _MAX_CALL_BYTES = 20, 50_000
 _UNBOUND = object()
 
 
@@ -77,24 +76,26 @@ class _Tester:
         self._handles: dict[int, handles.Handle] = {}
         self._classes: dict[str, type[handles.Handle]] = {}
         self._mirror, self._numbers = Mirror(), count()
-        self._calls: list[Any] | None = None
         self.allows_attributes = self.has_used_attributes = self.needs_kernel = False
 
     def run(self, test: RunTest) -> dict[str, Any]:
         self.allows_attributes, self.has_used_attributes, self.needs_kernel = test.uses_objects, False, False
-        self._fetched, self._current, self._calls = {}, set(), [] if test.records_calls else None
+        self._fetched, self._current = {}, set()
         self._has_made_objects = False
         self._mirror.watch({}, ())
+        self._copies = Mirror() if test.is_trial else None
         for given in test.given:
             self._take(given)
         self._mirror.changes()
-        self.ask("start")
+        self.ask("nothing")  # The answer brings the random state.
         # Otter runs each case in a copy of the globals.
         names = self.names if test.judging == "cell" else _Names(self, self.names)
         observed = observe(test, names, _describe, around=self._sharing_names)
-        self.ask("nothing")
-        needs = {"uses_objects": self.has_used_attributes, "needs_kernel": self.needs_kernel}
-        return observed | needs | {"calls": self._calls or []}
+        if test.is_trial:
+            observed["modules"] += " " + self.ask("modules")
+        elif self.unsent or self._mirror.has_drawn():
+            self.ask("nothing")
+        return observed | {"uses_objects": self.has_used_attributes, "needs_kernel": self.needs_kernel}
 
     def _take(self, given: Given) -> None:
         for name in given.forgets:
@@ -129,31 +130,32 @@ class _Tester:
             # A copy stays for as long as its original does, with whatever the test has done to it.
             if name not in self._fetched or self._fetched[name][0] != packed:
                 self._fetched[name] = packed, self._result(packed)
+                self._watch_copies(self._fetched[name][1])
             self._current.add(name)
         return self._required.get(name, self._fetched[name][1])
 
     def ask(self, operation: str, /, *args: Any, **options: Any) -> Any:
-        self._current.clear()
-        is_recorded = operation == "__call__" and self._calls is not None and len(self._calls) < _MAX_CALLS
-        if is_recorded:
-            self._record(*args, **options)
+        # A call may change any value, but a function is seldom replaced.
+        self._current = {name for name in self._current if callable(self._fetched[name][1])}
         result = self._result(self._exchange(operation, list(args), options))
         self._has_made_objects |= handles.is_handle(result)
+        self._watch_copies(result, *(arg for arg in args if type(arg) is type(result)))
         return result
 
-    def _record(self, function: Any, /, *args: Any, **options: Any) -> None:
-        names = [name for name, (_packed, value) in self._fetched.items() if value is function]
-        with contextlib.suppress(TooLarge):
-            packed = copied([args, options], lambda value: type(value).__name__)
-            if self._calls is not None and names and sum(map(len, packed)) < _MAX_CALL_BYTES:
-                self._calls.append([names[0], *packed])
+    def _watch_copies(self, *values: Any) -> None:
+        """A test that changes a copy may be looking for what else changes with it, which only the kernel can show."""
+        if self._copies:
+            self._copies.changes()  # These are the doing of the student's code.
+            new = {next(self._numbers): value for value in values if can_change(value)}
+            self._copies.watch(new, list(self._copies.objects)[-_KEPT_ARGUMENTS:])
 
     def _exchange(self, operation: str, args: list[Any], options: dict[str, Any]) -> wire.Packed:
+        self.needs_kernel |= bool(self._copies and self._copies.changes()[0])
         self._note_bindings()
         unsent, self.unsent = self.unsent, {}
         names = {name: bound for name, bound in unsent.items() if self._pickled(bound)}
         kept = list(self._mirror.objects)[-_KEPT_ARGUMENTS:] if self._has_made_objects else []
-        changing = [one for one in (*args, *options.values()) if not handles.is_handle(one) and can_change(one)]
+        changing = [one for one in (*args, *options.values()) if can_change(one)]
         new = {next(self._numbers): one for one in changing}
         changes = self._mirror.changes()
         question = self._pickled([operation, args, options, names, (new, kept), changes])
@@ -178,6 +180,7 @@ class _Tester:
         sys.stdout.write(stdout)
         sys.stderr.write(stderr)
         self._mirror.apply(*changes)
+        self._watch_copies()
         if raised:
             raise _exception(*raised)
         return value
