@@ -21,6 +21,7 @@ from grader.submissions.reading import walk
 _NEVER = re.compile(
     r"(?i)\.ipynb\b|~$|\.(bak|orig|sw[a-p]|pyc)$|autograder.*\.zip$|^(nbgrader_config\.py|gradebook\.(db|csv))$"
 )
+_FOLDERS_OF_SOURCES = ("source", "source_with_tests")  # nbgrader gives out all that lies in a folder of these.
 _FOLDERS_OF_TOOLS = ("dist", "autograder", "autograded", "submitted", "submissions", "feedback", "release")
 _SECRET = re.compile(
     r"(?i)(?<![a-z])(sol|solutions?|answers?|key|hidden|private|secret|roster|grades|marks|overrides|students)(?![a-z])"
@@ -107,7 +108,7 @@ def _files_for(assignment: Assignment, texts: list[str], listed: Collection[str]
 
 def _mentioned(assignment: Assignment, mentions: _Mentions, listed: Collection[str]) -> Iterator[tuple[str, Path]]:
     folder = assignment.path.absolute().parent
-    is_all_given = folder.parent.name == "source" and assignment.tool == "nbgrader"  # This is nbgrader's own layout.
+    is_all_given = folder.parent.name in _FOLDERS_OF_SOURCES and assignment.tool == "nbgrader"
     for top in sorted(folder.iterdir()):
         if top.name == assignment.path.name or top.name.startswith((".", "__")) or top.name in _FOLDERS_OF_TOOLS:
             continue

@@ -41,14 +41,14 @@ def _joined(parts: Sequence[SavedCell], source: Sequence[SourceCell]) -> list[Sa
     """Joins neighbours that one cell of the source has, and lines of prose that none has."""
     cells: list[SavedCell] = []
     shared: set[int] = set()
-    in_code = {line.lstrip("#") for cell in source if cell.kind == "code" for line in lines_of(cell.text)}
-    in_code |= {"YOURCODEHERE"}
+    texts = [lines_of(cell.text) | lines_of(cell.student_text or "") for cell in source]
+    in_code = {
+        line.lstrip("#") for cell, lines in zip(source, texts, strict=True) if cell.kind == "code" for line in lines
+    }
     for part in parts:
         lines, is_code = lines_of(part.text), part.kind == "code"
         owners = {
-            index
-            for index, cell in enumerate(source)
-            if (cell.kind == "code") == is_code and lines <= lines_of(f"{cell.student_text}\n{cell.text}")
+            index for index, known in enumerate(texts) if lines <= known and (source[index].kind == "code") == is_code
         }
         if not lines or (not is_code and not owners and {line.lstrip("#") for line in lines} <= in_code):
             continue
