@@ -167,13 +167,14 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
     timed = timings.of_class(students, sheets_of_times, set_by_hand, rule, store, to_check)
     points = grader.absent().max_score
     digest = grader.digest(course_files, is_exposed=exposed is not None)
+    mark_schemes = {one.id: one.mark_scheme for one in course.assignment.questions} if course.assignment else {}
     batch = Batch(grader, digest, students, store, request.jobs or cores())
     writer = output.ResultsWriter(
         batch=batch,
         store=store,
         overrides=set_by_hand,
         lateness={id: rule.assess(timing, points) for id, timing in timed.items()},
-        written=WrittenMarking(batch, store, marked_sheets, settings.names == "hidden", {}),
+        written=WrittenMarking(batch, store, marked_sheets, settings.names == "hidden", mark_schemes),
         assignment=_assignment(settings, course, points, people),
         feedback=course.policy.feedback,
         no_imports=exposed,
