@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
@@ -39,9 +40,9 @@ _DISGUISES = {"light": LIGHT, "heavy": HEAVY, "unseen": UNSEEN}
 
 
 @cache
-def _features(id: str, code: str) -> set[int]:
+def _features(id: str, code: str) -> array[int]:
     answer = _READER.of_student(Files([from_python("answer.py", code.encode())]), {id: "answer.py"})[id]
-    return answer.numbers if answer else set()
+    return answer.numbers if answer else array("Q")
 
 
 @cache

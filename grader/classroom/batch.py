@@ -26,7 +26,7 @@ class Batch:
         self, grader: SubmissionGrader, digest: str, students: Sequence[EnrolledStudent], store: ClassStore, jobs: int
     ) -> None:
         """`digest` stands for all that bears on a result, besides the student's files."""
-        self.grader, self.students, self._store, self._jobs = grader, students, store, jobs
+        self.grader, self.students, self._store, self.jobs = grader, students, store, jobs
         self._keys = {s.work: checksum((digest + s.work.digest).encode()) for s in students if s.work}
         self._work = {key: work for work, key in self._keys.items()}
 
@@ -86,7 +86,7 @@ class Batch:
         if not keys:
             return
         unsaved, saved_at = [], time.monotonic()
-        answers = pool.grade_all(tasks, self.grader, self._jobs)
+        answers = pool.grade_all(tasks, self.grader, self.jobs)
         with meter.showing(what, len(keys)) as advance, contextlib.closing(answers):
             try:
                 for row in answers:

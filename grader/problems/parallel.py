@@ -1,4 +1,4 @@
-"""Shares out a large class's papers over the processor's cores."""
+"""Shares out the work on a large class over the processor's cores."""
 
 from __future__ import annotations
 
@@ -23,10 +23,12 @@ def cores() -> int:
 
 
 @contextlib.contextmanager
-def mapped(function: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[Iterator[_Result]]:
+def mapped(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], jobs: int = _MOST_PROCESSES
+) -> Iterator[Iterator[_Result]]:
     """Starts the work, and gives its results in order. Only Linux can fork safely, so elsewhere this is `map`."""
     global _work
-    count = min(cores(), len(items) // _FEWEST_FOR_A_PROCESS, _MOST_PROCESSES)
+    count = min(cores(), len(items) // _FEWEST_FOR_A_PROCESS, jobs, _MOST_PROCESSES)
     if count < 2 or sys.platform != "linux":
         yield map(function, items)
         return

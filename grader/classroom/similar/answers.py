@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from grader.authoring import Course, Exercise
 from grader.classroom.similar.features import features
-from grader.classroom.similar.flow import Flow, Place, TooComplex, Value
+from grader.classroom.similar.flow import Flow, TooComplex, Value
 from grader.source_notebooks.alignment import Code, align, own_solution
 from grader.source_notebooks.matching import names_bound_by
 from grader.source_notebooks.model import Assignment, SourceCell
@@ -26,11 +27,11 @@ MAX_CHARACTERS = 200_000  # of the files that are parsed for one hand-in, since 
 
 class Answer(NamedTuple):
     features: Sequence[tuple[int, Value]]
-    lines: Sequence[Place]  # These are all of its lines, and those of its helpers.
+    flow: Flow
 
     @property
-    def numbers(self) -> set[int]:
-        return {feature for feature, _value in self.features}
+    def numbers(self) -> array[int]:
+        return array("Q", sorted({feature for feature, _value in self.features}))
 
 
 Answers = dict[str, Answer | None]
@@ -55,10 +56,8 @@ class _Modules:
 
     def answer(self, path: str, opaque: set[str], read: Callable[[Flow], list[Value]]) -> Answer | None:
         with contextlib.suppress(TooComplex, RecursionError):
-            if not (file := self.find(path)):
-                return Answer([], [])
-            flow = Flow(file, self.find, opaque)
-            return Answer(list(features(read(flow))), flow.lines)
+            flow = Flow(self.find(path) or ParsedFile(Source(path, [])), self.find, opaque)
+            return Answer(list(features(read(flow))), flow)
         return None
 
 
@@ -107,7 +106,7 @@ class NotebookAnswers:
 
     def of_student(self, files: Files, _graded_files: Mapping[str, str]) -> Answers:
         work = align(self._assignment, files)
-        steps = [step for step in work.steps if isinstance(step, Code) and not step.is_untouched]
+        steps = [step for step in work.steps if isinstance(step, Code)]
         return self._answers(work.source.path, steps) if work.source else {}
 
     def public(self, id: str) -> Iterator[Answer | None]:
@@ -126,7 +125,8 @@ class NotebookAnswers:
         owner = None
         for step, cell, first in zip(steps, source.cells, source.first_lines, strict=False):
             owner = owners.get(step.origin.number) if step.origin else owner
-            lines[owner].append(range(first, first + cell.text.count("\n")))
+            if not step.is_untouched:
+                lines[owner].append(range(first, first + cell.text.count("\n")))
         modules = _Modules([source])
         return {
             id: modules.answer(path, self._bound, partial(Flow.of_lines, lines=lines[id], wanted=self._wanted(id)))

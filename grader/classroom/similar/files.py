@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from array import array
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -11,11 +12,12 @@ from grader.classroom.batch import Batch
 from grader.classroom.enrolment import EnrolledStudent, label
 from grader.classroom.similar.answers import Answer, Answers, FunctionAnswers, NotebookAnswers
 from grader.classroom.similar.features import is_style
-from grader.classroom.similar.pairs import Comparison, Reason, SimilarPair
+from grader.classroom.similar.pairs import Comparison, Fault, Reason, SimilarPair, faults_in
 from grader.classroom.store import ClassStore
 from grader.classroom.work import Contents, Work, files_of, work_for
 from grader.language import _, labelled, listed
-from grader.records import Report, SourceLocation
+from grader.problems.parallel import mapped
+from grader.records import SourceLocation
 from grader.reports import page
 from grader.storage import spreadsheets
 
@@ -32,6 +34,7 @@ class _HandIn(NamedTuple):
     work: Work
     students: list[EnrolledStudent]  # A group has several.
     graded_files: dict[str, str]  # by the id of each exercise that was started
+    faults: dict[str, Fault]
 
     @property
     def label(self) -> str:
@@ -52,8 +55,7 @@ def make(batch: Batch, store: ClassStore, title: str) -> SimilarFiles:
     key = state.hexdigest()
     made: dict[str, SimilarFiles] = store.noted("similar", SimilarFiles)
     if key not in made:
-        with store.reading_files() as contents:
-            made = {key: _Class(batch, contents).files(title)}
+        made = {key: _Class(batch, store.file).files(title)}
         store.put_noted("similar", made)
     return made[key]
 
@@ -61,30 +63,22 @@ def make(batch: Batch, store: ClassStore, title: str) -> SimilarFiles:
 class _Class:
     def __init__(self, batch: Batch, contents: Contents) -> None:
         self._course, self._contents = batch.grader.grader.course, contents
-        exercises, assignment = batch.grader.exercises, getattr(self._course, "assignment", None)
+        exercises, assignment = batch.grader.exercises, self._course.assignment
         ids = [exercise.id for exercise in exercises]
         self._reader = NotebookAnswers(assignment, ids) if assignment else FunctionAnswers(self._course, exercises)
         self._comparison = Comparison()
-        self._handins: list[_HandIn] = []
+        self._handins = _handins(batch)
         self._unread: list[str] = []
-        by_group: dict[Hashable, _HandIn] = {}
-        for student, report in batch.reports():
-            if work := student.work:
-                if (group := _group(work)) not in by_group:
-                    by_group[group] = self._add(work, report, label(student.person))
-                by_group[group].students.append(student)
+        with mapped(self._features, self._handins, batch.jobs) as features:
+            for who, (handin, answers) in enumerate(zip(self._handins, features, strict=True)):
+                for id, answer in answers.items():
+                    if answer:
+                        self._comparison.add(who, id, answer, handin.faults.get(id))
+                if unread := [id for id, answer in answers.items() if answer is None]:
+                    self._unread.append(labelled(handin.label, listed(unread)))
 
-    def _add(self, work: Work, report: Report, name: str) -> _HandIn:
-        started = {result.id: result for result in report.exercises if result.status not in ("todo", "missing")}
-        handin = _HandIn(work, [], {id: result.file for id, result in started.items()})
-        answers = self._answers(handin)
-        for id, answer in answers.items():
-            if answer and answer.features:
-                self._comparison.add(len(self._handins), id, answer.numbers, started.get(id))
-        if unread := [id for id, answer in answers.items() if not answer]:
-            self._unread.append(labelled(name, listed(unread)))
-        self._handins.append(handin)
-        return handin
+    def _features(self, handin: _HandIn) -> dict[str, array[int] | None]:
+        return {id: answer.numbers if answer else None for id, answer in self._answers(handin).items()}
 
     def _answers(self, handin: _HandIn) -> Answers:
         files = work_for(self._course, files_of(handin.work.load_files(self._contents), {}, ""))
@@ -127,6 +121,16 @@ class _Class:
             yield reason, [_lines(answer, reason) for answer in answers if answer]
 
 
+def _handins(batch: Batch) -> list[_HandIn]:
+    by_group: dict[Hashable, _HandIn] = {}
+    for student, report in batch.reports():
+        if work := student.work:
+            started = [result for result in report.exercises if result.status not in ("todo", "missing")]
+            handin = _HandIn(work, [], {result.id: result.file for result in started}, faults_in(started))
+            by_group.setdefault(_group(work), handin).students.append(student)
+    return list(by_group.values())
+
+
 def _group(work: Work) -> Hashable:
     """It is the same for all who handed the work in together."""
     return tuple(work.partners) or work
@@ -137,14 +141,14 @@ def _lines(answer: Answer, reason: Reason) -> list[_Line]:
     shared = {value.place for value in telling}
     return [
         _Line(place, file.source.indent(line), (file, line) in shared)
-        for file, line in answer.lines[:_MAX_LINES_SHOWN]
+        for file, line in answer.flow.lines[:_MAX_LINES_SHOWN]
         if (place := file.source.place(line)).code
     ]
 
 
 def _summary(reasons: Sequence[Reason]) -> str:
     kinds = {
-        _("The same uncommon steps"): [reason.exercise for reason in reasons if reason.structure],
+        _("The same steps"): [reason.exercise for reason in reasons if reason.structure],
         _("The same rare wrong results"): [reason.exercise for reason in reasons if reason.fault],
     }
     return _("; ").join(labelled(kind, listed(ids)) for kind, ids in kinds.items() if ids)
@@ -153,7 +157,7 @@ def _summary(reasons: Sequence[Reason]) -> str:
 def _words(reason: Reason) -> str:
     sentences = []
     if likeness := reason.structure:
-        message = _("They take the same uncommon steps. Other students who come close: {count}.")
+        message = _("They take the same steps. Other students who come close: {count}.")
         sentences.append(message.format(count=likeness.others))
     if likeness := reason.fault:
         message = _("They give the same wrong results. Other students who do: {count}.")

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from grader.submissions.program import is_stub
 from grader.submissions.statements import ParsedFile, TopLevel, root_name
 
-_MAX_STEPS = 5000  # Helpers that call helpers could otherwise multiply without end.
+_MAX_STEPS = 20_000  # Helpers that call helpers could otherwise multiply without end.
 _COMMUTATIVE = {"Add", "Mult", "And", "Or", "Eq", "NotEq", "BitAnd", "BitOr", "maximum", "minimum", "max", "min"}
 _CHANGES_IN_PLACE = {"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "sort", "reverse"}
 _CHANGES_IN_PLACE |= {"fill", "at", "put", "put_along_axis", "fill_diagonal", "copyto", "shuffle", "heappush", "fit"}
@@ -90,10 +90,16 @@ class Flow:
             results += self.of_function(name) if value.function or value.label == "class" else [value]
         return results
 
-    def _value(self, label: str, *inputs: Value, spelling: str = "", named: Variables | None = None) -> Value:
-        self._steps += 1
+    def _spend(self, steps: int = 1) -> None:
+        self._steps += steps
         if self._steps > _MAX_STEPS:
             raise TooComplex
+
+    def _copy_of(self, variables: Variables) -> Variables:
+        self._spend(len(variables) // 20)
+        return dict(variables)
+
+    def _value(self, label: str, *inputs: Value, spelling: str = "", named: Variables | None = None) -> Value:
         written, label = label, _SYNONYMS.get(label, label)
         if label in _COMMUTATIVE and not named:
             roles = [("", value) for value in sorted(inputs, key=lambda value: value.label)]
@@ -107,6 +113,7 @@ class Flow:
 
     def _block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
+            self._spend()
             self._place = (self._place[0], statement.lineno)
             self._statement(statement)
             if isinstance(statement, ast.Return):
@@ -140,10 +147,12 @@ class Flow:
             case ast.FunctionDef(name):
                 self._variables[name] = Value("function", (), self._place, function=statement)
             case ast.ClassDef(name, body=body):
+                self._spend(len(body))
                 methods = [part for part in body if isinstance(part, ast.FunctionDef)]
                 self._methods |= {one.name: Value("function", (), self._place, function=one) for one in methods}
                 self._variables[name] = self._value("class")
             case ast.Import(aliases) | ast.ImportFrom(names=aliases):
+                self._spend(len(aliases))
                 for alias in aliases:
                     self._variables[alias.asname or alias.name.partition(".")[0]] = self._import(statement, alias)
             case ast.Expr(ast.Call(callee, arguments) as call):
@@ -154,10 +163,9 @@ class Flow:
 
     def _branch(self, kind: str, condition: Value, body: Sequence[ast.stmt], orelse: Sequence[ast.stmt]) -> None:
         before, place, outcomes = self._variables, self._place, []
-        self._steps += len(before) // 20
         self._conditions.append(condition)
         for block in (body, orelse):
-            self._variables = dict(before)
+            self._variables = self._copy_of(before)
             self._block(block)
             outcomes.append({name: value for name, value in self._variables.items() if value is not before.get(name)})
         self._conditions.pop()
@@ -166,6 +174,7 @@ class Flow:
             before[name] = self._value(kind, condition, *(outcome[name] for outcome in outcomes if name in outcome))
 
     def _assign(self, target: ast.expr, value: Value) -> None:
+        self._spend()
         match target:
             case ast.Name(name):
                 self._variables[name], value.is_named = value, True
@@ -180,6 +189,7 @@ class Flow:
                 self._assign(owner, self._value("store", self._expression(owner), self._expression(index), value))
 
     def _expression(self, node: ast.AST) -> Value:
+        self._spend()
         match node:
             case ast.Name(name):
                 return self._name(name)
@@ -216,7 +226,7 @@ class Flow:
         return self._value(type(getattr(node, "op", node)).__name__, *parts)
 
     def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
-        outer, self._variables, parts = self._variables, dict(self._variables), []
+        outer, self._variables, parts = self._variables, self._copy_of(self._variables), []
         for loop in node.generators:
             parts.append(self._expression(loop.iter))
             self._assign(loop.target, self._value("each", parts[-1]))
@@ -257,8 +267,7 @@ class Flow:
         if "axis=" in named and len(arguments) == 1:
             arguments.append(named.pop("axis="))
         for value in (*arguments, *named.values()):
-            if value.function and not value.inputs:  # It is handed over to be called, as a key for sorting is.
-                value.inputs = [("", value)]
+            if value.function and value.function not in self._open:  # It is handed over, as a key for sorting is.
                 value.inputs = [("", self._enter(value, [], {})[0])]
         return self._value("size 0" if label == "len" else label, *arguments, spelling=spelling, named=named)
 
@@ -267,10 +276,12 @@ class Flow:
         function, outer = callee.function, (self._variables, self._exits, self._conditions, self._place)
         assert function
         parameters = _parameters(function)
+        self._spend(len(parameters))
         given = {name: named.get(f"{name}=") or self._value("argument") for name in parameters[len(arguments) :]}
         given |= zip(parameters, arguments, strict=False)
-        is_nested = any(value is callee for value in self._variables.values()) or isinstance(function, ast.Lambda)
-        self._variables, self._exits, self._conditions = (self._variables if is_nested else {}) | given, [], []
+        around = self._copy_of(self._variables)
+        is_nested = isinstance(function, ast.Lambda) or callee in around.values()
+        self._variables, self._exits, self._conditions = (around if is_nested else {}) | given, [], []
         self._place = callee.place
         self._open.append(function)
         if isinstance(function, ast.Lambda):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import accumulate, combinations
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, combinations
 from typing import NamedTuple
 
-from grader.classroom.similar.neighbours import Pair
-from grader.classroom.similar.structure import Likeness, Structures, largest_ring, surprise
+from grader.classroom.similar.neighbours import Pair, neighbours
+from grader.classroom.similar.rarity import largest_ring
+from grader.classroom.similar.structure import Likeness, Structures, surprise
 from grader.records import ExerciseResult
 
 _MARGIN = 1  # With this much more evidence than the number of pairs calls for, a pair is listed.
@@ -22,6 +23,17 @@ class Fault(NamedTuple):
 
     mistakes: tuple[str, ...]
     behaviour: str
+
+
+def faults_in(results: Iterable[ExerciseResult]) -> dict[str, Fault]:
+    """Returns them by exercise. One misunderstanding may spoil several, and is then given only for the first."""
+    by_cause: dict[Hashable, tuple[str, Fault]] = {}
+    for result in results:
+        fault = Fault(tuple(sorted(mistake.id for mistake in result.mistakes)), result.behaviour)
+        if any(fault):
+            cause = fault.mistakes or result.explanation or fault
+            by_cause.setdefault(cause, (result.id, fault))
+    return dict(by_cause.values())
 
 
 class Reason(NamedTuple):
@@ -43,46 +55,49 @@ class Comparison:
     def __init__(self) -> None:
         self._answers: dict[str, dict[int, array[int]]] = defaultdict(dict)
         self._faults: dict[str, dict[Fault, list[int]]] = defaultdict(lambda: defaultdict(list))
-        self._known_faults: dict[int, set[object]] = defaultdict(set)
         self._started: Counter[int] = Counter()
 
-    def add(self, who: int, exercise: str, features: Collection[int], result: ExerciseResult | None = None) -> None:
-        self._answers[exercise][who] = array("Q", sorted(features))
+    def add(self, who: int, exercise: str, features: array[int], fault: Fault | None = None) -> None:
+        self._answers[exercise][who] = features
         self._started[who] += 1
-        if result and (result.behaviour or result.mistakes):
-            fault = Fault(tuple(sorted(mistake.id for mistake in result.mistakes)), result.behaviour)
-            # One misunderstanding spoils several exercises, and is evidence only once.
-            cause = fault.mistakes or tuple(sorted(cause.kind for cause in result.causes if cause.kind)) or fault
-            if cause not in self._known_faults[who]:
-                self._known_faults[who].add(cause)
-                self._faults[exercise][fault].append(who)
+        if fault:
+            self._faults[exercise][fault].append(who)
 
     def pairs(self, public: Callable[[str], Collection[int]]) -> list[SimilarPair]:
         """`public` gives the features of an exercise that are no evidence. The strongest pair comes first."""
         structures = {id: Structures(answers, public(id)) for id, answers in self._answers.items()}
-        by_structure: dict[Pair, dict[str, Likeness]] = defaultdict(dict)
         by_fault: dict[Pair, dict[str, Likeness]] = defaultdict(dict)
-        for id, structure in structures.items():
-            for pair, likeness in structure.alike():
-                by_structure[pair][id] = likeness
+        for id in self._faults:
             for pair, likeness in self._same_faults(id):
                 by_fault[pair][id] = likeness
         threshold = math.log(max(1, math.comb(len(self._started), 2))) + _MARGIN
         found = []
-        for pair in by_structure.keys() | by_fault.keys():
-            alike, faults = by_structure.get(pair, {}), by_fault.get(pair, {})
+        for pair in by_fault.keys() | self._candidates(structures.values(), enough=threshold / 2):
+            alike = {id: one for id, structure in structures.items() if (one := structure.likeness(pair))}
+            faults = by_fault.get(pair, {})
             if sum(one.evidence for one in (*alike.values(), *faults.values())) >= threshold:
                 evidence, reasons = self._total(pair, alike, faults, structures)
                 found.append(SimilarPair(pair, evidence / threshold, reasons))
         found = _beyond_crowds([one for one in found if one.strength >= 1], largest_ring(len(self._started)))
         return sorted(found, key=lambda one: (-one.strength, one.pair))
 
+    def _candidates(self, structures: Collection[Structures], enough: float) -> set[Pair]:
+        """Returns the pairs that are close in some exercises, or as a whole."""
+        evidence: dict[Pair, float] = defaultdict(float)
+        for structure in structures:
+            for pair in structure.candidates():
+                if likeness := structure.likeness(pair):
+                    evidence[pair] += likeness.evidence
+        whole = {who: array("Q", chain(*(one.telling(who) for one in structures))) for who in self._started}
+        return {pair for pair in evidence if evidence[pair] >= enough} | neighbours(whole, sorts=2)
+
     def _same_faults(self, exercise: str) -> Iterator[tuple[Pair, Likeness]]:
         size = len(self._answers[exercise])
         rare = {fault: group for fault, group in self._faults[exercise].items() if 1 < len(group) <= largest_ring(size)}
+        sizes = Counter(map(len, rare.values()))
         for fault, group in rare.items():
-            evidence = surprise(size, (len(other) for other in rare.values() if len(other) <= len(group)))
-            likeness = Likeness(evidence if fault.behaviour else min(evidence, _FORESEEN), len(group) - 2)
+            evidence = surprise(size, {other: count for other, count in sizes.items() if other <= len(group)})
+            likeness = Likeness(evidence if fault.behaviour else min(evidence, _FORESEEN), len(group) - 2, ())
             yield from ((pair, likeness) for pair in combinations(sorted(group), 2))
 
     def _total(
@@ -102,7 +117,17 @@ class Comparison:
         started = min(self._started[who] for who in pair)
         sums = accumulate(evidence for evidence, _reason in weighed)
         total = max(evidence - math.log(math.comb(started, count)) for count, evidence in enumerate(sums, start=1))
-        return total, [reason for _evidence, reason in weighed]
+        return total - self._also_in_a_crowd(alike.values()), [reason for _evidence, reason in weighed]
+
+    def _also_in_a_crowd(self, likenesses: Iterable[Likeness]) -> float:
+        """Answers that one crowd has too are one piece of evidence together. Returns what they add beyond that."""
+        shares: dict[int, float] = defaultdict(float)
+        for likeness in likenesses:
+            for who in likeness.among:
+                shares[who] += likeness.evidence
+        size, ring = len(self._started), largest_ring(len(self._started))
+        beyond_a_ring = sorted(shares.values(), reverse=True)[ring - 2 :]
+        return max(0, beyond_a_ring[0] - math.log(size / ring)) if beyond_a_ring else 0
 
 
 def _beyond_crowds(pairs: Sequence[SimilarPair], ring: int) -> list[SimilarPair]:

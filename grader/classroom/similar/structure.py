@@ -7,149 +7,107 @@ fitted on seed 0 of benchmarks/students.py.
 from __future__ import annotations
 
 import math
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import chain, filterfalse
+from collections.abc import Collection, Mapping, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
-import numpy as np
-
-from grader.classroom.similar.features import context_of, is_style
+from grader.classroom.similar.features import is_style
 from grader.classroom.similar.neighbours import Pair, neighbours
+from grader.classroom.similar.rarity import Classmates, largest_ring, weights_of
 
-Features = frozenset[int]
-
-_TRUST = 0.6  # A writer's choices are not independent, so together they count for less than their rarity says.
+_TRUST = 0.45  # A writer's choices are not independent, so together they count for less than their rarity says.
 _STRUCTURE_DIFFERS, _STYLE_DIFFERS = 0.7, 0.5  # These are taken off for each feature that only one of the two has.
 _RESPELT = -2  # A copy may be in another style throughout, so that never costs more than this.
-_LACKING = 0.3  # A third student is this much further off for each feature that they lack, besides its weight.
-_NEARLY_ALL = 0.9
-_SAMPLE = 500
+_COMMON = 0.2  # What a larger share of the class writes is no evidence at all.
 
 
 class Likeness(NamedTuple):
     evidence: float
     others: int  # So many other students have nearly the same.
+    among: Sequence[int]  # These are their hand-ins, or in a large class a sample of them.
 
 
-def largest_ring(class_size: int) -> int:
-    """So many students may have copied from one another. What more have in common, many write."""
-    return min(max(5, class_size // 10), 8)
-
-
-def surprise(class_size: int, groups: Iterable[int]) -> float:
-    """Returns the evidence of being in one group, in a class that has groups of these sizes."""
-    return math.log(math.comb(class_size, 2) / sum(math.comb(size, 2) for size in groups))
+def surprise(class_size: int, groups: Mapping[int, int]) -> float:
+    """Returns the evidence of being in one group, in a class that has so many groups of each size."""
+    return math.log(math.comb(class_size, 2) / sum(count * math.comb(size, 2) for size, count in groups.items()))
 
 
 class Structures:
-    """Holds the features of each answer to one exercise, by the number of its hand-in."""
+    """Holds the sorted features of each answer to one exercise, by the number of its hand-in."""
 
-    def __init__(self, answers: Mapping[int, Sequence[int]], public: Collection[int]) -> None:
+    def __init__(self, answers: Mapping[int, array[int]], public: Collection[int]) -> None:
         self._answers = answers
-        self._weights = _weights(answers.values(), public)
+        self._structure = {who: array("Q", filterfalse(is_style, answer)) for who, answer in answers.items()}
+        self._style = {who: array("Q", filter(is_style, answer)) for who, answer in answers.items()}
+        self._weights = weights_of(self._without_rings(), public)
+        self._classmates = Classmates(answers, self._weights)
+        self._twins = Counter(answers[who].tobytes() for who in answers if self.telling(who))
+        self._groups = Counter(size for size in self._twins.values() if size > 1)
+        self._alone = len(answers) - sum(size * count for size, count in self._groups.items())
+        self._many = max(largest_ring(len(answers)), _COMMON * len(answers))
+
+    def telling(self, who: int) -> list[int]:
+        """Returns the features of an answer that can be evidence."""
+        return list(filter(self._weights.__contains__, self._answers.get(who, ())))
 
     def shared(self, pair: Pair) -> dict[int, float]:
         """Returns the features that both have and that are evidence, with the weight of each."""
-        first, second = (self._answers.get(who, ()) for who in pair)
-        return {feature: self._weights[feature] for feature in self._weights.keys() & first & set(second)}
+        return {feature: self._weights[feature] for feature in set(self.telling(pair[0])) & set(self.telling(pair[1]))}
 
-    def alike(self) -> Iterator[tuple[Pair, Likeness]]:
-        structure = {who: frozenset(filterfalse(is_style, answer)) for who, answer in self._answers.items()}
-        style = {who: frozenset(filter(is_style, answer)) for who, answer in self._answers.items()}
-        twins = Counter(zip(structure.values(), style.values(), strict=True))
-        limit, classmates = self._limit(twins), _Classmates(self._answers, self._weights)
-        many = max(largest_ring(len(structure)), len(structure) // 25)
-        uncommon = (who for who in structure if twins[structure[who], style[who]] <= many)
-        for a, b in neighbours({who: list(filter(self._weights.get, self._answers[who])) for who in uncommon}):
-            if (evidence := self._evidence(structure[a], structure[b], _STRUCTURE_DIFFERS)) < 0:
-                continue
-            by_style = self._evidence(style[a], style[b], _STYLE_DIFFERS)
-            evidence += max(by_style, _RESPELT)
-            if evidence < 1:
-                continue
-            shared = structure[a] & structure[b] | (style[a] & style[b] if by_style > _RESPELT else set())
-            rarity, others = classmates.compared_with((a, b), shared)
-            evidence -= max(0, self._weigh(shared) - rarity)
-            if evidence > 0 and others + 2 <= many:
-                yield (a, b), Likeness(min(_TRUST * evidence, limit(others + 2)), others)
+    def candidates(self) -> set[Pair]:
+        ring = largest_ring(len(self._answers))
+        rare = (who for who, answer in self._answers.items() if self._twins[answer.tobytes()] <= ring)
+        return neighbours({who: self.telling(who) for who in rare}, sorts=4)
 
-    def _weigh(self, features: Features) -> float:
+    def likeness(self, pair: Pair) -> Likeness | None:
+        """Returns None if the two answers are no evidence."""
+        a, b = pair
+        if a not in self._answers or b not in self._answers:
+            return None
+        evidence, shared = self._compare(self._structure[a], self._structure[b], _STRUCTURE_DIFFERS)
+        if evidence < 0:
+            return None
+        by_style, same_style = self._compare(self._style[a], self._style[b], _STYLE_DIFFERS)
+        evidence += max(by_style, _RESPELT)
+        if evidence < 1:
+            return None
+        shared |= same_style if by_style > _RESPELT else set()
+        rarity, among = self._classmates.compared_with(pair, shared)
+        others = round(len(among) * self._classmates.stands_for)
+        evidence -= max(0, self._weigh(shared) - rarity)
+        if evidence <= 0 or others + 2 > self._many:
+            return None
+        # The class shows that the likeness is this rare. Any more than that is an estimate.
+        seen = math.log(len(self._answers) / (others + 2))
+        evidence = min(evidence, seen + _TRUST * (evidence - seen), self._limit(others + 2))
+        return Likeness(evidence, others, among)
+
+    def _weigh(self, features: set[int]) -> float:
         return sum(filter(None, map(self._weights.get, features)))
 
-    def _evidence(self, a: Features, b: Features, differs: float) -> float:
+    def _compare(self, a: Sequence[int], b: Sequence[int], differs: float) -> tuple[float, set[int]]:
         """Adding to a copy is easier than changing it, so what the longer answer has besides counts for less."""
-        shared = a & b
+        shared = set(a).intersection(b)
         differences = min(len(a), len(b)) - len(shared) + abs(len(a) - len(b)) / 4
-        return self._weigh(shared) - differs * differences
+        return self._weigh(shared) - differs * differences, shared
 
-    def _limit(self, twins: Counter[tuple[Features, Features]]) -> Callable[[int], float]:
-        """Gives the most evidence that there can be for a group of some size.
+    def _without_rings(self) -> list[array[int]]:
+        """Keeps just two of a few answers that have one structure, since a ring makes its own work look usual."""
+        groups = defaultdict(list)
+        for who, structure in self._structure.items():
+            groups[structure.tobytes()].append(who)
+        ring = min(largest_ring(len(self._answers)), len(self._answers) * 2 / 3)
+        extra = {who for group in groups.values() if len(group) <= ring for who in group[2:]}
+        return [answer for who, answer in self._answers.items() if who not in extra]
+
+    def _limit(self, members: int) -> float:
+        """Returns the most evidence that there can be for a group of that size.
 
         Where much of the class has a twin, the exercise has only a few answers, however unusual each of them looks.
         """
-        size, alone = twins.total(), sum(count == 1 for count in twins.values())
-        groups = [count for (structure, _style), count in twins.items() if count > 1 and self._weigh(structure) > 0]
-
-        @cache
-        def limit(members: int) -> float:
-            comparable = [count for count in groups if count <= 3 * members]
-            is_usual = sum(comparable) - max(comparable, default=0) > 2 + alone / 2 + size / 20
-            return surprise(size, comparable) if is_usual else math.inf
-
-        return limit
-
-
-class _Classmates:
-    """Tells how close the rest of the class comes to what a pair shares. A large class is sampled."""
-
-    def __init__(self, answers: Mapping[int, Sequence[int]], weights: Mapping[int, float]) -> None:
-        self._size = len(answers)
-        self._columns = {who: column for column, who in enumerate(list(answers)[:: math.ceil(self._size / _SAMPLE)])}
-        self._rows = {feature: row for row, feature in enumerate(weights)}
-        self._weights = np.array(list(weights.values()), np.float32) + _LACKING
-        self._lacks = np.ones((len(self._rows), len(self._columns)), bool)
-        for who, column in self._columns.items():
-            self._lacks[self._rows_of(answers[who]), column] = False
-
-    def _rows_of(self, features: Iterable[int]) -> list[int]:
-        return [self._rows[feature] for feature in features if feature in self._rows]
-
-    def compared_with(self, pair: Pair, shared: Features) -> tuple[float, int]:
-        """Returns how rare those features can be together, and how many others have nearly all of them.
-
-        What a crowd has too may come from a lecture or a book, so all of that is only as rare as the crowd is.
-        """
-        rows = self._rows_of(shared)
-        own = [self._columns[who] for who in pair if who in self._columns]
-        distances = np.sort(np.delete(self._weights[rows] @ self._lacks[rows], own))
-        stands_for = self._size / len(self._columns)
-        crowds = 2 + stands_for * np.arange(1, len(distances) + 1)
-        rarity = (np.log(self._size / crowds) + distances)[crowds > largest_ring(self._size)].min(initial=np.inf)
-        near = np.count_nonzero(distances <= (1 - _NEARLY_ALL) * self._weights[rows].sum())
-        return float(rarity), round(stands_for * near)
-
-
-def _weights(answers: Collection[Sequence[int]], public: Collection[int]) -> dict[int, float]:
-    """Tells how surprising it is that a second student made each choice, going by all but those two.
-
-    A feature that is no evidence is left out.
-    """
-    counts = Counter(chain.from_iterable(answers))
-    faced = Counter(chain.from_iterable(set(map(context_of, answer)) for answer in answers))
-    # Features that the same students have come of one decision, such as to loop. The first few students tell that.
-    choosers: dict[int, tuple[int, ...]] = defaultdict(tuple)
-    for who, answer in enumerate(answers):
-        for feature in answer:
-            if len(choosers[feature]) < 6:
-                choosers[feature] += (who,)
-    telling = [feature for feature, count in counts.items() if 1 < count < len(answers) and feature not in public]
-    together = Counter((is_style(feature), choosers[feature]) for feature in telling)
-    weights = {}
-    for feature in telling:
-        among = faced[context_of(feature)]
-        guess = (1 + among / len(answers)) / 2  # It counts as one more student, for a choice that few others faced.
-        chance = (counts[feature] - 2 + guess) / (among - 1)
-        weights[feature] = -math.log(chance) / together[is_style(feature), choosers[feature]] ** 0.55
-    return weights
+        size = len(self._answers)
+        groups = {group: count for group, count in self._groups.items() if group <= 3 * members}
+        rivals = sum(group * count for group, count in groups.items()) - max(groups, default=0)
+        return surprise(size, groups) if rivals > 1 + self._alone / 2 + size / 20 else math.inf
