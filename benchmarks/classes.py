@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+import copy
 import csv
 import os
 import subprocess
@@ -14,11 +16,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from benchmarks.grading import PLAIN_TESTS, PYTEST
 from benchmarks.students import Student, honest_class
 from benchmarks.timing import GRADE, as_installed, peak_megabytes, show
+from grader.catalog.loading import load_course
+from grader.catalog.selection import select
+from grader.grading.hidden_run import calls_of
 
-_PYTEST_SAMPLE = 42
+_SAMPLE = 60
 
 
 class Timing(NamedTuple):
@@ -41,6 +48,19 @@ def pytest_rate(folder: Path, students: Sequence[Student]) -> float:
         )
     assert codes == {0, 1}
     return len(folders) / (time.perf_counter() - started)
+
+
+def own_code_rate(students: Sequence[Student]) -> float:
+    """No grader with these cases can be faster: this only calls the functions, in this process, and judges nothing."""
+    exercises = select(load_course("basics"), "core")
+    calls = [(exercise.id, call) for exercise in exercises for call in calls_of(exercise, "benchmark")[1]]
+    started = time.thread_time()
+    for written in students:
+        exec(written.code, functions := {})
+        for name, call in calls:
+            with contextlib.suppress(Exception), np.errstate(all="ignore"):
+                functions[name](*map(copy.copy, call.args))
+    return len(students) * (os.cpu_count() or 1) / (time.thread_time() - started)
 
 
 def grade_class(folder: Path, students: Sequence[Student], flags: Sequence[str]) -> Timing:
@@ -66,8 +86,9 @@ def main() -> None:
     size = options.size
     students = honest_class(size if options.quick else 10 * size)
     with tempfile.TemporaryDirectory() as name:
-        baseline = pytest_rate(Path(name), students[:_PYTEST_SAMPLE])
+        baseline = pytest_rate(Path(name), students[:_SAMPLE])
         print(f"pytest: {baseline:.1f} submissions a second")
+        print(f"the limit that their own code sets: {own_code_rate(students[:_SAMPLE]) / baseline:.1f}x pytest's rate")
         timing = grade_class(Path(name), students[:size], flags)
         for what, seconds, target in (("marks", timing.until_marks, 20), ("explanations", timing.until_end, 8)):
             ratio = size / seconds / baseline

@@ -61,6 +61,7 @@ def main() -> None:
         (folder / "test_answer.py").write_text(PLAIN_TESTS)
         commands = {
             "import numpy": IMPORT_NUMPY,
+            "libraries": [sys.executable, "-c", "import numpy.random, rich.console, rich.table, typer"],
             "pytest, 60 cases": PYTEST,
             "core": [GRADE, "run", "answer.py", "--only", "core"],
             "all solutions": [GRADE, "run", str(ROOT / "solutions")],
@@ -70,6 +71,7 @@ def main() -> None:
         megabytes = peak_megabytes(commands["assignment 2"], pause=0.005)
     for what, value in seconds.items():
         print(f"{what}: {value:.3f} s")
+    print(f"our libraries alone / import numpy: {seconds['libraries'] / seconds['import numpy']:.2f}x")
     show("core / pytest", seconds["core"] / seconds["pytest, 60 cases"], 0.75)
     show("core / import numpy", seconds["core"] / seconds["import numpy"], 2.5)
     show("all solutions / import numpy", seconds["all solutions"] / seconds["import numpy"], 10)

@@ -71,9 +71,8 @@ class SubmissionGrader:
         return store.stage_of(report), store.dumps(report)
 
     def give_up(self, task: GradingTask, error: Exception) -> tuple[store.Stage, str]:
-        report = task.marked or fault_report(
-            self.grader, self.exercises, error
-        )  # Marks stand without their explanations.
+        """Marks that were given already stand without their explanations, which the next run tries again."""
+        report = task.marked or fault_report(self.grader, self.exercises, error)
         return store.stage_of(report), store.dumps(report)
 
     def absent(self) -> Report:

@@ -161,6 +161,8 @@ def is_unchanged(before: Any, after: Any) -> bool:
         return True
     if isinstance(before, np.ndarray) and isinstance(after, np.ndarray) and not before.dtype.hasobject:
         return (before.shape, before.dtype, before.tobytes()) == (after.shape, after.dtype, after.tobytes())
+    if type(before) is type(after) is dict:  # This is far quicker than what follows.
+        return list(before) == list(after) and all(map(is_unchanged, before.values(), after.values()))
     before, after = plain(before), plain(after)
     try:
         return pack(before) == pack(after)

@@ -1,5 +1,6 @@
 """Resuming, and isolation between students."""
 
+import io
 import os
 import signal
 import sqlite3
@@ -12,6 +13,10 @@ from pathlib import Path
 import pytest
 
 from grader.classroom import store
+from grader.classroom.settings import ClassSettings
+from grader.classroom.submission_grader import GradingTask, SubmissionGrader
+from grader.sandbox.processes import Sandbox
+from grader.submissions.submitted_files import SubmittedFile
 
 RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 WRONG = RIGHT.replace("-", "+")
@@ -176,3 +181,20 @@ def test_a_folder_with_someone_elses_gradebook_is_refused(grade, source, tmp_pat
     (tmp_path / "gradebook.csv").write_text("theirs")
     assert grade("class", source({"ada.py": RIGHT}), "--output", ".").returncode == 2
     assert (tmp_path / "gradebook.csv").read_text() == "theirs"
+
+
+def test_a_mark_stands_if_the_code_behaves_otherwise_when_it_is_explained():
+    def graded(code, marked=None):
+        file = SubmittedFile("ada.py", len(code), lambda: io.BytesIO(code.encode()))
+        stage, text = grader.grade(GradingTask("", [file], {}, marked))
+        return stage, store.loads(text)
+
+    with Sandbox() as sandbox:
+        grader = SubmissionGrader(ClassSettings(course="basics", only="gd_step", seed="tests"), sandbox)
+        stage, marked = graded(WRONG)
+        assert (stage, marked.score) == ("scored", 0)
+        stage, passing = graded(RIGHT, marked)
+        assert (stage, passing.score) == ("done", 0)
+        assert "its results vary" in passing.exercises[0].summary
+        _stage, better = graded(RIGHT.replace("W - lr * dW", "(W - lr * dW).round(9)"), marked)
+        assert (better.score, better.exercises[0].awaits_explanation) == (0, False)

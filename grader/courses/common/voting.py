@@ -45,7 +45,7 @@ def rows_in_order(rng: Rng, labels: Sequence[int], order: str, k: int) -> tuple[
     y_train = rng.permutation(np.repeat(labels, max(*Counter(order).values(), len(order) // 3 + 1)))
     dists = np.sort(_distances(rng, 6, len(y_train)), axis=1)
     for row, meaning in zip(dists, permutations(labels), strict=True):
-        unused = {label: list(np.flatnonzero(y_train == label)) for label in labels}
+        unused = {label: np.flatnonzero(y_train == label).tolist() for label in labels}
         nearest = [unused[meaning["abc".index(letter)]].pop() for letter in order]
         farther = [sample for rest in unused.values() for sample in rest]
         row[nearest + farther] = row.copy()
