@@ -7,6 +7,7 @@ so that a process which dies can break or stall them as a whole.
 from __future__ import annotations
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -25,6 +26,7 @@ from grader.sandbox.processes import Level, Sandbox
 
 # A fork starts with everything imported, and never imports from the current folder, which may hold students' files.
 _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+_OBJECTS_PER_COLLECTION = 50_000  # The command's own setting suits imports, but explanations leave garbage.
 
 
 def grade_all(
@@ -79,6 +81,8 @@ def _serve(settings: ClassSettings, level: Level, trial: object, pipe: Connectio
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends us.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # This lets the sandbox close in order.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
+    gc.freeze()  # Collections then do not copy the pages that it shares with the parent.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     use_language(settings.language)
     with Sandbox(level) as sandbox, contextlib.suppress(EOFError, OSError):
         grader = SubmissionGrader(settings, sandbox, trial)
