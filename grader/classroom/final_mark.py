@@ -52,7 +52,7 @@ class FinalMark:
 
     @property
     def has_own_score(self) -> bool:
-        return any(step.row.is_own and step.row.sets_mark for step in self.steps)
+        return self.is_excused or any(step.row.gives_mark for step in self.steps)
 
     @cached_property
     def overridden(self) -> set[str]:
@@ -70,7 +70,7 @@ def settle(
 ) -> FinalMark:
     """`groups` gives the parts of each of an exam's problems, which a row may name as a whole."""
     settler = _Settler(FinalMark(dict(earned)), maxima)
-    if not has_work and not any(row.sets_mark for row in rows):
+    if not has_work and not any(row.gives_mark for row in rows):
         settler.mark.unused += [(row, _("nothing was handed in")) for row in rows if row.adjust]
         rows = [row for row in rows if not row.adjust]
     covered = {name: [name] for name in earned} | dict(groups or {})
@@ -128,7 +128,7 @@ class _Settler:
         for row in rows:
             if row.sets_mark:
                 mark.score, mark.is_excused = self._step(row, mark.raw, self._maximum), row.is_excused
-        if is_final := mark.is_excused or any(row.sets_mark and row.is_own for row in rows):
+        if is_final := mark.is_excused or any(row.gives_mark for row in rows):
             mark.fixed.add("")
             if lateness.least_cost and not mark.is_excused:
                 self._note_late(lateness, mark.score, _("The total is fixed, so nothing is taken off it."))

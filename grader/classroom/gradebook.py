@@ -49,7 +49,7 @@ def sheet(marks: Sequence[StudentMark], maxima: Mapping[str, float]) -> bytes:
                 mark.page,
                 None if mark.status == "grader_error" else final.raw,
                 *((None, None) if mark.score is None else (final.deduction, final.adjustment)),
-                " ".join([mark.held, *final.comments]).strip(),
+                " | ".join(filter(None, [mark.held, *final.comments])),
             ]
         )
     return spreadsheets.write(rows)

@@ -6,6 +6,7 @@ Where a time or its zone is unknown, every reading of it is tried. The cost is k
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone, tzinfo
@@ -77,17 +78,18 @@ class LateRule:
             return Lateness(timing.time, is_late=False)
         if self.due is None:
             return Lateness(timing.time, timing.is_late)
+        words = _("It was handed in late.")
         if timing.time:
             readings = [self._reading(self.due, timing.time, timing.extensions, *zone) for zone in self._zones()]
             fewest, delay, due = min(readings)
             most: float = max(readings)[0]
-            words = _("Late by {delay}: it was due at {due}.")
-            words = words.format(delay=times.duration_words(delay), due=f"{due:%Y-%m-%d %H:%M %Z}".strip())
+            if max(readings)[1] == delay:
+                words = _("Late by {delay}: it was due at {due}.")
+                words = words.format(delay=times.duration_words(delay), due=f"{due:%Y-%m-%d %H:%M %Z}".strip())
         else:  # Canvas tells only whether it was late.
             fewest = 1 if timing.is_late and not timing.extensions and not self.grace else 0
             most = 0 if timing.is_late is False else math.inf if self.period else 1
-            words = _("It was handed in late.")
-        is_late = True if fewest else timing.is_late if most else False
+        is_late = timing.is_late if fewest == 0 < most else fewest > 0
         if not self.penalty or not (rate := self.penalty.of(maximum)):
             return Lateness(timing.time, is_late)
         words += " " + _("The penalty is {rule}.").format(rule=self.as_typed)
@@ -101,9 +103,8 @@ class LateRule:
         if timing.time:
             message = _("The clocks changed around {time}. Give it with its offset, under submitted in overrides.csv.")
             return message.format(time=timing.time.replace(tzinfo=None))
-        why = _("It is late, but by how much is unknown.") if timing.is_late else _("Its time is unknown.")
         advice = _("Give the time with --times, or under submitted in overrides.csv. Or put waived under extension.")
-        return f"{timing.why_unknown or why} {advice}"
+        return (timing.why_unknown or _("Its time is unknown.")) + f" {advice}"
 
     def _zones(self) -> list[tuple[tzinfo, int]]:
         """Gives each zone that a time without one could be in, with each pass of the hour that clocks repeat."""
@@ -130,12 +131,13 @@ class LateRule:
         if (overdue := _between(end, time)) <= timedelta():
             return 0, timedelta(), shown
         if self.period and not self.period % _DAY:
-            overdue = time - end  # Within one zone this goes by the clock, so each day ends at the due time's hour.
+            # Within one zone this goes by the clock, so that each day ends at the due time's hour.
+            overdue = time.astimezone(end.tzinfo) - end
         return max(math.ceil(overdue / self.period), 1) if self.period else 1, _between(own_due, time), shown
 
 
 def _penalty_in(text: str) -> tuple[Amount | None, timedelta | None]:
-    cost, slash, unit = (part.strip() for part in text.partition("/"))
+    cost, slash, unit = (part.strip() for part in re.sub("per|／", "/", text).partition("/"))
     penalty = amount_in(cost.removeprefix("-"))
     period = times.duration_in(unit) or times.duration_in(f"1 {unit}")
     if penalty and penalty.number == 0:

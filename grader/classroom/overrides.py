@@ -87,6 +87,11 @@ class Override(NamedTuple):
     def sets_mark(self) -> bool:
         return self.score is not None or self.is_excused
 
+    @property
+    def gives_mark(self) -> bool:
+        """Being excused from one exercise is no mark for a student who has none."""
+        return self.is_own and (self.score is not None or (self.is_excused and not self.exercise))
+
 
 Overrides = Mapping[str, Sequence[Override]]
 """Gives the rows by the student's id, or by EVERYONE."""
@@ -112,7 +117,7 @@ def read(
 ) -> Overrides:
     """A row for a `known` exercise that is not being graded waits for a run that grades it."""
     complaint = _("{path} needs a header row with the column id, and with score, adjust, extension or reason.")
-    sheet = spreadsheets.read(path, _is_header, complaint, encoding)
+    sheet = times.with_years_first(spreadsheets.read(path, _is_header, complaint, encoding))
     ids = Ids([*students, EVERYONE])
     found: dict[str, list[Override]] = defaultdict(list)
     for row, typed in sheet.cells(*(_EXAM_COLUMNS if is_exam else _COLUMNS)):

@@ -51,7 +51,8 @@ def doubts(student: EnrolledStudent, report: Report, final: FinalMark, held: str
         return
     if held:
         message = _("Held out of the files to import, with {score} points as it is. {reason}")
-        yield message.format(reason=held, score=final.score) + " " + _("An override of the total releases it.")
+        advice = "" if final.deduction is None else " " + _("An override of the total releases it.")
+        yield message.format(reason=held, score=final.score) + advice
     yield from dict.fromkeys(result.summary for result in report.exercises if result.status == "grader_error")
     if held or "" in final.fixed:
         return

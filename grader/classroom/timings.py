@@ -31,7 +31,7 @@ def in_file(
 ) -> dict[str, Timing]:
     complaint = _("{path} needs a header row with the columns id and submitted.")
     sheet = spreadsheets.read(path, lambda keys: has_id(keys) and _time_column(keys) is not None, complaint, encoding)
-    return _in_sheet(sheet, students, rule, title)
+    return _in_sheet(times.with_years_first(sheet), students, rule, title)
 
 
 def in_roster(roster: Roster | None, students: Sequence[EnrolledStudent], rule: LateRule) -> dict[str, Timing]:
@@ -140,7 +140,11 @@ def _in_download(student: EnrolledStudent) -> Timing:
     newest = newest_first(student.versions)[0]
     same = [work for work in reversed(student.versions) if work.digest == newest.digest]
     time = next((work.time for work in (newest, *same) if work.time), None)
-    return Timing(time, max(same, key=lambda work: work.upload).is_late)
+    why = {
+        "canvas": _("Canvas calls it late, but only its report of late assignments says by how much."),
+        "participant": _("Its time is unknown. Moodle has it in the grading worksheet, which you give as --roster."),
+    }
+    return Timing(time, max(same, key=lambda work: work.upload).is_late, why_unknown=why.get(newest.sender.kind, ""))
 
 
 class _History:

@@ -145,7 +145,7 @@ def _scores(results: Sequence[Result]) -> bytes:
                 *r.problem_scores,
                 _page_of(r),
                 *steps,
-                " ".join(r.final.comments),
+                " | ".join(r.final.comments),
             ]
         )
     return spreadsheets.write(rows)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import unicodedata
 import zoneinfo
+from dataclasses import replace
 from datetime import datetime, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
 from grader.errors import InputError
 from grader.language import _
+from grader.storage.spreadsheets import Sheet
 from grader.text import did_you_mean
 
 _UNITS = {
@@ -21,6 +23,7 @@ _UNITS = {
     "s|secs?|seconds?|秒": timedelta(seconds=1),
 }
 _LENGTH = re.compile(rf" *([0-9]{{1,4}}(?:[.,][0-9]+)?) *({'|'.join(_UNITS)})(?![a-z])")
+_SLASHED = re.compile(r"^(\d\d?)[/-](\d\d?)[/-](\d{4})([\d\s:]*(?:[AP]M)?)$")
 _REWRITES = (
     (r"(\d+) *年 *(\d+) *月 *(\d+) *日", r"\1-\2-\3 "),
     (r"\(?(星期|[周週])?[一二三四五六日天]\)?", " "),
@@ -99,6 +102,17 @@ def deadline_in(text: str, zone: tzinfo | None = None, after: datetime | None = 
     readings = _readings(text, zone)
     later = {reading for reading in readings if after and reading[0].date() >= after.date()}
     return _only_reading(text, later or readings)[0]
+
+
+def with_years_first(sheet: Sheet) -> Sheet:
+    """One date such as 14/10/2026 tells how a spreadsheet wrote all the others, such as 3/10/2026."""
+    dates = [match for row in sheet.rows for cell in row.cells if (match := _SLASHED.fullmatch(cell))]
+    day_places = {place for match in dates for place in (1, 2) if int(match[place]) > 12}
+    if len(day_places) != 1:
+        return sheet
+    order = r"\3-\2-\1\4" if 1 in day_places else r"\3-\1-\2\4"
+    rows = [row._replace(cells=[_SLASHED.sub(order, cell) for cell in row.cells]) for row in sheet.rows]
+    return replace(sheet, rows=rows)
 
 
 def _only_reading(text: str, readings: set[tuple[datetime, bool]]) -> tuple[datetime, bool]:

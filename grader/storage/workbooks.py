@@ -20,6 +20,16 @@ _MAX_CELLS = 5_000_000
 
 def tables(data: bytes, path: Path) -> dict[str, list[list[str]]]:
     """Returns the rows of each sheet that is not hidden, by its name."""
+    found = _read(data, path, wants_results=False)
+    if any(UNSAVED in cells for rows in found.values() for cells in rows):
+        for name, rows in _read(data, path, wants_results=True).items():
+            for cells, results in zip(found[name], rows, strict=True):
+                cells[:] = [result if cell == UNSAVED else cell for cell, result in zip(cells, results, strict=True)]
+    return found
+
+
+def _read(data: bytes, path: Path, wants_results: bool) -> dict[str, list[list[str]]]:
+    """The library gives either the formulas or their results, and a result that is missing looks like an empty cell."""
     # These take long to import.
     import zipfile
 
@@ -31,12 +41,9 @@ def tables(data: bytes, path: Path) -> dict[str, list[list[str]]]:
             raise _too_large(path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # They are about styles and extensions, which hold no values.
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=is_values)
-                for is_values in (True, False)
-            )
-            shown = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
-            return {sheet.title: list(_rows(sheet, formulas[sheet.title], path)) for sheet in shown}
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=wants_results)
+            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return {sheet.title: list(_rows(sheet, path, wants_results)) for sheet in shown}
     except InputError:
         raise
     except Exception as error:  # The library lets through whatever its zip and XML readers raise.
@@ -49,19 +56,17 @@ def _too_large(path: Path) -> InputError:
     return InputError(message.format(path=path, megabytes=_MAX_UNPACKED_MEGABYTES, cells=_MAX_CELLS))
 
 
-def _rows(values: Any, formulas: Any, path: Path) -> Iterator[list[str]]:
-    values.reset_dimensions()  # Some exporters state too small a size, which would cut rows off.
-    formulas.reset_dimensions()
+def _rows(sheet: Any, path: Path, wants_results: bool) -> Iterator[list[str]]:
+    def text(cell: Any) -> str:
+        is_unsaved = cell.value is None and cell.data_type == "n" if wants_results else cell.data_type == "f"
+        return UNSAVED if is_unsaved else _text(cell.value, cell.number_format or "")
+
+    sheet.reset_dimensions()  # Some exporters state too small a size, which would cut rows off.
     count = 0
-    for cells, typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
+    for cells in sheet.iter_rows():
         if (count := count + len(cells) + 1) > _MAX_CELLS:
             raise _too_large(path)
-        yield [
-            UNSAVED
-            if as_typed.data_type == "f" and cell.value is None and cell.data_type == "n"
-            else _text(cell.value, cell.number_format or "")
-            for cell, as_typed in zip(cells, typed, strict=True)
-        ]
+        yield list(map(text, cells))
 
 
 def _text(value: object, number_format: str) -> str:

@@ -144,9 +144,10 @@ def test_canvas_s_late_work_is_held_until_its_time_is_given(marks, source, sheet
 
 
 def test_folders_with_nbgrader_s_timestamps_or_times_given_by_hand(marks, source, sheet):
-    files = {f"{name}/ps1/hw.py": RIGHT for name in ("ann", "bo", "cy", "di")}
+    files = {f"{name}/ps1/hw.py": RIGHT for name in ("ann", "bo", "cy", "di", "eve")}
     files["ann/ps1/timestamp.txt"] = "2026-10-03 03:59:00.123456 UTC"
     files["bo/ps1/timestamp.txt"] = "2026-10-04 21:00:00.5 America/Los_Angeles\n"
     by_hand = sheet("id,extension,submitted\n*,1 day,\ncy,10/5/2026 23:59,2026-10-06 08:00\n")
-    rows = marks(source(files, "folder"), *RULE, "--timezone", "America/New_York", "--overrides", by_hand)
-    assert scores(rows) == ["10", "8", "9", "held"]
+    listed = sheet("id;submitted\ncy;30/09/2026 08:00\ndi;07/10/2026 08:00\n", "times.csv")
+    flags = "--timezone", "America/New_York", "--overrides", by_hand, "--times", listed
+    assert scores(marks(source(files, "folder"), *RULE, *flags)) == ["10", "8", "9", "6", "held"]
