@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from grader.audit import presenting, run
+from grader.audit.findings import Audit
 from grader.audit.problems import audit_problems, topics_to_audit
-from grader.catalog.loading import load_course
-from grader.catalog.selection import in_every_edition
+from grader.catalog.loading import load_any_course, load_course
+from grader.catalog.selection import in_every_edition, select
 from grader.language import _
 from grader.pipeline import Grader
 from grader.problems.formulas import load_formulas
@@ -14,10 +17,31 @@ from grader.reports import meter
 from grader.reports.console import new_console
 from grader.reports.writer import write
 from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.file_names import is_source_file
 
 
 def audit(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, mutants: int | None, format: str) -> int:
     """Returns the exit code."""
+    result = (_of_notebook if is_source_file(course_name) else _of_course)(sandbox, course_name, only, seeds, mutants)
+    if format == "json":
+        write(presenting.as_json(result), None)
+    else:
+        presenting.print_audit(result, new_console())
+    return 0 if result.passed else 1
+
+
+def _of_notebook(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, mutants: int | None) -> Audit:
+    from grader.audit.notebooks import audit_notebook
+    from grader.cells.grader import NotebookGrader
+
+    course = load_any_course(course_name)
+    chosen: list[Any] = select(course, only)
+    questions = [question for question in chosen if question.tests]
+    with meter.showing(_("Auditing"), len(questions)) as advance:
+        return audit_notebook(NotebookGrader(course, sandbox), questions, seeds, mutants, advance)
+
+
+def _of_course(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, mutants: int | None) -> Audit:
     course = load_course(course_name)
     load_formulas(course_name)  # This refuses a file that cannot be shown.
     editions = in_every_edition(course, only)
@@ -28,8 +52,4 @@ def audit(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, muta
     bank = load_bank(course_name)
     if topics := topics_to_audit(bank, course, chapters if only else None):
         result.tallies.append(audit_problems(bank, topics, seeds))
-    if format == "json":
-        write(presenting.as_json(result), None)
-    else:
-        presenting.print_audit(result, new_console())
-    return 0 if result.passed else 1
+    return result

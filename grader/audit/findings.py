@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -56,6 +57,8 @@ class Audit(NamedTuple):
     seeds: int
     tallies: list[Tally]
     mutants: Mutants
+    in_worker: Sequence[Complaint] = ()  # These tests of a notebook run beside the student's code.
+    remarks: Sequence[str] = ()
 
     @property
     def passed(self) -> bool:

@@ -76,11 +76,11 @@ def _distortions(exercise: Exercise, args: Args, rng: np.random.Generator) -> It
         yield _("repeats along axis {axis}").format(axis=axis), axes.keep(args, axis, sorted([*range(size), *fewer]))
     for name, path, value in named_entries(exercise, args):
         if len(path) == 1 or isinstance(value, np.ndarray):
-            for words, change in _changes(value, rng):
+            for words, change in changes_to(value, rng):
                 yield words.format(name=name), replaced(args, path, change())
 
 
-def _changes(arg: Any, rng: np.random.Generator) -> Iterator[tuple[str, Callable[[], Any]]]:
+def changes_to(arg: Any, rng: np.random.Generator) -> Iterator[tuple[str, Callable[[], Any]]]:
     if isinstance(arg, np.ndarray) and arg.dtype.kind == "f":
         yield _("{name} scaled up"), lambda: arg * 4
         yield _("{name} scaled down"), lambda: arg / 50

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import random
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from grader.audit.findings import Mutants, Survivor
 from grader.audit.inputs import distorted_cases, stretched_cases
@@ -13,14 +14,16 @@ from grader.grading.cases import Case, cases_for
 from grader.grading.follow_through import earlier_function
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
+from grader.mutations.edits import Edit
 from grader.mutations.mutants import Mutant, mutants_of
 from grader.mutations.shortcuts import shortcuts
 from grader.mutations.statements import MOVES
 from grader.sandbox.messages import Call
 
+T = TypeVar("T")
 Wider = Sequence[tuple[str, Case]]  # Each case comes with a few words on what was done to it.
 
-_MAX_STEPS = 200_000
+MAX_STEPS = 200_000
 _BATCH = 100
 _SEED = "mutants"
 
@@ -36,7 +39,7 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
         lines_run &= {(solution.program.path, line) for line in range(method.lineno, (method.end_lineno or 0) + 1)}
     distorted, stretched = _once(solution, distorted_cases), _once(solution, stretched_cases)
 
-    mutants = _sample(mutants_of(solution.program.code, lines_run), limit)
+    mutants = sample(mutants_of(solution.program.code, lines_run), limit)
     for mutant, first in zip(mutants, _first_answers(solution, mutants, cases[0]), strict=True):
         answers = None
         if first:
@@ -45,7 +48,7 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
             totals.crashed += 1
         elif any(_is_wrong(answer, solution) for answer in answers):
             totals.caught += 1
-        elif not (difference := _difference(solution, mutant, distorted(), _MAX_STEPS)):
+        elif not (difference := _difference(solution, mutant, distorted(), MAX_STEPS)):
             totals.equivalent += 1
         elif _passes(solution, mutant, extremes):
             totals.survivors.append(_survivor(solution, mutant, difference))
@@ -53,7 +56,7 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
             totals.caught += 1
 
     gaps: dict[str, Survivor] = {}
-    for mutant in _sample(mutants_of(solution.program.code, lines_run, changes=shortcuts), limit and limit // 2):
+    for mutant in sample(mutants_of(solution.program.code, lines_run, changes=shortcuts), limit and limit // 2):
         is_missed = _passes(solution, mutant, cases) and _passes(solution, mutant, extremes)
         if is_missed and (difference := _difference(solution, mutant, stretched(), None)):
             gaps.setdefault(difference, _survivor(solution, mutant, difference))
@@ -65,7 +68,7 @@ def _lines_run(solution: StudentFunction, cases: Sequence[Case]) -> set[tuple[st
     return {(count.path, count.line) for outcome in outcomes for count in outcome.watched.lines}
 
 
-def _sample(mutants: list[Mutant], limit: int | None) -> list[Mutant]:
+def sample(mutants: list[T], limit: int | None) -> list[T]:
     return mutants if limit is None or limit >= len(mutants) else random.Random(0).sample(mutants, limit)
 
 
@@ -91,7 +94,7 @@ def _first_answers(solution: StudentFunction, mutants: Sequence[Mutant], case: C
     answers: list[CaseResult | None] = []
     while len(answers) < len(mutants):
         batch = mutants[len(answers) : len(answers) + _BATCH]
-        run = solution.run([Call(case.args, None, mutant.patch, _MAX_STEPS) for mutant in batch])
+        run = solution.run([Call(case.args, None, mutant.patch, MAX_STEPS) for mutant in batch])
         answers += [judge(solution.exercise, case, outcome) for outcome in run.outcomes]
         if len(run.outcomes) < len(batch):
             answers.append(None)
@@ -99,7 +102,7 @@ def _first_answers(solution: StudentFunction, mutants: Sequence[Mutant], case: C
 
 
 def _answers(
-    solution: StudentFunction, mutant: Mutant, cases: Sequence[Case], max_steps: int | None = _MAX_STEPS
+    solution: StudentFunction, mutant: Mutant, cases: Sequence[Case], max_steps: int | None = MAX_STEPS
 ) -> list[CaseResult] | None:
     answers, stop = solution.answer(cases, patch=mutant.patch, max_steps=max_steps)
     return None if stop else answers
@@ -118,9 +121,11 @@ def _difference(solution: StudentFunction, mutant: Mutant, wider: Wider, max_ste
 
 
 def _survivor(solution: StudentFunction, mutant: Mutant, difference: str) -> Survivor:
-    edit = mutant.edit
+    return Survivor(solution.exercise.id, mutant.place(solution.program), words_for(mutant.edit), difference)
+
+
+def words_for(edit: Edit) -> str:
     change = _("a line is moved") if edit.kind in MOVES else f"{edit.was} → {edit.now}"
     if edit.kind == "assignment" and "\n" in edit.now:  # A line is put before the statement.
         change = edit.now.partition("\n")[0]
-    change = change.replace('__import__("numpy")', "np")
-    return Survivor(solution.exercise.id, mutant.place(solution.program), change, difference)
+    return change.replace('__import__("numpy")', "np")

@@ -28,6 +28,11 @@ def print_audit(audit: Audit, console: Console) -> None:
     if complaints:
         console.print(text("\n" + _("To mend"), "bold"))
         console.print(grid(*((text(exercise, "red"), text(message)) for exercise, message in complaints)))
+    if audit.remarks:
+        console.print(text("\n" + "\n".join(audit.remarks)))
+    if audit.in_worker:
+        console.print(text("\n" + _("Tests that run beside the student's code, which could read or fool them"), "bold"))
+        console.print(grid(*((text(exercise), text(place)) for exercise, place in audit.in_worker)))
     _print_survivors(_("Mutants that no case caught"), mutants.survivors, console)
     _print_survivors(
         _("Shortcuts that get full marks. If the stub rules one out, add an extreme check"), mutants.gaps, console
@@ -46,8 +51,8 @@ def _print_survivors(heading: str, survivors: Sequence[Survivor], console: Conso
 
 def _as_records(survivors: Sequence[Survivor]) -> list[dict[str, object]]:
     return [
-        {"exercise": exercise, "file": place.file, "line": place.line, "change": change, "differs_on": differs_on}
-        for exercise, place, change, differs_on in survivors
+        {"exercise": id, "file": at.file, "cell": at.cell, "line": at.line, "change": change, "differs_on": differs_on}
+        for id, at, change, differs_on in survivors
     ]
 
 
@@ -64,5 +69,7 @@ def as_json(audit: Audit) -> str:
         "seeds": audit.seeds,
         "claims": claims,
         "mutants": {**vars(audit.mutants), **lists},
+        "in_worker": [{"exercise": exercise, "place": place} for exercise, place in audit.in_worker],
+        "remarks": list(audit.remarks),
     }
     return json.dumps(document, indent=2) + "\n"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import posixpath
 import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.authoring import Course
 from grader.cells import packages
@@ -17,12 +18,15 @@ from grader.grading.cases import PUBLIC_SEED
 from grader.language import _
 from grader.records import ExerciseResult, Notice, Report, Status, total
 from grader.sandbox import limits
-from grader.sandbox.cell_messages import KERNEL, TESTER
+from grader.sandbox.cell_messages import KERNEL, REPLAYING, TESTER
 from grader.sandbox.processes import Sandbox
 from grader.source_notebooks.alignment import Work, align
 from grader.source_notebooks.model import Question, Test
 from grader.submissions.source import Source
 from grader.submissions.submission import Files
+
+if TYPE_CHECKING:
+    from grader.cells.explaining.causes import Explainer
 
 
 class NotebookGrader:
@@ -34,7 +38,7 @@ class NotebookGrader:
         seconds = course.policy.seconds or limits.SECONDS
         allowed = packages.allowed(tuple(packages.imported_by(self.assignment)))
         allowed = allowed._replace(imported_early=[*allowed.imported_early, *(trial.modules if trial else ())])
-        sandbox.set_up(allowed, course.policy.memory_mb or limits.MEMORY_MB, servers=(KERNEL, TESTER))
+        sandbox.set_up(allowed, course.policy.memory_mb or limits.MEMORY_MB, servers=(KERNEL, TESTER, REPLAYING))
         self.trial = trial or try_solution(self.assignment, sandbox, seconds)
         self.runner = self.trial.runner(self.assignment, sandbox, seconds)
 
@@ -76,8 +80,20 @@ class NotebookGrader:
         for result, question in zip(report.exercises, exercises, strict=True):
             if question.id not in work.written:
                 results.summarise(result, question, public)
+            if result.status in ("failed", "error", "timeout") and self.assignment.has_solution:
+                # A notebook that met a limit would take long to mark again.
+                result.awaits_explanation = explain_later and result.status == "error" and not run.stopped
+                result.awaits_search = not find_lines
+                if find_lines or (result.status != "failed" and not result.awaits_explanation):
+                    self._explainer.explain(result, question, results, own_files, bool(find_lines))
         report.notes += results.notes(report.exercises, public)
         return report
+
+    @functools.cached_property
+    def _explainer(self) -> Explainer:
+        from grader.cells.explaining.causes import Explainer  # Right answers never need it.
+
+        return Explainer(self.course, self.runner)
 
     def run(
         self,

@@ -69,8 +69,6 @@ def _quantities(trace: Trace) -> Iterator[Quantity]:
 def _traces(course: Course, student: StudentFunction, case: Case) -> list[Trace]:
     """An answer that follows another of the exercise's conventions is left out."""
     exercise = student.exercise
-    if isinstance(exercise.reference, Recorded):
-        return []
     with student.slot.another() as slot:
 
         def traced(program: Program, exercise: Exercise) -> Iterator[Trace]:
@@ -85,6 +83,8 @@ def _traces(course: Course, student: StudentFunction, case: Case) -> list[Trace]
 
 @functools.lru_cache(maxsize=64)
 def _answers(course: Course, exercise: Exercise) -> list[Program]:
+    if isinstance(exercise.reference, Recorded):
+        return list(filter(None, [exercise.reference.solution]))
     chapter = next(chapter for chapter in course.chapters if exercise.id in chapter.ids)
     home = course.folder_of(chapter)
     folders = [home / "solutions", *sorted(home.glob("right_answers/[!._]*"))]
@@ -107,6 +107,8 @@ def _files(folder: Path) -> Files:
 
 @functools.lru_cache(maxsize=64)
 def _reference(exercise: Exercise) -> list[Program]:
+    if isinstance(exercise.reference, Recorded):
+        return []
     from grader.grading.driver_source import BadDriver, driver_source  # It is slow to import, and seldom needed.
 
     try:

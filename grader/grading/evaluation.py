@@ -10,13 +10,18 @@ import numpy as np
 from grader.authoring import Exercise
 from grader.grading.parts import Args
 from grader.sandbox.calling import Returned, call
+from grader.submissions.program import Program
 
 
 class Recorded:
-    """This stands for the reference in a handout, where every function only looks up what came of a call."""
+    """This stands for a reference that the host cannot run, and only looks up what came of a call.
 
-    def __init__(self, look_up: Callable[..., Returned]) -> None:
+    In a handout every function is one. A notebook's has the `solution` that a worker can trace.
+    """
+
+    def __init__(self, look_up: Callable[..., Returned], solution: Program | None = None) -> None:
         self._look_up = look_up
+        self.solution = solution
 
     def __call__(self, *args: Any) -> Returned:
         return self._look_up(*args)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from grader.authoring import Exercise
 from grader.diagnosis import line_search
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.examples import MAX_STEPS
@@ -13,6 +14,7 @@ from grader.diagnosis.facts.fact import Fact, Remedy, names_read, patch_of
 from grader.diagnosis.facts.finders import facts_of
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import solve_if_valid
+from grader.grading.evaluation import Recorded
 from grader.grading.parts import has_all
 from grader.grading.student_function import CaseResult
 from grader.language import _
@@ -46,13 +48,20 @@ def unread_parameters(evidence: Evidence) -> Iterator[Finding]:
     function = evidence.public.program.definition
     if not isinstance(function, ast.FunctionDef) or evidence.raised or "locals" in (read := names_read(function)):
         return
-    for name in (one.arg for one in function.args.args if one.arg in evidence.exercise.takes.keys() - read):
+    takes, read_by_solution = list(evidence.exercise.takes), _read_by_solution(evidence.exercise)
+    for name in (one.arg for one in function.args.args if one.arg in {*takes, *read_by_solution} - read):
         words = _("No line reads the parameter `{name}`.").format(name=name)
-        if _answer_depends_on(evidence, list(evidence.exercise.takes).index(name)):
+        if name in read_by_solution or _answer_depends_on(evidence, takes.index(name)):
             explanation = words + " " + _("The right result depends on it.")
             yield Finding(explanation=explanation, kind=f"unread:{name}", heading=_("A parameter is never read"))
         else:
             yield Finding(clue=words)
+
+
+def _read_by_solution(exercise: Exercise) -> set[str]:
+    """A notebook's calls are recorded and cannot be varied, so its solution's code has to tell."""
+    solution = exercise.reference.solution if isinstance(exercise.reference, Recorded) else None
+    return names_read(solution.definition) if solution and solution.definition else set()
 
 
 def _answer_depends_on(evidence: Evidence, position: int) -> bool:

@@ -24,7 +24,7 @@ _WITHOUT_STATE = (NoneType, numbers.Number, str, bytes, tuple, frozenset, range,
 
 def pickled(value: Any, given: Mapping[str, Any]) -> bytes:
     """The functions among `given` go by name, since the student's notebook defines them too."""
-    pickler = _Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler = Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
     pickler.given = {id(one): name for name, one in given.items() if _is_the_notebooks(one)}
     pickler.dump(value)
     return file.getvalue()
@@ -34,7 +34,7 @@ def _is_the_notebooks(value: Any) -> bool:
     return type(value) is FunctionType and value.__module__ == "__main__"
 
 
-class _Pickler(pickle.Pickler):
+class Pickler(pickle.Pickler):
     given: Mapping[int, str]
 
     def persistent_id(self, value: Any) -> Any:

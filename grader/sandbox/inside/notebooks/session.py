@@ -42,11 +42,15 @@ def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), STDOUT, STDERR
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
-    sys.modules.update({"nose": _NOSE, "nose.tools": _NOSE.tools})
+    prepare(seed)
     _listed_modules.update(sys.modules)
+    return loader
+
+
+def prepare(seed: int) -> None:
+    sys.modules.update({"nose": _NOSE, "nose.tools": _NOSE.tools})
     random.seed(seed)
     numpy.random.seed(seed)
-    return loader
 
 
 def _nose_tools() -> ModuleType:
