@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 TORCH ?= torch==2.13.0
+OTHER_GRADERS ?= .venv-others
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-slow test-torch test-jupyter test-windows lint audit benchmark fuzz translations
+.PHONY: demo test test-slow test-torch test-jupyter test-other-graders test-windows lint audit benchmark fuzz translations
 
 demo: $(VENV)/.installed
 	@$(BIN)/grade demo
@@ -21,6 +22,9 @@ test-torch: $(VENV)/.installed-dev
 test-jupyter: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --disable-pip-version-check jupyterlab
 	$(BIN)/pytest -q tests/practice/slow_jupyter.py tests/practice/slow_colab.py
+
+test-other-graders: $(VENV)/.installed-dev $(OTHER_GRADERS)/.installed
+	OTHER_GRADERS=$(OTHER_GRADERS) $(BIN)/pytest -q -n 2 tests/cells/slow_other_graders.py
 
 test-windows:
 	tools/test_windows.sh
@@ -45,12 +49,13 @@ fuzz: $(VENV)/.installed-dev
 translations: $(VENV)/.installed-dev
 	$(BIN)/python -m tools.translations
 
-benchmark: $(VENV)/.installed-dev
+benchmark: $(VENV)/.installed-dev $(OTHER_GRADERS)/.installed
 	$(BIN)/python -m benchmarks.grading
 	$(BIN)/python -m benchmarks.watching
 	$(BIN)/python -m benchmarks.notebooks
 	$(BIN)/python -m benchmarks.classes
 	$(BIN)/python -m benchmarks.similar
+	OTHER_GRADERS=$(OTHER_GRADERS) $(BIN)/python -m benchmarks.notebook_classes
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours
 	$(BIN)/python -m benchmarks.encodings
@@ -58,6 +63,12 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/short_cuts.toml
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/wrong.toml
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks.toml
+
+$(OTHER_GRADERS)/.installed:
+	$(PYTHON) -m venv $(OTHER_GRADERS)
+	$(OTHER_GRADERS)/bin/pip install --quiet --disable-pip-version-check nbgrader==0.9.6 otter-grader==7.0.0 \
+		ipykernel matplotlib pandas pynose scikit-learn
+	@touch $@
 
 $(VENV)/.installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)

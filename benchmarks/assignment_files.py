@@ -61,13 +61,18 @@ class Assignment(NamedTuple):
         save(self._notebook(), folder / self.file)
         return folder / self.file
 
-    def submissions(self, students_version: Path) -> dict[str, Any]:
-        """Returns each submission's notebook, by its name."""
-        blank = nbformat.read(students_version, 4)
+    def submissions(self, blank: Any) -> dict[str, Any]:
+        """Returns each submission's notebook, by its name. `blank` is the students' version."""
         tables = {"right": {"edits": []}, **toml.read(FOLDER / "submissions.toml")[self.name]}
-        return {"untouched": blank} | {name: self._filled(blank, table["edits"]) for name, table in tables.items()}
+        return {"untouched": blank} | {name: self.filled(blank, table["edits"]) for name, table in tables.items()}
 
-    def _filled(self, blank: Any, edits: Sequence[Sequence[str]]) -> Any:
+    def recorded_marks(self) -> dict[str, dict[str, float]]:
+        """Returns what its own tool gives each submission, by question."""
+        recorded = toml.read(FOLDER / "marks.toml")[str(self)]
+        marks = {name: recorded["right"] | own for name, own in recorded.items()}
+        return marks | {"untouched": dict.fromkeys(recorded["right"], 0)}
+
+    def filled(self, blank: Any, edits: Sequence[Sequence[str]]) -> Any:
         answers = dict(self._answers())
         for old, new in edits:
             (id,) = (id for id, text in answers.items() if old in text)
@@ -114,7 +119,7 @@ ASSIGNMENTS = [
 
 def save(notebook: Any, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, path)
+    nbformat.write(nbformat.from_dict(notebook), path)
 
 
 def _metadata(cell: _Cell) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Runs the real nbgrader and Otter, from the environment that `make .venv-others` makes, and gradlings beside them.
+"""Runs the real nbgrader and Otter, from the environment that `make test-other-graders` makes.
 
 Each grades a folder that has a folder for each student, and returns each student's score for each question.
 """
@@ -12,6 +12,8 @@ import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+import nbformat
 
 from benchmarks.timing import ROOT
 
@@ -48,7 +50,7 @@ class Nbgrader:
         self.folder = folder / "course"
         shutil.copytree(source.parent, self.folder / "source/hw")
         _run(self.folder, "nbgrader", "generate_assignment", "hw")
-        self.students_version = self.folder / "release/hw" / source.name
+        self.students_version = nbformat.read(self.folder / "release/hw" / source.name, 4)
 
     def marks(self, notebooks: Sequence[Path], jobs: int) -> Marks:
         """nbgrader grades one notebook at a time, so each job gets a copy of the course and a share of the class."""
@@ -68,7 +70,7 @@ class Otter:
     def __init__(self, source: Path, folder: Path) -> None:
         self.folder = folder
         _run(source.parent, "otter", "assign", "--no-run-tests", "--no-pdfs", source.name, folder)
-        self.students_version = folder / "student" / source.name
+        self.students_version = nbformat.read(folder / "student" / source.name, 4)
 
     def marks(self, notebooks: Sequence[Path], jobs: int) -> Marks:
         (autograder,) = self.folder.glob("autograder/*.zip")

@@ -103,7 +103,7 @@ def _parsed(path: Path, data: bytes) -> Any:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            notebook = nbformat.convert(nbformat.reader.reads(data.decode("utf-8-sig")), 4)  # type: ignore[no-untyped-call]
+            notebook = nbformat.convert(nbformat.reader.reads(data.decode("utf-8-sig")), 4)
     except Exception as error:  # nbformat raises whatever the first odd value leads to.
         message = _("{file} is not a notebook that Jupyter could open. Save or download it again as .ipynb.")
         raise InputError(message.format(file=path)) from error

@@ -82,11 +82,10 @@ class Explainer:
     ) -> None:
         """Adds causes and a listing to the result, and changes no score. `own_files` came with the notebook."""
         work, failed = results.work, results.failed(question)
-        steps = work.steps[: work.steps.index(question.tests[0])]
-        flow = flow_of(self._runner.assignment, steps)
-        modules = [from_python(path, data) for path, data in own_files.items() if path.endswith(".py")]
-        excerpts = Excerpts(result.file, [*modules, *self._given_modules])
         try:
+            flow = flow_of(self._runner.assignment, work.steps[: work.steps.index(question.tests[0])])
+            modules = [from_python(path, data) for path, data in own_files.items() if path.endswith(".py")]
+            excerpts = Excerpts(result.file, [*modules, *self._given_modules])
             for name in self._probes.subjects(failed)[:_MAX_SUBJECTS]:
                 if misspelling := _misspelling(name, flow, self._probes.flow(question.tests[0], True), excerpts):
                     result.causes = [misspelling, *result.causes]
