@@ -38,7 +38,9 @@ def _of_notebook(sandbox: Sandbox, course_name: str, only: str | None, seeds: in
     chosen: list[Any] = select(course, only)
     questions = [question for question in chosen if question.tests]
     with meter.showing(_("Auditing"), len(questions)) as advance:
-        return audit_notebook(NotebookGrader(course, sandbox), questions, seeds, mutants, advance)
+        # Given a trial, workers start with the modules that the solution was seen to import.
+        grader = NotebookGrader(course, sandbox, trial=NotebookGrader(course, sandbox).trial)
+        return audit_notebook(grader, questions, seeds, mutants, advance)
 
 
 def _of_course(sandbox: Sandbox, course_name: str, only: str | None, seeds: int, mutants: int | None) -> Audit:
