@@ -8,20 +8,16 @@ from typing import NamedTuple
 
 from grader.language import _
 from grader.records import ExerciseResult
-from grader.source_notebooks import scripts, written_answers
-from grader.source_notebooks.matching import Matching, is_untouched, lines_of, names_bound_by
+from grader.source_notebooks import written_answers
+from grader.source_notebooks.matching import Matching, is_untouched, names_bound_by
 from grader.source_notebooks.model import Assignment, SourceCell, Test
-from grader.source_notebooks.saved_cells import SavedCell, as_mapping
+from grader.source_notebooks.own_code import code_to_run, without_otter
+from grader.source_notebooks.saved_cells import SavedCell, is_ignored
 from grader.source_notebooks.student_cells import cells_in
 from grader.submissions.source import Source
 from grader.submissions.submission import Files
 
 _CHECK = re.compile(r"""^[^#\n]{0,80}\bgrader\.check\(\s*["']([^"'\n]+)["']""", re.M)
-_CALLS_OTTER = re.compile(
-    r"^([ \t]*)(?:(?:import (?:otter|public_tests)|from otter)\b[^;\n]*"
-    r"|(?:grader *= *(?:otter\.)?Notebook|grader\.(?:check|check_all|export|to_pdf|run_plugin))\([^()]*\))",
-    re.M,
-)
 
 
 class Code(NamedTuple):
@@ -43,8 +39,8 @@ def own_solution(assignment: Assignment) -> Work:
     steps: list[Code | Test] = []
     for cell in assignment.cells:
         steps += cell.tests
-        if cell.kind == "code" and cell.role != "test" and "otter_ignore" not in cell.metadata.get("tags", ()):
-            steps.append(Code(cell.number, _without_otter(cell.text), origin=cell))
+        if cell.kind == "code" and cell.role != "test" and not is_ignored(cell.metadata):
+            steps.append(Code(cell.number, without_otter(cell.text), origin=cell))
     return Work(None, steps, {}, [])
 
 
@@ -65,7 +61,7 @@ def _chosen(assignment: Assignment, matchings: dict[Source, Matching]) -> Source
     if not best and len(matchings) > 1:
         return next((file for file in matchings if file.stem == assignment.path.stem), None)
 
-    def rank(file: Source) -> tuple[bool, int, bool, bool]:
+    def rank(file: Source) -> tuple[bool, bool, int, bool, bool]:
         matching = matchings[file]
         answered = {
             index
@@ -74,7 +70,7 @@ def _chosen(assignment: Assignment, matchings: dict[Source, Matching]) -> Source
             and not is_untouched(matching.cells[place], assignment.cells[index])
         }
         is_source = "BEGIN SOLUTION" in file.text or "# SOLUTION" in file.text
-        return not is_source, len(answered), file.stem == assignment.path.stem, file.is_notebook
+        return bool(answered), not is_source, len(answered), file.stem == assignment.path.stem, file.is_notebook
 
     return max((file for file, matching in matchings.items() if matching.likeness >= best / 2), key=rank, default=None)
 
@@ -82,55 +78,14 @@ def _chosen(assignment: Assignment, matchings: dict[Source, Matching]) -> Source
 def _steps(assignment: Assignment, matching: Matching, is_notebook: bool) -> list[Code | Test]:
     """Each step is sorted by the student's cell that it follows, and then by its own place in the source."""
     placed: list[tuple[int, int, Code | Test]] = []
-    for place, cell in enumerate(matching.cells):
-        index = matching.origins.get(place)
+    for place, text in code_to_run(assignment, matching):
+        cell, index = matching.cells[place], matching.origins.get(place)
         origin = None if index is None else assignment.cells[index]
-        text = _code_to_run(assignment, matching, place).rstrip()
-        if text.strip() not in ("", "pass"):
-            number, first_line = (cell.number, 1) if is_notebook else (None, cell.number)
-            code = Code(number, text, first_line, origin, bool(origin and is_untouched(cell, origin)))
-            placed.append((place, -1, code))
+        number, first_line = (cell.number, 1) if is_notebook else (None, cell.number)
+        placed.append((place, -1, Code(number, text, first_line, origin, bool(origin and is_untouched(cell, origin)))))
     for group in _groups(assignment.cells):
         placed += _put_back(matching, group)
     return [step for _place, _index, step in sorted(placed, key=lambda one: one[:2])]
-
-
-def _code_to_run(assignment: Assignment, matching: Matching, place: int) -> str:
-    cell, index = matching.cells[place], matching.origins.get(place)
-    origin = None if index is None else assignment.cells[index]
-    if origin and origin.role == "locked":
-        is_first = matching.copies_of(index or 0)[0] == place
-        return origin.text if is_first and origin.kind == "code" else ""
-    # nbgrader turns an answer back into code, if the student made it Markdown.
-    is_code = cell.kind == "code" or (origin and origin.kind == "code" and origin.grade_id and origin.role == "answer")
-    if not is_code or "otter_ignore" in cell.tags or as_mapping(cell.metadata.get("otter")).get("ignore"):
-        return ""
-    if origin and origin.role == "test" and assignment.tool == "nbgrader":
-        return "" if place in matching.labelled else _without_test(cell, origin)
-    if origin and origin.role == "answer":
-        # A stub that is left below a written copy must not undo it.
-        copies = (matching.cells[other] for other in matching.copies_of(index or 0))
-        if origin.kind != "code" or (is_untouched(cell, origin) and not all(is_untouched(c, origin) for c in copies)):
-            return ""
-    elif any(lines_of(cell.text) == lines_of(test.text) for one in assignment.cells for test in one.tests):
-        return ""
-    return _without_otter(cell.text)
-
-
-def _without_test(cell: SavedCell, test: SourceCell) -> str:
-    """The cell is known for a test by its looks alone, so what the student added to it is kept."""
-    lines = [""] * len(cell.lines)
-    for statement in scripts.statements_of(cell):
-        code, _comments = scripts.split_comments(statement.text)
-        is_testing = lines_of(code) <= lines_of(test.text) or re.match(r"(?!def |class ).*assert|try:", code)
-        if not is_testing or code.startswith(("import ", "from ")):
-            start = statement.number - cell.number
-            lines[start : start + len(statement.lines)] = statement.lines
-    return "\n".join(lines)
-
-
-def _without_otter(text: str) -> str:
-    return _CALLS_OTTER.sub(lambda call: f"{call[1]}pass" + "\n" * call[0].count("\n"), text)
 
 
 def _groups(source: Sequence[SourceCell]) -> Iterator[range]:
@@ -160,7 +115,7 @@ def _put_back(matching: Matching, group: range) -> Iterator[tuple[int, int, Code
         elif cell.kind == "code" and _is_needed(matching, index):
             place = after if after >= 0 and index < last_test else matching.place_before(index)
             after = max(after, place)
-            yield place, index, Code(None, _without_otter(cell.text), origin=cell)
+            yield place, index, Code(None, without_otter(cell.text), origin=cell)
 
 
 def _is_needed(matching: Matching, index: int) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from grader.source_notebooks.model import SourceCell
 from grader.source_notebooks.saved_cells import SavedCell
@@ -14,6 +15,7 @@ from grader.source_notebooks.saved_cells import SavedCell
 ADDED_BY_OTTER = re.compile(r"<!-- (BEGIN|END) QUESTION -->|^_Points:_ [\d.]+$", re.M)
 _BINDING = re.compile(r"^(?:(?:async +)?def +(\w+)|class +(\w+)|([\w, ]{1,200})(?::[^=\n]{1,80})?=(?!=))", re.M)
 _ALIKE = 0.6
+_MAX_UNKNOWN = 2000  # Only so many cells are compared with the source's. Any beyond them run as the student's own.
 
 
 @lru_cache(maxsize=4096)
@@ -29,7 +31,7 @@ def names_bound_by(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def _words_of(text: str) -> frozenset[str]:
+def words_of(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"[A-Za-z_0-9]+|[^\W\x00-\x7f]", ADDED_BY_OTTER.sub("", text)))
 
 
@@ -75,8 +77,7 @@ class Matching:
 
     def added_after(self, place: int) -> list[int]:
         """Returns the student's own cells that follow, up to the next one that is known."""
-        stop = min((other for other in self.origins if other > place), default=len(self.cells))
-        return list(range(place + 1, stop))
+        return list(takewhile(lambda other: other not in self.origins, range(place + 1, len(self.cells))))
 
     def gap_of(self, index: int) -> list[int]:
         """Returns the student's own cells where this one of the source would be."""
@@ -125,12 +126,12 @@ class Matching:
         return labelled
 
     def resemblance(self, place: int, index: int) -> float:
-        own, given = _words_of(self.cells[place].text), _words_of(self.source[index].student_text or "")
+        own, given = words_of(self.cells[place].text), words_of(self.source[index].student_text or "")
         return 2 * len(own & given) / (len(own) + len(given) or 1)
 
-    def _free(self, index: int) -> list[int]:
-        is_code = self.source[index].kind == "code"
-        return [p for p, cell in enumerate(self.cells) if p not in self.origins and (cell.kind == "code") == is_code]
+    def _free(self, kind: str) -> list[int]:
+        places = (place for place, cell in enumerate(self.cells) if (cell.kind == "code") == (kind == "code"))
+        return [place for place in places if place not in self.origins][:_MAX_UNKNOWN]
 
     def _share_kept(self, place: int, index: int) -> float:
         """Returns how much the student's cell has of the lines that no other cell of the source has."""
@@ -146,7 +147,7 @@ class Matching:
         gap = set(self.gap_of(index))
         scores = {
             place: max(self.resemblance(place, index), self._share_kept(place, index)) + (place in gap) / 10
-            for place in self._free(index)
+            for place in self._free(self.source[index].kind)
             if not self._answers(place, index)
         }
         self._take_best(index, scores, _ALIKE)
@@ -155,7 +156,7 @@ class Matching:
         origin, before = self.source[index], self.place_before(index)
         names = names_bound_by(origin.text) if origin.kind == "code" else frozenset()
         scores = {}
-        for place in sorted(set(self._free(index)).intersection(places)):
+        for place in sorted(set(self._free(origin.kind)).intersection(places)):
             shared = len(names & names_bound_by(self.cells[place].text)) / (len(names) or 1)
             if evidence := max(shared, self._share_kept(place, index)):
                 scores[place] = evidence + (place > before) / 4
@@ -163,12 +164,10 @@ class Matching:
 
     def _find_parts_of_tests(self) -> None:
         """Running an edited copy of a test could use up or change what the test itself then needs."""
-        tests = {
-            index: _words_of(cell.student_text or "") for index, cell in self._given.items() if cell.role == "test"
-        }
-        for place in self._free(min(tests)) if tests else ():
+        tests = {i: words_of(cell.student_text or "") for i, cell in self._given.items() if cell.role == "test"}
+        for place in self._free("code") if tests else ():
             text = self.cells[place].text
-            words = _words_of(text)
+            words = words_of(text)
             index = max(tests, key=lambda index: (len(words & tests[index]), -len(tests[index])))
             is_test = "assert" in text or self.resemblance(place, index) >= _ALIKE
             if is_test and len(words & tests[index]) > _ALIKE * len(words) and not self._answers(place, index):
@@ -179,11 +178,9 @@ class Matching:
             self.origins[max(scores, key=scores.__getitem__)] = index
 
     def _find_by_place(self, index: int) -> None:
-        free = set(self._free(index))
+        free = set(self._free(self.source[index].kind))
         places = [place for place in self.gap_of(index) if place in free and lines_of(self.cells[place].text)]
         # Without the cell above it, a place says too little about whose answer stands there.
-        is_anchored = self.origins.get(self.place_before(index)) == max(
-            (i for i in self._given if i < index), default=None
-        )
-        if places and is_anchored:
+        above = max((other for other in self._given if other < index), default=None)
+        if places and self.origins.get(self.place_before(index)) == above:
             self.origins[places[0]] = index

@@ -64,6 +64,11 @@ def from_json(number: int, cell: Mapping[str, Any]) -> SavedCell:
     )
 
 
+def is_ignored(metadata: Mapping[str, Any]) -> bool:
+    """Tells whether Otter would not run the cell."""
+    return "otter_ignore" in as_list(metadata.get("tags")) or bool(as_mapping(metadata.get("otter")).get("ignore"))
+
+
 def as_mapping(value: object) -> Mapping[str, Any]:
     return value if isinstance(value, dict) else {}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.language import _
 from grader.records import ExerciseResult, Status, total
-from grader.source_notebooks.matching import ADDED_BY_OTTER, Matching, is_untouched, lines_of
+from grader.source_notebooks.matching import ADDED_BY_OTTER, Matching, lines_of
 from grader.source_notebooks.model import Assignment, Question
 from grader.source_notebooks.saved_cells import SavedCell
 from grader.submissions.source import Source
@@ -49,13 +49,12 @@ def _answer_cells(matching: Matching, answers: list[int]) -> list[SavedCell]:
         copies = matching.copies_of(index)
         written = [place for place in copies if _says_something(matching, place)] or copies
         # Of copies the last counts. Those right above it are taken for the halves of a cell that was split.
-        run = written[-1:]
-        while run and run[0] - 1 in written:
-            run.insert(0, run[0] - 1)
+        run = [place for back, place in enumerate(reversed(written)) if place == written[-1] - back]
         places.update(run, *map(matching.added_after, run))
         above = matching.origins.get(matching.place_before(index))
-        if above is None or matching.source[above].role != "answer":  # What follows another answer is part of that.
-            places.update(matching.gap_of(index))
+        # What follows another answer, and is of its kind, is part of that.
+        taken = matching.source[above].kind if above is not None and matching.source[above].role == "answer" else None
+        places.update(place for place in matching.gap_of(index) if matching.cells[place].kind != taken)
     cells = [matching.cells[place] for place in sorted(places) if _says_something(matching, place)]
     return cells or _typed_below_statement(matching, answers[0])
 
@@ -82,7 +81,9 @@ def _typed_below_statement(matching: Matching, answer: int) -> list[SavedCell]:
 
 def _says_something(matching: Matching, place: int) -> bool:
     cell, index = matching.cells[place], matching.origins.get(place)
-    if index is not None and is_untouched(cell, matching.source[index]):
+    given = "" if index is None else matching.source[index].student_text or ""
+    # Deleting lines of the prompt, or putting them in another order, may be the answer.
+    if ADDED_BY_OTTER.sub("", cell.text).split() == given.split():
         return False
     return bool(lines_of(cell.text)) and not _CELL_OF_OTTERS.search(cell.text)
 

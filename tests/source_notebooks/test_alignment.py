@@ -105,6 +105,18 @@ def scratch_after_test(cells):
     return [*cells[:index], code("result = None"), *cells[index:]]
 
 
+def helper_added_to_setup(cells):
+    """With its metadata, a locked cell would be put back without the helper, as nbgrader does."""
+    index = at(cells, "import math")
+    cells[at(cells, ANSWERS[1])]["source"] = "result = twice(base)"
+    return [*cells[:index], code(cells[index]["source"] + "\ntwice = lambda x: 2 * x"), *cells[index + 1 :]]
+
+
+def setup_run_again(cells):
+    index = at(cells, ANSWERS[1])
+    return [*cells[:index], code("base = None"), code(cells[at(cells, "import math")]["source"]), *cells[index:]]
+
+
 def with_labels(cells):
     return cells
 
@@ -135,6 +147,8 @@ CHANGES = [
     stub_left_below,
     setup_deleted,
     scratch_after_test,
+    helper_added_to_setup,
+    setup_run_again,
 ]
 
 
