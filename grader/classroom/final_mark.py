@@ -48,7 +48,7 @@ class FinalMark:
 
     @property
     def comments(self) -> list[str]:
-        return [step.words for step in self.steps]
+        return [step.words for step in sorted(self.steps, key=lambda step: step.kind == "comment")]
 
     @property
     def has_own_score(self) -> bool:

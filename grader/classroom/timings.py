@@ -129,6 +129,9 @@ def of_class(
         if time := own.submitted if own else next((one.time for one in listed if one.time), None):
             stale = history.why_stale(student, time, own.reason if own else None)
             timing = timing._replace(why_unknown=stale) if stale else timing._replace(time=time)
+            if stale and (timing.time or timing.is_late is False):
+                words = _("The time that was given for their earlier work no longer counts, and the download's does.")
+                to_check.append(ReviewItem(label(student.person), words))
         found[id] = timing
     history.save()
     to_check += _assumptions(list(found.values()), rule)

@@ -93,7 +93,7 @@ def problemset(
         str | None, typer.Option(metavar="A,B", help=_("The kinds, as `grade problem` lists them."))
     ] = None,
     course_name: options.CourseOption = None,
-    roster: Annotated[Path | None, typer.Option(metavar="CSV", help=_("One paper for each id in this list."))] = None,
+    roster: Annotated[Path | None, typer.Option(metavar="SHEET", help=_("One paper for each id in this list."))] = None,
     variants: Annotated[
         int | None,
         typer.Option(metavar="N", help=_("That many versions. With a roster, the students get them in turn.")),
@@ -145,7 +145,7 @@ def mark(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option(metavar="CSV", help=_("Canvas's gradebook or Moodle's worksheet, for the files to import.")),
+        typer.Option(metavar="SHEET", help=_("Canvas's gradebook or Moodle's worksheet, for the files to import.")),
     ] = None,
     title: classroom.TitleOption = None,
     out_of: classroom.OutOfOption = None,
