@@ -139,7 +139,8 @@ class ResultsWriter:
         if waiting := [mark.unmarked for mark in marks if mark.unmarked]:
             message = _(
                 "Written answers that are still unmarked: {answers}. Students who are left out of the grades to import "
-                "until theirs are marked: {students}. Mark them here or in {folder}/, and run this again."
+                "until theirs are marked: {students}. Their feedback says that their mark is not final. Mark the "
+                "answers here or in {folder}/, and run this again."
             )
             words = message.format(answers=sum(waiting), students=len(waiting), folder=marking.FOLDER)
             imports.to_check.insert(0, ReviewItem(sheet.NAME, words))

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.classroom import gradebook, listing, lms_files, overrides
-from grader.classroom.handins import ReviewItem
+from grader.classroom import feedback_zip, gradebook, listing, lms_files, overrides
+from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.settings import ClassSettings, Encodings, in_two_files, keep_copies, own_sheet, remembered_roster
 from grader.classroom.sources import ClassSources
 from grader.classroom.store import ClassStore, TotalMark
+from grader.classroom.work import Work
 from grader.errors import InputError
 from grader.exams import hand_ins, output, scheme, scripts
 from grader.exams.other_keys import Keys, mark_script
@@ -24,9 +25,11 @@ from grader.problems import record, responses
 from grader.problems.model import ProblemSet
 from grader.problems.responses import Script
 from grader.storage import outputs
-from grader.storage.roster import Roster, read_roster
+from grader.storage.roster import Person, Roster, read_roster
 from grader.submissions.submitted_files import kind_of
 from grader.text import say
+
+_Placed = tuple[Result, Person, Sender | None]  # It is certain who this student is in the LMS.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +96,9 @@ def _mark(request: MarkRequest, exam: ProblemSet, store: ClassStore) -> output.M
     results = _results(exam, answered, held, points, people)
     to_check = [*doubts(results, store), *handed_in.to_check]
     assignment = _assignment(exam, settings, points.points, people.roster)
-    imports = lms_files.make(list(_grades(results, people, to_check)), assignment)
+    placed = list(_placed(results, people, to_check))
+    imports = lms_files.make(list(_grades(placed)), assignment, {source.layout for source in sources.sources.values()})
+    returned = _returned(placed, sources.work, imports)
     if imports.makes_new_assignment:
         settings = replace(settings, canvas_points=assignment.points_if_new)
     store.put_noted("encodings", encodings.used)
@@ -102,7 +107,7 @@ def _mark(request: MarkRequest, exam: ProblemSet, store: ClassStore) -> output.M
     keep_copies(settings, store)
     before = store.totals()
     changes = gradebook.changes(before, _totals(results)) if before else None
-    return output.MarkedExam(exam, results, imports, changes, [*imports.to_check, *to_check])
+    return output.MarkedExam(exam, results, imports, changes, [*imports.to_check, *to_check], returned)
 
 
 def _is_sheet(path: Path) -> bool:
@@ -152,17 +157,34 @@ def _results(
     return results
 
 
-def _grades(results: Sequence[Result], people: People, to_check: list[ReviewItem]) -> Iterator[lms_files.Grade]:
+def _placed(results: Sequence[Result], people: People, to_check: list[ReviewItem]) -> Iterator[_Placed]:
     found = [(result, *people.in_lms(result.script.id, result.script.name)) for result in results]
     claims = Counter(person.id for result, person, _sender in found if person and result.score is not None)
     for result, person, sender in found:
         if person and claims[person.id] <= 1:
-            score = result.score if result.status == "marked" else None
-            yield lms_files.Grade(person, score, sender.kind if sender else None, result.final.is_excused)
+            yield result, person, sender
         elif result.score is not None:
             to_check.append(
                 ReviewItem(result.label, _("Not found on the roster for certain, so left out of the files to import."))
             )
+
+
+def _grades(placed: Sequence[_Placed]) -> Iterator[lms_files.Grade]:
+    for result, person, sender in placed:
+        score = result.score if result.status == "marked" else None
+        yield lms_files.Grade(person, score, sender.kind if sender else None, result.final.is_excused)
+
+
+def _returned(placed: Sequence[_Placed], work: Sequence[Work], imports: lms_files.LmsImports) -> dict[str, str]:
+    """Returns the name in feedback.zip of each page. An exam that no LMS knows of needs no zip."""
+    replies: dict[Sender | None, str] = {one.sender: one.reply_to for one in sorted(work, key=lambda one: one.upload)}
+    recipients = [
+        feedback_zip.Recipient(person, output.page_of(result), sender, replies.get(sender, ""), result.script.id)
+        for result, person, sender in placed
+    ]
+    if not any(one.reply_to or one.person.participant for one in recipients):
+        return {}
+    return {page: entry.name for page, entry in feedback_zip.plan(recipients, imports).items()}
 
 
 def _assignment(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
@@ -13,7 +13,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from grader.classroom import gradebook
+from grader.classroom import feedback_zip, gradebook
 from grader.classroom.handins import ReviewItem
 from grader.classroom.lms_files import LmsImports
 from grader.classroom.marks import histogram
@@ -28,6 +28,7 @@ from grader.problems.formats.plain import to_plain
 from grader.problems.model import ProblemSet
 from grader.records import total
 from grader.storage import spreadsheets
+from grader.storage.zipping import zipped
 from grader.text import printable
 
 JSON, REVIEW, TO_CHECK, CLASS_PAGE = "marks.json", "review.csv", "to-check.csv", "class.html"
@@ -41,6 +42,7 @@ class MarkedExam:
     imports: LmsImports
     changes: Sequence[gradebook.MarkChange] | None  # It is None if there are no earlier marks to compare with.
     to_check: Sequence[ReviewItem]
+    returned: Mapping[str, str]  # This gives the name in feedback.zip of each page that goes there.
 
     @property
     def points(self) -> float:
@@ -65,10 +67,16 @@ def files(marked: MarkedExam) -> Iterator[tuple[str, bytes]]:
         yield JSON, as_json_document(marked)
         yield CLASS_PAGE, _class_page(marked)
         yield from marked.imports.files.items()
-        yield from zip(map(_page_of, present), pages, strict=True)
+        returned = {}
+        for name, page in zip(map(page_of, present), pages, strict=True):
+            yield name, page
+            if name in marked.returned:
+                returned[marked.returned[name]] = page
+        if returned:
+            yield feedback_zip.NAME, zipped(returned)
 
 
-def _page_of(result: Result) -> str:
+def page_of(result: Result) -> str:
     return page_name("feedback", result.script.id) if result.has_feedback else ""
 
 
@@ -94,7 +102,7 @@ def feedback(exam: ProblemSet, result: Result) -> bytes:
 
 def _link(result: Result) -> Markup:
     link = Markup('<a href="{page}">{label}</a>' if result.has_feedback else "{label}")
-    return link.format(page=quote(_page_of(result)), label=printable(result.label))
+    return link.format(page=quote(page_of(result)), label=printable(result.label))
 
 
 def _class_page(marked: MarkedExam) -> bytes:
@@ -143,7 +151,7 @@ def _scores(results: Sequence[Result]) -> bytes:
                 r.scheme.points,
                 pending,
                 *r.problem_scores,
-                _page_of(r),
+                page_of(r),
                 *steps,
                 " | ".join(r.final.comments),
             ]

@@ -17,7 +17,7 @@ FORMULAS = ("math_inline", "math_inline_double", "math_block")
 _SURELY_A_FORMULA = re.compile(r"\$([\\^_A-Za-z](?:[^$\\]|\\.)*)(?<!\s)\$", re.S)
 _SURELY_MONEY = re.compile(r"\$\d(?=[^$]*[^\W\d]{2})[^$\\=^_+]*\s\$")  # Words follow it, and no TeX.
 _TEX_BRACKETS = re.compile(
-    r"(`+).+?\1|\$\$.+?\$\$|\\\((?P<inline>[^$]+?)\\\)|\\\[(?P<displayed>[^$]+?)\\\]|\\.",
+    r"(?<!`)(`{1,9})(?!`).+?\1|\$\$.+?\$\$|\\\((?P<inline>[^$]{1,3000}?)\\\)|\\\[(?P<displayed>[^$]{1,3000}?)\\\]|\\.",
     re.S,
 )
 

@@ -18,7 +18,7 @@ _SVG = "image/svg+xml"
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", _SVG)
 _ADDRESS = r"(attachment:[^\"')>\n]{1,300}|data:image/[\w+]{1,9};base64,[\w+/=\s]*)"
 # Jupyter keeps a pasted picture as an attachment, and Colab puts it in the text.
-_PASTED = re.compile(rf"!\[[^\]\n]{{0,300}}\]\({_ADDRESS}\)|<img [^<>]{{0,300}}?src=[\"']{_ADDRESS}[^<>]{{0,300}}>")
+_PASTED = re.compile(rf"!\[[^\[\]\n]{{0,300}}\]\({_ADDRESS}\)|<img [^<>]{{0,300}}?src=[\"']{_ADDRESS}[^<>]{{0,300}}>")
 _SVG_SHAPES = "svg g defs use path rect circle ellipse line polyline polygon text tspan clipPath image style"
 
 
@@ -37,7 +37,7 @@ def written_answer(prompt: str, cells: Iterable[Mapping[str, Any]]) -> WrittenAn
             characters -= len(text)
     if is_cut or characters < 0:
         parts.append(AnswerPart("notice", _("The rest is too long to show. It is in the notebook.")))
-    return WrittenAnswer(prompt[:MAX_CHARACTERS], parts)
+    return WrittenAnswer(_PASTED.sub(_("[picture]"), prompt)[:MAX_CHARACTERS], parts)
 
 
 def _parts(cell: Mapping[str, Any]) -> Iterator[AnswerPart]:
@@ -53,6 +53,8 @@ def _parts(cell: Mapping[str, Any]) -> Iterator[AnswerPart]:
             yield AnswerPart("picture", address)
         elif formula := _text(data.get("text/markdown") or data.get("text/latex")):
             yield AnswerPart("markdown", formula)
+        elif data and "text/plain" not in data:
+            yield AnswerPart("notice", _("Only Jupyter can show this output. It is in the notebook."))
         else:
             error = f"{output['ename']}: {output.get('evalue')}" if "ename" in output else ""
             text = _text(output.get("text") or data.get("text/plain")) or error

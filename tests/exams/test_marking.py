@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import zipfile
 from random import Random
 
 import openpyxl
@@ -126,6 +127,9 @@ def test_moodles_worksheet_is_filled_in_on_its_own_scale(exam, marked):
     marked(exam.folder)
     grades = {row["Identifier"]: row["Grade"] for row in exam.rows("marks/moodle-worksheet.csv")}
     assert grades == {"Participant 51": "36", "Participant 54": "42"}
+    with zipfile.ZipFile(exam.folder / "marks" / "feedback.zip") as archive:
+        assert [name.split("_")[1] for name in archive.namelist()] == ["51", "54"]
+        assert b"Di Evans" in archive.read("Di Evans_54_assignsubmission_file/feedback.html")
 
 
 @pytest.mark.parametrize("folder", ["", "all/"])

@@ -102,7 +102,7 @@ class WrittenMarking:
                 title=title,
                 question=question,
                 file_name=Path(name).stem,
-                prompt=rendering.prose(question.written.prompt if question.written else ""),
+                prompt=rendering.prompt(question.written.prompt if question.written else ""),
                 mark_scheme=rendering.prose(self._mark_schemes.get(question.id, "")),
                 cards=self._cards(question),
                 progress=progress,

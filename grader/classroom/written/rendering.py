@@ -20,13 +20,21 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _MAX_FORMULA = 3000
+_LAYOUT = re.compile(
+    r"</?(?:div|span|font|center|strong|em|[bipu]|[bh]r|h\d)(?: [^<>=]+=[^<>]*| ?/)?>|<!--.*?-->", re.S
+)
 _MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[egx]?def|let|DeclareMathOperator)\b")
 
 
 def answers(report: Report) -> dict[str, tuple[Markup, Markup]]:
     """Returns the question and the answer of each written exercise, for the student's own page."""
     written = {result.id: result.written for result in report.exercises if result.written}
-    return {id: (prose(one.prompt), parts(one.parts)) for id, one in written.items()}
+    return {id: (prompt(one.prompt), parts(one.parts)) for id, one in written.items()}
+
+
+def prompt(text: str) -> Markup:
+    """Instructors often set a question off with a little HTML, which would be clutter as text."""
+    return prose(_LAYOUT.sub("", text))
 
 
 def parts(answer: Iterable[AnswerPart]) -> Markup:
@@ -63,7 +71,7 @@ def _formula(_renderer: object, tokens: Sequence[Token], index: int, *_others: o
 
     tex = tokens[index].content.strip()
     # Environments that only number their lines are unknown to the converter, or would number them all alike.
-    plain = re.sub(r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}|\\nonumber|\\notag", "", tex)
+    plain = re.sub(r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}|\\nonumber|\\notag|\\label\{[^{}]*\}", "", tex)
     plain = re.sub(r"(\\(?:begin|end))\{(?:align|gather|eqnarray|multline)\*?\}", r"\1{aligned}", plain)
     can_show = len(tex) <= _MAX_FORMULA and not _MACRO.search(tex) and mathml.can_show(plain)
     html = mathml.markup(plain) if can_show else f"<code>{escape(tex)}</code>"

@@ -56,11 +56,12 @@ def _shape(tex: str) -> Sequence[str]:
 
 
 def markup(tex: str) -> str:
-    # Brackets stretch only with a maths font, which not every machine has. The style sheet draws a matrix's.
     # A prime is raised already, and as a superscript it would float above the line.
-    html = _converted(re.sub("[bp]matrix", "matrix", tex).replace("'", "′"))
-    if not re.search("[bp]matrix", tex):
-        html = html.replace("<mtable", '<mtable class="plain"')
+    html = _converted(tex.replace("'", "′"))
+    # Brackets stretch only with a maths font, which not every machine has. The style sheet draws a matrix's.
+    html = html.replace("<mtable", '<mtable class="plain"')
+    html = re.sub('<mo>&#x000(?:5B|28);</mo><mtable class="plain"', "<mtable", html)
+    html = re.sub("</mtable><mo>&#x000(?:5D|29);</mo>", "</mtable>", html)
     html = re.sub(r"^<math[^>]*>", '<math lang="en">', html)  # A Chinese font must not supply symbols.
     html = html.replace('<mo stretchy="false">&#x0007C;</mo>', "<mi>|</mi>")
     html = html.replace("<mo>max</mo>", "<mi>max</mi>")
