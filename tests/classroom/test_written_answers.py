@@ -89,7 +89,8 @@ def test_marking_on_the_page_with_names_hidden(marks, source, sheet, table, quer
 
     marks(only=None)
     assert {row["ID"]: row["hw"] for row in table("canvas.csv")[1:]} == {
-        "401": "3.5", "402": "2",
+        "401": "3.5",
+        "402": "2",
         **dict.fromkeys(["403", "404", "405"], "1"),
     }
     assert {row["id"]: row["after"] for row in table("changes.csv")} == {"401": "3.5", "402": "2"}
