@@ -83,7 +83,7 @@ def export(
     say("\n".join(made.steps))
     if hidden:
         say(_("Until the due date, students see no total and no result of: {ids}").format(ids=listed(hidden)))
-    for exercise in exercises:
+    for exercise in () if course.assignment else exercises:  # A notebook's questions declare no helpers.
         if exercise.id not in hidden and (helpers := [id for id in exercise.builds_on if id in hidden]):
             message = _("{id} builds on {helpers}, so its feedback may tell whether that works. Hide it too.")
             warn(message.format(id=exercise.id, helpers=listed(helpers)))
