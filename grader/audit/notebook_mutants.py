@@ -64,7 +64,9 @@ class NotebookMutants:
     def __init__(self, grader: NotebookGrader, sound: Collection[Test], totals: Mutants) -> None:
         self._assignment, self._sound, self._totals = grader.assignment, sound, totals
         self._steps = own_solution(grader.assignment).steps
-        self._runner = replace(grader.runner, seconds=_SECONDS + grader.trial.extra_seconds)
+        # A mutant has no designs on the tests, so they can run beside it, which is far quicker.
+        in_kernel = {test: replace(one, in_kernel=True) for test, one in grader.trial.tests.items()}
+        self._runner = replace(grader.trial, tests=in_kernel).runner(grader.assignment, grader.sandbox, _SECONDS)
         self._probes = Probes(Solution(grader.assignment, grader.sandbox, grader.assignment.files))
         self._slot = WorkerSlot(grader.sandbox, grader.assignment.files)
         self._wider = functools.cache(self._wider_calls)
@@ -79,7 +81,7 @@ class NotebookMutants:
         tests = [test for question in questions for test in question.tests if test in self._sound]
         if not tests:
             return
-        kept = self._steps_for(tests, answers)
+        kept, full_marks = self._steps_for(tests, answers)
         codes = {index: step for index in answers if isinstance(step := self._steps[index], Code)}
         edits = [(index, edit) for index, code in codes.items() for edit in _edits_of(code)]
         seen = set()
@@ -94,7 +96,7 @@ class NotebookMutants:
             if (edit.line, behaviour) in seen:  # Another edit of the line gave the same wrong results.
                 continue
             seen.add((edit.line, behaviour))
-            if not self._passes([steps[at] for at in kept], tests):
+            if self._marks([steps[at] for at in kept], tests) < full_marks:
                 self._totals.caught += 1
             elif wrong := wrong or next(filter(None, map(self._wrong_on_other_input, results)), None):
                 place = self._place(codes[index], edit.line)
@@ -102,17 +104,19 @@ class NotebookMutants:
             else:
                 self._totals.equivalent += 1
 
-    def _steps_for(self, tests: Sequence[Test], answers: Sequence[int]) -> list[int]:
-        """Leaves out the cells that the tests do not need, if the solution passes without them."""
+    def _steps_for(self, tests: Sequence[Test], answers: Sequence[int]) -> tuple[Sequence[int], float]:
+        """Leaves out the cells that the tests do not need, if the solution passes without them. Adds its marks."""
         own = [self._steps.index(test) for test in tests]
         needed = needed_for(one for test in tests for one in self._probes.read_by(test, is_public=False).values())
         needed += needed_for(one for one in self._probes.flow(tests[-1], False).actions if one.step in answers)
         kept = sorted({*own, *answers, *(action.step for action in needed)} - {-1})
-        return kept if self._passes([self._steps[at] for at in kept], tests) else list(range(max(own) + 1))
+        if self._marks([self._steps[at] for at in kept], tests) == len(tests):
+            return kept, len(tests)
+        return range(max(own) + 1), self._marks(self._steps[: max(own) + 1], tests)
 
-    def _passes(self, steps: Steps, tests: Sequence[Test]) -> bool:
+    def _marks(self, steps: Steps, tests: Sequence[Test]) -> float:
         outcomes = self._runner.run(steps, "audit-0").outcomes
-        return all(share_earned(test, self._runner.trials[test], outcomes[test]) == 1 for test in tests)
+        return sum(share_earned(test, self._runner.trials[test], outcomes[test]) for test in tests)
 
     def _results(self, steps: Steps, questions: Sequence[Question]) -> list[_Result] | None:
         """Returns None if the mutant crashes or never ends, which any test would see."""

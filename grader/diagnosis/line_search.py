@@ -14,6 +14,7 @@ from grader.diagnosis import catalogue, coverage, edit_order, suspicion, traced_
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.matching import Matching
 from grader.diagnosis.probing import Lead, Prober, cuts_out
+from grader.diagnosis.quantities import distinctive, numbers_in
 from grader.diagnosis.solution_steps import SolutionSteps
 from grader.diagnosis.substitution import first_substitution
 from grader.diagnosis.tracing import trace_of
@@ -29,6 +30,7 @@ _BUDGET = 900  # An edit costs 1, and more if the code runs long.
 _COST_OF_ALL_CASES = 40
 _MAX_EDITS = 3
 _MAX_LEADS = 3
+_FEW_NUMBERS = 12
 _MAX_EXTREME_STEPS = 1000
 _WORSE = 1.5  # An edit that multiplies the failures by this much has mended nothing.
 _FIRST_WAVES = 4
@@ -154,7 +156,9 @@ class _Search:
         self.evidence = evidence
         self.exercise = evidence.exercise
         self.spent = 0.0
-        self.leads_left = _MAX_LEADS
+        # Two edits together can bring about any few whole numbers, which may be all that a notebook's test has.
+        right = numbers_in([dict(answer.case.expected) for answer in evidence.hidden_run.answers])
+        self.leads_left = _MAX_LEADS if len(right) >= _FEW_NUMBERS or distinctive(right) else 0
         self.tried: set[Patch] = set()
 
     def student(self, code: Code, is_hidden: bool = False) -> StudentFunction:

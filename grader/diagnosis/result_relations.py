@@ -120,8 +120,8 @@ def relation(
         message = _("{part} is transposed: its rows are the right result's columns. Look at the order of the axes.")
         return Notice("result_transposed", message.format(part=part))
     is_true_or_false = all(np.asarray(as_array(answer.case.expected[part])).dtype == bool for answer in answers)
-    is_one_result = all(np.array_equal(right, pairs[0][1]) for _actual, right in pairs)  # Any number would fit that.
-    if not public or is_true_or_false or is_one_result or any(actual.shape != right.shape for actual, right in pairs):
+    are_few = len({right.tobytes() for _actual, right in pairs}) < 3  # A factor and a shift would fit any two.
+    if not public or is_true_or_false or are_few or any(actual.shape != right.shape for actual, right in pairs):
         return None
     return _fitted(part, _samples(exercise, part, public), _samples(exercise, part, hidden))
 

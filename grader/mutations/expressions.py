@@ -355,6 +355,8 @@ def _call(node: ast.Call, scope: Scope) -> Iterator[Change]:
             yield Change(
                 node, _called(node, [*arguments[:last], f"{arguments[last]} {by}", *arguments[last + 1 :]]), "range"
             )
+        if len(arguments) == 1:
+            yield Change(node, f"range(1, {arguments[0]} + 1)", "range")
 
 
 def _transpositions(call: ast.Call) -> Iterator[Change]:

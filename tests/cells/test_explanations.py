@@ -75,6 +75,19 @@ QUESTIONS = {
         ("X.sum() * 48.13", "np.cos(X).prod()"),
         ("total = np.cos(X).prod()", "`total`"),
     ),
+    "counted_from_zero": (
+        "def squares(n):\n    return [i * i for i in range(1, n + 1)]",
+        "assert squares(2) == [1, 4]",
+        ("1, n + 1", "n"),
+        ("return [i * i for i in range(n)]", "`range(n)` starts or ends in the wrong place"),
+    ),
+    "fits_by_chance": (
+        "def vowels(text):\n    count = 0\n    for letter in text.lower():\n        count += letter in 'aeiou'\n"
+        "    return count",
+        "assert vowels('abc') == 1\nassert vowels('AEb') == 2",
+        (".lower()", ""),
+        None,
+    ),
     "misspelt": (
         "largest = X.max()",
         hidden("assert largest == 7.7"),
@@ -108,7 +121,7 @@ def reports(tmp_path_factory):
 def test_the_line_and_the_cause_are_found(reports, id):
     (result,) = (result for result in reports[0].exercises if result.id == id)
     if not (expected := QUESTIONS[id][3]):
-        assert (result.status, list(result.causes)) == ("failed", [])
+        assert (result.status, result.explanation) == ("failed", None)
         return
     assert result.suspects[0].place.code == expected[0]
     assert expected[1] in result.causes[0].message

@@ -33,7 +33,7 @@ from grader.grading.cases import cases_for
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.language import _
-from grader.records import Cause, ExerciseResult, Suspect
+from grader.records import Cause, ExerciseResult, ListedLine, Suspect
 from grader.sandbox.messages import Job, Run
 from grader.sandbox.processes import Sandbox
 from grader.source_notebooks.model import Question
@@ -112,8 +112,7 @@ class Explainer:
             places = {suspect.place for cause in causes for suspect in cause.suspects}
             result.causes = [*causes, *(one for one in result.causes if one.suspects[0].place not in places)]
             result.behaviour = found.behaviour
-            listed = {line.place: line for line in reversed(found.listing) if line.place.file == result.file}
-            result.listing = [listed[place] for place in sorted(listed, key=_in_order)] if is_public else ()
+            result.listing = _own_lines(found.listing, result.file) if is_public else ()
             return True
         return False
 
@@ -172,12 +171,15 @@ def _is_only_typed_in(probe: Probe) -> bool:
 
 
 def _in_file(suspects: Sequence[Suspect], file: str) -> Sequence[Suspect]:
-    return [suspect for suspect in suspects if suspect.place.file == file and suspect.place != NOWHERE]
+    return [suspect for suspect in suspects if suspect.place.file == file]
 
 
-def _in_order(place: tuple[str, int, int | None, str]) -> tuple[int, int]:
-    _file, line, cell, _code = place
-    return cell or 0, line
+def _own_lines(listing: Sequence[ListedLine], file: str) -> list[ListedLine]:
+    """The lines that made top-level code into a function have no place, or that of a line before them."""
+    first = {line.place: line for line in reversed(listing) if line.place.file == file}
+    margin = min((line.indent for line in first.values()), default=0)
+    in_order = sorted(first.values(), key=lambda line: (line.place.cell or 0, line.place.line))
+    return [line._replace(indent=line.indent - margin) for line in in_order]
 
 
 def _told(cause: Cause, is_public: bool, is_variable: bool) -> Cause:

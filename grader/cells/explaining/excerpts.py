@@ -12,7 +12,7 @@ from grader.submissions.source import Cell, Source
 from grader.submissions.submission import Files, Submission
 
 NOWHERE = SourceLocation("", 0, None, "")  # This is the place of a line that the student did not write.
-INDENT = "    "
+_INDENT = "    "
 _PREPARE = "from grader.sandbox.inside.notebooks.session import prepare as _prepare_; _prepare_(0)"
 
 _Line = tuple[str, SourceLocation]
@@ -49,10 +49,10 @@ class Excerpts(NamedTuple):
         """Top-level code becomes a function of the names that it reads, which returns the variable `name`."""
         imports = [line for action in actions if action.statement.is_import for line in self._lines(action)]
         body = [action for action in actions if not action.statement.is_import]
-        lines = [(INDENT + text, place) for action in body for text, place in self._lines(action)]
+        lines = [(_INDENT + text, place) for action in body for text, place in self._lines(action)]
         last = next((self.place_of(action) for action in reversed(body) if name in action.writes), NOWHERE)
         header = f"def {name}({', '.join(parameters)}):"
-        return self._program([*imports, (header, NOWHERE), *lines, (f"{INDENT}return {name}", last)], name)
+        return self._program([*imports, (header, NOWHERE), *lines, (f"{_INDENT}return {name}", last)], name)
 
     def place_of(self, action: Action) -> SourceLocation:
         return next(self._lines(action))[1]

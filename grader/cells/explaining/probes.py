@@ -10,12 +10,11 @@ from __future__ import annotations
 import ast
 import functools
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from grader.cells.explaining.dataflow import RANDOM_STATE, Action, Dataflow, needed_for
 from grader.cells.explaining.excerpts import Excerpts
+from grader.cells.explaining.nearby_calls import near
 from grader.cells.explaining.solution import Solution, Solved
 from grader.cells.statements import parsed, text_of
 from grader.grading.parts import Args
@@ -90,8 +89,7 @@ class Probes:
         other_tests = [test for other in self._assignment.questions if other is not question for test in other.tests]
         public, every = calls_in(question.tests, True), calls_in(question.tests, False)
         elsewhere = calls_in(other_tests, False)[-_MAX_VARIED:]
-        rng = np.random.default_rng(0)
-        varied = [(script, _nudged(arguments, rng)) for script, arguments in every[-_MAX_VARIED:] if arguments]
+        varied = list(near(every[-_MAX_VARIED:], program))
         solved = self.solution.solve(program, [*public, *every, *varied, *elsewhere])
 
         def among(calls: Sequence[Args]) -> list[Solved]:
@@ -191,15 +189,3 @@ def _split(ends: Sequence[Action], common: set[int], name: str) -> tuple[list[Ac
 def _inputs(body: Sequence[Action], given: set[Action]) -> Iterator[tuple[str, int]]:
     for action in body:
         yield from ((name, one.key) for name, one in action.sources.items() if one in given and name != RANDOM_STATE)
-
-
-def _nudged(value: Any, rng: np.random.Generator) -> Any:
-    """Labels and indices stay as they are, but a count that is an argument by itself grows by 1."""
-    if isinstance(value, dict):
-        return {name: one + 1 if type(one) is int else _nudged(one, rng) for name, one in value.items()}
-    if isinstance(value, list | tuple):
-        return type(value)(_nudged(item, rng) for item in value)
-    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        factors = rng.uniform(0.8, 1, value.shape)
-        return np.asarray(value * factors if value.any() else 1 - factors, value.dtype)
-    return value * rng.uniform(0.8, 1) if type(value) is float else value
