@@ -42,6 +42,10 @@ class Runner:
     tester_files: Mapping[str, Path]
     is_trial: bool = False
 
+    @property
+    def students_files(self) -> Mapping[str, Path]:
+        return {name: path for name, path in self.kernel_files.items() if name not in self.assignment.solution_files}
+
     def run(
         self,
         steps: Sequence[Code | Test],
@@ -81,7 +85,9 @@ class _Attempt:
         self._runner, self._exit, self._steps, self._is_public = runner, workers, steps, is_public
         self._seed = int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()[:4], "big")
         self._mentioned = {word for step in steps if isinstance(step, Code) for word in re.findall(r"\w+", step.text)}
-        self._kernel = self._start(KERNEL, runner.kernel_files, own_files)
+        is_solution = any(isinstance(step, Code) and step.is_solution for step in steps)
+        self._files = runner.kernel_files if is_solution else runner.students_files
+        self._kernel = self._start(KERNEL, self._files, own_files)
         self._tester: Worker | None = None
         self._given_so_far = 0
         self._statement = 0  # The kernel has reached this one of its cell.
@@ -107,7 +113,7 @@ class _Attempt:
                     return False
                 self._take(index, step)
             self.run.slowest = max(self.run.slowest, time.monotonic() - started)
-        self.run.rewritten = self._kernel.rewritten(self._runner.kernel_files)
+        self.run.rewritten = self._kernel.rewritten(self._files)
         return True
 
     def _take(self, index: int, step: Code | Test) -> None:

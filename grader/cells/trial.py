@@ -45,7 +45,8 @@ class Trial:
     def runner(self, assignment: Assignment, sandbox: Sandbox, seconds: float) -> Runner:
         names = Names(assignment, {test for test, trial in self.tests.items() if trial.in_kernel})
         for_kernel = {name: path for name, path in assignment.files.items() if name not in self.withheld}
-        for_tester = {name: path for name, path in assignment.files.items() if name not in self.rewritten}
+        answers = self.rewritten | assignment.solution_files
+        for_tester = {name: path for name, path in assignment.files.items() if name not in answers}
         return Runner(assignment, sandbox, self.tests, names, seconds + self.extra_seconds, for_kernel, for_tester)
 
 

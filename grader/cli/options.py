@@ -41,8 +41,11 @@ CourseOption = Annotated[
     str | None,
     typer.Option(
         "--course",
-        metavar="NAME|DIR",
-        help=_("basics (the default), arrays, networks, cs231n, cs231n-a1, cs231n-a2, or an instructor's folder."),
+        metavar="NAME|PATH",
+        help=_(
+            "basics (the default), arrays, networks, cs231n, cs231n-a1, cs231n-a2, an instructor's folder, "
+            "or a source notebook for nbgrader or Otter."
+        ),
     ),
 ]
 FormatOption = Annotated[

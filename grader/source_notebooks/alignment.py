@@ -26,6 +26,7 @@ class Code(NamedTuple):
     first_line: int = 1  # in a script
     origin: SourceCell | None = None
     is_untouched: bool = False
+    is_solution: bool = False  # Only the instructor's own code is given the assignment's `solution_files`.
 
 
 class Work(NamedTuple):
@@ -40,7 +41,7 @@ def own_solution(assignment: Assignment) -> Work:
     for cell in assignment.cells:
         steps += cell.tests
         if cell.kind == "code" and cell.role != "test" and not is_ignored(cell.metadata):
-            steps.append(Code(cell.number, without_otter(cell.text), origin=cell))
+            steps.append(Code(cell.number, without_otter(cell.text), origin=cell, is_solution=assignment.has_solution))
     return Work(None, steps, {}, [])
 
 

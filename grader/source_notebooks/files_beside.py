@@ -44,12 +44,12 @@ def with_files(
     shown = [*(cell.student_text or "" for cell in assignment.cells), *(test.public_text for test in tests)]
     solution = [cell.text for cell in assignment.cells if cell.role != "test"]
     with reading_from(assignment.path):
-        everything = _files_for(assignment, [*shown, *solution, *(test.text for test in tests)], [*given, *private])
+        everything = _files_for(
+            assignment, [*shown, *solution, *(test.text for test in tests)], [*given, *private, *made]
+        )
         for_students = _files_for(assignment, [*shown, *solution], given)
-    # What the solution left behind would be an answer that every student has.
-    answers = "\n".join(cell.text for cell in assignment.cells if cell.role == "answer")
-    outputs = [*made, *("".join(names) for names in _WRITTEN.findall(answers))]
-    files = {name: path for name, path in everything.items() if _is_among(name, given) or not _is_among(name, outputs)}
+    outputs = list(_outputs_of(assignment))  # What the solution left behind would be an answer that everyone has.
+    files = {name: path for name, path in everything.items() if name in given or not _is_among(name, outputs)}
     public, solved, tested = _Mentions(shown), _Mentions(solution), _Mentions(test.text for test in tests)
 
     def is_private(name: str) -> bool:
@@ -57,16 +57,28 @@ def with_files(
             return name not in given
         if name not in for_students or public.names(name) or _is_among(name, given):
             return name not in for_students
-        if solved.names(name):  # Students need the data that the solution reads, but not a solution that it imports.
-            return name.endswith(".py") and _SECRET.search(name) is not None
-        return tested.names(name)
+        return _is_solution_module(name) if solved.names(name) else tested.names(name)
 
+    own = frozenset(map(posixpath.normpath, made))
+    hidden = frozenset(name for name in files if name in own or is_private(name))
+    of_solution = (name for name in hidden if name in own or (_is_solution_module(name) and not tested.names(name)))
     return replace(
-        assignment,
-        files=files,
-        private_files=frozenset(filter(is_private, files)),
-        student_files=frozenset(map(posixpath.normpath, made)),
+        assignment, files=files, private_files=hidden, solution_files=frozenset(of_solution), student_files=own
     )
+
+
+def _outputs_of(assignment: Assignment) -> Iterator[str]:
+    """Yields the files that the solution writes before it names them in any other way."""
+    code = "\n".join(cell.text for cell in assignment.cells if cell.kind == "code" and cell.role != "test")
+    for written in _WRITTEN.finditer(code):
+        name = "".join(written.groups(""))
+        if not re.search(rf"""(?m)^[^#\n]*\(\s*["']{re.escape(name)}["']""", code[: written.start()]):
+            yield name
+
+
+def _is_solution_module(name: str) -> bool:
+    """Students need the data and the helpers that the solution uses, but not a solution that it imports."""
+    return name.endswith(".py") and _SECRET.search(name) is not None
 
 
 class _Mentions:
@@ -122,7 +134,7 @@ def _mentioned(assignment: Assignment, mentions: _Mentions, listed: Collection[s
                 _SECRET.search(part) and not mentions.names(part) for part in name.split("/")
             )
             is_wanted = not is_doubtful or _is_among(name, listed) or all(map(mentions.names, name.split("/")))
-            if is_wanted and not _NEVER.search(path.name) and not _MARKERS.search(_code_in(path)):
+            if is_wanted and not _NEVER.search(path.name) and (name in listed or not _MARKERS.search(_code_in(path))):
                 yield name, path
 
 

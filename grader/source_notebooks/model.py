@@ -95,6 +95,7 @@ class Assignment:
     seed: Seed | None = None
     files: Mapping[str, Path] = field(default_factory=dict)  # data and helper modules, by their relative POSIX path
     private_files: frozenset[str] = frozenset()  # those of `files` that a handout leaves out
+    solution_files: frozenset[str] = frozenset()  # those of `private_files` that are part of the solution
     student_files: frozenset[str] = frozenset()  # what students write beside the notebook, and hand in with it
     settings_files: tuple[Path, ...] = ()  # the tool's own, which were read
     warnings: tuple[str, ...] = ()  # Each is for the instructor, and names its cell.

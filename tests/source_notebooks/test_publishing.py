@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 
 from grader.publishing import notebook_handout
 from grader.source_notebooks.reading import read_assignment
-from tests.source_notebooks.samples import ANSWERS, SOURCES, answered, save, write_source
+from tests.source_notebooks.samples import ANSWERS, SOURCES, answered, block, cell, code, question, save, write_source
 
 
 def scores(done):
@@ -72,6 +72,18 @@ def test_an_export_grades_without_the_source_and_a_public_one_hides_it(grade, tm
         ("github/.github/gradlings/course/public-tests.json", 3),
     ):
         assert json.loads(grade("run", "mine.ipynb", "--course", course, "--format", "json").stdout)["score"] == score
+
+
+def test_a_module_that_students_write_is_never_the_instructors(grade, tmp_path):
+    settings = cell("raw", "# ASSIGNMENT CONFIG\nstudent_files: [work.py]")
+    test = block("TESTS", code("import work\nwork.f()", "1"))
+    source = save(tmp_path / "source/hw.ipynb", [settings, code("x = 1"), *question("name: q", *test)])
+    source.with_name("work.py").write_text("def f(): return 1")
+    assert "work.py" not in notebook_handout.files_of(read_assignment(source), as_notebook=True)
+    mine = save(tmp_path / "mine/hw.ipynb", [code("x = 1")])
+    assert scores(grade("run", mine, "--course", source, "--format", "json"))["q"][1] == 0
+    mine.with_name("work.py").write_text("def f(): return 2 - 1")
+    assert scores(grade("run", mine, "--course", source, "--format", "json"))["q"][1] == 1
 
 
 def test_a_workspace_cannot_bring_a_source_of_its_own(grade, tmp_path):

@@ -228,7 +228,7 @@ def test_only_the_files_that_the_notebook_uses_come_along(read, tmp_path):
     assignment = read(
         markdown("![](figure.png) See also other.py, and dist/."),
         code("import helper\nload('data/a.csv', f'part{n}.txt', 'class')"),
-        role(code("load('train.csv').to_csv('out.csv')"), "a", "solution"),
+        role(code("load('train.csv').to_csv('out.csv')\nnp.savetxt('train.csv')"), "a", "solution"),
         TEST | {"source": "load('out.csv')\n" + hidden("import solution\nload('data/test.csv')")},
     )
     assert sorted(assignment.files) == sorted([*given, *private]) and assignment.private_files == set(private)

@@ -70,7 +70,7 @@ class Explainer:
         self._course = Course(name=course.name, chapters=[], folder=course.folder, packages=course.packages)
         self._runner = runner
         self._probes = Probes(Solution(runner.assignment, runner.sandbox, runner.kernel_files))
-        self._given_modules = given_modules(runner.kernel_files)
+        self._given_modules = given_modules(runner.students_files)
 
     def explain(
         self,
@@ -122,7 +122,7 @@ class Explainer:
         """Returns None if the code gets those calls right, or does not fail on them as it did in the test."""
         others = [*(probe.hidden if shown is probe.public else ()), *probe.varied]
         exercise = as_exercise(probe.solution, shown, [*others, *probe.elsewhere], probe.is_variable)
-        sandbox, files = self._runner.sandbox, self._runner.kernel_files
+        sandbox, files = self._runner.sandbox, self._runner.students_files
         findings: list[Finding] = []
         with _PatientSlot(sandbox, files) as hidden, _PatientSlot(sandbox, files) as public:
             student = StudentFunction(exercise, probe.theirs, hidden, _SECONDS)
