@@ -25,6 +25,7 @@ _FOLDERS_OF_SOURCES = ("source", "source_with_tests")  # nbgrader gives out all 
 _FOLDERS_OF_TOOLS = ("dist", "autograder", "autograded", "submitted", "submissions", "feedback", "release")
 _SECRET = re.compile(
     r"(?i)(?<![a-z])(sol|solutions?|answers?|key|hidden|private|secret|roster|grades|marks|overrides|students)(?![a-z])"
+    r"|\.zip$"  # It may be the class's download.
 )
 _MARKERS = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|QUESTION)|# ?SOLUTION")
 _STRING = re.compile(r"""["']([^"'\n]{1,200})["']""")

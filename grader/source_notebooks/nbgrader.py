@@ -72,15 +72,16 @@ def _cell(saved: SavedCell, config: Config) -> SourceCell:
 
 def _without(cell: SavedCell, markers: Markers, is_allowed: bool, stub: str = "") -> SavedCell:
     """Returns the very same cell if it has no such region."""
-    regions = regions_in(cell, markers)
-    if regions and not is_allowed:
+    if not is_allowed and any(map(markers.begins, cell.lines)):
         message = _("{begin} does not belong in this kind of cell. Give the cell its role, or take the marker out.")
         raise Malformed(cell.number, message.format(begin=markers.begin))
+    regions = regions_in(cell, markers) if is_allowed else []
     return replace(cell, text=replaced(cell.lines, regions, stub)) if regions else cell
 
 
 def _test(cell: SavedCell, id: str, config: Config) -> Test:
-    regions = [*regions_in(cell, config.hidden_tests), *regions_in(cell, config.solution)]
+    solutions = [] if config.is_strict else regions_in(cell, config.solution)
+    regions = [*regions_in(cell, config.hidden_tests), *solutions]
     hidden = frozenset(index + 1 for region in regions for index in region)
     return Test(id, cell.number, cell.text, _points(cell), hidden_lines=hidden)
 

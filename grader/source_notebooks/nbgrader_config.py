@@ -30,7 +30,8 @@ def config_for(notebook: Path) -> Config:
 
     def markers(section: str, key: str, words: str) -> Markers:
         begin = settings.get(f"{section}.begin_{key}_delimeter") or f"BEGIN {words}"  # nbgrader spells it so.
-        return Markers(str(begin), str(settings.get(f"{section}.end_{key}_delimeter") or f"END {words}"))
+        end = settings.get(f"{section}.end_{key}_delimeter") or f"END {words}"
+        return Markers(str(begin), str(end), needs_begin=False)
 
     stub = settings.get("ClearSolutions.code_stub")
     stub = stub.get("python") if isinstance(stub, dict) else stub

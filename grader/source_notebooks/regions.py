@@ -17,6 +17,7 @@ class Markers(NamedTuple):
     # These patterns are searched for in a line, and `{}` stands for the marker.
     begin_pattern: str = "{}"
     end_pattern: str = "{}"
+    needs_begin: bool = True  # Without that, a stray end closes a region that has all since the region before.
 
     def begins(self, line: str) -> bool:
         return re.search(self.begin_pattern.format(re.escape(self.begin)), line) is not None
@@ -35,9 +36,10 @@ def regions_in(cell: SavedCell, markers: Markers) -> list[range]:
                 raise Malformed(cell.number, _("{begin} comes again before its {end}.").format(**names))
             start = index
         elif markers.ends(line):
-            if start is None:
+            if start is None and markers.needs_begin:
                 raise Malformed(cell.number, _("{end} has no {begin} before it.").format(**names))
-            regions.append(range(start, index + 1))
+            earliest = regions[-1].stop if regions else 0
+            regions.append(range(earliest if start is None else start, index + 1))
             start = None
     if start is not None:
         raise Malformed(cell.number, _("{begin} has no {end} after it.").format(**names))

@@ -72,6 +72,11 @@ def test_nbgraders_stubs_and_hidden_lines(read):
     assert points(assignment) == {"t": 0, "w": 0} and assignment.questions[1].mark_scheme == "So."
 
 
+def test_a_misspelt_beginning_hides_more_and_not_less(read):
+    test = TEST | {"source": "# BEGIN HIDDEN TEST\nassert 777\n# END HIDDEN TESTS\nassert 1"}
+    assert handed_out(read(markdown("END SOLUTION"), test)) == ["END SOLUTION", "assert 1"]
+
+
 def test_nbgraders_settings_are_read_and_not_run(tmp_path):
     (tmp_path / "nbgrader_config.py").write_text(
         "c = get_config()\nraise SystemExit\nc.ClearSolutions.begin_solution_delimeter = 'ANFANG'\n"
@@ -175,7 +180,7 @@ def test_otters_old_format(read):
     [
         ([TEST, role(code("# BEGIN SOLUTION"), "a", "solution")], "cell 2: BEGIN SOLUTION has no END SOLUTION"),
         ([TEST, role(code("# BEGIN SOLUTION\n" * 2), "a", "solution")], "cell 2: BEGIN SOLUTION comes again"),
-        ([TEST | {"source": "# END HIDDEN TESTS"}], "cell 1: END HIDDEN TESTS has no BEGIN"),
+        (question("name: q", *block("SOLUTION", code("# END SOLUTION"))), "cell 3: END SOLUTION has no BEGIN"),
         ([TEST, code(hidden("assert 1"))], "cell 2: BEGIN HIDDEN TESTS does not belong"),
         ([TEST, TEST], "cell 2: The id t is taken already, by cell 1"),
         ([role(code(""), "", "grade")], "cell 1: It is graded, but has no grade_id"),

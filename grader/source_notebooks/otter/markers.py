@@ -8,7 +8,7 @@ from dataclasses import replace
 from grader.source_notebooks.regions import Markers, indent_of, regions_in, replaced
 from grader.source_notebooks.saved_cells import SavedCell
 
-SOLUTION = Markers("# BEGIN SOLUTION", "# END SOLUTION", r"^\s*#*{}", r"{}[\s#]*$")
+SOLUTION = Markers("BEGIN SOLUTION", "END SOLUTION", r"^\s*#+ ?{}", r"# ?{}[\s#]*$")
 SOLUTION_LINE = re.compile(r"# ?SOLUTION")
 _IGNORED = Markers("BEGIN IGNORE", "# END IGNORE", r"(?i)^\s*#\s*{}", r"{}\s*$")
 _PLUGIN = Markers("# BEGIN PLUGIN", "# END PLUGIN", r"{}( EXPORT)?\s*$", r"{}\s*$")

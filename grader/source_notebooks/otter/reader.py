@@ -32,7 +32,9 @@ class _OpenQuestion:
 
 
 def is_otter(cell: SavedCell) -> bool:
-    return any(map(boundary_of, unfenced(cell))) or old_format.is_heading(cell)
+    """A raw cell with the markers of a solution may as well be nbgrader's."""
+    boundaries = filter(None, map(boundary_of, unfenced(cell)))
+    return any(block != "SOLUTION" for _edge, block in boundaries) or old_format.is_heading(cell)
 
 
 def read(path: Path, saved: Sequence[SavedCell]) -> tuple[Assignment, Mapping[str, Any]]:
