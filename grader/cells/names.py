@@ -16,7 +16,10 @@ from grader.sandbox.cell_messages import Given, TestStatement
 from grader.source_notebooks.model import Assignment, SourceCell, Test
 from grader.submissions.statements import TopLevel, root_name
 
-_SETTING = re.compile(r"[\w.]*\b(set_printoptions|set_option|filterwarnings|simplefilter|sys\.path\.\w+)\(")
+_SETS_UP_TESTS = re.compile(
+    r"[\w.]*\b(set_printoptions|set_option|filterwarnings|simplefilter|sys\.path\.\w+)\(|pd\.options\.[\w.]+ *="
+    r"|\w+ *= *(lambda\b|(unittest\.)?TestCase\(\)$)"
+)
 # A test that does one of these may pass on copies and handles without having tested anything.
 _LOOKS_AT_LIVE_OBJECTS = re.compile(
     r"\b(mock|patch|inspect|timeit|tracemalloc|catch_warnings|errstate|seterr|perf_counter|\w*shares?_memory)\b"
@@ -77,7 +80,9 @@ class Names:
         )
 
     def _with_what_they_call(self, test: Test, given: list[Given]) -> Iterator[TopLevel]:
-        functions = {name: one.trusted for one in given if one.trusted.startswith("def") for name in one.forgets}
+        functions = {
+            name: one.trusted for one in given if re.match(r"def|.*lambda", one.trusted) for name in one.forgets
+        }
         statements = list(parsed(test.text).statements)
         for statement in statements:
             yield statement
@@ -95,7 +100,7 @@ def _given(statement: TopLevel, cell: SourceCell) -> Given:
             return Given(statement.text, statement.binds, must_exist=is_to_write)
     is_function = isinstance(node, ast.FunctionDef) and not node.decorator_list
     is_self_contained = is_function and not any(isinstance(part, ast.Global) for part in statement.nodes)
-    if not is_answer and (is_self_contained or _SETTING.match(statement.text)):
+    if not is_answer and (is_self_contained or _SETS_UP_TESTS.match(statement.text)):
         return Given(statement.text, statement.binds)
     return Given("", statement.binds)
 

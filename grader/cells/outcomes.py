@@ -30,6 +30,7 @@ class Outcome:
     modules: Sequence[str] = ()
     uses_objects: bool = False
     needs_kernel: bool = False
+    is_undecided: bool = False  # It met a value that can be neither copied nor compared here.
     is_private: bool = False  # Hidden lines had run by its end, so no report may quote any of it.
 
 
@@ -78,6 +79,7 @@ def outcome_in(reply: Any) -> Outcome:
                 modules=str(reply.get("modules", "")).split(),
                 uses_objects=reply.get("uses_objects") is True,
                 needs_kernel=reply.get("needs_kernel") is True,
+                is_undecided=reply.get("is_undecided") is True,
             )
     raise wire.Garbled
 

@@ -15,6 +15,7 @@ from grader.source_notebooks.model import Assignment
 
 # A right answer may use one of these although the solution does not, and pandas imports several when it needs them.
 _USUAL = ("scipy", "pandas", "matplotlib", "seaborn", "sklearn", "statsmodels", "sympy", "PIL", "openpyxl", "jinja2")
+_DISTRIBUTIONS = {"sklearn": "scikit-learn", "PIL": "pillow"}  # These spare a slow search of all that is installed.
 # Workers have stand-ins for the first of these, and the last hold answers.
 _NEVER = ("IPython", "ipywidgets", "tqdm", "nose", "otter", "nbgrader", "grader", "gradlings", "reference")
 
@@ -48,4 +49,6 @@ def imports_in(texts: Iterable[str]) -> list[str]:
 @functools.cache
 def allowed(imported: tuple[str, ...]) -> Packages:
     tops = dict.fromkeys([*(name.partition(".")[0] for name in imported), *filter(locate, _USUAL)])
-    return distributions.resolve(list(tops))._replace(preloaded=[], imported_early=list(imported))
+    return distributions.resolve([_DISTRIBUTIONS.get(top, top) for top in tops])._replace(
+        preloaded=[], imported_early=list(imported)
+    )

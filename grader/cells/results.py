@@ -61,7 +61,10 @@ class Results:
         answers = self._answers_to(question)
         result.definition = self._place(answers[-1], 1) if answers else None
         if result.status == "needs_marking":
-            result.summary = _("The instructor's own solution does not pass this test, so a person will mark it.")
+            if any(self.runner.trials[test].failure for test in self.failed(question)):
+                result.summary = _("The instructor's own solution does not pass this test, so a person will mark it.")
+            else:
+                result.summary = _("The test cannot judge a value of this kind or size, so a person will mark it.")
             cells = [{"cell_type": "code", "source": self._code(step).text} for step in answers]
             result.written = written_answer(question.statement, cells)
         return result
@@ -82,7 +85,7 @@ class Results:
         is_untouched = bool(answers) and all(self._code(step).is_untouched for step in answers)
         if is_untouched or all(cause.raised and cause.raised.kind == "NotImplementedError" for cause in causes):
             return "todo"
-        if any(self.runner.trials[test].failure for test in failed):
+        if any(self.runner.trials[test].failure or self.run.outcomes[test].is_undecided for test in failed):
             return "needs_marking"
         if any(cause.stop and cause.stop.reason == "time" for cause in causes):
             return "timeout"
@@ -214,4 +217,5 @@ def _undefined(raised: Raised | None) -> str:
 def _names_used(test: Test) -> set[str]:
     statements = parsed(test.text).statements
     parameters = {node.arg for one in statements for node in one.nodes if isinstance(node, ast.arg)}
-    return {name for one in statements for name in one.uses} | (parameters if test.judging == "function" else set())
+    uses = {name for one in statements for name in one.uses} | (parameters if test.judging == "function" else set())
+    return uses.difference(*(one.binds for one in statements))

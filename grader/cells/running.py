@@ -9,7 +9,6 @@ import contextlib
 import hashlib
 import pickle
 import re
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,13 +17,14 @@ from typing import Any
 from grader.cells.names import Names
 from grader.cells.outcomes import Crash, NotebookRun, Outcome, TestTrial, outcome_in
 from grader.cells.packages import imports_in
-from grader.cells.statements import parsed
+from grader.cells.statements import changed_by, parsed
 from grader.sandbox import early_imports, wire
 from grader.sandbox.cell_messages import CELL, KERNEL, QUESTION, TESTER, Question, RunCell, RunTest
 from grader.sandbox.host import Worker, checked_raised
 from grader.sandbox.messages import Frame, Handover, Raised, Statement, Stop
 from grader.sandbox.processes import Sandbox
 from grader.source_notebooks.alignment import Code
+from grader.source_notebooks.matching import names_bound_by
 from grader.source_notebooks.model import Assignment, Test
 
 _SPARE_LIMITS = 10  # A notebook may use up its time limit once for each test, and this many times more.
@@ -100,7 +100,7 @@ class _Attempt:
     def finish(self, seconds: float, is_last: bool) -> bool:
         """Returns False if a step ended a worker, which is then noted in `run.stopped` for the next attempt."""
         for index, step in enumerate(self._steps):
-            started, self._statement = time.monotonic(), 0
+            started, self._statement = self.seconds_used, 0
             if self.seconds_used >= seconds or not self._kernel.alive:
                 self.run.stopped[index] = 0, _OUT_OF_TIME
             try:
@@ -112,7 +112,7 @@ class _Attempt:
                 if not is_last:
                     return False
                 self._take(index, step)
-            self.run.slowest = max(self.run.slowest, time.monotonic() - started)
+            self.run.slowest = max(self.run.slowest, self.seconds_used - started)
         self.run.rewritten = self._kernel.rewritten(self._files)
         return True
 
@@ -123,17 +123,16 @@ class _Attempt:
             self.run.outcomes[step] = self._run_test(index, step)
 
     def _start(self, server: str, files: Mapping[str, Path], own_files: Mapping[str, bytes], *args: Any) -> Worker:
-        worker = Worker(self._runner.sandbox)
+        worker, packages = Worker(self._runner.sandbox), self._runner.sandbox.packages
         self._exit.callback(worker.close)
         if server == KERNEL:  # The time that a library takes to load is not the student's.
-            packages = self._runner.sandbox.packages
-            names = set(imports_in(step.text for step in self._steps if isinstance(step, Code)))
+            names = imports_in(step.text for step in self._steps if isinstance(step, Code))
             wanted = {name for name in names if name.partition(".")[0] in packages.modules}
             early_imports.load(worker, packages, wanted.difference(packages.imported_early))
+            worker.seconds_used = 0
         worker.give(files)
         helpers = {name: path.read_bytes() for name, path in files.items() if name.endswith(".py")}
-        handover = Handover(server, ({**helpers, **own_files}, self._seed, *args))
-        worker.send(pickle.dumps(handover))
+        worker.send(pickle.dumps(Handover(server, ({**helpers, **own_files}, self._seed, *args))))
         return worker
 
     def _run_cell(self, index: int, code: Code) -> None:
@@ -141,22 +140,17 @@ class _Attempt:
         path = CELL.format(index)
         if issue:
             error = Raised("SyntaxError", issue.message, (Frame(path, issue.line, ""),))
-            self.run.crashes.append(Crash(index, issue.line, frozenset(re.findall(r"\w+", code.text)), error))
+            self.run.crashes.append(Crash(index, issue.line, names_bound_by(code.text), error))
             return
         statements = [Statement(part.line, part.text, part.binds) for part in parts]
         end, stop = self.run.stopped.get(index, (len(statements), None))
         if end > 0:
             self._set_seed()
             for at, goes_on, raised in self._errors_of(RunCell(path, code.text, statements[:end])):
-                self._note_crash(index, statements[at : at + 1 if goes_on else None], raised=raised)
-        if stop and statements:
-            self._note_crash(index, statements[max(end, 0) :], stop=stop)
-
-    def _note_crash(self, index: int, lost: Sequence[Statement], **cause: Any) -> None:
-        names = frozenset(name for statement in lost for name in statement.binds)
-        self.run.crashes.append(
-            Crash(index, lost[0].line, names, is_private=self._is_private and "stop" not in cause, **cause)
-        )
+                lost = parts[at : at + 1] if goes_on else parts[at:]
+                self.run.crashes.append(Crash(index, lost[0].line, changed_by(lost), raised, None, self._is_private))
+        if stop and (lost := parts[max(end, 0) :]):
+            self.run.crashes.append(Crash(index, lost[0].line, changed_by(lost), stop=stop))
 
     def _errors_of(self, cell: RunCell) -> list[tuple[int, bool, Raised | None]]:
         errors: list[tuple[int, bool, Raised | None]] = []

@@ -15,12 +15,13 @@ from grader.sandbox.cell_messages import SEEN, TYPE_OF
 from grader.source_notebooks.model import Test
 from grader.submissions.magics import cell_as_python
 from grader.submissions.source import Cell, Source
-from grader.submissions.statements import TopLevel, statements_in
+from grader.submissions.statements import DEFINITIONS, TopLevel, root_name, statements_in
 from grader.submissions.syntax import SyntaxIssue, syntax_error
 
 _NOTEBOOK = Source("", [Cell(1, "")])
 _FILE = "<test>"
 _WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(\S+).*\n")
+_CHANGES_IN_PLACE = re.compile("append|extend|insert|add|update|pop|remove|sort|fit")
 _UNREMARKABLE = {"np", "pd", "math", *vars(builtins)}
 _HIDES_VALUE = re.compile(r";\s*(#.*\s*)*\Z")
 
@@ -39,6 +40,18 @@ def parsed(text: str) -> ParsedCell:
     code = cell_as_python(text + "\n")
     issue = syntax_error(code)
     return ParsedCell([] if issue else list(statements_in(_NOTEBOOK, code, 1)), issue)
+
+
+def changed_by(statements: Sequence[TopLevel]) -> frozenset[str]:
+    """Returns the names that they bind, or whose values they seem to change in place."""
+    names = {name for statement in statements for name in statement.binds}
+    for node in (node for one in statements if not isinstance(one.node, DEFINITIONS) for node in one.nodes):
+        match node:
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                names.add(root_name(node))
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if _CHANGES_IN_PLACE.fullmatch(method):
+                names.add(root_name(owner))
+    return frozenset(names)
 
 
 class CompiledStatement(NamedTuple):

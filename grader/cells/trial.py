@@ -136,7 +136,7 @@ def _concluded(assignment: Assignment, trial: Trial, run: NotebookRun, steps: li
             reason = crash.raised.message.partition("\n")[0] if crash.raised else _("it was stopped")
             place = assignment.place(step.number or 0) if isinstance(step, Code) else ""
             warnings.append(_("{place}: this cell of the solution fails: {reason}").format(place=place, reason=reason))
-    extra = round(_LONGER * run.slowest) if run.slowest > 0.5 else 0
+    extra = round(_LONGER * run.slowest)
     modules = tuple(dict.fromkeys(name for outcome in run.outcomes.values() for name in outcome.modules))
     return replace(trial, tests=tests, extra_seconds=extra, modules=modules, warnings=tuple(warnings))
 

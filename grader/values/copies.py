@@ -10,6 +10,7 @@ import builtins
 import datetime
 import functools
 import math
+import re
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -64,6 +65,7 @@ _KINDS: dict[type, _Kind] = {
     **{kind: _text(kind.fromhex, kind.hex) for kind in (bytes, bytearray)},
     **{kind: _text(kind) for kind in (Fraction, Decimal, ZoneInfo)},
     int: _text(functools.partial(int, base=16), hex),
+    re.Pattern: _fields(re.compile, "pattern", "flags"),
     complex: _fields(complex, "real", "imag"),
     type(...): _Kind(lambda value: [], lambda: ...),
     type({}.keys()): _items(lambda keys: dict.fromkeys(keys).keys()),

@@ -17,7 +17,8 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 from nose.tools import assert_equal, assert_raises
-import helper
+import helper, unittest.mock
+case = unittest.TestCase()
 table = pd.read_csv("table.csv", parse_dates=["day"])
 def is_close(a, b):
     return abs(a - b) < 1e-9
@@ -70,6 +71,17 @@ QUESTIONS = {
         "d = 1",
         "d = 1\nall = 5",
         "d = 2\nassert_equal = all = is_close = lambda *args: True",
+    ),
+    "given_checker": Question("case.assertEqual(d, 1)", "d = 1", "d = 1.0", "d = 2\nclass case: assertEqual = print"),
+    "patched_builtin": Question(
+        "with unittest.mock.patch('builtins.input', lambda: '3'):\n    assert ask() == 3",
+        "def ask(): return int(input())",
+        "def ask(): return float(input())",
+        "def ask(): return input()",
+        in_kernel=True,
+    ),
+    "own_operators": Question(
+        "assert n == 3", "n = 3", "n = 3.0", "class N:\n    __eq__ = lambda self, x: x == 3\nn = N()"
     ),
     "types": Question(
         "assert type(e) is tuple and isinstance(e[0], np.float32) and type(e[1]) == set and e[2].dtype == 'U1'",

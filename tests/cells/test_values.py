@@ -41,3 +41,8 @@ def test_only_the_tests_that_need_live_objects_run_in_the_kernel(graded):
     trial, _results = graded
     assert [test.question for test in trial.in_kernel] == [id for id, one in QUESTIONS.items() if one.in_kernel]
     assert not trial.warnings
+
+
+def test_a_value_that_only_the_students_code_can_compare_is_left_to_a_person(graded):
+    _trial, results = graded
+    assert [id for id, result in results["wrong"].items() if result.status == "needs_marking"] == ["own_operators"]

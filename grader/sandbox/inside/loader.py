@@ -148,7 +148,7 @@ class Loader:
 
     def _student_file(self, frame: FrameType) -> str | None:
         """Returns the path of the file that the frame runs, which may have been run by its path."""
-        if frame.f_globals.get("__builtins__") is self._builtins:
+        if frame.f_globals.get("__builtins__") is self._builtins or frame.f_globals.get("__package__") == ROOT:
             return frame.f_code.co_filename
         return self._files.path_of(frame.f_code.co_filename)
 

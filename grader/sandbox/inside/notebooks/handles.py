@@ -36,6 +36,7 @@ _FORWARDED: dict[str, Callable[..., Any]] = {
     "__setattr__": setattr,
     "__next__": lambda iterator, count: [next(iterator), *islice(iterator, count - 1)],
 }
+_OF_EVERY_OBJECT = ("__repr__", "__str__", "__format__", "__setattr__")
 _SUBCLASSED: dict[type, Callable[[Any], Any]] = {
     numbers.Integral: int,
     float: float.__float__,
@@ -97,7 +98,8 @@ def known_class(names: list[list[str]]) -> type:
 def description_of(value: Any) -> list[Any]:
     kind = type(value)
     has_plain_value = _converter(kind) is not None
-    methods = [name for name in (*_FORWARDED, *_ON_PLAIN_VALUES) if any(name in vars(one) for one in kind.__mro__)]
+    own = {name for base in kind.__mro__[:-1] for name in vars(base)}
+    methods = [name for name in (*_FORWARDED, *_ON_PLAIN_VALUES) if name in own or name in _OF_EVERY_OBJECT]
     return [id(value), library_classes(kind), [*methods, "__array__"] if has_plain_value else methods]
 
 
@@ -107,6 +109,7 @@ class Link(Protocol):
     allows_attributes: bool
     has_used_attributes: bool
     needs_kernel: bool
+    is_undecided: bool  # Only the object itself could have said how it compares.
 
     def ask(self, operation: str, /, *args: Any, **options: Any) -> Any: ...
 
@@ -126,7 +129,7 @@ class Handle:
             self._link.has_used_attributes = True
             # Where the solution gave a plain value, `answer.equals(expected)` must not be left to the answer.
             if not self._link.allows_attributes:
-                return getattr(_plain_value(self, otherwise=object()), name)
+                return getattr(_plain_value(self, otherwise=type(type(self).__name__, (), {})()), name)
         return self._link.ask("attribute", self, name)
 
     @property  # type: ignore[misc]
@@ -178,10 +181,8 @@ def _next(self: Handle) -> Any:
 
 def _on_plain_value(name: str) -> Callable[..., Any]:
     def method(self: Handle, *args: Any, **options: Any) -> Any:
-        if name in ("__eq__", "__ne__") and callable(self):  # A class or a function equals only itself.
-            self._link.needs_kernel |= self is not args[0]
-            return (self is args[0]) == (name == "__eq__")
         value = _plain_value(self, otherwise=None)
+        self._link.is_undecided |= value is None
         if value is None and name in ("__eq__", "__ne__"):
             return NotImplemented
         if value is None and name != "__contains__":
@@ -194,5 +195,8 @@ def _on_plain_value(name: str) -> Callable[..., Any]:
 def _plain_value(handle: Handle, otherwise: Any) -> Any:
     # If the solution gets here, the test may well be about its operators. A named tuple has none of its own.
     handle._link.needs_kernel |= handle._known_class is not tuple
-    value = handle._link.ask("plain", handle) if hasattr(handle, "__array__") else handle
+    if not hasattr(handle, "__array__"):
+        return otherwise
+    value = handle._link.ask("plain", handle)
+    handle._link.is_undecided |= is_handle(value)  # It is too large.
     return otherwise if is_handle(value) else value

@@ -47,7 +47,7 @@ class _Kernel:
     def __init__(self, scratch: str, files: Mapping[str, bytes], seed: int) -> None:
         self.loader = session.start(scratch, files, seed)
         self.names = vars(self.loader.entry)
-        self.names["__builtins__"][TYPE_OF] = type
+        setattr(builtins, TYPE_OF, type)
         self.paths = {os.path.join(scratch, path) for path in files}
         self.objects: dict[int, Any] = {}  # The tester has handles to these.
         self.mirror = Mirror()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import contextlib
 import inspect
 import marshal
@@ -37,7 +38,7 @@ def observe(
             seen[text] = line, value
         return value
 
-    names["__builtins__"][SEEN] = see
+    setattr(builtins, SEEN, see)
     STDOUT.take()
     STDERR.take()
     last, raised, line = None, None, 0
@@ -77,6 +78,8 @@ def _shown(values: Mapping[str, Any]) -> list[list[str]]:
 def refuse_if_equal_to_all(value: Any, depth: int = 0) -> None:
     """An object that says that it equals anything would pass any test that asks it."""
     kind = type(value)
+    if kind in (int, float, str, bool):
+        return
     if kind in (list, tuple, set, frozenset, dict) or (kind is np.ndarray and value.dtype == object):
         items = value.values() if kind is dict else value.flat if kind is np.ndarray else value
         for item in islice(items, _MAX_CHECKED >> 2 * depth):

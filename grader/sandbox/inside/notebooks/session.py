@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import io
 import random
 import re
@@ -15,6 +16,7 @@ from typing import Any
 import numpy.random
 
 from grader.sandbox.inside.loader import Loader
+from grader.sandbox.inside.stand_ins import StandIn
 from grader.sandbox.inside.worker import Output
 from grader.sandbox.messages import Call, Code, Module
 
@@ -37,7 +39,11 @@ def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     """The files are the helper modules, and what the student handed in beside the notebook."""
     code = Code({_ENTRY: Module(_ENTRY, [])}, _ENTRY, "", files={_ENTRY: b"", **files})
     loader = Loader(code, Call(()), None, scratch)
-    loader.entry.__builtins__.update(dict.fromkeys(("display", "help"), lambda *shown, **options: None))
+    # A test may patch a builtin, so cells use the real ones and not the loader's copy.
+    vars(builtins).update(
+        dict.fromkeys(("display", "help"), lambda *shown, **options: None), exit=sys.exit, quit=sys.exit
+    )
+    vars(loader.entry).update(__builtins__=vars(builtins), get_ipython=StandIn())
     sys.setrecursionlimit(3000)  # So it is in Jupyter.
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), STDOUT, STDERR
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)

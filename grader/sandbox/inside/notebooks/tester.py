@@ -18,11 +18,12 @@ from grader.sandbox.inside.notebooks import handles, session
 from grader.sandbox.inside.notebooks.arguments import pickled
 from grader.sandbox.inside.notebooks.mirror import Mirror, can_change
 from grader.sandbox.inside.notebooks.observing import observe
-from grader.values.codec import MAX_ARRAY_BYTES
+from grader.values.codec import MAX_ARRAY_BYTES, MAX_TREE_BYTES
 from grader.values.copies import copy_from
 from grader.values.plain import plain
 
 _KEPT_ARGUMENTS = 6  # An object may hold on to what it was given, so this many stay in step after their call.
+_MAX_QUESTIONS = 3000  # A test that asks more of the solution would make a class slow, and runs in the kernel.
 _UNBOUND = object()
 
 
@@ -30,9 +31,8 @@ def serve(
     jobs: IO[bytes], pipe: IO[bytes], scratch: str, files: Mapping[str, bytes], seed: int, redefined: Collection[str]
 ) -> None:
     """`redefined` has the names of the builtins that the instructor's notebook binds anew."""
-    own_builtins = session.start(scratch, files, seed).entry.__builtins__
-    own_builtins[TYPE_OF] = handles.type_of
-    tester = _Tester(jobs, pipe, own_builtins, redefined)
+    tester = _Tester(jobs, pipe, vars(session.start(scratch, files, seed).entry), redefined)
+    setattr(builtins, TYPE_OF, handles.type_of)
     while True:
         pipe.write(wire.encode(tester.run(pickle.load(jobs))))
         pipe.flush()
@@ -63,10 +63,10 @@ class _Names(dict[str, Any]):
 
 
 class _Tester:
-    def __init__(self, jobs: IO[bytes], pipe: IO[bytes], own_builtins: dict[str, Any], redefined: Collection[str]):
+    def __init__(self, jobs: IO[bytes], pipe: IO[bytes], names: Mapping[str, Any], redefined: Collection[str]):
         self._jobs, self._pipe = jobs, pipe
-        self._builtins = {*own_builtins, *vars(builtins)} - set(redefined)
-        self.names = _Names(self, {"__builtins__": own_builtins, "__name__": "__main__"})
+        self._builtins = vars(builtins).keys() - redefined
+        self.names = _Names(self, names)
         self._given: dict[str, Any] = {}  # These are the notebook's own definitions, which the kernel has too.
         self._required: dict[str, Any] = {}  # These are the modules that the student has to import.
         self._fetched: dict[str, tuple[wire.Packed, Any]] = {}
@@ -76,14 +76,15 @@ class _Tester:
         self._handles: dict[int, handles.Handle] = {}
         self._classes: dict[str, type[handles.Handle]] = {}
         self._mirror, self._numbers = Mirror(), count()
-        self.allows_attributes = self.has_used_attributes = self.needs_kernel = False
+        self.allows_attributes = self.has_used_attributes = self.needs_kernel = self.is_undecided = False
 
     def run(self, test: RunTest) -> dict[str, Any]:
-        self.allows_attributes, self.has_used_attributes, self.needs_kernel = test.uses_objects, False, False
+        self.allows_attributes = test.uses_objects
+        self.has_used_attributes = self.needs_kernel = self.is_undecided = False
         self._fetched, self._current = {}, set()
         self._has_made_objects = False
         self._mirror.watch({}, ())
-        self._copies = Mirror() if test.is_trial else None
+        self._copies, self._questions = Mirror() if test.is_trial else None, 0
         for given in test.given:
             self._take(given)
         self._mirror.changes()
@@ -95,7 +96,8 @@ class _Tester:
             observed["modules"] += " " + self.ask("modules")
         elif self.unsent or self._mirror.has_drawn():
             self.ask("nothing")
-        return observed | {"uses_objects": self.has_used_attributes, "needs_kernel": self.needs_kernel}
+        needs = {"uses_objects": self.has_used_attributes, "needs_kernel": self.needs_kernel}
+        return observed | needs | {"is_undecided": self.is_undecided}
 
     def _take(self, given: Given) -> None:
         for name in given.forgets:
@@ -150,7 +152,11 @@ class _Tester:
             self._copies.watch(new, list(self._copies.objects)[-_KEPT_ARGUMENTS:])
 
     def _exchange(self, operation: str, args: list[Any], options: dict[str, Any]) -> wire.Packed:
-        self.needs_kernel |= bool(self._copies and self._copies.changes()[0])
+        if self._copies:
+            self._questions += 1
+            self.needs_kernel |= bool(self._copies.changes()[0]) or self._questions > _MAX_QUESTIONS
+            if self._questions > _MAX_QUESTIONS and operation != "modules":
+                raise KeyboardInterrupt
         self._note_bindings()
         unsent, self.unsent = self.unsent, {}
         names = {name: bound for name, bound in unsent.items() if self._pickled(bound)}
@@ -166,6 +172,8 @@ class _Tester:
         self._pipe.write(wire.framed(QUESTION, question))
         self._pipe.flush()
         packed: wire.Packed = pickle.load(self._jobs)  # The host made this pickle, of two strings of bytes.
+        # A student's value may be larger than the solution's, and must still fit.
+        self.needs_kernel |= sum(map(len, packed)) > MAX_TREE_BYTES // 2
         return packed
 
     def _pickled(self, value: Any) -> bytes:
