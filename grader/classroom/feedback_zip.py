@@ -93,7 +93,8 @@ def content(name: str, page: Callable[[], bytes], text: Callable[[], str]) -> by
     if name.endswith(".ipynb"):
         lines = [f"    {line}\n" for line in text().splitlines()]  # Indented, they are shown as they are.
         cell = {"cell_type": "markdown", "metadata": {}, "source": lines}
-        return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}, indent=1).encode()
+        notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}
+        return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
     if name.endswith(".zip"):
         return zipped({"feedback.html": page()})
     return text().encode() if name.endswith(".txt") else page()

@@ -107,7 +107,8 @@ class ExerciseStatistics(NamedTuple):
     """The figures are of the students who started the exercise, since work that was not tried is not difficult."""
 
     id: str
-    started: int
+    started: int  # Those whose answer awaits marking are in neither of these.
+    not_started: int
     mean_share: float
     pass_rate: float
     discrimination: float | None  # This is its correlation with the total of the other exercises.
@@ -122,7 +123,7 @@ class Statistics(NamedTuple):
 
 
 def statistics(marks: Sequence[StudentMark], maxima: dict[str, float]) -> Statistics | None:
-    """Counts only those who handed in and were graded. An answer that awaits marking is in no exercise's figures."""
+    """Counts only those who handed in and were graded."""
     graded = [m for m in marks if m.status == "needs_marking" or (m.status == "graded" and None not in m.scores)]
     if not graded:
         return None
@@ -144,12 +145,14 @@ def histogram(scores: Sequence[float], maximum: float) -> list[int]:
 def _of_exercise(
     id: str, maximum: float, own: np.ndarray, rest: np.ndarray, statuses: np.ndarray
 ) -> ExerciseStatistics:
-    started = ~np.isin(statuses, NOT_STARTED) & ~np.isnan(own)
+    idle = np.isin(statuses, NOT_STARTED)
+    started, not_started = ~idle & ~np.isnan(own), int(idle.sum())
     if not started.any():
-        return ExerciseStatistics(id, 0, 0, 0, None)
+        return ExerciseStatistics(id, 0, not_started, 0, 0, None)
     pass_rate = np.mean(statuses[started] == "passed")
     mean_share = own[started].mean() / maximum if maximum else pass_rate
-    return ExerciseStatistics(id, int(started.sum()), mean_share, pass_rate, correlation(own[started], rest[started]))
+    discrimination = correlation(own[started], rest[started])
+    return ExerciseStatistics(id, int(started.sum()), not_started, mean_share, pass_rate, discrimination)
 
 
 def correlation(own: np.ndarray, rest: np.ndarray) -> float | None:

@@ -37,4 +37,4 @@ def whole(report: Report) -> str:
 
 
 def _heading(result: ExerciseResult) -> str:
-    return f"{result.id} {'?' if result.awaits_marking else result.score}/{result.max_score}"
+    return f"{result.id} {wording.points(result)}"

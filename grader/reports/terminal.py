@@ -76,7 +76,7 @@ def _exercise_rows(results: Sequence[ExerciseResult], console: Console) -> Itera
         verdict = listed(mistake.id for mistake in result.mistakes) or wording.status_word(result.status)
         yield [
             mark(result.status, console) + " " + text(result.id),
-            Text(f"{result.score}/{result.max_score}", justify="right"),
+            Text(wording.points(result), justify="right"),
             text(verdict, style_of(result.status)),
         ]
 

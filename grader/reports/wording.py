@@ -31,6 +31,10 @@ def verdict(result: ExerciseResult) -> str:
     return _("marked") if result.written and result.status in ("passed", "failed") else status_word(result.status)
 
 
+def points(result: ExerciseResult) -> str:
+    return f"{'?' if result.awaits_marking else result.score}/{result.max_score}"
+
+
 def status_class(status: Status) -> str:
     """Returns the class that colours it on a page."""
     return {"passed": "good", "todo": "faint", "missing": "faint", "needs_marking": "faint"}.get(status, "bad")
@@ -43,16 +47,16 @@ def isolation_words(level: str) -> str:
 def outcome(report: Report) -> str:
     if report.exit_code == 3:
         return _("The grader failed, so there is no mark")
-    passed = sum(result.status == "passed" for result in report.exercises)
+    tested = [one for one in report.exercises if not one.written or one.status in ("todo", "missing")]
+    passed = sum(result.status == "passed" for result in tested)
     waiting = [result.max_score for result in report.exercises if result.awaits_marking]
-    count = len(report.exercises) - len(waiting)
     message = _("{score}/{max_score} points, {passed} of {count} passed")
-    words = message.format(score=report.score, max_score=report.max_score, passed=passed, count=count)
+    words = message.format(score=report.score, max_score=report.max_score, passed=passed, count=len(tested))
     return words + _("; ") + to_be_marked(total(waiting)) if waiting else words
 
 
-def to_be_marked(points: float) -> str:
-    return _("points still to be marked by hand: {points}").format(points=points)
+def to_be_marked(waiting: float) -> str:
+    return _("points still to be marked by hand: {points}").format(points=waiting)
 
 
 def overview(report: Report) -> str:

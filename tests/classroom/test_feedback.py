@@ -102,6 +102,7 @@ def test_our_comment_is_replaced_only_while_nobody_has_changed_it():
     assert "4/10" in lms_comments.added(first.replace("3/10", "4/10"), "9/10")
 
 
+@pytest.mark.slow
 def test_blackboards_download_is_filled_in(marks, source, sheet, table, queries, returned, tmp_path):
     heading = "Homework 1 [Total Pts: 25 Score] |664617"
     names = ["Last Name", "First Name", "Username", "Student ID", "Total [Total Pts: up to 30 Score] |1"]

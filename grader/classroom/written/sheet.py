@@ -25,6 +25,7 @@ NAME = "written.csv"
 HEADINGS = ("row", "id", "name", "exercise", "answer", "score", "max_score", "comment", "status", "ref")
 _REF = re.compile(r"([a-z]+)-([0-9a-f]{7})-([0-9a-f]{7})-([0-9a-f]{7})")
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|Err:5\d\d")
+_DECIMAL_POINT = re.compile(r"\.(?=\d\d?$)")  # Before three digits, a comma could be one for thousands.
 _ALL_EXCERPTS = 1_500_000  # These characters keep the sheet within the size that can be read back.
 
 
@@ -79,6 +80,7 @@ class MarkingSheet:
     def _take_in(self, sheet: Sheet) -> Iterator[_Edit]:
         """Yields each edit that clashes with another marker's."""
         columns = {heading: sheet.column([key(heading)]) for heading in HEADINGS}
+        columns["comment"] = sheet.column(["comment", "comments", "feedback"])
         own = [column for column in range(len(sheet.header)) if column not in columns.values()]
         if sheet.path.name == NAME:
             self._own_headings, self._delimiter = [sheet.header[column] for column in own], sheet.delimiter
@@ -155,7 +157,7 @@ class MarkingSheet:
         for number, entry in enumerate(entries, start=1):
             id, name, answer = shown(entry)
             answer = answer if len(answer) <= length else answer[:length] + "..."
-            points = [text.replace(".", point) for text in (entry.typed["score"], str(total([entry.max_score])))]
+            points = [_DECIMAL_POINT.sub(point, text) for text in (entry.typed["score"], str(total([entry.max_score])))]
             own = self._own_cells.get(entry.code, [""] * len(self._own_headings))
             rows.append([number, id, name, entry.exercise, answer, *points, entry.typed["comment"], entry.state])
             rows[-1] += [ref(entry), *own]
@@ -178,7 +180,7 @@ def _checked(sheet: Sheet, row: Row, field: str, typed: str) -> str:
     if (score := spreadsheets.number_in(typed)) is None:
         cause = _("the score “{score}” is not a number of 0 or more, such as 7 or 7.5.")
         raise sheet.error(row, cause.format(score=typed))
-    return str(total([round(score, 2)]))
+    return str(total([score]))
 
 
 def _is_garbled(typed: str, current: str) -> bool:

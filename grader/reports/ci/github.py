@@ -80,7 +80,7 @@ def write_release_body(report: Report, output: Path | None) -> None:
 
 
 def step_summary(report: Report, max_bytes: int = _MAX_SUMMARY_BYTES) -> str:
-    rows = [f"| `{r.id}` | {wording.status_word(r.status)} | {r.score}/{r.max_score} |" for r in report.exercises]
+    rows = [f"| `{r.id}` | {wording.status_word(r.status)} | {wording.points(r)} |" for r in report.exercises]
     header = f"| {_('Exercise')} | {_('Result')} | {_('Points')} |\n|---|---|--:|"
     blocks = [f"## {wording.outcome(report)}", "\n".join([header, *rows]), _fenced(wording.overview(report)[:20_000])]
     room = max_bytes - len("".join(blocks).encode())

@@ -44,9 +44,10 @@ function show() {
   byId("unsaved").value = count(isEdited) && sheet() !== saved ? `(${count(isEdited)})` : "";
 }
 
-function suggestComments() {
+function suggestComments(to) {
   const comments = new Set(cards.map(card => card.comment.value).filter(Boolean));
   byId("comments").replaceChildren(...[...comments].map(comment => new Option(comment)));
+  to.comment.setAttribute("list", "comments");
 }
 
 function keep(card) {
@@ -58,7 +59,9 @@ cards.forEach((card, place) => {
   const earlier = remembered(card.refs[0]);
   if (earlier) [card.score.value, card.comment.value, card.isConfirmed] = earlier;
   card.element.addEventListener("input", () => keep(card));
-  card.comment.addEventListener("change", suggestComments);
+  // Hundreds of fields that all watch the list would make the page slow.
+  card.comment.addEventListener("focus", () => suggestComments(card));
+  card.comment.addEventListener("blur", () => card.comment.removeAttribute("list"));
   card.element.addEventListener("keydown", event => {
     if (event.key !== "Enter" || event.isComposing || !isValid(card)) return;
     card.isConfirmed = has(card, "changed");
@@ -82,5 +85,4 @@ byId("save").addEventListener("click", () => {
   show();
 });
 addEventListener("beforeunload", event => byId("unsaved").value && event.preventDefault());
-suggestComments();
 show();
