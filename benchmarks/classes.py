@@ -14,7 +14,7 @@ import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,8 @@ def own_code_rate(students: Sequence[Student]) -> float:
     calls = [(exercise.id, call) for exercise in exercises for call in calls_of(exercise, "benchmark")[1]]
     started = time.thread_time()
     for written in students:
-        exec(written.code, functions := {})
+        functions: dict[str, Any] = {}
+        exec(written.code, functions)
         for name, call in calls:
             with contextlib.suppress(Exception), np.errstate(all="ignore"):
                 functions[name](*map(copy.copy, call.args))

@@ -91,7 +91,6 @@ class Grader:
         self.seed = secrets.token_hex(16) if seed is None else seed
         self.seconds = seconds or course.policy.seconds or limits.SECONDS
         self._given_modules = given_modules(course.given)
-        self._drawn: set[Exercise] = set()
         sandbox.allow(course.packages, course.policy.memory_mb or limits.MEMORY_MB)
 
     def grade(
@@ -112,9 +111,6 @@ class Grader:
         feedback = self.course.policy.feedback
         find_lines = feedback == "full" and find_lines
         submission = self.open(files)
-        undrawn = [exercise for exercise in exercises[1:] if exercise not in self._drawn]
-        self._drawn.update(exercises)
-        self.sandbox.errands[:0] = [partial(self._draw_ahead, exercise, submission) for exercise in undrawn]
         with self.slot() as hidden, self.slot() as public:
             top_level = TopLevelCode(hidden, self.seconds)
             results: list[ExerciseResult] = []
@@ -174,10 +170,11 @@ class Grader:
         _result, reading, _programs = self._mark(exercise, submission, TopLevelCode(slot, self.seconds))
         return reading.student.program if reading else None
 
-    def _draw_ahead(self, exercise: Exercise, submission: Submission) -> None:
-        """The host draws and solves the cases of later exercises while a worker runs those of an earlier one."""
-        if (program := self.find(submission, exercise)) and not program.is_stub:
-            calls_of(exercise, self.seed)
+    def draw_ahead(self, files: Files, exercises: Sequence[Exercise]) -> None:
+        """Has the host draw and solve each exercise's cases while a worker runs those of the one before."""
+        submission = self.open(files)
+        written = [one for one in exercises if (program := self.find(submission, one)) and not program.is_stub]
+        self.sandbox.errands += [partial(calls_of, exercise, self.seed) for exercise in written[1:]]
 
     def _versions(self, submission: Submission, exercise: Exercise) -> list[Program]:
         file = self.course.chapter_of(exercise).file

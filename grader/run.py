@@ -6,16 +6,17 @@ This is the command that must answer in a blink, so what only some runs need is 
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.authoring import Course
+from grader.authoring import Course, Exercise
 from grader.catalog.loading import load_any_course
-from grader.catalog.selection import in_edition, select, to_hide, with_limits
+from grader.catalog.selection import BUILT_IN, in_edition, select, to_hide, with_limits
 from grader.catalog.student_work import inferred_edition, read_work
 from grader.errors import GraderFault, InputError
 from grader.language import _
-from grader.pipeline import Grader, grader_for
+from grader.pipeline import CourseGrader, Grader, grader_for
 from grader.practice import workspace
 from grader.records import Notice
 from grader.reports.writer import ReportWriter
@@ -43,7 +44,6 @@ def grade_path(
     here = None if course_name and writer.format.is_for_ci else workspace.find()
     here = here if here and here.holds(path) and course_name in (None, here.course) else None
     course_name = here.course if here else course_name or "basics"
-    sandbox.errands.append(writer.load_format)
     with writer.reporting_faults():
         course = with_limits(load_any_course(course_name), timeout, memory)
         files, folder = _read(course, path, is_in_workspace=here is not None, writer=writer)
@@ -55,6 +55,7 @@ def grade_path(
             warn(warning)
         if not allow_unconfined:
             _require_secrecy(writer, sandbox, course_name)
+        _plan_errands(grader, course_name, files, exercises, writer)
         report = grader.grade(files, exercises, path.resolve().name, writer.send_draft)
     report.edition, report.folder = year, str(folder)
     if year and not edition:
@@ -84,11 +85,11 @@ def grade_workspace(
         return grade_path(here.root, writer, sandbox, only, None, seed, timeout, None, None, allow_unconfined=False)
     from grader.practice.session import open_session
 
-    sandbox.errands.append(writer.load_format)
     with writer.reporting_faults():
         session = open_session(sandbox, seed, timeout)
         _require_secrecy(writer, sandbox, session.workspace.course)
         exercises, files = select(session.course, only), session.files()
+        _plan_errands(session.grader, session.workspace.course, files, exercises, writer)
         report = session.grader.grade(files, exercises, session.workspace.root.name)
     report.folder = str(session.workspace.root)
     if writer.is_to_terminal:
@@ -101,6 +102,15 @@ def grade_workspace(
         writer.send(report)
         session.remember(report)
     return writer.exit_code(report)
+
+
+def _plan_errands(
+    grader: CourseGrader, course_name: str, files: Files, exercises: Sequence[Exercise], writer: ReportWriter
+) -> None:
+    """An errand delays the worker's clock, so it has to be brief. An instructor's reference may take any time."""
+    if isinstance(grader, Grader) and course_name in BUILT_IN:
+        grader.draw_ahead(files, exercises)
+    grader.sandbox.errands.append(writer.load_format)
 
 
 def _read(course: Course, path: Path, is_in_workspace: bool, writer: ReportWriter) -> tuple[Files, Path]:

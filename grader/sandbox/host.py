@@ -35,7 +35,6 @@ from grader.sandbox.messages import (
 from grader.sandbox.processes import Errand, Sandbox
 
 _EXIT_SECONDS = 0.05
-_TURN_SECONDS = 0.001  # After an errand, the exchange gets the interpreter for this long.
 _NAME_CHARACTERS = 80
 
 
@@ -83,8 +82,8 @@ class Worker:
         outcomes: list[CallResult] = []
         self._reached, self._seconds_at = [], defaultdict(float)
         is_timed = any(call.watch == "loading" for call in job.calls)  # An errand would hide some of that time.
-        errands = None if is_timed else self._errands
-        stop = self.exchange(lambda: self._read_outcomes(self.send(request), job, outcomes), seconds, errands=errands)
+        errand = self._errands.pop(0) if self._errands and not is_timed else None
+        stop = self.exchange(lambda: self._read_outcomes(self.send(request), job, outcomes), seconds, errand=errand)
         return Run(outcomes[:], stop, self._timeline())
 
     def send(self, request: bytes) -> IO[bytes]:
@@ -98,7 +97,7 @@ class Worker:
         talk: Callable[[], Stop | None],
         seconds: float,
         partners: Sequence[Worker] = (),
-        errands: list[Errand] | None = None,
+        errand: Errand | None = None,
     ) -> Stop | None:
         """Holds the worker to its limits while `talk` runs. Its partners share its time, and end if it is stopped."""
         self._on_waiting()
@@ -106,7 +105,10 @@ class Worker:
         # Blocking pipes in a thread work on every system, which select() and signals do not.
         exchange = threading.Thread(target=_talk, args=(talk, stops), daemon=True)
         exchange.start()
-        exceeded = self._supervise(exchange, seconds, partners, errands or [])
+        if errand:  # The clock starts after it, so it never takes from the student's time.
+            with contextlib.suppress(Exception):  # It fails again where its result is needed.
+                errand()
+        exceeded = self._supervise(exchange, seconds, partners)
         if not exceeded and not stops:
             return None
         stop = Stop(exceeded) if exceeded else stops[0]
@@ -162,10 +164,8 @@ class Worker:
             outcomes.append(outcome)
         return None
 
-    def _supervise(
-        self, exchange: threading.Thread, seconds: float, partners: Sequence[Worker], errands: list[Errand]
-    ) -> StopReason | None:
-        _wait_for(exchange, min(clock.POLL_SECONDS, seconds), errands)
+    def _supervise(self, exchange: threading.Thread, seconds: float, partners: Sequence[Worker]) -> StopReason | None:
+        exchange.join(min(clock.POLL_SECONDS, seconds))
         if not exchange.is_alive():  # as most jobs are by now, which spares them the reading of /proc
             return None
         used, spent = clock.start([one._process.pid for one in (self, *partners)], exchange), 0.0
@@ -218,16 +218,6 @@ def _talk(talk: Callable[[], Stop | None], stops: list[Stop]) -> None:
         stops.append(Stop("exit"))
     except wire.Garbled:
         stops.append(Stop("garbled"))
-
-
-def _wait_for(exchange: threading.Thread, seconds: float, errands: list[Errand]) -> None:
-    """Runs errands meanwhile. The last of them may overrun, which only gives the student's code more time."""
-    end = time.monotonic() + seconds
-    while errands and exchange.is_alive() and time.monotonic() < end:
-        with contextlib.suppress(Exception):  # It fails again where its result is needed.
-            errands.pop(0)()
-        exchange.join(_TURN_SECONDS)
-    exchange.join(end - time.monotonic())
 
 
 def _outcome(reply: Any) -> CallResult:

@@ -101,7 +101,7 @@ class Sandbox:
         """Without `is_portable` NumPy is faster on large arrays, but some results depend on the processor."""
         self.level: Level = level if sys.platform == "linux" else "process"
         self.on_waiting: Callable[[], None] = lambda: None  # It is called while workers run, and may raise to end that.
-        self.errands: list[Errand] = []  # The host does these, each once, while it waits for a worker.
+        self.errands: list[Errand] = []  # The host does one of these during each job, instead of waiting.
         self._spares: list[Process] = []
         # The built-in courses can start at once with these packages.
         self._setup = _Setup(resolve(ALWAYS_INSTALLED), is_portable)

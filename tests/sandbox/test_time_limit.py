@@ -137,3 +137,12 @@ def test_without_thread_states_sleep_counts_only_beside_an_idle_processor(marked
     monkeypatch.setattr(clock, "start", lambda pid, exchange: clock.SpareProcessorClock(pid))
     monkeypatch.setattr("psutil.cpu_times", lambda: SimpleNamespace(idle=time.monotonic() if is_idle else 0))
     assert marked("time.sleep(600)", lambda pid: None, seconds=0.1).status == status
+
+
+def test_the_host_does_one_errand_during_each_job_and_a_failed_one_costs_nothing(write):
+    course, done = load_course("basics"), []
+    path = write("ONE = int(1)\ndef gd_step(W, dW, lr):\n    return W - lr * dW * ONE\n")
+    with Sandbox() as sandbox:
+        sandbox.errands += [lambda: done.append(1) or 1 / 0, lambda: done.append(2)]
+        report = Grader(course, sandbox, "tests").grade(read(path), select(course, "gd_step"), "")
+    assert (report.score, done) == (10, [1])
