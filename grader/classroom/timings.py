@@ -71,7 +71,7 @@ def _in_sheet(
         with sheet.naming(row):
             if match.is_sure:
                 extensions = list(_extensions(due, status, rule, is_day_alone=kind == "canvas"))
-                timing = Timing(times.time_in(time, rule.zone) if time else None, extensions=extensions)
+                timing = Timing(times.time_in(time, rule.zone) if time else None, kind == "canvas", extensions)
                 if found.setdefault(match.people[0].id, timing) != timing:
                     raise InputError(_("an earlier row gives this student's extension or time too."))
             elif time and heading == "submitted":  # No LMS calls it that, so a person typed the id.
@@ -119,12 +119,14 @@ def of_class(
     for student in filter(lambda student: student.work, students):
         id = student.person.id
         rows = overrides.of_student(by_hand, id, has_work=True)
-        listed = [sheet[id] for sheet in sheets if id in sheet]
+        timing, listed = _in_download(student), [sheet[id] for sheet in sheets if id in sheet]
+        if timing.is_late is False:  # Canvas's report is then about other work, or is from before an extension.
+            listed = [one for one in listed if not one.is_late]
         extensions = [row.extension for row in rows if row.extension]
         if rule.due and any(isinstance(one, datetime) and one.date() < rule.due.date() for one in extensions):
             to_check.append(ReviewItem(label(student.person), _("Their extension ends before the due time.")))
         extensions += [extension for timing in listed for extension in timing.extensions]
-        timing = _in_download(student)._replace(extensions=extensions)
+        timing = timing._replace(extensions=extensions)
         own = next((row for row in reversed(rows) if row.submitted), None)
         if time := own.submitted if own else next((one.time for one in listed if one.time), None):
             stale = history.why_stale(student, time, own.reason if own else None)

@@ -133,6 +133,7 @@ def test_canvas_s_late_work_is_held_until_its_time_is_given(marks, source, sheet
 
     report = [
         "Student Name,Student ID,Assignment Name,Due Date,Submitted Date",
+        'Ann,401,HW 1,"Oct 2, 2026","Oct 3, 2026 at 1:00:00 AM EDT"',  # Canvas has since given her longer.
         'Bo,402,Quiz,"Sep 1, 2026","Sep 9, 2026 at 1:00:00 AM EDT"',
         'Bo,402,HW 1,"Oct 2, 2026","Oct 5, 2026 at 1:00:00 AM EDT"',
         'Cy,403,HW 1,"Oct 4, 2026","Oct 5, 2026 at 1:00:00 AM EDT"',
