@@ -31,6 +31,7 @@ from grader.practice.session import WorkspaceSession
 from grader.practice.stubs import MAX_FILE_MB, ORIGINALS, original_of, stubs_in, translated
 from grader.practice.workspace import Workspace
 from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.file_names import is_source_file, not_for_source_notebooks
 from grader.storage.disk import checksum, read_bytes, relative_path, write_file, writing_to
 from grader.storage.outputs import locked
 from grader.submissions.submitted_files import as_notebook, damage_errors
@@ -50,6 +51,8 @@ class _Changes:
 
 def update(sandbox: Sandbox, path: Path) -> None:
     here = workspace.require()
+    if is_source_file(here.course):
+        raise not_for_source_notebooks()
     with incoming.opened(path) as handout, locked(here.state):
         if here.root.is_relative_to(handout.root):
             raise InputError(_("{path} is this workspace. Give the new handout's zip or folder.").format(path=path))
