@@ -1,7 +1,7 @@
 """`grade class` against nbgrader and Otter, on a class of notebooks, each on every core.
 
-Three students in ten get three or four questions wrong, and no two notebooks have the same code. The other tools'
-times leave out making the students' version, and writing any feedback.
+Three students in ten get several questions wrong. No two answers stand on the same lines, so no work is done once for
+two students. The other tools' times leave out making the students' version, and writing any feedback.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ def hand_in(assignment: Assignment, blank: Any, count: int, folder: Path) -> lis
         choices = wrong if number % 10 in (1, 4, 7) else right
         notebook = choices[number // 2 % len(choices)]
         cells = [
-            cell | {"source": f"{cell.source}\n_ = {number}"} if _is_answer(cell, blank) else cell
+            cell | {"source": "#\n" * number + cell.source} if _is_answer(cell, blank) else cell
             for cell in notebook.cells
         ]
         save(notebook | {"cells": cells}, path)
@@ -42,14 +42,19 @@ def _is_answer(cell: Any, blank: Any) -> bool:
     return all(cell.source != given.source for given in blank.cells)
 
 
-def grade_class(source: Path, folder: Path, output: Path, *flags: str) -> tuple[float, dict[str, float]]:
-    """Returns the seconds, and each student's total."""
-    started = time.perf_counter()
-    command = [GRADE, "class", str(folder), "--course", str(source), "--output", str(output), *flags]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    seconds = time.perf_counter() - started
+def grade_class(source: Path, folder: Path, output: Path) -> tuple[float, float, dict[str, float]]:
+    """Returns the seconds until the marks are written and until the end, and each student's total."""
+    command = [GRADE, "class", str(folder), "--course", str(source), "--output", str(output)]
+    started, until_marks = time.perf_counter(), 0.0
+    environment = {**os.environ, "LANGUAGE": "en", "PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment) as run:
+        for line in run.stdout or ():
+            if line.startswith(b"Marks are written"):
+                until_marks = time.perf_counter() - started
+    until_end = time.perf_counter() - started
+    assert run.returncode == 0 and until_marks
     with open(output / "gradebook.csv", encoding="utf-8-sig") as file:
-        return seconds, {row["id"]: float(row["score"]) for row in csv.DictReader(file)}
+        return until_marks, until_end, {row["id"]: float(row["score"]) for row in csv.DictReader(file)}
 
 
 def main() -> None:
@@ -58,7 +63,7 @@ def main() -> None:
     parser.add_argument("--assignment", choices=["classifier", "tables", "python"], default="classifier")
     options = parser.parse_args()
     as_installed()
-    theirs, ours = [], {"with explanations": [0.0], "with --no-find-lines": [0.0]}
+    theirs, marked, explained = [], [], []
     for name, make_tool in TOOLS.items():
         with tempfile.TemporaryDirectory() as temporary:
             assignment, folder = Assignment(options.assignment, name), Path(temporary)
@@ -68,16 +73,15 @@ def main() -> None:
             started = time.perf_counter()
             marks = tool.marks(notebooks, jobs=min(os.cpu_count() or 1, options.students))
             theirs.append(time.perf_counter() - started)
-            print(f"{name}: {theirs[-1]:.1f} s for {options.students} notebooks")
-            for (way, times), flags in zip(ours.items(), ([], ["--no-find-lines"]), strict=True):
-                seconds, totals = grade_class(source, folder / "class", folder / way, *flags)
-                assert totals == {student: sum(own.values()) for student, own in marks.items()}
-                times.append(seconds)
-                print(f"    grade class {way}: {seconds:.1f} s")
-    for way, times in ours.items():
-        ratio = min(theirs) / max(times)
+            until_marks, until_end, totals = grade_class(source, folder / "class", folder / "marks")
+            assert totals == {student: sum(own.values()) for student, own in marks.items()}
+            marked.append(until_marks)
+            explained.append(until_end)
+            print(f"{name}: {theirs[-1]:.1f} s. Ours: {until_marks:.1f} s, and {until_end:.1f} s with explanations")
+    for what, ours in {"until the marks are written": marked, "with every explanation": explained}.items():
+        ratio = min(theirs) / max(ours)
         verdict = "met" if ratio >= _TARGET else "MISSED"
-        print(f"the faster tool / our slower run, {way}: {ratio:.1f}x (target {_TARGET}x, {verdict})")
+        print(f"the faster tool / our slower run, {what}: {ratio:.1f}x (target {_TARGET}x, {verdict})")
 
 
 if __name__ == "__main__":

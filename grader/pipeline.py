@@ -8,6 +8,7 @@ import posixpath
 import secrets
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, Protocol
@@ -63,6 +64,9 @@ class CourseGrader(Protocol):
         *,
         explain_later: bool = False,
     ) -> Report: ...
+
+    def explain(self, files: Files, marked: Report, find_lines: FindLines) -> Report:
+        """Adds the explanations and the lines that `grade` has left for later."""
 
     def unscored(self, exercise: Any, status: Status, summary: str) -> ExerciseResult: ...
 
@@ -142,6 +146,13 @@ class Grader:
                 if on_evidence:
                     on_evidence(Evidence(self.course, student, hidden_runs, public, find_lines))
         return report.limited_to(feedback)
+
+    def explain(self, files: Files, marked: Report, find_lines: FindLines) -> Report:
+        ids = {result.id for result in marked.exercises if result.awaits_explanation or result.awaits_search}
+        waiting = self.course.exercises_among(ids)
+        again = {result.id: result for result in self.grade(files, waiting, "", find_lines=find_lines).exercises}
+        results = [_with_explanation(first, again.get(first.id, first)) for first in marked.exercises]
+        return replace(marked, exercises=results)
 
     def warnings(self) -> list[str]:
         return []
@@ -279,6 +290,16 @@ class Grader:
             CheckResult(_(check.name), share if check.score else 0, share)
             for check, share in zip(checks, shares, strict=True)
         ]
+
+
+def _with_explanation(first: ExerciseResult, second: ExerciseResult) -> ExerciseResult:
+    """Code that draws random numbers may score otherwise the second time, but its first mark is the one that stands."""
+    if second.status == "grader_error":  # The next run tries again.
+        return first
+    if second.status == "passed" and first.status != "passed":
+        message = _("It passed when it was run again, so its results vary. Look for random numbers, or for the clock.")
+        return replace(first, summary=message, awaits_explanation=False, awaits_search=False)
+    return replace(second, status=first.status, checks=first.checks)
 
 
 def _fingerprint(programs: Sequence[Program], is_whole: bool) -> str:

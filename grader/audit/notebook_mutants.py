@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import contextlib
 import functools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -100,7 +102,7 @@ class NotebookMutants:
                 self._totals.caught += 1
             elif wrong := wrong or next(filter(None, map(self._wrong_on_other_input, results)), None):
                 place = self._place(codes[index], edit.line)
-                self._totals.survivors.append(Survivor(wrong[0].id, place, words_for(edit), wrong[1]))
+                self._totals.survivors.append(Survivor(wrong[0].id, place, _in_short(edit), wrong[1]))
             else:
                 self._totals.equivalent += 1
 
@@ -176,6 +178,13 @@ def _edits_of(code: Code) -> list[Edit]:
     lines = {number for number, line in enumerate(code.text.split("\n"), start=1) if line.strip() not in given}
     edits = edits_of_cell(parsed(code.text).statements, lines) if not code.text.startswith("%%writefile") else ()
     return sorted((edit for edit in edits if edit.rank < ADDS_VARIABLE), key=lambda edit: (edit.line, edit.rank))
+
+
+def _in_short(edit: Edit) -> str:
+    """An edit is written in brackets, which it needs only in its place."""
+    with contextlib.suppress(SyntaxError):
+        edit = edit._replace(now=ast.unparse(ast.parse(edit.now)).replace("'numpy'", '"numpy"'))
+    return words_for(edit)
 
 
 def _calls_of(probe: Probe) -> Sequence[Solved]:

@@ -35,7 +35,8 @@ def audit_notebook(
     runs = [shares(solution, f"audit-{number}") for number in range(seeds)]
 
     def fails(test: Test) -> str:
-        return trial.tests[test].failure
+        failure = trial.tests[test].failure
+        return failure and _("The solution fails it: {reason}").format(reason=failure)
 
     def is_free(test: Test) -> str:
         return _("It gives points for no work.") if stub[test] and test.points else ""
@@ -61,7 +62,9 @@ def audit_notebook(
             for _question in own:
                 advance()
     in_worker = [Complaint(test.question, assignment.place(test.cell)) for test in trial.in_kernel if test in tests]
-    remarks = [*assignment.warnings, *trial.warnings]
+    # A test that the solution fails has its complaint already.
+    places = tuple(f"{assignment.place(test.cell)} (" for test in trial.tests if test not in tests or fails(test))
+    remarks = [warning for warning in (*assignment.warnings, *trial.warnings) if not warning.startswith(places)]
     return Audit(grader.course.name, seeds, tallies, mutants, in_worker, remarks)
 
 

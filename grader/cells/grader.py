@@ -70,7 +70,7 @@ class NotebookGrader:
             summary = _("No file that was handed in looks like {file}.").format(file=self.assignment.path.name)
             report.exercises = [work.written.get(one.id) or self.unscored(one, "missing", summary) for one in exercises]
             return report
-        own_files = _files_beside(work.source, files, self.assignment.files.keys() - self.assignment.student_files)
+        own_files = self._own_files(work.source, files)
         run = self.run(work, tested, own_files=own_files)
         results = Results(self.course, self.runner, work, run)
         report.exercises = [work.written.get(question.id) or results.marked(question) for question in exercises]
@@ -81,13 +81,27 @@ class NotebookGrader:
             if question.id not in work.written:
                 results.summarise(result, question, public)
             if result.status in ("failed", "error", "timeout") and self.assignment.has_solution:
-                # A notebook that met a limit would take long to mark again.
-                result.awaits_explanation = explain_later and result.status == "error" and not run.stopped
-                result.awaits_search = not find_lines
-                if find_lines or (result.status != "failed" and not result.awaits_explanation):
-                    self._explainer.explain(result, question, results, own_files, bool(find_lines))
+                # Without a search for the line, there is little to say of code that does not crash.
+                result.awaits_explanation, result.awaits_search = result.status != "failed", True
         report.notes += results.notes(report.exercises, public)
+        return report if explain_later else self._explained(report, work, own_files, bool(find_lines))
+
+    def explain(self, files: Files, marked: Report, find_lines: object) -> Report:
+        """The notebook is not marked again."""
+        work = align(self.assignment, files)
+        assert work.source
+        return self._explained(marked, work, self._own_files(work.source, files), bool(find_lines))
+
+    def _explained(self, report: Report, work: Work, own_files: Mapping[str, bytes], find_lines: bool) -> Report:
+        questions = {question.id: question for question in self.assignment.questions}
+        for result in report.exercises:
+            if result.awaits_explanation or (result.awaits_search and find_lines):
+                self._explainer.explain(result, questions[result.id], work, own_files, find_lines)
+                result.awaits_explanation, result.awaits_search = False, not find_lines
         return report
+
+    def _own_files(self, notebook: Source, files: Files) -> dict[str, bytes]:
+        return _files_beside(notebook, files, self.assignment.files.keys() - self.assignment.student_files)
 
     @functools.cached_property
     def _explainer(self) -> Explainer:

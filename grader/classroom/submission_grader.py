@@ -21,7 +21,7 @@ from grader.errors import GraderFault
 from grader.installation import own_files
 from grader.language import _
 from grader.pipeline import fault_report, grader_for
-from grader.records import ExerciseResult, Notice, Report
+from grader.records import Notice, Report
 from grader.sandbox.processes import Sandbox
 from grader.storage.disk import checksum
 from grader.submissions.submission import Files
@@ -63,7 +63,7 @@ class SubmissionGrader:
             if self.grader.sandbox.settled_level() != self.level:
                 raise GraderFault(_("The sandbox stopped unexpectedly."))
             files = work_for(self.grader.course, files_of(task.files, task.refused, _("This submission")))
-            report = self._explain(files, task.marked, task.find_lines) if task.marked else self._mark(files)
+            report = self.grader.explain(files, task.marked, task.find_lines) if task.marked else self._mark(files)
             if not files.graded and not task.marked:
                 report.notes.append(Notice(NO_CODE, _("No Python file or notebook was found.")))
         except Exception as error:
@@ -81,20 +81,3 @@ class SubmissionGrader:
     def _mark(self, files: Files) -> Report:
         report = self.grader.grade(files, self.exercises, "", find_lines=False, explain_later=True)
         return replace(report, edition=self.settings.edition)
-
-    def _explain(self, files: Files, marked: Report, find_lines: FindLines) -> Report:
-        ids = {result.id for result in marked.exercises if result.awaits_explanation or result.awaits_search}
-        waiting = [exercise for exercise in self.exercises if exercise.id in ids]
-        again = {result.id: result for result in self.grader.grade(files, waiting, "", find_lines=find_lines).exercises}
-        results = [_with_explanation(first, again.get(first.id, first)) for first in marked.exercises]
-        return replace(marked, exercises=results)
-
-
-def _with_explanation(first: ExerciseResult, second: ExerciseResult) -> ExerciseResult:
-    """Code that draws random numbers may score otherwise the second time, but its first mark is the one that stands."""
-    if second.status == "grader_error":  # The next run tries again.
-        return first
-    if second.status == "passed" and first.status != "passed":
-        message = _("It passed when it was run again, so its results vary. Look for random numbers, or for the clock.")
-        return replace(first, summary=message, awaits_explanation=False, awaits_search=False)
-    return replace(second, status=first.status, checks=first.checks)

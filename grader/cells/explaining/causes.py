@@ -15,15 +15,14 @@ import time
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from grader.authoring import Course
 from grader.cells.explaining import differences
-from grader.cells.explaining.dataflow import Action, Dataflow, needed_for
-from grader.cells.explaining.excerpts import NOWHERE, Excerpts
+from grader.cells.explaining.dataflow import Dataflow
+from grader.cells.explaining.excerpts import NOTEBOOK, NOWHERE, Excerpts, identity_of
 from grader.cells.explaining.probes import Probe, Probes, flow_of
 from grader.cells.explaining.solution import Solution, Solved, as_exercise
-from grader.cells.outcomes import Crash
-from grader.cells.results import Results
 from grader.cells.running import Runner
 from grader.diagnosis.diagnose import diagnose
 from grader.diagnosis.evidence import Evidence
@@ -36,10 +35,13 @@ from grader.language import _
 from grader.records import Cause, ExerciseResult, ListedLine, Suspect
 from grader.sandbox.messages import Job, Run
 from grader.sandbox.processes import Sandbox
+from grader.source_notebooks.alignment import Work
 from grader.source_notebooks.model import Question
 from grader.submissions.reading import given_modules
 from grader.submissions.source import from_python
 from grader.text import closest
+
+_Line = TypeVar("_Line", Suspect, ListedLine)
 
 _MAX_SUBJECTS = 4
 _SECONDS = 1.0
@@ -65,56 +67,73 @@ class _PatientSlot(WorkerSlot):
         return run
 
 
+class _Diagnosis(NamedTuple):
+    """Its places do not name the file, which differs from student to student."""
+
+    causes: Sequence[Cause]
+    listing: Sequence[ListedLine] = ()
+    behaviour: str = ""
+
+    def add_to(self, result: ExerciseResult) -> None:
+        def in_file(lines: Sequence[_Line]) -> list[_Line]:
+            return [line._replace(place=line.place._replace(file=result.file)) for line in lines]
+
+        causes = [cause._replace(suspects=in_file(cause.suspects)) for cause in self.causes]
+        places = {suspect.place for cause in causes for suspect in cause.suspects}
+        symptoms = [one for cause in result.causes for one in cause.suspects if one.is_symptom and not cause.message]
+        result.causes = [*causes, *(Cause(suspects=[one]) for one in symptoms if one.place not in places)]
+        result.listing, result.behaviour = in_file(self.listing), self.behaviour
+
+
 class Explainer:
     def __init__(self, course: Course[Question], runner: Runner) -> None:
         self._course = Course(name=course.name, chapters=[], folder=course.folder, packages=course.packages)
         self._runner = runner
-        self._probes = Probes(Solution(runner.assignment, runner.sandbox, runner.kernel_files))
+        self._probes = Probes(Solution(runner.assignment, runner.sandbox, runner.students_files))
         self._given_modules = given_modules(runner.students_files)
+        self._known: dict[object, _Diagnosis | None] = {}  # Much of a class gets a question wrong in the same words.
 
     def explain(
-        self,
-        result: ExerciseResult,
-        question: Question,
-        results: Results,
-        own_files: Mapping[str, bytes],
-        find_lines: bool,
+        self, result: ExerciseResult, question: Question, work: Work, own_files: Mapping[str, bytes], find_lines: bool
     ) -> None:
         """Adds causes and a listing to the result, and changes no score. `own_files` came with the notebook."""
-        work, failed = results.work, results.failed(question)
+        pairs = zip(question.tests, result.checks, strict=True)
+        failed = [test for test, check in pairs if check.score < check.max_score] or question.tests
         try:
             flow = flow_of(self._runner.assignment, work.steps[: work.steps.index(question.tests[0])])
             modules = [from_python(path, data) for path, data in own_files.items() if path.endswith(".py")]
-            excerpts = Excerpts(result.file, [*modules, *self._given_modules])
+            excerpts = Excerpts(result.file.endswith(".py"), [*modules, *self._given_modules])
+            crashed = [one for one in flow.actions if any(excerpts.holds(one, at) for at in result.traceback[:1])]
+            crashed = [one for one in crashed if not one.is_definition]
             for name in self._probes.subjects(failed)[:_MAX_SUBJECTS]:
                 if misspelling := _misspelling(name, flow, self._probes.flow(question.tests[0], True), excerpts):
-                    result.causes = [misspelling, *result.causes]
+                    _Diagnosis([misspelling]).add_to(result)
                     return
-                crashed = _crashed_before(name, flow, results.run.crashes)
                 probe = self._probes.probe(question, name, flow, excerpts, crashed)
-                if probe and (crashed or not _is_only_typed_in(probe)) and self._add(result, probe, find_lines):
-                    return
+                if probe and (crashed or not _is_only_typed_in(probe)):
+                    key = (question.id, name, result.status, find_lines, probe.inputs, *identity_of(probe.theirs))
+                    if key not in self._known:
+                        self._known[key] = self._diagnosis(probe, result, find_lines)
+                    if diagnosis := self._known[key]:
+                        diagnosis.add_to(result)
+                        return
         except Exception:  # The mark and the summary stand.
             if os.environ.get("GRADLINGS_DEBUG"):
                 raise
 
-    def _add(self, result: ExerciseResult, probe: Probe, find_lines: bool) -> bool:
-        """Tells whether the probe shows a fault."""
+    def _diagnosis(self, probe: Probe, result: ExerciseResult, find_lines: bool) -> _Diagnosis | None:
+        """Returns None if the probe shows no fault."""
         for shown in filter(None, (probe.public, probe.hidden)):
             findings = self._findings(probe, shown, result, find_lines)
             if findings is None:
                 continue
             found, is_public = merge(result, findings), shown is probe.public
-            own = [cause._replace(suspects=_in_file(cause.suspects, result.file)) for cause in found.causes]
             # A cause whose likeliest line is not the student's would quote code that is not theirs either.
-            own = [one for one, full in zip(own, found.causes, strict=True) if one.suspects[:1] == full.suspects[:1]]
+            own = [cause for cause in found.causes if all(map(_is_own, cause.suspects[:1]))]
+            own = [cause._replace(suspects=list(filter(_is_own, cause.suspects))) for cause in own]
             causes = [_told(cause, is_public, probe.is_variable) for cause in own]
-            places = {suspect.place for cause in causes for suspect in cause.suspects}
-            result.causes = [*causes, *(one for one in result.causes if one.suspects[0].place not in places)]
-            result.behaviour = found.behaviour
-            result.listing = _own_lines(found.listing, result.file) if is_public else ()
-            return True
-        return False
+            return _Diagnosis(causes, _own_lines(found.listing) if is_public else (), found.behaviour)
+        return None
 
     def _findings(
         self, probe: Probe, shown: Sequence[Solved], result: ExerciseResult, find_lines: bool
@@ -154,13 +173,6 @@ def _misspelling(name: str, flow: Dataflow, solution: Dataflow, excerpts: Excerp
     return Cause("misspelt", message, heading=_("A misspelt or undefined name"), suspects=[Suspect(place, "")])
 
 
-def _crashed_before(name: str, flow: Dataflow, crashes: Sequence[Crash]) -> list[Action]:
-    """Returns each statement whose crash kept one from running that the name needs."""
-    last_needed = {one.step: one.statement.line for one in needed_for(flow.sources_of([name]).values())}
-    places = {(crash.step, crash.line) for crash in crashes if crash.line <= last_needed.get(crash.step, 0)}
-    return [one for one in flow.actions if (one.step, one.statement.line) in places and not one.statement.is_import]
-
-
 def _is_only_typed_in(probe: Probe) -> bool:
     """Of `answer = 3`, anything that could be said would give the right one away."""
     function = probe.theirs.definition
@@ -170,13 +182,13 @@ def _is_only_typed_in(probe: Probe) -> bool:
     return all(names_read(one) <= {*imported, *dir(builtins)} for one in function.body[:-1])
 
 
-def _in_file(suspects: Sequence[Suspect], file: str) -> Sequence[Suspect]:
-    return [suspect for suspect in suspects if suspect.place.file == file]
+def _is_own(line: Suspect | ListedLine) -> bool:
+    return line.place.file == NOTEBOOK
 
 
-def _own_lines(listing: Sequence[ListedLine], file: str) -> list[ListedLine]:
+def _own_lines(listing: Sequence[ListedLine]) -> list[ListedLine]:
     """The lines that made top-level code into a function have no place, or that of a line before them."""
-    first = {line.place: line for line in reversed(listing) if line.place.file == file}
+    first = {line.place: line for line in reversed(listing) if _is_own(line)}
     margin = min((line.indent for line in first.values()), default=0)
     in_order = sorted(first.values(), key=lambda line: (line.place.cell or 0, line.place.line))
     return [line._replace(indent=line.indent - margin) for line in in_order]

@@ -11,6 +11,7 @@ from grader.submissions.program import Program
 from grader.submissions.source import Cell, Source
 from grader.submissions.submission import Files, Submission
 
+NOTEBOOK = "<notebook>.ipynb"  # This is the file of every excerpt, and of its places.
 NOWHERE = SourceLocation("", 0, None, "")  # This is the place of a line that the student did not write.
 _INDENT = "    "
 _PREPARE = "from grader.sandbox.inside.notebooks.session import prepare as _prepare_; _prepare_(0)"
@@ -19,22 +20,27 @@ _Line = tuple[str, SourceLocation]
 
 
 class _Excerpt(Source):
-    def __init__(self, path: str, lines: Sequence[_Line]) -> None:
-        super().__init__(path, [Cell(1, "".join(text + "\n" for text, _place in lines))])
-        self._places = [place for _text, place in lines]
+    def __init__(self, lines: Sequence[_Line]) -> None:
+        super().__init__(NOTEBOOK, [Cell(1, "".join(text + "\n" for text, _place in lines))])
+        self._places = tuple(place for _text, place in lines)
 
     def __eq__(self, other: object) -> bool:
-        return self is other
+        return isinstance(other, _Excerpt) and (self.text, self._places) == (other.text, other._places)
 
     def __hash__(self) -> int:
-        return id(self)
+        return hash(self.text)
 
     def place(self, line: int) -> SourceLocation:
         return self._places[line - 1] if 1 <= line <= len(self._places) else NOWHERE
 
 
+def identity_of(program: Program) -> list[Source]:
+    """It is equal for two programs with the same code in the same places."""
+    return [file.source for file in program.files.values()]
+
+
 class Excerpts(NamedTuple):
-    path: str  # of the notebook
+    is_script: bool
     modules: Sequence[Source]  # It may import these.
 
     def as_written(self, actions: Sequence[Action], target: str) -> Program:
@@ -57,14 +63,17 @@ class Excerpts(NamedTuple):
     def place_of(self, action: Action) -> SourceLocation:
         return next(self._lines(action))[1]
 
+    def holds(self, action: Action, place: SourceLocation) -> bool:
+        return any(own == place._replace(file=NOTEBOOK) for _text, own in self._lines(action))
+
     def _program(self, lines: Sequence[_Line], target: str) -> Program:
-        submission = Submission(Files([_Excerpt("excerpt.ipynb", lines)]), given=self.modules)
-        program = submission.versions(target, "excerpt.ipynb")[0]
+        submission = Submission(Files([_Excerpt(lines)]), given=self.modules)
+        program = submission.versions(target, NOTEBOOK)[0]
         return program.keeping(set(program.everything))
 
     def _lines(self, action: Action) -> Iterator[_Line]:
         code, typed = action.code, action.code.text.split("\n")
-        is_put_back = code.number is None and not (self.path.endswith(".py") and code.first_line)
+        is_put_back = code.number is None and not (self.is_script and code.first_line)
         for line, text in enumerate(action.statement.text.split("\n"), start=action.statement.line):
-            place = SourceLocation(self.path, code.first_line + line - 1, code.number, typed[line - 1].strip()[:200])
+            place = SourceLocation(NOTEBOOK, code.first_line + line - 1, code.number, typed[line - 1].strip()[:200])
             yield text, NOWHERE if is_put_back else place

@@ -34,6 +34,7 @@ class Probe(NamedTuple):
     varied: Sequence[Solved] = ()  # These are near the tests' calls, and tell a mend from a coincidence.
     elsewhere: Sequence[Solved] = ()  # Other questions' tests make these.
     is_variable: bool = False
+    inputs: tuple[tuple[str, Action], ...] = ()  # A variable's function is given what these made.
 
 
 class Probes:
@@ -109,8 +110,8 @@ class Probes:
         # The test's imports are in the program too, so that its helper modules come along.
         imports = Dataflow((one, _of_test(test, is_public), -1) for one in statements if one.is_import).actions
         texts = [*(statement.text for statement in statements), *_call_of(test, statements)]
-        program = self.solution.excerpts.with_globals([*actions, *imports])
-        calls = self.solution.record(program, "record_test", (texts, targets, _attributes_in(statements)), is_public)
+        args = (texts, targets, _attributes_in(statements))
+        calls = self.solution.record([*actions, *imports], "record_test", args, is_public)
         return [(name, (script, arguments)) for name, script, arguments in calls or ()]
 
     def _of_variable(
@@ -126,7 +127,8 @@ class Probes:
             right_body, right_inputs = _split(right_ends, common, name)
             every = tuple(sorted({(one, twins[key]) for one, key in inputs | right_inputs}, key=lambda pair: pair[0]))
             if found := self._variable(test, name, tuple(right_body), every):
-                return Probe(excerpts.as_function(body, [one for one, _ in every], name), *found, is_variable=True)
+                theirs = excerpts.as_function(body, [one for one, _action in every], name)
+                return Probe(theirs, *found, is_variable=True, inputs=every)
         return None
 
     def _solved_variable(
@@ -137,8 +139,7 @@ class Probes:
         if any(last[one] is not action for one, action in inputs):  # One name would have to have two values.
             return None
         attributes = _attributes_in(parsed(test.public_text).statements)
-        given = self.solution.excerpts.with_globals(actions)
-        call = self.solution.record(given, "record_variables", (names, attributes), is_public=True)
+        call = self.solution.record(actions, "record_variables", (names, attributes), is_public=True)
         program = self.solution.excerpts.as_function(body, names, name)
         return call and (program, self.solution.solve(program, [tuple(call)]))
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.authoring import Check, Exercise
+from grader.cells.explaining.dataflow import Action
 from grader.cells.explaining.excerpts import Excerpts
 from grader.grading.evaluation import Recorded
 from grader.grading.parts import Args
@@ -39,31 +39,28 @@ class Solved(NamedTuple):
 class Solution:
     def __init__(self, assignment: Assignment, sandbox: Sandbox, public_files: Mapping[str, Path]) -> None:
         self.assignment, self._sandbox, self._public_files = assignment, sandbox, public_files
+        self.excerpts = Excerpts(False, given_modules(assignment.files))
 
-    @functools.cached_property
-    def excerpts(self) -> Excerpts:
-        return Excerpts(self.assignment.path.name, given_modules(self.assignment.files))
-
-    def record(self, program: Program, recorder: str, args: Args, is_public: bool) -> Any:
-        """Returns None if that fails."""
+    def record(self, actions: Sequence[Action], recorder: str, args: Args, is_public: bool) -> Any:
+        """Runs the actions, and then the recorder. What `is_public` is made without any file that students lack."""
         files = self._public_files if is_public else self.assignment.files
+        program = self.excerpts._replace(modules=given_modules(files)).with_globals(actions)
         return next(iter(self._results(program, recorder, [args], files)), None)
 
     def solve(self, program: Program, calls: Sequence[Args]) -> list[Solved]:
         """Leaves out each call whose result cannot be compared, or is not the same twice."""
-        results = self._results(program, "replay", [call for call in calls for _twice in range(2)])
+        twice = [call for call in calls for _time in range(2)]
+        results = self._results(program, "replay", twice, self.assignment.files)
         return [
             Solved(call, first)
             for call, first, second in zip(calls, results[::2], results[1::2], strict=False)
             if first is not None and Opaque not in map(type, leaves(first)) and not difference(second, first)
         ]
 
-    def _results(
-        self, program: Program, name: str, calls: Sequence[Args], files: Mapping[str, Path] | None = None
-    ) -> list[Any]:
+    def _results(self, program: Program, name: str, calls: Sequence[Args], files: Mapping[str, Path]) -> list[Any]:
         if not calls:
             return []
-        with WorkerSlot(self._sandbox, self.assignment.files if files is None else files) as slot:
+        with WorkerSlot(self._sandbox, files) as slot:
             run = slot.run(Job(program.code, list(map(Call, calls)), driver(name)), _SECONDS)
         return [outcome.value for outcome in run.outcomes]
 
