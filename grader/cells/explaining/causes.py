@@ -53,14 +53,19 @@ class _OutOfPatience(Exception):
     pass
 
 
-class _PatientSlot(WorkerSlot):
+class _GuardedSlot(WorkerSlot):
     def __init__(self, sandbox: Sandbox, given: Mapping[str, Path]) -> None:
         super().__init__(sandbox, given)
         self._seconds_left = _PATIENCE
+        self._has_tried_edits = False
 
     def run(self, job: Job, seconds: float) -> Run:
         if self._seconds_left < 0:
             raise _OutOfPatience
+        # An edit may have held the solution's numbers, which the code could keep, and spell out in a later trace.
+        if self._has_tried_edits and any(call.watch == "trace" for call in job.calls):
+            self.reset()
+        self._has_tried_edits |= any(call.patch for call in job.calls)
         started = time.monotonic()
         run = super().run(job, seconds)
         self._seconds_left -= time.monotonic() - started
@@ -143,7 +148,7 @@ class Explainer:
         exercise = as_exercise(probe.solution, shown, [*others, *probe.elsewhere], probe.is_variable)
         sandbox, files = self._runner.sandbox, self._runner.students_files
         findings: list[Finding] = []
-        with _PatientSlot(sandbox, files) as hidden, _PatientSlot(sandbox, files) as public:
+        with _GuardedSlot(sandbox, files) as hidden, _GuardedSlot(sandbox, files) as public:
             student = StudentFunction(exercise, probe.theirs, hidden, _SECONDS)
             answers, stop = student.answer(cases_for(exercise, "").all)
             watched = answers[: len(shown)]
