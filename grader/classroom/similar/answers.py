@@ -7,18 +7,20 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring import Course, Exercise
 from grader.classroom.similar.features import features
 from grader.classroom.similar.flow import Flow, TooComplex, Value
+from grader.errors import InputError
 from grader.source_notebooks.alignment import Code, align, own_solution
 from grader.source_notebooks.matching import names_bound_by
 from grader.source_notebooks.model import Assignment, SourceCell
 from grader.submissions.notebook import from_cells
-from grader.submissions.source import Cell, Source, from_python
+from grader.submissions.reading import read
+from grader.submissions.source import Cell, Source
 from grader.submissions.statements import ParsedFile
 from grader.submissions.submission import Files
 
@@ -54,10 +56,10 @@ class _Modules:
             self._parsed[source.path] = ParsedFile(source, self._is_legacy)
         return self._parsed[source.path] if source else None
 
-    def answer(self, path: str, opaque: set[str], read: Callable[[Flow], list[Value]]) -> Answer | None:
+    def answer(self, path: str, opaque: set[str], results: Callable[[Flow], list[Value]]) -> Answer | None:
         with contextlib.suppress(TooComplex, RecursionError):
             flow = Flow(self.find(path) or ParsedFile(Source(path, [])), self.find, opaque)
-            return Answer(list(features(read(flow))), flow)
+            return Answer(list(features(results(flow))), flow)
         return None
 
 
@@ -70,6 +72,7 @@ class FunctionAnswers:
         self._targets = {exercise.id: exercise.target or exercise.id for exercise in exercises}
         self._opaque = {target.rpartition(".")[2] for target in (*course.ids, *self._targets.values())}
         self._given = {Path(name).name for name in course.given}
+        self._folders: dict[Path, _Modules] = {}
 
     def of_student(self, files: Files, graded_files: Mapping[str, str]) -> Answers:
         """`graded_files` says in which file each exercise that was started is."""
@@ -83,9 +86,14 @@ class FunctionAnswers:
         chapter = self._chapters[id]
         home = self._course.folder_of(chapter)
         for folder in (home / "exercises", home / "solutions", *home.glob("right_answers/*")):
-            paths = [path for path in folder.glob("[!.]*.py") if path.name not in self._given]
-            modules = _Modules([from_python(path.name, path.read_bytes()) for path in paths], self._course.legacy)
-            yield self._answer(modules, chapter.file, id)
+            if folder not in self._folders:
+                self._folders[folder] = self._modules_in(folder)
+            yield self._answer(self._folders[folder], Path(chapter.file).stem, id)
+
+    def _modules_in(self, folder: Path) -> _Modules:
+        with contextlib.suppress(InputError):
+            return _Modules([one for one in read(folder).graded if one.name not in self._given], self._course.legacy)
+        return _Modules([])
 
     def _answer(self, modules: _Modules, path: str, id: str) -> Answer | None:
         return modules.answer(path, self._opaque, partial(Flow.of_function, target=self._targets[id]))
@@ -111,9 +119,13 @@ class NotebookAnswers:
 
     def public(self, id: str) -> Iterator[Answer | None]:
         """Yields the cells as students get them, and the solution."""
+        return (answers.get(id) for answers in self._own)
+
+    @cached_property
+    def _own(self) -> list[Answers]:
         solved = [step for step in own_solution(self._assignment).steps if isinstance(step, Code)]
         given = [step._replace(text=step.origin.student_text or "") for step in solved if step.origin]
-        return (self._answers(self._assignment.path.name, steps).get(id) for steps in (given, solved))
+        return [self._answers(self._assignment.path.name, steps) for steps in (given, solved)]
 
     def _answers(self, path: str, steps: Sequence[Code]) -> Answers:
         """A cell that the student added goes with the answer above it."""
