@@ -21,6 +21,7 @@ from grader.source_notebooks.model import Assignment, Test
 
 SECONDS = 60.0  # The solution gets at least this long for a cell.
 _LONGER = 10  # A student's cell may take this many times as long as the solution's slowest, besides the limit.
+_MAX_MODULES = 500  # Their names have to fit on a command line.
 _INCIDENTAL = re.compile(r"dtype[=:] ?\S+|\s")
 _DECIMAL = re.compile(r"\d+\.\d+(e-?\d+)?")
 
@@ -137,7 +138,9 @@ def _concluded(assignment: Assignment, trial: Trial, run: NotebookRun, steps: li
             place = assignment.place(step.number or 0) if isinstance(step, Code) else ""
             warnings.append(_("{place}: this cell of the solution fails: {reason}").format(place=place, reason=reason))
     extra = round(_LONGER * run.slowest)
-    modules = tuple(dict.fromkeys(name for outcome in run.outcomes.values() for name in outcome.modules))
+    modules = tuple(
+        sorted({name for outcome in run.outcomes.values() for name in outcome.modules}, key=len)[:_MAX_MODULES]
+    )
     return replace(trial, tests=tests, extra_seconds=extra, modules=modules, warnings=tuple(warnings))
 
 

@@ -29,7 +29,8 @@ from grader.values.plain import MAX_DEPTH, Array, TooLarge
 _JSON_TYPES = {type(None), bool, float, str}
 _MAX_ITEMS = 2_000_000
 _CLOCK = ("hour", "minute", "second", "microsecond", "tzinfo")
-_ALL_CLASSES = (*vars(builtins).values(), *np.sctypeDict.values(), np.ndarray, type(None))
+_NUMPY_SCALARS = set(np.sctypeDict.values())
+_ALL_CLASSES = (*vars(builtins).values(), *_NUMPY_SCALARS, np.ndarray, type(None))
 _CLASSES = {repr(kind): kind for kind in _ALL_CLASSES if isinstance(kind, type) and not kind.__name__.startswith("_")}
 
 
@@ -177,7 +178,7 @@ class _CopyEncoder(Encoder):
             return {"flat": value} if is_flat else {"list": [self.tree(item, depth + 1) for item in value]}
         if kind is np.ndarray and value.dtype == object:
             return {"objects": self.tree([value.ravel().tolist(), value.shape], depth + 1)}
-        if (kind is np.ndarray or kind in np.sctypeDict.values()) and not value.dtype.hasobject:
+        if (kind is np.ndarray or kind in _NUMPY_SCALARS) and not value.dtype.hasobject:
             return self.array(value)
         if isinstance(value, np.dtype):
             return {"dtype": self.tree(np.lib.format.dtype_to_descr(value), depth + 1)}

@@ -26,7 +26,7 @@ def test_a_bad_cell_costs_only_what_depends_on_it(grade, tmp_path):
         "endless": ("while True: pass\nd = 1", "timeout"),
         "endless_later": ("e = 1\nwhile True: pass", "passed"),
         "does_not_parse": ("f = 1\nif", "error"),
-        "magics": ("%matplotlib inline\n!pip install it\nimport no_such_package\ndisplay(1)\ng = 1", "passed"),
+        "magics": ("%matplotlib inline\n!pip install it\nimport absent\nabsent.go()\ndisplay(1)\ng = 1", "passed"),
         "unwritten": ("# YOUR CODE HERE\nraise NotImplementedError()", "todo"),
         "endless_function": ("def i():\n    while True: pass", "timeout"),
         "last": ("%%time\nj = 1", "passed"),

@@ -51,6 +51,7 @@ class _Kernel:
         self.paths = {os.path.join(scratch, path) for path in files}
         self.objects: dict[int, Any] = {}  # The tester has handles to these.
         self.mirror = Mirror()
+        self.not_imported: set[str] = set()
 
     def run_cell(self, cell: RunCell, announce: Callable[[int], None]) -> list[Any]:
         """An error ends the cell, unless it comes of grading here: a package that is missing, or the sandbox."""
@@ -62,9 +63,10 @@ class _Kernel:
             try:
                 run_statement(cell.path, statement, self.loader.code, self.names)
             except BaseException as error:
-                goes_on = isinstance(error, PermissionError) or (
-                    isinstance(error, ModuleNotFoundError) and bool(_IMPORT.match(statement.text))
-                )
+                is_not_installed = isinstance(error, ModuleNotFoundError) and bool(_IMPORT.match(statement.text))
+                self.not_imported.update(statement.binds if is_not_installed else ())
+                needs_it = isinstance(error, NameError) and error.name in self.not_imported
+                goes_on = is_not_installed or needs_it or isinstance(error, PermissionError)
                 errors.append([index, goes_on, self.describe(error)])
                 if not goes_on:
                     break

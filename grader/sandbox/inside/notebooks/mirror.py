@@ -61,12 +61,16 @@ class Mirror:
 
 
 def _content(value: Any) -> object:
+    if type(value) is np.ndarray and not value.dtype.hasobject:
+        return value.shape, value.tobytes()
     with contextlib.suppress(TooLarge):
         return copied(value, id)
     return None
 
 
 def _random_state() -> Any:
+    if type(np.random.get_bit_generator()) is not np.random.MT19937:
+        return None
     version, words, gauss = random.getstate()
     name, key, *rest = np.random.get_state(legacy=True)
     return (version, _WORDS.pack(*words), gauss), (name, np.asarray(key).tobytes(), *rest)

@@ -10,6 +10,7 @@ import sys
 import unittest
 import warnings
 from collections.abc import Mapping
+from itertools import takewhile
 from types import ModuleType
 from typing import Any
 
@@ -32,7 +33,6 @@ class _Stream(Output):
 
 
 STDOUT, STDERR = _Stream(), _Stream()
-_listed_modules: set[str] = set()
 
 
 def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
@@ -49,7 +49,6 @@ def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)
     warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
     prepare(seed)
-    _listed_modules.update(sys.modules)
     return loader
 
 
@@ -80,10 +79,8 @@ _NOSE.tools = _nose_tools()
 
 
 def new_modules() -> str:
-    """Lists those that have been imported since the last time."""
-    names = [name for name in sys.modules if name not in _listed_modules]
-    _listed_modules.update(names)
-    return " ".join(names)
+    """Lists those that have been imported since `prepare`."""
+    return " ".join(takewhile("nose.tools".__ne__, reversed(sys.modules)))
 
 
 def end_cell() -> None:
