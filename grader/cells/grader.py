@@ -14,7 +14,6 @@ from grader.cells.outcomes import NotebookRun
 from grader.cells.results import Results, checks_of
 from grader.cells.trial import Trial, try_solution
 from grader.errors import InputError
-from grader.grading.cases import PUBLIC_SEED
 from grader.language import _
 from grader.records import ExerciseResult, Notice, Report, Status, total
 from grader.sandbox import limits
@@ -76,7 +75,9 @@ class NotebookGrader:
         report.exercises = [work.written.get(question.id) or results.marked(question) for question in exercises]
         if on_marked:
             on_marked(report)
-        public = self.run(work, tested, True, own_files, run) if results.needs_public_run(tested) else run
+        public = run
+        if quoted := list(results.to_quote(tested)):
+            public = self.runner.run_in_public(work.steps[: max(quoted) + 1], own_files, run.stopped)
         for result, question in zip(report.exercises, exercises, strict=True):
             if question.id not in work.written:
                 results.summarise(result, question, public)
@@ -109,21 +110,11 @@ class NotebookGrader:
 
         return Explainer(self.course, self.runner)
 
-    def run(
-        self,
-        work: Work,
-        questions: Sequence[Question],
-        public: bool = False,
-        own_files: Mapping[str, bytes] = {},
-        after: NotebookRun | None = None,
-    ) -> NotebookRun:
-        """Runs the work as far as the last test of these questions. What was stopped in the run `after` is left out."""
+    def run(self, work: Work, questions: Sequence[Question], own_files: Mapping[str, bytes] = {}) -> NotebookRun:
+        """Runs the work as far as the last test of these questions."""
         ids = {question.id for question in questions}
         tests = [index for index, step in enumerate(work.steps) if isinstance(step, Test) and step.question in ids]
-        if not tests:
-            return NotebookRun()
-        steps, seed = work.steps[: tests[-1] + 1], PUBLIC_SEED if public else self.seed
-        return self.runner.run(steps, seed, own_files, public, after.stopped if after else {})
+        return self.runner.run(work.steps[: tests[-1] + 1], self.seed, own_files) if tests else NotebookRun()
 
     def unscored(self, exercise: Question, status: Status, summary: str) -> ExerciseResult:
         file, checks = self.assignment.path.name, checks_of(exercise, [0] * len(exercise.tests))

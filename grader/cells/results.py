@@ -16,7 +16,7 @@ from grader.authoring import Course
 from grader.cells.failures import clipped, describe_failure
 from grader.cells.outcomes import Crash, NotebookRun, Outcome, share_earned
 from grader.cells.running import Runner
-from grader.cells.statements import parsed
+from grader.cells.statements import parsed, text_of
 from grader.diagnosis.crashes import describe_stop
 from grader.language import _, ngettext
 from grader.records import Cause, CheckResult, ExerciseResult, Notice, SourceLocation, Status, Suspect, total
@@ -126,20 +126,24 @@ class Results:
                 break
         return cause
 
-    def needs_public_run(self, questions: Sequence[Question]) -> bool:
-        """Tells whether there is something to quote that came after a hidden line."""
+    def to_quote(self, questions: Sequence[Question]) -> Iterator[int]:
+        """Yields each step that a summary needs from another run, since it came after a hidden line."""
         for test in (test for one in questions if self._status(one) in _WRONG for test in self.failed(one)):
             cause = self._root_cause(test, self.run)
-            if cause.is_private and (isinstance(cause, Crash) or not test.is_hidden):
-                return True
-        return False
+            outcome, last = self.run.outcomes[test], parsed(text_of(test, is_public=True)).statements[-1:]
+            has_passed_in_public = outcome.line in test.hidden_lines and all(one.line < outcome.line for one in last)
+            if outcome.is_private and not test.is_hidden and not has_passed_in_public:
+                yield self.work.steps.index(test)
+            elif isinstance(cause, Crash) and cause.is_private:
+                yield cause.step
 
     def summarise(self, result: ExerciseResult, question: Question, public: NotebookRun) -> None:
-        """`public` is the run itself, unless that `needs_public_run`."""
+        """`public` is the run itself, or else one without hidden lines that has the steps `to_quote`."""
         if result.status not in _WRONG:
             return
         failed = self.failed(question)
-        test = next((test for test in failed if not test.is_hidden and self._share(test, public) < 1), None)
+        quotable = (test for test in failed if test in public.outcomes and not test.is_hidden)
+        test = next((test for test in quotable if self._share(test, public) < 1), None)
         cause = self._root_cause(test, public) if test else self._root_cause(failed[0], self.run)
         if isinstance(cause, Crash) and cause.is_private:
             cause = {(one.step, one.line): one for one in public.crashes}.get((cause.step, cause.line), cause)
@@ -172,7 +176,7 @@ class Results:
         """Tells of the cells that failed, unless a result does, or they are unwritten or only follow from another."""
         known = {place for result in told for place in result.traceback}
         notes = []
-        for crash in public.crashes:
+        for crash in {(one.step, one.line): one for one in (*self.run.crashes, *public.crashes)}.values():
             places = [*self._places(crash.step, crash.line), *(self._traceback(crash.raised) if crash.raised else ())]
             if not places or known.intersection(places) or crash.is_private or self._code(crash.step).is_untouched:
                 continue

@@ -18,6 +18,7 @@ from grader.cells.names import Names
 from grader.cells.outcomes import Crash, NotebookRun, Outcome, TestTrial, outcome_in
 from grader.cells.packages import imports_in
 from grader.cells.statements import changed_by, parsed
+from grader.grading.cases import PUBLIC_SEED
 from grader.sandbox import early_imports, wire
 from grader.sandbox.cell_messages import CELL, KERNEL, QUESTION, TESTER, Question, RunCell, RunTest
 from grader.sandbox.host import Worker, checked_raised
@@ -41,25 +42,32 @@ class Runner:
     kernel_files: Mapping[str, Path]
     tester_files: Mapping[str, Path]
     is_trial: bool = False
+    is_public: bool = False
 
     @property
     def students_files(self) -> Mapping[str, Path]:
         return {name: path for name, path in self.kernel_files.items() if name not in self.assignment.solution_files}
+
+    def run_in_public(
+        self, steps: Sequence[Code | Test], own_files: Mapping[str, bytes], stopped: Mapping[int, tuple[int, Stop]]
+    ) -> NotebookRun:
+        """No hidden line runs and no mark depends on it, so every test may take the quick way, in the kernel."""
+        trials = {test: replace(trial, in_kernel=True) for test, trial in self.trials.items()}
+        return replace(self, trials=trials, is_public=True).run(steps, PUBLIC_SEED, own_files, stopped)
 
     def run(
         self,
         steps: Sequence[Code | Test],
         seed: str,
         own_files: Mapping[str, bytes] = {},
-        is_public: bool = False,
         stopped: Mapping[int, tuple[int, Stop]] = {},
     ) -> NotebookRun:
-        """`own_files` came with the notebook. With `is_public`, no hidden line runs."""
+        """`own_files` came with the notebook. What was `stopped` in an earlier run is left out."""
         stops, turns = dict(stopped), len(self.trials) + _SPARE_LIMITS
         seconds_left = self.seconds * turns
         while True:
             with contextlib.ExitStack() as workers:
-                attempt = _Attempt(self, workers, steps, own_files, seed, is_public, stops)
+                attempt = _Attempt(self, workers, steps, own_files, seed, stops)
                 if attempt.finish(self.seconds * turns, is_last=seconds_left <= 0):
                     return attempt.run
                 seconds_left -= max(attempt.seconds_used, self.seconds)
@@ -78,11 +86,10 @@ class _Attempt:
         steps: Sequence[Code | Test],
         own_files: Mapping[str, bytes],
         seed: str,
-        is_public: bool,
         stopped: dict[int, tuple[int, Stop]],
     ) -> None:
         self.run = NotebookRun(stopped=stopped)
-        self._runner, self._exit, self._steps, self._is_public = runner, workers, steps, is_public
+        self._runner, self._exit, self._steps, self._is_public = runner, workers, steps, runner.is_public
         self._seed = int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest()[:4], "big")
         self._mentioned = {word for step in steps if isinstance(step, Code) for word in re.findall(r"\w+", step.text)}
         is_solution = any(isinstance(step, Code) and step.is_solution for step in steps)

@@ -10,7 +10,10 @@ import os
 import pickle
 import re
 from collections.abc import Callable, Iterator, Mapping
+from types import FunctionType
 from typing import IO, Any
+
+import numpy as np
 
 from grader.sandbox import wire
 from grader.sandbox.cell_messages import TYPE_OF, Question, RunCell, RunTest
@@ -24,6 +27,7 @@ from grader.sandbox.inside.notebooks.session import STDERR, STDOUT
 from grader.values.copies import copied
 from grader.values.plain import TooLarge, plain
 
+_SMALL_BYTES = 100_000
 _IMPORT = re.compile(r"(import|from)\s")
 
 
@@ -51,11 +55,13 @@ class _Kernel:
         self.paths = {os.path.join(scratch, path) for path in files}
         self.objects: dict[int, Any] = {}  # The tester has handles to these.
         self.mirror = Mirror()
+        self.sent: dict[str, object] = {}  # The tester need not ask for these globals again while they look the same.
         self.not_imported: set[str] = set()
 
     def run_cell(self, cell: RunCell, announce: Callable[[int], None]) -> list[Any]:
         """An error ends the cell, unless it comes of grading here: a package that is missing, or the sandbox."""
         self.paths.add(cell.path)
+        self.sent.clear()
         linecache.cache[cell.path] = (len(cell.text), None, cell.text.splitlines(keepends=True), cell.path)
         errors = []
         for index, statement in enumerate(cell.statements):
@@ -95,7 +101,7 @@ class _Kernel:
     def answer(self, pickled: bytes) -> wire.Packed:
         STDOUT.take()
         STDERR.take()
-        value, raised = None, None
+        value, raised, is_fetch = None, None, False
         try:
             operation, args, options, names, watched, changes = _Unpickler(pickled, self).load()
             self.mirror.watch(*watched)
@@ -103,21 +109,25 @@ class _Kernel:
             for name, bound in names.items():
                 self.names.pop(name, None)
                 self.names.update(dict.fromkeys([name], *bound) if bound else {})
+            is_fetch = operation == "global"
             value = self._perform(operation, args, options)
         except BaseException as error:
             raised = self._raised(error)
-        effects = [STDOUT.take(), STDERR.take(), self.mirror.changes()]
+        self.sent = {name: sent for name, sent in self.sent.items() if self._glance(self.names.get(name)) == sent}
+        effects = [STDOUT.take(), STDERR.take(), self.mirror.changes(), [] if is_fetch else list(self.sent)]
         try:
             with contextlib.suppress(TooLarge, RecursionError):
                 return copied([value, raised, *effects], self._handle_for)
             return copied([_Whole(value), raised, *effects], self._handle_for)
         except Exception as error:
-            return copied([None, self._raised(error), "", "", [{}, None]], id)
+            return copied([None, self._raised(error), "", "", [{}, None], []], id)
 
     def _perform(self, operation: str, args: list[Any], options: dict[str, Any]) -> Any:
         match operation:
             case "global":
-                return self.global_named(*args)
+                if glance := self._glance(value := self.global_named(*args)):
+                    self.sent[args[0]] = glance
+                return value
             case "modules":
                 return session.new_modules()
         return OPERATIONS[operation](*args, **options)
@@ -126,6 +136,14 @@ class _Kernel:
         if name not in self.names and not hasattr(builtins, name):
             raise NameError(f"name {name!r} is not defined")
         return self.names.get(name, getattr(builtins, name, None))
+
+    def _glance(self, value: Any) -> object:
+        """Returns all that the tester has of a value, if that is quick to tell."""
+        if type(value) is np.ndarray and value.nbytes < _SMALL_BYTES and not value.dtype.hasobject:
+            return value.dtype, value.shape, value.tobytes()
+        if type(value) in (int, float, str):
+            return type(value), value
+        return id(value) if id(value) in self.objects or type(value) is FunctionType else None
 
     def _raised(self, error: BaseException) -> list[Any]:
         described = self.describe(error)

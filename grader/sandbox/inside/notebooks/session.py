@@ -33,6 +33,7 @@ class _Stream(Output):
 
 
 STDOUT, STDERR = _Stream(), _Stream()
+warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
 
 
 def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
@@ -47,7 +48,6 @@ def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     sys.setrecursionlimit(3000)  # So it is in Jupyter.
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), STDOUT, STDERR
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)
-    warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
     prepare(seed)
     return loader
 

@@ -70,7 +70,7 @@ class _Tester:
         self._given: dict[str, Any] = {}  # These are the notebook's own definitions, which the kernel has too.
         self._required: dict[str, Any] = {}  # These are the modules that the student has to import.
         self._fetched: dict[str, tuple[wire.Packed, Any]] = {}
-        self._current: set[str] = set()  # No call can have changed these since they were fetched.
+        self._current: set[str] = set()  # No call has changed these since they were fetched.
         self._sharing: dict[str, Any] = {}  # The running statement may bind these, and the kernel has them so.
         self.unsent: dict[str, tuple[Any, ...]] = {}  # A name that was deleted has no value.
         self._handles: dict[int, handles.Handle] = {}
@@ -131,15 +131,13 @@ class _Tester:
             packed = self._exchange("global", [name], {})
             # A copy stays for as long as its original does, with whatever the test has done to it.
             if name not in self._fetched or self._fetched[name][0] != packed:
-                self._fetched[name] = packed, self._result(packed)
+                self._fetched[name] = packed, self._result(packed, is_fetch=True)
                 self._watch_copies(self._fetched[name][1])
             self._current.add(name)
         return self._required.get(name, self._fetched[name][1])
 
     def ask(self, operation: str, /, *args: Any, **options: Any) -> Any:
-        # A call may change any value, but a function is seldom replaced.
-        self._current = {name for name in self._current if callable(self._fetched[name][1])}
-        result = self._result(self._exchange(operation, list(args), options))
+        result = self._result(self._exchange(operation, list(args), options), is_fetch=False)
         self._has_made_objects |= handles.is_handle(result)
         self._watch_copies(result, *(arg for arg in args if type(arg) is type(result)))
         return result
@@ -183,8 +181,10 @@ class _Tester:
             return data if len(data) <= MAX_ARRAY_BYTES else b""
         return b""
 
-    def _result(self, packed: wire.Packed) -> Any:
-        value, raised, stdout, stderr, changes = copy_from(*packed, self._handle_from)
+    def _result(self, packed: wire.Packed, is_fetch: bool) -> Any:
+        value, raised, stdout, stderr, changes, unchanged = copy_from(*packed, self._handle_from)
+        if not is_fetch:
+            self._current.intersection_update(unchanged)
         sys.stdout.write(stdout)
         sys.stderr.write(stderr)
         self._mirror.apply(*changes)
