@@ -6,8 +6,8 @@ import contextlib
 import time
 from collections.abc import Iterator, Sequence
 
-from grader.classroom import pool
 from grader.classroom.enrolment import EnrolledStudent
+from grader.classroom.pool import Pool
 from grader.classroom.store import ClassStore, Stage
 from grader.classroom.submission_grader import GradingTask, SubmissionGrader
 from grader.classroom.work import Work
@@ -27,6 +27,7 @@ class Batch:
     ) -> None:
         """`digest` stands for all that bears on a result, besides the student's files."""
         self.grader, self.students, self._store, self.jobs = grader, students, store, jobs
+        self.pool = Pool(grader, jobs)
         self._keys = {s.work: checksum((digest + s.work.digest).encode()) for s in students if s.work}
         self._work = {key: work for work, key in self._keys.items()}
 
@@ -86,10 +87,9 @@ class Batch:
         if not keys:
             return
         unsaved, saved_at = [], time.monotonic()
-        answers = pool.grade_all(tasks, self.grader, self.jobs)
-        with meter.showing(what, len(keys)) as advance, contextlib.closing(answers):
+        with meter.showing(what, len(keys)) as advance:
             try:
-                for row in answers:
+                for row in self.pool.grade_all(tasks):
                     unsaved.append(row)
                     advance()
                     if time.monotonic() - saved_at > _SAVE_SECONDS:

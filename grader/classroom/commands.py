@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -72,8 +73,9 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         raise _no_sandbox()
     output.check_is_free(request.folder, request.sources)
     store = ClassStore(request.folder)
-    with locked(store.path.parent):
+    with locked(store.path.parent), contextlib.ExitStack() as cleanup:
         settings, writer = _prepare(request, store, sandbox)
+        cleanup.callback(writer.batch.pool.close)
         sandbox.close()  # Each grading process starts its own.
         say(_describe(settings, writer))
         count = writer.batch.mark()

@@ -13,7 +13,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -29,52 +29,55 @@ _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" el
 _OBJECTS_PER_COLLECTION = 50_000  # The command's own setting suits imports, but explanations leave garbage.
 
 
-def grade_all(
-    tasks: Iterable[GradingTask], grader: SubmissionGrader, jobs: int
-) -> Generator[tuple[str, Stage, str], None, None]:
-    """Tasks are read only as they are needed. Close the iterator, and no process is left."""
-    waiting = iter(tasks)
-    processes: dict[Connection, Any] = {}
-    busy: dict[Connection, GradingTask] = {}
+class Pool:
+    """Its processes last from one pass over a class to the next, since a course's packages may take seconds to load."""
 
-    def give_next(pipe: Connection | None) -> None:
-        if task := next(waiting, None):
-            pipe = pipe or _start(grader, processes)
-            busy[pipe] = task
-            with contextlib.suppress(OSError):  # Its death shows when the answer is read.
-                pipe.send(task)
+    def __init__(self, grader: SubmissionGrader, jobs: int) -> None:
+        self._grader, self._jobs = grader, jobs
+        self._processes: list[Any] = []
+        self._idle: list[Connection] = []
 
-    try:
-        for _job in range(jobs):
-            give_next(None)
+    def grade_all(self, tasks: Iterable[GradingTask]) -> Iterator[tuple[str, Stage, str]]:
+        """Tasks are read only as they are needed."""
+        waiting = iter(tasks)
+        busy: dict[Connection, GradingTask] = {}
+
+        def give_next() -> None:
+            if task := next(waiting, None):
+                pipe = self._idle.pop() if self._idle else self._start()
+                busy[pipe] = task
+                with contextlib.suppress(OSError):  # Its death shows when the answer is read.
+                    pipe.send(task)
+
+        for _job in range(self._jobs):
+            give_next()
         while busy:
             ready = wait(list(busy))
             for pipe in [pipe for pipe in busy if pipe in ready]:
                 task = busy.pop(pipe)
                 try:
                     stage, report = pipe.recv()
+                    self._idle.append(pipe)
                 except (EOFError, OSError):
-                    stage, report = grader.give_up(task, GraderFault(_("The grading process stopped unexpectedly.")))
-                    give_next(None)
-                else:
-                    give_next(pipe)
+                    fault = GraderFault(_("The grading process stopped unexpectedly."))
+                    stage, report = self._grader.give_up(task, fault)
+                give_next()
                 yield task.key, stage, report
-    finally:
-        for process in processes.values():
+
+    def close(self) -> None:
+        for process in self._processes:
             process.terminate()
-        for process in processes.values():
+        for process in self._processes:
             process.join()
 
-
-def _start(grader: SubmissionGrader, processes: dict[Connection, Any]) -> Connection:
-    ours, theirs = multiprocessing.Pipe()
-    process = _CONTEXT.Process(
-        target=_serve, args=(grader.settings, grader.level, grader.grader.trial, theirs), daemon=True
-    )
-    process.start()
-    theirs.close()
-    processes[ours] = process
-    return ours
+    def _start(self) -> Connection:
+        ours, theirs = multiprocessing.Pipe()
+        args = (self._grader.settings, self._grader.level, self._grader.grader.trial, theirs)
+        process = _CONTEXT.Process(target=_serve, args=args, daemon=True)
+        process.start()
+        theirs.close()
+        self._processes.append(process)
+        return ours
 
 
 def _serve(settings: ClassSettings, level: Level, trial: object, pipe: Connection) -> None:
