@@ -4,6 +4,7 @@ import csv
 import io
 import os
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -109,6 +110,23 @@ def test_several_markers_and_a_sheet_that_stays_open(course):
         course.run()
     course.type(1, score="3")
     assert course.run() == {"bo why": (3, "")}
+
+
+def test_a_sheet_that_cannot_be_replaced_and_a_run_that_stops_there(course, monkeypatch):
+    def replacing_fails(error):
+        monkeypatch.setattr(os, "replace", Mock(side_effect=error))
+
+    course.type(0, score="1")
+    course.answers["di"] = "Late."
+    replacing_fails(KeyboardInterrupt)
+    with pytest.raises(KeyboardInterrupt):
+        course.run()
+    course.type(1, score="2")
+    replacing_fails(PermissionError(13, "It is open in Excel"))
+    assert course.run() == {"007 why": (1, ""), "bo why": (2, "")} and "open in Excel" in course.to_check[0].message
+    monkeypatch.undo()
+    course.run()
+    assert [row["score"] for row in course.rows()[:4]] == ["1", "2", "", ""] and len(course.rows()) == 8
 
 
 def test_an_answer_that_changed_is_pointed_out_until_its_mark_is_confirmed(course):
