@@ -69,7 +69,7 @@ class NotebookMutants:
         # A mutant has no designs on the tests, so they can run beside it, which is far quicker.
         in_kernel = {test: replace(one, in_kernel=True) for test, one in grader.trial.tests.items()}
         self._runner = replace(grader.trial, tests=in_kernel).runner(grader.assignment, grader.sandbox, _SECONDS)
-        self._probes = Probes(Solution(grader.assignment, grader.sandbox, grader.assignment.files))
+        self._probes = Probes(Solution(grader.assignment, grader.sandbox))
         self._slot = WorkerSlot(grader.sandbox, grader.assignment.files)
         self._wider = functools.cache(self._wider_calls)
 

@@ -13,6 +13,7 @@ from grader.sandbox.messages import Statement
 
 KERNEL, TESTER = "grader.sandbox.inside.notebooks.kernel", "grader.sandbox.inside.notebooks.tester"
 REPLAYING = "grader.sandbox.inside.notebooks.replaying"
+AN_OBJECT = "<an object>"  # A replayed call gives this for a result that cannot be compared.
 CELL = "<cell {}>"  # This is the file name of a cell's code, by its position among the steps.
 
 # A test's code calls these two, in place of `type(x)` and around each value that it compares or passes on.

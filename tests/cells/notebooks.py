@@ -4,14 +4,19 @@ from tests.source_notebooks.samples import block, code, question, role, save
 
 
 def nbgrader(path, setup, questions):
-    """Each question is its id, its answer and its test. Any other entry is the text of a plain cell."""
+    """Each question is its id, its answer and its test. Any other entry is the text of a plain cell.
+
+    So is what follows a line `#given` in an answer.
+    """
     cells = [role(code(setup), "setup", "locked")]
     for entry in questions:
         if isinstance(entry, str):
             cells.append(code(entry))
         else:
             id, answer, test = entry
-            cells += [role(code(answer), f"{id}_answer", "solution"), role(code(test), id, "grade", points=1)]
+            answer, *given = answer.split("\n#given\n")
+            cells += [role(code(answer), f"{id}_answer", "solution"), *map(code, given)]
+            cells.append(role(code(test), id, "grade", points=1))
     return save(path, cells)
 
 

@@ -1,5 +1,6 @@
 """A failed test is explained by the solution's run, and nothing secret comes with it."""
 
+import copy
 import dataclasses
 
 import pytest
@@ -88,6 +89,18 @@ QUESTIONS = {
         (".lower()", ""),
         None,
     ),
+    "live_object": (
+        "seeds = [3, 4]\ngenerator = np.random.default_rng(seeds[1])",
+        "assert generator.random() > 0",
+        ("[1]", "[2]"),
+        ("generator = np.random.default_rng(seeds[2])", "`seeds`"),
+    ),
+    "used_by_given_code": (
+        "def halve(A):\n    return A / 2\n#given\nhalves = halve(X)",
+        "assert halves[0, 0] == 0.65",
+        ("A / 2", "A // 2"),
+        ("return A // 2", "rounds its quotient down"),
+    ),
     "misspelt": (
         "largest = X.max()",
         hidden("assert largest == 7.7"),
@@ -95,12 +108,13 @@ QUESTIONS = {
         ("lagrest = X.max()", "Did you mean largest?"),
     ),
     "multiple_choice": ("choice = 3", hidden("assert choice == 3"), ("3", "2"), None),
+    "several_choices": ("picks = np.array([1, 3])", hidden("assert list(picks) == [1, 3]"), ("3", "2"), None),
 }
 
 
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
-    """Gives the student's report with explanations, and without."""
+    """Gives the student's report with explanations, without, and with them added later, as in a class."""
 
     def notebook(is_right):
         cells = [
@@ -112,9 +126,9 @@ def reports(tmp_path_factory):
     with Sandbox() as sandbox, pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADLINGS_DEBUG", "1")
         grader = NotebookGrader(course, sandbox)
-        return [
-            grader.grade(files, course.exercises, "", None, lines, explain_later=not lines) for lines in (True, False)
-        ]
+        marked = grader.grade(files, course.exercises, "", explain_later=True)
+        later = grader.explain(files, copy.deepcopy(marked), find_lines=True)
+        return grader.grade(files, course.exercises, ""), marked, later
 
 
 @pytest.mark.parametrize("id", QUESTIONS)
@@ -143,6 +157,10 @@ def test_the_values_beside_the_code_are_the_students_own_on_public_input(reports
 
 
 def test_explaining_changes_no_mark(reports):
-    explained, marked = ([(one.status, one.score) for one in report.exercises] for report in reports)
+    explained, marked = ([(one.status, one.score) for one in report.exercises] for report in reports[:2])
     assert explained == marked
     assert all(one.awaits_search and not one.explanation for one in reports[1].exercises)
+
+
+def test_a_class_gets_the_same_explanations_after_its_marks(reports):
+    assert reports[2] == reports[0]

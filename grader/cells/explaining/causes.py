@@ -1,16 +1,9 @@
-"""Diagnoses the answers that a failed test reads, and keeps what a student may be told.
-
-A report shows no result of the solution's. If only a hidden test's calls go wrong, the code is watched on those, and
-could have chosen any text in the trace. So then a report has only lines, and words that were made without the trace.
-"""
+"""Diagnoses the answers that a failed test reads."""
 
 from __future__ import annotations
 
-import ast
-import builtins
 import contextlib
 import os
-import re
 import time
 import warnings
 from collections.abc import Mapping, Sequence
@@ -18,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from grader.authoring import Course
-from grader.cells.explaining import differences
+from grader.cells.explaining import differences, secrecy
 from grader.cells.explaining.dataflow import Dataflow
 from grader.cells.explaining.excerpts import NOTEBOOK, NOWHERE, Excerpts, identity_of
 from grader.cells.explaining.probes import Probe, Probes, flow_of
@@ -26,13 +19,13 @@ from grader.cells.explaining.solution import Solution, Solved, as_exercise
 from grader.cells.running import Runner
 from grader.diagnosis.diagnose import diagnose
 from grader.diagnosis.evidence import Evidence
-from grader.diagnosis.facts.fact import names_read
 from grader.diagnosis.findings import Finding, merge
 from grader.grading.cases import cases_for
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.language import _
 from grader.records import Cause, ExerciseResult, ListedLine, Suspect
+from grader.sandbox.cell_messages import AN_OBJECT
 from grader.sandbox.messages import Job, Run
 from grader.sandbox.processes import Sandbox
 from grader.source_notebooks.alignment import Work
@@ -46,7 +39,6 @@ _Line = TypeVar("_Line", Suspect, ListedLine)
 _MAX_SUBJECTS = 4
 _SECONDS = 1.0
 _PATIENCE = 10.0  # A notebook's code may be far slower than an exercise's, whose search is bounded by a count alone.
-_GIVES_A_NUMBER = re.compile(r"^length$|:(factor|shift)$")
 
 
 class _OutOfPatience(Exception):
@@ -94,7 +86,7 @@ class Explainer:
     def __init__(self, course: Course[Question], runner: Runner) -> None:
         self._course = Course(name=course.name, chapters=[], folder=course.folder, packages=course.packages)
         self._runner = runner
-        self._probes = Probes(Solution(runner.assignment, runner.sandbox, runner.students_files))
+        self._probes = Probes(Solution(runner.assignment, runner.sandbox))
         self._given_modules = given_modules(runner.students_files)
         self._known: dict[object, _Diagnosis | None] = {}  # Much of a class gets a question wrong in the same words.
 
@@ -115,7 +107,7 @@ class Explainer:
                     _Diagnosis([misspelling]).add_to(result)
                     return
                 probe = self._probes.probe(question, name, flow, excerpts, crashed)
-                if probe and (crashed or not _is_only_typed_in(probe)):
+                if probe and (crashed or not secrecy.is_only_typed_in(probe)):
                     key = (question.id, name, result.status, find_lines, probe.inputs, *identity_of(probe.theirs))
                     if key not in self._known:
                         self._known[key] = self._diagnosis(probe, result, find_lines)
@@ -132,11 +124,12 @@ class Explainer:
             findings = self._findings(probe, shown, result, find_lines)
             if findings is None:
                 continue
-            found, is_public = merge(result, findings), shown is probe.public
+            found = merge(result, findings)
+            is_public = shown is probe.public and not secrecy.names_private_file(probe, self._runner.assignment)
             # A cause whose likeliest line is not the student's would quote code that is not theirs either.
             own = [cause for cause in found.causes if all(map(_is_own, cause.suspects[:1]))]
             own = [cause._replace(suspects=list(filter(_is_own, cause.suspects))) for cause in own]
-            causes = [_told(cause, is_public, probe.is_variable) for cause in own]
+            causes = [secrecy.as_told(cause, probe, is_public) for cause in own]
             return _Diagnosis(causes, _own_lines(found.listing) if is_public else (), found.behaviour)
         return None
 
@@ -157,6 +150,8 @@ class Explainer:
                 return None
             if any(one.outcome.raised for one in watched) and result.status == "failed" and not probe.is_variable:
                 return None
+            if any(isinstance(one.result, str) and one.result == AN_OBJECT for one in shown):
+                find_lines = False  # Any edit that ends a crash would seem to mend it.
             # Another question's calls only keep an edit from breaking what is right.
             own = len(shown) + len(others)
             answers[own:] = [answer for answer in answers[own:] if not answer.flaws]
@@ -178,15 +173,6 @@ def _misspelling(name: str, flow: Dataflow, solution: Dataflow, excerpts: Excerp
     return Cause("misspelt", message, heading=_("A misspelt or undefined name"), suspects=[Suspect(place, "")])
 
 
-def _is_only_typed_in(probe: Probe) -> bool:
-    """Of `answer = 3`, anything that could be said would give the right one away."""
-    function = probe.theirs.definition
-    if not probe.is_variable or not isinstance(function, ast.FunctionDef):
-        return False
-    imported = {name for one in probe.theirs.running if one.is_import for name in one.binds}
-    return all(names_read(one) <= {*imported, *dir(builtins)} for one in function.body[:-1])
-
-
 def _is_own(line: Suspect | ListedLine) -> bool:
     return line.place.file == NOTEBOOK
 
@@ -197,19 +183,3 @@ def _own_lines(listing: Sequence[ListedLine]) -> list[ListedLine]:
     margin = min((line.indent for line in first.values()), default=0)
     in_order = sorted(first.values(), key=lambda line: (line.place.cell or 0, line.place.line))
     return [line._replace(indent=line.indent - margin) for line in in_order]
-
-
-def _told(cause: Cause, is_public: bool, is_variable: bool) -> Cause:
-    """A heading is made for a whole class, and so holds no value. A kind has quotes where it names a dict's key."""
-    cause = cause._replace(example=None, drill="")
-    if is_public and (not is_variable or cause.kind.startswith("differs")):
-        return cause
-    if not is_public:
-        reasons = [one._replace(reason="" if "`" in one.reason else one.reason, variable="") for one in cause.suspects]
-        cause = cause._replace(suspects=reasons)
-    if re.search("['\"]", cause.kind):
-        return Cause(message=_("Here the values leave those of the solution."), suspects=cause.suspects)
-    is_safe = not _GIVES_A_NUMBER.search(cause.kind) if is_public else cause.mistake or cause.kind.startswith("slip:")
-    return (
-        cause if is_safe or not cause.message else cause._replace(message=_("{clause}.").format(clause=cause.heading))
-    )

@@ -31,8 +31,9 @@ class Action:
     key: int  # Two notebooks' actions with one key do the same to the same values.
 
     @property
-    def is_answer(self) -> bool:
-        return _is_answer(self.code)
+    def is_work(self) -> bool:
+        """Tells whether it is in an answer's cell, and more than an import."""
+        return _is_answer(self.code) and not self.statement.is_import
 
     @property
     def is_definition(self) -> bool:

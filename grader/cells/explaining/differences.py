@@ -8,6 +8,7 @@ from grader.diagnosis.findings import Finding
 from grader.grading.student_function import CaseResult
 from grader.language import _
 from grader.records import Suspect
+from grader.sandbox.cell_messages import AN_OBJECT
 from grader.submissions.program import Program
 from grader.values.compare import difference
 from grader.values.plain import Table, as_array
@@ -22,6 +23,7 @@ def of_variable(program: Program, answers: Sequence[CaseResult]) -> Iterator[Fin
             name, theirs, right = _part_of_table(name, theirs, right)
         if part not in answer.parts or not (found := difference(theirs, right)):
             continue
+        kind = "type" if AN_OBJECT in map(str, (theirs, right)) else found.kind
         shape = getattr(as_array(theirs), "shape", None) if not found.path else None
         words = {
             "type": _("`{name}` holds another kind of value than the solution's does."),
@@ -32,11 +34,11 @@ def of_variable(program: Program, answers: Sequence[CaseResult]) -> Iterator[Fin
             "extra": _("`{name}` has {item}, which the solution's has not."),
             "finite": _("`{name}` holds nan or inf where the solution's does not."),
             "value": _("`{name}` has the right form, but other values than the solution's, or another order."),
-        }[found.kind]
+        }[kind]
         place = program.place(program.path, getattr(program.definition, "end_lineno", 0))
         yield Finding(
             explanation=words.format(name=name, shape=shape, item=brief(found.actual)),
-            kind=f"differs:{found.kind}",
+            kind=f"differs:{kind}",
             heading=_("A variable is not the solution's"),
             suspects=[Suspect(place, _("`{name}` gets its value here").format(name=program.name))] if place else [],
         )

@@ -49,10 +49,14 @@ class Probes:
         self._variable = functools.lru_cache(maxsize=64)(self._solved_variable)
 
     def subjects(self, tests: Sequence[Test]) -> list[str]:
-        """Returns the names of the answers that the tests read, the latest first."""
+        """Returns the names of the answers that the tests read, the latest first, and then of what is made of them."""
         sources = {name: one for test in tests for name, one in self.read_by(test, is_public=False).items()}
-        answers = [name for name, one in sources.items() if one.is_answer and not one.statement.is_import]
-        return sorted(answers, key=lambda name: -sources[name].position)
+        names = [
+            name
+            for name, one in sources.items()
+            if any(part.is_work for part in ([one] if one.is_definition else needed_for([one])))
+        ]
+        return sorted(names, key=lambda name: (not sources[name].is_work, -sources[name].position))
 
     def probe(
         self, question: Question, name: str, flow: Dataflow, excerpts: Excerpts, also: Sequence[Action] = ()
@@ -100,11 +104,9 @@ class Probes:
 
     def _recorded_in(self, test: Test, is_public: bool) -> list[tuple[str, Args]]:
         statements, sources = parsed(text_of(test, is_public)).statements, self.read_by(test, is_public)
-        targets = [name for name, one in sources.items() if one.is_answer and one.is_definition]
+        targets = [name for name, one in sources.items() if one.is_work and one.is_definition]
         actions = needed_for(sources.values())
-        is_made_of_answers = any(
-            one.is_answer and not (one.is_definition or one.statement.is_import) for one in actions
-        )
+        is_made_of_answers = any(one.is_work and not one.is_definition for one in actions)
         if not targets or (is_public and is_made_of_answers):
             return []
         # The test's imports are in the program too, so that its helper modules come along.
@@ -175,7 +177,7 @@ def _attributes_in(statements: Sequence[TopLevel]) -> list[str]:
 
 def _split(ends: Sequence[Action], common: set[int], name: str) -> tuple[list[Action], set[tuple[str, int]]]:
     """Returns the statements behind a variable, and the name and the key of each value that they can be given."""
-    cells = {one.step for one in ends if one.is_answer or name in one.writes}
+    cells = {one.step for one in ends if one.is_work or name in one.writes}
     every = needed_for(ends)
     given = {
         one

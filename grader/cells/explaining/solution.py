@@ -37,13 +37,14 @@ class Solved(NamedTuple):
 
 
 class Solution:
-    def __init__(self, assignment: Assignment, sandbox: Sandbox, public_files: Mapping[str, Path]) -> None:
-        self.assignment, self._sandbox, self._public_files = assignment, sandbox, public_files
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self.assignment, self._sandbox = assignment, sandbox
         self.excerpts = Excerpts(False, given_modules(assignment.files))
 
     def record(self, actions: Sequence[Action], recorder: str, args: Args, is_public: bool) -> Any:
         """Runs the actions, and then the recorder. What `is_public` is made without any file that students lack."""
-        files = self._public_files if is_public else self.assignment.files
+        withheld = self.assignment.private_files if is_public else ()
+        files = {name: path for name, path in self.assignment.files.items() if name not in withheld}
         program = self.excerpts._replace(modules=given_modules(files)).with_globals(actions)
         return next(iter(self._results(program, recorder, [args], files)), None)
 

@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.sandbox.cell_messages import AN_OBJECT
 from grader.sandbox.inside.notebooks.arguments import Pickler
 from grader.values.plain import Opaque, leaves, plain
 
@@ -56,12 +57,14 @@ def replay(target: Any, script: Script, arguments: Arguments) -> Any:
 def _state(value: Any, attributes: Collection[str]) -> Any:
     """An object counts by its attributes. Those of a notebook's own class are private, unless a test reads them."""
     converted = plain(value)  # A generator's code has to run while it is watched.
-    if not isinstance(converted, Opaque) or not hasattr(value, "__dict__"):
+    if not isinstance(converted, Opaque):
         return converted
     is_own = type(value).__module__ == "__main__"
-    names = [name for name in vars(value) if name in attributes or not (is_own or name.startswith("_"))]
+    names = [
+        name for name in getattr(value, "__dict__", ()) if name in attributes or not (is_own or name.startswith("_"))
+    ]
     state = {name: plain(getattr(value, name)) for name in names}
-    return {name: part for name, part in state.items() if Opaque not in map(type, leaves(part))} or value
+    return {name: part for name, part in state.items() if Opaque not in map(type, leaves(part))} or AN_OBJECT
 
 
 def record_variables(get_globals: Callable[[], dict[str, Any]], names: Sequence[str], attributes: list[str]) -> Any:
