@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 
 __all__ = ["check", "hint", "start"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def check(function: Callable[..., object] | str, *, course: str | None = None) -> None:
