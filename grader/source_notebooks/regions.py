@@ -28,7 +28,8 @@ class Markers(NamedTuple):
 
 def regions_in(cell: SavedCell, markers: Markers) -> list[range]:
     """Each holds the indexes of its lines, with the markers' own."""
-    regions, start = [], None
+    regions: list[range] = []
+    start = None
     names = {"begin": markers.begin, "end": markers.end}
     for index, line in enumerate(cell.lines):
         if markers.begins(line):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from grader.source_notebooks import saved_cells, scripts
 from grader.source_notebooks.matching import lines_of
 from grader.source_notebooks.model import SourceCell
+from grader.source_notebooks.otter.blocks import boundary_of
 from grader.source_notebooks.saved_cells import SavedCell
 from grader.submissions.source import Source
 
@@ -18,7 +19,8 @@ _STRING = re.compile(r'"""(.*?)"""\s*', re.S)
 
 def cells_in(file: Source, source: Sequence[SourceCell]) -> list[SavedCell]:
     if file.is_notebook:
-        return [saved_cells.from_json(number, cell) for number, cell in enumerate(file.saved_cells, start=1)]
+        saved = (saved_cells.from_json(number, cell) for number, cell in enumerate(file.saved_cells, start=1))
+        return [cell for cell in saved if not boundary_of(cell)]  # An instructor may try a copy of the source.
     cells: list[SavedCell] = []
     for cell in scripts.cells_of(file.shown[0].text):
         is_whole = cell.kind != "code" or cell.metadata

@@ -74,6 +74,7 @@ def test_an_export_grades_without_the_source_and_a_public_one_hides_it(grade, tm
         assert json.loads(grade("run", "mine.ipynb", "--course", course, "--format", "json").stdout)["score"] == score
 
 
+@pytest.mark.slow
 def test_a_module_that_students_write_is_never_the_instructors(grade, tmp_path):
     settings = cell("raw", "# ASSIGNMENT CONFIG\nstudent_files: [work.py]")
     test = block("TESTS", code("import work\nwork.f()", "1"))
