@@ -53,7 +53,9 @@ class Runner:
     ) -> NotebookRun:
         """No hidden line runs and no mark depends on it, so every test may take the quick way, in the kernel."""
         trials = {test: replace(trial, in_kernel=True) for test, trial in self.trials.items()}
-        return replace(self, trials=trials, is_public=True).run(steps, PUBLIC_SEED, own_files, stopped)
+        files = {name: path for name, path in self.kernel_files.items() if name not in self.assignment.private_files}
+        runner = replace(self, trials=trials, kernel_files=files, is_public=True)
+        return runner.run(steps, PUBLIC_SEED, own_files, stopped)
 
     def run(
         self,
@@ -98,7 +100,7 @@ class _Attempt:
         self._tester: Worker | None = None
         self._given_so_far = 0
         self._statement = 0  # The kernel has reached this one of its cell.
-        self._is_private = False
+        self._is_private = not runner.assignment.private_files.isdisjoint(self._files)
 
     @property
     def seconds_used(self) -> float:

@@ -50,6 +50,7 @@ _SETTINGS = {
     "MALLOC_ARENA_MAX": "1",
     "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
+    "MPL_IGNORE_SYSTEM_FONTS": "1",  # A worker cannot read them, and listing them takes most of a second.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "POLARS_MAX_THREADS": "1",

@@ -67,6 +67,16 @@ def test_nothing_of_a_hidden_test_reaches_the_report(grade, tmp_path, format):
     assert "0/4" in done.stdout if format == "text" else json.loads(done.stdout)["score"] == 0
 
 
+def test_a_file_that_only_hidden_tests_name_does_not_reach_the_report(grade, tmp_path):
+    test = "assert read('shown.txt') == 'shown'\n" + hidden("assert read('other.txt') == 'SECRET'")
+    source = nbgrader(tmp_path / "c" / "a.ipynb", "", [("q", "def read(name): return open(name).read()", test)])
+    source.with_name("shown.txt").write_text("shown")
+    source.with_name("other.txt").write_text("SECRET")
+    answer = "import glob\nraise KeyError([open(name).read() for name in glob.glob('*.txt')])\nread = 0"
+    done = grade("run", nbgrader(tmp_path / "a.ipynb", "", [("q", answer, "")]), "--course", source)
+    assert "KeyError: ['shown']" in done.stdout and "SECRET" not in done.stdout
+
+
 def test_a_hidden_test_never_enters_the_students_process(grade, tmp_path):
     search = """\
 import gc, sys

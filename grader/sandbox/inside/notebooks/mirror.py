@@ -69,11 +69,12 @@ def _content(value: Any) -> object:
 
 
 def _random_state() -> Any:
-    if type(np.random.get_bit_generator()) is not np.random.MT19937:
-        return None
     version, words, gauss = random.getstate()
-    name, key, *rest = np.random.get_state(legacy=True)
-    return (version, _WORDS.pack(*words), gauss), (name, np.asarray(key).tobytes(), *rest)
+    state: Any = np.random.get_state(legacy=False)
+    if state["bit_generator"] != "MT19937":  # The code has put in a generator of another kind.
+        return None
+    key, position = state["state"]["key"].tobytes(), state["state"]["pos"]
+    return (version, _WORDS.pack(*words), gauss), ("MT19937", key, position, state["has_gauss"], state["gauss"])
 
 
 def _refill(old: Any, new: Any) -> None:
