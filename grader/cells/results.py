@@ -10,6 +10,7 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from grader.authoring import Course
@@ -112,18 +113,16 @@ class Results:
     def _root_cause(self, test: Test, run: NotebookRun) -> Outcome | Crash:
         """A name may be undefined, or have an old value, because the cell that binds it did not get that far."""
         cause: Outcome | Crash = run.outcomes[test]
-        step = self.work.steps.index(test)
-        names = _names_used(test)
-        while not cause.stop and not (cause.raised and self._traceback(cause.raised) and not _undefined(cause.raised)):
-            missing = _undefined(cause.raised)
-            for crash in reversed(run.crashes):
-                later = (one for one in self.work.steps[crash.step + 1 : step] if isinstance(one, Code))
-                rebound = {name for one in later for part in parsed(one.text).statements for name in part.binds}
-                if crash.step < step and (missing in crash.lost if missing else (names - rebound) & crash.lost):
-                    cause, step, names = crash, crash.step, set()
-                    break
-            else:
-                break
+        names, crashes = _names_used(test), list(run.crashes)
+        for index in reversed(range(self.work.steps.index(test))):
+            while crashes and crashes[-1].step >= index:
+                crash, missing = crashes.pop(), _undefined(cause.raised)
+                if cause.stop or (not missing and self._is_their_error(cause.raised)):
+                    return cause
+                if crash.step == index and not crash.lost.isdisjoint([missing] if missing else names):
+                    cause, names = crash, set()
+            if isinstance(step := self.work.steps[index], Code):
+                names = names.difference(*(statement.binds for statement in parsed(step.text).statements))
         return cause
 
     def to_quote(self, questions: Sequence[Question]) -> Iterator[int]:
@@ -188,13 +187,12 @@ class Results:
         return (Notice("cell_failed", note) for note in notes[:_MAX_NOTES])
 
     def _traceback(self, raised: Raised) -> list[SourceLocation]:
-        steps = {CELL.format(index): index for index, step in enumerate(self.work.steps) if isinstance(step, Code)}
-        return [
-            place
-            for frame in raised.frames
-            if frame.path in steps
-            for place in self._places(steps[frame.path], frame.line)
-        ]
+        frames = [frame for frame in raised.frames if frame.path in self._steps_by_path]
+        return [place for frame in frames for place in self._places(self._steps_by_path[frame.path], frame.line)]
+
+    @cached_property
+    def _steps_by_path(self) -> dict[str, int]:
+        return {CELL.format(index): index for index, step in enumerate(self.work.steps) if isinstance(step, Code)}
 
     def _places(self, step: int, line: int) -> list[SourceLocation]:
         return list(filter(None, [self._place(step, line)]))

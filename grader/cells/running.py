@@ -48,13 +48,17 @@ class Runner:
     def students_files(self) -> Mapping[str, Path]:
         return {name: path for name, path in self.kernel_files.items() if name not in self.assignment.solution_files}
 
+    @property
+    def public_files(self) -> Mapping[str, Path]:
+        """Code whose errors and values a report quotes may read only these."""
+        return {name: path for name, path in self.students_files.items() if name not in self.assignment.private_files}
+
     def run_in_public(
         self, steps: Sequence[Code | Test], own_files: Mapping[str, bytes], stopped: Mapping[int, tuple[int, Stop]]
     ) -> NotebookRun:
         """No hidden line runs and no mark depends on it, so every test may take the quick way, in the kernel."""
         trials = {test: replace(trial, in_kernel=True) for test, trial in self.trials.items()}
-        files = {name: path for name, path in self.kernel_files.items() if name not in self.assignment.private_files}
-        runner = replace(self, trials=trials, kernel_files=files, is_public=True)
+        runner = replace(self, trials=trials, kernel_files=self.public_files, is_public=True)
         return runner.run(steps, PUBLIC_SEED, own_files, stopped)
 
     def run(

@@ -30,9 +30,10 @@ def test_a_bad_cell_costs_only_what_depends_on_it(grade, tmp_path):
         "unwritten": ("# YOUR CODE HERE\nraise NotImplementedError()", "todo"),
         "endless_function": ("def i():\n    while True: pass", "timeout"),
         "last": ("%%time\nj = 1", "passed"),
+        "changes_in_place": ("k = [0]\nk[0] = k[1]", "error"),
     }
     right, theirs = [], []
-    for name, (id, (answer, _status)) in zip("abcdefghij", answers.items(), strict=True):
+    for name, (id, (answer, _status)) in zip("abcdefghijk", answers.items(), strict=True):
         solution, test = ("i = lambda: 1", "assert i()") if name == "i" else (f"{name} = 1", f"assert {name} == 1")
         right.append((id, solution, test))
         theirs.append((id, answer, test))
@@ -40,6 +41,7 @@ def test_a_bad_cell_costs_only_what_depends_on_it(grade, tmp_path):
     done = grade("run", student, "--course", source, "--format", "json", "--timeout", "0.4")
     assert marks_in(done) == {id: (status, int(status == "passed")) for id, (_answer, status) in answers.items()}
     assert results_of(done)["raises"]["suspects"][0]["line"] == 1
+    assert results_of(done)["changes_in_place"]["suspects"][0]["line"] == 2
     assert "cell 10, line 2 had to be stopped" in done.stdout
 
 

@@ -139,7 +139,7 @@ class Explainer:
         """Returns None if the code gets those calls right, or does not fail on them as it did in the test."""
         others = [*(probe.hidden if shown is probe.public else ()), *probe.varied]
         exercise = as_exercise(probe.solution, shown, [*others, *probe.elsewhere], probe.is_variable)
-        sandbox, files = self._runner.sandbox, self._runner.students_files
+        sandbox, files = self._runner.sandbox, self._runner.public_files
         findings: list[Finding] = []
         with _GuardedSlot(sandbox, files) as hidden, _GuardedSlot(sandbox, files) as public:
             student = StudentFunction(exercise, probe.theirs, hidden, _SECONDS)

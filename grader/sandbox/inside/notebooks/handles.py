@@ -74,7 +74,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **_FORWARDED,
     "attribute": getattr,
     "type": type,
-    "plain": lambda value: (_converter(type(value)) or type)(value),
+    "plain": lambda value: convert(value) if (convert := _converter(type(value))) else None,
     "nothing": lambda: None,
 }
 """The kernel does these for the tester."""

@@ -107,8 +107,10 @@ class _Kernel:
             self.mirror.watch(*watched)
             self.mirror.apply(*changes)
             for name, bound in names.items():
-                self.names.pop(name, None)
-                self.names.update(dict.fromkeys([name], *bound) if bound else {})
+                if bound:
+                    (self.names[name],) = bound
+                else:
+                    self.names.pop(name, None)
             is_fetch = operation == "global"
             value = self._perform(operation, args, options)
         except BaseException as error:
