@@ -63,9 +63,10 @@ class _Attempt(NamedTuple):
 
 def try_solution(assignment: Assignment, sandbox: Sandbox, seconds: float) -> Trial:
     tests = [test for question in assignment.questions for test in question.tests]
-    if not assignment.has_solution:
+    if not assignment.has_solution or not tests:
         return Trial(dict.fromkeys(tests, TestTrial(in_kernel=True)))
     steps, names = own_solution(assignment).steps, Names(assignment)
+    steps = steps[: max(map(steps.index, tests)) + 1]
     stopped: dict[int, tuple[int, Stop]] = {}  # A cell that never ends is waited for only once.
 
     def attempt(trial: Trial) -> _Attempt:
@@ -134,7 +135,7 @@ def _concluded(assignment: Assignment, trial: Trial, run: NotebookRun, steps: li
     if any(one.failure for one in tests.values()):
         for crash in run.crashes:
             step = steps[crash.step]
-            reason = crash.raised.message.partition("\n")[0] if crash.raised else _("it was stopped")
+            reason = crash.raised.message.partition("\n")[0] if crash.raised else _stopped(crash.stop)
             place = assignment.place(step.number or 0) if isinstance(step, Code) else ""
             warnings.append(_("{place}: this cell of the solution fails: {reason}").format(place=place, reason=reason))
     extra = round(_LONGER * run.slowest)
@@ -146,13 +147,19 @@ def _concluded(assignment: Assignment, trial: Trial, run: NotebookRun, steps: li
 
 def _failure(test: Test, outcome: Outcome) -> str:
     if outcome.stop:
-        return _("it was stopped")
+        return _stopped(outcome.stop)
     if outcome.line in test.hidden_lines:  # A platform may show these warnings to students.
         return _("it fails at line {line}, which is hidden").format(line=outcome.line)
     if outcome.raised:
         return _("line {line} raises {error}").format(line=outcome.line, error=outcome.raised.message.strip()[:200])
     shown, saved = ("\n".join(shown_lines(text))[:200] for text in (outcome.stdout, test.expected))
     return _("it shows {shown!r}, and the saved output is {saved!r}").format(shown=shown, saved=saved)
+
+
+def _stopped(stop: Stop | None) -> str:
+    if stop and stop.reason == "time":
+        return _("it takes too long, and needs a --timeout above {seconds:g}").format(seconds=SECONDS)
+    return _("it was stopped")
 
 
 def _remark(test: Test, trial: TestTrial, outcome: Outcome) -> str:

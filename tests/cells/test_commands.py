@@ -3,6 +3,7 @@
 import csv
 import json
 
+import pandas as pd
 import pytest
 
 from tests.cells.notebooks import nbgrader, otter
@@ -129,3 +130,14 @@ def test_nobody_is_graded_if_the_solution_passes_no_test(grade, tmp_path):
     done = grade("run", source, "--course", source)
     assert done.returncode == 2 and not done.stdout
     assert "cell 1: this cell of the solution fails: ModuleNotFoundError" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_wide_table_is_shown_as_jupyter_saved_it(grade, tmp_path):
+    table = pd.DataFrame({f"a_long_name_{number}": [number] for number in range(8)})
+    with pd.option_context("display.max_columns", 20):
+        saved = repr(table)
+    solution = f"import pandas as pd\ntable = pd.DataFrame({table.to_dict('list')}) # SOLUTION"
+    source = otter(tmp_path / "a.ipynb", [("name: wide", solution, ("table", saved))])
+    done = grade("run", save(tmp_path / "b.ipynb", [code(solution)]), "--course", source)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -48,6 +48,8 @@ def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     sys.setrecursionlimit(3000)  # So it is in Jupyter.
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), STDOUT, STDERR
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)
+    if pandas := sys.modules.get("pandas"):
+        pandas.set_option("display.max_columns", 20)  # So it is in Jupyter, where a test's output was saved.
     prepare(seed)
     return loader
 
