@@ -101,6 +101,21 @@ QUESTIONS = {
         ("A / 2", "A // 2"),
         ("return A // 2", "rounds its quotient down"),
     ),
+    "named_lambda": (
+        "double = lambda v: 2 * v",
+        "assert double(3) == 6",
+        ("*", "+"),
+        ("double = lambda v: 2 + v", "the wrong arithmetic operator"),
+    ),
+    "own_cache": (
+        "def forward(x, w):\n    return x * w, (x, w)\ndef backward(cache):\n    x, w = cache\n    return x - w",
+        "assert backward(forward(X, 2.5)[1])[0, 0] < 0",
+        (
+            "(x, w)\ndef backward(cache):\n    x, w = cache",
+            "(w, x)\ndef backward(cache):\n    w, x = cache\n    x = 9 * x",
+        ),
+        None,
+    ),
     "misspelt": (
         "largest = X.max()",
         hidden("assert largest == 7.7"),

@@ -148,7 +148,7 @@ class Explainer:
             has_stopped = len(watched) < len(shown)
             if has_stopped != (result.status == "timeout") or not (has_stopped or any(one.flaws for one in watched)):
                 return None
-            if any(one.outcome.raised for one in watched) and result.status == "failed" and not probe.is_variable:
+            if any(one.outcome.raised for one in watched) and result.status == "failed":
                 return None
             if any(isinstance(one.result, str) and one.result == AN_OBJECT for one in shown):
                 find_lines = False  # Any edit that ends a crash would seem to mend it.
@@ -160,9 +160,7 @@ class Explainer:
                 warnings.simplefilter("ignore", RuntimeWarning)
                 for finding in diagnose(Evidence(self._course, student, [run], public, find_lines)):
                     findings.append(finding)
-            if probe.is_variable and not any(one.explanation or one.mistake for one in findings):
-                findings += differences.of_variable(probe.theirs, watched)
-        return findings
+        return differences.with_words_for_variable(findings, probe.theirs, watched) if probe.is_variable else findings
 
 
 def _misspelling(name: str, flow: Dataflow, solution: Dataflow, excerpts: Excerpts) -> Cause | None:

@@ -8,12 +8,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from grader.cells.statements import changed_by
 from grader.source_notebooks.alignment import Code
 from grader.submissions.statements import TopLevel, root_name
 
 RANDOM_STATE = "<random>"  # The given code that seeds or draws random numbers is taken to read and write this name.
 _USES_RANDOM = re.compile(r"\brandom\.(?!default_rng|RandomState)|\bseed\(")
 _ONLY_SHOWS = re.compile(r"\b(head|tail|describe|info|\w*plot|hist|show)\b")
+_CHANGES_OWNER = re.compile(r"pop|setdefault|append|(partial_)?fit|train|step")
 _CHANGES_ARGUMENT = re.compile(r"\b(shuffle|fill_diagonal|copyto|put|at|heap\w+|insort)$")
 
 
@@ -75,10 +77,12 @@ class Dataflow:
         return name in self.latest and not self.latest[name].statement.is_import
 
     def _changed_by(self, statement: TopLevel) -> Iterator[str]:
+        """It errs towards too many, since a statement that is left out would make right code look wrong."""
+        yield from changed_by([statement]) - statement.binds
         for node in () if isinstance(statement.node, ast.FunctionDef | ast.ClassDef) else statement.nodes:
             match node:
-                case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
-                    yield root_name(node)
+                case ast.Call(ast.Attribute(owner, method)) if _CHANGES_OWNER.match(method):
+                    yield root_name(owner)
                 case ast.Expr(ast.Call(function, args)) if not _ONLY_SHOWS.search(ast.unparse(function)):
                     is_method = isinstance(function, ast.Attribute)
                     if is_method:

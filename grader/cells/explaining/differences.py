@@ -15,7 +15,14 @@ from grader.values.plain import Table, as_array
 from grader.values.show import brief, subscript
 
 
-def of_variable(program: Program, answers: Sequence[CaseResult]) -> Iterator[Finding]:
+def with_words_for_variable(findings: list[Finding], program: Program, answers: Sequence[CaseResult]) -> list[Finding]:
+    """Top-level code has no `return` to look for."""
+    findings = [one for one in findings if not (one.mistake and one.mistake.id == "returns_nothing")]
+    is_explained = any(one.explanation or one.mistake for one in findings)
+    return findings if is_explained else [*findings, *_differences(program, answers)]
+
+
+def _differences(program: Program, answers: Sequence[CaseResult]) -> Iterator[Finding]:
     for answer in (one for one in answers if not one.outcome.raised):
         part = next(iter(answer.flaws))
         name, theirs, right = part, answer.parts.get(part), answer.case.expected[part]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from grader.cells.explaining.dataflow import Action
 from grader.records import SourceLocation
 from grader.submissions.program import Program
 from grader.submissions.source import Cell, Source
+from grader.submissions.statements import TopLevel
 from grader.submissions.submission import Files, Submission
 
 NOTEBOOK = "<notebook>.ipynb"  # This is the file of every excerpt, and of its places.
@@ -32,6 +34,14 @@ class _Excerpt(Source):
 
     def place(self, line: int) -> SourceLocation:
         return self._places[line - 1] if 1 <= line <= len(self._places) else NOWHERE
+
+
+def _as_traceable(statement: TopLevel) -> str:
+    """Only a `def` is traced, so a lambda with a name becomes one."""
+    match statement.node:
+        case ast.Assign([ast.Name(name)], ast.Lambda(parameters, body)):
+            return f"def {name}({ast.unparse(parameters)}): return {ast.unparse(body)}"
+    return statement.text
 
 
 def identity_of(program: Program) -> list[Source]:
@@ -74,6 +84,6 @@ class Excerpts(NamedTuple):
     def _lines(self, action: Action) -> Iterator[_Line]:
         code, typed = action.code, action.code.text.split("\n")
         is_put_back = code.number is None and not (self.is_script and code.first_line)
-        for line, text in enumerate(action.statement.text.split("\n"), start=action.statement.line):
+        for line, text in enumerate(_as_traceable(action.statement).split("\n"), start=action.statement.line):
             place = SourceLocation(NOTEBOOK, code.first_line + line - 1, code.number, typed[line - 1].strip()[:200])
             yield text, NOWHERE if is_put_back else place

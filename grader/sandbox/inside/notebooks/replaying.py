@@ -47,11 +47,18 @@ def replay(target: Any, script: Script, arguments: Arguments) -> Any:
         if script["raises"] in (kind.__name__ for kind in type(error).__mro__):
             return script["raises"]
         raise
+    if type(result) is tuple:
+        result = tuple(None if _is_cache(part) else part for part in result)
     if script["returns"]:
         return _state(result, script["attributes"])
     if isinstance(target, type):
         return _state(made, script["attributes"])
     return {"printed": printed and printed.getvalue(), **{name: plain(value) for name, value in values.items()}}
+
+
+def _is_cache(value: Any) -> bool:
+    """What a forward pass keeps for its backward pass is private, and the solution's would not fit a student's."""
+    return type(value) is tuple and any(isinstance(part, np.ndarray | tuple) for part in value)
 
 
 def _state(value: Any, attributes: Collection[str]) -> Any:
@@ -169,7 +176,7 @@ class _Recorder:
                 raise
             finally:
                 self._is_inside = False
-            self._caches += [part for part in result if type(part) in (tuple, dict)] if type(result) is tuple else []
+            self._caches += filter(_is_cache, result) if type(result) is tuple else ()
             returns = result is not None and not (method and result is args[0])
             if returns or not method or vars(args[0]).keys() & self.attributes:
                 self._finish(name, calls, "", returns)
@@ -184,7 +191,6 @@ class _Recorder:
             calls.can_be_replayed = method == "__init__"
             _owner, calls = self._objects.setdefault(id(args[0]), (args[0], calls))
             args, parameters = args[1:], parameters[1:]
-        # What a forward pass keeps for its backward pass is private, and the solution's would not fit a student's.
         has_cache = any(arg is cache for arg in args for cache in self._caches)
         calls.can_be_replayed &= not has_cache and len(calls.steps) < _MAX_STEPS and bool(method or self.room)
         if calls.can_be_replayed:
