@@ -129,13 +129,13 @@ QUESTIONS = {
 
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
-    """Gives the student's report with explanations, without, and with them added later, as in a class."""
+    """Gives the student's report with explanations, without, with them added later, and with a cell more."""
 
-    def notebook(is_right):
+    def notebook(is_right, *first):
         cells = [
             (id, code if is_right else code.replace(*edit), test) for id, (code, test, edit, _) in QUESTIONS.items()
         ]
-        return nbgrader(tmp_path_factory.mktemp("notebook") / "a.ipynb", SETUP, cells)
+        return nbgrader(tmp_path_factory.mktemp("notebook") / "a.ipynb", SETUP, [*first, *cells])
 
     course, files = load_any_course(str(notebook(True))), read(notebook(False))
     with Sandbox() as sandbox, pytest.MonkeyPatch.context() as patch:
@@ -143,7 +143,8 @@ def reports(tmp_path_factory):
         grader = NotebookGrader(course, sandbox)
         marked = grader.grade(files, course.exercises, "", explain_later=True)
         later = grader.explain(files, copy.deepcopy(marked), find_lines=True)
-        return grader.grade(files, course.exercises, ""), marked, later
+        moved = grader.grade(read(notebook(False, "name = 'Bo'")), course.exercises, "")
+        return grader.grade(files, course.exercises, ""), marked, later, moved
 
 
 @pytest.mark.parametrize("id", QUESTIONS)
@@ -179,3 +180,8 @@ def test_explaining_changes_no_mark(reports):
 
 def test_a_class_gets_the_same_explanations_after_its_marks(reports):
     assert reports[2] == reports[0]
+
+
+def test_a_second_student_with_the_same_code_is_told_their_own_cells(reports):
+    first, second = ([suspect.place for one in reports[at].exercises for suspect in one.suspects] for at in (0, 3))
+    assert second == [place._replace(cell=place.cell + 1) for place in first]

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from grader.authoring import Course
 from grader.cells.explaining import differences, secrecy
 from grader.cells.explaining.dataflow import Dataflow
-from grader.cells.explaining.excerpts import NOTEBOOK, NOWHERE, Excerpts, identity_of
+from grader.cells.explaining.excerpts import NOTEBOOK, NOWHERE, Excerpts, identity_of, places_in
 from grader.cells.explaining.probes import Probe, Probes, flow_of
 from grader.cells.explaining.solution import Solution, Solved, as_exercise
 from grader.cells.running import Runner
@@ -24,7 +24,7 @@ from grader.grading.cases import cases_for
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import StudentFunction, WorkerSlot
 from grader.language import _
-from grader.records import Cause, ExerciseResult, ListedLine, Suspect
+from grader.records import Cause, ExerciseResult, ListedLine, SourceLocation, Suspect
 from grader.sandbox.cell_messages import AN_OBJECT
 from grader.sandbox.messages import Job, Run
 from grader.sandbox.processes import Sandbox
@@ -65,15 +65,17 @@ class _GuardedSlot(WorkerSlot):
 
 
 class _Diagnosis(NamedTuple):
-    """Its places do not name the file, which differs from student to student."""
-
+    places: Sequence[SourceLocation]  # of each line of the code that was diagnosed
     causes: Sequence[Cause]
     listing: Sequence[ListedLine] = ()
     behaviour: str = ""
 
-    def add_to(self, result: ExerciseResult) -> None:
+    def add_to(self, result: ExerciseResult, own_places: Sequence[SourceLocation]) -> None:
+        """This student may have the same code in other cells."""
+        moved = dict(zip(self.places, own_places, strict=True))
+
         def in_file(lines: Sequence[_Line]) -> list[_Line]:
-            return [line._replace(place=line.place._replace(file=result.file)) for line in lines]
+            return [line._replace(place=moved[line.place]._replace(file=result.file)) for line in lines]
 
         causes = [cause._replace(suspects=in_file(cause.suspects)) for cause in self.causes]
         places = {suspect.place for cause in causes for suspect in cause.suspects}
@@ -104,7 +106,8 @@ class Explainer:
             crashed = [one for one in crashed if not one.is_definition]
             for name in self._probes.subjects(failed)[:_MAX_SUBJECTS]:
                 if misspelling := _misspelling(name, flow, self._probes.flow(question.tests[0], True), excerpts):
-                    _Diagnosis([misspelling]).add_to(result)
+                    places = [misspelling.suspects[0].place]
+                    _Diagnosis(places, [misspelling]).add_to(result, places)
                     return
                 probe = self._probes.probe(question, name, flow, excerpts, crashed)
                 if probe and (crashed or not secrecy.is_only_typed_in(probe)):
@@ -112,7 +115,7 @@ class Explainer:
                     if key not in self._known:
                         self._known[key] = self._diagnosis(probe, result, find_lines)
                     if diagnosis := self._known[key]:
-                        diagnosis.add_to(result)
+                        diagnosis.add_to(result, places_in(probe.theirs))
                         return
         except Exception:  # The mark and the summary stand.
             if os.environ.get("GRADLINGS_DEBUG"):
@@ -130,7 +133,8 @@ class Explainer:
             own = [cause for cause in found.causes if all(map(_is_own, cause.suspects[:1]))]
             own = [cause._replace(suspects=list(filter(_is_own, cause.suspects))) for cause in own]
             causes = [secrecy.as_told(cause, probe, is_public) for cause in own]
-            return _Diagnosis(causes, _own_lines(found.listing) if is_public else (), found.behaviour)
+            listing = _own_lines(found.listing) if is_public else ()
+            return _Diagnosis(places_in(probe.theirs), causes, listing, found.behaviour)
         return None
 
     def _findings(

@@ -44,9 +44,14 @@ def _as_traceable(statement: TopLevel) -> str:
     return statement.text
 
 
-def identity_of(program: Program) -> list[Source]:
-    """It is equal for two programs with the same code in the same places."""
-    return [file.source for file in program.files.values()]
+def places_in(program: Program) -> list[SourceLocation]:
+    source = program.files[NOTEBOOK].source
+    return [source.place(line) for line in range(1, source.text.count("\n") + 1)]
+
+
+def identity_of(program: Program) -> list[object]:
+    """It is equal for two programs with the same code on the same lines, whatever the numbers of their cells."""
+    return [*(file.source.text for file in program.files.values()), *(place.line for place in places_in(program))]
 
 
 class Excerpts(NamedTuple):
