@@ -54,6 +54,7 @@ class Probes:
         names = [
             name
             for name, one in sources.items()
+            if name.isidentifier()
             if any(part.is_work for part in ([one] if one.is_definition else needed_for([one])))
         ]
         return sorted(names, key=lambda name: (not sources[name].is_work, -sources[name].position))
