@@ -55,6 +55,10 @@ def _text(build: Callable[..., Any], spell: Callable[[Any], str] = str) -> _Kind
     return _Kind(lambda value: [spell(value)], build)
 
 
+def _description(dtype: np.dtype[Any]) -> Any:
+    return dtype.descr if dtype.names else dtype.str
+
+
 def _dtype(description: Any) -> np.dtype[Any]:
     return np.lib.format.descr_to_dtype(description)
 
@@ -181,7 +185,7 @@ class _CopyEncoder(Encoder):
         if (kind is np.ndarray or kind in _NUMPY_SCALARS) and not value.dtype.hasobject:
             return self.array(value)
         if isinstance(value, np.dtype):
-            return {"dtype": self.tree(np.lib.format.dtype_to_descr(value), depth + 1)}
+            return {"dtype": self.tree(_description(value), depth + 1)}
         if kind is type and _CLASSES.get(repr(value)) is value:
             return {"class": repr(value)}
         kinds = _pandas_kinds() if kind.__module__.startswith("pandas") else _KINDS
@@ -195,7 +199,7 @@ class _CopyEncoder(Encoder):
             raise TooLarge
         self.arrays.append(array.tobytes())
         shape = array.shape if type(array) is np.ndarray else None
-        return {"array": None, "dtype": self.tree(np.lib.format.dtype_to_descr(array.dtype)), "shape": shape}
+        return {"array": None, "dtype": self.tree(_description(array.dtype)), "shape": shape}
 
 
 @functools.cache

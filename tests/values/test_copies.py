@@ -67,6 +67,11 @@ def test_a_table_keeps_its_dtypes_and_its_indexes(table):
     pd.testing.assert_frame_equal(copy_of(table), table, check_index_type=True, check_column_type=True)
 
 
+@pytest.mark.filterwarnings("error")
+def test_copying_gives_no_warning_which_would_fail_a_test():
+    assert copy_of(np.zeros(1, np.dtype(float, metadata={}))) == 0
+
+
 def test_a_subclass_is_left_to_a_handle():
     class Mine(int):
         pass

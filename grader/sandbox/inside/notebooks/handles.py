@@ -109,7 +109,7 @@ class Link(Protocol):
     allows_attributes: bool
     has_used_attributes: bool
     needs_kernel: bool
-    is_undecided: bool  # Only the object itself could have said how it compares.
+    is_undecided: bool  # The test met a value that can be neither copied nor compared here.
 
     def ask(self, operation: str, /, *args: Any, **options: Any) -> Any: ...
 

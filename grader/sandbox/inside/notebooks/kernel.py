@@ -99,8 +99,6 @@ class _Kernel:
         return plain(worker.describe(error, self.paths))
 
     def answer(self, pickled: bytes) -> wire.Packed:
-        STDOUT.take()
-        STDERR.take()
         value, raised, is_fetch = None, None, False
         try:
             operation, args, options, names, watched, changes = _Unpickler(pickled, self).load()
@@ -111,6 +109,8 @@ class _Kernel:
                     (self.names[name],) = bound
                 else:
                     self.names.pop(name, None)
+            STDOUT.take()
+            STDERR.take()
             is_fetch = operation == "global"
             value = self._perform(operation, args, options)
         except BaseException as error:
@@ -118,7 +118,7 @@ class _Kernel:
         self.sent = {name: sent for name, sent in self.sent.items() if self._glance(self.names.get(name)) == sent}
         effects = [STDOUT.take(), STDERR.take(), self.mirror.changes(), [] if is_fetch else list(self.sent)]
         try:
-            with contextlib.suppress(TooLarge, RecursionError):
+            with contextlib.suppress(TooLarge, RecursionError, TypeError, ValueError, AttributeError):
                 return copied([value, raised, *effects], self._handle_for)
             return copied([_Whole(value), raised, *effects], self._handle_for)
         except Exception as error:
@@ -161,7 +161,7 @@ class _Kernel:
 
 
 class _Whole:
-    """This holds a value that is too large to copy, so that all of it gets one handle."""
+    """This holds a value that is too large or too odd to copy, so that all of it gets one handle."""
 
     def __init__(self, value: Any) -> None:
         self.value = value

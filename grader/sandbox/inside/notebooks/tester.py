@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import io
 import json
 import pickle
 import sys
@@ -164,7 +165,7 @@ class _Tester:
         changes = self._mirror.changes()
         question = self._pickled([operation, args, options, names, (new, kept), changes])
         if not question:
-            self.needs_kernel = True
+            self.needs_kernel = self.is_undecided = True
             raise TypeError("the test cannot pass that to your code")
         self._mirror.watch(new, kept)
         self._pipe.write(wire.framed(QUESTION, question))
@@ -182,12 +183,17 @@ class _Tester:
         return b""
 
     def _result(self, packed: wire.Packed, is_fetch: bool) -> Any:
-        value, raised, stdout, stderr, changes, unchanged = copy_from(*packed, self._handle_from)
+        try:
+            with contextlib.redirect_stderr(io.StringIO()):  # A library's warning about a copy must not fail the test.
+                value, raised, stdout, stderr, changes, unchanged = copy_from(*packed, self._handle_from)
+                self._mirror.apply(*changes)
+        except Exception:
+            self.needs_kernel = self.is_undecided = True
+            raise
         if not is_fetch:
             self._current.intersection_update(unchanged)
         sys.stdout.write(stdout)
         sys.stderr.write(stderr)
-        self._mirror.apply(*changes)
         self._watch_copies()
         if raised:
             raise _exception(*raised)
