@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import re
+import ast
+import textwrap
 from collections.abc import Iterator
 
 from grader.cells.outcomes import Outcome, TestTrial, shown_lines
@@ -11,7 +12,6 @@ from grader.language import _
 from grader.source_notebooks.model import Test
 
 _MAX_CHARACTERS, _MAX_LINES, _MAX_VALUE = 600, 8, 120
-_COMPOUND = re.compile(r"(for|def|with|try|if|while|class)\b")
 
 
 def describe_failure(test: Test, trial: TestTrial, outcome: Outcome, shows_values: bool) -> Iterator[str]:
@@ -23,7 +23,9 @@ def describe_failure(test: Test, trial: TestTrial, outcome: Outcome, shows_value
         else:
             yield _("The test gives {credit} of its {points:g} points.").format(credit=outcome.last, points=test.points)
         return
-    yield _("This test fails: {code}").format(code=clipped(_code_at(test, outcome.line)))
+    text = text_of(test, is_public=True)
+    code = _code_at(text, outcome.line) if outcome.raised else text  # Any line may have shown the wrong output.
+    yield _("This test fails: {code}").format(code=_block(code.strip().split("\n")))
     if not outcome.raised:
         shown, expected = (_block(shown_lines(text)) for text in (outcome.stdout, test.expected))
         yield _("It should show: {text}").format(text=expected)
@@ -36,13 +38,16 @@ def describe_failure(test: Test, trial: TestTrial, outcome: Outcome, shows_value
         yield f"{expression} = {value if len(value) <= _MAX_VALUE else value[:_MAX_VALUE] + '...'}"
 
 
-def _code_at(test: Test, line: int) -> str:
-    """Returns the whole of a simple statement, and the one line of any other."""
-    text = text_of(test, is_public=True)
-    statement = next((one for one in reversed(parsed(text).statements) if one.line <= line), None)
-    if statement and not _COMPOUND.match(statement.text):
-        return statement.text
-    return "".join(text.split("\n")[line - 1 : line]).strip()
+def _code_at(text: str, line: int) -> str:
+    """Returns the innermost statement at the line that says what is tested."""
+    nodes = (node for one in parsed(text).statements for node in one.nodes if isinstance(node, ast.stmt))
+    spans = [(node.lineno, node.end_lineno or 0) for node in nodes if not _only_fails(node)]
+    first, last = max((span for span in spans if span[0] <= line <= span[1]), default=(1, None))
+    return textwrap.dedent("\n".join(text.split("\n")[first - 1 : last]))
+
+
+def _only_fails(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Raise) or (isinstance(node, ast.Assert) and isinstance(node.test, ast.Constant))
 
 
 def _block(lines: list[str]) -> str:
