@@ -23,7 +23,8 @@ _SETS_UP_TESTS = re.compile(
 # A test that does one of these may pass on copies and handles without having tested anything.
 _LOOKS_AT_LIVE_OBJECTS = re.compile(
     r"\b(mock|patch|inspect|timeit|tracemalloc|catch_warnings|errstate|seterr|perf_counter|\w*shares?_memory)\b"
-    r"|(?<![\w.])(eval|exec|id|dir|vars|locals)\(|\.(base|flags)\b|\btime\.time\(|\b__(?!name__|doc__|class__)\w+__"
+    r"|(?<![\w.])(eval|exec|id|dir|vars|locals)\(|\.(base|flags)\b|\btime\.time\("
+    r"|\b__(?!name__|main__|doc__|class__)\w+__"
 )
 
 
@@ -53,7 +54,8 @@ class Names:
         imports = [
             given for given in latest.values() if re.match("import|from", given.trusted) and not given.must_exist
         ]
-        return [Given("", frozenset(uses & vars(builtins).keys() - self.redefined)), *imports]
+        # With the builtins' own `__name__`, a test under `if __name__ == "__main__"` would be skipped, and so pass.
+        return [Given("__name__ = '__main__'", frozenset(uses & vars(builtins).keys() - self.redefined)), *imports]
 
     def statements(self, test: Test, is_public: bool, mentioned: Collection[str]) -> list[TestStatement]:
         """What a test binds reaches the student's code only if they could know of it, or the solution needs it."""

@@ -10,6 +10,8 @@ from dataclasses import replace
 from itertools import count, takewhile
 from typing import Any
 
+from grader.language import _
+from grader.source_notebooks.model import Malformed
 from grader.source_notebooks.nbgrader_config import Config
 from grader.source_notebooks.otter import cases, markers
 from grader.source_notebooks.otter.blocks import boundary_of
@@ -23,6 +25,9 @@ _KIND = re.compile(r"^# ?\S+ (?:[^=]* )?\[(markdown|md|raw)\]")
 _METADATA_KEY = re.compile(r" ([\w.]+)=")
 _SETTING = re.compile(r"#( +(- |[a-z_]+:( |$))|  ).*")
 _ASSERTS = re.compile(r"^(?!def |class |@|import |from )(?=\S).*(\n[ \t]+.*|\n(?=\n))*", re.M)
+_TESTS = re.compile(r"^[^#\n]*\bassert|^ *[Tt]est\w*\(", re.M)
+_TEST_SETTING = re.compile(r"^#+ *(name|points): *(\S+) *$", re.M)
+_TEST_FUNCTION = re.compile(r"^(?:def (test\w*)|class (Test\w*))", re.M)
 _DEFINED = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.M)
 
 
@@ -133,7 +138,7 @@ def _otter_tests(cell: SavedCell) -> Iterator[SavedCell]:
 
 
 def _nbgrader_cells(script: SavedCell, config: Config) -> Iterator[SavedCell]:
-    """Each answer is a cell, and so is all between two answers from the first test to the last."""
+    """Each answer is a cell, and so are the tests between two answers. A name or points begin another cell of tests."""
     lines = script.lines
     solutions, hidden = regions_in(script, config.solution), regions_in(script, config.hidden_tests)
     inside = {index for region in (*solutions, *hidden) for index in region[1:]}
@@ -146,7 +151,9 @@ def _nbgrader_cells(script: SavedCell, config: Config) -> Iterator[SavedCell]:
     cuts = sorted(starts - inside)
     parts = [part for start, stop in zip(cuts, [*cuts[1:], None], strict=True) for part in _cut(script, start, stop)]
     roles = "".join(_role_of(part, config)[0] for part in parts)
-    for run in re.finditer("a|t([tp]*t)?|p+", roles):
+    marked = zip(roles, parts, strict=True)
+    roles = "".join("T" if role != "a" and _TEST_SETTING.search(part.text) else role for role, part in marked)
+    for run in re.finditer("a|[Tt]([tp]*t)?|p+", roles):
         stop = parts[run.end()].number - 1 if run.end() < len(parts) else None
         yield from _cut(script, parts[run.start()].number - 1, stop)
 
@@ -155,7 +162,7 @@ def _role_of(cell: SavedCell, config: Config) -> str:
     if any(map(config.solution.begins, cell.lines)):
         return "answer"
     statements = "\n".join(found[0] for found in _ASSERTS.finditer(cell.text))
-    is_test = any(map(config.hidden_tests.begins, cell.lines)) or re.search(r"(?m)^[^#\n]*\bassert", statements)
+    is_test = any(map(config.hidden_tests.begins, cell.lines)) or _TESTS.search(statements)
     return "test" if is_test and cell.kind == "code" else "plain"
 
 
@@ -165,15 +172,25 @@ def with_roles(cells: Sequence[SavedCell], config: Config) -> list[SavedCell]:
     name, taken = "", set()
     for cell in cells:
         role = _role_of(cell, config)
+        if role != "answer" and cell.kind == "code" and "assert" in cell.text:
+            _refuse_uncalled_tests(cell, cells)
         flags: dict[str, Any] = {}
         if role == "answer":
             defined = _DEFINED.search(cell.text)
             name, flags = (defined[1] or defined[2]) if defined else "answer", {"solution": True}
         elif role == "test" and name:
-            given = dict(re.findall(r"(?m)^#+ *(name|points): *(\S+) *$", cell.text))
+            given = dict(_TEST_SETTING.findall(cell.text))
             names = (name if number == 1 else f"{name}_{number}" for number in count(1))
             id = given.get("name") or next(one for one in names if one not in taken)
             flags = {"grade": True, "grade_id": id, "points": given.get("points", 1)}
             taken.add(id)
         result.append(replace(cell, metadata={**cell.metadata, "nbgrader": flags}) if flags else cell)
     return result
+
+
+def _refuse_uncalled_tests(cell: SavedCell, cells: Sequence[SavedCell]) -> None:
+    """Written for pytest or unittest to find, they would pass for everyone here."""
+    for name in map("".join, _TEST_FUNCTION.findall(cell.text)):
+        if sum(len(re.findall(rf"\b{name}\b", one.text)) for one in cells) == 1:
+            message = _("{name} is never called, so it tests nothing. Call it, or move its assertions out of it.")
+            raise Malformed(cell.number, message.format(name=name))

@@ -206,6 +206,10 @@ QUESTIONS = {
         "out = 'done'",
         in_kernel=True,
     ),
+    "main_block": Question("if __name__ == '__main__':\n    assert mb == 1", "mb = 1", "mb = 1.0", "mb = __name__ = 2"),
+    "main_block_in_kernel": Question(
+        "if __name__ == '__main__':\n    assert eval('mb') == 1", "mb = 1", "mb = 1.0", "mb = 2", in_kernel=True
+    ),
     "earlier_test": Question("assert m == k + 1", "m = k + 1", "m = 4", "m = 1\nk = 0"),
     "stderr": Question(
         "assert ratio(0) != 1",

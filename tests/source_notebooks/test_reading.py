@@ -54,6 +54,24 @@ def test_jupytexts_percent_format_is_read_as_the_notebook(read, tmp_path):
     assert (points(script), handed_out(script)) == (points(notebook), handed_out(notebook))
 
 
+def script_with(tmp_path, tests):
+    (tmp_path / "hw.py").write_text(f"### BEGIN SOLUTION\nx = 1\n### END SOLUTION\n{tests}\n")
+    return read_assignment(tmp_path / "hw.py")
+
+
+def test_a_name_or_points_begin_another_exercise_of_a_script(tmp_path):
+    tests = "# points: 2\nassert x\n\n# name: more\n# points: 3\ny = 1\nassert x == y"
+    assert points(script_with(tmp_path, tests)) == {"x": 2, "more": 3}
+
+
+def test_a_scripts_test_function_counts_if_it_is_called_and_is_refused_if_not(tmp_path):
+    function = f"def test_x():\n    assert x\n{hidden('    assert x == 1')}\n"
+    (test,) = script_with(tmp_path, function + "test_x()").questions[0].tests
+    assert test.text.endswith("test_x()")
+    with pytest.raises(InputError, match="line 4: test_x is never called"):
+        script_with(tmp_path, function)
+
+
 def test_nbgraders_stubs_and_hidden_lines(read):
     answer = role(
         code("def f():\n    ### BEGIN SOLUTION\n    a = 1\n    ### END SOLUTION\n    return a"), "a", "solution"
