@@ -151,7 +151,7 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
         warn(warning)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or own_sheet(store, overrides.NAME, overrides.BLANK)
-    ids, known = [student.person.id for student in students], [exercise.id for exercise in course.exercises]
+    ids, known = enrolment.ids_of(students), [exercise.id for exercise in course.exercises]
     set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known, due=rule.due, zone=rule.zone)
     sheets_of_times = [timings.in_roster(people, students, rule)]
     if settings.times:

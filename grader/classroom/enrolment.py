@@ -12,7 +12,7 @@ from grader.classroom.matching import Matcher, has_another_name
 from grader.classroom.store import ClassStore
 from grader.classroom.work import Contents, Work, files_of, merged, newest_first
 from grader.language import _, listed
-from grader.storage.roster import Person, Roster
+from grader.storage.roster import Ids, Person, Roster
 
 OWNERS = "owners.csv"
 
@@ -27,6 +27,18 @@ class EnrolledStudent:
     was_mended: bool = False  # They handed in again, and all of that could be read.
     has_stale_draft: bool = False  # All that we have of theirs was downloaded while it was a draft.
     can_import: bool = True  # One student whom Moodle does not know would stop the whole import.
+    ids_without_roster: set[str] = field(default_factory=set)  # The downloads call them by these.
+
+    @property
+    def aliases(self) -> set[str]:
+        who = self.person
+        return {who.canvas_id, who.sis_id, who.login, who.email, who.participant, *self.ids_without_roster}
+
+
+def ids_of(students: Sequence[EnrolledStudent]) -> Ids:
+    """A sheet may call a student by any id that they have, since a roster changes which one the gradebook shows."""
+    aliases = [(alias, student.person.id) for student in students for alias in student.aliases]
+    return Ids((student.person.id for student in students), aliases)
 
 
 def label(who: Sender | Person) -> str:
@@ -146,6 +158,7 @@ def _give(student: EnrolledStudent, work: Work, to_check: list[ReviewItem]) -> N
         to_check.append(ReviewItem(label(person), message.format(name=work.sender.name)))
     student.person = person._replace(canvas_id=person.canvas_id or known.canvas_id, email=person.email or known.email)
     student.versions.append(work)
+    student.ids_without_roster.add(work.sender.id)
 
 
 def _make_ids_unique(students: Sequence[EnrolledStudent], on_roster: int, to_check: list[ReviewItem]) -> None:

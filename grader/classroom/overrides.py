@@ -14,7 +14,7 @@ from grader.errors import InputError
 from grader.language import _
 from grader.records import total
 from grader.storage import spreadsheets, times
-from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id
+from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, has_id, identity
 from grader.text import did_you_mean
 
 NAME = "overrides.csv"
@@ -108,7 +108,7 @@ def of_student(overrides: Overrides, id: str, has_work: bool) -> list[Override]:
 def read(
     path: Path,
     encoding: str | None,
-    students: Sequence[str],
+    ids: Ids,
     known: Collection[str],
     *,
     is_exam: bool = False,
@@ -118,7 +118,6 @@ def read(
     """A row for a `known` exercise that is not being graded waits for a run that grades it."""
     complaint = _("{path} needs a header row with the column id, and with score, adjust, extension or reason.")
     sheet = times.with_years_first(spreadsheets.read(path, _is_header, complaint, encoding))
-    ids = Ids([*students, EVERYONE])
     found: dict[str, list[Override]] = defaultdict(list)
     for row, typed in sheet.cells(*(_EXAM_COLUMNS if is_exam else _COLUMNS)):
         cells = _Cells(*typed)
@@ -139,7 +138,7 @@ def _is_header(keys: list[str]) -> bool:
 
 
 def _student(typed: str, ids: Ids) -> str:
-    if student := ids.find(typed) or (EVERYONE if typed.lower() in ("all", "everyone") else None):
+    if student := ids.find(typed) or (EVERYONE if identity(typed) in (EVERYONE, "all", "everyone") else None):
         return student
     cause = _("{id} is not the id of one student of this class.") if typed else _("the id is empty.")
     raise InputError(cause.format(id=typed))

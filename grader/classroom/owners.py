@@ -13,7 +13,7 @@ from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.work import Work
 from grader.language import _
 from grader.storage import spreadsheets
-from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Ids, Roster, has_id
+from grader.storage.roster import ID_HEADINGS, NAME_HEADINGS, Roster, has_id
 from grader.submissions.submitted_files import without_ending
 from grader.text import did_you_mean
 
@@ -45,7 +45,7 @@ def enrol(
     claimed = {one for _row, found, _id, _name in claims for one in found}
     students = enrolment.enrol([one for one in work if one not in claimed], roster, to_check)
     by_id = {student.person.id: student for student in students}
-    ids = Ids(by_id)
+    ids = enrolment.ids_of(students)
     for row, found, typed, name in claims:
         if typed.lower() in _NOBODY:
             continue

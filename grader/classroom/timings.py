@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from grader.classroom import overrides
-from grader.classroom.enrolment import EnrolledStudent, label
+from grader.classroom.enrolment import EnrolledStudent, ids_of, label
 from grader.classroom.handins import IdKind, ReviewItem, Sender
 from grader.classroom.lateness import LateRule, Timing
 from grader.classroom.matching import Matcher
@@ -17,7 +17,7 @@ from grader.classroom.work import newest_first
 from grader.errors import InputError
 from grader.language import _, first_few
 from grader.storage import spreadsheets, times, worksheet
-from grader.storage.roster import ID_HEADINGS, Roster, has_id
+from grader.storage.roster import ID_HEADINGS, Ids, Roster, has_id
 from grader.storage.spreadsheets import Row, Sheet, key
 
 # Moodle has a second column of this kind, for the grade.
@@ -64,17 +64,19 @@ def _in_sheet(
     rows = sheet.rows if assignment_column is None else _of_assignment(sheet, assignment_column, title)
     senders = [Sender(row.cells[id_column], "", kind) for row in rows]
     matcher = Matcher(Roster([student.person for student in students], None, None), senders)
+    is_typed, ids = heading == "submitted", ids_of(students)  # No LMS calls it that, so a person typed the ids.
     found: dict[str, Timing] = {}
     for row, sender in zip(rows, senders, strict=True):
         match = matcher.find(sender)
+        id = match.people[0].id if match.is_sure else ids.find(sender.id) if is_typed else None
         time, due, status = (_cell(row, column) for column in (time_column, due_column, status_column))
         with sheet.naming(row):
-            if match.is_sure:
+            if id:
                 extensions = list(_extensions(due, status, rule, is_day_alone=kind == "canvas"))
                 timing = Timing(times.time_in(time, rule.zone) if time else None, kind == "canvas", extensions)
-                if found.setdefault(match.people[0].id, timing) != timing:
+                if found.setdefault(id, timing) != timing:
                     raise InputError(_("an earlier row gives this student's extension or time too."))
-            elif time and heading == "submitted":  # No LMS calls it that, so a person typed the id.
+            elif time and is_typed:
                 raise InputError(_("{id} is not the id of one student of this class.").format(id=sender.id))
     return found
 
@@ -115,7 +117,7 @@ def of_class(
     to_check: list[ReviewItem],
 ) -> dict[str, Timing]:
     """Returns them by student. A time in the overrides wins, then one in `sheets` in order, and then the download's."""
-    found, history = {}, _History(store, to_check)
+    found, history = {}, _History(store, ids_of(students), to_check)
     for student in filter(lambda student: student.work, students):
         id = student.person.id
         rows = overrides.of_student(by_hand, id, has_work=True)
@@ -155,8 +157,8 @@ def _in_download(student: EnrolledStudent) -> Timing:
 class _History:
     """Remembers which work each time in a sheet was given for, since a student may hand in again."""
 
-    def __init__(self, store: ClassStore, to_check: list[ReviewItem]) -> None:
-        self._store, self._to_check, self._noted = store, to_check, store.noted("times", tuple[str, str])
+    def __init__(self, store: ClassStore, ids: Ids, to_check: list[ReviewItem]) -> None:
+        self._store, self._to_check, self._noted = store, to_check, ids.renewed(store.noted("times", tuple[str, str]))
 
     def why_stale(self, student: EnrolledStudent, time: datetime, reason: str | None) -> str:
         """Only a time in the overrides has a `reason`."""

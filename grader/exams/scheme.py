@@ -12,6 +12,7 @@ from grader.errors import InputError
 from grader.language import _
 from grader.problems.model import Paper
 from grader.records import total
+from grader.storage.roster import Ids
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def read(path: Path, encoding: str | None, paper: Paper, students: Sequence[str]
     covered = {name: [name] for name in maxima}
     for name in maxima:
         covered.setdefault(name[:-1], []).append(name)
-    rows = overrides.read(path, encoding, students, covered, is_exam=True)
+    rows = overrides.read(path, encoding, Ids(students), covered, is_exam=True)
     drops = [row for row in rows.get(EVERYONE, ()) if row.score == DROPPED]
     dropped = {name: row.reason for row in drops for name in covered[row.exercise]}
     if len(dropped) == len(maxima):

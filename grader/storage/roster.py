@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from grader.errors import InputError
 from grader.language import _
@@ -35,6 +35,7 @@ _OTHER_HEADINGS = {
 }
 _ANY_LOGIN = re.compile("user(name)?$|login|github|gitlab|netid|account|handle|用户名|[账帐帳][号號]")
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
+_Noted = TypeVar("_Noted")
 
 
 class Student(NamedTuple):
@@ -72,16 +73,25 @@ def identity(student_id: str) -> str:
 class Ids:
     """Looks up an id of a class that a person typed or a spreadsheet changed."""
 
-    def __init__(self, ids: Iterable[str]) -> None:
-        self._alike: dict[str, list[str]] = defaultdict(list)
+    def __init__(self, ids: Iterable[str], aliases: Iterable[tuple[str, str]] = ()) -> None:
+        """Each alias, such as an email, comes with the id that it stands for. It counts only if it is nobody's id."""
+        self._alike: dict[str, set[str]] = defaultdict(set)
+        self._aliased: dict[str, set[str]] = defaultdict(set)
         for id in ids:
-            self._alike[identity(id)].append(id)
+            self._alike[identity(id)].add(id)
+        for alias, id in aliases:
+            if alias:
+                self._aliased[identity(alias)].add(id)
 
     def find(self, typed: str) -> str | None:
-        alike = self._alike.get(identity(typed), [])
+        alike = self._alike.get(identity(typed)) or self._aliased.get(identity(typed), set())
         if typed in alike:
             return typed
-        return alike[0] if len(alike) == 1 else None
+        return next(iter(alike)) if len(alike) == 1 else None
+
+    def renewed(self, noted: Mapping[str, _Noted]) -> dict[str, _Noted]:
+        """Puts what an earlier run noted about each student under the id that they have now."""
+        return {new if (new := self.find(id)) and new not in noted else id: one for id, one in noted.items()}
 
 
 def read_students(path: Path, encoding: str | None = None) -> list[Student]:

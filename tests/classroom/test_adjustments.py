@@ -6,6 +6,7 @@ from grader.classroom import overrides
 from grader.classroom.final_mark import settle
 from grader.classroom.lateness import Lateness
 from grader.errors import InputError
+from grader.storage.roster import Ids
 
 RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 WRONG = RIGHT.replace("-", "+")
@@ -16,7 +17,7 @@ EARNED, MAXIMA = {"a": 6, "b": 10}, {"a": 10, "b": 30}
 def final(sheet):
     def of(*rows, late=0):
         path = sheet("\n".join(["id;exercise;score;adjust;reason;extension;submitted", *rows]))
-        own = overrides.of_student(overrides.read(path, None, ["ada"], MAXIMA), "ada", has_work=True)
+        own = overrides.of_student(overrides.read(path, None, Ids(["ada"]), MAXIMA), "ada", has_work=True)
         return settle(EARNED, MAXIMA, own, has_work=True, lateness=Lateness(least_cost=late, most_cost=late))
 
     return of

@@ -2,6 +2,8 @@
 
 import zipfile
 
+from grader.storage.roster import Ids
+
 RIGHT = "def gd_step(W, dW, lr):\n    return W - lr * dW\n"
 WRONG = RIGHT.replace("-", "+")
 L1 = "import numpy as np\ndef l1_distances(A, B):\n    return np.abs(A[:, None] - B).sum(axis=2)\n"
@@ -52,3 +54,20 @@ def test_a_text_file_beside_a_missing_function_holds_the_mark(marks, source):
 def test_a_draft_is_held_even_in_a_rearranged_worksheet(marks, source, sheet):
     roster = sheet("Full name,Status,Email address,Identifier\nAda,Draft (not submitted),a@example.org,Participant 7\n")
     assert [row["status"] for row in marks(source({IN_MOODLE: RIGHT}), "--roster", roster).values()] == ["held"]
+
+
+def test_a_roster_that_gives_other_ids_changes_no_mark(marks, source, sheet, table):
+    files = {f"{who}_assignsubmission_file/optimization.py": RIGHT for who in ("Ada Quill_7", "Bo Lind_8")}
+    times = sheet("id,submitted\n7,2026-10-02 09:00\n8,2026-10-03 09:00\n", "times.csv")
+    rule = ("--due", "2026-10-02", "--late-penalty", "10%/day", "--times", times)
+    found = marks(source(files), *rule, "--overrides", sheet("id,adjust\n7,-3\n", "by-hand.csv"))
+    assert {id: row["score"] for id, row in found.items()} == {"7": "7", "8": "9"}
+    sheet("id,adjust\n7,-3\nbo@example.edu,-2\n", "by-hand.csv")
+    found = marks("--roster", sheet("id,name,email\n101,Ada Quill,ada@example.edu\n102,Bo Lind,bo@example.edu\n"))
+    assert {id: row["score"] for id, row in found.items()} == {"101": "7", "102": "7"}
+    assert [(row["id"], row["before"], row["after"]) for row in table("changes.csv")] == [("102", "9", "7")]
+
+
+def test_an_alias_counts_only_if_it_can_mean_one_student():
+    ids = Ids(["7", "8", "9"], [("8", "7"), ("ada", "7"), ("twin", "8"), ("twin", "9"), ("", "9")])
+    assert [ids.find(typed) for typed in ("8", "ADA", "twin", "")] == ["8", "7", None, None]
