@@ -26,6 +26,7 @@ from grader.sandbox.processes import Level, Sandbox
 
 # A fork starts with everything imported, and never imports from the current folder, which may hold students' files.
 _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+_CLOSING_SECONDS = 5
 _OBJECTS_PER_COLLECTION = 50_000  # The command's own setting suits imports, but explanations leave garbage.
 
 
@@ -68,7 +69,8 @@ class Pool:
         for process in self._processes:
             process.terminate()
         for process in self._processes:
-            process.join()
+            process.join(_CLOSING_SECONDS)
+            process.kill()  # A signal that reaches its other thread does not wake it.
 
     def _start(self) -> Connection:
         ours, theirs = multiprocessing.Pipe()
