@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from grader.sandbox.cell_messages import SEEN, TYPE_OF
 from grader.source_notebooks.model import Test
-from grader.submissions.magics import cell_as_python
+from grader.submissions.magics import cell_as_python, skipping_magic
 from grader.submissions.source import Cell, Source
 from grader.submissions.statements import DEFINITIONS, TopLevel, root_name, statements_in
 from grader.submissions.syntax import SyntaxIssue, syntax_error
@@ -71,8 +71,11 @@ def text_of(test: Test, is_public: bool) -> str:
 def compiled(test: Test, is_public: bool) -> list[CompiledStatement]:
     text = text_of(test, is_public)
     statements, issue = parsed(text)
+    if magic := skipping_magic(text):  # Without its code, the test would pass for everyone.
+        issue = SyntaxIssue(1, f"%%{magic} is not supported")
     if issue:
-        statements = parsed("\n" * (issue.line - 1) + f"raise SyntaxError({issue.message!r})").statements
+        message = issue.message.removeprefix("SyntaxError: ")
+        statements = parsed("\n" * (issue.line - 1) + f"raise SyntaxError({message!r})").statements
     functions = [one for one in statements if isinstance(one.node, ast.FunctionDef)]
     if test.judging == "function" and functions:  # Its last value is the function, which the worker then calls.
         last = functions[-1]
@@ -94,7 +97,7 @@ def _compile(statement: TopLevel, mode: str) -> bytes:
         warnings.simplefilter("ignore")
         tree = ast.parse(statement.text + "\n", mode=mode)
         tree = ast.fix_missing_locations(_Watching().visit(ast.increment_lineno(tree, statement.line - 1)))
-        return marshal.dumps(compile(tree, _FILE, mode, dont_inherit=True))
+        return marshal.dumps(compile(tree, _FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True))
 
 
 class _Watching(ast.NodeTransformer):

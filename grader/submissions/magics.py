@@ -31,9 +31,14 @@ _NOT_PYTHON = re.compile(
 )
 
 
-def cell_as_python(text: str) -> str:
+def skipping_magic(text: str) -> str:
+    """Returns the name of the cell's magic, if none of the cell is run because of it."""
     magic = _CELL_MAGIC.match(text)
-    if magic and magic[1] not in _MAGICS_AROUND_PYTHON:
+    return magic[1] if magic and magic[1] not in _MAGICS_AROUND_PYTHON else ""
+
+
+def cell_as_python(text: str) -> str:
+    if skipping_magic(text):
         return "\n" * text.count("\n")
     if text.lstrip().startswith((">>> ", "In [")):  # IPython takes the prompts out of what is pasted.
         text = _PROMPT.sub("", text)

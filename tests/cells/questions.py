@@ -210,6 +210,16 @@ QUESTIONS = {
     "main_block_in_kernel": Question(
         "if __name__ == '__main__':\n    assert eval('mb') == 1", "mb = 1", "mb = 1.0", "mb = 2", in_kernel=True
     ),
+    "all_globals": Question(
+        "assert all(v for k, v in globals().items() if k == 'ag')", "ag = 1", "ag = 2", "ag = 0", True
+    ),
+    "awaiting": Question(
+        "assert await later() == 1",
+        "async def later(): return 1",
+        "async def later(): return 1.0",
+        "async def later(): return 2",
+        in_kernel=True,
+    ),
     "earlier_test": Question("assert m == k + 1", "m = k + 1", "m = 4", "m = 1\nk = 0"),
     "stderr": Question(
         "assert ratio(0) != 1",

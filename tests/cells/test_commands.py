@@ -125,6 +125,14 @@ def test_a_class_is_told_first_what_the_solution_fails_and_nobody_gets_a_zero_fo
     assert rows == [("ada", "4", "needs_marking", ""), ("bo", "3", "graded", "1")]
 
 
+def test_a_test_that_a_magic_would_skip_passes_for_nobody(grade, tmp_path):
+    tests = {"plain": "assert x", "shell": "%%bash\nexit 1"}
+    source = nbgrader(tmp_path / "c" / "a.ipynb", "", [(id, "x = 1", test) for id, test in tests.items()])
+    done = grade("run", source, "--course", source, "--format", "json")
+    assert [status for status, _score in marks_in(done).values()] == ["passed", "needs_marking"]
+    assert "cell 5 (shell): the solution fails this test: line 1 raises SyntaxError: %%bash is not" in done.stderr
+
+
 def test_nobody_is_graded_if_the_solution_passes_no_test(grade, tmp_path):
     source = nbgrader(tmp_path / "a.ipynb", "import no_such_package as it", [("q", "x = it.x", "assert x")])
     done = grade("run", source, "--course", source)

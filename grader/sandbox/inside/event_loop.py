@@ -32,8 +32,8 @@ def install() -> None:
         vars(module)["new_event_loop"] = Loop
 
 
-def run(coroutine: Any) -> None:
+def run(coroutine: Any) -> Any:
     import asyncio
 
     install()
-    asyncio.run(coroutine)
+    return asyncio.run(coroutine)

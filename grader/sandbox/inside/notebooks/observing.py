@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox.cell_messages import SEEN, RunTest, TestStatement
+from grader.sandbox.inside import event_loop
 from grader.sandbox.inside.notebooks.session import STDERR, STDOUT, end_cell, new_modules
 
 _MAX_SEEN, _MAX_SHOWN, _MAX_CHECKED = 3, 300, 100
@@ -46,7 +47,9 @@ def observe(
         for statement in test.statements:
             line = statement.line
             with around(statement):
-                last = eval(marshal.loads(statement.code), names)
+                last = eval(code := marshal.loads(statement.code), names)
+                if code.co_flags & inspect.CO_COROUTINE:
+                    last = event_loop.run(last)
         if test.judging == "function":
             last = _call_with_globals(last, names)
         last = None if last is None else repr(last)[:_MAX_SHOWN]
