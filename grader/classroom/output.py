@@ -78,11 +78,12 @@ class ResultsWriter:
         doubts: list[ReviewItem] = []
         lessons = Lessons()
         self._write(self._pages(marks, doubts, lessons, changed))
+        ids = ids_of(self.batch.students)
         doubts += override_checks.doubts(
-            ((m.student.person.id, label(m.student.person), m.final) for m in marks), self.store
+            ((m.student.person.id, label(m.student.person), m.final) for m in marks), ids, self.store
         )
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
-        points, before = self.assignment.points, ids_of(self.batch.students).renewed(self.store.totals())
+        points, before = self.assignment.points, ids.renewed(self.store.totals())
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
         imports, returned = self._imports(marks)
         sheets = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from grader.classroom.final_mark import FinalMark
@@ -9,18 +10,20 @@ from grader.classroom.handins import ReviewItem
 from grader.classroom.overrides import EVERYONE
 from grader.classroom.store import ClassStore
 from grader.language import _
+from grader.storage.roster import Ids
 
 
-def doubts(marks: Iterable[tuple[str, str, FinalMark]], store: ClassStore) -> list[ReviewItem]:
+def doubts(marks: Iterable[tuple[str, str, FinalMark]], ids: Ids, store: ClassStore) -> list[ReviewItem]:
     """Each mark comes with its student's id and label. The store remembers what the work earned under each score."""
-    earlier, first_marks = store.noted("overrides", str), {}
+    earlier = ids.renewed(store.noted("fixed_scores", dict[str, str]))
+    first_marks: dict[str, dict[str, str]] = defaultdict(dict)
     found: list[ReviewItem] = []
     for id, who, mark in marks:
         found += _of_rows(who, mark)
         for step in mark.steps:
             if step.kind == "set" and step.row.is_own:
-                key, now = repr((id, step.row.exercise, step.after, step.row.reason)), f"{step.before}/{step.maximum}"
-                before = first_marks[key] = earlier.get(key, now)
+                key, now = repr((step.row.exercise, step.after, step.row.reason)), f"{step.before}/{step.maximum}"
+                before = first_marks[id][key] = earlier.get(id, {}).get(key, now)
                 if before != now:
                     message = _(
                         "The override of {id} to {score} was set when the work earned {before}, and it now earns "
@@ -28,7 +31,7 @@ def doubts(marks: Iterable[tuple[str, str, FinalMark]], store: ClassStore) -> li
                     )
                     name = step.row.exercise or _("the total")
                     found.append(ReviewItem(who, message.format(id=name, score=step.after, before=before, now=now)))
-    store.put_noted("overrides", first_marks)
+    store.put_noted("fixed_scores", first_marks)
     return list(dict.fromkeys(found))  # What is said of a row for everyone is said once.
 
 

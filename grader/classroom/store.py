@@ -21,7 +21,9 @@ FILE = "private/results.sqlite"
 _FILE_QUERY = "SELECT data FROM files WHERE checksum = ?"
 # A scored result still awaits its explanation, and a marked one the search for the line.
 Stage = Literal["fault", "scored", "marked", "done"]
-Topic = Literal["sources", "totals", "encodings", "drafts", "overrides", "times", "written", "written_edits", "similar"]
+Topic = Literal[
+    "sources", "totals", "encodings", "drafts", "fixed_scores", "times", "written", "written_edits", "similar"
+]
 
 _MIGRATIONS = [
     [

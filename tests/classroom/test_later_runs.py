@@ -68,6 +68,12 @@ def test_a_roster_that_gives_other_ids_changes_no_mark(marks, source, sheet, tab
     assert [(row["id"], row["before"], row["after"]) for row in table("changes.csv")] == [("102", "9", "7")]
 
 
+def test_an_outdated_total_is_listed_though_a_roster_gave_another_id(marks, source, sheet, queries):
+    marks(source({IN_MOODLE: WRONG}), "--overrides", sheet("id,score\n7,5\n", "by-hand.csv"))
+    marks(source({IN_MOODLE: RIGHT}), "--roster", sheet("id,name\n101,Ada\n"))
+    assert "Ada (101): The override of the total to 5 was set when the work earned 0/10" in queries()
+
+
 def test_an_alias_counts_only_if_it_can_mean_one_student():
     ids = Ids(["7", "8", "9"], [("8", "7"), ("ada", "7"), ("twin", "8"), ("twin", "9"), ("", "9")])
     assert [ids.find(typed) for typed in ("8", "ADA", "twin", "")] == ["8", "7", None, None]

@@ -95,6 +95,11 @@ def test_marks_outlive_only_a_deleted_sheet_a_later_hand_in_and_new_ids(course):
     assert course.run(ids="P {}".format) == {"P 007 how": (3, ""), "P bo why": (0, "")}
 
 
+def test_a_mark_with_no_ref_goes_by_the_id_that_it_had_before_a_roster(course):
+    course.save([{"id": "bo", "exercise": "why", "answer": "", "score": "2", "comment": "Good"}])
+    assert course.run(ids="P {}".format) == {"P bo why": (2, "Good")}
+
+
 def test_several_markers_and_a_sheet_that_stays_open(course):
     opened = course.rows()
     course.type(0, opened, "written-ann.csv", score="1")

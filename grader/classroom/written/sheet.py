@@ -54,7 +54,7 @@ class _Edit(NamedTuple):
 class MarkingSheet:
     def __init__(self, entries: Entries, store: ClassStore) -> None:
         self._entries, self._store = entries, store
-        self._ids = Ids({entry.student for entry in entries})
+        self._ids = Ids((one.student for one in entries), [(one.sender, one.student) for one in entries])
         self._at_start = {entry.code: ref(entry) for entry in entries}
         # A copy stays in the folder, and must not undo what has been changed since it was first read.
         self._known, self._seen = store.noted("written_edits", bool), dict[str, bool]()
