@@ -42,6 +42,8 @@ def source_of(name: str) -> CourseSource:
     path = Path(name) if Path(name).suffix.lower() == ".toml" else Path(name, SETTINGS)
     code, frozen = path.with_name(CODE), path.with_name(FROZEN)
     if not (frozen.is_file() or path.is_file() or (code.is_file() and path != Path(name))):
+        if notebook := min(Path(name).glob("*.ipynb"), default=None):
+            raise InputError(_("One notebook is one course. Give its file, such as {path}.").format(path=notebook))
         message = _("There is no course {name}: it is not built in, nor a folder with a course.toml or a course.py.")
         raise InputError(message.format(name=name) + did_you_mean(name, BUILT_IN))
     translations.use_those_in(path.parent)

@@ -61,7 +61,7 @@ class Matching:
         for index in self._unfound(are_answers=True):
             self._find_answer(index, range(len(cells)))
         for index in self._left_as_stubs():
-            self._find_answer(index, [*self.gap_of(index), *self.added_after(self.copies_of(index)[-1])])
+            self._find_answer(index, [*self.gap_of(index), *self._added_below(index)])
         self.likeness = len(set(self.origins.values()))  # What follows is no sign that this is the assignment.
         for index in self._unfound(are_answers=True):
             self._find_by_place(index)
@@ -83,6 +83,13 @@ class Matching:
         """Returns the student's own cells where this one of the source would be."""
         before = self.origins.get(self.place_before(index))
         places = [-1] if before is None else self.copies_of(before)
+        return [added for place in places for added in self.added_after(place)]
+
+    def _added_below(self, index: int) -> list[int]:
+        """Returns the student's own cells right below this answer, and right below each of its tests."""
+        later = (other for other in self._given if other > index)
+        tests = takewhile(lambda other: self.source[other].role == "test", later)
+        places = [place for other in (index, *tests) for place in self.copies_of(other)[-1:]]
         return [added for place in places for added in self.added_after(place)]
 
     def _unfound(self, are_answers: bool) -> list[int]:

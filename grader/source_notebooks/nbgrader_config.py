@@ -11,6 +11,8 @@ from grader.source_notebooks.regions import Markers
 from grader.storage.disk import read_bytes
 
 NAME = "nbgrader_config.py"
+# nbgrader would hand out what such a line was meant to hide.
+_OR_MISSPELT = r"{}|(?i:^\s*#[\s#]*%s[\s_]+hidden[\s_]+tests?[\s#]*$)"
 
 
 class Config(NamedTuple):
@@ -37,7 +39,9 @@ def config_for(notebook: Path) -> Config:
     stub = stub.get("python") if isinstance(stub, dict) else stub
     return Config(
         markers("ClearSolutions", "solution", "SOLUTION"),
-        markers("ClearHiddenTests", "test", "HIDDEN TESTS"),
+        markers("ClearHiddenTests", "test", "HIDDEN TESTS")._replace(
+            begin_pattern=_OR_MISSPELT % "begin", end_pattern=_OR_MISSPELT % "end"
+        ),
         markers("ClearMarkScheme", "mark_scheme", "MARK SCHEME"),
         stub if isinstance(stub, str) else "# YOUR CODE HERE\nraise NotImplementedError()",
         str(settings.get("ClearSolutions.text_stub", "YOUR ANSWER HERE")),

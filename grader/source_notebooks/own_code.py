@@ -27,8 +27,9 @@ def code_to_run(assignment: Assignment, matching: Matching) -> Iterator[tuple[in
     for place, cell in enumerate(matching.cells):
         index, is_labelled = matching.origins.get(place), place in matching.labelled
         origin = None if index is None else assignment.cells[index]
-        # nbgrader gives a cell its kind back, if the student changed it.
-        kind = origin.kind if origin and origin.grade_id and is_labelled else cell.kind
+        # nbgrader gives a cell its kind back, if the student changed it. One key does that to a given cell too.
+        is_restored = origin and is_labelled and (origin.grade_id or is_untouched(cell, origin))
+        kind = origin.kind if origin and is_restored else cell.kind
         if kind != "code" or is_ignored(cell.metadata):
             continue
         text = cell.text

@@ -133,6 +133,12 @@ def test_a_test_that_a_magic_would_skip_passes_for_nobody(grade, tmp_path):
     assert "cell 5 (shell): the solution fails this test: line 1 raises SyntaxError: %%bash is not" in done.stderr
 
 
+def test_a_folder_of_notebooks_is_no_course_and_the_error_names_one(grade, tmp_path):
+    source = nbgrader(tmp_path / "ps1" / "a.ipynb", "", [("q", "x = 1", "assert x")])
+    done = grade("run", source, "--course", "ps1")
+    assert done.returncode == 2 and "One notebook is one course" in done.stderr and "a.ipynb" in done.stderr
+
+
 def test_nobody_is_graded_if_the_solution_passes_no_test(grade, tmp_path):
     source = nbgrader(tmp_path / "a.ipynb", "import no_such_package as it", [("q", "x = it.x", "assert x")])
     done = grade("run", source, "--course", source)

@@ -100,6 +100,16 @@ def setup_deleted(cells):
     return [cell for cell in cells if "import math" not in cell["source"]]
 
 
+def setup_made_raw(cells):
+    return [cell | {"cell_type": "raw"} if "import math" in cell["source"] else cell for cell in cells]
+
+
+def answered_below_the_test(cells):
+    index = at(cells, ANSWERS[1])
+    stub = "# YOUR CODE HERE\nraise NotImplementedError()" if "nbgrader" in cells[index]["metadata"] else "result = ..."
+    return [*cells[:index], cells[index] | {"source": stub}, cells[index + 1], code(ANSWERS[1]), *cells[index + 2 :]]
+
+
 def scratch_after_test(cells):
     index = at(cells, ANSWERS[1]) + 2
     return [*cells[:index], code("result = None"), *cells[index:]]
@@ -146,6 +156,8 @@ CHANGES = [
     all_copied,
     stub_left_below,
     setup_deleted,
+    setup_made_raw,
+    answered_below_the_test,
     scratch_after_test,
     helper_added_to_setup,
     setup_run_again,

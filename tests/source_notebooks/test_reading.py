@@ -95,6 +95,12 @@ def test_a_misspelt_beginning_hides_more_and_not_less(read):
     assert handed_out(read(markdown("END SOLUTION"), test)) == ["END SOLUTION", "assert 1"]
 
 
+@pytest.mark.parametrize("marker", ["### {} HIDDEN TEST", "# {} hidden tests ###", "### {}  HIDDEN_TESTS"])
+def test_hidden_tests_stay_hidden_if_both_markers_are_misspelt(read, marker):
+    lines = ["assert 1  # Now begin hidden tests.", marker.format("BEGIN"), "assert 777", marker.format("End")]
+    assert handed_out(read(TEST | {"source": "\n".join(lines)})) == lines[:1]
+
+
 def test_nbgraders_settings_are_read_and_not_run(tmp_path):
     (tmp_path / "nbgrader_config.py").write_text(
         "c = get_config()\nraise SystemExit\nc.ClearSolutions.begin_solution_delimeter = 'ANFANG'\n"
