@@ -25,7 +25,7 @@ _LOOKS_AT_LIVE_OBJECTS = re.compile(
     r"\b(mock|patch|inspect|timeit|tracemalloc|catch_warnings|errstate|seterr|perf_counter|\w*shares?_memory)\b"
     r"|(?<![\w.])(eval|exec|id|dir|vars|locals)\(|\.(base|flags)\b|\btime\.time\("
     r"|\b__(?!name__|main__|doc__|class__)\w+__|\bdoctest\b|import __main__|modules\['__main__"
-    r"|globals\(\)\.(keys|items|values|copy)|(for \w+ in |(list|set|dict|sorted)\()globals\(\)"
+    r"|(globals\(\)|\benv)\.(keys|items|values|copy)|(for \w+ in |(list|set|dict|sorted)\()globals\(\)"
 )
 
 
