@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from grader.classroom.enrolment import EnrolledStudent
 from grader.classroom.final_mark import FinalMark
-from grader.language import _, labelled, listed
+from grader.language import _, first_few, labelled, listed
 from grader.records import ExerciseResult, Report
 from grader.submissions.notes import PASSED_OVER
 
@@ -38,9 +38,10 @@ def reason_to_hold(student: EnrolledStudent, report: Report, final: FinalMark) -
     if not others and not code:
         return _("It holds no file.")
     if len(absent) == len(report.exercises) and (others or any(note.id == NO_CODE for note in report.notes)):
-        return _("None of the functions was found in: {files}").format(files=_first_few([*others, *code]))
+        return _("None of the functions was found in: {files}").format(files=first_few([*others, *code], _FILES_SHOWN))
     if named := [path for path in others if any(_may_hold(path, result) for result in absent)]:
-        return _("Some functions are missing, and these files were not read: {files}").format(files=_first_few(named))
+        message = _("Some functions are missing, and these files were not read: {files}")
+        return message.format(files=first_few(named, _FILES_SHOWN))
     return ""
 
 
@@ -60,11 +61,11 @@ def doubts(student: EnrolledStudent, report: Report, final: FinalMark, held: str
     zeros = [result for result in report.exercises if result.score == 0 and result.id not in final.fixed]
     missing = [result for result in zeros if result.status == "missing"]
     if len(missing) == len(report.exercises):
-        files = _first_few([path for path, _digest in student.work.files])
+        files = first_few([path for path, _digest in student.work.files], _FILES_SHOWN)
         yield _("None of the functions was found in: {files}").format(files=files)
     elif missing and student.work.others:
         message = _("Some functions are missing, and these files were not read: {files}")
-        yield message.format(files=_first_few(student.work.others))
+        yield message.format(files=first_few(student.work.others, _FILES_SHOWN))
     if missing:
         yield from (note.message for note in report.notes if note.id == "syntax_error")
     causes: dict[str, list[str]] = {}
@@ -92,7 +93,3 @@ def _cause_to_rescue(result: ExerciseResult) -> str:
 
 def _stem(path: str) -> str:
     return path.rpartition("/")[2].partition(".")[0].casefold()
-
-
-def _first_few(paths: Sequence[str]) -> str:
-    return listed(paths[:_FILES_SHOWN]) + ("…" if len(paths) > _FILES_SHOWN else "")

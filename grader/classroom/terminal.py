@@ -13,7 +13,7 @@ from grader.classroom.lessons import Lesson
 from grader.classroom.output import CLASS_PAGE, TO_CHECK, ClassSummary
 from grader.classroom.similar import files as similar
 from grader.classroom.written import marking, sheet
-from grader.language import _, labelled, listed
+from grader.language import _, first_few, labelled, listed
 from grader.reports.console import grid, new_console, text
 from grader.reports.wording import isolation_words
 from grader.sandbox.processes import Level
@@ -71,6 +71,5 @@ def print_summary(summary: ClassSummary, output: Path, level: Level) -> None:
 
 def _lesson_row(lesson: Lesson) -> tuple[Text, Text]:
     names = [label(mark.student.person) for mark, _exercise in lesson.students.values()]
-    who = listed(names[:_MAX_NAMES]) + ("…" if len(names) > _MAX_NAMES else "")
-    about = labelled(lesson.subject, who)
+    about = labelled(lesson.subject, first_few(names, _MAX_NAMES))
     return text(f"{len(names)}×", "red"), text(lesson.heading) + text(f"\n{about}", "dim")
