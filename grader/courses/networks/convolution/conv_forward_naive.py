@@ -44,7 +44,7 @@ paddings = _layers(
     (1, 2, 2, Geometry(2, 2, 1, 1, stride=1, pad=0)),
     (1, 2, 2, Geometry(2, 2, 3, 3, stride=1, pad=2)),
     (1, 1, 1, Geometry(4, 4, 4, 4, stride=3, pad=3)),
-    (1, 1, 1, Geometry(2, 2, 1, 1, stride=1, pad=2)),
+    (1, 1, 1, Geometry(1, 1, 3, 3, stride=6, pad=4)),
 )
 oblongs = _layers(
     (1, 2, 2, Geometry(2, 3, 2, 2, stride=1, pad=1)),
