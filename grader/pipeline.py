@@ -305,7 +305,7 @@ def _with_explanation(first: ExerciseResult, second: ExerciseResult) -> Exercise
 def _fingerprint(programs: Sequence[Program], is_whole: bool) -> str:
     """It changes when the function does, or anything that it depends on, or the grader."""
     texts = [text for program in programs for text in program.texts(is_whole)]
-    return hashlib.sha256(repr((__version__, texts)).encode()).hexdigest()[:20] if programs else ""
+    return f"{__version__} {hashlib.sha256(repr(texts).encode()).hexdigest()[:20]}" if programs else ""
 
 
 def _fault(error: Exception) -> str:

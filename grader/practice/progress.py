@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from grader import __version__
 from grader.practice.workspace import Workspace
 from grader.records import ExerciseResult, Status
 from grader.storage.database import Database
@@ -50,14 +51,22 @@ class Progress(Database):
         super().__init__(workspace.state / "progress.sqlite", _MIGRATIONS)
 
     def record(self, results: Iterable[ExerciseResult], unsaved: Mapping[str, str]) -> None:
-        """Grading the same code again is no new attempt."""
+        """Grading the same code again is no new attempt, and nor is the same outcome after an upgrade."""
         with self.writing() as connection:
             latest = _latest(connection)
             for result in results:
                 connection.execute("DELETE FROM unsaved WHERE exercise = ?", (result.id,))
                 if result.id in unsaved:
                     connection.execute("INSERT INTO unsaved VALUES (?, ?)", (result.id, unsaved[result.id]))
-                if result.status == "grader_error" or latest.get(result.id) == LatestResult.of(result):
+                before = latest.get(result.id)
+                if result.status == "grader_error" or before == LatestResult.of(result):
+                    continue
+                if before and before.status == result.status and before.fingerprint.partition(" ")[0] != __version__:
+                    connection.execute(
+                        "UPDATE attempts SET fingerprint = ?, score = ? "
+                        "WHERE id = (SELECT max(id) FROM attempts WHERE exercise = ?)",
+                        (result.fingerprint, result.score, result.id),
+                    )
                     continue
                 attempt = connection.execute(
                     "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",

@@ -33,7 +33,7 @@ paper = Paper("1", "", "X", [BANK.generate(kind, "1", "hard") for kind in [*KIND
 exam = ProblemSet("1", "", False, [paper], paper)
 pages = [page.decode() for name in ("html", "practice", "online") for page in formats.of_set(name, exam).values()]
 typed = [answer for p in paper.problems for answer in ["1", "", "?", *"22222"][: len(p.parts)]]
-scheme = Scheme(dict.fromkeys(paper.part_names, 1), {}, {})
+scheme = Scheme(dict.fromkeys(paper.part_names, 1), {}, {}, {})
 pages.append(output.feedback(exam, Result(Script("1", "", paper, typed), mark_script(paper, typed), scheme)).decode())
 pages += [slip.message for problem in paper.problems for part in problem.parts for slip in part.slips]
 sys.stdout.buffer.write(" ".join(pages).encode())
