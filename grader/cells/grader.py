@@ -21,6 +21,7 @@ from grader.sandbox.cell_messages import KERNEL, REPLAYING, TESTER
 from grader.sandbox.processes import Sandbox
 from grader.source_notebooks.alignment import Work, align
 from grader.source_notebooks.model import Question, Test
+from grader.storage.disk import checksum
 from grader.submissions.source import Source
 from grader.submissions.submission import Files
 
@@ -75,10 +76,11 @@ class NotebookGrader:
         report.exercises = [work.written.get(question.id) or results.marked(question) for question in exercises]
         if on_marked:
             on_marked(report)
-        public = run
+        public, fingerprint = run, checksum(work.source.text.encode(errors="replace"))
         if quoted := list(results.to_quote(tested)):
             public = self.runner.run_in_public(work.steps[: max(quoted) + 1], own_files, run.stopped)
         for result, question in zip(report.exercises, exercises, strict=True):
+            result.fingerprint = fingerprint
             if question.id not in work.written:
                 results.summarise(result, question, public)
             if result.status in ("failed", "error", "timeout") and self.assignment.has_solution:

@@ -93,6 +93,16 @@ def f():
     assert marks_in(grade("run", student, "--course", source, "--format", "json")) == {"q": ("passed", 1)}
 
 
+def test_prairielearn_spends_an_attempt_only_on_the_notebook(grade, tmp_path):
+    source = nbgrader(tmp_path / "c" / "a.ipynb", "", [("q", "x = 2", "assert x == 2")])
+    (tmp_path / "empty").mkdir()
+    handed_in = nbgrader(tmp_path / "a.ipynb", "", [("q", "x = 2", "")]), "empty"
+    results = [
+        json.loads(grade("run", one, "--course", source, "--format", "prairielearn").stdout) for one in handed_in
+    ]
+    assert [(result["gradable"], result.get("score")) for result in results] == [(True, 1), (False, None)]
+
+
 def test_nbgraders_partial_credit(grade, tmp_path):
     tests = {"half": "x / 2", "false": "x == 2", "hidden_value": "x / 2;", "above": "x * 5"}
     source = nbgrader(tmp_path / "c" / "a.ipynb", "", [(id, "x = 2", test) for id, test in tests.items()])

@@ -83,7 +83,7 @@ def classroom50(report: Report) -> str:
 
 
 def prairielearn(report: Report) -> str:
-    if not any(result.fingerprint or result.awaits_marking for result in report.exercises):
+    if not any(result.fingerprint for result in report.exercises):
         return not_gradable(_overview(report))  # Nothing was found, so this spends no attempt.
     tests = [
         {
