@@ -116,6 +116,18 @@ QUESTIONS = {
         ),
         None,
     ),
+    "does_not_raise": (
+        "def refuse(x):\n    if x < 0:\n        raise ValueError",
+        "try:\n    refuse(-1)\nexcept ValueError:\n    pass\nelse:\n    assert False",
+        ("if x < 0:\n        raise ValueError", "abs(x)"),
+        None,
+    ),
+    "input_unread": (
+        "spread = X.std()",
+        "assert spread > 2",
+        ("X.std()", "np.cos(1.1)"),
+        ("spread = np.cos(1.1)", "`spread`"),
+    ),
     "misspelt": (
         "largest = X.max()",
         hidden("assert largest == 7.7"),
@@ -155,6 +167,11 @@ def test_the_line_and_the_cause_are_found(reports, id):
         return
     assert result.suspects[0].place.code == expected[0]
     assert expected[1] in result.causes[0].message
+
+
+def test_a_variable_is_not_said_to_have_parameters(reports):
+    (result,) = (result for result in reports[0].exercises if result.id == "input_unread")
+    assert "parameter" not in result.explanation
 
 
 def test_no_hidden_value_and_no_answer_is_shown(reports):

@@ -164,6 +164,8 @@ class Explainer:
                 warnings.simplefilter("ignore", RuntimeWarning)
                 for finding in diagnose(Evidence(self._course, student, [run], public, find_lines)):
                     findings.append(finding)
+        if all(call.args[0]["raises"] for call, answer in zip(shown, watched, strict=False) if answer.flaws):
+            findings = [one for one in findings if not differences.misses_return(one)]  # An exception is what lacks.
         return differences.with_words_for_variable(findings, probe.theirs, watched) if probe.is_variable else findings
 
 

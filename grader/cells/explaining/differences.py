@@ -16,10 +16,14 @@ from grader.values.show import brief, subscript
 
 
 def with_words_for_variable(findings: list[Finding], program: Program, answers: Sequence[CaseResult]) -> list[Finding]:
-    """Top-level code has no `return` to look for."""
-    findings = [one for one in findings if not (one.mistake and one.mistake.id == "returns_nothing")]
+    """Top-level code has no `return` to look for, and no parameters."""
+    findings = [one for one in findings if not (misses_return(one) or one.kind.startswith("unread:"))]
     is_explained = any(one.explanation or one.mistake for one in findings)
     return findings if is_explained else [*findings, *_differences(program, answers)]
+
+
+def misses_return(finding: Finding) -> bool:
+    return finding.kind == "fact:no_return" or bool(finding.mistake and finding.mistake.id == "returns_nothing")
 
 
 def _differences(program: Program, answers: Sequence[CaseResult]) -> Iterator[Finding]:
