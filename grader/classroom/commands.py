@@ -91,7 +91,9 @@ def grade_class(request: ClassRequest, sandbox: Sandbox) -> int:
         layouts = listed(dict.fromkeys(source.layout for source in store.sources().values()))
         message = _("Marks are written. Students: {students} ({layout}). Newly graded: {count}.")
         say(message.format(students=len(summary.marks), layout=layouts, count=count))
-        if explained := writer.batch.explain(request.find_lines):
+        explained = writer.batch.explain(request.find_lines)
+        writer.batch.pool.close()  # What follows needs their memory.
+        if explained:
             summary = writer.write(explained)
         summary = writer.write_similar(summary)
         writer.write_feedback(summary.returned)

@@ -13,6 +13,7 @@ import os
 import signal
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -27,6 +28,7 @@ from grader.sandbox.processes import Level, Sandbox
 # A fork starts with everything imported, and never imports from the current folder, which may hold students' files.
 _CONTEXT: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 _CLOSING_SECONDS = 5
+_TASKS_PER_PROCESS = 300  # A process grows as it explains, so a large class gets new ones.
 _OBJECTS_PER_COLLECTION = 50_000  # The command's own setting suits imports, but explanations leave garbage.
 
 
@@ -35,7 +37,8 @@ class Pool:
 
     def __init__(self, grader: SubmissionGrader, jobs: int) -> None:
         self._grader, self._jobs = grader, jobs
-        self._processes: list[Any] = []
+        self._processes: dict[Connection, Any] = {}
+        self._tasks_done: Counter[Connection] = Counter()
         self._idle: list[Connection] = []
 
     def grade_all(self, tasks: Iterable[GradingTask]) -> Iterator[tuple[str, Stage, str]]:
@@ -58,7 +61,7 @@ class Pool:
                 task = busy.pop(pipe)
                 try:
                     stage, report = pipe.recv()
-                    self._idle.append(pipe)
+                    self._release(pipe)
                 except (EOFError, OSError):
                     fault = GraderFault(_("The grading process stopped unexpectedly."))
                     stage, report = self._grader.give_up(task, fault)
@@ -66,9 +69,21 @@ class Pool:
                 yield task.key, stage, report
 
     def close(self) -> None:
-        for process in self._processes:
+        self._idle.clear()
+        self._end(list(self._processes))
+
+    def _release(self, pipe: Connection) -> None:
+        self._tasks_done[pipe] += 1
+        if self._tasks_done[pipe] < _TASKS_PER_PROCESS:
+            self._idle.append(pipe)
+        else:
+            self._end([pipe])
+
+    def _end(self, pipes: Iterable[Connection]) -> None:
+        processes = [self._processes.pop(pipe) for pipe in pipes]
+        for process in processes:
             process.terminate()
-        for process in self._processes:
+        for process in processes:
             process.join(_CLOSING_SECONDS)
             process.kill()  # A signal that reaches its other thread does not wake it.
 
@@ -78,7 +93,7 @@ class Pool:
         process = _CONTEXT.Process(target=_serve, args=args, daemon=True)
         process.start()
         theirs.close()
-        self._processes.append(process)
+        self._processes[ours] = process
         return ours
 
 
