@@ -1,6 +1,8 @@
 """Resuming, and isolation between students."""
 
+import contextlib
 import io
+import multiprocessing
 import os
 import signal
 import sqlite3
@@ -8,11 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from grader.classroom import store
+from grader.classroom import pool, store
 from grader.classroom.settings import ClassSettings
 from grader.classroom.submission_grader import GradingTask, SubmissionGrader
 from grader.sandbox.processes import Sandbox
@@ -198,3 +201,16 @@ def test_a_mark_stands_if_the_code_behaves_otherwise_when_it_is_explained():
         assert "its results vary" in passing.exercises[0].summary
         _stage, better = graded(RIGHT.replace("W - lr * dW", "(W - lr * dW).round(9)"), marked)
         assert (better.score, better.exercises[0].awaits_explanation) == (0, False)
+
+
+def test_a_process_that_is_renewed_loses_no_work(monkeypatch):
+    monkeypatch.setattr(pool, "_TASKS_PER_PROCESS", 2)
+    files = [SubmittedFile("ada.py", len(RIGHT), partial(io.BytesIO, RIGHT.encode()))]
+    with Sandbox() as sandbox:
+        grader = SubmissionGrader(ClassSettings(course="basics", only="gd_step", seed="tests"), sandbox)
+    scores, seen = {}, set()
+    with contextlib.closing(pool.Pool(grader, 1)) as processes:
+        for key, _stage, text in processes.grade_all(GradingTask(key, files, {}) for key in "abcde"):
+            scores[key] = store.loads(text).score
+            seen.update(child.pid for child in multiprocessing.active_children())
+    assert (scores, len(seen), multiprocessing.active_children()) == (dict.fromkeys("abcde", 10), 3, [])
