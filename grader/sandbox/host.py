@@ -44,7 +44,8 @@ class Worker:
         self._on_waiting = sandbox.on_waiting
         self.seconds_used = 0.0  # Exchanges that end before the first look at the clock count for nothing.
         self._exit_code: int | None = None
-        self._errands = sandbox.errands
+        # Ctrl-C in an errand's import ends the host at once, and then only a template can remove the scratch folder.
+        self._errands = sandbox.errands if sandbox.level == "sandbox" else []
         self._given_sizes: list[float] = []
         self._reached: list[Position] = []  # A worker that is loading a file announces each statement.
         self._seconds_at: defaultdict[Position, float] = defaultdict(float)
