@@ -13,6 +13,7 @@ from grader.catalog.loading import load_any_course
 from grader.catalog.selection import BUILT_IN
 from grader.catalog.student_work import without_old_copies
 from grader.classroom import (
+    changed_ids,
     editions,
     enrolment,
     gradebook,
@@ -136,7 +137,8 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
         raise InputError(_("Give a SOURCE: an LMS's download, or a folder of students."))
     to_check = [item for source in class_sources.sources.values() for item in source.to_check]
     owners_file = own_sheet(store, enrolment.OWNERS, owners.BLANK)
-    students = owners.enrol(owners_file, encodings.of(owners_file), class_sources.work, people, to_check)
+    last_run = changed_ids.last_run(store, class_sources.work)
+    students = owners.enrol(owners_file, encodings.of(owners_file), class_sources.work, people, last_run, to_check)
     for student in students:
         enrolment.choose_work(student, store.file, to_check)
     if settings.pages:
@@ -153,16 +155,17 @@ def _prepare(request: ClassRequest, store: ClassStore, sandbox: Sandbox) -> tupl
         warn(warning)
     by_hand = Path(settings.overrides) if settings.overrides not in ("", overrides.NAME) else None
     by_hand = by_hand or own_sheet(store, overrides.NAME, overrides.BLANK)
-    ids, known = enrolment.ids_of(students), [exercise.id for exercise in course.exercises]
+    ids, known = changed_ids.ClassIds(students, last_run), [exercise.id for exercise in course.exercises]
     set_by_hand = overrides.read(by_hand, encodings.of(by_hand), ids, known, due=rule.due, zone=rule.zone)
-    sheets_of_times = [timings.in_roster(people, students, rule)]
+    sheets_of_times = [timings.in_roster(people, students, ids, rule)]
     if settings.times:
         file = remembered_file(settings.times, "times", store, is_given=bool(request.settings.times))
-        sheets_of_times.insert(0, timings.in_file(file, encodings.of(file), students, rule, settings.title))
+        sheets_of_times.insert(0, timings.in_file(file, encodings.of(file), students, ids, rule, settings.title))
 
     marked_sheets = {path: encodings.of(path) for path in written_sheet.paths(store.folder)}
 
     # All is in order. Until here, an error has left the class as it was.
+    ids.save(store)
     store.put_noted("encodings", encodings.used)
     store.put_noted("sources", class_sources.sources)
     enrolment.find_stale_drafts(students, store)

@@ -12,7 +12,7 @@ from grader.classroom.matching import Matcher, has_another_name
 from grader.classroom.store import ClassStore
 from grader.classroom.work import Contents, Work, files_of, merged, newest_first
 from grader.language import _, listed
-from grader.storage.roster import Ids, Person, Roster
+from grader.storage.roster import Person, Roster
 
 OWNERS = "owners.csv"
 
@@ -28,17 +28,6 @@ class EnrolledStudent:
     has_stale_draft: bool = False  # All that we have of theirs was downloaded while it was a draft.
     can_import: bool = True  # One student whom Moodle does not know would stop the whole import.
     ids_without_roster: set[str] = field(default_factory=set)  # The downloads call them by these.
-
-    @property
-    def aliases(self) -> set[str]:
-        who = self.person
-        return {who.canvas_id, who.sis_id, who.login, who.email, who.participant, *self.ids_without_roster}
-
-
-def ids_of(students: Sequence[EnrolledStudent]) -> Ids:
-    """A sheet may call a student by any id that they have, since a roster changes which one the gradebook shows."""
-    aliases = [(alias, student.person.id) for student in students for alias in student.aliases]
-    return Ids((student.person.id for student in students), aliases)
 
 
 def label(who: Sender | Person) -> str:

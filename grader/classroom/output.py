@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grader.classroom import feedback_zip, gradebook, lms_files, override_checks, overrides, pages, review
 from grader.classroom.batch import Batch
-from grader.classroom.enrolment import ids_of, label
+from grader.classroom.enrolment import label
 from grader.classroom.handins import ReviewItem
 from grader.classroom.lateness import Lateness
 from grader.classroom.lessons import Lesson, Lessons
@@ -78,12 +78,11 @@ class ResultsWriter:
         doubts: list[ReviewItem] = []
         lessons = Lessons()
         self._write(self._pages(marks, doubts, lessons, changed))
-        ids = ids_of(self.batch.students)
         doubts += override_checks.doubts(
-            ((m.student.person.id, label(m.student.person), m.final) for m in marks), ids, self.store
+            ((m.student.person.id, label(m.student.person), m.final) for m in marks), self.store
         )
         maxima = {result.id: result.max_score for result in self.batch.grader.absent().exercises}
-        points, before = self.assignment.points, ids.renewed(self.store.totals())
+        points, before = self.assignment.points, self.store.totals()
         changes = gradebook.changes(before, gradebook.totals(marks, points)) if before else []
         imports, returned = self._imports(marks)
         sheets = {

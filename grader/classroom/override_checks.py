@@ -10,12 +10,12 @@ from grader.classroom.handins import ReviewItem
 from grader.classroom.overrides import EVERYONE
 from grader.classroom.store import ClassStore
 from grader.language import _
-from grader.storage.roster import Ids
+from grader.storage.roster import identity
 
 
-def doubts(marks: Iterable[tuple[str, str, FinalMark]], ids: Ids, store: ClassStore) -> list[ReviewItem]:
+def doubts(marks: Iterable[tuple[str, str, FinalMark]], store: ClassStore) -> list[ReviewItem]:
     """Each mark comes with its student's id and label. The store remembers what the work earned under each score."""
-    earlier = ids.renewed(store.noted("fixed_scores", dict[str, str]))
+    earlier = {identity(id): one for id, one in store.noted("fixed_scores", dict[str, str]).items()}
     first_marks: dict[str, dict[str, str]] = defaultdict(dict)
     found: list[ReviewItem] = []
     for id, who, mark in marks:
@@ -23,7 +23,7 @@ def doubts(marks: Iterable[tuple[str, str, FinalMark]], ids: Ids, store: ClassSt
         for step in mark.steps:
             if step.kind == "set" and step.row.is_own:
                 key, now = repr((step.row.exercise, step.after, step.row.reason)), f"{step.before}/{step.maximum}"
-                before = first_marks[id][key] = earlier.get(id, {}).get(key, now)
+                before = first_marks[id][key] = earlier.get(identity(id), {}).get(key, now)
                 if before != now:
                     message = _(
                         "The override of {id} to {score} was set when the work earned {before}, and it now earns "

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.classroom import enrolment
+from grader.classroom.changed_ids import ClassIds, KnownStudent
 from grader.classroom.enrolment import EnrolledStudent, as_person, label
 from grader.classroom.handins import ReviewItem, Sender
 from grader.classroom.work import Work
@@ -22,7 +23,12 @@ _NOBODY = ("nobody", "-", "无")
 
 
 def enrol(
-    path: Path, encoding: str | None, work: Sequence[Work], roster: Roster | None, to_check: list[ReviewItem]
+    path: Path,
+    encoding: str | None,
+    work: Sequence[Work],
+    roster: Roster | None,
+    last_run: Mapping[str, KnownStudent],
+    to_check: list[ReviewItem],
 ) -> list[EnrolledStudent]:
     """Places the work that the file names as it says, and the rest by its own names."""
     complaint = _("{path} needs a header row with the columns file and id.")
@@ -45,11 +51,12 @@ def enrol(
     claimed = {one for _row, found, _id, _name in claims for one in found}
     students = enrolment.enrol([one for one in work if one not in claimed], roster, to_check)
     by_id = {student.person.id: student for student in students}
-    ids = enrolment.ids_of(students)
+    ids = ClassIds(students, last_run)
     for row, found, typed, name in claims:
         if typed.lower() in _NOBODY:
             continue
-        id = ids.find(typed) or typed
+        with sheet.naming(row):
+            id = ids.find(typed) or typed
         if id not in by_id and roster:
             cause = _("{id} is not the id of one student of this class.").format(id=id)
             raise sheet.error(row, cause + did_you_mean(id, by_id))

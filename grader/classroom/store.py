@@ -22,7 +22,16 @@ _FILE_QUERY = "SELECT data FROM files WHERE checksum = ?"
 # A scored result still awaits its explanation, and a marked one the search for the line.
 Stage = Literal["fault", "scored", "marked", "done"]
 Topic = Literal[
-    "sources", "totals", "encodings", "drafts", "fixed_scores", "times", "written", "written_edits", "similar"
+    "sources",
+    "students",
+    "totals",
+    "encodings",
+    "drafts",
+    "fixed_scores",
+    "times",
+    "written",
+    "written_edits",
+    "similar",
 ]
 
 _MIGRATIONS = [
@@ -72,8 +81,12 @@ class ClassStore(Database):
         return msgspec.convert(json.loads(rows[0][0]), dict[str, kind]) if rows else {}
 
     def put_noted(self, topic: Topic, values: Mapping[str, object]) -> None:
+        self.put_all_noted({topic: values})
+
+    def put_all_noted(self, notes: Mapping[Topic, Mapping[str, object]]) -> None:
+        rows = [(topic, json.dumps(msgspec.to_builtins(values))) for topic, values in notes.items()]
         with self.writing() as connection:
-            connection.execute("REPLACE INTO noted VALUES (?, ?)", (topic, json.dumps(msgspec.to_builtins(values))))
+            connection.executemany("REPLACE INTO noted VALUES (?, ?)", rows)
 
     def sources(self) -> dict[str, StoredSource]:
         return self.noted("sources", StoredSource)

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from grader.classroom import overrides
-from grader.classroom.enrolment import EnrolledStudent, ids_of, label
+from grader.classroom.enrolment import EnrolledStudent, label
 from grader.classroom.handins import IdKind, ReviewItem, Sender
 from grader.classroom.lateness import LateRule, Timing
 from grader.classroom.matching import Matcher
@@ -27,17 +27,19 @@ _DUE_HEADINGS = (*overrides.EXTENSION_HEADINGS, "duedate", "截止日期", "截�
 
 
 def in_file(
-    path: Path, encoding: str | None, students: Sequence[EnrolledStudent], rule: LateRule, title: str | None
+    path: Path, encoding: str | None, students: Sequence[EnrolledStudent], ids: Ids, rule: LateRule, title: str | None
 ) -> dict[str, Timing]:
     complaint = _("{path} needs a header row with the columns id and submitted.")
     sheet = spreadsheets.read(path, lambda keys: has_id(keys) and _time_column(keys) is not None, complaint, encoding)
-    return _in_sheet(times.with_years_first(sheet), students, rule, title)
+    return _in_sheet(times.with_years_first(sheet), students, ids, rule, title)
 
 
-def in_roster(roster: Roster | None, students: Sequence[EnrolledStudent], rule: LateRule) -> dict[str, Timing]:
+def in_roster(
+    roster: Roster | None, students: Sequence[EnrolledStudent], ids: Ids, rule: LateRule
+) -> dict[str, Timing]:
     """Moodle's worksheet has the times. One that cannot be read is in the way only where a mark depends on it."""
     try:
-        return _in_sheet(roster.worksheet.sheet, students, rule, None) if roster and roster.worksheet else {}
+        return _in_sheet(roster.worksheet.sheet, students, ids, rule, None) if roster and roster.worksheet else {}
     except InputError:
         if rule.penalty:
             raise
@@ -50,7 +52,7 @@ def _time_column(keys: Sequence[str]) -> int | None:
 
 
 def _in_sheet(
-    sheet: Sheet, students: Sequence[EnrolledStudent], rule: LateRule, title: str | None
+    sheet: Sheet, students: Sequence[EnrolledStudent], ids: Ids, rule: LateRule, title: str | None
 ) -> dict[str, Timing]:
     """Returns them by student. An LMS's rows about other people are passed over."""
     time_column = _time_column(list(map(key, sheet.header)))
@@ -64,14 +66,14 @@ def _in_sheet(
     rows = sheet.rows if assignment_column is None else _of_assignment(sheet, assignment_column, title)
     senders = [Sender(row.cells[id_column], "", kind) for row in rows]
     matcher = Matcher(Roster([student.person for student in students], None, None), senders)
-    is_typed, ids = heading == "submitted", ids_of(students)  # No LMS calls it that, so a person typed the ids.
+    is_typed = heading == "submitted"  # No LMS calls it that, so a person typed the ids.
     found: dict[str, Timing] = {}
     for row, sender in zip(rows, senders, strict=True):
         match = matcher.find(sender)
-        id = match.people[0].id if match.is_sure else ids.find(sender.id) if is_typed else None
         time, due, status = (_cell(row, column) for column in (time_column, due_column, status_column))
         with sheet.naming(row):
-            if id:
+            typed = ids.find(sender.id) if is_typed else None
+            if id := match.people[0].id if match.is_sure else typed:
                 extensions = list(_extensions(due, status, rule, is_day_alone=kind == "canvas"))
                 timing = Timing(times.time_in(time, rule.zone) if time else None, kind == "canvas", extensions)
                 if found.setdefault(id, timing) != timing:
@@ -117,7 +119,7 @@ def of_class(
     to_check: list[ReviewItem],
 ) -> dict[str, Timing]:
     """Returns them by student. A time in the overrides wins, then one in `sheets` in order, and then the download's."""
-    found, history = {}, _History(store, ids_of(students), to_check)
+    found, history = {}, _History(store, to_check)
     for student in filter(lambda student: student.work, students):
         id = student.person.id
         rows = overrides.of_student(by_hand, id, has_work=True)
@@ -157,8 +159,8 @@ def _in_download(student: EnrolledStudent) -> Timing:
 class _History:
     """Remembers which work each time in a sheet was given for, since a student may hand in again."""
 
-    def __init__(self, store: ClassStore, ids: Ids, to_check: list[ReviewItem]) -> None:
-        self._store, self._to_check, self._noted = store, to_check, ids.renewed(store.noted("times", tuple[str, str]))
+    def __init__(self, store: ClassStore, to_check: list[ReviewItem]) -> None:
+        self._store, self._to_check, self._noted = store, to_check, store.noted("times", tuple[str, str])
 
     def why_stale(self, student: EnrolledStudent, time: datetime, reason: str | None) -> str:
         """Only a time in the overrides has a `reason`."""

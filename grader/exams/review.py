@@ -9,11 +9,9 @@ from grader.classroom.handins import ReviewItem
 from grader.classroom.store import ClassStore
 from grader.exams.results import Result
 from grader.language import _
-from grader.storage.roster import Ids
 
 
 def doubts(results: Sequence[Result], store: ClassStore) -> list[ReviewItem]:
     message = _("Held, with no mark. {reason}") + " " + _("An override of the total releases it.")
     held = [ReviewItem(result.label, message.format(reason=result.held)) for result in results if result.held]
-    ids = Ids(result.script.id for result in results)
-    return held + override_checks.doubts(((r.script.id, r.label, r.final) for r in results), ids, store)
+    return held + override_checks.doubts(((r.script.id, r.label, r.final) for r in results), store)

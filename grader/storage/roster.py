@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.language import _
@@ -35,7 +35,6 @@ _OTHER_HEADINGS = {
 }
 _ANY_LOGIN = re.compile("user(name)?$|login|github|gitlab|netid|account|handle|用户名|[账帐帳][号號]")
 _NOT_STUDENTS = {"pointspossible", "manualposting", "muted"}
-_Noted = TypeVar("_Noted")
 
 
 class Student(NamedTuple):
@@ -88,10 +87,6 @@ class Ids:
         if typed in alike:
             return typed
         return next(iter(alike)) if len(alike) == 1 else None
-
-    def renewed(self, noted: Mapping[str, _Noted]) -> dict[str, _Noted]:
-        """Puts what an earlier run noted about each student under the id that they have now."""
-        return {new if (new := self.find(id)) and new not in noted else id: one for id, one in noted.items()}
 
 
 def read_students(path: Path, encoding: str | None = None) -> list[Student]:

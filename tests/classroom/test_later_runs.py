@@ -77,3 +77,31 @@ def test_an_outdated_total_is_listed_though_a_roster_gave_another_id(marks, sour
 def test_an_alias_counts_only_if_it_can_mean_one_student():
     ids = Ids(["7", "8", "9"], [("8", "7"), ("ada", "7"), ("twin", "8"), ("twin", "9"), ("", "9")])
     assert [ids.find(typed) for typed in ("8", "ADA", "twin", "")] == ["8", "7", None, None]
+
+
+def test_a_row_does_not_go_to_the_classmate_who_is_given_its_id(grade, marks, source, sheet, table):
+    def refusal(*args):
+        done = grade("class", "--output", "out", *args)
+        assert done.returncode == 2
+        return " ".join(done.stderr.split())
+
+    def scores(*args):
+        return {row["name"]: row["score"] for row in marks(*args).values()}
+
+    files = {IN_MOODLE: RIGHT, "Bo_8_assignsubmission_file/hw.py": WRONG}
+    assert scores(source(files), "--overrides", sheet("id,adjust\n8,+3\n", "by-hand.csv")) == {"Ada": "10", "Bo": "3"}
+    roster = sheet("id,name\n8,Ada\n9,Bo\n10,Cy\n")
+    told = refusal("--roster", roster)
+    assert "by-hand.csv, row 2: the ids have changed" in told and "now “Bo (9)”. Now it is “Ada (8)”" in told
+    sheet("id,adjust,score\nBo (9),+3,\n10,,5\n", "by-hand.csv")
+    assert scores("--roster", roster) == {"Ada": "10", "Bo": "3", "Cy": "5"}
+    assert [row["name"] for row in table("changes.csv")] == ["Cy"]
+
+    sheet("id,name\n10,Ada\n9,Bo\n8,Cy\n")  # Cy handed in nothing, and is known only by name.
+    assert "row 3: the ids have changed since the last run, when 10 was the student who is now “Cy (8)”" in refusal()
+    sheet("id,adjust,score\n9,+3,\nCy (8),,5\n", "by-hand.csv")
+    assert "times.csv, row 2: the ids" in refusal("--times", sheet("id,submitted\n8,2026-10-02 09:00\n", "times.csv"))
+    sheet("file,id\nBo (8),10\n", "out/owners.csv")
+    assert "owners.csv, row 2: the ids" in refusal()
+    sheet("file,id\n", "out/owners.csv")
+    assert scores() == {"Ada": "10", "Bo": "3", "Cy": "5"} and not table("changes.csv")

@@ -127,3 +127,21 @@ def test_an_answer_is_bounded_and_its_pictures_only_draw():
 def test_only_a_matrix_gets_brackets():
     html = rendering.prose("\\begin{align}\nA &= \\begin{bmatrix}1\\end{bmatrix}^T\n\\end{align}")
     assert html.count("<mtable") == 2 and html.count('<mtable class="plain"') == 1 and "&#x0005" not in html
+
+
+@pytest.mark.slow
+def test_marks_follow_students_who_are_given_each_others_ids(grade, marks, source, sheet, table):
+    def why(*args):
+        return {row["name"]: row["why"] for row in marks(*args, only=None).values()}
+
+    work = {f"{who}_assignsubmission_file/hw.ipynb": notebook(f"{who} says so.") for who in ("Ada_7", "Bo_8")}
+    why(source(work), "--course", sheet(notebook("The model answer."), "course/hw.ipynb"))
+    ada, bo = (row["ref"] for row in table("written.csv"))
+    sheet("id,exercise,score\n7,why,1\n", "out/written-ann.csv")
+    assert why() == {"Ada": "1", "Bo": ""}
+    sheet(f"id,exercise,score,ref\n8,why,3,{bo}\n", "out/written-ben.csv")
+    done = grade("class", "--output", "out", "--roster", sheet("id,name\n8,Ada\n7,Bo\n"))
+    assert done.returncode == 2 and "written-ann.csv, row 2: the ids have changed" in " ".join(done.stderr.split())
+    sheet(f"id,exercise,score,ref\n7,why,1,{ada}\n", "out/written-ann.csv")
+    assert why() == why() == {"Ada": "1", "Bo": "3"}
+    assert [(row["id"], row["status"]) for row in table("written.csv")] == [("8", "marked"), ("7", "marked")]

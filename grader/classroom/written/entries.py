@@ -33,6 +33,12 @@ class Entry:
     typed: dict[str, str] = field(default_factory=lambda: dict.fromkeys(FIELDS, ""))
     typed_in: dict[str, str] = field(default_factory=dict)  # This names the sheet that each field came from.
     marked_version: str = ""
+    former_ids: list[str] = field(default_factory=list)  # A marker's copy of the sheet may still have one of these.
+
+    def move_to(self, student: str) -> None:
+        if student != self.student:
+            self.former_ids.append(self.student)
+            self.student = student
 
     @property
     def score(self) -> float | None:
@@ -80,7 +86,8 @@ class Entries:
     def _add(self, student: str, exercise: str, orphan: Entry | None, students: Collection[str]) -> Entry:
         """An orphan is the entry of the same work under an id that is gone. All who now have that work get its mark."""
         if orphan and orphan.student not in students:
-            entry, orphan.student = orphan, student
+            entry = orphan
+            entry.move_to(student)
         else:
             while (code := "".join(secrets.choice(_CODE_LETTERS) for _i in range(_CODE_LENGTH))) in self.by_code:
                 pass

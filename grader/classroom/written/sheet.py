@@ -7,6 +7,7 @@ what the row held when it was written, and only a cell that differs from that is
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from grader.classroom.written.entries import EXCERPT_LENGTH, FIELDS, Entries, En
 from grader.language import _
 from grader.records import total
 from grader.storage import spreadsheets
-from grader.storage.roster import Ids
+from grader.storage.roster import Ids, identity
 from grader.storage.spreadsheets import Row, Sheet, key
 from grader.text import did_you_mean, printable
 
@@ -55,6 +56,10 @@ class MarkingSheet:
     def __init__(self, entries: Entries, store: ClassStore) -> None:
         self._entries, self._store = entries, store
         self._ids = Ids((one.student for one in entries), [(one.sender, one.student) for one in entries])
+        self._once_called = defaultdict(set)
+        for entry in entries:
+            for id in entry.former_ids:
+                self._once_called[identity(id)].add(entry.student)
         self._at_start = {entry.code: ref(entry) for entry in entries}
         # A copy stays in the folder, and must not undo what has been changed since it was first read.
         self._known, self._seen = store.noted("written_edits", bool), dict[str, bool]()
@@ -111,9 +116,18 @@ class MarkingSheet:
         student = self._ids.find(id)
         named = by_code.get(id) or self._entries.find(student or "", exercise)
         entry = by_code.get(cells.get("ref", "").partition("-")[0])
+        once_called = self._once_called.get(identity(id), set())
+        if entry and entry.student in once_called and entry.exercise == exercise:
+            return entry
         if entry and named and entry is not named:
             raise sheet.error(row, _("its ref is another row's. Were only some of the columns sorted? Undo that."))
-        if entry or named or not any(cells.get(field) for field in FIELDS):
+        is_filled_in = any(cells.get(field) for field in FIELDS)
+        if not entry and named and is_filled_in and once_called - {named.student}:
+            cause = _(
+                "the ids have changed, and {id} has been that of two students. Give the row its ref from {sheet}."
+            )
+            raise sheet.error(row, cause.format(id=id, sheet=NAME))
+        if entry or named or not is_filled_in:
             return entry or named
         if student is None:
             cause = _("nobody with the id {id} has a written answer.") if id else _("the id is empty.")
