@@ -19,7 +19,6 @@ from grader.problems.loading import load_bank
 from grader.publishing import notebook_handout, packing, wheel
 from grader.publishing.rendering import render
 from grader.publishing.trial import try_out
-from grader.source_notebooks.model import Assignment
 from grader.storage.disk import MARKER, STATE
 from grader.submissions.submitted_files import as_notebook
 
@@ -31,14 +30,21 @@ class Handout(NamedTuple):
 
 
 def make(name: str, course: Course, with_notebooks: bool, language: str | None) -> Handout:
+    packed = packing.frozen(name, course)
+    notes, state = list(packed.notes), {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
     if course.assignment:
-        return _of_notebook(name, course, course.assignment, with_notebooks, language)
-    packed, stubs = packing.frozen(name, course), stubs_of(course)
-    notes = [*packed.notes, *try_out(name, packed, course, course.exercises)]
-    exercises = f"{packed.place}/exercises/"
-    given, _withheld = given_to_students(course)
-    names = {chapter: as_notebook(chapter.file) if with_notebooks else chapter.file for chapter in course.chapters}
-    files = {file: as_written(file, course, chapter, stubs[chapter.file]) for chapter, file in names.items()} | given
+        files, stubs = notebook_handout.files_of(course.assignment, with_notebooks), {}
+        names = [next(iter(files))]
+    else:
+        notes += try_out(name, packed, course, course.exercises)
+        stubs = stubs_of(course)
+        chapters = {as_notebook(one.file) if with_notebooks else one.file: one for one in course.chapters}
+        files = {file: as_written(file, course, one, stubs[one.file]) for file, one in chapters.items()}
+        files |= given_to_students(course)[0]
+        names = list(chapters)
+        if packed.files:
+            state |= {f"{packed.place}/exercises/{file}": stub for file, stub in stubs.items()}
+            state |= {f"{packed.place}/{file}": data for file, data in _extras(name, course, packed).items()}
     installer = _free_name("install.py", files)
     ours = render(
         "handout",
@@ -46,38 +52,16 @@ def make(name: str, course: Course, with_notebooks: bool, language: str | None) 
         requirements=packed.requirements,
         installer=installer,
         names=names,
-        with_notebooks=with_notebooks,
+        with_notebooks=names[0].endswith(".ipynb"),
         version=__version__,
         packages=packages_sentence(course),
     )
     ours = {_free_name(file, files): data for file, data in ours.items()}
-    files |= ours
-    state = {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
-    state[MARKER] = marker(f"{STATE}/{packed.place}" if packed.files else name, language, with_notebooks)
-    # `grade reset` restores these, and `grade update` tells by them what the student has changed.
-    state |= {f"{ORIGINALS}/{file}": data for file, data in (stubs | ours).items() if file != installer}
-    if packed.files:
-        state |= {exercises + file: stub for file, stub in stubs.items()}
-        state |= {f"{packed.place}/{file}": data for file, data in _extras(name, course, packed).items()}
-    return Handout(files | {f"{STATE}/{file}": data for file, data in state.items()}, installer, notes)
-
-
-def _of_notebook(name: str, course: Course, assignment: Assignment, as_notebook: bool, language: str | None) -> Handout:
-    packed, files = packing.frozen(name, course), notebook_handout.files_of(assignment, as_notebook)
-    own_file, installer = next(iter(files)), _free_name("install.py", files)
-    ours = render(
-        "handout",
-        course=course,
-        requirements=packed.requirements,
-        installer=installer,
-        own_file=own_file,
-        with_notebooks=own_file.endswith(".ipynb"),
-        version=__version__,
-    )
-    files |= {_free_name(file, files): data for file, data in ours.items()}
-    state = {**packed.files, wheel.NAME: wheel.build(with_solutions=False)}
-    state[MARKER] = marker(f"{STATE}/{packed.place}", language, has_notebooks=False)
-    return Handout(files | {f"{STATE}/{file}": data for file, data in state.items()}, installer, list(packed.notes))
+    place = f"{STATE}/{packed.place}" if packed.files else name
+    state[MARKER] = marker(place, language, has_notebooks=with_notebooks and not course.assignment)
+    if not course.assignment:  # `grade reset` restores these, and `grade update` tells by them what a student changed.
+        state |= {f"{ORIGINALS}/{file}": data for file, data in (stubs | ours).items() if file != installer}
+    return Handout(files | ours | {f"{STATE}/{file}": data for file, data in state.items()}, installer, notes)
 
 
 def _extras(name: str, course: Course, packed: packing.PackedCourse) -> dict[str, bytes]:
