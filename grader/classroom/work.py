@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +20,6 @@ from grader.submissions.submitted_files import (
     SubmittedFile,
     content,
     kind_of,
-    named_data,
     size_to_read,
 )
 
@@ -52,8 +50,11 @@ class Work:
         return checksum(repr((list(self.files), list(self.refused))).encode())
 
     def load_files(self, contents: Contents) -> list[SubmittedFile]:
-        found = [(path, contents(digest)) for path, digest in self.files]
-        return [SubmittedFile(path, len(data), partial(io.BytesIO, data)) for path, data in found]
+        return [_in_memory(path, contents(digest)) for path, digest in self.files]
+
+
+def _in_memory(path: str, data: bytes) -> SubmittedFile:
+    return SubmittedFile(path, len(data), partial(io.BytesIO, data))
 
 
 def may_hold_code(file: SubmittedFile) -> bool:
@@ -65,18 +66,18 @@ def read(handin: HandIn, source: str, keep: Callable[[bytes], str], is_wanted: I
     wanted = [file for file in handin.files if is_wanted(file) or file.refusal]
     unwanted = [file for file in handin.files if not is_wanted(file)]
     others = [file.path for file in unwanted if file.path and not file.path.endswith("/")][: reading.MAX_SOURCE_FILES]
-    files, contents, refused = [], [], {}
+    files, loaded, refused = [], [], {}
     if len(wanted) > reading.MAX_SOURCE_FILES or sum(map(size_to_read, wanted)) > MAX_TOTAL_BYTES:
         wanted, refused = [], {"": str(reading.too_much(handin.senders[0].id))}
     for file in wanted:
         try:
-            contents.append(content(file))
-            files.append((file.path, keep(contents[-1])))
+            data = content(file)
+            files.append((file.path, keep(data)))
+            loaded.append(_in_memory(file.path, data))
         except InputError as error:
             refused[file.path] = str(error)
-    for file in named_data(unwanted, (one.decode(errors="replace") for one in contents)):
-        with contextlib.suppress(InputError):
-            files.append((file.path, keep(content(file))))
+    named = files_of([*loaded, *unwanted], {}, "").data if unwanted else {}
+    files += [(file.path, keep(named[file.path])) for file in unwanted if file.path in named]
     partners = [sender.id for sender in handin.senders if len(handin.senders) > 1]
     common = (source, files, refused, others, handin.is_late, handin.time, handin.upload)
     return [Work(sender, *common, reply_to=handin.reply_to, partners=partners) for sender in handin.senders]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -16,13 +17,12 @@ from grader.submissions.source import Source, from_python
 from grader.submissions.submission import Files
 from grader.submissions.submitted_files import (
     MAX_TOTAL_BYTES,
-    Kind,
     SubmittedFile,
     as_notebook,
     content,
+    file_names_in,
     is_their_work,
     kind_of,
-    named_data,
     on_disk,
     size_to_read,
     without_ending,
@@ -33,16 +33,15 @@ MAX_SOURCE_FILES = 500
 MAX_FILES = 20_000
 MAX_TOTAL_CODE = 8 * 2**20
 MAX_ARCHIVE_DEPTH = 3
+_MAX_DATA_FILES = 20
+_MAX_DATA_BYTES = 256 * 2**10
 
 
 def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
     """A single file may import only the named files beside it (all for None): the rest may be other people's."""
     with reading_from(path):
         if path.is_dir():
-            # A zip beside source files is what `grade pack` made of them.
-            paths = list(_paths_in(path, ("python", "notebook", None)))
-            paths = paths if any(kind_of(one.name) for one in paths) else _archives_in(path)
-            return read_files(str(path), (on_disk(one, one.relative_to(path).as_posix()) for one in paths))
+            return _read_folder(path)
         if not path.exists():
             raise InputError(no_such_path(path))
         if not path.is_file() or kind_of(path.name) is None:
@@ -55,9 +54,32 @@ def read(path: Path, neighbours: Collection[str] | None = ()) -> Files:
             return read_files(str(path), files)
 
 
-def _archives_in(folder: Path) -> list[Path]:
-    paths = sorted(path for path in folder.iterdir() if is_their_work(path.name))
-    return [path for path in paths if kind_of(path.name) == "archive" and is_file_in(path, folder)]
+def _read_folder(folder: Path) -> Files:
+    """Of the files that hold no code, only those that the code names are looked at, since there may be thousands."""
+
+    def files(paths: Iterable[Path]) -> Iterator[SubmittedFile]:
+        return (on_disk(path, path.relative_to(folder).as_posix()) for path in paths if is_file_in(path, folder))
+
+    paths = list(_paths_in(folder))
+    code = list(files(filter(_is_source, paths)))
+    if not code:  # A zip beside source files is what `grade pack` made of them.
+        return read_files(str(folder), files(p for p in paths if p.parent == folder and kind_of(p.name) == "archive"))
+    found = read_files(str(folder), code)
+    names = _names_in(found.graded)
+    return found._replace(data=_data(files(path for path in paths if path.name in names and not kind_of(path.name))))
+
+
+def _names_in(sources: Iterable[Source]) -> set[str]:
+    return {name for source in sources for name in file_names_in(source.text)}
+
+
+def _data(named: Iterable[SubmittedFile]) -> dict[str, bytes]:
+    """Reads the small ones, such as settings, of the files that the code names."""
+    data = {}
+    for file in [file for file in named if file.size <= _MAX_DATA_BYTES][:_MAX_DATA_FILES]:
+        with contextlib.suppress(InputError):  # Code that needs it then fails, as it would in Python.
+            data[file.path] = content(file)
+    return data
 
 
 def modules_beside(path: Path, names: Collection[str] | None) -> Sequence[Source]:
@@ -114,10 +136,10 @@ class _Reader:
             else:
                 others.append(file)
             self._check()
-        for file in named_data(others, (source.text for source in self.sources[first:])):
-            with contextlib.suppress(InputError):  # Code that needs it then fails, as it would in Python.
-                self.data[file.path] = content(file)
-                self.bytes += file.size
+        names = _names_in(self.sources[first:]) if others else set()
+        data = _data(file for file in others if posixpath.basename(file.path) in names)
+        self.data |= data
+        self.bytes += sum(map(len, data.values()))
         self._check()
 
     def _read_one(self, file: SubmittedFile, depth: int) -> None:
@@ -171,10 +193,14 @@ def walk(
 
 
 def source_paths(folder: Path) -> Iterator[Path]:
-    return _paths_in(folder, ("python", "notebook"))
+    return (path for path in _paths_in(folder) if _is_source(path) and is_file_in(path, folder))
 
 
-def _paths_in(folder: Path, kinds: Collection[Kind | None]) -> Iterator[Path]:
+def _is_source(path: Path) -> bool:
+    return kind_of(path.name) in ("python", "notebook")
+
+
+def _paths_in(folder: Path) -> Iterator[Path]:
     """A workspace that was made inside another is work of its own, and may use the same names for other functions."""
     seen, is_in_workspace = 0, is_workspace(folder)
     for parent, folders, files in walk(folder):
@@ -183,6 +209,4 @@ def _paths_in(folder: Path, kinds: Collection[Kind | None]) -> Iterator[Path]:
         seen += len(folders) + len(files)
         if seen > MAX_FILES:
             raise too_much(folder)
-        for name in files:
-            if kind_of(name) in kinds and is_file_in(parent / name, folder):
-                yield parent / name
+        yield from (parent / name for name in files)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import lzma
 import os
-import posixpath
 import re
 import struct
 import unicodedata
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
@@ -20,8 +19,6 @@ from grader.submissions.notebook import MAX_NOTEBOOK_BYTES
 from grader.submissions.source import MAX_CODE_BYTES
 
 MAX_TOTAL_BYTES = 128 * 2**20
-_MAX_DATA_FILES = 20
-_MAX_DATA_BYTES = 256 * 2**10
 _FILE_NAME = re.compile(r"""["'/\\]([\w .-]{1,80}\.\w{1,8})(?=\\?["'])""")
 
 Kind = Literal["python", "notebook", "archive"]
@@ -66,13 +63,6 @@ def is_their_work(name: str) -> bool:
 
 def file_names_in(code: str) -> set[str]:
     return set(_FILE_NAME.findall(code))
-
-
-def named_data(files: Sequence[SubmittedFile], texts: Iterable[str]) -> list[SubmittedFile]:
-    """Returns the small files, such as settings, whose names stand in strings of this code."""
-    names = {name for text in texts for name in file_names_in(text)} if files else set()
-    named = [file for file in files if posixpath.basename(file.path) in names and file.size <= _MAX_DATA_BYTES]
-    return named[:_MAX_DATA_FILES]
 
 
 def size_limit(file: SubmittedFile) -> int:

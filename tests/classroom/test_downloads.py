@@ -224,3 +224,11 @@ def test_code_may_read_a_data_file_of_its_own_hand_in_alone(marks, source, form)
     files = {"ada/optimization.py": code, "ada/sign.txt": "-1", "bo/optimization.py": code}
     rows = marks(source(files, form))
     assert (rows["ada"]["score"], rows["bo"]["score"]) == ("10", "0")
+
+
+def test_a_data_file_is_kept_however_its_name_is_spelt_on_disk(marks, source):
+    code = 'def gd_step(W, dW, lr):\n    return W + int(open("符号.txt").read()) * lr * dW\n'
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": code}]})  # This escapes the name.
+    files = {"ada/hw.py": f"# coding: gbk\n{code}".encode("gbk"), "bob/hw.ipynb": notebook}
+    rows = marks(source(files | {"ada/符号.txt": "-1", "bob/符号.txt": "-1"}))
+    assert [row["score"] for row in rows.values()] == ["10", "10"]
