@@ -10,14 +10,14 @@ from grader.text import printable
 _MAX_HEADLINE = 300
 
 
-def brief(report: Report) -> str:
+def brief(report: Report, with_causes: bool = True) -> str:
     """Returns the mark, with a line on each exercise that lost points or has a comment."""
     lines = [wording.outcome(report), *report.remarks]
     unwritten = []
     for result in report.exercises:
         if result.written and result.status != "missing":
             lines.append(labelled(_heading(result), result.written.comment or wording.verdict(result)))
-        elif wording.needs_explaining(result):
+        elif with_causes and wording.needs_explaining(result):
             lines.append(labelled(_heading(result), wording.headline(result)[:_MAX_HEADLINE]))
         elif result.status in ("todo", "missing"):
             unwritten.append(result.id)
@@ -29,7 +29,7 @@ def brief(report: Report) -> str:
 
 
 def whole(report: Report) -> str:
-    blocks = [f"{report.title}\n{brief(report)}", *wording.warnings(report)]
+    blocks = [f"{report.title}\n{brief(report, with_causes=False)}", *wording.warnings(report)]
     for result in report.exercises:
         if wording.needs_explaining(result) or result.notes:
             blocks.append(f"== {_heading(result)} ==\n{feedback.plain_feedback(result)}")

@@ -60,6 +60,7 @@ def test_canvas_gets_a_file_of_the_kind_that_each_student_uploaded(marks, source
     }
     ada, team = by_ids["401", "900001"][1], by_ids["402", "900002"][1]
     assert "0/10" in ada and "W + lr * dW" in ada and all(line.startswith("#") for line in ada.splitlines())
+    assert ada.count("It steps along the gradient") == 1
     assert "Only for team 2" in "".join(json.loads(team)["cells"][0]["source"]) and "team" not in ada
     assert re.search(r"feedback.zip: .*no upload.*404.*407", queries())
     assert {row["ID"]: row["basics"] for row in table("canvas.csv")}["406"] == "EX"
