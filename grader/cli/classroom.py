@@ -111,7 +111,7 @@ def grade_class(
         from grader.classroom.settings import ClassSettings
         from grader.publishing import audience
 
-        audience.check_not_in_handout(output)
+        audience.check_kept_from_students(output)
         settings = ClassSettings(
             course=course_name or "",
             only=only,

@@ -115,9 +115,9 @@ def problemset(
     lang: options.LanguageOption = None,
 ) -> None:
     from grader.problems import commands
-    from grader.publishing.audience import check_not_in_handout
+    from grader.publishing.audience import check_kept_from_students
 
-    check_not_in_handout(output)
+    check_kept_from_students(output)
     startup.collect_rarely()
     flags = {
         "problems": names_in(problems),
@@ -162,13 +162,13 @@ def mark(
     from grader.classroom.settings import ClassSettings
     from grader.exams import commands
     from grader.problems import record
-    from grader.publishing.audience import check_not_in_handout
+    from grader.publishing.audience import check_kept_from_students
 
     if path.suffix.lower() in (".csv", ".xlsx") and not sources:
         path, sources = path.parent, [path]
     record_path = path if path.is_file() else path / record.NAME
     output = output or record_path.parent / "marks"
-    check_not_in_handout(output)
+    check_kept_from_students(output)
     startup.collect_rarely()
     request = commands.MarkRequest(
         record=record_path,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from grader.catalog.given_files import files_in
@@ -14,6 +15,8 @@ from grader.storage.outputs import Folder
 # Each of these tells that its folder holds an exam, marks, a hidden export or someone's answers.
 _TELLING = ("record.json", "marks.json", "gradebook.csv", "results.sqlite", "autograder.zip", "submission.zip")
 _PUBLIC = (f"{STATE}/{MARKER}", ".github/gradlings", ".gitlab/gradlings", "autograder.py")
+# Each of these holds pages for students, if that file lies beside it.
+_PAGE_FOLDERS = {"reports": "private/results.sqlite", "feedback": "marks.json", "online": "record.json"}
 
 
 def check_for_students(output: Path, command: str, is_given_whole: bool) -> None:
@@ -30,16 +33,26 @@ def check_for_students(output: Path, command: str, is_given_whole: bool) -> None
 
 
 def check_for_staff(output: Path) -> None:
+    _check_not_among_pages(output)
     for folder in (output.absolute(), *output.absolute().parents):
         if any((folder / name).exists() for name in _PUBLIC):
             message = _("This set-up holds the course's code, but {path} goes to students. Choose another --output.")
             raise InputError(message.format(path=folder))
 
 
-def check_not_in_handout(output: Path) -> None:
+def check_kept_from_students(output: Path) -> None:
+    _check_not_among_pages(output)
     for folder in (output.absolute(), *output.absolute().parents):
         if (folder / "install.py").exists() and is_workspace(folder):
             message = _("{path} is a handout, so students would get what is meant for staff. Choose another --output.")
+            raise InputError(message.format(path=folder))
+
+
+def _check_not_among_pages(output: Path) -> None:
+    path = Path(os.path.realpath(output))
+    for folder in (path, *path.parents):
+        if (beside := _PAGE_FOLDERS.get(folder.name)) and os.path.exists(folder.parent / beside):
+            message = _("{path} holds the pages that go to students, and this is for staff. Choose another --output.")
             raise InputError(message.format(path=folder))
 
 

@@ -125,6 +125,16 @@ def test_marks_are_kept_out_of_a_handout(grade, root, tmp_path, words, output):
     assert contents(tmp_path / "out") == before
 
 
+@pytest.mark.parametrize(("folder", "output"), [("hw1", "out/reports"), ("exam", "out/marks/feedback/resit")])
+def test_an_exam_is_kept_out_of_the_pages_for_students(grade, root, tmp_path, folder, output):
+    shutil.copytree(root / "tests" / "releases" / "0.1.0" / folder, tmp_path / "out")
+    before = contents(tmp_path / "out")
+    done = grade(*SET, "--output", output)
+    assert (done.returncode, "go to students" in done.stderr) == (2, True)
+    assert contents(tmp_path / "out") == before
+    assert_written(grade(*SET, "--output", "reports"))
+
+
 def test_stale_files_go_unless_a_person_changed_them(grade, tmp_path):
     settings, out = tmp_path / "course" / "course.toml", tmp_path / "out"
     settings.write_text('exercises = ["gd_step", "svm_loss", "knn_predict", "softmax_loss"]\n')
