@@ -17,7 +17,7 @@ from typing import Any
 from grader.cells.names import Names
 from grader.cells.outcomes import Crash, NotebookRun, Outcome, TestTrial, outcome_in
 from grader.cells.packages import imports_in
-from grader.cells.statements import changed_by, parsed
+from grader.cells.statements import changed_by, judges_suites, parsed
 from grader.grading.cases import PUBLIC_SEED
 from grader.sandbox import early_imports, wire
 from grader.sandbox.cell_messages import CELL, KERNEL, QUESTION, TESTER, Question, RunCell, RunTest
@@ -198,9 +198,8 @@ class _Attempt:
         names, trial = self._runner.names, self._runner.trials[test]
         statements = names.statements(test, self._is_public, self._mentioned)
         given = names.given_for_kernel(test) if trial.in_kernel else names.given_before(test)[self._given_so_far :]
-        request = RunTest(
-            statements, test.judging, given, trial.uses_objects, not self._is_private, self._runner.is_trial
-        )
+        explains, is_trial = not self._is_private, self._runner.is_trial
+        request = RunTest(statements, test.judging, given, trial.uses_objects, explains, is_trial, judges_suites(test))
         if not trial.in_kernel:
             self._given_so_far += len(given)
             self._tester = self._tester or self._start(TESTER, self._runner.tester_files, {}, names.redefined)

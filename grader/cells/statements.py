@@ -12,8 +12,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.sandbox.cell_messages import SEEN, TYPE_OF
+from grader.source_notebooks.magics_in_tests import unrun_check
 from grader.source_notebooks.model import Test
-from grader.submissions.magics import cell_as_python, skipping_magic
+from grader.submissions.magics import cell_as_python
 from grader.submissions.source import Cell, Source
 from grader.submissions.statements import DEFINITIONS, TopLevel, root_name, statements_in
 from grader.submissions.syntax import SyntaxIssue, syntax_error
@@ -23,6 +24,7 @@ _FILE = "<test>"
 _WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(\S+).*\n")
 _CHANGES_IN_PLACE = re.compile("append|extend|insert|add|update|pop|remove|sort|fit")
 _UNREMARKABLE = {"np", "pd", "math", *vars(builtins)}
+_RESULTS_OF_SUITES = ("wasSuccessful", "failures", "errors", "failed")
 _HIDES_VALUE = re.compile(r";\s*(#.*\s*)*\Z")
 
 
@@ -67,20 +69,25 @@ def text_of(test: Test, is_public: bool) -> str:
     return "\n".join("" if is_public and number in test.hidden_lines else line for number, line in lines)
 
 
+def judges_suites(test: Test) -> bool:
+    """Tells whether it reads the result of unittest or doctest, and decides by that. It may want a suite to fail."""
+    nodes = [node for one in parsed(test.text).statements for node in one.nodes]
+    decides = test.judging == "doctest" or any(isinstance(node, ast.Assert | ast.Raise) for node in nodes)
+    return decides and any(isinstance(node, ast.Attribute) and node.attr in _RESULTS_OF_SUITES for node in nodes)
+
+
 @functools.lru_cache(maxsize=1024)
 def compiled(test: Test, is_public: bool) -> list[CompiledStatement]:
     text = text_of(test, is_public)
     statements, issue = parsed(text)
-    if magic := skipping_magic(text):  # Without its code, the test would pass for everyone.
-        issue = SyntaxIssue(1, f"%%{magic} is not supported")
-    if issue:
-        message = issue.message.removeprefix("SyntaxError: ")
-        statements = parsed("\n" * (issue.line - 1) + f"raise SyntaxError({message!r})").statements
     functions = [one for one in statements if isinstance(one.node, ast.FunctionDef)]
     if test.judging == "function" and functions:  # Its last value is the function, which the worker then calls.
         last = functions[-1]
         name = parsed("\n" * (last.line - 1) + min(last.binds)).statements
         statements = [*statements[: statements.index(last) + 1], *name]
+    if issue := issue or unrun_check(test):  # The rest is run first, since later tests may need what it binds.
+        message = issue.message.removeprefix("SyntaxError: ")
+        statements = [*statements, *parsed("\n" * (issue.line - 1) + f"raise SyntaxError({message!r})").statements]
     result = []
     for statement in statements:
         gives_value = statement is statements[-1] and isinstance(statement.node, ast.Expr)

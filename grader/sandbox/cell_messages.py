@@ -51,6 +51,7 @@ class RunTest(NamedTuple):
     uses_objects: bool  # The test uses the attributes of objects that cannot be copied.
     explains: bool  # What it compared is wanted for a report.
     is_trial: bool  # The work is the instructor's own solution.
+    judges_suites: bool  # It decides for itself what a failure in unittest or doctest means.
 
 
 class Question(NamedTuple):

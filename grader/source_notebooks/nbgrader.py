@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.language import _
+from grader.source_notebooks.magics_in_tests import with_magics_run
 from grader.source_notebooks.model import Assignment, Malformed, Question, Role, SourceCell, Test
 from grader.source_notebooks.nbgrader_config import Config
 from grader.source_notebooks.regions import Markers, regions_in, replaced
@@ -83,7 +84,7 @@ def _test(cell: SavedCell, id: str, config: Config) -> Test:
     solutions = [] if config.is_strict else regions_in(cell, config.solution)
     regions = [*regions_in(cell, config.hidden_tests), *solutions]
     hidden = frozenset(index + 1 for region in regions for index in region)
-    return Test(id, cell.number, cell.text, _points(cell), hidden_lines=hidden)
+    return Test(id, cell.number, with_magics_run(cell.text), _points(cell), hidden_lines=hidden)
 
 
 def _points(cell: SavedCell) -> float:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+from grader.source_notebooks.magics_in_tests import unrun_check
 from grader.source_notebooks.model import Assignment, SourceCell, Test
 
 CHECKER = "public_tests"  # This module of a handout runs Otter's tests, which have no cells of their own.
@@ -45,8 +46,9 @@ def _public_cell(cell: SourceCell) -> SourceCell:
 
 def _public_tests(tests: tuple[Test, ...]) -> Iterator[Test]:
     for test in tests:
-        if re.search(r"(?m)^\s*[^#\s]", test.public_text):
-            yield replace(test, text=test.public_text, hidden_lines=frozenset())
+        shown = replace(test, text=test.public_text, hidden_lines=frozenset())
+        if re.search(r"(?m)^\s*[^#\s]", shown.text) and not unrun_check(shown):
+            yield shown
 
 
 def _public_metadata(cell: SourceCell) -> Mapping[str, Any]:

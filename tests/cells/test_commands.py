@@ -135,14 +135,6 @@ def test_a_class_is_told_first_what_the_solution_fails_and_nobody_gets_a_zero_fo
     assert rows == [("ada", "4", "needs_marking", ""), ("bo", "3", "graded", "1")]
 
 
-def test_a_test_that_a_magic_would_skip_passes_for_nobody(grade, tmp_path):
-    tests = {"plain": "assert x", "shell": "%%bash\nexit 1"}
-    source = nbgrader(tmp_path / "c" / "a.ipynb", "", [(id, "x = 1", test) for id, test in tests.items()])
-    done = grade("run", source, "--course", source, "--format", "json")
-    assert [status for status, _score in marks_in(done).values()] == ["passed", "needs_marking"]
-    assert "cell 5 (shell): the solution fails this test: line 1 raises SyntaxError: %%bash is not" in done.stderr
-
-
 def test_a_folder_of_notebooks_is_no_course_and_the_error_names_one(grade, tmp_path):
     source = nbgrader(tmp_path / "ps1" / "a.ipynb", "", [("q", "x = 1", "assert x")])
     done = grade("run", source, "--course", "ps1")

@@ -18,6 +18,7 @@ import numpy as np
 from grader.sandbox.cell_messages import SEEN, RunTest, TestStatement
 from grader.sandbox.inside import event_loop
 from grader.sandbox.inside.notebooks.session import STDERR, STDOUT, end_cell, new_modules
+from grader.sandbox.inside.notebooks.suites import SUITES
 
 _MAX_SEEN, _MAX_SHOWN, _MAX_CHECKED = 3, 300, 100
 
@@ -42,6 +43,7 @@ def observe(
     setattr(builtins, SEEN, see)
     STDOUT.take()
     STDERR.take()
+    SUITES.start_test(names.values())
     last, raised, line = None, None, 0
     try:
         for statement in test.statements:
@@ -52,6 +54,9 @@ def observe(
                     last = event_loop.run(last)
         if test.judging == "function":
             last = _call_with_globals(last, names)
+        gives_credit = test.judging == "cell" and type(last) in (int, float)
+        if not (test.judges_suites or gives_credit):
+            SUITES.raise_failure()
         last = None if last is None else repr(last)[:_MAX_SHOWN]
     except BaseException as error:
         path = marshal.loads(statement.code).co_filename

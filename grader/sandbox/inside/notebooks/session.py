@@ -17,6 +17,7 @@ from typing import Any
 import numpy.random
 
 from grader.sandbox.inside.loader import Loader
+from grader.sandbox.inside.notebooks.suites import SUITES
 from grader.sandbox.inside.stand_ins import StandIn
 from grader.sandbox.inside.worker import Output
 from grader.sandbox.messages import Call, Code, Module
@@ -50,6 +51,7 @@ def start(scratch: str, files: Mapping[str, bytes], seed: int) -> Loader:
     warnings.showwarning = lambda message, category, *where: print(f"{category.__name__}: {message}", file=sys.stderr)
     if pandas := sys.modules.get("pandas"):
         pandas.set_option("display.max_columns", 20)  # So it is in Jupyter, where a test's output was saved.
+    SUITES.install()
     prepare(seed)
     return loader
 
