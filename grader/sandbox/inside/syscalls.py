@@ -75,6 +75,12 @@ def _rules() -> seccomp.SyscallFilter:
     # A scratch folder is thrown away, and waiting for the disk would stop the worker's clock.
     for name in ("fsync", "fdatasync"):
         add(name, action=seccomp.ERRNO(0))
+    # No other process shares that folder, so SQLite and gdbm are told that they have their locks, and none is taken.
+    add("flock", action=seccomp.ERRNO(0))
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        add("fcntl", seccomp.Arg(1, seccomp.EQ, command), action=seccomp.ERRNO(0))
+    add("umask", action=seccomp.ERRNO(0))  # dbm asks for it. It stays as it is, for the sake of the rule on mkdir.
+    add("listxattr", action=seccomp.ERRNO(errno.ENOTSUP))  # shutil then copies a file without these attributes.
     add("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
     add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     add("clone3", action=seccomp.ERRNO(errno.ENOSYS))  # Its flags cannot be inspected. libc then uses clone.

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Sequence
 
 from grader.sandbox import scratch
-from grader.sandbox.inside import caps, imports, worker
+from grader.sandbox.inside import caps, file_metadata, imports, worker
 from grader.sandbox.inside.files import FileRules
 from grader.sandbox.inside.syscalls import SyscallRules
 from grader.sandbox.packages import Packages
@@ -77,6 +77,7 @@ def _become_worker(pipes: Sequence[int], root: str, memory_mb: int, files: FileR
         os.closerange(_HELD + 1, max(1024, *spares) + 1)
         caps.apply(memory_mb, mapped_bytes)
         syscalls.enforce()
+        file_metadata.ignore_changes_in(folder)
         worker.serve(_REQUESTS, _REPLIES, folder)
     finally:
         os._exit(1)
