@@ -58,18 +58,31 @@ def inferred_edition(course: Course, files: Files) -> str | None:
 
 
 def without_old_copies(course: Course, sources: Sequence[Source]) -> dict[str, str]:
-    """Returns each file's text by its name. Where folders repeat a chapter, the one that is graded counts."""
+    """Returns each file's text by its name. Where folders repeat a chapter, the one that is graded counts.
+
+    A starter's file that lies outside the package with the work does not count, even if the work has no such file.
+    """
+
+    def home(folder: str) -> tuple[str, ...] | None:
+        """Returns the way to the course's package, if the folder is in it."""
+        parts = folder.split("/")
+        return next((tuple(parts[:depth]) for depth, part in enumerate(parts) if part in course.import_folders), None)
+
     names = {chapter.file for chapter in course.chapters}
     chapters = [source for source in sources if source.name in names]
-    if len(chapters) == len({source.name for source in chapters}):
+    homes = {home(posixpath.dirname(source.path)) for source in chapters}
+    if len(homes) < 2 and len(chapters) == len({source.name for source in chapters}):
         in_notebooks = {posixpath.basename(s.module_path): s.text for s in sources if s.is_notebook and s.module_path}
         return in_notebooks | {source.name: source.text for source in sources}
     submission = Submission(Files(chapters), course.import_folders, course.legacy)
     versions = [submission.versions(one.target or one.id, course.chapter_of(one).file) for one in course.exercises]
-    written = Counter(posixpath.dirname(programs[0].path) for programs in versions if programs)
+    graded = [(posixpath.dirname(programs[0].path), programs[0].computes_nothing) for programs in versions if programs]
+    written = Counter(folder for folder, is_untouched in graded if not is_untouched)
+    folders = sorted(dict(graded), key=lambda folder: -written[folder])
     texts: dict[str, str] = {}
-    for folder, _count in written.most_common():
+    for folder in folders:
         own = {source.name: source.text for source in chapters if posixpath.dirname(source.path) == folder}
-        if own.keys().isdisjoint(texts):
+        is_starter = (folder, True) in graded and home(folder) != home(folders[0])
+        if own.keys().isdisjoint(texts) and not is_starter:
             texts |= own
     return texts

@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from grader.catalog.loading import load_course
+from grader.catalog.student_work import inferred_edition
+from grader.submissions.reading import read
 
 OURS = load_course("cs231n").folder
 
@@ -182,6 +184,14 @@ def test_an_edition_is_not_held_to_what_it_does_not_ask(grade, tree):
     assert statuses(tree)[0] == "2026"
     missing = dict.fromkeys(["svm_loss_naive", "svm_loss_vectorized"], "missing")
     assert statuses(tree, "--edition", "2024") == ("2024", {**missing, "softmax_loss_vectorized": "failed"})
+
+
+@pytest.mark.parametrize("place", ["old", ".", "2024/cs231n/classifiers"])
+def test_a_starters_file_that_the_work_lacks_does_not_decide_the_edition(tree, place):
+    (tree / "cs231n/classifiers/linear_classifier.py").unlink()
+    (tree / place).mkdir(parents=True, exist_ok=True)
+    (tree / place / "linear_svm.py").write_text("def svm_loss_naive(W, X, y, reg):\n    pass  # START OF YOUR CODE\n")
+    assert inferred_edition(load_course("cs231n"), read(tree)) == "2026"
 
 
 def test_asking_for_the_same_loss_twice_is_one_step(judge):
