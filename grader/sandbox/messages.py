@@ -16,6 +16,8 @@ TRACER_NAME = "__tracer__"
 DISPLAY_PACKAGES = {
     *("matplotlib", "mpl_toolkits", "seaborn", "plotly", "graphviz", "IPython", "ipywidgets"),
     *("tqdm", "rich", "loguru", "tabulate", "prettytable", "colorama", "termcolor"),
+    *("bokeh", "altair", "plotext", "livelossplot", "wandb", "mlflow", "tensorboardX", "colorlog", "coloredlogs"),
+    *("icecream", "alive_progress", "progressbar", "fastprogress", "line_profiler", "memory_profiler"),
 }
 DISPLAY_MODULES = {"logging", "pprint", "warnings", *DISPLAY_PACKAGES}
 

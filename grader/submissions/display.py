@@ -16,10 +16,12 @@ from grader.submissions.statements import TopLevel, root_name, statements_in
 _DISPLAYS = {"print", "display", "timeit", "ax"}
 _METHODS = {
     *("debug", "info", "warning", "error", "plot", "imshow", "set_postfix", "set_description"),
-    *("write", "write_text", "save", "savez", "savetxt", "dump"),
+    *("write", "write_text", "writerow", "writerows", "save", "savez", "savetxt", "dump", "to_csv"),
+    *("show", "imwrite", "waitKey", "add_scalar", "add_scalars", "add_histogram", "add_image"),
 }
 _READING = ("read", "load", "listdir", "scandir", "iterdir")
-_BLOCKS = (ast.For, ast.If, ast.With)
+_BLOCKS = (ast.For, ast.If, ast.With)  # A `while` stays, since it may be one that never ends.
+_LONGEST_PAUSE = 1
 
 
 def quiet(program: Program) -> Program | None:
@@ -74,6 +76,8 @@ def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
     """Returns the statements that display something, or that work out what is only displayed."""
     statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt) and not _reads_files(node)]
     found: set[ast.stmt] = {node for node in statements if _is_display(node, displays)}
+    if any(isinstance(node, ast.Name) and node.id in displays for node in ast.walk(function)):
+        found |= {node for node in statements if _is_pause(node) or _is_idle_loop(node, set())}
     reads = {node for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     reads -= {part for node in statements if _is_method_call(node) for part in ast.walk(vars(node)["value"].func)}
     while found:
@@ -81,6 +85,7 @@ def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
         only_shown = {name.id for name in shown} - {name.id for name in reads - shown}
         more = {node for node in statements if (names := set(_written_by(node))) and names <= only_shown}
         more |= {node for node in statements if isinstance(node, _BLOCKS) and found.issuperset(_inner(node))}
+        more |= {node for node in statements if _is_idle_loop(node, found)}
         if more <= found:
             break
         found |= more
@@ -90,8 +95,29 @@ def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
 def _is_display(node: ast.stmt, displays: set[str]) -> bool:
     match node:
         case ast.Expr(ast.Call(call) | ast.ListComp(ast.Call(call))):
-            return root_name(call) in displays or getattr(call, "attr", "") in _METHODS
+            prints = any(isinstance(part, ast.Name) and part.id == "print" for part in ast.walk(node))
+            return prints or root_name(call) in displays or getattr(call, "attr", "") in _METHODS
     return False
+
+
+def _is_pause(node: ast.stmt) -> bool:
+    """A short one is there so that a progress bar or a plot can be seen."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name("sleep") | ast.Attribute(attr="sleep"), [ast.Constant(seconds)])):
+            return isinstance(seconds, int | float) and seconds <= _LONGEST_PAUSE
+    return False
+
+
+def _is_idle_loop(node: ast.stmt, found: set[ast.stmt]) -> bool:
+    """Beside what is found, it only moves a progress bar, skips rounds, or repeats a formula in order to time it."""
+
+    def is_idle(inner: ast.stmt) -> bool:
+        if isinstance(inner, _BLOCKS):
+            return all(map(is_idle, _inner(inner)))
+        is_formula = isinstance(inner, ast.Expr) and isinstance(inner.value, ast.BinOp)
+        return inner in found or is_formula or isinstance(inner, ast.Pass | ast.Continue | ast.Break)
+
+    return isinstance(node, ast.For) and is_idle(node)
 
 
 def _reads_files(node: ast.stmt) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 
 from grader.language import _, listed, ngettext
 from grader.records import Notice
@@ -13,6 +14,7 @@ from grader.submissions.statements import TopLevel
 from grader.submissions.submission import Submission
 
 PASSED_OVER = "work_not_graded"
+_STARTS_PROCESS = re.compile(r"os\.(system|popen|fork)|subprocess\.\w+|Popen|((multiprocessing|mp)\.)?Process")
 
 
 def version_notes(versions: Iterable[Sequence[Program]]) -> Iterator[Notice]:
@@ -43,6 +45,13 @@ def passed_over_notes(submission: Submission, unstarted: Iterable[tuple[str, Pro
             for cell in filter(lambda cell: name in cell.text and definition.search(cell.text), source.text_cells):
                 message = _("{name} is in cell {cell} of {file}, which is a text cell. Make it a code cell.")
                 yield Notice(PASSED_OVER, message.format(name=name, cell=cell.number, file=source.path))
+            for shown, cell in zip(source.shown, source.cells, strict=True):
+                if not cell.text.strip() and definition.search(shown.text):
+                    message = _("{name} is in cell {cell} of {file}, which defines nothing. Delete its first line.")
+                    yield Notice(PASSED_OVER, message.format(name=name, cell=cell.number, file=source.path))
+        if program and (place := next(submission.out_of_reach(target), None)):  # A missing one's result says so.
+            message = _("{place}: this {name} is inside other code, so it is not graded. Move it to the top level.")
+            yield Notice(PASSED_OVER, message.format(place=place, name=name))
         for source in submission.passed_over(target):
             if program is None or source.path != program.path:
                 elsewhere.setdefault(source.path.rpartition("/")[0] or source.path, {})[name] = None
@@ -60,7 +69,22 @@ def _leftover_raise(program: Program) -> int | None:
     return None
 
 
+def _process_notes(programs: Sequence[Program]) -> Iterator[Notice]:
+    """A refused `os.system` raises nothing, so what then goes wrong would be a riddle."""
+    calls = (
+        (statement.source.place(node.lineno), ast.unparse(node.func))
+        for statement in dict.fromkeys(s for program in programs for s in program.running if s.defines)
+        if _STARTS_PROCESS.search(statement.text)
+        for node in statement.nodes
+        if isinstance(node, ast.Call) and _STARTS_PROCESS.fullmatch(ast.unparse(node.func))
+    )
+    for place, call in islice(calls, 3):
+        message = _("{place}: {call} cannot work here, since graded code may not start another process.")
+        yield Notice("no_processes", message.format(place=place, call=call))
+
+
 def loading_notes(programs: Sequence[Program], failed: Collection[TopLevel]) -> Iterator[Notice]:
+    yield from _process_notes(programs)
     files = {path: file for program in programs for path, file in program.files.items()}
     was_run = {(s.source.path, s.line) for program in programs for s in program.running if s not in failed}
     for path, file in files.items():

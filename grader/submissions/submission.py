@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from grader.records import SourceLocation
 from grader.sandbox.module_names import ModuleNames, Name, folder_of, name_of
 from grader.submissions.program import Program, is_stub
 from grader.submissions.source import Source
@@ -57,6 +58,15 @@ class Submission:
         sources = [source for source in self.files.graded if _is_answer(source.path) or self._is_test(source)]
         bindings = [s for source in sources for s in self._parsed(source).binding.get(target.partition(".")[0], ())]
         return [statement.source for statement in bindings if _is_written(statement)]
+
+    def out_of_reach(self, name: str) -> Iterator[SourceLocation]:
+        """Yields where a function of that name is written inside something else, so that importing never binds it."""
+        for source in (one for one in self.files.graded if name in one.text and not self._is_test(one)):
+            for statement in self._parsed(source).statements:
+                is_bound = name in statement.binds and not isinstance(statement.node, DEFINITIONS)
+                for node in statement.nodes[1:] if name in statement.text and not is_bound else ():
+                    if isinstance(node, ast.FunctionDef) and node.name == name and not is_stub(node):
+                        yield source.place(node.lineno)
 
     @cached_property
     def defined_names(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Which of a file's statements run, and what a broken one costs."""
 
+import json
 import time
 
 import pytest
@@ -154,6 +155,23 @@ def test_the_line_is_found_behind_an_alias_and_a_set_up(judge):
         "vector_norm",
     )
     assert result.suspects[0].place.line == 4
+
+
+def test_a_process_costs_only_itself_at_the_top_level_and_is_named_in_a_function(write, grade):
+    strays = "import os, subprocess\nS = subprocess.run('ls')\nS = os.fork()\nS = -1\n"
+    needs_one = "def accuracy(a, b):\n    os.system('echo 1 > out')\n    return float(open('out').read())\n"
+    report = json.loads(
+        grade("run", write(needs_one + strays + SIGN), "--only", "accuracy,gd_step", "--format=json").stdout
+    )
+    assert [result["status"] for result in report["exercises"]] == ["error", "passed"]
+    (note,) = [note["message"] for note in report["notes"] if note["id"] == "no_processes"]
+    assert "os.system cannot work here" in note
+
+
+def test_a_pause_costs_nothing_only_where_there_is_something_to_see(judge):
+    code = "import time, tqdm\ndef gd_step(W, dW, lr):\n    for _ in {}(99): time.sleep(0.1)\n    return W - lr * dW"
+    assert judge(code.format("tqdm.trange"), "gd_step", seconds=0.3).status == "passed"
+    assert judge(code.format("range"), "gd_step", seconds=0.3).status == "timeout"
 
 
 def test_skipped_code_is_noted(write, grade):

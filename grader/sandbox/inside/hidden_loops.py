@@ -8,10 +8,13 @@ import functools
 import itertools
 import math
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
+
+from grader.sandbox.inside.watching import trace_thread
 
 # Each of these works through the items of the argument at that position. list() and zip() only pass items on.
 _LOOPS = {
@@ -24,16 +27,18 @@ _LOOPS = {
 
 @contextlib.contextmanager
 def exposed() -> Iterator[None]:
-    """A file must be loaded within this too, since it may keep one of these functions under another name."""
+    """A file must be loaded within this too, since it may keep one of these under another name, or start a pool."""
     originals = [(module, name, getattr(module, name)) for module, names in _LOOPS.items() for name in names]
     for module, name, function in originals:
         setattr(module, name, _stepping(function, _LOOPS[module][name]))
     for module in (np, sys.modules[np.vectorize._vectorize_call.__module__]):  # type: ignore[attr-defined]
         originals.append((module, "frompyfunc", module.frompyfunc))
         vars(module)["frompyfunc"] = functools.partial(_stepping_ufunc, module.frompyfunc)
+    threading.settrace(trace_thread)
     try:
         yield
     finally:
+        threading.settrace(None)
         for module, name, function in originals:
             setattr(module, name, function)
 

@@ -70,7 +70,7 @@ def _mapped(function: Callable[..., Any], *items: Any, **options: Any) -> list[A
 
 # These hand on what they are given, so a result may depend on them.
 _WORKING: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("tqdm", "tqdm_notebook"), _ProgressBar),
+    **dict.fromkeys(("tqdm", "tqdm_notebook", "alive_it", "progressbar", "progress_bar"), _ProgressBar),
     **dict.fromkeys(("trange", "tnrange"), lambda *args, **options: _ProgressBar(range(*args))),
     **dict.fromkeys(("thread_map", "process_map"), _mapped),
     "track": lambda sequence, *args, **options: iter(sequence),
@@ -78,6 +78,7 @@ _WORKING: dict[str, Callable[..., Any]] = {
     "tzip": lambda *items, **options: zip(*items, strict=False),
     "tmap": lambda function, *items, **options: map(function, *items),
     "product": lambda *items, **options: itertools.product(*items),
+    "ic": lambda *values: values[0] if len(values) == 1 else values,
     "colored": lambda text, *args, **options: str(text),
 }
 

@@ -28,7 +28,14 @@ class TooManySteps(BaseException):
     """Not an Exception, so that the student's own `except Exception` lets it through."""
 
 
+def trace_thread(frame: FrameType, event: str, result: Any) -> Any:
+    """A pool's thread outlives the call that started it, and has to report to whoever is watching now."""
+    return Watcher.current.trace(frame, event, result) if Watcher.current else None
+
+
 class Watcher:
+    current: Watcher | None = None
+
     def __init__(self, call: Call, paths: Collection[str], helpers: Collection[str]) -> None:
         self.call = call
         self.paths = paths
@@ -63,8 +70,9 @@ class Watcher:
 
             tracemalloc.start()
         if watch in ("steps", "lines") or self.call.max_steps:
-            sys.settrace(self._trace)
-            threading.settrace(self._trace)
+            Watcher.current = self
+            threading.settrace(trace_thread)
+            sys.settrace(self.trace)
         if watch == "steps":
             sys.setprofile(self._count_conversions)
         if watch in ("helpers", "driven"):
@@ -75,11 +83,12 @@ class Watcher:
             sys.setprofile(None)
             sys.settrace(None)
             threading.settrace(None)
+            Watcher.current = None
             if watch == "memory":
                 self.peak_bytes = tracemalloc.get_traced_memory()[1]
                 tracemalloc.stop()
 
-    def _trace(self, frame: FrameType, event: str, result: Any) -> Any:
+    def trace(self, frame: FrameType, event: str, result: Any) -> Any:
         path = frame.f_code.co_filename
         if path not in self.paths and event == "call" and (self.call.watch != "steps" or not self._is_work(frame)):
             return None
@@ -94,7 +103,7 @@ class Watcher:
             self._variables[frame.f_code] = [result, *frame.f_locals.values()]
         if self.call.max_steps and self.steps > self.call.max_steps:
             raise TooManySteps
-        return self._trace
+        return self.trace
 
     def _count_objects(self, *values: Any) -> None:
         """NumPy works through an array of dtype object by calling Python for each entry, though no line runs."""
