@@ -20,7 +20,8 @@ _METHODS = {
     *("show", "imwrite", "waitKey", "add_scalar", "add_scalars", "add_histogram", "add_image"),
 }
 _READING = ("read", "load", "listdir", "scandir", "iterdir")
-_BLOCKS = (ast.For, ast.If, ast.With)  # A `while` stays, since it may be one that never ends.
+_BLOCKS = (ast.For, ast.If, ast.With)
+_ENDLESS = ("count", "cycle", "repeat")
 _LONGEST_PAUSE = 1
 
 
@@ -74,10 +75,10 @@ def _quiet(statement: TopLevel, displays: set[str]) -> TopLevel:
 
 def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
     """Returns the statements that display something, or that work out what is only displayed."""
-    statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt) and not _reads_files(node)]
+    statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt) and not _must_stay(node)]
     found: set[ast.stmt] = {node for node in statements if _is_display(node, displays)}
     if any(isinstance(node, ast.Name) and node.id in displays for node in ast.walk(function)):
-        found |= {node for node in statements if _is_pause(node) or _is_idle_loop(node, set())}
+        found |= {node for node in statements if _serves_display(node) or _is_idle_loop(node, set())}
     reads = {node for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     reads -= {part for node in statements if _is_method_call(node) for part in ast.walk(vars(node)["value"].func)}
     while found:
@@ -100,11 +101,13 @@ def _is_display(node: ast.stmt, displays: set[str]) -> bool:
     return False
 
 
-def _is_pause(node: ast.stmt) -> bool:
-    """A short one is there so that a progress bar or a plot can be seen."""
+def _serves_display(node: ast.stmt) -> bool:
+    """It is a short pause in which to see something, or it makes a folder to save that in."""
     match node:
-        case ast.Expr(ast.Call(ast.Name("sleep") | ast.Attribute(attr="sleep"), [ast.Constant(seconds)])):
-            return isinstance(seconds, int | float) and seconds <= _LONGEST_PAUSE
+        case ast.Expr(ast.Call(args=[ast.Constant(int() | float() as seconds)]) as call) if _called(call) == "sleep":
+            return seconds <= _LONGEST_PAUSE
+        case ast.Expr(call):
+            return _called(call) in ("makedirs", "mkdir")
     return False
 
 
@@ -115,14 +118,19 @@ def _is_idle_loop(node: ast.stmt, found: set[ast.stmt]) -> bool:
         if isinstance(inner, _BLOCKS):
             return all(map(is_idle, _inner(inner)))
         is_formula = isinstance(inner, ast.Expr) and isinstance(inner.value, ast.BinOp)
-        return inner in found or is_formula or isinstance(inner, ast.Pass | ast.Continue | ast.Break)
+        return inner in found or is_formula or isinstance(inner, ast.Pass | ast.Continue)
 
     return isinstance(node, ast.For) and is_idle(node)
 
 
-def _reads_files(node: ast.stmt) -> bool:
-    """A refused attempt to look at other files must stay in the report, even if it was only to print them."""
-    return any(getattr(part, "attr", "").startswith(_READING) for part in ast.walk(node))
+def _must_stay(node: ast.stmt) -> bool:
+    """A loop that may never end is a fault whatever it prints, and so is a refused attempt to look at other files."""
+    is_endless = isinstance(node, ast.For) and _called(node.iter) in _ENDLESS
+    return is_endless or any(getattr(part, "attr", "").startswith(_READING) for part in ast.walk(node))
+
+
+def _called(node: ast.expr) -> str:
+    return getattr(node.func, "attr", getattr(node.func, "id", "")) if isinstance(node, ast.Call) else ""
 
 
 def _is_method_call(node: ast.stmt) -> bool:

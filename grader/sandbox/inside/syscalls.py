@@ -73,7 +73,7 @@ def _rules() -> seccomp.SyscallFilter:
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
         add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
     # A scratch folder is thrown away, and waiting for the disk would stop the worker's clock.
-    for name in ("fsync", "fdatasync"):
+    for name in ("fsync", "fdatasync", "msync"):
         add(name, action=seccomp.ERRNO(0))
     # No other process shares that folder, so SQLite and gdbm are told that they have their locks, and none is taken.
     add("flock", action=seccomp.ERRNO(0))
