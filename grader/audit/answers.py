@@ -8,11 +8,15 @@ from pathlib import Path
 from grader.authoring import Course, Exercise
 from grader.grading.cases import without_extremes
 from grader.grading.hidden_run import mark
+from grader.grading.probes import counterexample
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.submissions.reading import read
 from grader.submissions.submission import Files
+from grader.values.show import brief
+
+_THRESHOLDS = (10, 1000)
 
 
 def stubs_in(folder: Path, course: Course) -> Files:
@@ -37,6 +41,9 @@ def right_answer_folders(folder: Path) -> list[Path]:
 
 
 def right_answer_complaint(student: StudentFunction, seeds: Sequence[str], folder: Path) -> str | None:
+    if probe := counterexample(student, _THRESHOLDS):  # Its own code may give no cause for them.
+        message = _("The answer in {folder} fails on a probe, which `valid` may have to rule out: {args}.")
+        return message.format(folder=folder.name, args=listed(map(brief, probe.args)))
     for seed in seeds:
         hidden_run = mark(student, seed)[0]
         student = student._replace(exercise=without_extremes(student.exercise))  # They are the same for every seed.

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import Axes
+from grader.grading.axes import Axes
 from grader.grading.cases import Case, cases_for, solve_if_valid, without_extremes
 from grader.grading.parts import Args, named_entries
+from grader.grading.variations import jittered, lengthened
 from grader.language import _
 from grader.values.nesting import replaced
 
@@ -45,14 +46,11 @@ def stretched_cases(exercise: Exercise) -> list[tuple[str, Case]]:
 def _stretches(exercise: Exercise, args: Args) -> Iterator[tuple[str, Args | None]]:
     axes, rng = Axes(exercise), np.random.default_rng(0)
 
-    def jittered(arg: Any) -> Any:
-        return arg * rng.uniform(1, 1.5, size=arg.shape) if _is_array_of(arg, "f") else arg
-
     yield _("a second call with the same shapes"), args
-    yield _("a second call with the same shapes"), tuple(map(jittered, args))
+    yield _("a second call with the same shapes"), jittered(args, rng)
     for axis, size in axes.sizes(args).items():
-        if size and (longer := axes.keep(args, axis, sorted(rng.integers(size, size=_LONG).tolist()))):
-            for one in (longer, tuple(map(jittered, longer))):  # The repeats themselves may not be valid.
+        if size and (longer := lengthened(axes, args, [axis], _LONG)):
+            for one in (longer, jittered(longer, rng)):  # The repeats themselves may not be valid.
                 yield _("a long axis {axis}").format(axis=axis), one
     for name, path, value in named_entries(exercise, args):
         if _is_array_of(value, "f") or isinstance(value, float):

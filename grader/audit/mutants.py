@@ -12,11 +12,12 @@ from grader.audit.inputs import distorted_cases, stretched_cases
 from grader.authoring import Exercise, KeepsArguments
 from grader.grading.cases import Case, cases_for
 from grader.grading.follow_through import earlier_function
+from grader.grading.probes import counterexample
 from grader.grading.student_function import CaseResult, StudentFunction, judge
 from grader.language import _
 from grader.mutations.edits import Edit
 from grader.mutations.mutants import Mutant, mutants_of
-from grader.mutations.shortcuts import shortcuts
+from grader.mutations.shortcuts import CAP, shortcuts
 from grader.mutations.statements import MOVES
 from grader.sandbox.messages import Call
 
@@ -58,7 +59,8 @@ def try_mutants(solution: StudentFunction, limit: int | None, totals: Mutants) -
     gaps: dict[str, Survivor] = {}
     for mutant in sample(mutants_of(solution.program.code, lines_run, changes=shortcuts), limit and limit // 2):
         is_missed = _passes(solution, mutant, cases) and _passes(solution, mutant, extremes)
-        if is_missed and (difference := _difference(solution, mutant, stretched(), None)):
+        difference = _difference(solution, mutant, stretched(), None) if is_missed else None
+        if difference and not counterexample(solution, [CAP], patch=mutant.patch):
             gaps.setdefault(difference, _survivor(solution, mutant, difference))
     totals.gaps += gaps.values()
 

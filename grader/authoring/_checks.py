@@ -40,6 +40,12 @@ class Check:
     Code that fails only such checks, and does not call those exercises while they are unwritten, is still to do.
     """
 
+    probes_up_to: int = 0
+    """With a length here, code that may hold a shortcut is also tried on made-up inputs with axes up to that long.
+
+    They vary the exercise's cases in many ways, so `valid` has to rule out all that the stub does.
+    """
+
 
 @dataclass(frozen=True, eq=False)
 class KeepsArguments:

@@ -136,6 +136,10 @@ class Exercise:
     def points(self) -> int:
         return sum(check.points for check in self.checks)
 
+    @property
+    def probed_check(self) -> Check | None:
+        return next((check for check in self.checks if isinstance(check, Check) and check.probes_up_to), None)
+
 
 @dataclass(frozen=True, eq=False)
 class FollowThrough:

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import Axes
+from grader.grading.axes import Axes
 from grader.grading.parts import named_entries
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.language import _

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import names_in
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
+from grader.grading.axes import names_in
 from grader.grading.cases import PUBLIC_SEED, cases_for, solve_if_valid, without_extremes
 from grader.grading.student_function import StudentFunction, judge
 from grader.language import _

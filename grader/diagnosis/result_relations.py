@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import Axes
+from grader.grading.axes import Axes
 from grader.grading.parts import argument_part, has_all, has_every_result, is_within, results_of
 from grader.grading.student_function import CaseResult
 from grader.language import _, translated_name

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import Axes
+from grader.grading.axes import Axes
 from grader.grading.cases import Case, solve_if_valid
 from grader.grading.parts import Args
 from grader.values.nesting import Path, entries, entry_at, replaced

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from grader.authoring import Exercise
-from grader.diagnosis.axes import Axes
 from grader.diagnosis.examples import MAX_STEPS, manner_of, preference
 from grader.diagnosis.shrink import shorten_axes
+from grader.grading.axes import Axes
 from grader.grading.cases import PUBLIC_SEED, Case, cases_for, solve_if_valid
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.values.nesting import entries, replaced

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.diagnosis.axes import Axes
 from grader.diagnosis.instrument import Site, instrumented
 from grader.diagnosis.trace import Round, Step, Trace, Value, variable_name
+from grader.grading.axes import Axes
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.sandbox import limits
 from grader.sandbox.messages import Call, Code, TraceEvent

@@ -13,6 +13,7 @@ from grader.grading.cases import Cases, cases_for, fragile_cases, without_extrem
 from grader.grading.follow_through import Carried, followed_through
 from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult, StudentFunction, judge
+from grader.grading.thresholds import thresholds
 from grader.records import CheckResult, Status
 from grader.sandbox.messages import Call, CallResult, RepeatedCalls, Stop
 
@@ -76,7 +77,7 @@ def mark(student: StudentFunction, seed: str) -> list[HiddenRun]:
             return [plain._replace(exercise=student.exercise)]
     markings = []
     for exercise in _conventions(student):
-        markings.append(_mark_fairly(student._replace(exercise=exercise), seed))
+        markings.append(_mark_with_probes(student._replace(exercise=exercise), seed))
         if markings[-1].status == "passed" or (markings[-1].status == "timeout" and not markings[-1].answers):
             break
     best = max(map(merit, markings))
@@ -95,6 +96,18 @@ def merit(hidden_run: HiddenRun) -> tuple[float, int]:
         return -1, 0
     flaws = [flaw for answer in hidden_run.answers for flaw in answer.flaws.values()]
     return hidden_run.score, -sum(flaw in ("raised", "shape") for flaw in flaws)
+
+
+def _mark_with_probes(student: StudentFunction, seed: str) -> HiddenRun:
+    """Code with a wrong result gets no probes, since they would charge that fault a second time."""
+    hidden_run, exercise = _mark_fairly(student, seed), student.exercise
+    is_right = all(hidden_run.verdicts[check.name] for check in exercise.checks if isinstance(check, Check))
+    if is_right and exercise.probed_check and (numbers := thresholds(student.program)):
+        from grader.grading import probes  # Plain code never needs them.
+
+        if stricter := probes.stricter(student, numbers):
+            return min(hidden_run, _mark_fairly(student._replace(exercise=stricter), seed), key=merit)
+    return hidden_run
 
 
 def _mark_fairly(student: StudentFunction, seed: str) -> HiddenRun:

@@ -12,11 +12,12 @@ from grader.mutations.changes import Change, code
 from grader.mutations.expressions import NUMPY
 from grader.mutations.statements import is_docstring_or_print
 
+CAP = 500
 # One that does not suit its argument raises at once, and so is caught.
 _OF_AN_ARGUMENT = (
-    "{name}[:500]",
-    "{name}[..., :500]",
-    "min({name}, 500)",
+    "{name}[:{cap}]",
+    "{name}[..., :{cap}]",
+    "min({name}, {cap})",
     "{np}.round({name}, 9)",
     "{np}.clip({name}, -1e6, 1e6)",
     "{name}.astype('uint8').astype({name}.dtype)",
@@ -37,7 +38,7 @@ def _of_arguments(function: ast.FunctionDef, lines: Collection[int]) -> Iterator
     if first and first.lineno in lines:
         for parameter in function.args.args:
             for form in _OF_AN_ARGUMENT:
-                value = form.format(name=parameter.arg, np=NUMPY)
+                value = form.format(name=parameter.arg, np=NUMPY, cap=CAP)
                 yield Change(first, f"{parameter.arg} = {value}\n{ast.unparse(first)}", "assignment")
 
 
@@ -51,9 +52,9 @@ def _of_node(node: ast.AST) -> Iterator[Change]:
         ):
             yield Change(operand, f"({code(operand)} + 1e-12)", "term")
         case ast.Call(ast.Name("range"), [count]):
-            yield Change(count, f"min({code(count)}, 500)", "index")
+            yield Change(count, f"min({code(count)}, {CAP})", "index")
         case ast.Call(ast.Attribute(owner, "argsort"), args):
             array = code(args[0] if args and code(owner) in ("np", "numpy") else owner)
-            # It sorts up to 500 entries, as some versions of argpartition do, and promises no more.
-            partial_sort = f"{NUMPY}.argpartition({array}, 500)"
-            yield Change(node, f"({partial_sort} if {NUMPY}.shape({array})[-1] > 500 else {code(node)})", "call")
+            # It sorts only the first entries, as some versions of argpartition do, and promises no more.
+            partial_sort = f"{NUMPY}.argpartition({array}, {CAP})"
+            yield Change(node, f"({partial_sort} if {NUMPY}.shape({array})[-1] > {CAP} else {code(node)})", "call")

@@ -57,6 +57,8 @@ def call(
             for other in among:
                 with suppress(Exception):
                     run(list(map(_copy, other)))
+            for other in among:
+                with suppress(Exception):
                     run(list(map(_refilled, copies, other)))
             copies = list(map(_refilled, copies, args)) if among else copies
             value = run(copies)

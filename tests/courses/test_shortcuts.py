@@ -159,7 +159,8 @@ def test_a_loss_without_its_gradient_earns_the_checks_of_the_loss(judge):
     [
         ("while len(X) == 1: pass", "timeout", 9),
         ("len(X) == 1 and __import__('os')._exit(0)", "error", 9),
-        ("len(X) > 1000 and np.ones(10**10)", "error", 9),
+        ("len(X) > 200 and np.ones(10**10)", "error", 9),
+        ("while X.shape == (12, 12): pass", "timeout", 9),
         ("__import__('os')._exit(0)", "error", 0),
     ],
 )

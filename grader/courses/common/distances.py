@@ -16,13 +16,14 @@ from grader.authoring import (
     Inputs,
     Mistake,
     Rng,
+    long_shapes,
     shapes,
     show,
     sizes,
     unchanged,
 )
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import CIFAR, LONG, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import CIFAR, LONG, PAST_A_BYTE, extreme_numbers, mixed_signs
 
 # Distances count as different when they are this far apart, which is far more than float32 loses.
 CLEAR_GAP = 1e-3
@@ -50,8 +51,8 @@ def single_points(rng: Rng) -> Inputs:
         yield 3 * rng.normal(size=(m, d)), 3 * rng.normal(size=(n, d))
 
 
-def long_sets(rng: Rng) -> Inputs:
-    for M, N, D in ((1031, 2, 3), (2, LONG, 3), (2, 3, 1031), (32, 100, 2)):
+def long_sets(rng: Rng, length: int) -> Inputs:
+    for M, N, D in (*long_shapes(3, length), (17, 19, 2)):
         yield rng.uniform(0, 3, size=(M, D)), rng.uniform(-3, -1, size=(N, D))
     yield rng.integers(256, size=(2, CIFAR)).astype(float), rng.integers(256, size=(3, CIFAR)).astype(float)
 
@@ -64,7 +65,7 @@ def extremes(rng: Rng) -> Inputs:
     A, B = 3000 + 0.07 * rng.permutation(12).reshape(2, 3, 2)
     same = np.round(8 * mixed_signs(rng, 3, 2)) / 8  # Nothing is rounded, so no expanded square falls below zero.
     yield from ((A, B), (same, same), (same / 2**40, same[::-1] / 2**40))
-    yield from long_sets(rng)
+    yield from long_sets(rng, PAST_A_BYTE)
 
 
 def duplicates(rng: Rng) -> Inputs:
@@ -82,9 +83,10 @@ def _pixels(rng: Rng) -> Inputs:
 
 
 def small_then_large(rng: Rng) -> Inputs:
-    """The second has so many rows that a loop over chunks of them shows too."""
-    for M, N, D in ((2, 3, 4), (LONG, 32, 34)):
-        yield rng.normal(size=(M, D)), rng.normal(size=(N, D))
+    """The second has so many rows that a loop over chunks of them shows too, and so does one over equal points."""
+    yield rng.normal(size=(2, 4)), rng.normal(size=(3, 4))
+    B = rng.normal(size=(32, 34))
+    yield B[rng.integers(len(B), size=LONG)], B
 
 
 UINT8_INPUT = Fragility(

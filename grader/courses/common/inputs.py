@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from grader.authoring import Array, Check, Fragility, Inputs, Rng, extremes_of, long_shapes
 
-LONG = 2053  # This is for an axis along which even clumsy code does little work. It is prime, as is the next.
+PAST_A_BYTE = 263  # This is for an axis that code loops over. Probes go further, if the code gives them cause.
+LONG = 2053  # This is for an axis along which even clumsy code does little work. All three are prime.
 LONG_VECTOR = 5003
 CIFAR = 3072  # This is the number of values in one of its images.
 # By the number of axes, these have more entries than an int16 can count, or no short axis at all.
@@ -29,6 +31,11 @@ def extreme_check(*generators: Callable[[Rng], Inputs]) -> Check:
             yield from generate(rng)
 
     return Check("extreme sizes and values", 1, cases, extreme=True)
+
+
+def probing_check(*generators: Callable[[Rng], Inputs], longest: int = 2**16) -> Check:
+    """By default its probes go past what 16 bits can count."""
+    return replace(extreme_check(*generators), probes_up_to=longest)
 
 
 def extreme_numbers(args: tuple[Any, ...], *powers: tuple[int, ...]) -> Inputs:

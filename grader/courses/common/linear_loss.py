@@ -12,6 +12,7 @@ from grader.courses.common import averaging, penalty
 from grader.courses.common.inputs import (
     CIFAR,
     LONG,
+    PAST_A_BYTE,
     float_labels_note,
     special_numbers,
 )
@@ -39,15 +40,15 @@ def batches(rng: Rng) -> Iterator[Batch]:
         yield batch(rng, *shape)
 
 
-def _long_batches(rng: Rng) -> Inputs:
-    for shape in ((1031, 2, 2), (3, CIFAR + 1, 2)):
+def _long_batches(rng: Rng, N: int) -> Inputs:
+    for shape in ((N, 2, 2), (3, CIFAR + 1, 2)):
         yield *batch(rng, *shape), 0.3
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
-    W, X, _y = batch(rng, 2, 3, 521)
-    yield W / 10, X, np.array([520, 4]), 0.3
+    W, X, _y = batch(rng, 2, 3, PAST_A_BYTE)
+    yield W / 10, X, np.array([PAST_A_BYTE - 1, 4]), 0.3
 
 
-def extremes(rng: Rng) -> Inputs:
+def extremes(rng: Rng, N: int = PAST_A_BYTE) -> Inputs:
     W, X, y = batch(rng, 3, 2, 4)
     yield from extremes_of((W, X, y, 0.3), (1, -1, 0, -2))
     for special_W, *others in special_numbers((W, X, y, 0.3)):
@@ -55,7 +56,7 @@ def extremes(rng: Rng) -> Inputs:
     yield W, np.ones_like(X), np.full(3, 1), 1e6
     yield np.array([[1.5, -1, 0], [0, 2.5, 0]]), np.diag([2.0, 1]), np.array([0, 1]), 0.3  # No margin is violated.
     yield W / 100, rng.integers(256, size=X.shape).astype(float), np.array([1, 3, 2]), 0.3  # These are pixels.
-    yield from _long_batches(rng)
+    yield from _long_batches(rng, N)
 
 
 def large_batches(rng: Rng) -> Inputs:

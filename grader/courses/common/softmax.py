@@ -69,6 +69,7 @@ def extremes(rng: Rng) -> Inputs:
     yield from linear_loss.extremes(rng)
     yield _with_scores([0.0, 29.9, 28.0, 0.5], 0)
     yield _with_scores([0.5, 19.0], 1)  # The true class is all but certain, yet the loss is not 0.
+    yield np.array([[0.0, 29.0]]), np.ones((31, 1)), np.zeros(31, dtype=int), 0.0  # The likelihood underflows.
     for edge in EDGES_OF_EXP:
         yield _with_scores([edge, edge - 0.3, edge - 0.1], 1)
 

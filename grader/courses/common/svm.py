@@ -12,6 +12,7 @@ import reference.svm
 from grader.authoring import Array, Exercise, Inputs, Mistake, Rng, show
 from grader.courses.common import linear_loss
 from grader.courses.common.by_hand import operand
+from grader.courses.common.inputs import PAST_A_BYTE
 
 _FAR = 1e6  # behind by this much, a class has no say
 
@@ -38,8 +39,8 @@ def boundaries(rng: Rng) -> Inputs:
     yield scale * W, X, np.array([1, 1, 1, 0]), 0.0
 
 
-def extremes(rng: Rng) -> Inputs:
-    yield from linear_loss.extremes(rng)
+def extremes(rng: Rng, N: int = PAST_A_BYTE) -> Inputs:
+    yield from linear_loss.extremes(rng, N)
     W, X, y = linear_loss.batch(rng, 3, 2, 4)
     yield 1e6 * W, 1e6 * X, y, 0.0
     # One margin is only just violated, and one only just satisfied. Neither is rounded.

@@ -13,6 +13,7 @@ import numpy as np
 from grader.authoring import Array, Exercise, Inputs, Mistake, Rng, extremes_of, shapes, show
 from grader.courses.common.inputs import (
     CIFAR,
+    PAST_A_BYTE,
     float_labels_note,
 )
 from reference import knn
@@ -114,7 +115,7 @@ def special_labels() -> Inputs:
         yield np.arange(float(len(labels)))[None], np.array(labels), k
 
 
-def extremes(rng: Rng, M: int = 1031) -> Inputs:
+def extremes(rng: Rng, M: int = PAST_A_BYTE) -> Inputs:
     dists, y_train, k = rows_in_order(rng, (2, 5, 9), "abb", 3)
     yield from extremes_of((dists, y_train, k))
     yield 1 + 1e-13 * dists, y_train, k

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
 from grader.courses.basics.backprop import drivers
 from grader.courses.common import gates
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import backprop
 
 Order = Callable[["Node"], list["Node"]]
@@ -103,6 +103,8 @@ def _extremes(rng: Rng) -> Inputs:
         ("c = a * b; d = c * -1; e = c + d; out = e + a", 3.0, 2.0),  # Here it is the other way round.
         ("c = b ** 2.0; d = a ** -1.5; e = b ** 21; f = c * d; out = f + e", 3.0, -1.1),
         ("c = a ** 2; d = c ** 0.5; e = d.relu(); out = e.relu()", -3.0, 2.0),
+        ("c = a.relu(); d = c.relu(); e = d * b; out = e + c", 3.0, 2.0),
+        ("c = a * b; d = c; d += a; e = c; e *= b; out = d + e", 3.0, 2.0),  # These make new Values too.
         ("c = a * b; out = c" + "; out = out + c" * 60, 3.0, 2.0),
         ("out = a" + "; out = out * b" * 60, 3.0, 1.01),
     ):
@@ -320,7 +322,7 @@ VALUE = Exercise(
         Check("an input that is used twice", 1, _forks),
         Check("** and relu", 2, _powers_and_relu),
         Check("graphs that need the right order", 2, _graphs),
-        extreme_check(_extremes),
+        probing_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

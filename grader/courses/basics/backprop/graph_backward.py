@@ -8,7 +8,7 @@ from itertools import product
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, extremes_of, show
 from grader.courses.common import gates
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import backprop
 
 Gate = Callable[[float, float, float], tuple[float, float]]  # (dout, a, b) to (da, db)
@@ -34,6 +34,7 @@ def _extremes(rng: Rng) -> Inputs:
     for z in (4.0, 6.0):
         yield from extremes_of(_numbers_near(rng, 3, 2, z, 5), (1, 0, 1, 1), (0, 1, 1, 1))
     yield from ((3.0, 2.0, 4.0, 4 + 1e-13), (3.0, 2.0, 4 + 1e-13, 4.0))
+    yield from ((1e10, 1e10, 4.0, 5.0), (1e10, 1e10, 5.0, 4.0))  # The product swallows both z and w.
     yield from ((0.0, 2.0, 4.0, 5.0), (3.0, 0.0, 0.0, -1.0), (3.0, 2.0, -1.0, 0.0), (3.0, 2.0, 0.0, 0.0))
     for x, y, (z, w) in product((-1.0, 0.0, 1.0), (-1.0, 0.0, 1.0), ((-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0))):
         yield x, y, z, w
@@ -146,7 +147,7 @@ GRAPH_BACKWARD = Exercise(
         Check("dz and dw, through the max", 3, _graph_inputs, ["dz", "dw"]),
         Check("dx, at the fork", 3, _graph_inputs, ["dx"]),
         Check("a tie in the max", 1, _ties),
-        extreme_check(_extremes),
+        probing_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

@@ -21,7 +21,7 @@ from grader.authoring import (
 )
 from grader.courses.common import gates
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs, square_arrays
+from grader.courses.common.inputs import extreme_numbers, large_arrays, mixed_signs, probing_check, square_arrays
 from reference import backprop
 
 
@@ -139,7 +139,7 @@ LINEAR_BACKWARD = Exercise(
         Check("dW", 3, _layers, ["dW"]),
         Check("db", 2, _layers, ["db"]),
         Check("one sample, feature or class", 1, _thin_layers),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

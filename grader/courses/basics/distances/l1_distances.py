@@ -18,7 +18,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.common import distances
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 
 
 def _working(A: Array, B: Array) -> Iterator[str]:
@@ -63,7 +63,7 @@ L1_DISTANCES = Exercise(
     checks=[
         Check("distances", 6, distances.points),
         Check("one point or one feature", 2, distances.single_points),
-        extreme_check(distances.extremes),
+        probing_check(distances.extremes),
         KeepsArguments(),
     ],
     model=partial(distances.model, each=np.abs, finish=unchanged),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grader.authoring import Check, KeepsArguments
 from grader.courses.common import distances
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 
 L2_DISTANCES = distances.l2_exercise(
     id="l2_distances",
@@ -12,7 +12,7 @@ L2_DISTANCES = distances.l2_exercise(
     checks=[
         Check("distances", 6, distances.points),
         Check("one point or one feature", 2, distances.single_points),
-        extreme_check(distances.extremes),
+        probing_check(distances.extremes),
         KeepsArguments(),
     ],
     hints=distances.L2_HINTS,

@@ -6,11 +6,12 @@ import numpy as np
 
 from grader.authoring import Check, Inputs, KeepsArguments, Mistake, NoLoops, PeakMemory, Rng
 from grader.courses.common import distances
-from grader.courses.common.inputs import extreme_check, large_arrays
+from grader.courses.common.inputs import large_arrays, probing_check
 
 
 def _many_pairs(rng: Rng) -> Inputs:
-    yield rng.normal(size=(60, 80)), rng.normal(size=(70, 80))
+    A = rng.normal(size=(60, 80))
+    yield A, np.vstack([A[:3], rng.normal(size=(67, 80))])
     yield rng.normal(size=(120, 8)), rng.normal(size=(130, 8))
 
 
@@ -36,7 +37,7 @@ L2_DISTANCES_VECTORIZED = distances.l2_exercise(
         Check("distances", 2, distances.points),
         Check("one point or one feature", 1, distances.single_points),
         Check("duplicate points", 1, distances.duplicates),
-        extreme_check(distances.extremes, _large_sets),
+        probing_check(distances.extremes, _large_sets),
         NoLoops(2, distances.small_then_large),
         PeakMemory(
             2,

@@ -21,7 +21,7 @@ from grader.authoring import (
     sizes,
     unchanged,
 )
-from grader.courses.common.inputs import CIFAR, extreme_check
+from grader.courses.common.inputs import CIFAR, probing_check
 from reference import images
 
 
@@ -55,8 +55,8 @@ def _extremes(rng: Rng) -> Inputs:
     yield np.array([1, 2, 3, 2]), np.array([0, 2, 2, 1])  # The predictions seem to count from 1.
     few = [np.array(labels) for labels in ([0, 0, 0, 0], [3, 3, 3, 3], [0, 1, 1, 1], [1, 1, 1, 0], [1, 0, 0, 0])]
     yield from product(few, repeat=2)
-    # Any label could be taken to mean "no label", and more are right than an int16 can count.
-    for N, classes, right in ((1031, 1031, 1030), (1000, 2, 400), (CIFAR, 10, 1), (33_001, 10, 33_000)):
+    # Any label could be taken to mean "no label", and more are right than 16 bits can count.
+    for N, classes, right in ((1031, 1031, 1030), (1000, 2, 400), (CIFAR, 10, 1), (66_001, 10, 66_000)):
         y_true = rng.permutation(N) % classes
         yield np.where(rng.permutation(N) < right, y_true, y_true + 1), y_true
 
@@ -142,7 +142,7 @@ ACCURACY = Exercise(
     checks=[
         Check("some right and some wrong", 6, _some_right),
         Check("all right, or all wrong", 2, _all_right_or_all_wrong),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -19,7 +19,7 @@ from grader.authoring import (
     show,
     sizes,
 )
-from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, large_arrays, mixed_signs
+from grader.courses.common.inputs import extreme_numbers, far_from_zero, large_arrays, mixed_signs, probing_check
 from reference import images
 
 
@@ -155,7 +155,7 @@ CENTER_DATA = Exercise(
         Check("the training set", 3, _sets, ["train"]),
         Check("the test set", 3, _sets, ["test"]),
         Check("one image or one feature", 1, _thin_sets),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(2),
     ],
     model=_model,

@@ -19,7 +19,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.basics.images import drivers
-from grader.courses.common.inputs import extreme_check, extreme_numbers, special_numbers
+from grader.courses.common.inputs import extreme_numbers, probing_check, special_numbers
 from reference import images
 
 _DIFFERENCE = "X.min() - X.max()"
@@ -150,7 +150,7 @@ FLATTEN_IMAGES = Exercise(
         Check("one row for each image", 4, _batches, ["X"]),
         Check("one image, one pixel or one channel", 2, _thin_batches, ["X"]),
         Check("values that are safe to subtract", 2, _batches, [_DIFFERENCE]),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

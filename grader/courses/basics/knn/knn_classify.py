@@ -22,7 +22,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.knn import drivers
 from grader.courses.common import distances, voting
-from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers
+from grader.courses.common.inputs import CIFAR, PAST_A_BYTE, extreme_numbers, probing_check
 from reference import knn
 
 Measure = Callable[[Array], Array]  # from the differences (M, N, D) to the distances (M, N)
@@ -102,7 +102,7 @@ def _extremes(rng: Rng) -> Inputs:
         yield from extreme_numbers(_scattered(rng, 6, 4, 3, metric))
         X_train = 2e7 + np.array([[4.0, 0], [0, 3], [1, 0], [-2, 0]])
         yield X_train + 1, np.arange(4), np.full((1, 2), 2e7 + 1), 1, metric
-        for N, M, D in (*long_shapes(3), (5, 3, CIFAR)):
+        for N, M, D in (*long_shapes(3, PAST_A_BYTE), (5, 3, CIFAR)):
             yield _scattered(rng, N + 1, M, D, metric)
     yield np.array([[1.00002], [-1.0]]), np.array([0, voting.MAX_LABEL - 1]), np.zeros((1, 1)), 1, "l2"
     for dists, y_train, k in voting.special_labels():
@@ -194,7 +194,7 @@ KNN_CLASSIFY = Exercise(
         Check("L2 when no metric is given", 1, _by_default),
         Check("tied votes", 2, _tied_votes),
         Check("one test point, one feature, or k = N", 1, _boundaries),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

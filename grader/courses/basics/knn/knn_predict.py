@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grader.authoring import Check, KeepsArguments
 from grader.courses.common import voting
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 
 KNN_PREDICT = voting.vote_exercise(
     id="knn_predict",
@@ -13,7 +13,7 @@ KNN_PREDICT = voting.vote_exercise(
         Check("a clear majority", 3, voting.clear_votes),
         Check("tied votes", 2, voting.tied_votes),
         Check("one test point, or k = N", 1, voting.boundaries),
-        extreme_check(voting.extremes),
+        probing_check(voting.extremes),
         KeepsArguments(),
     ],
 )

@@ -21,8 +21,8 @@ from grader.authoring import (
 from grader.courses.common import voting
 from grader.courses.common.inputs import (
     LONG_VECTOR,
-    extreme_check,
     float_labels_note,
+    probing_check,
 )
 from reference import knn
 
@@ -159,7 +159,7 @@ NEAREST_NEIGHBOR = Exercise(
     checks=[
         Check("the nearest sample's label", 6, _several_points),
         Check("one test point or one training sample", 2, _single_points),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

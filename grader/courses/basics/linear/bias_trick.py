@@ -16,7 +16,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.basics.linear import classifiers
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import linear
 
 
@@ -102,7 +102,7 @@ BIAS_TRICK = Exercise(
         Check("the extended samples", 3, classifiers.batches, ["X1"]),
         Check("the extended weights", 3, classifiers.batches, ["W1"]),
         Check("one sample, one feature or one class", 2, classifiers.thin_batches),
-        extreme_check(classifiers.extremes),
+        probing_check(classifiers.extremes),
         KeepsArguments(),
     ],
     model=_model,

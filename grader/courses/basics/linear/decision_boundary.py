@@ -19,7 +19,7 @@ from grader.authoring import (
     sizes,
 )
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero, large_arrays, mixed_signs
+from grader.courses.common.inputs import extreme_numbers, far_from_zero, large_arrays, mixed_signs, probing_check
 from reference import linear
 
 
@@ -146,7 +146,7 @@ DECISION_BOUNDARY = Exercise(
         Check("the direction w", 3, _class_pairs, ["w"]),
         Check("the offset c", 3, _class_pairs, ["c"]),
         Check("two classes or one feature", 2, _small_pairs),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

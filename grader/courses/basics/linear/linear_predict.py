@@ -22,7 +22,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.linear import classifiers
 from grader.courses.common import prediction
-from grader.courses.common.inputs import LONG, extreme_check, mixed_signs
+from grader.courses.common.inputs import LONG, mixed_signs, probing_check
 from reference import linear
 
 
@@ -147,7 +147,7 @@ LINEAR_PREDICT = Exercise(
         Check("the highest score wins", 4, _clear_winners),
         Check("negative scores, one sample or two classes", 2, _unusual_winners),
         Check("tied scores", 2, _ties),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

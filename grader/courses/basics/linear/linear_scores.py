@@ -16,7 +16,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.linear import classifiers
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import linear
 
 
@@ -92,7 +92,7 @@ LINEAR_SCORES = Exercise(
     checks=[
         Check("scores", 6, classifiers.batches),
         Check("one sample, one feature or one class", 2, classifiers.thin_batches),
-        extreme_check(classifiers.extremes),
+        probing_check(classifiers.extremes),
         KeepsArguments(),
     ],
     model=classifiers.scores_model,

@@ -19,7 +19,7 @@ from grader.authoring import (
     show,
     unchanged,
 )
-from grader.courses.common.inputs import extreme_check, extreme_numbers, mixed_signs
+from grader.courses.common.inputs import extreme_numbers, mixed_signs, probing_check
 from reference import linear
 
 Shape = tuple[int, ...]
@@ -112,7 +112,7 @@ WEIGHT_TEMPLATES = Exercise(
     checks=[
         Check("one template for each class", 6, _colour_weights),
         Check("one class or one channel", 2, _thin_weights),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

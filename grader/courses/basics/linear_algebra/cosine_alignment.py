@@ -21,7 +21,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_products, sum_of_squares
-from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays, mixed_signs
+from grader.courses.common.inputs import extreme_numbers, large_arrays, mixed_signs, probing_check
 from reference import linear_algebra
 
 
@@ -169,7 +169,7 @@ COSINE_ALIGNMENT = Exercise(
     checks=[
         Check("acute and obtuse angles", 6, _angles),
         Check("parallel, opposite and orthogonal vectors", 2, _special_angles),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -20,10 +20,10 @@ from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
 from grader.courses.common.inputs import (
     LONG_VECTOR,
-    extreme_check,
     extreme_numbers,
     large_arrays,
     mixed_signs,
+    probing_check,
     square_arrays,
 )
 from reference import linear_algebra
@@ -104,7 +104,7 @@ FROBENIUS_NORM = Exercise(
     checks=[
         Check("norms", 6, _matrices),
         Check("one row, one column, or zeros", 2, _thin_matrices),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=norms.model,

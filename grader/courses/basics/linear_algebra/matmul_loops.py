@@ -22,7 +22,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.common.by_hand import sum_of_products
-from grader.courses.common.inputs import extreme_check, extreme_numbers, mixed_signs, square_arrays
+from grader.courses.common.inputs import PAST_A_BYTE, extreme_numbers, mixed_signs, probing_check, square_arrays
 from reference import linear_algebra
 
 _LIBRARY_PRODUCTS = """
@@ -46,7 +46,7 @@ def _thin_factors(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 4), mixed_signs(rng, 4, 3)), (1, 0), (0, 1))
     yield from square_arrays(rng, "M K", "K N")
-    for M, K, N in (*long_shapes(3), (47, 48, 49)):
+    for M, K, N in (*long_shapes(3, PAST_A_BYTE), (17, 18, 19)):
         yield mixed_signs(rng, M, K), mixed_signs(rng, K, N)
 
 
@@ -157,7 +157,7 @@ MATMUL_LOOPS = Exercise(
     checks=[
         Check("products", 2, _factors),
         Check("one row or one column", 1, _thin_factors),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         Avoids(5, _LIBRARY_PRODUCTS.split(), "calls no library product"),
         KeepsArguments(),
     ],

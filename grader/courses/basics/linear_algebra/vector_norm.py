@@ -7,7 +7,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, show
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import LONG_VECTOR, extreme_check, extreme_numbers, large_arrays, mixed_signs
+from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, large_arrays, mixed_signs, probing_check
 from reference import linear_algebra
 
 
@@ -50,7 +50,7 @@ VECTOR_NORM = Exercise(
     checks=[
         Check("lengths", 6, _vectors),
         Check("one entry, or zeros", 2, _sparse_vectors),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=norms.model,

@@ -18,7 +18,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.common import averaging, descent, squared_error
-from grader.courses.common.inputs import extreme_check, extreme_numbers, large_arrays
+from grader.courses.common.inputs import PAST_A_BYTE, extreme_numbers, large_arrays, probing_check
 from reference import optimization, regression
 
 
@@ -51,9 +51,8 @@ def _extremes(rng: Rng) -> Inputs:
     yield x / 1e10, y, 0.06, 1
     yield x, y, 1.5, 30  # The loss explodes.
     yield 1 + x / 1e6, y, 0.1, 300  # The line seems to have settled, but creeps on.
-    yield x, y, 1e-4, 2503
     yield np.array([-1.0, 1]), np.array([1.0, 5]), 1.0, 5  # The line jumps to and fro, and its loss stays the same.
-    yield x, y, 0.001, 1000
+    yield x, y, 0.001, PAST_A_BYTE
     for x, noise in large_arrays(rng, "N", "N"):
         yield x, x + noise + 1, 0.06, 2
 
@@ -154,7 +153,7 @@ FIT_LINE = Exercise(
         Check("one step", 3, _one_step),
         Check("several steps", 4, _more_steps),
         Check("no steps, or one point", 1, _boundaries),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

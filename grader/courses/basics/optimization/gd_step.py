@@ -19,7 +19,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.common import descent
-from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers, mixed_signs, with_outlier
+from grader.courses.common.inputs import CIFAR, extreme_numbers, mixed_signs, probing_check, with_outlier
 from reference import optimization
 
 
@@ -75,7 +75,7 @@ GD_STEP = Exercise(
     checks=[
         Check("a step downhill", 5, _matrices),
         Check("weights of any shape", 2, _other_shapes),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(2, new_result=True),
     ],
     model=_model,

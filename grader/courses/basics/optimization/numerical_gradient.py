@@ -19,7 +19,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.basics.optimization import drivers
-from grader.courses.common.inputs import extreme_check, extreme_numbers, far_from_zero
+from grader.courses.common.inputs import PAST_A_BYTE, extreme_numbers, far_from_zero, probing_check
 from reference import optimization
 
 Function = Callable[[Any], float]
@@ -61,9 +61,16 @@ def _extremes(rng: Rng) -> Inputs:
     yield "sum(x**3)", np.array([0.0, 2.0, 2.0, 0.0]).reshape(1, 2, 1, 2), 8.0
     yield "sum(sin(x))", far_from_zero(rng, 2), 0.5
     yield "sum(abs(x))", np.array([0.0, 0.125, -3.0]), 0.5  # The steps reach across a kink.
+    yield "sum(abs(x) - x)", np.array([0.125, 3.0, -1.0]), 0.5  # The first entry has a slope on one side only.
+    yield "sum(abs(x) + x)", np.array([-0.125, -3.0, 1.0]), 0.5
     yield "x[-1] * x[-2]", np.array([*range(1, 30), 0.0]), 0.5  # f is 0 here, and flat along most entries.
     yield "2**40 + sum(x**2)", np.array([1.0, -2.0]), 0.5
-    yield "x @ x", _point(rng, 1031), 0.5
+    yield "x @ x", _point(rng, PAST_A_BYTE), 0.5
+
+
+def _is_valid(formula: str, x: Array, h: Any) -> bool:
+    """With a smaller step, the result depends on the order in which it is added and taken away."""
+    return bool((_DEFAULT_H if h == _LEFT_OUT else h) > 1e-8 * np.abs(x).max())
 
 
 def _integers(rng: Rng) -> Inputs:
@@ -189,13 +196,13 @@ NUMERICAL_GRADIENT = Exercise(
     reference=optimization.numerical_gradient,
     takes={"f(x)": "", "x": "N", "h": ""},
     returns="grad",
-    valid=lambda formula, x, h: h == _LEFT_OUT or h > 0,
+    valid=_is_valid,
     driver=drivers.differentiate_formula,
     checks=[
         Check("the slope along each entry", 3, _vectors),
         Check("central differences with the given h", 3, _large_steps),
         Check("x of any shape", 2, _other_shapes),
-        extreme_check(_extremes),
+        probing_check(_extremes, longest=4096),
         KeepsArguments(),
     ],
     model=_model,

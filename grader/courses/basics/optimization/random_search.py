@@ -12,7 +12,8 @@ from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, _, sh
 from grader.courses.basics.optimization import drivers
 from grader.courses.common import randomness
 from grader.courses.common.inputs import (
-    extreme_check,
+    PAST_A_BYTE,
+    probing_check,
     random_seed,
 )
 from reference import optimization
@@ -55,7 +56,7 @@ def _extremes(rng: Rng) -> Inputs:
     for script in ([3, 0, 2, 1], [0, 2, 0, 1], [2, 0, -1, 1], [1, -1, 0, -1], [2, 2, 2], [3, 3, 1e300, 3, 1]):
         yield np.array(script, dtype=float), (1,), random_seed(rng)
     yield np.resize([3.0, 2, 1, 1, 2], 300), (2, 2), random_seed(rng)  # The best loss comes again and again.
-    yield np.append(np.linspace(2, 3, 1030), 1), (3,), random_seed(rng)  # No guess helps until the last.
+    yield np.append(np.linspace(2, 3, PAST_A_BYTE), 1), (3,), random_seed(rng)  # No guess helps until the last.
     yield ranks, (80, 100), random_seed(rng)
 
 
@@ -207,7 +208,7 @@ RANDOM_SEARCH = Exercise(
         Check("tied, negative and huge losses, and one try", 2, _unusual_losses, [_TRIED, _MISSHAPEN, _LOSS, _WINNER]),
         Check("standard normal guesses", 1, _large_guesses, [_NORMAL]),
         Check("draws from rng", 1, _searches, [_REPEATABLE, _FRESH]),
-        extreme_check(_extremes),
+        probing_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

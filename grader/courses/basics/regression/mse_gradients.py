@@ -19,7 +19,7 @@ from grader.authoring import (
 from grader.courses.basics.regression import lines
 from grader.courses.common import averaging, squared_error
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import regression
 
 
@@ -121,7 +121,7 @@ MSE_GRADIENTS = Exercise(
         Check("the derivative by m", 3, lines.typical_lines, ["dm"]),
         Check("the derivative by b", 3, lines.typical_lines, ["db"]),
         Check("one point, a flat line or a perfect fit", 2, lines.special_lines),
-        extreme_check(lines.extremes),
+        probing_check(lines.extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -21,7 +21,7 @@ from grader.authoring import (
 from grader.courses.basics.regression import lines
 from grader.courses.common import averaging
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import regression
 
 
@@ -107,7 +107,7 @@ MSE_LOSS = Exercise(
     checks=[
         Check("the mean squared error", 6, lines.typical_lines),
         Check("one point, a flat line or a perfect fit", 2, lines.special_lines),
-        extreme_check(lines.extremes, _timestamps),
+        probing_check(lines.extremes, _timestamps),
         KeepsArguments(),
     ],
     model=_model,

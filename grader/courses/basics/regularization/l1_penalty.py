@@ -18,7 +18,7 @@ from grader.authoring import (
     unchanged,
 )
 from grader.courses.basics.regularization import weights
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import regularization
 
 
@@ -105,7 +105,7 @@ L1_PENALTY = Exercise(
         Check("the penalty", 3, weights.without_zeros, ["penalty"]),
         Check("its gradient", 3, weights.without_zeros, ["dW"]),
         Check("zeros in W or in reg", 2, weights.with_zeros),
-        extreme_check(weights.extremes),
+        probing_check(weights.extremes),
         KeepsArguments(),
     ],
     model=partial(weights.model, each=np.abs, slope=np.sign),

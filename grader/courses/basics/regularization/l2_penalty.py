@@ -17,7 +17,7 @@ from grader.authoring import (
 from grader.courses.basics.regularization import weights
 from grader.courses.common import penalty
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import regularization
 
 
@@ -70,7 +70,7 @@ L2_PENALTY = Exercise(
         Check("the penalty", 4, weights.without_zeros, ["penalty"]),
         Check("its gradient", 3, weights.without_zeros, ["dW"]),
         Check("zeros in W or in reg", 1, weights.with_zeros),
-        extreme_check(weights.extremes),
+        probing_check(weights.extremes),
         KeepsArguments(),
     ],
     model=partial(weights.model, each=np.square, slope=weights.doubled),

@@ -22,7 +22,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.softmax import entropy
 from grader.courses.common import averaging, softmax
-from grader.courses.common.inputs import extreme_check, large_arrays
+from grader.courses.common.inputs import large_arrays, probing_check
 
 
 def _shuffled(rng: Rng, probs: list[list[float]], y: list[int]) -> tuple[Array, Array]:
@@ -149,7 +149,7 @@ CROSS_ENTROPY = Exercise(
         Check("loss of a batch", 4, _batches),
         Check("one sample", 2, _one_sample),
         Check("a wrong class with probability 0", 2, _ruled_out),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

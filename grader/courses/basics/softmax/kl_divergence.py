@@ -22,7 +22,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.softmax import entropy
 from grader.courses.common import softmax
-from grader.courses.common.inputs import extreme_check, large_arrays
+from grader.courses.common.inputs import large_arrays, probing_check
 
 _EPSILONS = (1e-5, 1e-6, 1e-7, *softmax.TINY_EPSILONS)
 
@@ -165,7 +165,7 @@ KL_DIVERGENCE = Exercise(
         Check("divergence", 5, _positive_pairs),
         Check("zeros in p", 2, _zeros_in_p),
         Check("zeros in both", 1, _zeros_in_both),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

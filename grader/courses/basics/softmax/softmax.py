@@ -22,7 +22,7 @@ from grader.authoring import (
     show,
 )
 from grader.courses.common import softmax
-from grader.courses.common.inputs import CIFAR, extreme_check, extreme_numbers, square_arrays
+from grader.courses.common.inputs import CIFAR, extreme_numbers, probing_check, square_arrays
 
 
 def _scores(rng: Rng, N: int, C: int) -> Array:
@@ -169,7 +169,7 @@ SOFTMAX = Exercise(
         Check("probabilities", 5, _moderate_scores),
         Check("one sample or one class", 1, _one_row_or_column),
         Check("large scores", 2, _large_scores),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grader.authoring import Check, KeepsArguments
 from grader.courses.common import softmax
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 
 SOFTMAX_LOSS = softmax.loss_exercise(
     id="softmax_loss",
@@ -16,7 +16,7 @@ SOFTMAX_LOSS = softmax.loss_exercise(
         Check("gradient with a penalty", 1, softmax.with_penalty, ["dW"]),
         Check("large scores", 1, softmax.large_scores),
         Check("one sample, one feature or two classes", 1, softmax.boundaries),
-        extreme_check(softmax.extremes),
+        probing_check(softmax.extremes),
         KeepsArguments(),
     ],
     mistakes=[*softmax.MISTAKES, softmax.SOFTMAX_ANY_EPSILON],

@@ -21,11 +21,11 @@ from grader.authoring import (
 )
 from grader.courses.common import linear_loss, svm
 from grader.courses.common.inputs import (
-    extreme_check,
     extreme_numbers,
     far_from_zero,
     large_arrays,
     mixed_signs,
+    probing_check,
     square_arrays,
 )
 
@@ -162,7 +162,7 @@ HINGE_LOSS = Exercise(
     checks=[
         Check("losses", 6, _batches),
         Check("one sample or two classes", 2, _smallest),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

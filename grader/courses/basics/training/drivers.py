@@ -42,7 +42,7 @@ def train_and_note_batches(
     num_steps: int,
     seed: int,
 ) -> Any:
-    """Trains three times, with a loss that notes each batch: twice from one generator, then from the same seed."""
+    """Trains three times, with a loss that notes each batch: twice from one seed, and then going on from the first."""
     shape = W.shape
 
     def run(W: np.ndarray, X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> tuple[Any, dict[str, Any]]:
@@ -74,6 +74,6 @@ def train_and_note_batches(
         return result
     seen = {"W": result[0], "losses": result[1], "batches": batches}
     if len(X) >= 4:  # With fewer samples, two runs may agree by chance.
-        seen["second run"] = run(*second, rng)[1]["X"]
-        seen["same seed"] = run(*third, np.random.default_rng(seed))[1]["X"]
+        seen["same seed"] = run(*second, np.random.default_rng(seed))[1]["X"]
+        seen["second run"] = run(*third, rng)[1]["X"]
     return seen

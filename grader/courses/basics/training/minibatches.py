@@ -13,7 +13,7 @@ from grader.courses.basics.training import drivers
 from grader.courses.common import randomness
 from grader.courses.common.inputs import (
     LONG,
-    extreme_check,
+    probing_check,
     random_seed,
 )
 from reference import training
@@ -74,8 +74,8 @@ def _batch_sizes(n: int, batch_size: int) -> list[int]:
 def _shuffling_shows(n: int, batch_size: int) -> bool:
     """Says whether a fair shuffle gives any one grouping, or runs of neighbours, under once in 10^11 calls."""
     sizes = _batch_sizes(n, batch_size)
-    groupings = math.factorial(n) // math.prod(map(math.factorial, [*sizes, len(sizes)]))
-    return groupings > 10**11
+    log_of_groupings = math.lgamma(n + 1) - sum(math.lgamma(size + 1) for size in [*sizes, len(sizes)])
+    return log_of_groupings > math.log(1e11)
 
 
 def _is_sorted(batch: list[Any]) -> bool:
@@ -200,7 +200,7 @@ MINIBATCHES = Exercise(
         Check("batches of one, or one batch", 1, _boundaries),
         Check("shuffled", 2, _even, [_MIXED]),
         Check("draws from rng", 2, _even, [_REPEATABLE, _FRESH]),
-        extreme_check(_extremes),
+        probing_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

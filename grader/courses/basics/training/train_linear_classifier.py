@@ -28,7 +28,7 @@ from grader.courses.common import descent, randomness
 from grader.courses.common.inputs import (
     CIFAR,
     LONG,
-    extreme_check,
+    probing_check,
     random_seed,
 )
 from reference import training
@@ -85,7 +85,6 @@ def _extremes(rng: Rng) -> Inputs:
         (W, 1e9, 0.5, 2),
         (W, 1.5, 0.5, 60),  # The loss explodes.
         (W, 1e-7, 0.5, 200),  # The loss all but stalls.
-        (W, 1e-4, 0.5, 1031),
     ):
         yield start, X / 7, y, lr, reg, batch_size, num_steps, seed
     # One sample is blank, one feature is constant, and every label is the same.
@@ -310,7 +309,7 @@ TRAIN_LINEAR_CLASSIFIER = Exercise(
             [_VARIED, _MIXED, _COVERED, _RESHUFFLED, _REPEATABLE, _FRESH],
         ),
         Check("no steps, one sample, or one batch", 1, _boundaries),
-        extreme_check(_extremes),
+        probing_check(_extremes, longest=10_000),
         KeepsArguments(),
     ],
     model=_model,

@@ -22,7 +22,7 @@ from grader.authoring import (
 )
 from grader.courses.basics.validation import folds
 from grader.courses.common import distances, voting
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import PAST_A_BYTE, probing_check
 from reference import knn, validation
 
 # An accuracy says so little that a wrong method often gets the right one on random data. So each check has fixed
@@ -100,8 +100,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield _random_case(rng, 8, 1031, 1, 2)
     # Each fold is a cluster, so a sample's 69 nearest neighbours are all held out with it.
     yield rng.normal(size=(140, 2)) + np.repeat([[0], [20]], 70, axis=0), rng.integers(1, 4, size=140), 3, 2
-    # Plain loops take a second for this, so it can be no longer.
-    yield rng.normal(size=(530, 2)), rng.integers(3, size=530), 9, 20
+    yield rng.normal(size=(PAST_A_BYTE, 2)), rng.integers(3, size=PAST_A_BYTE), 9, 20
 
 
 def _smallest_gap(X: Array) -> Any:
@@ -235,7 +234,7 @@ CROSS_VALIDATE_KNN = Exercise(
         Check("folds of unequal size", 2, _uneven_folds),
         Check("tied votes", 1, _tied_votes),
         Check("one feature, one sample in a fold, or the largest k", 1, _boundaries),
-        extreme_check(_extremes),
+        probing_check(_extremes, longest=1024),
         KeepsArguments(),
     ],
     model=_model,

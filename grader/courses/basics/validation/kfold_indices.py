@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng, _, show
 from grader.courses.basics.validation import folds
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import validation
 
 _COUNT = "number of pairs"
@@ -119,7 +119,7 @@ KFOLD_INDICES = Exercise(
         Check("training parts", 3, _even, (_TRAIN_SIZES, _TRAIN)),
         Check("folds of unequal size", 2, _uneven),
         Check("one sample in each fold", 1, _leave_one_out),
-        extreme_check(_extremes),
+        probing_check(_extremes),
     ],
     model=folds.model,
     mistakes=_MISTAKES,

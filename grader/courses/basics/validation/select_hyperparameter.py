@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, _, show
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import probing_check
 from reference import validation
 
 Row = dict[str, float]
@@ -213,7 +213,7 @@ SELECT_HYPERPARAMETER = Exercise(
         Check("a clear winner", 4, _clear_winner),
         Check("a best accuracy of 0", 1, _nothing_right),
         Check("tied accuracies", 3, _tied_winners),
-        extreme_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

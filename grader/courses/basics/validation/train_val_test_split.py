@@ -10,7 +10,7 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, _
 from grader.courses.basics.validation import drivers, folds
 from grader.courses.common import randomness
-from grader.courses.common.inputs import LONG, extreme_check
+from grader.courses.common.inputs import LONG, probing_check
 from reference import validation
 
 _STEADY = "the sizes are the same on every call"
@@ -56,7 +56,6 @@ def _extremes(rng: Rng) -> Inputs:
         (1031, 1, 1029),
         (521, 1, 1),
         (9, 3, 3),
-        (2**15 + 3, 1, 2),  # An int16 cannot hold these indices.
     ):
         yield *sizes, _seed(rng)
 
@@ -248,7 +247,7 @@ TRAIN_VAL_TEST_SPLIT = Exercise(
         # An answer with no randomness at all is repeatable too, so that alone earns nothing.
         Check("randomness from rng", 2, _three_parts, (_PARTS_VARY, _REPEATABLE)),
         Check("an empty part", 1, _empty_parts, (*_SIZE_FACTS, *_PARTITION_FACTS, _PARTS_VARY)),
-        extreme_check(_extremes),
+        probing_check(_extremes),
     ],
     model=_model,
     mistakes=_MISTAKES,

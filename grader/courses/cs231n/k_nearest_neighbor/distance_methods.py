@@ -15,7 +15,7 @@ def _extremes(rng: Rng) -> Inputs:
     """None is tiny, since many learners keep the root from a negative square by an epsilon, and nothing forbids it."""
     A, B = mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3)
     yield from ((A, B), (1e15 * A, 1e15 * B))
-    yield from distances.long_sets(rng)
+    yield from distances.long_sets(rng, 1031)
 
 
 def distance_exercise(*, id: str, title: str, hints: Sequence[str], notes: Sequence[Rule] = ()) -> Exercise:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from grader.authoring import Check, KeepsArguments, Rule
 from grader.courses.common import linear_loss, svm
 from grader.courses.common.inputs import extreme_check
@@ -12,6 +14,6 @@ CHECKS: list[Check | Rule] = [
     Check("loss with a penalty", 2, linear_loss.with_penalty, ["loss"]),
     Check("gradient with a penalty", 2, linear_loss.with_penalty, ["dW"]),
     Check("one sample, one feature or two classes", 1, svm.boundaries),
-    extreme_check(svm.extremes),
+    extreme_check(partial(svm.extremes, N=1031)),
     KeepsArguments(0),
 ]

@@ -11,7 +11,7 @@ from grader.courses.common.inputs import extreme_check
 
 def _extremes(rng: Rng) -> Inputs:
     """No class trails far, since many learners put an epsilon in the logarithm, and nothing forbids it."""
-    return ((W, X, y, reg) for W, X, y, reg in linear_loss.extremes(rng) if np.ptp(X @ W, axis=1).max() < 6)
+    return ((W, X, y, reg) for W, X, y, reg in linear_loss.extremes(rng, 1031) if np.ptp(X @ W, axis=1).max() < 6)
 
 
 CHECKS: list[Check | Rule] = [

@@ -76,7 +76,7 @@ def _kept(spec: str | Mapping[Any, Any], value: Any, axis: str, kept: list[int])
         return value
     if not isinstance(value, np.ndarray | np.integer | list | int) or not set(np.ravel(value).tolist()) <= set(kept):
         raise _CannotKeep
-    labels = np.searchsorted(kept, value)
+    labels = np.searchsorted(kept, value, "right") - 1  # Among repeats it is the last, so that labels grow too.
     return labels if isinstance(value, np.ndarray) else labels.tolist()
 
 

@@ -1,0 +1,139 @@
+"""Tries code that may hold a shortcut on further inputs, made to reach past its own numbers and into its special cases.
+
+The inputs depend on the code and the public cases alone, and so on no seed.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Check, Exercise, NoLoops, Rng, Rule
+from grader.grading import variations
+from grader.grading.axes import Axes
+from grader.grading.cases import PUBLIC_SEED, Case, cases_for, fixed_inputs, solve_if_valid, without_extremes
+from grader.grading.evaluation import evaluate
+from grader.grading.parts import Args, flaws_in, results_of
+from grader.grading.student_function import CaseResult, StudentFunction
+from grader.grading.variations import as_probabilities
+from grader.sandbox.messages import LineCount
+from grader.values.plain import TOO_LARGE, Opaque, leaves, size_of
+
+_SPECIAL_CASES = 400
+_MAX_SMALL = 150  # Only cases with up to this many numbers are varied.
+_SECONDS = 2  # This is for each batch.
+_STEPS_TO_WATCH = 2000
+_ROUNDS_OF_A_LOOP = 10
+_SMALLEST, _LARGEST = 1e-19, 1e16  # These are about the bounds of `extremes_of`.
+_NUDGES, _NUDGES_IF_LONG = 20, 2
+
+
+def stricter(student: StudentFunction, numbers: Collection[int]) -> Exercise | None:
+    """Returns the exercise with the probes that show a fault in this code among its cases, if there are any."""
+    checks = [_with_probe(check, student, numbers) for check in student.exercise.checks]
+    return None if checks == list(student.exercise.checks) else replace(student.exercise, checks=checks)
+
+
+def _with_probe(check: Check | Rule, student: StudentFunction, numbers: Collection[int]) -> Check | Rule:
+    if isinstance(check, Check) and check.probes_up_to and (wrong := counterexample(student, numbers)):
+        return replace(check, cases=lambda rng: [*check.cases(rng), wrong.args])
+    if isinstance(check, NoLoops):
+        rounds = [(line.times, case) for case, lines in lines_run(student, numbers) for line in lines]
+        most, busiest = max(rounds, key=itemgetter(0), default=(0, None))
+        if busiest and most > _ROUNDS_OF_A_LOOP:
+            return replace(check, cases=lambda rng: [fixed_inputs(check.cases)[0], busiest.args])
+    return check
+
+
+def counterexample(student: StudentFunction, numbers: Collection[int], **call: Any) -> Case | None:
+    """Returns the first probe that the code gets wrong."""
+    for position, cases in enumerate(probes(student.exercise, numbers)):
+        nudges = _NUDGES_IF_LONG if position else _NUDGES
+        answers, stop = student._replace(seconds=_SECONDS).answer(cases, starts_group=True, **call)
+        for answer in answers:
+            if _is_wrong(answer) and _is_stable(student.exercise, answer.case, nudges):
+                return answer.case
+        if stop:  # On a long input, right code may be slow. A short one gets the full time as an extreme case.
+            return None if position or len(answers) == len(cases) else cases[len(answers)]
+    return None
+
+
+def probes(exercise: Exercise, numbers: Collection[int]) -> Iterator[Sequence[Case]]:
+    """Yields the short cases with special values, and then a batch of long ones for each number, from the least up."""
+    if check := exercise.probed_check:
+        yield _special_cases(exercise)
+        for number in sorted(numbers):
+            if cases := _long_cases(exercise, number, check.probes_up_to):
+                yield cases
+
+
+def lines_run(student: StudentFunction, numbers: Collection[int]) -> Iterator[tuple[Case, Sequence[LineCount]]]:
+    """Yields each probe, with how often each line runs on it."""
+    for cases in probes(student.exercise, numbers):
+        for answer in student.answer(cases, watch="lines", max_steps=_STEPS_TO_WATCH)[0]:
+            yield answer.case, answer.outcome.watched.lines
+
+
+@functools.lru_cache(maxsize=64)
+def _special_cases(exercise: Exercise) -> list[Case]:
+    rng, axes, small = np.random.default_rng(0), Axes(exercise), cycle(_small_inputs(exercise))
+    return _solved(exercise, (variations.special(axes, next(small), rng) for _case in range(_SPECIAL_CASES)))
+
+
+@functools.lru_cache(maxsize=8)
+def _long_cases(exercise: Exercise, number: int, longest: int) -> list[Case]:
+    inputs = variations.longer(Axes(exercise), _small_inputs(exercise), number, longest, np.random.default_rng(0))
+    return _solved(exercise, inputs)
+
+
+def _small_inputs(exercise: Exercise) -> list[Args]:
+    inputs = [case.args for case in cases_for(without_extremes(exercise), PUBLIC_SEED).all]
+    return [args for args in inputs if size_of(args) <= _MAX_SMALL] or inputs[:1]
+
+
+def _solved(exercise: Exercise, inputs: Iterable[Args]) -> list[Case]:
+    """An input that is not valid as it stands may be so once its rows add up to 1."""
+    with np.errstate(all="ignore"):
+        found = [
+            solve_if_valid(exercise, args) or solve_if_valid(exercise, variations.each_array(args, as_probabilities))
+            for args in inputs
+        ]
+    return [case for case in found if case and all(map(_is_in_range, filter(_holds_floats, case.args)))]
+
+
+def _holds_floats(arg: Any) -> bool:
+    return type(arg) is float or variations.is_floats(arg)
+
+
+def _is_in_range(floats: Any) -> bool:
+    sizes = np.abs(floats)
+    return bool((((sizes > _SMALLEST) & (sizes < _LARGEST)) | (sizes == 0)).all())
+
+
+def _is_wrong(answer: CaseResult) -> bool:
+    """A result that is too large to send is no fault of the code, since no author chose this input."""
+    unsent = (leaf for leaf in leaves(answer.outcome.value) if isinstance(leaf, Opaque))
+    return bool(answer.flaws) and all(leaf.description != TOO_LARGE.description for leaf in unsent)
+
+
+def _is_stable(exercise: Exercise, case: Case, nudges: int) -> bool:
+    """Where a nudge of the input changes the result, as at a tie or where terms cancel, honest rounding might too."""
+    rng = np.random.default_rng(0)
+    for _try in range(nudges if any(map(_holds_floats, case.args)) else 0):
+        nudged = tuple(_nudged(arg, rng) if _holds_floats(arg) else arg for arg in case.args)
+        parts = results_of(exercise, evaluate(exercise, exercise.reference, nudged).value, nudged)
+        if flaws_in(parts, case.expected, exercise.tolerance):
+            return False
+    return True
+
+
+def _nudged(floats: Any, rng: Rng) -> Any:
+    """Honest code may lose the last digits of any entry, and all of one that is tiny beside the largest."""
+    reach = 1e-7 * np.abs(floats) + 1e-13 * np.abs(floats).max() * (floats != 0)
+    return floats + rng.uniform(-reach, reach)

@@ -1,0 +1,140 @@
+"""Makes up inputs by varying an exercise's own: longer ones, and ones with special values. Not all are valid."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, cycle
+from typing import Any
+
+import numpy as np
+
+from grader.authoring import Array, Rng
+from grader.grading.axes import Axes
+from grader.grading.parts import Args
+
+_FACTORS = (1e-17, 1e-13, 1e-9, 1e-4, 1.0002, 30, 1e6, 1e13)
+_SHORT_LENGTHS = (1, 2, 3, 4, 12)
+_BROADER = 16  # Several long axes together may hold this many times as much as the longest single one.
+_MAX_WITH_COUNT = 2048  # A long axis and a large count together take time in the square of this.
+
+
+def longer(axes: Axes, inputs: Sequence[Args], number: int, longest: int, rng: Rng) -> Iterator[Args]:
+    """Yields inputs that reach past the number in one axis or one count, or in the product of several axes."""
+    names, turns = list(axes.sizes(inputs[0])), cycle(inputs)
+
+    def long(length: int, *chosen: str) -> Args:
+        return each_array(jittered(lengthened(axes, next(turns), chosen, length), rng), _least_at_the_ends)
+
+    if number <= longest:
+        yield from _with_counts(inputs[0], number)
+        yield from _with_counts(inputs[0], _past(number))
+        for name in names:
+            yield long(number, name)  # Chunks of that size leave no rest.
+            yield (past := long(_past(number), name))
+            yield from _with_counts(past, number) if number <= _MAX_WITH_COUNT else ()
+    for count in range(2, len(names) + 1):
+        sides = [math.ceil(number ** (1 / count))] if number <= _BROADER * longest else []
+        sides += [number] if number**count <= 4 * longest else []
+        yield from (long(_past(side), *chosen) for side in sides for chosen in combinations(names, count))
+
+
+def _past(number: int) -> int:
+    return number + number // 8 + 3
+
+
+def lengthened(axes: Axes, args: Args, names: Sequence[str], length: int) -> Args:
+    """Gives these axes that length, by repeating their entries. An axis that cannot be changed stays as it is."""
+    for name in names:
+        kept = np.sort(np.resize(range(axes.sizes(args).get(name, 1)), length))
+        args = axes.keep(args, name, kept.tolist()) or args
+    return args
+
+
+def jittered(args: Args, rng: Rng) -> Args:
+    return each_array(args, lambda array: array * rng.uniform(1, 1.5, array.shape))
+
+
+def _least_at_the_ends(array: Array) -> Array:
+    """A search for the least entry then has to go all the way, with nothing to encourage it."""
+    least = array.min()
+    array.flat[[0, -1]] = least - abs(least) / 4, least - abs(least) / 2
+    return array
+
+
+def _with_counts(args: Args, count: int) -> Iterator[Args]:
+    """Each integer in turn becomes the count. A rate shrinks to match, since many steps would otherwise settle."""
+    gentle = [arg / count if type(arg) is float else arg for arg in args]
+    for position, arg in enumerate(args):
+        if type(arg) is int:
+            yield *gentle[:position], count, *gentle[position + 1 :]
+
+
+def special(axes: Axes, args: Args, rng: Rng) -> Args:
+    """Returns the input after a few random changes, of the kinds that code is apt to treat as a special case."""
+    if rng.random() < 0.5:
+        length, is_square = _one_of(_SHORT_LENGTHS, rng), rng.random() < 0.5
+        names = [name for name in axes.sizes(args) if is_square or rng.random() < 0.5]
+        args = jittered(lengthened(axes, args, names, length), rng)
+    for _change in range(rng.integers(1, 4)):
+        seed, chosen = rng.integers(2**32), rng.integers(-1, len(args))  # With -1, all arguments change alike.
+        args = tuple(
+            _changed(arg, np.random.default_rng(seed)) if chosen in (-1, position) else arg
+            for position, arg in enumerate(args)
+        )
+    return args
+
+
+def _changed(arg: Any, rng: Rng) -> Any:
+    if is_floats(arg):
+        return _one_of(_FORMS, rng)(arg) if rng.random() < 0.4 else _changed_in_part(arg, rng)
+    if isinstance(arg, np.ndarray) and arg.dtype.kind == "i":
+        return _one_of((np.sort, np.ones_like, rng.permutation, lambda labels: labels + 1), rng)(arg)
+    if type(arg) is float:
+        return _one_of((0.0, 0.5, 1.0, -arg, arg * _one_of(_FACTORS, rng), arg * _one_of(_FACTORS, rng)), rng)
+    return _one_of((arg - 1, arg + 1, *_SHORT_LENGTHS), rng) if type(arg) is int else arg
+
+
+def _changed_in_part(array: Array, rng: Rng) -> Array:
+    scaled = array * _one_of(_FACTORS, rng)
+    new = _one_of((0.0, 0.0, 1.0, array.flat[0], -array, scaled, scaled, scaled), rng)
+    positions = np.indices(array.shape)
+    rows, columns, along = positions[0], positions[-1], positions[_one_of((0, -1), rng)]
+    parts = (
+        *(True, True, along == 0, along == along.max(), along > 0),
+        *(rows < columns, rows > columns, rows != columns),
+        *(array == array.flat[0], rng.random(array.shape) < 0.5, rng.random(array.shape) < 0.95),
+    )
+    return np.where(_one_of(parts, rng), new, array)
+
+
+def as_probabilities(array: Array) -> Array:
+    return np.asarray(np.abs(array) / np.abs(array).sum(axis=-1, keepdims=True))
+
+
+_FORMS: Sequence[Callable[[Array], Array]] = (
+    np.abs,
+    np.round,
+    np.sign,
+    np.sort,
+    as_probabilities,
+    lambda array: np.round(array / np.abs(array).max()) + 0.0,
+    lambda array: array / np.linalg.norm(array, axis=-1, keepdims=True),
+    lambda array: array / np.linalg.norm(array, axis=-1, keepdims=True) * 1.0002,
+    lambda array: 1.0 * (array == array.max(axis=-1, keepdims=True)),
+    lambda array: np.round(array) - np.roll(np.round(array), 1, axis=-1),  # Each row adds up to 0.
+    lambda array: array + array.T if array.shape == array.T.shape else array,
+    lambda array: array[np.arange(len(array)) // 2],
+)
+
+
+def is_floats(arg: Any) -> bool:
+    return isinstance(arg, np.ndarray) and arg.dtype.kind == "f" and arg.ndim > 0 and arg.size > 0
+
+
+def each_array(args: Args, change: Callable[[Array], Array]) -> Args:
+    return tuple(change(arg) if is_floats(arg) else arg for arg in args)
+
+
+def _one_of(options: Sequence[Any], rng: Rng) -> Any:
+    return options[int(rng.random() * len(options))]
