@@ -25,7 +25,7 @@ def l1_distances(A: ArrayLike, B: ArrayLike) -> Floats:
         return _l1_by_definition(A, B)
     if (pixels_A := _as_pixels(A)) is not None and (pixels_B := _as_pixels(B)) is not None:
         return _in_blocks(_l1_of_pixels, pixels_A, pixels_B, 2**22, 8 * _CACHE)
-    return _in_blocks(_l1_by_definition, A, B, 1, _CACHE)
+    return _in_blocks(_l1_by_definition, A, B, _CACHE // len(B), _CACHE)
 
 
 def l2_distances(A: ArrayLike, B: ArrayLike) -> Floats:

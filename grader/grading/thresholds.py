@@ -24,12 +24,20 @@ _NARROW_TYPES = {
 
 def thresholds(program: Program) -> list[int]:
     """Returns the sizes at which the code may change its ways. There are none if it treats every input alike."""
-    nodes = [node for statement in program.needed for node in statement.nodes]
-    numbers = {number for node in nodes for number in _numbers(node)}.difference(_SMALL_NUMBERS)
+    nodes = (node for statement in program.needed for node in statement.nodes)
+    numbers = {number for number, _path, _line in numbers_in(program)}.difference(_SMALL_NUMBERS)
     if not numbers and not any(map(_may_be_special_case, nodes)):
         return []
     lengths = sorted(int(number) for number in numbers if 8 <= number <= _LARGEST and number == int(number))
     return sorted({*lengths[-_MAX_LENGTHS:], _USUAL_LENGTH})
+
+
+def numbers_in(program: Program) -> Iterator[tuple[float, str, int]]:
+    """Yields each number that the function or its helpers hold, with the path of its file and its line."""
+    for statement in program.needed:
+        for node in statement.nodes:
+            if isinstance(node, ast.expr):
+                yield from ((number, statement.source.path, node.lineno) for number in _numbers(node))
 
 
 def _numbers(node: ast.AST) -> Iterator[float]:

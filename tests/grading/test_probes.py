@@ -110,3 +110,12 @@ def test_right_code_keeps_its_marks(judge, exercise, code):
 def test_a_slip_at_a_boundary_is_not_charged_again_for_a_probe(judge):
     code = "def knn_predict(d, y, k, top=999): return [np.bincount(y[r.argpartition(k)[:k]]).argmax() for r in d]"
     assert [one.name for one in judge(code, "knn_predict").checks if not one.score] == ["one test point, or k = N"]
+
+
+def test_the_number_that_parts_right_from_wrong_is_named_with_its_line(judge):
+    code = "def fit_line(x, y, lr, num_steps, shown=50):\n    line = np.zeros(2)\n"
+    code += "    for _ in range(min(num_steps, 700)):\n"
+    code += "        line -= 2 * lr * (line[0] * x + line[1] - y) @ np.c_[x, x**0] / len(x)\n    return line"
+    result = judge(code, "fit_line")
+    assert "a limit of 700" in result.explanation and "where num_steps reaches it" in result.explanation
+    assert "min(num_steps, 700)" in result.suspects[0].place.code
