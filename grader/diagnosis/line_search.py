@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.diagnosis import catalogue, coverage, edit_order, suspicion, traced_input
+from grader.diagnosis.edit_trials import Lead, Prober, cuts_out
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.matching import Matching
-from grader.diagnosis.probing import Lead, Prober, cuts_out
 from grader.diagnosis.quantities import distinctive, numbers_in
 from grader.diagnosis.solution_steps import SolutionSteps
 from grader.diagnosis.substitution import first_substitution

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -60,7 +61,7 @@ def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, 
 
 
 def _earlier_stages(program: Program) -> Iterator[Program]:
-    """Yields a notebook as it stands after the function's cell, and after each later cell that bears on it."""
+    """Yields a notebook as it stands at the last check of the function, after its cell, and after later cells."""
     source = program.files[program.path].source
     definitions = [statement for statement in program.bindings if statement.defines] or program.bindings
     if not source.is_notebook or not definitions:
@@ -68,8 +69,16 @@ def _earlier_stages(program: Program) -> Iterator[Program]:
     own = program.statements[program.path]
     cells = {statement: source.place(statement.line).cell or 0 for statement in own}
     stages = sorted({cell for cell in cells.values() if cell >= cells[definitions[-1]]})
-    for stage in stages[:-1][:_MAX_CELLS]:
-        yield program.keeping({statement for statement in program.running if cells.get(statement, 0) <= stage})
+    left_out = [frozenset(s for s in own if cells[s] > stage) for stage in stages[:-1][:_MAX_CELLS]]
+    if (line := _line_of_last_check(program.name, source.text)) > definitions[-1].line:
+        left_out.insert(0, frozenset(s for s in own if s.line > line))
+    for later in filter(None, dict.fromkeys(left_out)):
+        yield program.keeping(set(program.running) - later)
+
+
+def _line_of_last_check(name: str, text: str) -> int:
+    check = re.compile(rf"grader\.check\(.*\b{name}\b")
+    return max((number for number, line in enumerate(text.split("\n"), 1) if check.match(line)), default=0)
 
 
 def _whole_may_help(reading: Reading, program: Program) -> bool:

@@ -54,7 +54,7 @@ class Worker:
         except (EOFError, wire.Garbled) as error:
             self.close()
             raise GraderFault(_("The process for running the code did not start.")) from error
-        self._max_bytes = self._uncapped_bytes() + sandbox.memory_mb * 2**20
+        self._max_bytes = self._max_bytes_in_job = self._own_bytes() + sandbox.memory_mb * 2**20
 
     @property
     def alive(self) -> bool:
@@ -82,6 +82,7 @@ class Worker:
         request = pickle.dumps(job)
         outcomes: list[CallResult] = []
         self._reached, self._seconds_at = [], defaultdict(float)
+        self._max_bytes_in_job = self._own_bytes() + job.memory_mb * 2**20 if job.memory_mb else self._max_bytes
         is_timed = any(call.watch == "loading" for call in job.calls)  # An errand would hide some of that time.
         errand = self._errands.pop(0) if self._errands and not is_timed else None
         stop = self.exchange(lambda: self._read_outcomes(self.send(request), job, outcomes), seconds, errand=errand)
@@ -185,7 +186,7 @@ class Worker:
             if time.monotonic() > deadline:
                 self._stop(exchange)
                 raise GraderFault(_("The machine was too busy to give the code its time. Grade it again."))
-            if self._uncapped_bytes() > self._max_bytes:
+            if self._own_bytes() > min(self._max_bytes, self._max_bytes_in_job):
                 return "memory"
             if self._scratch_is_full():
                 return "files"
@@ -193,9 +194,13 @@ class Worker:
                 if os.stat(f"/proc/{self._process.pid}/task").st_nlink - 2 > limits.THREADS:
                     return "threads"
 
-    def _uncapped_bytes(self) -> int:
-        """Measures the worker's memory, except on Linux, where the kernel caps it."""
-        if sys.platform != "linux":
+    def _own_bytes(self) -> int:
+        """Measures the worker's memory. On Linux the kernel caps it too, and psutil would be slow to import."""
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                _size, resident, of_files = Path(f"/proc/{self._process.pid}/statm").read_bytes().split()[:3]
+                return (int(resident) - int(of_files)) * os.sysconf("SC_PAGE_SIZE")
+        else:
             import psutil
 
             with contextlib.suppress(psutil.Error):

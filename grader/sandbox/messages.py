@@ -94,6 +94,7 @@ class Job(NamedTuple):
     helpers: frozenset[str] = frozenset()  # the functions that watch="helpers" records
     report_stuck_after: float | None = None
     new_result: bool = False  # An argument that shares its memory with the result then counts as changed.
+    memory_mb: int | None = None  # The worker may grow by only this much, however high the course's limit is.
 
 
 class Handover(NamedTuple):

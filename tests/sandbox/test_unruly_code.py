@@ -8,7 +8,9 @@ import pytest
 
 from grader.catalog.loading import load_course
 from grader.catalog.selection import select
+from grader.grading.student_function import StudentFunction
 from grader.pipeline import Grader
+from grader.sandbox.messages import Call
 from grader.sandbox.processes import Sandbox
 from grader.submissions.reading import read
 
@@ -119,3 +121,15 @@ def test_a_worker_that_cannot_start_is_not_the_students_zero(write, monkeypatch)
             read(write("def gd_step(W, dW, lr): return W")), select(course, "gd_step"), ""
         )
     assert (report.exercises[0].status, report.exit_code) == ("grader_error", 3)
+
+
+def test_a_job_may_have_less_memory_than_the_course_allows(sandbox, write):
+    course = load_course("basics")
+    (exercise,) = course.exercises_among(["vector_norm"])
+    grader = Grader(course, sandbox)
+    code = "import time\ndef vector_norm(x):\n    held = np.ones(10**7)\n    time.sleep(0.3)"
+    program = grader.find(grader.open(read(write(code))), exercise)
+    with grader.slot() as slot:
+        student = StudentFunction(exercise, program, slot, 5)
+        assert student.run([Call((0,))]).stop is None
+        assert student.run([Call((0,))], memory_mb=32).stop.reason == "memory"

@@ -28,6 +28,8 @@ def save(path, *cells, text_cells=()):
         (["%time from math import pi\nS = %time -pi / pi", STEP], "passed"),
         (["if __name__ == '__main__':\n    S = -1", STEP], "passed"),
         (["%%writefile signs.py\nS = -1", "from signs import S", STEP], "passed"),
+        (["S = -1", STEP + "\ngrader.check(gd_step)\nS = 5"], "passed"),
+        ([STEP, *(f"S = {sign}" for sign in range(7, -2, -1)), "grader.check(gd_step)", "S = 5"], "passed"),
         (["S = -1", "S = 5", STEP], "failed"),
         (["S = -1", STEP, STEP.replace("+", "-")], "failed"),
     ],

@@ -23,6 +23,7 @@ from grader.values.plain import size_of
 
 _MORE_CASES = 3
 _MAX_RETRIES = 60
+_MEMORY_MB = 32  # An edit may make a list hold itself, which NumPy then unfolds without end.
 
 
 class Lead(NamedTuple):
@@ -133,7 +134,8 @@ class Prober:
         case = self.probe.case
         watch: Watch | None = None if self.combination else "numbers"
         while mutants and self.stops < 2:
-            run = self.student.run([Call(case.args, watch, mutant.patch, self.max_steps) for mutant in mutants])
+            calls = [Call(case.args, watch, mutant.patch, self.max_steps) for mutant in mutants]
+            run = self.student.run(calls, memory_mb=_MEMORY_MB)
             for mutant, outcome in zip(mutants, run.outcomes, strict=False):
                 yield mutant, judge(self.student.exercise, case, outcome)
             self.stops += bool(run.stop)
