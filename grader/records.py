@@ -108,6 +108,8 @@ class WrittenAnswer(NamedTuple):
 
 @dataclass
 class ExerciseResult:
+    """This is the mark of one exercise, with all that is said about it."""
+
     id: str
     chapter: str
     file: str  # where the function was found
@@ -185,6 +187,8 @@ class ExerciseResult:
 
 @dataclass
 class Report:
+    """This is all that came of one submission. Every format is made from it."""
+
     course: str
     title: str  # what was graded
     isolation: str

@@ -13,8 +13,6 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 import numpy as np
 
 from grader.authoring import Course
-from grader.diagnosis import catalogue
-from grader.diagnosis.catalogue import MistakeCombination
 from grader.diagnosis.findings import Finding
 from grader.grading.cases import PUBLIC_SEED, cases_for
 from grader.grading.follow_through import followed_through
@@ -23,6 +21,7 @@ from grader.grading.student_function import CaseResult, StudentFunction, WorkerS
 from grader.sandbox.messages import Raised
 
 if TYPE_CHECKING:
+    from grader.diagnosis.catalogue import MistakeCombination
     from grader.diagnosis.matching import Matching
     from grader.diagnosis.trace import Trace
 
@@ -120,6 +119,10 @@ class Evidence:
 
 def _best_explained(hidden_runs: Sequence[HiddenRun]) -> list[tuple[HiddenRun, MistakeCombination]]:
     """Return the runs that the fewest known mistakes explain, each with those mistakes."""
+    if not any(answer.flaws for run in hidden_runs for answer in run.answers):
+        return []
+    from grader.diagnosis import catalogue  # Right code never needs it.
+
     named = [(run, found) for run in hidden_runs if (found := catalogue.identify(run.exercise, run.answers))]
     fewest = min((len(found.mistakes) for _run, found in named), default=0)
     return [(run, found) for run, found in named if len(found.mistakes) == fewest]

@@ -5,14 +5,19 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Iterator
+from typing import Any
 
 from grader.submissions.program import Program
+from grader.submissions.statements import TopLevel
 
 _USUAL_LENGTH = 1000  # Python stops a recursion here, and a chunk whose size is calculated is seldom longer.
 _MAX_LENGTHS = 5
-_SMALL_NUMBERS = (0, 0.5, 1, 2, 3, 4)
-_LARGEST = 2**40
+_LENGTHS = range(8, 2**40)
+_ORDINARY_NUMBERS = {0, 0.5, 1, 2, 3, 4}
 _OPERATORS = {ast.Mult: operator.mul, ast.Pow: operator.pow, ast.LShift: operator.lshift}
+_TESTS_AND_ROUNDING = {"any", "all", "isclose", "allclose", "finfo", "round", "around", "spacing"}
+_BRANCHES = (ast.If, ast.IfExp)
+_JUMPS = (ast.While, ast.Break, ast.Try)
 # Each of these types counts exactly up to its number.
 _NARROW_TYPES = {
     **dict.fromkeys(("int8", "uint8", "byte", "ubyte", "i1", "u1", "bytearray", "bytes"), 2**8),
@@ -24,11 +29,10 @@ _NARROW_TYPES = {
 
 def thresholds(program: Program) -> list[int]:
     """Returns the sizes at which the code may change its ways. There are none if it treats every input alike."""
-    nodes = (node for statement in program.needed for node in statement.nodes)
-    numbers = {number for number, _path, _line in numbers_in(program)}.difference(_SMALL_NUMBERS)
-    if not numbers and not any(map(_may_be_special_case, nodes)):
+    numbers = {number for number, _path, _line in numbers_in(program)} - _ORDINARY_NUMBERS
+    if not numbers and not any(map(_may_have_special_case, program.needed)):
         return []
-    lengths = sorted(int(number) for number in numbers if 8 <= number <= _LARGEST and number == int(number))
+    lengths = sorted(int(number) for number in numbers if number % 1 == 0 and int(number) in _LENGTHS)
     return sorted({*lengths[-_MAX_LENGTHS:], _USUAL_LENGTH})
 
 
@@ -36,30 +40,35 @@ def numbers_in(program: Program) -> Iterator[tuple[float, str, int]]:
     """Yields each number that the function or its helpers hold, with the path of its file and its line."""
     for statement in program.needed:
         for node in statement.nodes:
-            if isinstance(node, ast.expr):
-                yield from ((number, statement.source.path, node.lineno) for number in _numbers(node))
+            if isinstance(node, ast.expr) and (number := _number(node)) is not None:
+                yield number, statement.source.path, node.lineno
 
 
-def _numbers(node: ast.AST) -> Iterator[float]:
-    match node:
-        case ast.Attribute(attr=name) | ast.Name(name) | ast.Constant(str(name)) if name in _NARROW_TYPES:
-            yield _NARROW_TYPES[name]
-        case ast.Constant(int(number) | float(number)):
-            yield number
-        case ast.BinOp(ast.Constant(int(a)), op, ast.Constant(int(b))) if type(op) in _OPERATORS:
-            if b <= 64 or isinstance(op, ast.Mult):
-                yield _OPERATORS[type(op)](a, b)
+def _number(node: ast.expr) -> float | None:
+    if isinstance(node, ast.BinOp) and (calculate := _OPERATORS.get(type(node.op))):
+        left, right = _word(node.left), _word(node.right)
+        is_quick = type(left) is type(right) is int and (right <= 64 or calculate is operator.mul)
+        return calculate(left, right) if is_quick else None
+    word = _word(node)
+    return word if type(word) in (int, float) else _NARROW_TYPES.get(word)
 
 
-def _may_be_special_case(node: ast.AST) -> bool:
+def _word(node: ast.AST) -> Any:
+    """Returns the value of a constant, or the last name of a variable or an attribute."""
+    return node.value if type(node) is ast.Constant else getattr(node, "attr", getattr(node, "id", None))
+
+
+def _may_have_special_case(statement: TopLevel) -> bool:
     """A test of single values, as in `if margin > 0`, goes both ways in the cases. One of a whole array may not."""
-    match node:
-        case ast.If(body=[ast.Raise()], orelse=[]):
-            return False
-        case ast.If(test) | ast.IfExp(test):
-            return any(isinstance(part, ast.Call | ast.Attribute) for part in ast.walk(test))
-        case ast.FunctionDef(name):
-            return any(isinstance(part, ast.Call) and getattr(part.func, "id", "") == name for part in ast.walk(node))
-        case ast.Attribute(attr="isclose" | "allclose" | "finfo" | "round" | "any" | "all"):
-            return True
-    return isinstance(node, ast.While | ast.Break | ast.Try)
+    called = {_word(node.func) for node in statement.nodes if isinstance(node, ast.Call)}
+    defined = {node.name for node in statement.nodes if isinstance(node, ast.FunctionDef)}
+    tests = [node.test for node in statement.nodes if isinstance(node, _BRANCHES) and not _only_raises(node)]
+    return (
+        bool(called & (_TESTS_AND_ROUNDING | defined))
+        or any(isinstance(node, _JUMPS) for node in statement.nodes)
+        or any(isinstance(part, ast.Call | ast.Attribute) for test in tests for part in ast.walk(test))
+    )
+
+
+def _only_raises(branch: ast.If | ast.IfExp) -> bool:
+    return isinstance(branch, ast.If) and isinstance(branch.body[0], ast.Raise) and not branch.orelse

@@ -87,7 +87,7 @@ def from_python(path: str, data: bytes) -> Source:
         message = _("{file} declares an encoding that Python cannot use ({error}). Save it as UTF-8.")
         raise InputError(message.format(file=path, error=error)) from error
     cell = Cell(None, with_plain_newlines(text))
-    if not any(sign in cell.text for sign in ("%", "!", "?", "get_ipython", "pylab")):
+    if not any(sign in cell.text.replace("!=", "") for sign in ("%", "!", "?", "get_ipython", "pylab")):
         return Source(path, [cell])
     from grader.submissions.magics import without_magics  # Its patterns take a while to compile.
 
