@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import chain, cycle, islice
 from operator import itemgetter
 from typing import Any
 
@@ -25,7 +25,7 @@ from grader.grading.variations import as_probabilities
 from grader.sandbox.messages import LineCount
 from grader.values.plain import TOO_LARGE, Opaque, leaves, size_of
 
-_SPECIAL_CASES = 400
+_RANDOM_CASES = 350
 _MAX_SMALL = 150  # Only cases with up to this many numbers are varied.
 _SECONDS = 2  # This is for each batch.
 _STEPS_TO_WATCH = 2000
@@ -82,8 +82,9 @@ def lines_run(student: StudentFunction, numbers: Collection[int]) -> Iterator[tu
 
 @functools.lru_cache(maxsize=64)
 def _special_cases(exercise: Exercise) -> list[Case]:
-    rng, axes, small = np.random.default_rng(0), Axes(exercise), cycle(_small_inputs(exercise))
-    return _solved(exercise, (variations.special(axes, next(small), rng) for _case in range(_SPECIAL_CASES)))
+    rng, axes, small = np.random.default_rng(0), Axes(exercise), _small_inputs(exercise)
+    random = (variations.at_random(axes, args, rng) for args in islice(cycle(small), _RANDOM_CASES))
+    return _solved(exercise, chain(variations.in_each_form(axes, small[0], rng), random))
 
 
 @functools.lru_cache(maxsize=8)

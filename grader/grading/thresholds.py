@@ -15,8 +15,9 @@ _MAX_LENGTHS = 5
 _LENGTHS = range(8, 2**40)
 _ORDINARY_NUMBERS = {0, 0.5, 1, 2, 3, 4}
 _OPERATORS = {ast.Mult: operator.mul, ast.Pow: operator.pow, ast.LShift: operator.lshift}
-_TESTS_AND_ROUNDING = {"any", "all", "isclose", "allclose", "finfo", "round", "around", "spacing"}
+_TESTS_AND_ROUNDING = {"any", "all", "isclose", "allclose", "array_equal", "finfo", "round", "around", "spacing"}
 _BRANCHES = (ast.If, ast.IfExp)
+_LOOPS = (ast.For, ast.ListComp, ast.GeneratorExp)
 _JUMPS = (ast.While, ast.Break, ast.Try)
 # Each of these types counts exactly up to its number.
 _NARROW_TYPES = {
@@ -59,16 +60,27 @@ def _word(node: ast.AST) -> Any:
 
 
 def _may_have_special_case(statement: TopLevel) -> bool:
-    """A test of single values, as in `if margin > 0`, goes both ways in the cases. One of a whole array may not."""
     called = {_word(node.func) for node in statement.nodes if isinstance(node, ast.Call)}
     defined = {node.name for node in statement.nodes if isinstance(node, ast.FunctionDef)}
-    tests = [node.test for node in statement.nodes if isinstance(node, _BRANCHES) and not _only_raises(node)]
-    return (
-        bool(called & (_TESTS_AND_ROUNDING | defined))
-        or any(isinstance(node, _JUMPS) for node in statement.nodes)
-        or any(isinstance(part, ast.Call | ast.Attribute) for test in tests for part in ast.walk(test))
-    )
+    if called & (_TESTS_AND_ROUNDING | defined) or any(isinstance(node, _JUMPS) for node in statement.nodes):
+        return True
+    branches = [node for node in statement.nodes if isinstance(node, _BRANCHES) and not _only_raises(node)]
+    loops = [node for node in statement.nodes if isinstance(node, _LOOPS)] if branches else []
+    repeated = {part for loop in loops for part in ast.walk(loop)}
+    return not all(_goes_both_ways(branch.test, is_repeated=branch in repeated) for branch in branches)
 
 
 def _only_raises(branch: ast.If | ast.IfExp) -> bool:
     return isinstance(branch, ast.If) and isinstance(branch.body[0], ast.Raise) and not branch.orelse
+
+
+def _goes_both_ways(test: ast.expr, is_repeated: bool) -> bool:
+    """The cases are sure to try both sides of `if margin > 0` in a loop, and of an option such as `metric == "l1"`."""
+    match test:
+        case ast.BoolOp(values=parts):
+            return all(_goes_both_ways(part, is_repeated) for part in parts)
+        case ast.Compare(comparators=[ast.Constant(str())]):
+            return True
+        case ast.Compare():
+            return is_repeated and not any(isinstance(part, ast.Call | ast.Attribute) for part in ast.walk(test))
+    return False

@@ -70,7 +70,16 @@ def _with_counts(args: Args, count: int) -> Iterator[Args]:
             yield *gentle[:position], count, *gentle[position + 1 :]
 
 
-def special(axes: Axes, args: Args, rng: Rng) -> Args:
+def in_each_form(axes: Axes, args: Args, rng: Rng) -> Iterator[Args]:
+    """Yields the input with each array in turn, and then all, in each special form. Its square twin follows."""
+    for start in (args, jittered(lengthened(axes, args, list(axes.sizes(args)), 3), rng)):
+        positions = [position for position, arg in enumerate(start) if is_floats(arg)]
+        for chosen in dict.fromkeys([*combinations(positions, 1), tuple(positions)]) if positions else ():
+            for form in _FORMS:
+                yield tuple(form(arg) if position in chosen else arg for position, arg in enumerate(start))
+
+
+def at_random(axes: Axes, args: Args, rng: Rng) -> Args:
     """Returns the input after a few random changes, of the kinds that code is apt to treat as a special case."""
     if rng.random() < 0.5:
         length, is_square = _one_of(_SHORT_LENGTHS, rng), rng.random() < 0.5
@@ -125,6 +134,9 @@ _FORMS: Sequence[Callable[[Array], Array]] = (
     lambda array: np.round(array) - np.roll(np.round(array), 1, axis=-1),  # Each row adds up to 0.
     lambda array: array + array.T if array.shape == array.T.shape else array,
     lambda array: array[np.arange(len(array)) // 2],
+    lambda array: np.tril(array) if array.ndim == 2 else array,
+    lambda array: np.triu(array) if array.ndim == 2 else array,
+    lambda array: array * 1e-9,
 )
 
 

@@ -69,8 +69,9 @@ def _extremes(rng: Rng) -> Inputs:
 
 
 def _is_valid(formula: str, x: Array, h: Any) -> bool:
-    """With a smaller step, the result depends on the order in which it is added and taken away."""
-    return bool((_DEFAULT_H if h == _LEFT_OUT else h) > 1e-8 * np.abs(x).max())
+    """Outside these bounds, the result depends on the order in which the step is added and taken away."""
+    size = np.abs(x).max()
+    return bool(1e-8 * size < (_DEFAULT_H if h == _LEFT_OUT else h) < 1e6 * max(size, 1))
 
 
 def _integers(rng: Rng) -> Inputs:

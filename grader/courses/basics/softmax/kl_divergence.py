@@ -53,6 +53,7 @@ def _extremes(rng: Rng) -> Inputs:
     for q in ([0.6, 0.3, 0.1], [1e-18, 0.5, 0.5], [1e-307, 0.5, 0.5], [0.2001, 0.4999, 0.3], p):
         yield p, np.array(q)
     yield np.array([1e-18, 1.0]), np.array([1e-300, 1.0])
+    yield np.array([1 - 1e-9, 1e-9]), np.array([1.0, 1e-300])  # All but a sliver of p comes first.
     yield np.ones(1), np.ones(1)
     yield from permutations((p, p[::-1].copy(), np.full(3, 1 / 3), np.array([0.0, 1, 0])), 2)
     for p, q in large_arrays(rng, "C", "C"):
