@@ -12,6 +12,7 @@ from grader.records import Notice
 from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel
 from grader.submissions.submission import Submission
+from grader.submissions.syntax import syntax_error
 
 PASSED_OVER = "work_not_graded"
 _STARTS_PROCESS = re.compile(r"os\.(system|popen|fork)|subprocess\.\w+|Popen|((multiprocessing|mp)\.)?Process")
@@ -40,6 +41,12 @@ def passed_over_notes(submission: Submission, unstarted: Iterable[tuple[str, Pro
         if program and (line := _leftover_raise(program)):
             message = _("{place}: delete this `raise NotImplementedError`. It keeps the rest of {name} from running.")
             yield Notice(PASSED_OVER, message.format(place=program.place(program.path, line), name=name))
+        if program and (line := _return_in_docstring(program)):
+            message = _("{place}: this code is inside the docstring of {name}. Move it below the closing quotes.")
+            yield Notice(PASSED_OVER, message.format(place=program.place(program.path, line), name=name))
+        if program and program.is_stub and (imports := [one for one in program.bindings if one.is_import]):
+            message = _("{place} imports {name}, but the stub below replaces it. Delete the stub.")
+            yield Notice(PASSED_OVER, message.format(place=program.place(program.path, imports[0].line), name=name))
         definition = re.compile(rf"\b(?:def|class) +{name}\b(?:(?!\bdef {name}\b).){{0,5000}}?\breturn\b", re.S)
         for source in submission.files.graded:
             for cell in filter(lambda cell: name in cell.text and definition.search(cell.text), source.text_cells):
@@ -66,6 +73,15 @@ def _leftover_raise(program: Program) -> int | None:
             for statement in node.body[:-1]:
                 if isinstance(statement, ast.Raise) and "NotImplemented" in ast.unparse(statement):
                     return None if program.computes_nothing else statement.lineno
+    return None
+
+
+def _return_in_docstring(program: Program) -> int | None:
+    docstring = program.definition and ast.get_docstring(program.definition, clean=False)
+    if program.definition and docstring:
+        for number, line in enumerate(docstring.split("\n"), program.definition.body[0].lineno):
+            if line.lstrip().startswith("return ") and not syntax_error(f"def _():\n {line}"):
+                return number
     return None
 
 

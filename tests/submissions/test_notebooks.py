@@ -53,11 +53,14 @@ def test_work_that_does_not_count_is_shown_to_student_and_instructor(grade, writ
     save(tmp_path / "in/eve/work.ipynb", STUB, "%%timeit\n" + written)
     save(tmp_path / "in/fay/work.ipynb", STUB, "class Answer:\n" + textwrap.indent(written, "    "))
     write(STUB + "\nif __name__ == '__main__':\n" + textwrap.indent(written, "    "), "in/gus/optimization.py")
+    write(STUB.replace("raise", '"""Steps.\n    return W - lr * dW\n    """\n    raise'), "in/hal/optimization.py")
+    write("from operator import sub as gd_step\n" + STUB, "in/ida/optimization.py")
     grade("class", "in", "--only", "gd_step", "--output", "out", "--out-of", 10)
     with open(tmp_path / "out/to-check.csv", encoding="utf-8-sig") as sheet:
         rows = [" ".join(row) for row in csv.reader(sheet)][1:]
     expected = {"ann": "cell 2 of work.ipynb", "bob": "optimization.py:3: delete", "cat": "the version in solutions"}
     expected |= {"eve": "which defines nothing", "fay": "cell 2, line 2: this gd_step", "gus": "inside other code"}
+    expected |= {"hal": "inside the docstring", "ida": "the stub below replaces it"}
     assert len(rows) == len(expected)
     for student, words in expected.items():
         assert any(student in row and words in row for row in rows)
