@@ -10,13 +10,14 @@ from grader.grading.cases import without_extremes
 from grader.grading.hidden_run import mark
 from grader.grading.probes import counterexample
 from grader.grading.student_function import StudentFunction
+from grader.grading.thresholds import USUAL_LENGTH
 from grader.language import _, listed
 from grader.pipeline import Grader
 from grader.submissions.reading import read
 from grader.submissions.submission import Files
 from grader.values.show import brief
 
-_THRESHOLDS = (10, 1000)
+_THRESHOLDS = (10, USUAL_LENGTH)
 
 
 def stubs_in(folder: Path, course: Course) -> Files:

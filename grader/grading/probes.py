@@ -21,6 +21,7 @@ from grader.grading.cases import PUBLIC_SEED, Case, cases_for, fixed_inputs, sol
 from grader.grading.evaluation import evaluate
 from grader.grading.parts import Args, flaws_in, results_of
 from grader.grading.student_function import CaseResult, StudentFunction
+from grader.grading.thresholds import USUAL_LENGTH
 from grader.grading.variations import as_probabilities
 from grader.sandbox.messages import LineCount
 from grader.values.plain import TOO_LARGE, Opaque, leaves, size_of
@@ -69,7 +70,8 @@ def probes(exercise: Exercise, numbers: Collection[int]) -> Iterator[Sequence[Ca
     if check := exercise.probed_check:
         yield _special_cases(exercise)
         for number in sorted(numbers):
-            if cases := _long_cases(exercise, number, check.probes_up_to):
+            make = _remembered_long_cases if number <= USUAL_LENGTH else _long_cases  # Longer ones take megabytes.
+            if cases := make(exercise, number, check.probes_up_to):
                 yield cases
 
 
@@ -87,10 +89,12 @@ def _special_cases(exercise: Exercise) -> list[Case]:
     return _solved(exercise, chain(variations.in_each_form(axes, small[0], rng), random))
 
 
-@functools.lru_cache(maxsize=8)
 def _long_cases(exercise: Exercise, number: int, longest: int) -> list[Case]:
     inputs = variations.longer(Axes(exercise), _small_inputs(exercise), number, longest, np.random.default_rng(0))
     return _solved(exercise, inputs)
+
+
+_remembered_long_cases = functools.lru_cache(maxsize=64)(_long_cases)
 
 
 def _small_inputs(exercise: Exercise) -> list[Args]:

@@ -10,7 +10,7 @@ from typing import Any
 from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel
 
-_USUAL_LENGTH = 1000  # Python stops a recursion here, and a chunk whose size is calculated is seldom longer.
+USUAL_LENGTH = 1000  # Python stops a recursion here, and a chunk whose size is calculated is seldom longer.
 _MAX_LENGTHS = 5
 _LENGTHS = range(8, 2**40)
 _ORDINARY_NUMBERS = {0, 0.5, 1, 2, 3, 4}
@@ -34,7 +34,7 @@ def thresholds(program: Program) -> list[int]:
     if not numbers and not any(map(_may_have_special_case, program.needed)):
         return []
     lengths = sorted(int(number) for number in numbers if number % 1 == 0 and int(number) in _LENGTHS)
-    return sorted({*lengths[-_MAX_LENGTHS:], _USUAL_LENGTH})
+    return sorted({*lengths[-_MAX_LENGTHS:], USUAL_LENGTH})
 
 
 def numbers_in(program: Program) -> Iterator[tuple[float, str, int]]:
