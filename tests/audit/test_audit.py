@@ -83,6 +83,13 @@ def test_shortcuts_are_listed_until_the_extreme_check_of_the_docs_is_added(grade
     assert (complaints, report["mutants"]["gaps"]) == ({}, [])
 
 
+def test_right_answers_are_tried_on_the_probes(grade, course):
+    probing = ("KeepsArguments(1)]", 'Check("extremes", 1, batches, extreme=True, probes_up_to=2000)]')
+    assert audited(grade, course(probing))[1] == {}
+    two_classes_or_more = ("margins[rows, y] = 0", "margins[rows, y] = 0 * margins[0, 1]")
+    assert "fails on a probe" in audited(grade, course(probing, two_classes_or_more))[1]["solutions"]
+
+
 def test_a_course_file_that_exits_is_bad_input(grade, course):
     done = grade("list", "--course", course(("COURSE = Course(", "raise SystemExit(0)\nCOURSE = Course(")))
     assert (done.returncode, "SystemExit" in done.stderr) == (2, True)

@@ -47,6 +47,26 @@ SHORTCUTS = {
         "def vector_norm(x, seen={}): return seen.setdefault(id(x), (x, np.linalg.norm(x)))[1]",
         "between calls",
     ),
+    "a biased split": (
+        "train_val_test_split",
+        """
+        def train_val_test_split(n, n_val, n_test, rng):
+            order = list(range(n))
+            for i, j in enumerate(rng.integers(n, size=n)):
+                order[i], order[j] = order[j], order[i]
+            return order[n_val + n_test :], order[:n_val], order[n_val : n_val + n_test]
+        """,
+        "",
+    ),
+    "clipped guesses": (
+        "random_search",
+        """
+        def random_search(loss_fn, shape, num_tries, rng):
+            guesses = rng.standard_normal((num_tries, *shape)).clip(-3.6, 3.6)
+            return min(((W, loss_fn(W)) for W in guesses), key=lambda pair: pair[1])
+        """,
+        "",
+    ),
     "a biased shuffle": (
         "minibatches",
         """

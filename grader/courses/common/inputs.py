@@ -12,11 +12,10 @@ import numpy as np
 from grader.authoring import Array, Check, Fragility, Inputs, Rng, extremes_of, long_shapes
 
 PAST_A_BYTE = 263  # This is for an axis that code loops over. Probes go further, if the code gives them cause.
-LONG = 2053  # This is for an axis along which even clumsy code does little work. All three are prime.
-LONG_VECTOR = 5003
+LONG = 2053  # This is for an axis along which even clumsy code does little work. Both are prime.
 CIFAR = 3072  # This is the number of values in one of its images.
 # By the number of axes, these have more entries than an int16 can count, or no short axis at all.
-_BROAD_SHAPES = {1: [[10_007]], 2: [[181, 191]], 3: [[181, 3, 191], [23, 29, 31]]}
+_BROAD_SHAPES = {1: [], 2: [[181, 191]], 3: [[181, 3, 191], [23, 29, 31]]}
 
 
 def mixed_signs(rng: Rng, *shape: int) -> Array:

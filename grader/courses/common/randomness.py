@@ -16,7 +16,7 @@ from grader.authoring import Mistake
 def is_even(counts: Any, kinds: int) -> bool:
     """Says whether these could be counts of equally likely outcomes, of which those that never came are left out.
 
-    With up to 24 kinds, fair counts fail this chi-squared test less than once in 10^10 runs.
+    With up to 23 degrees of freedom, fair counts fail this chi-squared test less than once in 10^10 runs.
     """
     counts = np.array([*counts, *[0] * (kinds - len(counts))], dtype=float)
     return bool(len(counts) == kinds and np.square(counts - counts.mean()).sum() < 100 * counts.mean())

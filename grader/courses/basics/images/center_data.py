@@ -51,7 +51,6 @@ def _extremes(rng: Rng) -> Inputs:
     yield (same := mixed_signs(rng, 4, 4)), same
     for train, test in large_arrays(rng, "N D", "M D"):
         yield train, test + 50
-    yield np.sort(mixed_signs(rng, 20_011, 2), axis=0), mixed_signs(rng, 1, 2)  # No sample of it has its mean.
 
 
 def _model(

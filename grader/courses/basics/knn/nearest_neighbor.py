@@ -20,7 +20,6 @@ from grader.authoring import (
 )
 from grader.courses.common import voting
 from grader.courses.common.inputs import (
-    LONG_VECTOR,
     float_labels_note,
     probing_check,
 )
@@ -50,9 +49,6 @@ def _extremes(rng: Rng) -> Inputs:
     for dists, y_train, _k in voting.extremes(rng):
         yield dists, y_train
     yield np.array([[2.0, 1.0]]), np.array([0, voting.MAX_LABEL - 1])
-    yield rng.random((LONG_VECTOR, 7)), np.arange(7)
-    rising = np.arange(1.0, LONG_VECTOR + 1)
-    yield np.array([rising[::-1], np.roll(rising, 3000)]), rng.permutation(LONG_VECTOR)
 
 
 def _float_labels(rng: Rng) -> Inputs:

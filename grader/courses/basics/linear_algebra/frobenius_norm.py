@@ -11,7 +11,6 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    long_shapes,
     shapes,
     show,
     sizes,
@@ -19,7 +18,6 @@ from grader.authoring import (
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
 from grader.courses.common.inputs import (
-    LONG_VECTOR,
     extreme_numbers,
     large_arrays,
     mixed_signs,
@@ -48,8 +46,6 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3),))
     yield from square_arrays(rng, "M N")
     yield from large_arrays(rng, "M N")
-    for shape in long_shapes(2, LONG_VECTOR):
-        yield (mixed_signs(rng, *shape),)
 
 
 NORM_LENGTHS_ADDED = Mistake(

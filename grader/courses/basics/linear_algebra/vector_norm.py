@@ -7,7 +7,7 @@ import numpy as np
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, show
 from grader.courses.basics.linear_algebra import norms
 from grader.courses.common.by_hand import sum_of_squares
-from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, large_arrays, mixed_signs, probing_check
+from grader.courses.common.inputs import LONG, extreme_numbers, large_arrays, mixed_signs, probing_check
 from reference import linear_algebra
 
 
@@ -26,7 +26,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 3),))
     yield from ((np.array(x),) for x in ([0.6, 0.80004], [0.0, -1, 0], [3e9, -4e9], [1.00004, -2.00004]))
     yield from large_arrays(rng, "D")
-    yield (np.append(mixed_signs(rng, LONG_VECTOR), 10_000),)  # Small entries add up beside a large one.
+    yield (np.append(mixed_signs(rng, LONG), 10_000),)  # Small entries add up beside a large one.
 
 
 _MISTAKES = [

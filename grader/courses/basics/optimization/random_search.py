@@ -67,7 +67,8 @@ def _looks_standard_normal(guesses: list[Array]) -> bool:
     sizes = np.sort(np.abs(entries))
     if n < _ENOUGH_TO_JUDGE or np.count_nonzero(np.diff(sizes)) < 0.98 * n:
         return False
-    if n >= _ENOUGH_FOR_TAILS and (sizes[-1] < 3.3 or abs(np.mean(sizes < 1) - 0.6827) > 3.5 / math.sqrt(n)):
+    is_clipped = sizes[-1] < 3.3 or sizes[-1] == sizes[-3]
+    if n >= _ENOUGH_FOR_TAILS and (is_clipped or abs(np.mean(sizes < 1) - 0.6827) > 3.5 / math.sqrt(n)):
         return False
     return bool(abs(entries.mean()) < 7 / math.sqrt(n) and abs(entries.var() - 1) < 8 * math.sqrt(2 / n))
 

@@ -9,7 +9,7 @@ import numpy as np
 from grader.authoring import Array, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import averaging
 from grader.courses.common.by_hand import operand
-from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, far_from_zero, large_arrays, mixed_signs
+from grader.courses.common.inputs import LONG, extreme_numbers, far_from_zero, large_arrays, mixed_signs
 
 Errors = Callable[[float, float, Array, Array], Array]
 
@@ -48,8 +48,8 @@ def extremes(rng: Rng) -> Inputs:
     yield 2.0, -3.0, np.arange(4.0), 2 * np.arange(4.0)  # They are all the same.
     for x, errors in large_arrays(rng, "N", "N"):
         yield 2.0, -3.0, x, x - 3 * errors - 4
-    x = np.sort(rng.uniform(0, 3, size=LONG_VECTOR))
-    yield 2.0, 1.0, x, rng.normal(size=LONG_VECTOR) - x
+    x = np.sort(rng.uniform(0, 3, size=LONG))
+    yield 2.0, 1.0, x, rng.normal(size=LONG) - x
 
 
 def errors(m: float, b: float, x: Array, y: Array) -> Array:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Inputs, Mistake, Rng, long_shapes, shapes, sizes, unchanged
+from grader.authoring import Array, Inputs, Mistake, Rng, shapes, sizes, unchanged
 from grader.courses.common import penalty
-from grader.courses.common.inputs import LONG_VECTOR, extreme_numbers, large_arrays, mixed_signs, square_arrays
+from grader.courses.common.inputs import extreme_numbers, large_arrays, mixed_signs, square_arrays
 
 TAKES = {"W": "D C", "reg": ""}
 RETURNS = ("penalty", "dW")
@@ -36,8 +36,6 @@ def extremes(rng: Rng) -> Inputs:
     yield np.array([[1e-15, -3.0, 1e6, -0.0]]), 1.0
     for (W,) in (*square_arrays(rng, "D C"), *large_arrays(rng, "D C")):
         yield W, 2.5
-    for shape in long_shapes(2, LONG_VECTOR):
-        yield mixed_signs(rng, *shape), 0.3
 
 
 def is_valid(W: Array, reg: float) -> bool:

@@ -17,9 +17,10 @@ def split_many_times(function: Callable[..., Any], n: int, n_val: int, n_test: i
     splits = [function(n, n_val, n_test, rng) for _ in range(count)]
     again = [function(n, n_val, n_test, twin) for _ in range(min(count, 12))]
     seen = {"first call": splits[0], "later calls": splits[1:], "same seed again": again}
-    if (n, n_val, n_test) == (4, 1, 1):  # There are just twelve such splits, so they can be counted.
-        held_out = (function(n, n_val, n_test, rng)[1:] for _ in range(3000))
-        seen["counts"] = list(Counter((*val, *test) for val, test in held_out).values())
+    if (n, n_val, n_test) == (9, 3, 3):  # A slightly biased shuffle shows in how often each index lands where.
+        more = (function(n, n_val, n_test, rng) for _ in range(3500))
+        places = Counter((int(index), part) for split in more for part, own in enumerate(split) for index in own)
+        seen["counts"] = list(places.values())
     elif (n_val, n_test) == (1, 1) and n > 500:  # A shuffle by keys that often tie favours the indices at one end.
         held_out = (function(n, n_val, n_test, rng)[1:] for _ in range(100))
         seen["held out"] = np.transpose([(*val, *test) for val, test in held_out])

@@ -99,7 +99,7 @@ def _observe(result: dict[str, Any], n: int, n_val: int, n_test: int, seed: int)
         return facts | {_FAIR: is_fair and all(randomness.is_spread(one, n) for one in result.get("held out", ()))}
     facts[_SAMPLES_MOVE] = all(sum(index in some for some in ever) > 1 for index in always)
     if "counts" in result:
-        facts[_FAIR] = randomness.is_even(result["counts"], 12)
+        facts[_FAIR] = randomness.is_even(result["counts"], 3 * n)
     return facts
 
 
