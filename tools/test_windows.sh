@@ -46,6 +46,6 @@ if [ $# -gt 0 ]; then
     exit
 fi
 run_tests tests/windows tests/sandbox/test_no_sandbox.py tests/sandbox/test_unruly_code.py \
-    tests/submissions/test_files.py tests/cli/test_run.py tests/practice
+    tests/submissions/test_files.py tests/grading/test_probes.py tests/cli/test_run.py tests/practice
 export PYTHONPATH='C:\venv\numpy1\site-packages'
 run_tests tests/windows -k full_marks

@@ -28,6 +28,7 @@ from grader.values.plain import TOO_LARGE, Opaque, leaves, size_of
 
 _RANDOM_CASES = 350
 _MAX_SMALL = 150  # Only cases with up to this many numbers are varied.
+_NUMBERS_IN_A_BATCH = 6_000_000
 _SECONDS = 2  # This is for each batch.
 _STEPS_TO_WATCH = 2000
 _ROUNDS_OF_A_LOOP = 10
@@ -91,7 +92,15 @@ def _special_cases(exercise: Exercise) -> list[Case]:
 
 def _long_cases(exercise: Exercise, number: int, longest: int) -> list[Case]:
     inputs = variations.longer(Axes(exercise), _small_inputs(exercise), number, longest, np.random.default_rng(0))
-    return _solved(exercise, inputs)
+    return _solved(exercise, _within_budget(inputs))
+
+
+def _within_budget(inputs: Iterable[Args]) -> Iterator[Args]:
+    left = _NUMBERS_IN_A_BATCH
+    for args in inputs:
+        if (size := size_of(args)) <= left:
+            left -= size
+            yield args
 
 
 _remembered_long_cases = functools.lru_cache(maxsize=64)(_long_cases)

@@ -12,7 +12,7 @@ from grader.grading.thresholds import thresholds
 from grader.records import SourceLocation
 from grader.sandbox.messages import Call, CallResult
 from grader.submissions.program import Program
-from grader.submissions.statements import TopLevel
+from grader.submissions.statements import TopLevel, root_name
 
 # The large input is at least 25 longer on every axis, so a loop over any of them adds more steps than this.
 _EXTRA_STEPS = 20
@@ -70,6 +70,14 @@ def _body_of(function: ast.FunctionDef | ast.Lambda) -> Sequence[ast.AST]:
     return function.body if isinstance(function.body, list) else [function.body]
 
 
+def _is_own_method(use: ast.Attribute, program: Program) -> bool:
+    """A method of theirs may have a library function's name, as long as it does not hand the work on to that."""
+    classes = [one.node for one in program.needed if isinstance(one.node, ast.ClassDef)]
+    methods = [node for owner in classes for node in owner.body if getattr(node, "name", "") == use.attr]
+    is_of_module = any(one.is_import and root_name(use) in one.binds for one in program.running)
+    return bool(methods) and not is_of_module and not any(use in ast.walk(method) for method in methods)
+
+
 def _uses(names: set[str], program: Program) -> Iterator[tuple[str, TopLevel, ast.expr | ast.stmt]]:
     their_own = {name for statement in program.running if not statement.is_import for name in statement.binds}
     their_files = {file.source.stem for file in program.files.values()}
@@ -82,8 +90,9 @@ def _uses(names: set[str], program: Program) -> Iterator[tuple[str, TopLevel, as
             match node:
                 case ast.BinOp(op=ast.MatMult()) | ast.AugAssign(op=ast.MatMult()) if "@" in names:
                     yield "@", statement, node
-                case ast.Attribute(attr=name) if name in names and getattr(node.value, "id", "") not in their_files:
-                    yield name, statement, node
+                case ast.Attribute(owner, name) if name in names and getattr(owner, "id", "") not in their_files:
+                    if not _is_own_method(node, program):
+                        yield name, statement, node
                 case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(name)), *_]) if name in names:
                     yield name, statement, node
                 case ast.Name(name, ast.Load()) if name in imported:

@@ -11,11 +11,13 @@ from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel
 
 USUAL_LENGTH = 1000  # Python stops a recursion here, and a chunk whose size is calculated is seldom longer.
+_SHARED_INTEGERS = 256  # Up to here equal integers are one object, so `is` seems to compare them.
 _MAX_LENGTHS = 5
 _LENGTHS = range(8, 2**40)
 _ORDINARY_NUMBERS = {0, 0.5, 1, 2, 3, 4}
 _OPERATORS = {ast.Mult: operator.mul, ast.Pow: operator.pow, ast.LShift: operator.lshift}
 _TESTS_AND_ROUNDING = {"any", "all", "isclose", "allclose", "array_equal", "finfo", "round", "around", "spacing"}
+_TRUNCATING = {"int", "floor", "ceil"}
 _BRANCHES = (ast.If, ast.IfExp)
 _LOOPS = (ast.For, ast.ListComp, ast.GeneratorExp)
 _JUMPS = (ast.While, ast.Break, ast.Try)
@@ -50,6 +52,8 @@ def _number(node: ast.expr) -> float | None:
         left, right = _word(node.left), _word(node.right)
         is_quick = type(left) is type(right) is int and (right <= 64 or calculate is operator.mul)
         return calculate(left, right) if is_quick else None
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot):
+        return None if isinstance(node.comparators[0], ast.Constant) else _SHARED_INTEGERS
     word = _word(node)
     return word if type(word) in (int, float) else _NARROW_TYPES.get(word)
 
@@ -63,6 +67,8 @@ def _may_have_special_case(statement: TopLevel) -> bool:
     called = {_word(node.func) for node in statement.nodes if isinstance(node, ast.Call)}
     defined = {node.name for node in statement.nodes if isinstance(node, ast.FunctionDef)}
     if called & (_TESTS_AND_ROUNDING | defined) or any(isinstance(node, _JUMPS) for node in statement.nodes):
+        return True
+    if called & _TRUNCATING and any(isinstance(node, ast.Div) for node in statement.nodes):
         return True
     branches = [node for node in statement.nodes if isinstance(node, _BRANCHES) and not _only_raises(node)]
     loops = [node for node in statement.nodes if isinstance(node, _LOOPS)] if branches else []

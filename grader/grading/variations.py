@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Rng
-from grader.grading.axes import Axes
+from grader.grading.axes import Axes, names_in
 from grader.grading.parts import Args
+from grader.values.plain import size_of
 
 _FACTORS = (1e-17, 1e-13, 1e-9, 1e-4, 1.0002, 30, 1e6, 1e13)
 _SHORT_LENGTHS = (1, 2, 3, 4, 12)
 _BROADER = 16  # Several long axes together may hold this many times as much as the longest single one.
-_MAX_WITH_COUNT = 2048  # A long axis and a large count together take time in the square of this.
+_MAX_WITH_COUNT = 300  # Two large numbers together take time and memory in the square of this.
 
 
 def longer(axes: Axes, inputs: Sequence[Args], number: int, longest: int, rng: Rng) -> Iterator[Args]:
@@ -24,15 +25,19 @@ def longer(axes: Axes, inputs: Sequence[Args], number: int, longest: int, rng: R
     names, turns = list(axes.sizes(inputs[0])), cycle(inputs)
 
     def long(length: int, *chosen: str) -> Args:
-        return each_array(jittered(lengthened(axes, next(turns), chosen, length), rng), _least_at_the_ends)
+        start = next(turns) if len(chosen) == 1 else min(inputs[:3], key=size_of)
+        return each_array(jittered(lengthened(axes, start, chosen, length), rng), _least_at_the_ends)
 
     if number <= longest:
         yield from _with_counts(inputs[0], number)
         yield from _with_counts(inputs[0], _past(number))
         for name in names:
             yield long(number, name)  # Chunks of that size leave no rest.
-            yield (past := long(_past(number), name))
-            yield from _with_counts(past, number) if number <= _MAX_WITH_COUNT else ()
+            yield long(_past(number), name)
+    if number <= _MAX_WITH_COUNT:  # A count may be valid only beside more samples, or a larger count.
+        more = [_more_samples(axes, args, 3 * number, rng) for args in inputs[:3]]
+        for start in (*more, *_with_counts(inputs[0], 3 * number)):
+            yield from _with_counts(start, 2 * number)
     for count in range(2, len(names) + 1):
         sides = [math.ceil(number ** (1 / count))] if number <= _BROADER * longest else []
         sides += [number] if number**count <= 4 * longest else []
@@ -53,6 +58,14 @@ def lengthened(axes: Axes, args: Args, names: Sequence[str], length: int) -> Arg
 
 def jittered(args: Args, rng: Rng) -> Args:
     return each_array(args, lambda array: array * rng.uniform(1, 1.5, array.shape))
+
+
+def _more_samples(axes: Axes, args: Args, count: int, rng: Rng) -> Args:
+    """Lengthens the axis of the labels, and shuffles it, so that a vote depends on how many take part."""
+    names = [name for spec, arg in axes.declared(args) if _is_labels(arg) for name in names_in(spec)[:1]]
+    for name in names[:1]:
+        args = axes.keep(lengthened(axes, args, [name], count), name, rng.permutation(count).tolist()) or args
+    return jittered(args, rng)
 
 
 def _least_at_the_ends(array: Array) -> Array:
@@ -97,11 +110,13 @@ def at_random(axes: Axes, args: Args, rng: Rng) -> Args:
 def _changed(arg: Any, rng: Rng) -> Any:
     if is_floats(arg):
         return _one_of(_FORMS, rng)(arg) if rng.random() < 0.4 else _changed_in_part(arg, rng)
-    if isinstance(arg, np.ndarray) and arg.dtype.kind == "i":
+    if _is_labels(arg):
         return _one_of((np.sort, np.ones_like, rng.permutation, lambda labels: labels + 1), rng)(arg)
     if type(arg) is float:
         return _one_of((0.0, 0.5, 1.0, -arg, arg * _one_of(_FACTORS, rng), arg * _one_of(_FACTORS, rng)), rng)
-    return _one_of((arg - 1, arg + 1, *_SHORT_LENGTHS), rng) if type(arg) is int else arg
+    if type(arg) is int:
+        return _one_of((arg - 1, arg + 1, *_SHORT_LENGTHS, *rng.integers(5, 100, size=7).tolist()), rng)
+    return arg
 
 
 def _changed_in_part(array: Array, rng: Rng) -> Array:
@@ -142,6 +157,10 @@ _FORMS: Sequence[Callable[[Array], Array]] = (
 
 def is_floats(arg: Any) -> bool:
     return isinstance(arg, np.ndarray) and arg.dtype.kind == "f" and arg.ndim > 0 and arg.size > 0
+
+
+def _is_labels(arg: Any) -> bool:
+    return isinstance(arg, np.ndarray) and arg.dtype.kind == "i"
 
 
 def each_array(args: Args, change: Callable[[Array], Array]) -> Args:

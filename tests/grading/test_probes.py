@@ -10,6 +10,14 @@ CHUNKS = """
             dists[start : start + size] = np.abs(A[start : start + size, None] - B).sum(axis=2)
         return dists
 """
+OWN_DOT = """
+    class Row(list):
+        def dot(self, other):
+            return {product}
+
+    def matmul_loops(A, B):
+        return [[Row(row).dot(column) for column in B.T] for row in A]
+"""
 WRONG = {
     "a chunk of any size": ("l1_distances", CHUNKS.format(size="20 * 1024", starts="[0]"), EXTREME),
     "a chunk that is a power": ("l1_distances", CHUNKS.format(size="1 << 13", starts="[0]"), EXTREME),
@@ -45,6 +53,33 @@ WRONG = {
         """,
         EXTREME,
     ),
+    "numbers compared by identity": (
+        "kfold_indices",
+        """
+        def kfold_indices(n, count):
+            folds = np.array_split(np.arange(n), count)
+            others = lambda i: np.concatenate([fold for j, fold in enumerate(folds) if j is not i])
+            return [(others(i), fold) for i, fold in enumerate(folds)]
+        """,
+        EXTREME,
+    ),
+    "a cap on a count that needs a longer axis": (
+        "cross_validate_knn",
+        """
+        def cross_validate_knn(X, y, k, count):
+            def accuracy(val):
+                order = np.linalg.norm(X[val, None] - np.delete(X, val, 0), axis=2).argsort()[:, :150]
+                return np.mean([np.bincount(votes).argmax() for votes in np.delete(y, val)[order[:, :k]]] == y[val])
+
+            return [accuracy(val) for val in np.array_split(np.arange(len(y)), count)]
+        """,
+        EXTREME,
+    ),
+    "a method that hands the work on": (
+        "matmul_loops",
+        OWN_DOT.format(product="np.array(self).dot(other)"),
+        "calls no library product",
+    ),
     "rows that are one-hot": (
         "linear_backward",
         """
@@ -79,6 +114,7 @@ WRONG = {
     ),
 }
 RIGHT = {
+    "a method called dot": ("matmul_loops", OWN_DOT.format(product="sum(a * b for a, b in zip(self, other))")),
     "chunks": ("l1_distances", CHUNKS.format(size="4096", starts="range(0, len(A), size)")),
     "a formula that rounds otherwise": (
         "cosine_alignment",

@@ -116,7 +116,7 @@ def test_code_that_fails_only_in_the_lab_is_explained(statement, message, write,
     def on_images(A, B):
         {statement}
     def l1_distances(A, B):
-        return on_images(A, B) if A.shape[1] == 64 else np.abs(A[:, None] - B).sum(axis=2)
+        return on_images(A, B) if A.shape == (5, 64) else np.abs(A[:, None] - B).sum(axis=2)
     """
     functions, rows = student(write(code), "l1_distances", seconds=0.3), digits().train.rows[:5]
     with pytest.raises(
@@ -129,7 +129,7 @@ def test_a_label_from_nowhere_is_refused(write, student):
     code = """
     def knn_predict(dists, y_train, k):
         votes = np.array([np.bincount(y_train[row.argsort()[:k]]).argmax() for row in dists])
-        return votes + 99 * (len(dists) == 32)
+        return votes + 99 * (dists.shape == (32, 1))
     """
     with pytest.raises(LabStopped, match="a label that no training sample has"):
         vote(student(write(code), "knn_predict"), np.zeros((32, 1), int), np.array([3]), 1)

@@ -36,8 +36,8 @@ def _leave_one_out(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    # With 49 or 100, a size that is found through a fraction comes out one too small.
-    yield from ((7, 3), (49, 49), (100, 29), (3073, 2), (1031, 10), (1000, 7), (263, 130))
+    # With 29, 49 or 100, a size that is found through a fraction comes out one too small.
+    yield from ((7, 3), (29, 7), (49, 49), (100, 29), (3073, 2), (1031, 10), (1000, 7), (263, 130))
 
 
 def _is_valid(n: int, num_folds: int) -> bool:
