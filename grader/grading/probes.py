@@ -91,7 +91,9 @@ def _special_cases(exercise: Exercise) -> list[Case]:
 
 
 def _long_cases(exercise: Exercise, number: int, longest: int) -> list[Case]:
-    inputs = variations.longer(Axes(exercise), _small_inputs(exercise), number, longest, np.random.default_rng(0))
+    cases = cases_for(without_extremes(exercise), PUBLIC_SEED)
+    firsts = [cases.all[at].args for at in sorted({span.start for span in cases.of_check.values() if span})]
+    inputs = variations.longer(Axes(exercise), firsts, number, longest, np.random.default_rng(0))
     return _solved(exercise, _within_budget(inputs))
 
 

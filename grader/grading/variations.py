@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, cycle
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -22,26 +22,31 @@ _MAX_WITH_COUNT = 300  # Two large numbers together take time and memory in the 
 
 def longer(axes: Axes, inputs: Sequence[Args], number: int, longest: int, rng: Rng) -> Iterator[Args]:
     """Yields inputs that reach past the number in one axis or one count, or in the product of several axes."""
-    names, turns = list(axes.sizes(inputs[0])), cycle(inputs)
+    names = list(axes.sizes(inputs[0]))
+    fullest = max(sorted(inputs, key=size_of), key=_numbers_in_play)
 
-    def long(length: int, *chosen: str) -> Args:
-        start = next(turns) if len(chosen) == 1 else min(inputs[:3], key=size_of)
-        return each_array(jittered(lengthened(axes, start, chosen, length), rng), _least_at_the_ends)
+    def long(args: Args, length: int, *chosen: str) -> Args:
+        return each_array(jittered(lengthened(axes, args, chosen, length), rng), _least_at_the_ends)
 
     if number <= longest:
-        yield from _with_counts(inputs[0], number)
-        yield from _with_counts(inputs[0], _past(number))
-        for name in names:
-            yield long(number, name)  # Chunks of that size leave no rest.
-            yield long(_past(number), name)
+        # Chunks of that size leave a rest of the first length, and none of the second.
+        whole = 2 * number if 2 * number <= longest else number
+        yield from (*_with_counts(inputs[0], _past(number)), *_with_counts(inputs[0], whole))
+        yield from (long(fullest, whole, name) for name in names)
+        yield from (long(args, _past(number), name) for args in inputs for name in names)
     if number <= _MAX_WITH_COUNT:  # A count may be valid only beside more samples, or a larger count.
-        more = [_more_samples(axes, args, 3 * number, rng) for args in inputs[:3]]
+        more = [_more_samples(axes, args, 3 * number, rng) for args in inputs]
         for start in (*more, *_with_counts(inputs[0], 3 * number)):
             yield from _with_counts(start, 2 * number)
     for count in range(2, len(names) + 1):
         sides = [math.ceil(number ** (1 / count))] if number <= _BROADER * longest else []
         sides += [number] if number**count <= 4 * longest else []
-        yield from (long(_past(side), *chosen) for side in sides for chosen in combinations(names, count))
+        yield from (long(fullest, _past(side), *chosen) for side in sides for chosen in combinations(names, count))
+
+
+def _numbers_in_play(args: Args) -> int:
+    """An argument of 0 or 1, such as a penalty's strength, may switch a part of the work off."""
+    return sum(type(arg) in (int, float) and arg not in (0, 1) for arg in args)
 
 
 def _past(number: int) -> int:

@@ -21,6 +21,18 @@ OWN_DOT = """
 WRONG = {
     "a chunk of any size": ("l1_distances", CHUNKS.format(size="20 * 1024", starts="[0]"), EXTREME),
     "a chunk that is a power": ("l1_distances", CHUNKS.format(size="1 << 13", starts="[0]"), EXTREME),
+    "a penalty for each chunk": (
+        "svm_loss",
+        """
+        def svm_loss(W, X, y, reg):
+            is_true = np.eye(W.shape[1])[y]
+            margins = np.maximum(0, X @ W - (X @ W * is_true).sum(1, keepdims=True) + 1) * (1 - is_true)
+            dS = (margins > 0) - is_true * (margins > 0).sum(1, keepdims=True)
+            reg *= len(range(0, len(X), 500))
+            return margins.sum() / len(X) + reg * (W * W).sum(), X.T @ dS / len(X) + 2 * reg * W
+        """,
+        EXTREME,
+    ),
     "a product of two axes": (
         "frobenius_norm",
         "def frobenius_norm(A): return np.linalg.norm(A[::2] if min(A.shape) > 9 and A.size > 3e5 else A)",

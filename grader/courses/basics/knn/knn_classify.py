@@ -24,6 +24,7 @@ from grader.courses.basics.knn import drivers
 from grader.courses.common import distances, voting
 from grader.courses.common.inputs import CIFAR, PAST_A_BYTE, extreme_numbers, probing_check
 from reference import knn
+from reference.distances import l1_distances, l2_distances
 
 Measure = Callable[[Array], Array]  # from the differences (M, N, D) to the distances (M, N)
 
@@ -32,8 +33,7 @@ _NOT_GIVEN = "(not given)"  # The driver leaves the metric out when it gets this
 
 def _is_clear(X_train: Array, X_test: Array, k: int, gap: float = distances.CLEAR_GAP) -> Any:
     """Says for each test point whether its k nearest are clearly nearer than the next, by both metrics."""
-    differences = X_test[:, None] - X_train
-    nearest = np.sort([distances.l1(differences), distances.l2(differences)])[:, :, k - 1 : k + 1]
+    nearest = np.sort([l1_distances(X_test, X_train), l2_distances(X_test, X_train)])[:, :, k - 1 : k + 1]
     return (np.diff(nearest) > gap * nearest[:, :, 1:]).all(axis=(0, 2))
 
 

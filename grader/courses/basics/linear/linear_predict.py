@@ -63,6 +63,8 @@ def _extremes(rng: Rng) -> Inputs:
     yield from classifiers.extremes(rng)
     X, W, b = _with_scores(rng, [[-5, -2, -9], [-4, -8, -3]], [3, -4, 1], 4)
     yield X, W, b + 2.0**40  # The leads are tiny beside the scores, and still exact.
+    # Beside the scores of the other samples, those of the first are lost in rounding.
+    yield np.array([[1.0], [2.0**70], [-(2.0**70)]]), np.array([[1.0, 3, 2]]), np.zeros(3)
     yield X, W * 2.0**200, b * 2.0**200
     yield _with_scores(rng, [[3, 3], [1, 2], [-2, -2]], [5, -5], 4)
     yield np.eye(2), np.array([np.arange(LONG), np.arange(LONG) % 700], dtype=float), np.zeros(LONG)

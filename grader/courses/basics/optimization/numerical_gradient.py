@@ -203,7 +203,7 @@ NUMERICAL_GRADIENT = Exercise(
         Check("the slope along each entry", 3, _vectors),
         Check("central differences with the given h", 3, _large_steps),
         Check("x of any shape", 2, _other_shapes),
-        probing_check(_extremes, longest=4096),
+        probing_check(_extremes, longest=2048),
         KeepsArguments(),
     ],
     model=_model,

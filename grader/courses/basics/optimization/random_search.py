@@ -209,7 +209,7 @@ RANDOM_SEARCH = Exercise(
         Check("tied, negative and huge losses, and one try", 2, _unusual_losses, [_TRIED, _MISSHAPEN, _LOSS, _WINNER]),
         Check("standard normal guesses", 1, _large_guesses, [_NORMAL]),
         Check("draws from rng", 1, _searches, [_REPEATABLE, _FRESH]),
-        probing_check(_extremes),
+        probing_check(_extremes, longest=10_000),
     ],
     model=_model,
     mistakes=_MISTAKES,

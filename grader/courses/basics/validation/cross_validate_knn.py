@@ -91,7 +91,9 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extremes_of(_fixed_case(rng, "111000011101", 3, 4))
     X = np.array([[0.0], [7], [1], [3]])
     yield X + 2e7 + 1, np.array([0, 1, 0, 1]), 1, 2
+    yield np.array([[0.0], [7], [1], [5]]) + 2e7, np.array([0, 1, 0, 1]), 1, 2
     yield X, np.array([40_000, 40_256, 40_000, 40_256]), 1, 2
+    yield X, voting.MAX_LABEL - np.array([0, 1, 1, 0]), 1, 2
     # A fold has classes that the others lack, or there is one class, or a label's size could outweigh its votes.
     X = np.array([[0.0, 1], [7, 1], [1, 1], [3, 1], [15, 1], [31, 1], [63, 1], [127, 1]])
     for labels in ([0, 0, 0, 0, 1, 1, 2, 2], [4] * 8, [voting.MAX_LABEL, 0, voting.MAX_LABEL, voting.MAX_LABEL] * 2):

@@ -21,7 +21,8 @@ def split_many_times(function: Callable[..., Any], n: int, n_val: int, n_test: i
         more = (function(n, n_val, n_test, rng) for _ in range(3500))
         places = Counter((int(index), part) for split in more for part, own in enumerate(split) for index in own)
         seen["counts"] = list(places.values())
-    elif (n_val, n_test) == (1, 1) and n > 500:  # A shuffle by keys that often tie favours the indices at one end.
-        held_out = (function(n, n_val, n_test, rng)[1:] for _ in range(100))
-        seen["held out"] = np.transpose([(*val, *test) for val, test in held_out])
+    elif n_val + n_test < 50 and n > 500:  # A shuffle in blocks, or by keys that tie, favours one end.
+        held_out = [function(n, n_val, n_test, rng)[1:] for _ in range(100)]
+        pooled = ([index for part in parts for index in part] for parts in zip(*held_out, strict=True))
+        seen["held out"] = list(filter(None, pooled))
     return seen
