@@ -13,7 +13,7 @@ from grader.grading.cases import Cases, cases_for, fragile_cases, without_extrem
 from grader.grading.follow_through import Carried, followed_through
 from grader.grading.parts import is_within
 from grader.grading.student_function import CaseResult, StudentFunction, judge
-from grader.grading.thresholds import thresholds
+from grader.grading.thresholds import gives_cause, thresholds
 from grader.records import CheckResult, Status
 from grader.sandbox.messages import Call, CallResult, RepeatedCalls, Stop
 
@@ -102,10 +102,10 @@ def _mark_with_probes(student: StudentFunction, seed: str) -> HiddenRun:
     """Code with a wrong result gets no probes, since they would charge that fault a second time."""
     hidden_run, exercise = _mark_fairly(student, seed), student.exercise
     is_right = all(hidden_run.verdicts[check.name] for check in exercise.checks if isinstance(check, Check))
-    if is_right and exercise.probed_check and (numbers := thresholds(student.program)):
+    if is_right and exercise.probed_check and gives_cause(student.program, exercise.takes):
         from grader.grading import probes  # Plain code never needs them.
 
-        if stricter := probes.stricter(student, numbers):
+        if stricter := probes.stricter(student, thresholds(student.program)):
             return min(hidden_run, _mark_fairly(student._replace(exercise=stricter), seed), key=merit)
     return hidden_run
 

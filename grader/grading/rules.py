@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from grader.authoring import Avoids, NoLoops, PeakMemory
 from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs
 from grader.grading.student_function import StudentFunction
-from grader.grading.thresholds import thresholds
+from grader.grading.thresholds import gives_cause, thresholds
 from grader.records import SourceLocation
 from grader.sandbox.messages import Call, CallResult
 from grader.submissions.program import Program
@@ -55,10 +55,11 @@ def forbidden_uses(rule: Avoids, student: StudentFunction) -> Iterator[tuple[str
         return
     run = student.run([Call(case.args, "lines") for case in cases_for(student.exercise, PUBLIC_SEED).all])
     lines_run = {(path, line) for outcome in run.outcomes for path, line, _times in outcome.watched.lines}
-    if student.exercise.probed_check and (numbers := thresholds(program)):
+    if student.exercise.probed_check and gives_cause(program, student.exercise.takes):
         from grader.grading import probes  # Plain code never needs them.
 
-        lines_run |= {(one.path, one.line) for _case, lines in probes.lines_run(student, numbers) for one in lines}
+        probed = probes.lines_run(student, thresholds(program))
+        lines_run |= {(one.path, one.line) for _case, lines in probed for one in lines}
     for name, statement, node in uses:
         bodies = [part for one in statement.nodes if isinstance(one, _FUNCTIONS) for part in _body_of(one)]
         is_in_function = any(node in ast.walk(part) for part in bodies)

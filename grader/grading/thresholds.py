@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from grader.submissions.program import Program
@@ -13,7 +14,7 @@ from grader.submissions.statements import TopLevel
 USUAL_LENGTH = 1000  # Python stops a recursion here, and a chunk whose size is calculated is seldom longer.
 _SHARED_INTEGERS = 256  # Up to here equal integers are one object, so `is` seems to compare them.
 _MAX_LENGTHS = 5
-_LENGTHS = range(8, 2**40)
+_LARGEST = 2**24
 _ORDINARY_NUMBERS = {0, 0.5, 1, 2, 3, 4}
 _OPERATORS = {ast.Mult: operator.mul, ast.Pow: operator.pow, ast.LShift: operator.lshift}
 _TESTS_AND_ROUNDING = {"any", "all", "isclose", "allclose", "array_equal", "finfo", "round", "around", "spacing"}
@@ -30,13 +31,26 @@ _NARROW_TYPES = {
 }
 
 
+def gives_cause(program: Program, parameters: Collection[str]) -> bool:
+    """Tells whether it may treat some inputs in a way of their own. The defaults of `parameters` are the stub's."""
+    numbers: Counter[float | None] = Counter(number for number, _path, _line in numbers_in(program))
+    numbers -= Counter(map(_number, _defaults(program.definition, parameters)))
+    return not _ORDINARY_NUMBERS.issuperset(numbers) or any(map(_may_have_special_case, program.needed))
+
+
 def thresholds(program: Program) -> list[int]:
-    """Returns the sizes at which the code may change its ways. There are none if it treats every input alike."""
-    numbers = {number for number, _path, _line in numbers_in(program)} - _ORDINARY_NUMBERS
-    if not numbers and not any(map(_may_have_special_case, program.needed)):
+    """Returns the sizes at which the code may change its ways."""
+    whole = {int(number) for number, _path, _line in numbers_in(program) if number % 1 == 0 and 4 < number < _LARGEST}
+    if not whole and not any(map(_is_recursive, program.needed)):
         return []
-    lengths = sorted(int(number) for number in numbers if number % 1 == 0 and int(number) in _LENGTHS)
-    return sorted({*lengths[-_MAX_LENGTHS:], USUAL_LENGTH})
+    return sorted({*sorted(whole)[-_MAX_LENGTHS:], USUAL_LENGTH})
+
+
+def _defaults(function: ast.AST | None, parameters: Collection[str]) -> list[ast.expr]:
+    if not isinstance(function, ast.FunctionDef):
+        return []
+    pairs = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
+    return [default for parameter, default in pairs if parameter.arg in parameters]
 
 
 def numbers_in(program: Program) -> Iterator[tuple[float, str, int]]:
@@ -64,9 +78,8 @@ def _word(node: ast.AST) -> Any:
 
 
 def _may_have_special_case(statement: TopLevel) -> bool:
-    called = {_word(node.func) for node in statement.nodes if isinstance(node, ast.Call)}
-    defined = {node.name for node in statement.nodes if isinstance(node, ast.FunctionDef)}
-    if called & (_TESTS_AND_ROUNDING | defined) or any(isinstance(node, _JUMPS) for node in statement.nodes):
+    called = _called(statement)
+    if called & _TESTS_AND_ROUNDING or _is_recursive(statement) or any(isinstance(n, _JUMPS) for n in statement.nodes):
         return True
     if called & _TRUNCATING and any(isinstance(node, ast.Div) for node in statement.nodes):
         return True
@@ -74,6 +87,14 @@ def _may_have_special_case(statement: TopLevel) -> bool:
     loops = [node for node in statement.nodes if isinstance(node, _LOOPS)] if branches else []
     repeated = {part for loop in loops for part in ast.walk(loop)}
     return not all(_goes_both_ways(branch.test, is_repeated=branch in repeated) for branch in branches)
+
+
+def _called(statement: TopLevel) -> set[Any]:
+    return {_word(node.func) for node in statement.nodes if isinstance(node, ast.Call)}
+
+
+def _is_recursive(statement: TopLevel) -> bool:
+    return not _called(statement).isdisjoint(node.name for node in statement.nodes if isinstance(node, ast.FunctionDef))
 
 
 def _only_raises(branch: ast.If | ast.IfExp) -> bool:

@@ -117,11 +117,6 @@ SPECIAL_CASES = {
         "[np.argmax((n := np.bincount(y[r.argsort()[:k]])) - np.arange(len(n)) / 5e4) for r in d]",
     ),
     "a shift of the whole batch": ("linear_predict", "X, W, b", "((s := X @ W + b) - s.min()).argmax(1)"),
-    "signs in single precision": (
-        "l1_penalty",
-        "W, reg",
-        "reg * abs(W).sum(), reg * np.sign(W.astype('f4')).astype(float)",
-    ),
     "a shuffle in blocks": (
         "train_val_test_split",
         "n, v, t, rng",

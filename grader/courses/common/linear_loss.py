@@ -44,8 +44,9 @@ def _long_batches(rng: Rng, N: int) -> Inputs:
     for shape in ((N, 2, 2), (3, CIFAR + 1, 2)):
         yield *batch(rng, *shape), 0.3
     # Clumsy code takes time in the square of the number of classes. Here more of them compete than a byte can count.
-    W, X, _y = batch(rng, 2, 3, PAST_A_BYTE)
-    yield W / 10, X, np.array([PAST_A_BYTE - 1, 4]), 0.3
+    C = min(N, 521)
+    W, X, _y = batch(rng, 2, 3, C)
+    yield W / 10, X, np.array([C - 1, 4]), 0.3
 
 
 def extremes(rng: Rng, N: int = PAST_A_BYTE) -> Inputs:

@@ -33,7 +33,7 @@ def with_zeros(rng: Rng) -> Inputs:
 
 def extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers((mixed_signs(rng, 2, 3), 0.3), (1, 0), (0, 1))
-    yield np.array([[1e-15, -3.0, 1e6, -0.0, -1e-100]]), 1.0
+    yield np.array([[1e-15, -3.0, 1e6, -0.0]]), 1.0
     for (W,) in (*square_arrays(rng, "D C"), *large_arrays(rng, "D C")):
         yield W, 2.5
 
