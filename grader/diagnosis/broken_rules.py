@@ -97,13 +97,7 @@ def _changing_lines(evidence: Evidence) -> list[Suspect]:
 
 
 def _repeated_line(rule: NoLoops, public: StudentFunction) -> SourceLocation | None:
-    """Find the first line that runs more often on the large input than on the small one."""
     run = public.run(rules.calls_for(rule))
-    if run.stop or not rules.has_loop(run.outcomes):
+    if run.stop or not rules.has_loop(run.outcomes) or not (found := rules.looping_line(run.outcomes)):
         return None
-    small, large = run.outcomes[1::2]
-    times_on_small = {(path, line): times for path, line, times in small.watched.lines}
-    for path, line, times in large.watched.lines:
-        if times > times_on_small.get((path, line), 0):
-            return public.program.place(path, line)
-    return None
+    return public.program.place(found.path, found.line)

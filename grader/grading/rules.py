@@ -10,7 +10,7 @@ from grader.grading.cases import PUBLIC_SEED, cases_for, fixed_inputs
 from grader.grading.student_function import StudentFunction
 from grader.grading.thresholds import gives_cause, thresholds
 from grader.records import SourceLocation
-from grader.sandbox.messages import Call, CallResult
+from grader.sandbox.messages import Call, CallResult, LineCount
 from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel, root_name
 
@@ -35,9 +35,16 @@ def has_loop(outcomes: Sequence[CallResult]) -> bool | None:
     small, large = outcomes[1::2]
     if small.raised or small.watched.steps is None or large.watched.steps is None:
         return None
-    if large.watched.steps - small.watched.steps > _EXTRA_STEPS:
+    if large.watched.steps - small.watched.steps > _EXTRA_STEPS and looping_line(outcomes):
         return True
     return None if large.raised else False
+
+
+def looping_line(outcomes: Sequence[CallResult]) -> LineCount | None:
+    """Returns the first line that repeats more on the large input. More steps alone may only be a longer branch."""
+    small, large = outcomes[1::2]
+    on_small = {(path, line): times for path, line, times in small.watched.lines}
+    return next((one for one in large.watched.lines if one.times > on_small.get((one.path, one.line), 0)), None)
 
 
 def exceeds_memory(rule: PeakMemory, outcomes: Sequence[CallResult]) -> bool | None:

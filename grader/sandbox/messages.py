@@ -142,7 +142,7 @@ class Watched(NamedTuple):
 
     steps: int | None = None
     peak_bytes: int | None = None
-    lines: Sequence[LineCount] = ()
+    lines: Sequence[LineCount] = ()  # With watch="steps", only repeats are counted here.
     helper_calls: Sequence[HelperCall] = ()  # Inner calls end first, so they come first.
     trace: Any = None  # It is unchecked until diagnosis/tracing.py reads it.
     numbers: Any = None  # These are the floats that the variables held when their functions ended.

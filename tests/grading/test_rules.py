@@ -56,8 +56,32 @@ def test_showing_things_costs_nothing(judge, top, more):
 
 
 @pytest.mark.parametrize(
+    ("top", "when_long"),
+    [
+        ("", "np.tensordot(A, np.moveaxis(B, 0, 1), axes=(1, 0))"),
+        ("", "np.einsum('md,nd->mn', A, B, optimize=True)"),
+        ("", "A @ B.T + 0 * (np.sum(A) + np.mean(A) + np.std(A) + np.sum(B) + np.median(B))"),
+        ("def same(X):\n    return np.stack([X])[0]\ndef rows(X):\n    return same(X)", "rows(A) @ rows(B).T"),
+    ],
+)
+def test_a_longer_branch_for_long_inputs_is_no_loop(judge, top, when_long):
+    assert distances(judge, top, f"A @ B.T if len(A) < 20 else {when_long}").status == "passed"
+
+
+def test_a_recursion_is_a_loop(judge):
+    top = "def go(A, B):\n    return np.vstack([B @ A[0], go(A[1:], B)]) if 1 < len(A) < 400 else A @ B.T"
+    assert [mistake.id for mistake in distances(judge, top, "go(A, B)").mistakes] == ["python_loop"]
+
+
+def test_the_loop_is_shown_and_not_the_branch_before_it(judge):
+    more = "if len(A) > 20:\n        dists = np.copy(dists)\n        dists = np.array([row for row in dists])"
+    assert "for row in dists" in distances(judge, more=more).suspects[0].place.code
+
+
+@pytest.mark.parametrize(
     ("top", "products"),
     [
+        ("", "A @ B.T if len(A) < 20 else np.array([B @ a for a in A])"),
         ("", "np.array(list(map(B.dot, A)))"),
         ("each = map", "np.array([*each(B.dot, A)])"),
         ("", "np.array([B @ a for a in A])"),

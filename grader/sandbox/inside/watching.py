@@ -7,6 +7,7 @@ import copy
 import sys
 import threading
 import traceback
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from types import FrameType
@@ -22,6 +23,7 @@ _DISPLAYS = {"arrayprint", *DISPLAY_MODULES}
 _MAX_NUMBERS = 200
 _CONVERSIONS = ("astype", "array", "asarray", "asanyarray")
 _MANY_OBJECTS = 200
+_LIBRARY_ROUNDS = 12  # A library's shorter loops go through axes or arguments, and not through the data.
 
 
 class TooManySteps(BaseException):
@@ -42,9 +44,10 @@ class Watcher:
         self.helpers = helpers
         self.steps = 0
         self.peak_bytes = 0
-        self.lines: dict[tuple[str, int], int] = {}  # how often each of the student's lines ran
+        self.lines: Counter[tuple[str, int]] = Counter()
         self.helper_calls: list[HelperCall] = []
         self._place: tuple[str, int] | None = None
+        self._rounds: Counter[frozenset[tuple[int, int]]] = Counter()
         self._blocks = 0
         self._variables: dict[object, list[Any]] = {}
         self._open_calls: dict[FrameType, tuple[str, list[Any]]] = {}
@@ -97,13 +100,19 @@ class Watcher:
             self._count_objects(result, *frame.f_locals.values())
         if event == "line" and path in self.paths:
             self._place = (path, frame.f_lineno)
-        if event == "line" and self._place:  # A library's steps count toward the student's line that called it.
-            self.lines[self._place] = self.lines.get(self._place, 0) + 1
+        if event == "line" and self._place and (self.call.watch != "steps" or self._is_repeat(frame)):
+            self.lines[self._place] += 1  # A library's steps count toward the student's line that called it.
         if event == "return" and self.call.watch == "numbers":
             self._variables[frame.f_code] = [result, *frame.f_locals.values()]
         if self.call.max_steps and self.steps > self.call.max_steps:
             raise TooManySteps
         return self.trace
+
+    def _is_repeat(self, frame: FrameType) -> bool:
+        """A step has to be reached through the same calls, so a helper that is called from two places is no loop."""
+        route = frozenset((id(caller.f_code), caller.f_lasti) for caller, _line in traceback.walk_stack(frame))
+        self._rounds[route] += 1
+        return self._rounds[route] > (1 if frame.f_code.co_filename in self.paths else _LIBRARY_ROUNDS)
 
     def _count_objects(self, *values: Any) -> None:
         """NumPy works through an array of dtype object by calling Python for each entry, though no line runs."""
@@ -125,7 +134,7 @@ class Watcher:
     def _add_steps(self, count: int) -> None:
         self.steps += count
         if count and self._place:
-            self.lines[self._place] = self.lines.get(self._place, 0) + count
+            self.lines[self._place] += count
 
     def _is_work(self, frame: FrameType) -> bool:
         """NumPy's dispatchers only walk through arguments, and whatever a display calls is part of it."""
