@@ -5,4 +5,9 @@ from pathlib import Path
 from grader.authoring import Course
 from grader.courses.arrays import axes, picking, shapes
 
-COURSE = Course(name="arrays", chapters=[shapes.CHAPTER, axes.CHAPTER, picking.CHAPTER], folder=Path(__file__).parent)
+COURSE = Course(
+    name="arrays",
+    chapters=[shapes.CHAPTER, axes.CHAPTER, picking.CHAPTER],
+    folder=Path(__file__).parent,
+    packages=("numpy", "scipy"),
+)
