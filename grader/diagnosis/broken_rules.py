@@ -8,6 +8,7 @@ from grader.authoring import Avoids, KeepsArguments, NoLoops, PeakMemory
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.findings import Finding
 from grader.grading import rules
+from grader.grading.banned_calls import banned_uses
 from grader.grading.hidden_run import HiddenRun
 from grader.grading.student_function import StudentFunction
 from grader.language import _, listed
@@ -40,7 +41,7 @@ def _explain(rule: object, evidence: Evidence) -> Finding | None:
             suspects = [Suspect(place, _("this line repeats"))] if place else []
             return Finding(mistake=Notice("python_loop", message), suspects=suspects)
         case Avoids():
-            name, place = next(rules.forbidden_uses(rule, evidence.public))
+            name, place = next(banned_uses(rule, evidence.public))
             message = _("It uses {name}, which does the very work that this exercise asks you to write out.")
             suspects = [Suspect(place, _("the library does the work here"))]
             return Finding(mistake=Notice("library_call", message.format(name=name)), suspects=suspects)

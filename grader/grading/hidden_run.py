@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.authoring import Avoids, Check, Exercise, Fragility, KeepsArguments, NoLoops, PeakMemory, Rule
 from grader.grading import rules
+from grader.grading.banned_calls import banned_uses
 from grader.grading.cases import Cases, cases_for, fragile_cases, without_extremes
 from grader.grading.follow_through import Carried, followed_through
 from grader.grading.parts import is_within
@@ -222,4 +223,4 @@ def _is_broken(
         return rules.has_loop(outcomes)
     if isinstance(rule, PeakMemory):
         return rules.exceeds_memory(rule, outcomes)
-    return any(rules.forbidden_uses(rule, student))
+    return any(banned_uses(rule, student))

@@ -23,7 +23,7 @@ from grader.grading.parts import Args, flaws_in, results_of
 from grader.grading.student_function import CaseResult, StudentFunction
 from grader.grading.thresholds import USUAL_LENGTH
 from grader.grading.variations import as_probabilities
-from grader.sandbox.messages import LineCount
+from grader.sandbox.messages import Watch, Watched
 from grader.values.plain import TOO_LARGE, Opaque, leaves, size_of
 
 _RANDOM_CASES = 350
@@ -46,7 +46,7 @@ def _with_probe(check: Check | Rule, student: StudentFunction, numbers: Collecti
     if isinstance(check, Check) and check.probes_up_to and (wrong := counterexample(student, numbers)):
         return replace(check, cases=lambda rng: [*check.cases(rng), wrong.args])
     if isinstance(check, NoLoops):
-        rounds = [(line.times, case) for case, lines in lines_run(student, numbers) for line in lines]
+        rounds = [(line.times, case) for case, seen in watched(student, numbers, "lines") for line in seen.lines]
         most, busiest = max(rounds, key=itemgetter(0), default=(0, None))
         if busiest and most > _ROUNDS_OF_A_LOOP:
             return replace(check, cases=lambda rng: [fixed_inputs(check.cases)[0], busiest.args])
@@ -76,11 +76,11 @@ def probes(exercise: Exercise, numbers: Collection[int]) -> Iterator[Sequence[Ca
                 yield cases
 
 
-def lines_run(student: StudentFunction, numbers: Collection[int]) -> Iterator[tuple[Case, Sequence[LineCount]]]:
-    """Yields each probe, with how often each line runs on it."""
+def watched(student: StudentFunction, numbers: Collection[int], watch: Watch) -> Iterator[tuple[Case, Watched]]:
+    """Yields each probe, with what the worker saw in the first steps of it."""
     for cases in probes(student.exercise, numbers):
-        for answer in student.answer(cases, watch="lines", max_steps=_STEPS_TO_WATCH)[0]:
-            yield answer.case, answer.outcome.watched.lines
+        for answer in student.answer(cases, watch=watch, max_steps=_STEPS_TO_WATCH)[0]:
+            yield answer.case, answer.outcome.watched
 
 
 @functools.lru_cache(maxsize=64)

@@ -25,6 +25,7 @@ from grader.sandbox.messages import (
     HelperCall,
     Job,
     LineCount,
+    Lookup,
     Position,
     Raised,
     Run,
@@ -241,9 +242,17 @@ def checked_text(text: str, length: int) -> str:
 
 def _watched(reply: Any) -> Watched:
     match reply:
-        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls], trace, numbers]:
-            return Watched(steps, peak_bytes, list(_line_counts(lines)), list(_helper_calls(calls)), trace, numbers)
+        case [int() | None as steps, int() | None as peak_bytes, [*lines], [*calls], trace, numbers, [*lookups]]:
+            counts, helper_calls = list(_line_counts(lines)), list(_helper_calls(calls))
+            return Watched(steps, peak_bytes, counts, helper_calls, trace, numbers, list(_lookups(lookups)))
     return Watched()
+
+
+def _lookups(entries: list[Any]) -> Iterator[Lookup]:
+    for entry in entries:
+        match entry:
+            case [int(site), bool(is_library), bool(is_loading)]:
+                yield Lookup(site, is_library, is_loading)
 
 
 def _line_counts(entries: list[Any]) -> Iterator[LineCount]:

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 RAISE_SYNTAX_ERROR = "__syntax_error__"
 # Code that is prepared for tracing reports to this builtin.
 TRACER_NAME = "__tracer__"
+LOOKUP_HOOK = "__lookup__"
 
 # A worker has stand-ins for these packages, which only display things, where the course does not allow the real ones.
 DISPLAY_PACKAGES = {
@@ -63,7 +64,7 @@ class Patch(NamedTuple):
     line: int = 1  # compiling is twice as quick where line numbers do not matter
 
 
-Watch = Literal["trace", "numbers", "steps", "memory", "lines", "helpers", "driven", "loading"]
+Watch = Literal["trace", "numbers", "steps", "memory", "lines", "lookups", "helpers", "driven", "loading"]
 
 
 class Call(NamedTuple):
@@ -128,6 +129,12 @@ class LineCount(NamedTuple):
     times: int
 
 
+class Lookup(NamedTuple):
+    site: int
+    is_library: bool
+    is_loading: bool
+
+
 class TraceEvent:
     """An event is a row of four integers. This is the first, and the comments give the others."""
 
@@ -146,6 +153,7 @@ class Watched(NamedTuple):
     helper_calls: Sequence[HelperCall] = ()  # Inner calls end first, so they come first.
     trace: Any = None  # It is unchecked until diagnosis/tracing.py reads it.
     numbers: Any = None  # These are the floats that the variables held when their functions ended.
+    lookups: Sequence[Lookup] = ()
 
 
 class CallResult(NamedTuple):

@@ -111,6 +111,15 @@ def test_work_on_each_element_is_a_loop(judge, top, products):
         ("", "sum(a * b)", "error = C - A @ B\n    print(error)", True),
         ("def matmul_loops(A, B):\n    return A @ B", "sum(a * b)", "pass", True),
         ("ONE = 1\nprint(ONE * np.dot(1, 1))", "ONE * sum(a * b)", "pass", True),
+        ("import types\nN = types.SimpleNamespace(inner=1)", "N.inner * sum(a * b)", "pass", True),
+        ("class M:\n    dot = staticmethod(lambda a, b: sum(a * b))", "M.dot(a, b)", "pass", True),
+        ("def times(a: np.matrix, b) -> np.matrix:\n    return sum(a * b)", "times(a, b)", "pass", True),
+        ("", "sum(a * b)", "assert not isinstance(A, np.matrix)", True),
+        ("CHECK = False", "a @ b if CHECK else sum(a * b)", "pass", True),
+        ("def times(a, b, fast=False):\n    return a @ b if fast else sum(a * b)", "times(a, b)", "pass", True),
+        ("class M:\n    def dot(self): pass", "a.dot(b) + bool(M().dot())", "pass", False),
+        ("from numpy import *\nfrom builtins import sum", "inner(a, b)", "pass", False),
+        ("", "np.multiply.outer(a, b).trace()", "pass", False),
         ("from numpy import dot as times", "times(a, b)", "print(C)", False),
         ("times = np.dot", "times(a, b)", "pass", False),
         ("", "getattr(np, 'dot')(a, b)", "pass", False),
@@ -120,3 +129,23 @@ def test_work_on_each_element_is_a_loop(judge, top, products):
 def test_a_banned_call_counts_where_it_does_the_work(judge, top, entry, more, is_allowed):
     result = judge(PRODUCT.format(top=top, entry=entry, more=more), "matmul_loops")
     assert [mistake.id for mistake in result.mistakes] == ([] if is_allowed else ["library_call"])
+
+
+@pytest.mark.parametrize(
+    ("module", "is_allowed"), [("def dot(a, b):\n    return sum(a * b)", True), ("from numpy import dot", False)]
+)
+def test_a_banned_name_in_ones_own_module_counts_by_what_it_is(judge, tmp_path, module, is_allowed):
+    (tmp_path / "mine.py").write_text(module)
+    code = PRODUCT.format(top="import numpy as np, mine as linalg", entry="linalg.dot(a, b)", more="pass")
+    (tmp_path / "linear_algebra.py").write_text(code)
+    assert (judge(tmp_path, "matmul_loops").status == "passed") == is_allowed
+
+
+def test_importing_a_banned_function_as_the_answer_counts(judge):
+    result = judge("from numpy import matmul as matmul_loops", "matmul_loops")
+    assert [mistake.id for mistake in result.mistakes] == ["library_call"]
+
+
+def test_the_drills_may_use_scipy(judge):
+    code = "from scipy.sparse import eye\ndef one_hot(y, C):\n    return eye(C).toarray()[y]"
+    assert judge(code, "one_hot", course="arrays").status == "passed"

@@ -18,8 +18,9 @@ from typing import Any, NoReturn
 from grader.compat import old_calls, old_division, old_indexing, old_names
 from grader.sandbox.calling import load_driver
 from grader.sandbox.inside import event_loop, pools, stand_ins
+from grader.sandbox.inside.lookups import Lookups
 from grader.sandbox.inside.own_files import OwnFiles
-from grader.sandbox.messages import DISPLAY_PACKAGES, RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
+from grader.sandbox.messages import DISPLAY_PACKAGES, LOOKUP_HOOK, RAISE_SYNTAX_ERROR, Call, Code, Position, Statement
 from grader.sandbox.module_names import ROOT, ModuleNames, Name, folder_of, name_of
 
 _MAY_BE_ANNOTATED = re.compile(r"\b(def|class) |^\w+ *:")
@@ -87,6 +88,7 @@ class Loader:
         self.functions: dict[str, Any] = {}  # These are the last callable values of the entry's names.
         self.failures: dict[str, BaseException] = {}  # This says why a name that should be bound may not be.
         self.raised: list[Position] = []
+        self.lookups = Lookups()
         self._announce = announce
         self._open: list[Position] = []
         self._names = ModuleNames(code.modules, code.import_folders)
@@ -96,7 +98,7 @@ class Loader:
         self._replacements = load_driver(code.replaced)
         if code.is_legacy:
             old_names.restore()
-        self._builtins = vars(builtins) | _EXTRA_BUILTINS
+        self._builtins = vars(builtins) | _EXTRA_BUILTINS | {LOOKUP_HOOK: self.lookups.note}
         self._files = OwnFiles(code, scratch)
         sys.meta_path.insert(0, self)
         for path in self._names.paths_along(name_of(code.entry)):
@@ -104,6 +106,7 @@ class Loader:
         self.entry = module
         self.functions |= {name: value for name, value in vars(module).items() if callable(value)}
         self._ask_for(code.target)
+        self.lookups.is_loading = False
 
     def close(self) -> None:
         if self in sys.meta_path:

@@ -24,7 +24,7 @@ from grader.sandbox.inside import hidden_loops
 from grader.sandbox.inside.loader import Loader
 from grader.sandbox.inside.tracer import TRACER
 from grader.sandbox.inside.watching import Watcher
-from grader.sandbox.messages import TRACER_NAME, Call, Frame, Handover, Job, Position, Raised
+from grader.sandbox.messages import TRACER_NAME, Call, Frame, Handover, Job, Position, Raised, Watched
 from grader.values.plain import TOO_LARGE, TooLarge, plain
 
 _MAX_FRAMES = 6
@@ -139,7 +139,10 @@ def _attempt(job: Job, call: Call, loader: Loader, paths: Collection[str]) -> by
     except BaseException as failure:
         value, error, changed = None, failure, {}
     raised = None if error is None else describe(loader.root_cause(error), paths)
-    watched = plain(watcher.seen()) if call.watch else None
+    if call.watch == "lookups":
+        watched = plain(Watched(lookups=list(loader.lookups.seen)))
+    else:
+        watched = plain(watcher.seen()) if call.watch else None
 
     def encode(value: Any, changed: Any, watched: Any) -> bytes:
         return wire.encode([value, plain(raised), changed, output.text, watched])
