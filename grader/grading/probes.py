@@ -9,7 +9,6 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, cycle, islice
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -31,7 +30,6 @@ _MAX_SMALL = 150  # Only cases with up to this many numbers are varied.
 _NUMBERS_IN_A_BATCH = 6_000_000
 _SECONDS = 2  # This is for each batch.
 _STEPS_TO_WATCH = 2000
-_ROUNDS_OF_A_LOOP = 10
 _SMALLEST, _LARGEST = 1e-19, 1e16  # These are about the bounds of `extremes_of`.
 _NUDGES, _NUDGES_IF_LONG = 20, 2
 
@@ -46,9 +44,10 @@ def _with_probe(check: Check | Rule, student: StudentFunction, numbers: Collecti
     if isinstance(check, Check) and check.probes_up_to and (wrong := counterexample(student, numbers)):
         return replace(check, cases=lambda rng: [*check.cases(rng), wrong.args])
     if isinstance(check, NoLoops):
-        rounds = [(line.times, case) for case, seen in watched(student, numbers, "lines") for line in seen.lines]
-        most, busiest = max(rounds, key=itemgetter(0), default=(0, None))
-        if busiest and most > _ROUNDS_OF_A_LOOP:
+        runs = watched(student, numbers, "lines")
+        by_repeats = {sum(line.times - 1 for line in seen.lines): case for case, seen in runs}
+        if len(by_repeats) > 1:
+            busiest = by_repeats[max(by_repeats)]
             return replace(check, cases=lambda rng: [fixed_inputs(check.cases)[0], busiest.args])
     return check
 

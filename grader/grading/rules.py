@@ -8,8 +8,6 @@ from grader.authoring import NoLoops, PeakMemory
 from grader.grading.cases import fixed_inputs
 from grader.sandbox.messages import Call, CallResult, LineCount
 
-# The large input is at least 25 longer on every axis, so a loop over any of them adds more steps than this.
-_EXTRA_STEPS = 20
 _CERTAINLY_A_LOOP = 20_000
 
 
@@ -28,13 +26,13 @@ def has_loop(outcomes: Sequence[CallResult]) -> bool | None:
     small, large = outcomes[1::2]
     if small.raised or small.watched.steps is None or large.watched.steps is None:
         return None
-    if large.watched.steps - small.watched.steps > _EXTRA_STEPS and looping_line(outcomes):
+    if looping_line(outcomes):
         return True
     return None if large.raised else False
 
 
 def looping_line(outcomes: Sequence[CallResult]) -> LineCount | None:
-    """Returns the first line that repeats more on the large input. More steps alone may only be a longer branch."""
+    """Returns the first line that repeats more on the large input. A longer branch repeats nothing."""
     small, large = outcomes[1::2]
     on_small = {(path, line): times for path, line, times in small.watched.lines}
     return next((one for one in large.watched.lines if one.times > on_small.get((one.path, one.line), 0)), None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import collections
 import contextlib
 import functools
 import itertools
@@ -19,6 +20,7 @@ from grader.sandbox.inside.watching import trace_thread
 # Each of these works through the items of the argument at that position. list() and zip() only pass items on.
 _LOOPS = {
     builtins: {"sum": 0, "min": 0, "max": 0, "sorted": 0, "any": 0, "all": 0, "map": 1, "filter": 1},
+    collections: {"_count_elements": 1},  # This fills a Counter.
     functools: {"reduce": 1},
     itertools: {"starmap": 1, "accumulate": 0},
     math: {"fsum": 0, "prod": 0, "dist": 0},

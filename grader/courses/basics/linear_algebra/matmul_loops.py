@@ -28,7 +28,9 @@ from reference import linear_algebra
 _LIBRARY_PRODUCTS = """
     @ dot matmul einsum tensordot inner outer vdot vecdot matvec vecmat multi_dot sumprod matrix asmatrix mat
     __matmul__ __rmatmul__ __imatmul__ imatmul kron correlate convolve dgemm dgemv ddot dger get_blas_funcs
-    csr_matrix csc_matrix coo_matrix
+    csr_matrix csc_matrix coo_matrix bsr_matrix lil_matrix dok_matrix dia_matrix bmat matrix_power khatri_rao
+    aslinearoperator LinearOperator sgemm sgemv sdot cov polymul lfilter
+    convolve1d convolve2d correlate1d correlate2d fftconvolve oaconvolve
 """
 
 
