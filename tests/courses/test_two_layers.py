@@ -76,3 +76,19 @@ def test_an_instructor_can_pick_files_and_stand_in_for_functions(grade, tmp_path
     assert [result["status"] for result in json.loads(done.stdout)["exercises"]] == ["failed", "passed"]
     refused = grade("run", tmp_path / "work" / "new", "--course", tmp_path / "mine")
     assert (refused.returncode, refused.stderr.strip()) == (2, "Looked for new/sums.py.")
+
+
+def test_training_may_ask_the_network_for_its_scores(judge):
+    code = """
+def train_network(net, X, y, lr, lr_decay, batch_size, num_epochs):
+    losses = []
+    for epoch in range(num_epochs):
+        for start in range(0, len(X), batch_size):
+            loss, grads = net.loss(X[start : start + batch_size], y[start : start + batch_size])
+            losses.append(loss)
+            for name in grads:
+                net.params[name] -= lr * lr_decay**epoch * grads[name]
+        print("accuracy", (net.loss(X).argmax(axis=1) == y).mean(), net.loss(X)[range(len(y)), y].mean())
+    return losses
+"""
+    assert judge(code, "train_network", course="networks").status == "passed"

@@ -95,11 +95,13 @@ class _LeastSquares:
     def __init__(self, params: Params) -> None:
         self.params = params
 
-    def loss(self, X: Any, y: Any) -> tuple[float, Params]:
+    def loss(self, X: Any, y: Any = None) -> Any:
+        weights, bias = self.params
+        if y is None:  # Code may ask for the scores, to report an accuracy. The label nearest to the fit wins.
+            return -np.abs((X @ self.params[weights] + self.params[bias])[..., None] - np.arange(5))
         X, y = np.asarray(X), np.asarray(y)
         if X.ndim != 2 or y.shape != X.shape[:1] or not len(y):
             raise ValueError(f"net.loss needs the shapes (B, D) and (B,), with B > 0, but got {X.shape} and {y.shape}")
-        weights, bias = self.params
         errors = (X @ self.params[weights] + self.params[bias] - y) / len(y)
         return float(len(y) * errors @ errors / 2), {weights: X.T @ errors, bias: errors.sum(keepdims=True)}
 
