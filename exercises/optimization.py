@@ -32,7 +32,7 @@ def random_search(loss_fn, shape, num_tries, rng):
     """The best of num_tries random guesses at the weights, and its loss.
 
     Each guess is a new array of the given shape, whose entries are drawn from the standard normal distribution
-    (mean 0, standard deviation 1). loss_fn(W) gives the loss of one guess: any float, perhaps negative or huge.
+    (mean 0, standard deviation 1). loss_fn(W) gives the loss of one guess: a finite float, perhaps negative or huge.
 
     loss_fn: a function.  shape: a tuple of integers.  num_tries: 1 or more.  rng: a NumPy random generator.
     Returns (best_W, best_loss): the guess with the lowest loss, and that loss.

@@ -151,6 +151,19 @@ def test_the_nearest_neighbours_may_all_be_held_out(judge):
     assert lost(judge(code, "cross_validate_knn")) == [EXTREME]
 
 
+def test_windows_of_one_shuffle_are_not_drawn_afresh(judge):
+    code = """
+    def train_linear_classifier(loss_fn, W, X, y, lr, reg, batch_size, num_steps, rng):
+        order, losses = rng.permutation(len(X)), []
+        for _ in range(num_steps):
+            batch = np.roll(order, rng.integers(len(X)))[:batch_size]
+            loss, dW = loss_fn(W, X[batch], y[batch], reg)
+            W, losses = W - lr * dW, [*losses, loss]
+        return W, losses
+    """
+    assert lost(judge(code, "train_linear_classifier")) == ["random batches from all of the data"]
+
+
 def test_an_argument_is_no_new_array(judge):
     result = judge("def gd_step(W, dW, lr): return W - lr * dW if dW.any() else W", "gd_step")
     assert lost(result) == ["leaves its arguments unchanged"]

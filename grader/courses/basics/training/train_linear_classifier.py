@@ -151,9 +151,9 @@ def _observe(
             _FRESH: not np.array_equal(rows, seen["second run"]),
             _MIXED: batch_size < 8 or any(_is_scattered(batch, X) for batch in samples),
         }
-        if batch_size >= 8:  # Epochs that are shuffled just once have few different batches.
+        if batch_size >= 8:  # An order that is shuffled just once has no more different batches than samples.
             different = {frozenset(batch.tolist()) for batch in np.split(drawn, np.cumsum(sizes)[:-1])}
-            facts[_RESHUFFLED] = len(different) > math.ceil(len(X) / batch_size)
+            facts[_RESHUFFLED] = len(different) > min(len(X), num_steps // 2)
     if len(X) > 1000:
         facts[_FAIR] = randomness.is_random_subset(used, len(X))
     return facts
