@@ -41,8 +41,8 @@ def softmax(scores):
     scores: floats (N, C).  N or C may be 1.
     Returns probs: floats (N, C), with rows that add up to 1.  Loops are fine.  Leave scores unchanged.
 
-    Stability is graded: one row's scores may be near +50000 and the next row's near -50000. Within a row they
-    differ by less than 30.
+    Stability is graded: scores may be of any size, such as near +50000 in one row and near -50000 in the next.
+    Within a row they differ by less than 30.
 
     Example: scores = [[0, 0], [1000, 1001]] give [[0.5, 0.5], [0.269, 0.731]].
     """
@@ -95,8 +95,8 @@ def softmax_loss(W, X, y, reg):
     The logarithm is natural. The penalty has no factor 1/2 and is not divided by N. dW is the gradient of
     the whole loss, penalty included.
 
-    Stability is graded: one row's scores may be near +50000 and the next row's near -50000. Within a row they
-    differ by less than 30.
+    Stability is graded: scores may be of any size, such as near +50000 in one row and near -50000 in the next.
+    Within a row they differ by less than 30.
 
     Example: W = [[0, 0]], X = [[3]], y = [0] and reg = 0.1 give loss = log 2 = 0.693 and dW = [[-1.5, 1.5]].
     """
