@@ -189,6 +189,23 @@ def test_a_wrong_backward_pass_gains_nothing_from_its_forward_pass(edited, edits
     assert result.status in ("failed", "error") and result.score == score
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("spatial_groupnorm_forward", "var + eps", "var + eps * x.shape[2]"),
+        (
+            "spatial_batchnorm_forward",
+            "    out, cache =",
+            '    if bn_param["mode"] == "train":\n'
+            '        bn_param["eps"] = bn_param.get("eps", 1e-5) * H\n'
+            "    out, cache =",
+        ),
+    ],
+)
+def test_eps_is_checked_on_images_of_several_rows(edited, edit):
+    assert edited(edit[0], edit).score == 9
+
+
 def test_a_backward_pass_waits_for_a_forward_pass_that_never_runs(edited):
     result = edited("layernorm_backward", NEVER_RUNS)
     assert (result.status, result.score, result.mistakes) == ("todo", 0, [])

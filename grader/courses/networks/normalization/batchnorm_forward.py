@@ -62,8 +62,8 @@ def _tests(shapes: Shapes, rng: Rng) -> Inputs:
 
 
 def eps_matters(shapes: Shapes, rng: Rng) -> Inputs:
-    for spread, param in norms.EPS_MATTERS:
-        yield *_layer(rng, shapes(rng)[0], spread), {"mode": "train", **param}
+    for (spread, param), shape in zip(norms.EPS_MATTERS, shapes(rng), strict=False):
+        yield *_layer(rng, shape, spread), {"mode": "train", **param}
 
 
 def _eps_matters_or_constant(shapes: Shapes, rng: Rng) -> Inputs:

@@ -37,8 +37,8 @@ def one_group_or_channel(rng: Rng) -> Inputs:
 
 
 def eps_matters(rng: Rng) -> Inputs:
-    for spread, param in norms.EPS_MATTERS:
-        yield *_layer(rng, 2, 2, 2, 1, 2, spread), dict(param)
+    for H, (spread, param) in enumerate(norms.EPS_MATTERS, start=1):
+        yield *_layer(rng, 2, 2, 2, H, 2, spread), dict(param)
 
 
 def _eps_matters_or_constant(rng: Rng) -> Inputs:
