@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -52,12 +52,35 @@ def best_reading(exercise: Exercise, program: Program, top_level: TopLevelCode, 
         ends_excuse = best.hidden_runs[0].carried and not old.hidden_runs[0].carried
         if old.hidden_runs[0].answers and (ends_excuse or old.merit >= best.merit):
             best = old
-    if _display_may_hurt(best.hidden_runs[0]):
-        from grader.submissions import display  # Right code seldom needs it.
+    return _without_display(best, marked)
 
-        if quiet := display.quiet(best.student.program):
-            best = max(best, marked(quiet)._replace(is_whole=best.is_whole), key=lambda reading: reading.merit)
+
+def _without_display(best: Reading, marked: Callable[[Program], Reading]) -> Reading:
+    """Printing may have kept the code from finishing, or have counted as a loop or a banned call."""
+    if not _is_hindered(best.hidden_runs[0]) and not _may_gain_a_rule(best.hidden_runs[0]):
+        return best
+    from grader.submissions import display  # Right code seldom needs it.
+
+    written = best.student.program
+    if _is_hindered(best.hidden_runs[0]) and (quiet := display.quiet(written)):
+        best = max(best, marked(quiet)._replace(is_whole=best.is_whole), key=lambda reading: reading.merit)
+    tried = [_texts(best.student.program)]
+    for loops_end in (True, False):
+        quiet = display.quiet(written, loops_end) if _may_gain_a_rule(best.hidden_runs[0]) else None
+        if quiet and _texts(quiet) not in tried:
+            tried.append(_texts(quiet))
+            reading = marked(quiet)._replace(is_whole=best.is_whole)
+            if reading.merit > best.merit and _faults(reading) == _faults(best):  # No fault may go with the prints.
+                best = reading
     return best
+
+
+def _texts(program: Program) -> list[str]:
+    return [statement.text for statement in program.running]
+
+
+def _faults(reading: Reading) -> list[object]:
+    return [(answer.flaws, answer.changed_unasked) for answer in reading.hidden_runs[0].answers]
 
 
 def _earlier_stages(program: Program) -> Iterator[Program]:
@@ -107,9 +130,13 @@ def _in_older_python(reading: Reading, python2: bool) -> Program | None:
     return None
 
 
-def _display_may_hurt(run: HiddenRun) -> bool:
+def _is_hindered(run: HiddenRun) -> bool:
     """A print that raises by itself is a crash in plain Python too, and stays one."""
     errors = [answer.outcome.raised for answer in run.answers if answer.outcome.raised]
     if errors:
         return all(error.kind in _CAUSED_BY_DISPLAY or "StandIn" in error.message for error in errors)
-    return run.stop is not None or run.breaks_rule_on_method
+    return run.stop is not None
+
+
+def _may_gain_a_rule(run: HiddenRun) -> bool:
+    return run.breaks_rule_on_method and run.score > 0 and not run.stop

@@ -21,16 +21,20 @@ _METHODS = {
 }
 _READING = ("read", "load", "listdir", "scandir", "iterdir")
 _BLOCKS = (ast.For, ast.If, ast.With)
+_LOOPS = (ast.For, ast.While)
 _ENDLESS = ("count", "cycle", "repeat")
 _LONGEST_PAUSE = 1
 
 
-def quiet(program: Program) -> Program | None:
-    """Returns None if its functions display nothing."""
+def quiet(program: Program, loops_end: bool = False) -> Program | None:
+    """Returns None if its functions display nothing.
+
+    Once a run has shown that its loops end, any loop goes too whose variables are wanted only for display.
+    """
     displays = set(_DISPLAYS)
     for node in (node for statement in program.running for node in statement.nodes):
         displays.update(_displays_made_by(node, displays))
-    changed = {s: quiet for s in program.running if s.defines and (quiet := _quiet(s, displays)) is not s}
+    changed = {s: new for s in program.running if s.defines and (new := _quiet(s, displays, loops_end)) is not s}
     everything, running = ([changed.get(s, s) for s in some] for some in (program.everything, program.running))
     return replace(program, everything=everything, running=running) if changed else None
 
@@ -54,10 +58,10 @@ def _only_displays(function: ast.FunctionDef, displays: set[str]) -> bool:
     return _displaying(function, displays).issuperset(body)
 
 
-def _quiet(statement: TopLevel, displays: set[str]) -> TopLevel:
+def _quiet(statement: TopLevel, displays: set[str], loops_end: bool) -> TopLevel:
     """Every line keeps its number."""
     functions = [node for node in statement.nodes if isinstance(node, ast.FunctionDef)]
-    found = {node for function in functions for node in _displaying(function, displays)}
+    found = {node for function in functions for node in _displaying(function, displays, loops_end)}
     found -= {inner for node in found for inner in ast.walk(node) if inner is not node}
     if not found:
         return statement
@@ -73,9 +77,10 @@ def _quiet(statement: TopLevel, displays: set[str]) -> TopLevel:
         return statement
 
 
-def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
+def _displaying(function: ast.FunctionDef, displays: set[str], loops_end: bool = False) -> set[ast.stmt]:
     """Returns the statements that display something, or that work out what is only displayed."""
-    statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt) and not _must_stay(node)]
+    statements = [node for node in _statements(function) if not _reads_files(node)]
+    statements = [node for node in statements if loops_end or not _may_be_endless(node)]
     found: set[ast.stmt] = {node for node in statements if _is_display(node, displays)}
     if any(isinstance(node, ast.Name) and node.id in displays for node in ast.walk(function)):
         found |= {node for node in statements if _serves_display(node) or _is_idle_loop(node, set())}
@@ -86,7 +91,9 @@ def _displaying(function: ast.FunctionDef, displays: set[str]) -> set[ast.stmt]:
         only_shown = {name.id for name in shown} - {name.id for name in reads - shown}
         more = {node for node in statements if (names := set(_written_by(node))) and names <= only_shown}
         more |= {node for node in statements if isinstance(node, _BLOCKS) and found.issuperset(_inner(node))}
-        more |= {node for node in statements if _is_idle_loop(node, found)}
+        for loop in (node for node in statements if isinstance(node, _LOOPS)):
+            if _is_idle_loop(loop, found | _working_for_itself(loop, reads - shown) if loops_end else found):
+                more.add(loop)
         if more <= found:
             break
         found |= more
@@ -115,18 +122,30 @@ def _is_idle_loop(node: ast.stmt, found: set[ast.stmt]) -> bool:
     """Beside what is found, it only moves a progress bar, skips rounds, or repeats a formula in order to time it."""
 
     def is_idle(inner: ast.stmt) -> bool:
-        if isinstance(inner, _BLOCKS):
-            return all(map(is_idle, _inner(inner)))
         is_formula = isinstance(inner, ast.Expr) and isinstance(inner.value, ast.BinOp)
-        return inner in found or is_formula or isinstance(inner, ast.Pass | ast.Continue)
+        return inner in found or is_formula or isinstance(inner, (*_BLOCKS, ast.While, ast.Pass, ast.Continue))
 
-    return isinstance(node, ast.For) and is_idle(node)
+    return isinstance(node, _LOOPS) and all(map(is_idle, _statements(node)))
 
 
-def _must_stay(node: ast.stmt) -> bool:
-    """A loop that may never end is a fault whatever it prints, and so is a refused attempt to look at other files."""
-    is_endless = isinstance(node, ast.For) and _called(node.iter) in _ENDLESS
-    return is_endless or any(getattr(part, "attr", "").startswith(_READING) for part in ast.walk(node))
+def _working_for_itself(loop: ast.stmt, reads: set[ast.Name]) -> set[ast.stmt]:
+    """Returns the statements of a loop that end it, or that write nothing which is read outside it, as `i += 1`."""
+    wanted = {name.id for name in reads.difference(ast.walk(loop))}
+    ending = {node for node in _statements(loop) if isinstance(node, ast.Break | ast.Try)}
+    return ending | {node for node in _statements(loop) if (names := set(_written_by(node))) and not names & wanted}
+
+
+def _may_be_endless(node: ast.stmt) -> bool:
+    """A loop that never ends is a fault whatever it prints."""
+    return any(
+        isinstance(inner, ast.While) or (isinstance(inner, ast.For) and _called(inner.iter) in _ENDLESS)
+        for inner in _statements(node)
+    )
+
+
+def _reads_files(node: ast.stmt) -> bool:
+    """A refused attempt to look at other files is a fault even in a print."""
+    return any(getattr(part, "attr", "").startswith(_READING) for part in ast.walk(node))
 
 
 def _called(node: ast.expr) -> str:
@@ -140,9 +159,13 @@ def _is_method_call(node: ast.stmt) -> bool:
 def _written_by(node: ast.stmt) -> Iterator[str]:
     match node:
         case ast.Assign(targets):
-            yield from map(root_name, targets)
-        case ast.AugAssign(target) | ast.Expr(ast.Call(ast.Attribute(target, "append"))):
+            yield from (root_name(part) for target in targets for part in getattr(target, "elts", [target]))
+        case ast.AugAssign(target) | ast.Expr(ast.Call(ast.Attribute(target, "append" | "pop"))):
             yield root_name(target)
+
+
+def _statements(node: ast.AST) -> list[ast.stmt]:
+    return [part for part in ast.walk(node) if isinstance(part, ast.stmt)]
 
 
 def _inner(block: ast.stmt) -> list[ast.stmt]:

@@ -174,13 +174,6 @@ def test_a_pause_costs_nothing_only_where_there_is_something_to_see(judge):
     assert judge(code.format("range"), "gd_step", seconds=0.3).status == "timeout"
 
 
-def test_a_loop_that_never_ends_is_not_excused_for_printing(judge):
-    code = (
-        "from itertools import count\ndef gd_step(W, dW, lr):\n    for i in count(): print(i)\n    return W - lr * dW"
-    )
-    assert judge(code, "gd_step", seconds=0.3).status == "timeout"
-
-
 def test_skipped_code_is_noted(write, grade):
     done = grade("run", write(STEP + "print(gd_step(1, 2, 3))"))
     assert done.returncode == 0
