@@ -42,11 +42,12 @@ def right_answer_folders(folder: Path) -> list[Path]:
 
 
 def right_answer_complaint(student: StudentFunction, seeds: Sequence[str], folder: Path) -> str | None:
-    if probe := counterexample(student, _THRESHOLDS):  # Its own code may give no cause for them.
-        message = _("The answer in {folder} fails on a probe, which `valid` may have to rule out: {args}.")
-        return message.format(folder=folder.name, args=listed(map(brief, probe.args)))
     for seed in seeds:
         hidden_run = mark(student, seed)[0]
+        # Its own code may give no cause for probes. They have to be those of the convention that it follows.
+        if probe := counterexample(student._replace(exercise=hidden_run.exercise), _THRESHOLDS):
+            message = _("The answer in {folder} fails on a probe, which `valid` may have to rule out: {args}.")
+            return message.format(folder=folder.name, args=listed(map(brief, probe.args)))
         student = student._replace(exercise=without_extremes(student.exercise))  # They are the same for every seed.
         if hidden_run.status != "passed":
             failed = listed(check.name for check in hidden_run.checks if not check.score)

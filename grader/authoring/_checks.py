@@ -46,6 +46,9 @@ class Check:
     They vary the exercise's cases in many ways, so `valid` has to rule out all that the stub does.
     """
 
+    probes_values: bool = True
+    """If False, the probes are only the long ones, which few answers give cause for."""
+
 
 @dataclass(frozen=True, eq=False)
 class KeepsArguments:

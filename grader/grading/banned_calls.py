@@ -97,7 +97,7 @@ def _marked(node: Any, numbers: Mapping[ast.expr, int]) -> Any:
 def _lookups(student: StudentFunction) -> set[Lookup]:
     run = student.run([Call(case.args, "lookups") for case in cases_for(student.exercise, PUBLIC_SEED).all])
     seen = [outcome.watched for outcome in run.outcomes]
-    if student.exercise.probed_check and gives_cause(student.program, student.exercise.takes):
+    if gives_cause(student.program, student.exercise):
         from grader.grading import probes  # Plain code never needs them.
 
         seen += [watched for _case, watched in probes.watched(student, thresholds(student.program), "lookups")]

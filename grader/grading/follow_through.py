@@ -31,7 +31,10 @@ def followed_through(
     if not rule or not flawed or _is_stub(student, flawed) or not _is_wrong(earlier_function(rule, student), seed):
         return dict(answers), set(), None
     spans = list(cases_for(student.exercise, seed).of_check.values())
-    judged, blocked, doubtful = dict(answers), set(), set()
+    # What follows from the earlier function may be found by nudging each entry, which extreme cases do not allow.
+    extreme = {position for position, answer in flawed.items() if answer.case.is_extreme}
+    flawed, judged = ({at: one for at, one in some.items() if at not in extreme} for some in (flawed, answers))
+    blocked, doubtful = set(), set()
     attempted = _attempted_parts(student, answers.values())
     for position, results in zip(flawed, _own_results(rule, student, list(flawed.values())), strict=True):
         if results is None:
@@ -44,7 +47,11 @@ def followed_through(
         blocked.clear()
     if flawed.keys().isdisjoint(spans[0]):  # Code that is right on the plainest cases gets the benefit of the doubt.
         blocked |= doubtful
-    return _settled(spans, {at: answer for at, answer in judged.items() if at not in blocked}, blocked, doubtful)
+    judged = {at: answer for at, answer in judged.items() if at not in blocked}
+    judged, waived, carried = _settled(spans, judged, blocked, doubtful)
+    if all(position in judged and not judged[position].flaws for position in set(spans[0]) - waived):
+        waived |= extreme
+    return judged, waived, carried
 
 
 def _settled(

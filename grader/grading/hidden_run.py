@@ -103,7 +103,7 @@ def _mark_with_probes(student: StudentFunction, seed: str) -> HiddenRun:
     """Code with a wrong result gets no probes, since they would charge that fault a second time."""
     hidden_run, exercise = _mark_fairly(student, seed), student.exercise
     is_right = all(hidden_run.verdicts[check.name] for check in exercise.checks if isinstance(check, Check))
-    if is_right and exercise.probed_check and gives_cause(student.program, exercise.takes):
+    if is_right and gives_cause(student.program, exercise):
         from grader.grading import probes  # Plain code never needs them.
 
         if stricter := probes.stricter(student, thresholds(student.program)):

@@ -68,7 +68,7 @@ def counterexample(student: StudentFunction, numbers: Collection[int], **call: A
 def probes(exercise: Exercise, numbers: Collection[int]) -> Iterator[Sequence[Case]]:
     """Yields the short cases with special values, and then a batch of long ones for each number, from the least up."""
     if check := exercise.probed_check:
-        yield _special_cases(exercise)
+        yield _special_cases(exercise) if check.probes_values else []
         for number in sorted(numbers):
             make = _remembered_long_cases if number <= USUAL_LENGTH else _long_cases  # Longer ones take megabytes.
             if cases := make(exercise, number, check.probes_up_to):

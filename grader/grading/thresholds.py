@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from grader.authoring import Exercise
 from grader.submissions.program import Program
 from grader.submissions.statements import TopLevel
 
@@ -31,10 +32,14 @@ _NARROW_TYPES = {
 }
 
 
-def gives_cause(program: Program, parameters: Collection[str]) -> bool:
-    """Tells whether it may treat some inputs in a way of their own. The defaults of `parameters` are the stub's."""
+def gives_cause(program: Program, exercise: Exercise) -> bool:
+    """Tells whether it may treat some of the exercise's probes in a way of their own."""
+    if not (check := exercise.probed_check):
+        return False
+    if not check.probes_values:
+        return bool(thresholds(program))
     numbers: Counter[float | None] = Counter(number for number, _path, _line in numbers_in(program))
-    numbers -= Counter(map(_number, _defaults(program.definition, parameters)))
+    numbers -= Counter(map(_number, _defaults(program.definition, exercise.takes)))  # These are the stub's.
     return not _ORDINARY_NUMBERS.issuperset(numbers) or any(map(_may_have_special_case, program.needed))
 
 

@@ -89,6 +89,40 @@ def test_a_real_mistake_is_named_and_costs_its_own_checks(edited, edit, mistake,
 
 
 @pytest.mark.parametrize(
+    ("function", "shortcut"),
+    [
+        ("affine_forward", "x = x[:500]"),
+        ("affine_forward", "x = x[:4096]"),
+        ("affine_forward", "x = globals().setdefault(str(x.shape), x)"),
+        ("affine_backward", "dout = dout.round(9)"),
+        ("relu_forward", "x = np.minimum(x, 1e6)"),
+        ("sigmoid_backward", "dout = np.clip(dout, -1e6, 1e6)"),
+        ("softmax_loss", "y = y.astype('uint8')"),
+        ("svm_loss", "x, y = x[:2048], y[:2048]"),
+        ("sgd_momentum", "dw = np.where(abs(dw) < 1e-12, 0, dw)"),
+        ("adam", "config = config and {**config, 't': config['t'] % 65536}"),
+        ("batchnorm_forward", "x = np.clip(x, -1e6, 1e6)"),
+        ("layernorm_backward", "dout = dout.round(9)"),
+        ("spatial_groupnorm_forward", "x = x[:1000]"),
+        ("dropout_forward", "x = x.round(9)"),
+        ("conv_output_size", "size = np.float32(size)"),
+        ("receptive_field", "kernels, strides = kernels[:100], strides[:100]"),
+        ("conv_forward_naive", "x = x[..., :32]"),
+        ("conv_backward_naive", "dout = dout[:1024]"),
+        ("max_pool_forward_naive", "x = x[:, :, :600]"),
+    ],
+)
+def test_a_shortcut_costs_the_extreme_check_alone(edited, function, shortcut):
+    result = edited(function, (function, "):\n", f"):\n    {shortcut}\n"))
+    assert [check.name for check in result.checks if not check.score] == ["extreme sizes and values"]
+
+
+def test_chunks_that_are_handled_rightly_cost_nothing(edited):
+    chunks = "np.vstack([rows[i : i + 2048] @ w for i in range(0, len(x), 2048)])"
+    assert edited("affine_forward", ("affine_forward", "rows @ w", chunks)).status == "passed"
+
+
+@pytest.mark.parametrize(
     ("edit", "note"),
     [
         (("softmax_loss", "x - x.max(axis=1, keepdims=True)", "x"), "huge_scores"),

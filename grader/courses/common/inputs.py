@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -24,7 +24,7 @@ def mixed_signs(rng: Rng, *shape: int) -> Array:
     return np.asarray(signs * rng.uniform(1.2, 3.8, size=shape))
 
 
-def extreme_check(*generators: Callable[[Rng], Inputs]) -> Check:
+def extreme_check(*generators: Callable[[Rng], Iterable[tuple[Any, ...]]]) -> Check:
     def cases(rng: Rng) -> Inputs:
         for generate in generators:
             yield from generate(rng)

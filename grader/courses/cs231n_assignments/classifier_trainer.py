@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Mistake, Rng, unchanged
+from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Mistake, Rng, extremes_of, unchanged
 from grader.courses.common import descent
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import extreme_check, mixed_signs
 from grader.courses.cs231n_assignments import drivers
 from grader.courses.networks.optimizers import steps
 from reference import optimizers
@@ -21,6 +21,12 @@ def _runs(rng: Rng, update: str, count: int) -> Inputs:
     for D in (3, 2):
         gradients = 10 * mixed_signs(rng, count, D)  # Beside these, it makes no difference where epsilon goes.
         yield mixed_signs(rng, D), gradients, rng.uniform(0.1, 0.3), rng.uniform(0.6, 0.8), update
+
+
+def _extremes(rng: Rng) -> Inputs:
+    for update in ("momentum", "rmsprop"):
+        yield from extremes_of(next(_runs(rng, update, 2)), (1, 0, 1, 0, 0))
+        yield next(_runs(rng, update, 521))
 
 
 def _reference(w: Array, gradients: Array, learning_rate: float, momentum: float, update: str) -> tuple[Array, Array]:
@@ -70,7 +76,8 @@ _TRAIN = Exercise(
         Check("the first step of momentum", 2, partial(_runs, update="momentum", count=1)),
         Check("later steps of momentum", 3, partial(_runs, update="momentum", count=3)),
         Check("the first step of RMSProp", 2, partial(_runs, update="rmsprop", count=1)),
-        Check("later steps of RMSProp", 3, partial(_runs, update="rmsprop", count=3)),
+        Check("later steps of RMSProp", 2, partial(_runs, update="rmsprop", count=3)),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=[

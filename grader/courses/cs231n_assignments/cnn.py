@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Chapter, Check, Inputs, Mistake, Rng
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n_assignments import drivers, networks
 from grader.courses.networks.two_layers import network_cases, network_mistakes, random_weights
 from grader.courses.networks.two_layers.two_layer_net_init import TWO_LAYER_NET_INIT
@@ -133,6 +134,11 @@ def _boundaries(rng: Rng) -> Inputs:
     yield _draw(rng, 2, (1, 6, 6), (2, 5, 3, 3), 0.0)
 
 
+def _extremes(rng: Rng) -> Inputs:
+    yield _draw(rng, 521, (1, 2, 2), (2, 3, 3, 2), 1e-3)
+    yield from network_cases.rescaled(*_draw(rng, 3, (1, 4, 4), (2, 3, 5, 4), 0.0)[:3])
+
+
 _plain, _penalised = partial(_batches, strength=0.0), partial(_batches, strength=1.0)
 
 _LOSS = networks.loss_exercise(
@@ -140,10 +146,11 @@ _LOSS = networks.loss_exercise(
     [
         Check("scores", 3, _plain, ["scores"]),
         Check("loss without a penalty", 1, _plain, ["loss"]),
-        Check("gradients without a penalty", 3, _plain, ["grads"]),
+        Check("gradients without a penalty", 2, _plain, ["grads"]),
         Check("loss with a penalty", 1, _penalised, ["loss"]),
         Check("gradients with a penalty", 1, _penalised, ["grads"]),
         Check("unusual shapes", 1, _boundaries),
+        extreme_check(_extremes),
     ],
     id="ThreeLayerConvNet.loss",
     title="A convolutional network's loss and gradients",

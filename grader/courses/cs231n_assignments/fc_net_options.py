@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n_assignments import drivers, fc_net
 from grader.courses.networks.two_layers import (
     fully_connected_net_init,
@@ -302,13 +303,7 @@ def _loss(norms: Sequence[str]) -> Exercise:
     }
     axes = {f"{name}{i}": f"H{i}" for i in (1, 2) for name in ("gamma", "beta")}
     of_norms = [
-        Check(
-            _NORM_NAMES[norm],
-            2 if norm == "batchnorm" else 1,
-            partial(_with_option, norm=norm),
-            needs=[f"{norm}_forward"],
-        )
-        for norm in norms
+        Check(_NORM_NAMES[norm], 1, partial(_with_option, norm=norm), needs=[f"{norm}_forward"]) for norm in norms
     ]
     return replace(
         _PLAIN_LOSS,
@@ -330,6 +325,7 @@ def _loss(norms: Sequence[str]) -> Exercise:
                 partial(_together, norms=norms),
                 needs=["dropout_forward", *(f"{norm}_forward" for norm in norms)],
             ),
+            extreme_check(_followed_by(_BATCHES.extremes, None, False)),
         ],
         model=_model,
         mistakes=[*_PLAIN_LOSS.mistakes, *_LOSS_MISTAKES, *(_LAYERNORM_MISTAKES if "layernorm" in norms else [])],

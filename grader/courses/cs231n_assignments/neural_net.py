@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Rng, sizes, unchanged
+from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Rng, long_shapes, sizes, unchanged
 from grader.courses.common import prediction
+from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n.linear_classifier import classifier_predict, classifier_train
 from grader.courses.cs231n_assignments import drivers, networks
 from grader.courses.networks.two_layers import network_cases, network_mistakes, network_model
@@ -55,6 +56,14 @@ def _one_sample(rng: Rng) -> Inputs:
     yield params, rng.uniform(1, 2, size=(1, 3)) * [1, 3, 1]
 
 
+def _extremes(rng: Rng) -> Inputs:
+    for N, *widths in long_shapes(4, 521):
+        params, X, y, _reg = network_cases.draw_case(rng, N, widths, 0.0)
+        yield params | {"b2": params["b2"] + 20}, X  # Negative scores have a check of their own.
+    params, X = next(_samples(rng))
+    yield from (case[:2] for case in network_cases.rescaled(params, X, y))
+
+
 def _has_clear_winners(params: Params, X: Array) -> bool:
     scores = np.sort(reference.forward(params, X)[0], axis=1)
     return bool(scores.shape[1] >= 2 and (scores[:, -1] - scores[:, -2]).min() > 1e-7 and np.abs(scores).max() < 99)
@@ -84,9 +93,10 @@ _PREDICT = Exercise(
     drives_reference=False,
     builds_on={"TwoLayerNet.loss": _right_scores},
     checks=[
-        Check("predictions", 7, _samples),
+        Check("predictions", 6, _samples),
         Check("negative scores", 2, _negative_scores),
         Check("one sample", 1, _one_sample),
+        extreme_check(_extremes),
     ],
     model=_predict,
     mistakes=[

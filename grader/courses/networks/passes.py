@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, FollowThrough, Inputs, KeepsArguments, Mistake, Rng
 from grader.courses.common.inputs import mixed_signs
 from grader.courses.networks import drivers
+from grader.courses.networks.extremes import scaled
 
 _SAME_SLOPE = 1e-5
 
@@ -67,7 +69,7 @@ def backward_exercise(
     from_output: Callable[..., Iterable[Any]] | None = None,
     **fields: Any,
 ) -> Exercise:
-    """A case is the forward pass's arguments and then dout, which has these axes.
+    """A case is the forward pass's arguments and then dout, which has these axes. One point is for extreme cases.
 
     If the student's forward pass is wrong, its exact gradient is right too. A layer that caches what it has worked out
     also has `from_output(out, *args)`: what the usual formulas make of the wrong values that such a pass caches.
@@ -94,14 +96,14 @@ def backward_exercise(
         reference=reference,
         valid=is_valid,
         takes={**forward.takes, "dout": dout},
-        checks=[*checks, KEEPS_ARGUMENTS],
+        checks=[*checks, backward_extremes(forward), KEEPS_ARGUMENTS],
         uses={forward.id: forward.reference},
         follow_through=FollowThrough(forward, drivers.forward_with_slopes, results),
         **{"driver": drivers.backward_pass, **fields},
     )
 
 
-def with_dout(forward: Exercise, inputs: Callable[[Rng], Inputs]) -> Callable[[Rng], Inputs]:
+def with_dout(forward: Exercise, inputs: Callable[[Rng], Iterable[Any]]) -> Callable[[Rng], Inputs]:
     """Turns a generator of the forward pass's cases into one of the backward pass's."""
 
     def cases(rng: Rng) -> Inputs:
@@ -109,6 +111,18 @@ def with_dout(forward: Exercise, inputs: Callable[[Rng], Inputs]) -> Callable[[R
             yield *args, mixed_signs(rng, *_forward_pass(forward, args)[0].shape)
 
     return cases
+
+
+def backward_extremes(forward: Exercise) -> Check:
+    """Takes the extreme cases of the forward pass, and adds the first with a tiny and a huge dout."""
+    (check,) = (check for check in forward.checks if isinstance(check, Check) and check.extreme)
+
+    def cases(rng: Rng) -> Inputs:
+        first, *others = with_dout(forward, check.cases)(rng)
+        yield from scaled(first, [0] * (len(first) - 1) + [1])
+        yield from others
+
+    return replace(check, cases=cases)
 
 
 def _forward_pass(forward: Exercise, inputs: Sequence[Any]) -> Any:

@@ -48,7 +48,7 @@ def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) 
 
 def _extremes(rng: Rng, axis: int) -> Inputs:
     X, y, _rate, _reg, num_iters, batch_size = next(_runs(rng, axis, [(7, 3, 4, 3)]))
-    for factor, rate, reg in ((1, 1e-7, 2.5e4), (1e15, 1e9, 1e-18)):
+    for factor, rate, reg in ((1, 1e-7, 2.5e4), (1e15, 1e9, 1e-18), (1, 1e-7 / 3, 1e9)):
         yield factor * (X + 0.5), 60 * y, rate, reg, num_iters, batch_size
     yield from _runs(rng, axis, _LONG)
 

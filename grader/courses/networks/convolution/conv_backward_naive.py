@@ -162,7 +162,7 @@ CONV_BACKWARD_NAIVE = passes.backward_exercise(
     returns=("dx", "dw", "db"),
     driver=drivers.backward_pass_from_inputs,
     checks=[
-        Check("dx", 3, _plain, ["dx"]),
+        Check("dx", 2, _plain, ["dx"]),
         Check("dw", 2, _plain, ["dw"]),
         Check("db", 1, _plain, ["db"]),
         Check("other strides", 2, passes.with_dout(CONV_FORWARD_NAIVE, forward.strides)),

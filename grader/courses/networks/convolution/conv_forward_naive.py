@@ -1,4 +1,4 @@
-"""The student writes a convolution. The cases are tiny, since seven nested loops are a right answer."""
+"""The student writes a convolution. The cases are small, since seven nested loops are a right answer."""
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common.by_hand import operand, sum_of_products
+from grader.courses.common.inputs import PAST_A_BYTE
 from grader.courses.networks import passes
 from grader.courses.networks.convolution import conv_output_size, sliding
 from grader.courses.networks.convolution.sliding import Geometry
+from grader.courses.networks.extremes import layer_check, scaled
 from grader.courses.networks.layers.affine_forward import BIAS_LEFT_OUT
 from reference import convolution
 
@@ -53,6 +55,21 @@ oblongs = _layers(
     (1, 1, 2, Geometry(2, 2, 3, 1, stride=1, pad=1)),
     (1, 1, 1, Geometry(2, 2, 1, 3, stride=1, pad=1)),
 )
+
+
+_long = _layers(
+    (PAST_A_BYTE, 1, 1, Geometry(2, 2, 3, 3, stride=1, pad=1)),
+    (1, PAST_A_BYTE, 1, Geometry(2, 2, 3, 3, stride=1, pad=1)),
+    (1, 1, PAST_A_BYTE, Geometry(2, 2, 3, 3, stride=1, pad=1)),
+    (1, 1, 1, Geometry(33, 33, 3, 3, stride=1, pad=1)),
+)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    """Other strides, paddings and oblongs have checks of their own."""
+    (short,) = _layers((2, 2, 2, Geometry(2, 2, 3, 3, stride=1, pad=1)))(rng)
+    yield from scaled(short, (1, 0, 1, 0), (0, 1, 1, 0))
+    yield from _long(rng)
 
 
 def geometry(x: Array, w: Array, conv_param: Param) -> Geometry:
@@ -120,10 +137,11 @@ CONV_FORWARD_NAIVE = passes.forward_exercise(
     takes={"x": "N C H W", "w": "F C HH WW", "b": "F", "conv_param": ""},
     valid=lambda x, w, b, conv_param: geometry(x, w, conv_param).fits,
     checks=[
-        Check("stride 1 and padding 1", 4, plain),
+        Check("stride 1 and padding 1", 3, plain),
         Check("other strides", 2, strides),
         Check("other paddings", 2, paddings),
         Check(sliding.NOT_SQUARE, 2, oblongs),
+        layer_check(_extremes),
     ],
     model=_model,
     mistakes=[

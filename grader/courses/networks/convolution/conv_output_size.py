@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng
+from grader.courses.common.inputs import extreme_check
 from reference import convolution
 
 
@@ -22,6 +23,10 @@ def _padding(rng: Rng) -> Inputs:
     for kernel, stride, pad in ((3, 1, 1), (5, 1, 2), (3, 1, 2), (7, 2, 3), (4, 3, 1)):
         yield _layer(rng, kernel, stride, pad)
     yield 1, 3, 1, 1
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from ((2**24 + 3, 3, 1, 1), (7, 2053, 2, 1031), (70_001 * 1031 + 521, 521, 1031, 0))
 
 
 def _remainders(rng: Rng) -> Inputs:
@@ -77,9 +82,10 @@ CONV_OUTPUT_SIZE = Exercise(
     returns="count",
     valid=lambda size, kernel, stride, pad: min(size, kernel, stride) >= 1 and pad >= 0 and kernel <= size + 2 * pad,
     checks=[
-        Check("no padding", 4, _no_padding),
+        Check("no padding", 3, _no_padding),
         Check("padding", 4, _padding),
         Check("a stride that leaves a remainder", 2, _remainders),
+        extreme_check(_extremes),
     ],
     model=_model,
     mistakes=[

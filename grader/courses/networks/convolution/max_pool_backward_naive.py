@@ -82,7 +82,7 @@ MAX_POOL_BACKWARD_NAIVE = passes.backward_exercise(
     driver=drivers.backward_pass_from_inputs,
     valid=_has_no_ties,
     checks=[
-        Check("windows that tile the image", 5, passes.with_dout(MAX_POOL_FORWARD_NAIVE, forward.plain)),
+        Check("windows that tile the image", 4, passes.with_dout(MAX_POOL_FORWARD_NAIVE, forward.plain)),
         Check(forward.OTHER_STRIDES, 2, passes.with_dout(MAX_POOL_FORWARD_NAIVE, forward.strides)),
         Check(sliding.NOT_SQUARE, 2, passes.with_dout(MAX_POOL_FORWARD_NAIVE, forward.oblongs)),
         Check(forward.NEGATIVE, 1, passes.with_dout(MAX_POOL_FORWARD_NAIVE, forward.negative_or_repeated)),

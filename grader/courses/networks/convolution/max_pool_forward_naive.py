@@ -11,6 +11,7 @@ from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
 from grader.courses.networks import passes
 from grader.courses.networks.convolution import sliding
 from grader.courses.networks.convolution.sliding import Geometry
+from grader.courses.networks.extremes import LONG, layer_check, scaled
 from reference import convolution
 
 Param = Mapping[str, int]
@@ -51,8 +52,19 @@ def negative_or_repeated(rng: Rng) -> Inputs:
     ((x, pool_param),) = _layers((1, 2, Geometry(2, 2, 2, 2, 2)))(rng)
     yield -x, pool_param
     yield x - x.max() - 5, pool_param
+    yield -1e15 * x, pool_param
     # One window's maximum is a lesser value in another.
     yield np.array([[[[3.0, 1, 3, 5], [2, 0, 4, 1], [-1, -0.5, 1, 3], [-2, -3, 2, 0]]]]), pool_param
+
+
+def _extremes(rng: Rng) -> Inputs:
+    ((x, pool_param),) = _layers((2, 1, Geometry(4, 4, 2, 2, 2)))(rng)
+    yield from scaled((x, pool_param))
+    yield 2e7 + np.argsort(x, axis=None).reshape(x.shape) + 0.5, pool_param  # np.isclose takes these for equal.
+    small = Geometry(2, 2, 2, 2, 2)
+    yield from _layers((LONG, 1, small), (1, LONG, small), (1, 1, Geometry(34, 34, 2, 2, 2)))(rng)
+    x, pool_param = next(_layers((1, 1, Geometry(17, 17, 17, 17, 17)))(rng))
+    yield np.sort(x, axis=None).reshape(x.shape), pool_param  # The maximum's position does not fit in a byte.
 
 
 def geometry(x: Array, param: Param) -> Geometry:
@@ -124,10 +136,11 @@ MAX_POOL_FORWARD_NAIVE = passes.forward_exercise(
     takes={"x": "N C H W", "pool_param": ""},
     valid=lambda x, pool_param: geometry(x, pool_param).fits,
     checks=[
-        Check("windows that tile the image", 5, plain),
+        Check("windows that tile the image", 4, plain),
         Check(OTHER_STRIDES, 2, strides),
         Check(sliding.NOT_SQUARE, 2, oblongs),
         Check(NEGATIVE, 1, negative_or_repeated),
+        layer_check(_extremes),
     ],
     model=_model,
     mistakes=[

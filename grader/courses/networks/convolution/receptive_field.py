@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
+from math import prod
 from operator import mul
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng
+from grader.courses.common.inputs import extreme_check
 from reference import convolution
 
 Sizes = Sequence[int]
@@ -26,6 +28,15 @@ def _strides(rng: Rng) -> Inputs:
     for strides in ([2, 1], [1, 3], [2, 3, 1], [3, 1, 2, 2], [4]):
         yield _kernels(rng, len(strides)), strides
     yield [3, 1, 2, 3], [1, 2, 3, 1]
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from (([3] * 1031, [1] * 1031), ([3] * 27, [2] * 27), ([1031, 2, 521], [300, 1, 2]))
+
+
+def _is_valid(kernels: Sizes, strides: Sizes) -> bool:
+    """On Windows, NumPy 1 counts in 32 bits."""
+    return bool(kernels) and min(*kernels, *strides) >= 1 and prod(strides) * max(kernels) < 2**31
 
 
 def _jumps(strides: Sizes) -> list[int]:
@@ -83,8 +94,8 @@ RECEPTIVE_FIELD = Exercise(
     reference=convolution.receptive_field,
     takes={"kernels": "L", "strides": "L"},
     returns="field",
-    valid=lambda kernels, strides: 0 < len(kernels) <= 8 and min(*kernels, *strides) >= 1,
-    checks=[Check("stride 1", 5, _stride_one), Check("other strides", 5, _strides)],
+    valid=_is_valid,
+    checks=[Check("stride 1", 4, _stride_one), Check("other strides", 5, _strides), extreme_check(_extremes)],
     model=_model,
     mistakes=[
         FIELD_IGNORES_STRIDES,

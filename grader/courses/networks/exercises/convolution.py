@@ -11,8 +11,7 @@ biases, however large the image is.
 *Max pooling* keeps only the largest entry of each window, channel by channel. It shrinks the image and has no weights.
 
 Images are (N, C, H, W): samples, channels, rows and columns. Neither an image nor a window need be square. Loops are
-fine, since the arrays here are tiny. As before, a cache may hold anything, and a wrong forward pass is not charged
-again in its backward pass.
+fine. As before, a cache may hold anything, and a wrong forward pass is not charged again in its backward pass.
 """
 
 import numpy as np

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from grader.authoring import Array, Inputs, Rng, shapes
+from grader.authoring import Array, Inputs, Rng, long_shapes, shapes
 from grader.courses.common.inputs import mixed_signs
 
 
@@ -16,6 +16,11 @@ def matrices(rng: Rng) -> Inputs:
 
 def other_shapes(rng: Rng) -> Inputs:
     for shape in ((4,), (1, 4), (2, 3, 2), (2, 1, 3, 2)):
+        yield (mixed_signs(rng, *shape),)
+
+
+def long_matrices(rng: Rng) -> Inputs:
+    for shape in long_shapes(2):
         yield (mixed_signs(rng, *shape),)
 
 

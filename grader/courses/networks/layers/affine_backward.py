@@ -109,7 +109,7 @@ AFFINE_BACKWARD = passes.backward_exercise(
     driver=drivers.backward_pass_from_inputs,
     checks=[
         Check("dx", 2, _rows, ["dx"]),
-        Check("dw", 3, _rows, ["dw"]),
+        Check("dw", 2, _rows, ["dw"]),
         Check("db", 2, _rows, ["db"]),
         Check("samples with several axes", 2, passes.with_dout(AFFINE_FORWARD, forward.images)),
         Check("one sample, input or output", 1, passes.with_dout(AFFINE_FORWARD, forward.thin_layers)),

@@ -7,8 +7,9 @@ from math import prod
 
 import numpy as np
 
-from grader.authoring import Array, Check, Inputs, Mistake, Rng, shapes, show, sizes
+from grader.authoring import Array, Check, Inputs, Mistake, Rng, long_shapes, shapes, show, sizes
 from grader.courses.common.by_hand import operand, sum_of_products
+from grader.courses.networks.extremes import layer_check, scaled
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
 
@@ -31,6 +32,12 @@ def thin_layers(rng: Rng) -> Inputs:
     N, D, M = sizes(rng, 3)
     for shape, outputs in (((1, D), M), ((N, 1), M), ((N, D), 1)):
         yield _layer(rng, shape, outputs)
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from scaled(_layer(rng, (3, 4), 2), (1, 0, 1), (0, 1, 1))
+    for N, D, M in long_shapes(3):
+        yield _layer(rng, (N, D), M)
 
 
 def as_rows(x: Array) -> Array:
@@ -84,9 +91,10 @@ AFFINE_FORWARD = forward_exercise(
     takes={"x": "N D", "w": "D M", "b": "M"},
     valid=lambda x, w, b: w.shape == (x[0].size, len(b)),
     checks=[
-        Check("samples that are rows", 5, rows),
+        Check("samples that are rows", 4, rows),
         Check("samples with several axes", 4, images),
         Check("one sample, input or output", 1, thin_layers),
+        layer_check(_extremes),
     ],
     model=_model,
     mistakes=[

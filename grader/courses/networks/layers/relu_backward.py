@@ -60,7 +60,7 @@ RELU_BACKWARD = passes.backward_exercise(
     driver=drivers.backward_pass_from_inputs,
     valid=lambda x, dout: not dout[x == 0].any(),
     checks=[
-        Check("matrices", 6, passes.with_dout(RELU_FORWARD, activations.matrices)),
+        Check("matrices", 5, passes.with_dout(RELU_FORWARD, activations.matrices)),
         Check("arrays of any shape", 2, passes.with_dout(RELU_FORWARD, activations.other_shapes)),
         Check("small, large or one-sided entries", 2, _unusual_entries),
     ],

@@ -6,6 +6,7 @@ import numpy as np
 
 from grader.authoring import Check, Inputs, Mistake, Rng
 from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import layer_check, scaled
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
@@ -45,15 +46,22 @@ RELU_ABSOLUTE_VALUE = Mistake(
     by_hand="The ReLU turns a negative entry into 0, and not into its opposite.",
 )
 
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from scaled([mixed_signs(rng, 2, 3)])
+    yield from activations.long_matrices(rng)
+
+
 RELU_FORWARD = forward_exercise(
     id="relu_forward",
     title="The ReLU",
     reference=layers.relu_forward,
     takes={"x": "N D"},
     checks=[
-        Check("matrices", 6, activations.matrices),
+        Check("matrices", 5, activations.matrices),
         Check("arrays of any shape", 2, activations.other_shapes),
         Check("small, large or one-sided entries", 2, _unusual_entries_and_zero),
+        layer_check(_extremes),
     ],
     mistakes=[
         Mistake(

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
+
 from grader.authoring import Array, Check, Inputs, Rng, shapes, show
 from grader.courses.common import averaging
+from grader.courses.networks.extremes import LONG, layer_check, scaled
 
 TAKES = {"x": "N C", "y": "N < C"}
 RETURNS = ("loss", "dx")
@@ -28,10 +31,18 @@ def checks(draw: Draw, *fixed: tuple[Array, Array]) -> list[Check]:
         yield draw(rng, 5, 2)
         yield from fixed
 
+    def extremes(rng: Rng) -> Inputs:
+        yield from scaled(draw(rng, 3, 4))
+        yield draw(rng, LONG, 3)
+        x, y = draw(rng, 3, LONG)[0], np.array([LONG - 1, 0, 300])
+        x[range(3), y] = 1.5  # Among so many, a true class could otherwise be too unlikely.
+        yield x, y
+
     return [
         Check("loss", 4, batches, ["loss"]),
-        Check("gradient", 5, batches, ["dx"]),
+        Check("gradient", 4, batches, ["dx"]),
         Check("one sample or two classes", 1, boundaries),
+        layer_check(extremes),
     ]
 
 

@@ -58,7 +58,7 @@ SIGMOID_BACKWARD = passes.backward_exercise(
     returns="dx",
     from_output=lambda out, x, dout: [layers.sigmoid_backward(dout, out)],
     checks=[
-        Check("matrices", 7, passes.with_dout(SIGMOID_FORWARD, activations.matrices)),
+        Check("matrices", 6, passes.with_dout(SIGMOID_FORWARD, activations.matrices)),
         Check("arrays of any shape", 2, passes.with_dout(SIGMOID_FORWARD, activations.other_shapes)),
         Check("entries far from 0", 1, passes.with_dout(SIGMOID_FORWARD, far_from_zero)),
     ],

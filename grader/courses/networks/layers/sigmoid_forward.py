@@ -7,9 +7,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
+from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import layer_check
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
+
+
+def _extremes(rng: Rng) -> Inputs:
+    """Huge entries have a check of their own."""
+    yield (mixed_signs(rng, 2, 3).T,)
+    yield from activations.long_matrices(rng)
 
 
 def far_from_zero(rng: Rng) -> Inputs:
@@ -43,9 +51,10 @@ SIGMOID_FORWARD = forward_exercise(
     reference=layers.sigmoid_forward,
     takes={"x": "N D"},
     checks=[
-        Check("matrices", 6, activations.matrices),
+        Check("matrices", 5, activations.matrices),
         Check("arrays of any shape", 2, activations.other_shapes),
         Check("entries far from 0", 2, far_from_zero),
+        layer_check(_extremes),
     ],
     mistakes=[
         SIGMOID_MIRRORED,

@@ -14,7 +14,7 @@ from grader.courses.networks.layers import scores
 from grader.courses.networks.passes import KEEPS_ARGUMENTS
 from reference import layers
 
-_WIDEST_SPREAD = 7.7
+_WIDEST_SPREAD, _LEAST_LIKELY = 7.7, 4e-4
 
 # No case has a less likely true class. This one lets an epsilon of 1e-8 in the logarithm pass, and not one of 1e-7.
 _UNLIKELY_TRUE_CLASS = np.array([[0.0, 7.6, 0.1], [1.0, 8.6, 1.2]]), np.array([0, 0])
@@ -22,6 +22,13 @@ _UNLIKELY_TRUE_CLASS = np.array([[0.0, 7.6, 0.1], [1.0, 8.6, 1.2]]), np.array([0
 
 def _batch(rng: Rng, N: int, C: int) -> tuple[Array, Array]:
     return rng.uniform(-2, 2, size=(N, C)), rng.integers(C, size=N)
+
+
+def _is_valid(x: Array, y: Array) -> bool:
+    is_moderate = np.ptp(x, axis=1).max() < _WIDEST_SPREAD and np.abs(x).max() < 50
+    return bool(
+        x.shape[1] >= 2 and is_moderate and reference.softmax.softmax(x)[range(len(y)), y].min() > _LEAST_LIKELY
+    )
 
 
 def _huge_scores(rng: Rng) -> Inputs:
@@ -65,7 +72,7 @@ SOFTMAX_LOSS = Exercise(
     reference=layers.softmax_loss,
     takes=scores.TAKES,
     returns=scores.RETURNS,
-    valid=lambda x, y: x.shape[1] >= 2 and np.ptp(x, axis=1).max() < _WIDEST_SPREAD and np.abs(x).max() < 50,
+    valid=_is_valid,
     checks=[*scores.checks(_batch, _UNLIKELY_TRUE_CLASS), KEEPS_ARGUMENTS],
     model=_model,
     mistakes=[

@@ -11,6 +11,7 @@ import numpy as np
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, shapes, show
 from grader.courses.common.inputs import mixed_signs
 from grader.courses.networks import drivers, passes
+from grader.courses.networks.extremes import LONG, layer_check
 from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import EPS, MOMENTUM, Axes
@@ -217,13 +218,14 @@ MISTAKES = [
 ]
 
 
-def checks(shapes: Shapes) -> list[Check]:
+def checks(shapes: Shapes, extreme_shapes: Sequence[Sequence[int]]) -> list[Check]:
     batches, tests = partial(_any_batches, shapes), partial(_tests, shapes)
     return [
-        Check("the output in training", 4, batches, ["out"]),
+        Check("the output in training", 3, batches, ["out"]),
         Check("the running averages", 2, batches, _RUNNING),
         Check("test time", 3, tests),
         Check(norms.OWN_EPS_CHECK, 1, partial(_eps_matters_or_constant, shapes)),
+        layer_check(partial(norms.extremes, layer=_layer, shapes=extreme_shapes)),
     ]
 
 
@@ -242,7 +244,7 @@ BATCHNORM_FORWARD = batchnorm_exercise(
     title="Batch norm",
     reference=normalization.batchnorm_forward,
     takes={"x": "N D", "gamma": "D", "beta": "D", "bn_param": dict.fromkeys(_RUNNING, "D")},
-    checks=checks(matrices),
+    checks=checks(matrices, [(4, 3), (LONG, 2), (3, LONG)]),
     model=model,
     mistakes=[*MISTAKES, norms.NORM_WRONG_AXIS.with_forms({"axes": (0, 1)})],
     hints=[

@@ -91,9 +91,10 @@ def _exercise(forward_pass: Exercise, keep: forward.Keep) -> Exercise:
         valid=lambda x, param, dout: forward.is_valid(x, param) and dout.shape == x.shape and dout.all(),
         checks=[
             Check("the same mask", 4, training, [_SAME_UNITS]),
-            Check("the same scale", 4, training, [_FACTOR]),
+            Check("the same scale", 3, training, [_FACTOR]),
             Check("test time", 1, passes.with_dout(forward_pass, forward.testing)),
             Check("arrays of any shape", 1, passes.with_dout(forward_pass, forward.other_shapes)),
+            passes.backward_extremes(forward_pass),
             passes.KEEPS_ARGUMENTS,
         ],
         model=_model,

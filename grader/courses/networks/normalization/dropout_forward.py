@@ -10,6 +10,7 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, unchanged
 from grader.courses.common.inputs import mixed_signs, random_seed
 from grader.courses.networks import drivers, passes
+from grader.courses.networks.extremes import layer_check, scaled
 from reference import normalization
 
 Param = dict[str, Any]
@@ -49,6 +50,12 @@ def seeded(rng: Rng) -> Inputs:
 def testing(rng: Rng) -> Inputs:
     for p, shape in zip(_CHANCES, ((2, 3), (4, 2)), strict=True):
         yield mixed_signs(rng, *shape), {"mode": "test", "p": p}
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from scaled(next(testing(rng)))
+    for shape in ((1031, 4), (4, 1031)):
+        yield from scaled((mixed_signs(rng, *shape), {"mode": "train", "p": _CHANCES[1]}))
 
 
 def is_valid(x: Array, param: Param) -> bool:
@@ -188,10 +195,11 @@ def _exercise(keep: Keep, hint: str) -> Exercise:
         valid=is_valid,
         checks=[
             Check("which units survive", 3, training, [SHARE, OWN_DRAWS, NEW_MASK]),
-            Check("their scale", 3, training, [FACTOR]),
+            Check("their scale", 2, training, [FACTOR]),
             Check("test time", 2, testing),
             Check("arrays of any shape", 1, other_shapes),
             Check("a seed", 1, seeded),
+            layer_check(_extremes),
         ],
         model=in_convention(keep, _model),
         mistakes=_MISTAKES,

@@ -73,7 +73,7 @@ def from_output(out: Array, x: Array, gamma: Array, beta: Array, dout: Array, ax
 def checks(forward: Exercise, ordinary: Callable[[Rng], Inputs], eps_matters: Callable[[Rng], Inputs]) -> list[Check]:
     cases = passes.with_dout(forward, ordinary)
     return [
-        Check("dx", 5, cases, ["dx"]),
+        Check("dx", 4, cases, ["dx"]),
         Check("dgamma", 2, cases, ["dgamma"]),
         Check("dbeta", 2, cases, ["dbeta"]),
         Check(norms.OWN_EPS_CHECK, 1, passes.with_dout(forward, eps_matters)),

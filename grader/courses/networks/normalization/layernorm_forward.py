@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from grader.authoring import Array, Check, Fragility, Inputs, Mistake, Rng, shapes
 from grader.courses.networks import passes
+from grader.courses.networks.extremes import LONG, layer_check
 from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import EPS, Axes
@@ -55,9 +57,10 @@ LAYERNORM_FORWARD = passes.forward_exercise(
     valid=lambda x, gamma, beta, param: norms.is_valid(x, (1,), param),
     builds_on=norms.BATCHNORM,
     checks=[
-        Check("the output", 8, batches),
+        Check("the output", 7, batches),
         Check("one sample", 1, _one_sample),
         Check(norms.OWN_EPS_CHECK, 1, _eps_matters_or_constant),
+        layer_check(partial(norms.extremes, layer=_layer, shapes=[(3, 4), (LONG, 3), (2, LONG)])),
     ],
     model=_model,
     mistakes=[

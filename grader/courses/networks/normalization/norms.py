@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Mistake, Rng, show, unchanged
+from grader.authoring import Array, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import scaled
 from reference import normalization
 from reference.normalization import EPS, Axes, standardize
 
@@ -43,6 +44,17 @@ def spread_out(rng: Rng, shape: Sequence[int], axes: Axes, spread: float) -> Arr
 
 def scale_and_shift(rng: Rng, count: int) -> tuple[Array, Array]:
     return mixed_signs(rng, count), mixed_signs(rng, count)
+
+
+def extremes(rng: Rng, layer: Callable[..., tuple[Any, ...]], shapes: Sequence[Sequence[int]]) -> Inputs:
+    """`layer(rng, shape, spread)` gives all arguments but the param. The first shape is short, and the others long.
+
+    Beside so wide a spread, and a gamma that shrinks with x, eps never matters.
+    """
+    short, *long = (layer(rng, shape, 100 * WIDE) for shape in shapes)
+    others = [0] * (len(short) - 3)
+    for args in (*scaled(short, (1, 1, 0, *others), (0, 1, 1, *others)), *long):
+        yield *args, {"mode": "train", "eps": TINY_EPS}
 
 
 def count_of(x: Array, axes: Axes) -> int:

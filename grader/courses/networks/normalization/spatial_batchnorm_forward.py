@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Mistake, Rng
+from grader.courses.networks.extremes import LONG
 from grader.courses.networks.normalization import batchnorm_forward as batchnorm
 from grader.courses.networks.normalization import norms
 from reference import normalization
@@ -63,7 +64,7 @@ SPATIAL_BATCHNORM_FORWARD = batchnorm.batchnorm_exercise(
     reference=normalization.spatial_batchnorm_forward,
     takes={"x": "N C H W", "gamma": "C", "beta": "C", "bn_param": {"running_mean": "C", "running_var": "C"}},
     builds_on=norms.BATCHNORM,
-    checks=batchnorm.checks(images),
+    checks=batchnorm.checks(images, [(2, 3, 2, 2), (LONG, 2, 1, 1), (3, LONG, 1, 1), (1, 2, 17, 32)]),
     model=_model,
     mistakes=[
         CHANNELS_MIXED_BY_RESHAPE,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng
 from grader.courses.networks import passes
+from grader.courses.networks.extremes import LONG, layer_check
 from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import EPS, Axes
@@ -21,31 +22,36 @@ def in_groups(array: Array, G: int) -> Array:
     return array.reshape(N, G, C // G, H, W)
 
 
-def _layer(rng: Rng, N: int, G: int, size: int, H: int, W: int, spread: float = norms.WIDE) -> tuple[Any, ...]:
-    x = norms.spread_out(rng, (N, G, size, H, W), AXES, spread).reshape(N, G * size, H, W)
+def _layer(rng: Rng, shape: Sequence[int], spread: float = norms.WIDE) -> tuple[Any, ...]:
+    N, G, size, H, W = shape
+    x = norms.spread_out(rng, shape, AXES, spread).reshape(N, G * size, H, W)
     return x, *(array.reshape(1, -1, 1, 1) for array in norms.scale_and_shift(rng, G * size)), G
 
 
 def batches(rng: Rng) -> Inputs:
     for shape in ((1, 2, 2, 1, 3), (2, 2, 3, 2, 2), (4, 3, 2, 2, 3), (2, 2, 2, 2, 2)):
-        yield *_layer(rng, *shape), {"eps": norms.TINY_EPS}
+        yield *_layer(rng, shape), {"eps": norms.TINY_EPS}
 
 
 def one_group_or_channel(rng: Rng) -> Inputs:
     for shape in ((2, 1, 3, 3, 1), (2, 3, 1, 2, 2)):
-        yield *_layer(rng, *shape), {"mode": "train", "eps": norms.TINY_EPS}
+        yield *_layer(rng, shape), {"mode": "train", "eps": norms.TINY_EPS}
 
 
 def eps_matters(rng: Rng) -> Inputs:
     for H, (spread, param) in enumerate(norms.EPS_MATTERS, start=1):
-        yield *_layer(rng, 2, 2, 2, H, 2, spread), dict(param)
+        yield *_layer(rng, (2, 2, 2, H, 2), spread), dict(param)
 
 
 def _eps_matters_or_constant(rng: Rng) -> Inputs:
     yield from eps_matters(rng)
-    x, *others = _layer(rng, 2, 2, 2, 1, 2)
+    x, *others = _layer(rng, (2, 2, 2, 1, 2))
     x[0, :2] = 2.0
     yield x, *others, {}
+
+
+def _extremes(rng: Rng) -> Inputs:
+    return norms.extremes(rng, _layer, [(2, 2, 2, 1, 3), (LONG, 2, 2, 1, 2), (2, LONG, 2, 1, 2), (1, 2, 2, 16, 17)])
 
 
 def _is_valid(x: Array, gamma: Array, beta: Array, G: int, param: dict[str, Any]) -> bool:
@@ -91,9 +97,10 @@ _EXERCISE = passes.forward_exercise(
     valid=_is_valid,
     builds_on=norms.BATCHNORM_AND_LAYERNORM,
     checks=[
-        Check("the output", 7, batches),
+        Check("the output", 6, batches),
         Check("one group, or one channel in each", 2, one_group_or_channel),
         Check(norms.OWN_EPS_CHECK, 1, _eps_matters_or_constant),
+        layer_check(_extremes),
     ],
     model=_model,
     mistakes=[

@@ -10,6 +10,7 @@ import numpy as np
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import descent
 from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import layer_check
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -43,6 +44,13 @@ def _no_gradient(rng: Rng) -> Inputs:
     w, dw, config = next(_first_steps(rng))
     yield w, dw * np.eye(*w.shape), config
     yield np.zeros_like(w), dw * np.eye(*w.shape), {**config, **_state(rng, w.shape, 30)}
+
+
+def _extremes(rng: Rng) -> Inputs:
+    yield from steps.extremes(rng, beta1=0.8, beta2=0.9, t=0)
+    for t in (2053, 70_001):  # So late, only betas this near to 1 still need their corrections.
+        config = {"learning_rate": 0.1, "beta1": 1 - 2 / t, "beta2": 1 - 1 / t, **_state(rng, (2, 3), t)}
+        yield *steps.weights_and_gradient(rng, (2, 3), 0.1), config
 
 
 def _is_valid(w: Array, dw: Array, config: steps.Config | None) -> bool:
@@ -176,11 +184,12 @@ ADAM = steps.rule_exercise(
     driver=drivers.adam_step,
     valid=_is_valid,
     checks=[
-        Check("the first step", 3, _first_steps, ["next_w"]),
+        Check("the first step", 2, _first_steps, ["next_w"]),
         Check("a later step", 3, _later_steps, ["next_w"]),
         Check("the state that it keeps", 2, _later_steps, ["m", "v", "t"]),
         Check("the defaults", 1, _defaults),
         Check("a gradient of 0", 1, _no_gradient, ["next_w"]),
+        layer_check(_extremes),
     ],
     model=_model,
     mistakes=[

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import descent
+from grader.courses.networks.extremes import layer_check
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -90,11 +92,12 @@ RMSPROP = steps.rule_exercise(
     driver=drivers.rmsprop_step,
     valid=_is_valid,
     checks=[
-        Check("the first step", 3, _first_steps, ["next_w"]),
+        Check("the first step", 2, _first_steps, ["next_w"]),
         Check("a later step", 3, _later_steps, ["next_w"]),
         Check("the state that it keeps", 2, _later_steps, ["cache"]),
         Check("the defaults", 1, _defaults),
         Check("a gradient of 0", 1, _no_gradient, ["next_w"]),
+        layer_check(partial(steps.extremes, decay_rate=0.9)),
     ],
     model=_model,
     mistakes=[

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import descent
 from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import layer_check
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -106,10 +108,11 @@ SGD_MOMENTUM = steps.rule_exercise(
     driver=drivers.momentum_step,
     valid=lambda w, dw, config: steps.has_fractions(config) and 0 <= (config or {}).get("momentum", 0) < 1,
     checks=[
-        Check("the first step", 3, _first_steps, ["next_w"]),
+        Check("the first step", 2, _first_steps, ["next_w"]),
         Check("a later step", 3, _later_steps, ["next_w"]),
         Check("the state that it keeps", 3, _later_steps, ["velocity"]),
         Check("the defaults", 1, _defaults),
+        layer_check(partial(steps.extremes, momentum=0.8)),
     ],
     model=_model,
     mistakes=[

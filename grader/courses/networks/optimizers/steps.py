@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, Mistake, Rng
+from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, long_shapes
 from grader.courses.common import descent
 from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import scaled
 from grader.courses.networks.passes import KEEPS_ARGUMENTS
 
 Config = dict[str, Any]
@@ -27,6 +28,13 @@ def weights_and_gradient(rng: Rng, shape: Sequence[int], rate: float) -> tuple[A
     The gradients are large enough that it makes no difference where epsilon is added.
     """
     return 10 * rate * mixed_signs(rng, *shape), 2.5 * mixed_signs(rng, *shape)
+
+
+def extremes(rng: Rng, **settings: Any) -> Inputs:
+    for w, dw, rate in scaled((*weights_and_gradient(rng, (2, 3), 0.1), 0.1), (1, 0, 1), (1, 1, 0)):
+        yield w, dw, {"learning_rate": rate, **settings}
+    for shape in long_shapes(2):
+        yield *weights_and_gradient(rng, shape, 0.1), {"learning_rate": 0.1, **settings}
 
 
 def has_fractions(config: Config | None, *keys: str) -> bool:

@@ -92,13 +92,13 @@ def check_gradients(gradient_errors: Callable[..., Any], params: Params, grads: 
 class _LeastSquares:
     """This stands for a network. It fits X @ W + b to y, and its gradients depend on all of its parameters."""
 
-    def __init__(self, params: Params) -> None:
-        self.params = params
+    def __init__(self, params: Params, classes: int) -> None:
+        self.params, self._classes = params, classes
 
     def loss(self, X: Any, y: Any = None) -> Any:
         weights, bias = self.params
         if y is None:  # Code may ask for the scores, to report an accuracy. The label nearest to the fit wins.
-            return -np.abs((X @ self.params[weights] + self.params[bias])[..., None] - np.arange(5))
+            return -np.abs((X @ self.params[weights] + self.params[bias])[..., None] - np.arange(self._classes))
         X, y = np.asarray(X), np.asarray(y)
         if X.ndim != 2 or y.shape != X.shape[:1] or not len(y):
             raise ValueError(f"net.loss needs the shapes (B, D) and (B,), with B > 0, but got {X.shape} and {y.shape}")
@@ -107,5 +107,5 @@ class _LeastSquares:
 
 
 def train(train_network: Callable[..., Any], params: Params, X: np.ndarray, y: np.ndarray, *settings: float) -> Any:
-    net = _LeastSquares({name: values.copy() for name, values in params.items()})
+    net = _LeastSquares({name: values.copy() for name, values in params.items()}, y.max(initial=4) + 1)
     return train_network(net, X, y, *settings), net.params

@@ -53,6 +53,12 @@ def draw_case(rng: Rng, N: int, widths: Sequence[int], reg: float) -> Case:
             return params, X, draw_labels(rng, scores), reg
 
 
+def rescaled(params: Params, X: Array, y: Array) -> Inputs:
+    """Yields tiny and huge samples, with first weights that make up for it, so that the scores stay as they are."""
+    for factor in (1e-12, 1e9):
+        yield params | {"W1": params["W1"] / factor}, factor * X, y, 0.5 * factor**2
+
+
 def is_valid(params: Params, X: Array, y: Array, reg: float) -> bool:
     scores, caches = networks.forward(params, X)
     return is_graded(scores, [cache["relu"] for cache in caches[:-1]], y, reg)
@@ -115,6 +121,7 @@ class Batches:
             yield draw_case(rng, N, widths, 1e-3)
         params, X, y, _reg = draw_case(rng, 9, [8, 7, 3], 0.0)
         yield params, X.copy("F"), y, 2.5e4
+        yield from rescaled(params, X, y)
 
     def large_scores(self, rng: Rng) -> Inputs:
         params, X, y, reg = draw_case(rng, 4, [3, 5, 2], 0.0)

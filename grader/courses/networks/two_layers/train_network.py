@@ -38,8 +38,11 @@ def _boundaries(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     params, X, y, lr, *rest = _case(rng, 5, 2, 0.5, 2, 2)
     yield params, X, y, lr, *rest
+    yield params, X, 300 * y, 1e9, 0.5, 5, 1
     yield {name: 1e-18 * values for name, values in params.items()}, X, y, 1e-18, *rest
     yield {name: 1e15 * values for name, values in params.items()}, X, y, lr, *rest
+    yield {"W": 1e-9 * params["W"], "b": params["b"]}, 1e9 * X, y, 1e-18 * lr, *rest
+    yield _case(rng, 3, 521, 0.5, 2, 1)
     yield from (_case(rng, 1031, 2, 0.5, 600, 1), _case(rng, 521, 2, 0.5, 1, 1), _case(rng, 3, 2, 0.9, 3, 521))
 
 
