@@ -200,14 +200,18 @@ def value_verdicts(
     exercise: Exercise, cases: Cases, answers: Mapping[int, CaseResult], waived: Collection[int] = ()
 ) -> dict[str, bool]:
     """Takes the answers by their positions. A check fails if any of its own is missing, and not waived."""
-    verdicts = {}
-    for check in exercise.checks:
-        if isinstance(check, Check):
-            span = cases.of_check[check.name]
-            flawed = {part for position in span if position in answers for part in answers[position].flaws}
-            if check.parts:
-                flawed = {part for part in flawed if any(is_within(part, whole) for whole in check.parts)}
-            verdicts[check.name] = not flawed and all(position in answers or position in waived for position in span)
+
+    def holds(check: Check, span: range) -> bool:
+        flawed = {part for position in span if position in answers for part in answers[position].flaws}
+        if check.parts:
+            flawed = {part for part in flawed if any(is_within(part, whole) for whole in check.parts)}
+        return not flawed and all(position in answers or position in waived for position in span)
+
+    spans = {check: cases.of_check[check.name] for check in exercise.checks if isinstance(check, Check)}
+    verdicts = {check.name: holds(check, span) for check, span in spans.items()}
+    if sum(not verdicts[check.name] for check in spans if not check.extreme) == 1:
+        # Ties, zeros and remainders are among the extreme cases too, and must cost no more than their own check.
+        verdicts |= {check.name: holds(check, span[:1]) for check, span in spans.items() if check.extreme}
     return verdicts
 
 

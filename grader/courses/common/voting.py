@@ -81,7 +81,6 @@ def boundaries(rng: Rng) -> Inputs:
     yield scale * np.array([[3.0, 1, 0, 2, 4]]), np.array([4, 8, 6, 8, 0]), 3
     yield scale * np.array([[2.0], [1], [3]]), np.array([5]), 1
     yield scale * np.array([[1.0, 2, 3, 4, 5], [3, 5, 1, 4, 2]]), np.array([1, 1, 6, 6, 6]), 5
-    yield scale * np.array([[1.0, 2, 3, 4], [4, 3, 2, 1]]), np.array([7, 2, 7, 2]), 4
 
 
 def narrow_win(rng: Rng, k: int, N: int = 1031) -> tuple[Array, Array, int]:
@@ -109,6 +108,8 @@ def special_labels() -> Inputs:
         ([MAX_LABEL - 1, 0, MAX_LABEL, MAX_LABEL, 9], 4),  # The largest wins against its neighbour and the smallest.
         ([100, 9, 300, 44], 2),  # It loses a tie with a small one that has a later first digit.
         ([1, 0, 0, 1, 1], 4),  # With two classes, a tie is a mean of exactly 1/2.
+        ([7, 2, 7, 2], 4),  # All samples vote, and tie.
+        ([2, 7, 2, 7], 4),
         ([1, 2, 3, 255, 255, 999], 5),  # The winner is neither the median nor near the mean.
         ([MAX_LABEL, 2**16, 2**16 - 1, 2**16, 2**16 - 1, MAX_LABEL, 0], 6),
     ):

@@ -9,14 +9,33 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Check, Inputs, Rng, extremes_of
-from grader.courses.common.inputs import probing_check
+from grader.courses.common.inputs import probing_check, special_numbers
 
 LONG = 521  # It is prime, and short enough for a loop over every pair of samples.
 
 
-def layer_check(cases: Callable[[Rng], Inputs]) -> Check:
+def layer_check(*generators: Callable[[Rng], Inputs]) -> Check:
     """Nearly every norm and rule has defaults and modes, so probes of values would slow down every student."""
-    return replace(probing_check(cases, longest=2**13), probes_values=False)
+    return replace(probing_check(*generators, longest=2**13), probes_values=False)
+
+
+def special(args: Sequence[Any], start: int = 0) -> Inputs:
+    """Yields the case in whole numbers, with the arguments from `start` on in each form that invites a special case.
+
+    Among whole numbers, a result that cancels but for rounding is not judged by its own size.
+    """
+    whole = tuple(np.round(arg) + 0.0 if _is_floats(arg) else arg for arg in args)
+    for case in special_numbers(whole[start:]):
+        if is_whole(case):
+            yield *whole[:start], *case
+
+
+def is_whole(args: Sequence[Any]) -> bool:
+    return all((arg == arg.round()).all() for arg in filter(_is_floats, args))
+
+
+def _is_floats(arg: Any) -> bool:
+    return isinstance(arg, np.ndarray) and arg.dtype.kind == "f"
 
 
 def scaled(args: Sequence[Any], *powers: Sequence[int]) -> Inputs:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, FollowThrough, Inputs, KeepsArguments, Mistake, Rng
 from grader.courses.common.inputs import mixed_signs
 from grader.courses.networks import drivers
-from grader.courses.networks.extremes import scaled
+from grader.courses.networks.extremes import is_whole, layer_check, scaled, special
 
 _SAME_SLOPE = 1e-5
 
@@ -113,16 +112,17 @@ def with_dout(forward: Exercise, inputs: Callable[[Rng], Iterable[Any]]) -> Call
     return cases
 
 
-def backward_extremes(forward: Exercise) -> Check:
-    """Takes the extreme cases of the forward pass, and adds the first with a tiny and a huge dout."""
+def backward_extremes(forward: Exercise, *own: Callable[[Rng], Inputs]) -> Check:
+    """Takes the extreme cases of the forward pass, and adds the first with a tiny, a huge and a special dout."""
     (check,) = (check for check in forward.checks if isinstance(check, Check) and check.extreme)
 
     def cases(rng: Rng) -> Inputs:
         first, *others = with_dout(forward, check.cases)(rng)
         yield from scaled(first, [0] * (len(first) - 1) + [1])
-        yield from others
+        yield from special(first, len(first) - 1)
+        yield from ((*inputs, dout.round() if is_whole(inputs) else dout) for *inputs, dout in others)
 
-    return replace(check, cases=cases)
+    return layer_check(cases, *own)
 
 
 def _forward_pass(forward: Exercise, inputs: Sequence[Any]) -> Any:

@@ -94,7 +94,7 @@ def _boundaries(rng: Rng) -> Inputs:
     scale = rng.uniform(1, 2)
     for D, k, metric in ((1, 1, "l2"), (1, 3, "l1"), (3, 5, "l2"), (3, 5, "l1")):
         X_train = scale * np.outer([4, -2, 1, -8, 3], np.ones(D))
-        yield X_train, np.array([8, 3, 5, 8, 3]), np.zeros((1, D)), k, metric
+        yield X_train, np.array([8, 3, 8, 8, 3]), np.zeros((1, D)), k, metric
 
 
 def _extremes(rng: Rng) -> Inputs:

@@ -13,7 +13,7 @@ from grader.courses.common.inputs import PAST_A_BYTE
 from grader.courses.networks import passes
 from grader.courses.networks.convolution import conv_output_size, sliding
 from grader.courses.networks.convolution.sliding import Geometry
-from grader.courses.networks.extremes import layer_check, scaled
+from grader.courses.networks.extremes import layer_check, scaled, special
 from grader.courses.networks.layers.affine_forward import BIAS_LEFT_OUT
 from reference import convolution
 
@@ -57,7 +57,11 @@ oblongs = _layers(
 )
 
 
-_long = _layers(
+_unusual = _layers(
+    (2, 2, 2, Geometry(2, 3, 1, 1, stride=1, pad=1)),
+    (1, 2, 2, Geometry(3, 5, 1, 1, stride=2, pad=0)),
+    (2, 2, 2, Geometry(3, 2, 3, 2, stride=1, pad=0)),
+    (1, 1, 2, Geometry(5, 8, 3, 6, stride=2, pad=2)),
     (PAST_A_BYTE, 1, 1, Geometry(2, 2, 3, 3, stride=1, pad=1)),
     (1, PAST_A_BYTE, 1, Geometry(2, 2, 3, 3, stride=1, pad=1)),
     (1, 1, PAST_A_BYTE, Geometry(2, 2, 3, 3, stride=1, pad=1)),
@@ -66,10 +70,10 @@ _long = _layers(
 
 
 def _extremes(rng: Rng) -> Inputs:
-    """Other strides, paddings and oblongs have checks of their own."""
     (short,) = _layers((2, 2, 2, Geometry(2, 2, 3, 3, stride=1, pad=1)))(rng)
     yield from scaled(short, (1, 0, 1, 0), (0, 1, 1, 0))
-    yield from _long(rng)
+    yield from special([3 * short[0], 3 * short[1], *short[2:]])
+    yield from _unusual(rng)
 
 
 def geometry(x: Array, w: Array, conv_param: Param) -> Geometry:

@@ -26,7 +26,8 @@ def _padding(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from ((2**24 + 3, 3, 1, 1), (7, 2053, 2, 1031), (70_001 * 1031 + 521, 521, 1031, 0))
+    """Right code may count the windows one by one."""
+    yield from ((70_001, 3, 1, 1), (7, 2053, 2, 1031), (1031 * 1031 + 520, 521, 1031, 0), (1, 1, 1, 0))
 
 
 def _remainders(rng: Rng) -> Inputs:

@@ -11,7 +11,7 @@ from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
 from grader.courses.networks import passes
 from grader.courses.networks.convolution import sliding
 from grader.courses.networks.convolution.sliding import Geometry
-from grader.courses.networks.extremes import LONG, layer_check, scaled
+from grader.courses.networks.extremes import LONG, layer_check, scaled, special
 from reference import convolution
 
 Param = Mapping[str, int]
@@ -59,10 +59,13 @@ def negative_or_repeated(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     ((x, pool_param),) = _layers((2, 1, Geometry(4, 4, 2, 2, 2)))(rng)
-    yield from scaled((x, pool_param))
+    yield from scaled((20 * x, pool_param))  # They still differ when the backward pass rounds them.
+    yield from special((20 * x, pool_param))
     yield 2e7 + np.argsort(x, axis=None).reshape(x.shape) + 0.5, pool_param  # np.isclose takes these for equal.
     small = Geometry(2, 2, 2, 2, 2)
     yield from _layers((LONG, 1, small), (1, LONG, small), (1, 1, Geometry(34, 34, 2, 2, 2)))(rng)
+    # These windows overlap in one direction alone.
+    yield from _layers((1, 2, Geometry(2, 5, 1, 3, 1)), (1, 2, Geometry(5, 2, 3, 1, 1)))(rng)
     x, pool_param = next(_layers((1, 1, Geometry(17, 17, 17, 17, 17)))(rng))
     yield np.sort(x, axis=None).reshape(x.shape), pool_param  # The maximum's position does not fit in a byte.
 

@@ -31,12 +31,13 @@ def _strides(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from (([3] * 1031, [1] * 1031), ([3] * 27, [2] * 27), ([1031, 2, 521], [300, 1, 2]))
+    """Right code may call itself for each layer, or list the pixels."""
+    yield from (([3] * 152, [1] * 152), ([3] * 16, [2] * 16), ([300, 2, 3], [521, 1, 2]))
 
 
 def _is_valid(kernels: Sizes, strides: Sizes) -> bool:
     """On Windows, NumPy 1 counts in 32 bits."""
-    return bool(kernels) and min(*kernels, *strides) >= 1 and prod(strides) * max(kernels) < 2**31
+    return 0 < len(kernels) <= 200 and min(*kernels, *strides) >= 1 and prod(strides) * max(kernels) < 2**31
 
 
 def _jumps(strides: Sizes) -> list[int]:

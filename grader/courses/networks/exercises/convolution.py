@@ -32,7 +32,7 @@ def conv_output_size(size, kernel, stride, pad):
 def receptive_field(kernels, strides):
     """How many input pixels, along one axis, lie under one output of a stack of convolutions or poolings.
 
-    kernels, strides: lists of positive integers, one for each layer. The first layer is nearest the input.
+    kernels, strides: lists of positive integers, one for each of up to 200 layers. The first is nearest the input.
     Returns an integer: the span from the first such pixel to the last, on an image so large that no edge is near.
 
     Example: kernels [3, 3] give 5 with strides [1, 1], and 7 with strides [2, 1].

@@ -101,7 +101,7 @@ def softmax_loss(x, y):
     x: scores, floats (N, C).  y: labels, integers (N,), from 0 to C - 1.
     Returns (loss, dx): a number, and its gradient, floats (N, C).  The logarithm is natural. There is no penalty.
 
-    Subtract each row's maximum first. That is not graded here, but training will need it.
+    Subtract each row's maximum first. Neither that nor a tiny p is graded here, but training will meet both.
 
     Example: x = [[0, 0], [0, 0]] and y = [0, 1] give loss = 0.693 and dx = [[-0.25, 0.25], [0.25, -0.25]].
     """

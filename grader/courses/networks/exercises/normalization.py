@@ -6,7 +6,7 @@ them to mean 0 and variance 1, and then lets the network choose a scale gamma an
     x_hat = (x - mean) / sqrt(var + eps)        out = gamma * x_hat + beta
 
 var is the plain mean of (x - mean)^2, with no - 1 in its count. eps keeps 0 / 0 away when the numbers are all equal.
-The norms differ only in which numbers share a mean and a variance:
+The norms differ only in which numbers share a mean and a variance, of which there are always three or more:
 
     batch norm    one feature, over all samples             layer norm    one sample, over all features
     for images    one channel, over samples and pixels      group norm    one sample, over some channels' pixels

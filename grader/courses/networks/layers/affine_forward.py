@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, long_shapes, shapes, show, sizes
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.networks.extremes import layer_check, scaled
+from grader.courses.networks.extremes import layer_check, scaled, special
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
 
@@ -36,6 +36,9 @@ def thin_layers(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield from scaled(_layer(rng, (3, 4), 2), (1, 0, 1), (0, 1, 1))
+    yield from special([3 * array for array in _layer(rng, (3, 4), 2)])
+    x, w, b = _layer(rng, (2, 3, 2), 2)
+    yield x.copy("F"), w, b
     for N, D, M in long_shapes(3):
         yield _layer(rng, (N, D), M)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.authoring import Check, Inputs, Mistake, Rng
 from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import layer_check, scaled
+from grader.courses.networks.extremes import layer_check, scaled, special
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
@@ -49,6 +49,7 @@ RELU_ABSOLUTE_VALUE = Mistake(
 
 def _extremes(rng: Rng) -> Inputs:
     yield from scaled([mixed_signs(rng, 2, 3)])
+    yield from special([mixed_signs(rng, 2, 3)])
     yield from activations.long_matrices(rng)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Rng, shapes, show
 from grader.courses.common import averaging
-from grader.courses.networks.extremes import LONG, layer_check, scaled
+from grader.courses.networks.extremes import LONG, layer_check, scaled, special
 
 TAKES = {"x": "N C", "y": "N < C"}
 RETURNS = ("loss", "dx")
@@ -33,6 +33,7 @@ def checks(draw: Draw, *fixed: tuple[Array, Array]) -> list[Check]:
 
     def extremes(rng: Rng) -> Inputs:
         yield from scaled(draw(rng, 3, 4))
+        yield from ((0.75 * x, y) for x, y in special(draw(rng, 3, 4)))  # Whole scores often meet a margin exactly.
         yield draw(rng, LONG, 3)
         x, y = draw(rng, 3, LONG)[0], np.array([LONG - 1, 0, 300])
         x[range(3), y] = 1.5  # Among so many, a true class could otherwise be too unlikely.

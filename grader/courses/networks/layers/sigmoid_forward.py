@@ -8,15 +8,15 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
 from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import layer_check
+from grader.courses.networks.extremes import layer_check, scaled, special
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
 
 
 def _extremes(rng: Rng) -> Inputs:
-    """Huge entries have a check of their own."""
-    yield (mixed_signs(rng, 2, 3).T,)
+    yield from scaled([mixed_signs(rng, 2, 3)])
+    yield from special([mixed_signs(rng, 2, 3)])
     yield from activations.long_matrices(rng)
 
 
@@ -24,6 +24,7 @@ def far_from_zero(rng: Rng) -> Inputs:
     """These are beyond what exp takes even in extended precision."""
     for far in (20_000.0, -20_000.0):
         yield (np.array([[far, 0.0], [rng.uniform(6, 8), -rng.uniform(6, 8)]]),)
+    yield (np.array([[-20_000.0, 20_000.0, rng.uniform(1, 2)]]),)
 
 
 def _working(x: Array) -> Iterator[str]:

@@ -65,13 +65,15 @@ def _tests(shapes: Shapes, rng: Rng) -> Inputs:
 def eps_matters(shapes: Shapes, rng: Rng) -> Inputs:
     for (spread, param), shape in zip(norms.EPS_MATTERS, shapes(rng), strict=False):
         yield *_layer(rng, shape, spread), {"mode": "train", **param}
-
-
-def _eps_matters_or_constant(shapes: Shapes, rng: Rng) -> Inputs:
-    yield from eps_matters(shapes, rng)
     x, gamma, beta = _layer(rng, shapes(rng)[0])
     x[:, 0] = 2.0
     yield x, gamma, beta, {"mode": "train"}
+
+
+def _eps_matters_in_either_mode(shapes: Shapes, rng: Rng) -> Inputs:
+    training = list(eps_matters(shapes, rng))
+    yield from training
+    x, gamma, beta, _param = training[-1]
     running = _running(rng, len(gamma))
     running["running_mean"][0], running["running_var"][0] = 2.0, 0.0
     yield x, gamma, beta, {**_TRAINING, "mode": "test", **running}
@@ -224,7 +226,7 @@ def checks(shapes: Shapes, extreme_shapes: Sequence[Sequence[int]]) -> list[Chec
         Check("the output in training", 3, batches, ["out"]),
         Check("the running averages", 2, batches, _RUNNING),
         Check("test time", 3, tests),
-        Check(norms.OWN_EPS_CHECK, 1, partial(_eps_matters_or_constant, shapes)),
+        Check(norms.OWN_EPS_CHECK, 1, partial(_eps_matters_in_either_mode, shapes)),
         layer_check(partial(norms.extremes, layer=_layer, shapes=extreme_shapes)),
     ]
 

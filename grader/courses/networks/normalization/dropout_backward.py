@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Check, Exercise, FollowThrough, Mistake, unchanged
+from grader.authoring import Array, Check, Exercise, FollowThrough, Inputs, Mistake, Rng, unchanged
+from grader.courses.common.inputs import mixed_signs
 from grader.courses.networks import drivers, passes
 from grader.courses.networks.normalization import dropout_forward as forward
 from reference import normalization
@@ -27,9 +28,11 @@ def _observe(keep: forward.Keep, result: dict[str, Any], x: Array, param: forwar
         return {"dx": dout if follows_output else dx}
     factors = (dx / dout)[dx != 0]
     factor = float(factors[0]) if factors.size and np.allclose(factors, factors[0]) else None
-    has_mask = out.any() and not out.all()
+    passed, kept = dx[x != 0] != 0, out[x != 0] != 0
+    has_mask = kept.any() and not kept.all()
+    passes_zeros = x.all() or (dx[x == 0].any() and not dx[x == 0].all())  # The output cannot show their mask.
     return {
-        _SAME_UNITS: bool(has_mask and np.array_equal(dx != 0, out != 0)),
+        _SAME_UNITS: bool(has_mask and np.array_equal(passed, kept) and passes_zeros),
         _FACTOR: 1 / keep(param["p"]) if follows_output else factor,
     }
 
@@ -76,6 +79,17 @@ _MISTAKES = [
 ]
 
 
+def _with_zeros(rng: Rng) -> Inputs:
+    x, param = next(forward.training(rng))
+    yield np.maximum(0, x), param, mixed_signs(rng, *x.shape)
+
+
+def _is_valid(x: Array, param: forward.Param, dout: Array) -> bool:
+    """Zeros, if there are any, are so many that a fair mask is sure to keep some of them and of the rest."""
+    zeros = np.mean(x == 0)
+    return forward.is_valid(dout, param) and dout.shape == x.shape and bool(zeros == 0 or 0.25 < zeros < 0.75)
+
+
 def _exercise(forward_pass: Exercise, keep: forward.Keep) -> Exercise:
     training = passes.with_dout(forward_pass, forward.training)
     return Exercise(
@@ -88,13 +102,13 @@ def _exercise(forward_pass: Exercise, keep: forward.Keep) -> Exercise:
         uses={forward_pass.id: forward_pass.reference},
         follow_through=FollowThrough(forward_pass, drivers.dropout_alone, lambda *args: ()),
         observe=partial(_observe, keep),
-        valid=lambda x, param, dout: forward.is_valid(x, param) and dout.shape == x.shape and dout.all(),
+        valid=_is_valid,
         checks=[
             Check("the same mask", 4, training, [_SAME_UNITS]),
             Check("the same scale", 3, training, [_FACTOR]),
             Check("test time", 1, passes.with_dout(forward_pass, forward.testing)),
             Check("arrays of any shape", 1, passes.with_dout(forward_pass, forward.other_shapes)),
-            passes.backward_extremes(forward_pass),
+            passes.backward_extremes(forward_pass, _with_zeros),
             passes.KEEPS_ARGUMENTS,
         ],
         model=_model,

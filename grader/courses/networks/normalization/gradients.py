@@ -63,7 +63,8 @@ def model(
 def from_output(out: Array, x: Array, gamma: Array, beta: Array, dout: Array, axes: Axes) -> list[tuple[Array, ...]]:
     """Applies the usual formulas to the x_hat and the std that a wrong output implies. All have as many axes as x."""
     x_hat = (out - beta) / gamma
-    std = x.std(axes, keepdims=True) / x_hat.std(axes, keepdims=True)
+    spread = x.std(axes, keepdims=True)
+    std = np.where(spread, spread / x_hat.std(axes, keepdims=True), np.sqrt(EPS))  # Equal numbers imply none.
     others = _other_axes(gamma)
     dx = standardize_backward(dout * gamma, x_hat, std, axes)
     step_by_step = dx - dx.mean(axes, keepdims=True)  # It differs from the short formula if x_hat is not centred.

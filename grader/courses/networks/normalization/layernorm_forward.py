@@ -34,10 +34,6 @@ def _test_time(rng: Rng) -> Inputs:
 def eps_matters(rng: Rng) -> Inputs:
     for spread, param in norms.EPS_MATTERS:
         yield *_layer(rng, (3, 4), spread), dict(param)
-
-
-def _eps_matters_or_constant(rng: Rng) -> Inputs:
-    yield from eps_matters(rng)
     x, gamma, beta = _layer(rng, (3, 4))
     x[0] = 2.0
     yield x, gamma, beta, {}
@@ -59,7 +55,7 @@ LAYERNORM_FORWARD = passes.forward_exercise(
     checks=[
         Check("the output", 7, batches),
         Check("one sample", 1, _one_sample),
-        Check(norms.OWN_EPS_CHECK, 1, _eps_matters_or_constant),
+        Check(norms.OWN_EPS_CHECK, 1, eps_matters),
         layer_check(partial(norms.extremes, layer=_layer, shapes=[(3, 4), (LONG, 3), (2, LONG)])),
     ],
     model=_model,

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.authoring import Array, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import scaled
+from grader.courses.networks.extremes import scaled, special
 from reference import normalization
 from reference.normalization import EPS, Axes, standardize
 
@@ -49,11 +49,11 @@ def scale_and_shift(rng: Rng, count: int) -> tuple[Array, Array]:
 def extremes(rng: Rng, layer: Callable[..., tuple[Any, ...]], shapes: Sequence[Sequence[int]]) -> Inputs:
     """`layer(rng, shape, spread)` gives all arguments but the param. The first shape is short, and the others long.
 
-    Beside so wide a spread, and a gamma that shrinks with x, eps never matters.
+    Beside so wide a spread, it makes no difference how precisely eps is added.
     """
     short, *long = (layer(rng, shape, 100 * WIDE) for shape in shapes)
     others = [0] * (len(short) - 3)
-    for args in (*scaled(short, (1, 1, 0, *others), (0, 1, 1, *others)), *long):
+    for args in (*scaled(short, (1, 1, 0, *others), (0, 1, 1, *others)), *special(short, 1), *long):
         yield *args, {"mode": "train", "eps": TINY_EPS}
 
 
@@ -67,7 +67,9 @@ def is_valid(x: Array, axes: Axes, param: dict[str, Any]) -> bool:
 
 
 def has_spread(x: Array, axes: Axes) -> bool:
-    return bool(x.std(axes).min() > 1e-3)
+    """Numbers that are all equal have a gradient too, and only nearly equal ones are at the mercy of rounding."""
+    spread = x.std(axes)
+    return bool(spread.any() and ((spread > 1e-3) | (spread == 0)).all())
 
 
 def _mean(x: Array, axes: Axes) -> Array:

@@ -41,10 +41,6 @@ def one_group_or_channel(rng: Rng) -> Inputs:
 def eps_matters(rng: Rng) -> Inputs:
     for H, (spread, param) in enumerate(norms.EPS_MATTERS, start=1):
         yield *_layer(rng, (2, 2, 2, H, 2), spread), dict(param)
-
-
-def _eps_matters_or_constant(rng: Rng) -> Inputs:
-    yield from eps_matters(rng)
     x, *others = _layer(rng, (2, 2, 2, 1, 2))
     x[0, :2] = 2.0
     yield x, *others, {}
@@ -99,7 +95,7 @@ _EXERCISE = passes.forward_exercise(
     checks=[
         Check("the output", 6, batches),
         Check("one group, or one channel in each", 2, one_group_or_channel),
-        Check(norms.OWN_EPS_CHECK, 1, _eps_matters_or_constant),
+        Check(norms.OWN_EPS_CHECK, 1, eps_matters),
         layer_check(_extremes),
     ],
     model=_model,

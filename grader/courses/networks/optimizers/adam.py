@@ -47,7 +47,10 @@ def _no_gradient(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from steps.extremes(rng, beta1=0.8, beta2=0.9, t=0)
+    yield from steps.extremes(rng, ["m", "v"], beta1=0.8, beta2=0.9, t=0)
+    for lacking in ("m", "v"):
+        config = {key: value for key, value in _state(rng, (2, 3), 4).items() if key != lacking}
+        yield *steps.weights_and_gradient(rng, (2, 3), 0.1), config
     for t in (2053, 70_001):  # So late, only betas this near to 1 still need their corrections.
         config = {"learning_rate": 0.1, "beta1": 1 - 2 / t, "beta2": 1 - 1 / t, **_state(rng, (2, 3), t)}
         yield *steps.weights_and_gradient(rng, (2, 3), 0.1), config

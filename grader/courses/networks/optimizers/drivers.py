@@ -15,7 +15,7 @@ SETTINGS_LOST = "a config without its settings"
 
 def _step(rule: Rule, w: Any, dw: Any, config: Config, *state: str) -> tuple[Any, ...]:
     """Returns next_w and these entries of the config that comes back. A rule may overwrite w and the config."""
-    result = rule(w.copy(), dw) if config is None else rule(w.copy(), dw, copy.deepcopy(config))
+    result = rule(w.copy("K"), dw) if config is None else rule(w.copy("K"), dw, copy.deepcopy(config))
     if not (isinstance(result, tuple | list) and len(result) == 2 and isinstance(result[1], Mapping)):
         return (None if result is None else NO_PAIR,) * (1 + len(state))
     next_w, new_config = result

@@ -97,7 +97,7 @@ RMSPROP = steps.rule_exercise(
         Check("the state that it keeps", 2, _later_steps, ["cache"]),
         Check("the defaults", 1, _defaults),
         Check("a gradient of 0", 1, _no_gradient, ["next_w"]),
-        layer_check(partial(steps.extremes, decay_rate=0.9)),
+        layer_check(partial(steps.extremes, state=["cache"], decay_rate=0.9)),
     ],
     model=_model,
     mistakes=[

@@ -112,7 +112,7 @@ SGD_MOMENTUM = steps.rule_exercise(
         Check("a later step", 3, _later_steps, ["next_w"]),
         Check("the state that it keeps", 3, _later_steps, ["velocity"]),
         Check("the defaults", 1, _defaults),
-        layer_check(partial(steps.extremes, momentum=0.8)),
+        layer_check(partial(steps.extremes, state=["velocity"], momentum=0.8)),
     ],
     model=_model,
     mistakes=[

@@ -10,7 +10,7 @@ import numpy as np
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, long_shapes
 from grader.courses.common import descent
 from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import scaled
+from grader.courses.networks.extremes import scaled, special
 from grader.courses.networks.passes import KEEPS_ARGUMENTS
 
 Config = dict[str, Any]
@@ -30,9 +30,12 @@ def weights_and_gradient(rng: Rng, shape: Sequence[int], rate: float) -> tuple[A
     return 10 * rate * mixed_signs(rng, *shape), 2.5 * mixed_signs(rng, *shape)
 
 
-def extremes(rng: Rng, **settings: Any) -> Inputs:
+def extremes(rng: Rng, state: Sequence[str] = (), **settings: Any) -> Inputs:
+    """`state` names the arrays that a later step is given."""
     for w, dw, rate in scaled((*weights_and_gradient(rng, (2, 3), 0.1), 0.1), (1, 0, 1), (1, 1, 0)):
         yield w, dw, {"learning_rate": rate, **settings}
+    for w, dw in special(weights_and_gradient(rng, (2, 3), 0.1)):
+        yield w, dw, {"learning_rate": 0.125, **settings, **{key: rng.uniform(2, 8, size=w.shape) for key in state}}
     for shape in long_shapes(2):
         yield *weights_and_gradient(rng, shape, 0.1), {"learning_rate": 0.1, **settings}
 
