@@ -164,6 +164,54 @@ def test_windows_of_one_shuffle_are_not_drawn_afresh(judge):
     assert lost(judge(code, "train_linear_classifier")) == ["random batches from all of the data"]
 
 
+def test_batches_from_a_pool_leave_samples_out(judge):
+    code = """
+    def train_linear_classifier(loss_fn, W, X, y, lr, reg, batch_size, num_steps, rng):
+        pool, losses = rng.permutation(len(X))[: max(4096, batch_size)], []
+        for _ in range(num_steps):
+            batch = rng.choice(pool, batch_size)
+            loss, dW = loss_fn(W, X[batch], y[batch], reg)
+            W, losses = W - lr * dW, [*losses, loss]
+        return W, losses
+    """
+    assert lost(judge(code, "train_linear_classifier")) == [EXTREME]
+
+
+def test_the_step_may_not_grow_with_x(judge):
+    code = """
+    def numerical_gradient(f, x, h=1e-5):
+        steps = np.maximum(h, 1e-12 * abs(x)).ravel()
+        moves = np.diag(steps).reshape(-1, *x.shape)
+        return (np.array([f(x + move) - f(x - move) for move in moves]) / (2 * steps)).reshape(x.shape)
+    """
+    assert lost(judge(code, "numerical_gradient")) == [EXTREME]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "code", "check"),
+    [
+        (
+            "knn_predict",
+            "(d, y, k): return [max(v, key=v.count) for v in y[d.argsort()[:, :k]].tolist()]",
+            "tied votes",
+        ),
+        ("softmax", "(s): return np.exp(s) / np.exp(s).sum(-1, keepdims=True)", "large scores"),
+        (
+            "l1_penalty",
+            "(W, reg): return reg * abs(W).sum(), reg * np.where(W < 0, -1.0, 1.0)",
+            "zeros in W or in reg",
+        ),
+    ],
+)
+def test_a_boundary_case_is_not_charged_again_among_the_extreme_ones(judge, exercise, code, check):
+    assert lost(judge(f"def {exercise}{code}", exercise)) == [check]
+
+
+def test_a_fault_that_spoils_the_plainest_extreme_case_costs_that_check_too(judge):
+    result = judge(HINGE.format(first="", result="loss, dW - 2 * reg * W"), "svm_loss")
+    assert lost(result) == ["gradient with a penalty", EXTREME]
+
+
 def test_an_argument_is_no_new_array(judge):
     result = judge("def gd_step(W, dW, lr): return W - lr * dW if dW.any() else W", "gd_step")
     assert lost(result) == ["leaves its arguments unchanged"]

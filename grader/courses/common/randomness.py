@@ -35,6 +35,11 @@ def is_random_subset(indices: Any, n: int) -> bool:
     return is_spread(chosen, n) and bool(abs(neighbours - distinct**2 / n) < 2 * math.sqrt(n))
 
 
+def has_enough_distinct(distinct: int, draws: int, n: int) -> bool:
+    """Says whether the draws could be from all n. By McDiarmid's bound, fair ones fail less than once in 10^11 runs."""
+    return distinct > n * (1 - (1 - 1 / n) ** draws) - 3.6 * math.sqrt(draws)
+
+
 def is_random_order(order: Any, n: int) -> bool:
     """Says whether it starts anywhere, rises as often as it falls, and takes steps of many lengths.
 

@@ -60,6 +60,7 @@ def _extremes(rng: Rng) -> Inputs:
         yield f"{factor} * sum(x**3)", _point(rng, 2), 0.25
     yield "sum(x**3)", np.array([0.0, 2.0, 2.0, 0.0]).reshape(1, 2, 1, 2), 8.0
     yield "sum(sin(x))", far_from_zero(rng, 2), 0.5
+    yield "sum(sin(x))", np.array([2.0**42, -(2.0**42)]), 0.5
     yield "sum(abs(x))", np.array([0.0, 0.125, -3.0]), 0.5  # The steps reach across a kink.
     yield "sum(abs(x) - x)", np.array([0.125, 3.0, -1.0]), 0.5  # The first entry has a slope on one side only.
     yield "sum(abs(x) + x)", np.array([-0.125, -3.0, 1.0]), 0.5
@@ -70,8 +71,9 @@ def _extremes(rng: Rng) -> Inputs:
 
 def _is_valid(formula: str, x: Array, h: Any) -> bool:
     """Outside these bounds, the result depends on the order in which the step is added and taken away."""
-    size = np.abs(x).max()
-    return bool(1e-8 * size < (_DEFAULT_H if h == _LEFT_OUT else h) < 1e6 * max(size, 1))
+    size, step = np.abs(x).max(), _DEFAULT_H if h == _LEFT_OUT else h
+    is_exact = step == 0.5 and size < 2**50 and (x == x.round()).all()
+    return bool(is_exact or 1e-8 * size < step < 1e6 * max(size, 1))
 
 
 def _integers(rng: Rng) -> Inputs:

@@ -91,6 +91,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield W, np.outer(range(8), [1.0, 0]), np.zeros(8, dtype=int), 0.01, 0.5, 4, 60, seed
     yield _case(rng, 4, 2, 2, 0.01, 1, 100)
     yield _case(rng, 301, 2, 2, 0.1, 300, 2)
+    yield _case(rng, 6007, 1, 2, 0.1, 1000, 12)  # Most samples get used, unless the batches come from a pool.
     for D, C in ((CIFAR + 1, 2), (2, 521)):
         W, X, *rest = _case(rng, 3, D, C, 0.1, 2, 2)
         yield W, 1e15 * X, *rest
@@ -155,7 +156,8 @@ def _observe(
             different = {frozenset(batch.tolist()) for batch in np.split(drawn, np.cumsum(sizes)[:-1])}
             facts[_RESHUFFLED] = len(different) > min(len(X), num_steps // 2)
     if len(X) > 1000:
-        facts[_FAIR] = randomness.is_random_subset(used, len(X))
+        is_from_all = randomness.has_enough_distinct(len(used), len(drawn), len(X))
+        facts[_FAIR] = is_from_all and randomness.is_random_subset(used, len(X))
     return facts
 
 
