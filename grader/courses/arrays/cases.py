@@ -21,7 +21,7 @@ from grader.authoring import (
     shapes,
     sizes,
 )
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import length_probing_check
 
 Case = tuple[Any, ...]
 _POINTS = 10
@@ -82,7 +82,7 @@ def usual_checks(
         for smallest in (3, 30):
             yield draw(rng, *range(smallest, smallest + axes))
 
-    others: list[Check | Rule] = [*own, Check("an axis of length 1", 1, thin), extreme_check(extreme)]
+    others: list[Check | Rule] = [*own, Check("an axis of length 1", 1, thin), length_probing_check(extreme)]
     if not loops:
         others.append(NoLoops(2, small_and_large))
     others.append(KeepsArguments(unchanged))

@@ -37,6 +37,11 @@ def probing_check(*generators: Callable[[Rng], Inputs], longest: int = 2**16) ->
     return replace(extreme_check(*generators), probes_up_to=longest)
 
 
+def length_probing_check(*generators: Callable[[Rng], Inputs]) -> Check:
+    """Suits code with defaults and modes, which probes of values would slow down for every student."""
+    return replace(extreme_check(*generators), probes_up_to=2**13, probes_values=False)
+
+
 def extreme_numbers(args: tuple[Any, ...], *powers: tuple[int, ...]) -> Inputs:
     yield from extremes_of(args, *powers)
     yield from special_numbers(args)

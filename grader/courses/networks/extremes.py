@@ -1,22 +1,16 @@
-"""The layers and the update rules make their extreme checks with these."""
+"""The layers and the update rules make their extreme cases with these."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from grader.authoring import Check, Inputs, Rng, extremes_of
-from grader.courses.common.inputs import probing_check, special_numbers
+from grader.authoring import Inputs, extremes_of
+from grader.courses.common.inputs import special_numbers
 
 LONG = 521  # It is prime, and short enough for a loop over every pair of samples.
-
-
-def layer_check(*generators: Callable[[Rng], Inputs]) -> Check:
-    """Nearly every norm and rule has defaults and modes, so probes of values would slow down every student."""
-    return replace(probing_check(*generators, longest=2**13), probes_values=False)
 
 
 def special(args: Sequence[Any], start: int = 0) -> Inputs:

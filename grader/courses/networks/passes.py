@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Check, Exercise, FollowThrough, Inputs, KeepsArguments, Mistake, Rng
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import length_probing_check, mixed_signs
 from grader.courses.networks import drivers
-from grader.courses.networks.extremes import is_whole, layer_check, scaled, special
+from grader.courses.networks.extremes import is_whole, scaled, special
 
 _SAME_SLOPE = 1e-5
 
@@ -122,7 +122,7 @@ def backward_extremes(forward: Exercise, *own: Callable[[Rng], Inputs]) -> Check
         yield from special(first, len(first) - 1)
         yield from ((*inputs, dout.round() if is_whole(inputs) else dout) for *inputs, dout in others)
 
-    return layer_check(cases, *own)
+    return length_probing_check(cases, *own)
 
 
 def _forward_pass(forward: Exercise, inputs: Sequence[Any]) -> Any:

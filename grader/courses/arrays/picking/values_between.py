@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, NoLoops, Rng, extremes_of
 from grader.courses.arrays.cases import Case, distinct
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import length_probing_check
 from reference import arrays
 
 
@@ -81,7 +81,7 @@ VALUES_BETWEEN = Exercise(
         Check("the values in the range", 4, lambda rng: [_draw(rng, N) for N in (2, 5, 20)]),
         Check("both ends are included", 1, _boundaries),
         Check("all or none", 1, _all_or_none),
-        extreme_check(_extremes),
+        length_probing_check(_extremes),
         NoLoops(2, _short_and_long),
         KeepsArguments(),
     ],

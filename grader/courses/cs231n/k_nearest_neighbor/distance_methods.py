@@ -7,7 +7,7 @@ from functools import partial
 
 from grader.authoring import Avoids, Check, Exercise, Inputs, KeepsArguments, Rng, Rule
 from grader.courses.common import distances
-from grader.courses.common.inputs import extreme_check, mixed_signs
+from grader.courses.common.inputs import length_probing_check, mixed_signs
 from grader.courses.cs231n.k_nearest_neighbor import drivers
 
 
@@ -29,7 +29,7 @@ def distance_exercise(*, id: str, title: str, hints: Sequence[str], notes: Seque
         checks=[
             Check("distances", 7, distances.points),
             Check("one point or one feature", 2, distances.single_points),
-            extreme_check(_extremes),
+            length_probing_check(_extremes),
             KeepsArguments(0),
             Avoids(0, ["norm", "cdist"]),
             *notes,

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.authoring import Array, Check, Fragility, Inputs, KeepsArguments, Rng
 from grader.courses.common import voting
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.cs231n.k_nearest_neighbor import drivers
 
 
@@ -32,7 +32,7 @@ PREDICT_LABELS = voting.vote_exercise(
         Check("a clear majority", 3, voting.clear_votes),
         Check("tied votes", 3, voting.tied_votes),
         Check("one test point", 1, voting.boundaries),
-        extreme_check(partial(voting.extremes, M=521)),
+        length_probing_check(partial(voting.extremes, M=521)),
         KeepsArguments(0),
     ],
     fragilities=[

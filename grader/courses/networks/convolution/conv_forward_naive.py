@@ -9,11 +9,11 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.common.inputs import PAST_A_BYTE
+from grader.courses.common.inputs import PAST_A_BYTE, length_probing_check
 from grader.courses.networks import passes
 from grader.courses.networks.convolution import conv_output_size, sliding
 from grader.courses.networks.convolution.sliding import Geometry
-from grader.courses.networks.extremes import layer_check, scaled, special
+from grader.courses.networks.extremes import scaled, special
 from grader.courses.networks.layers.affine_forward import BIAS_LEFT_OUT
 from reference import convolution
 
@@ -145,7 +145,7 @@ CONV_FORWARD_NAIVE = passes.forward_exercise(
         Check("other strides", 2, strides),
         Check("other paddings", 2, paddings),
         Check(sliding.NOT_SQUARE, 2, oblongs),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     model=_model,
     mistakes=[

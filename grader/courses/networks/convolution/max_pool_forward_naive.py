@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.networks import passes
 from grader.courses.networks.convolution import sliding
 from grader.courses.networks.convolution.sliding import Geometry
-from grader.courses.networks.extremes import LONG, layer_check, scaled, special
+from grader.courses.networks.extremes import LONG, scaled, special
 from reference import convolution
 
 Param = Mapping[str, int]
@@ -143,7 +144,7 @@ MAX_POOL_FORWARD_NAIVE = passes.forward_exercise(
         Check(OTHER_STRIDES, 2, strides),
         Check(sliding.NOT_SQUARE, 2, oblongs),
         Check(NEGATIVE, 1, negative_or_repeated),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     model=_model,
     mistakes=[

@@ -9,7 +9,8 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, long_shapes, shapes, show, sizes
 from grader.courses.common.by_hand import operand, sum_of_products
-from grader.courses.networks.extremes import layer_check, scaled, special
+from grader.courses.common.inputs import length_probing_check
+from grader.courses.networks.extremes import scaled, special
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
 
@@ -97,7 +98,7 @@ AFFINE_FORWARD = forward_exercise(
         Check("samples that are rows", 4, rows),
         Check("samples with several axes", 4, images),
         Check("one sample, input or output", 1, thin_layers),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     model=_model,
     mistakes=[

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from grader.authoring import Check, Inputs, Mistake, Rng
-from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import layer_check, scaled, special
+from grader.courses.common.inputs import length_probing_check, mixed_signs
+from grader.courses.networks.extremes import scaled, special
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
@@ -62,7 +62,7 @@ RELU_FORWARD = forward_exercise(
         Check("matrices", 5, activations.matrices),
         Check("arrays of any shape", 2, activations.other_shapes),
         Check("small, large or one-sided entries", 2, _unusual_entries_and_zero),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     mistakes=[
         Mistake(

@@ -9,7 +9,8 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Rng, shapes, show
 from grader.courses.common import averaging
-from grader.courses.networks.extremes import LONG, layer_check, scaled, special
+from grader.courses.common.inputs import length_probing_check
+from grader.courses.networks.extremes import LONG, scaled, special
 
 TAKES = {"x": "N C", "y": "N < C"}
 RETURNS = ("loss", "dx")
@@ -43,7 +44,7 @@ def checks(draw: Draw, *fixed: tuple[Array, Array]) -> list[Check]:
         Check("loss", 4, batches, ["loss"]),
         Check("gradient", 4, batches, ["dx"]),
         Check("one sample or two classes", 1, boundaries),
-        layer_check(extremes),
+        length_probing_check(extremes),
     ]
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
-from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import layer_check, scaled, special
+from grader.courses.common.inputs import length_probing_check, mixed_signs
+from grader.courses.networks.extremes import scaled, special
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
@@ -55,7 +55,7 @@ SIGMOID_FORWARD = forward_exercise(
         Check("matrices", 5, activations.matrices),
         Check("arrays of any shape", 2, activations.other_shapes),
         Check("entries far from 0", 2, far_from_zero),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     mistakes=[
         SIGMOID_MIRRORED,

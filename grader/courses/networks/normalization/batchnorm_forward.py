@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, shapes, show
-from grader.courses.common.inputs import mixed_signs
+from grader.courses.common.inputs import length_probing_check, mixed_signs
 from grader.courses.networks import drivers, passes
-from grader.courses.networks.extremes import LONG, layer_check
+from grader.courses.networks.extremes import LONG
 from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import EPS, MOMENTUM, Axes
@@ -227,7 +227,7 @@ def checks(shapes: Shapes, extreme_shapes: Sequence[Sequence[int]]) -> list[Chec
         Check("the running averages", 2, batches, _RUNNING),
         Check("test time", 3, tests),
         Check(norms.OWN_EPS_CHECK, 1, partial(_eps_matters_in_either_mode, shapes)),
-        layer_check(partial(norms.extremes, layer=_layer, shapes=extreme_shapes)),
+        length_probing_check(partial(norms.extremes, layer=_layer, shapes=extreme_shapes)),
     ]
 
 

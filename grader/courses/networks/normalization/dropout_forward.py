@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng, unchanged
-from grader.courses.common.inputs import mixed_signs, random_seed
+from grader.courses.common.inputs import length_probing_check, mixed_signs, random_seed
 from grader.courses.networks import drivers, passes
-from grader.courses.networks.extremes import layer_check, scaled
+from grader.courses.networks.extremes import scaled
 from reference import normalization
 
 Param = dict[str, Any]
@@ -199,7 +199,7 @@ def _exercise(keep: Keep, hint: str) -> Exercise:
             Check("test time", 2, testing),
             Check("arrays of any shape", 1, other_shapes),
             Check("a seed", 1, seeded),
-            layer_check(_extremes),
+            length_probing_check(_extremes),
         ],
         model=in_convention(keep, _model),
         mistakes=_MISTAKES,

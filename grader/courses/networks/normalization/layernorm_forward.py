@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 
 from grader.authoring import Array, Check, Fragility, Inputs, Mistake, Rng, shapes
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.networks import passes
-from grader.courses.networks.extremes import LONG, layer_check
+from grader.courses.networks.extremes import LONG
 from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import EPS, Axes
@@ -56,7 +57,7 @@ LAYERNORM_FORWARD = passes.forward_exercise(
         Check("the output", 7, batches),
         Check("one sample", 1, _one_sample),
         Check(norms.OWN_EPS_CHECK, 1, eps_matters),
-        layer_check(partial(norms.extremes, layer=_layer, shapes=[(3, 4), (LONG, 3), (2, LONG)])),
+        length_probing_check(partial(norms.extremes, layer=_layer, shapes=[(3, 4), (LONG, 3), (2, LONG)])),
     ],
     model=_model,
     mistakes=[

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.networks import passes
-from grader.courses.networks.extremes import LONG, layer_check
+from grader.courses.networks.extremes import LONG
 from grader.courses.networks.normalization import norms
 from reference import normalization
 from reference.normalization import EPS, Axes
@@ -96,7 +97,7 @@ _EXERCISE = passes.forward_exercise(
         Check("the output", 6, batches),
         Check("one group, or one channel in each", 2, one_group_or_channel),
         Check(norms.OWN_EPS_CHECK, 1, eps_matters),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     model=_model,
     mistakes=[

@@ -9,8 +9,7 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import descent
-from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import layer_check
+from grader.courses.common.inputs import length_probing_check, mixed_signs
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -192,7 +191,7 @@ ADAM = steps.rule_exercise(
         Check("the state that it keeps", 2, _later_steps, ["m", "v", "t"]),
         Check("the defaults", 1, _defaults),
         Check("a gradient of 0", 1, _no_gradient, ["next_w"]),
-        layer_check(_extremes),
+        length_probing_check(_extremes),
     ],
     model=_model,
     mistakes=[

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import descent
-from grader.courses.networks.extremes import layer_check
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -97,7 +97,7 @@ RMSPROP = steps.rule_exercise(
         Check("the state that it keeps", 2, _later_steps, ["cache"]),
         Check("the defaults", 1, _defaults),
         Check("a gradient of 0", 1, _no_gradient, ["next_w"]),
-        layer_check(partial(steps.extremes, state=["cache"], decay_rate=0.9)),
+        length_probing_check(partial(steps.extremes, state=["cache"], decay_rate=0.9)),
     ],
     model=_model,
     mistakes=[

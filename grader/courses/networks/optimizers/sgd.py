@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from grader.authoring import Array, Check, Inputs, Rng, unchanged
 from grader.courses.common import descent
-from grader.courses.networks.extremes import layer_check
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -43,7 +43,7 @@ SGD = steps.rule_exercise(
     returns="next_w",
     driver=drivers.sgd_step,
     valid=lambda w, dw, config: steps.has_fractions(config),
-    checks=[Check("a step", 7, _steps), Check("the defaults", 2, _defaults), layer_check(steps.extremes)],
+    checks=[Check("a step", 7, _steps), Check("the defaults", 2, _defaults), length_probing_check(steps.extremes)],
     model=_model,
     mistakes=[
         descent.GD_UPHILL,

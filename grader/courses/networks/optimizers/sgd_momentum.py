@@ -9,8 +9,7 @@ import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show, unchanged
 from grader.courses.common import descent
-from grader.courses.common.inputs import mixed_signs
-from grader.courses.networks.extremes import layer_check
+from grader.courses.common.inputs import length_probing_check, mixed_signs
 from grader.courses.networks.optimizers import drivers, steps
 from reference import optimizers
 
@@ -112,7 +111,7 @@ SGD_MOMENTUM = steps.rule_exercise(
         Check("a later step", 3, _later_steps, ["next_w"]),
         Check("the state that it keeps", 3, _later_steps, ["velocity"]),
         Check("the defaults", 1, _defaults),
-        layer_check(partial(steps.extremes, state=["velocity"], momentum=0.8)),
+        length_probing_check(partial(steps.extremes, state=["velocity"], momentum=0.8)),
     ],
     model=_model,
     mistakes=[
