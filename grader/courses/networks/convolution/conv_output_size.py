@@ -27,7 +27,7 @@ def _padding(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     """Right code may count the windows one by one."""
-    yield from ((70_001, 3, 1, 1), (7, 2053, 2, 1031), (1031 * 1031 + 520, 521, 1031, 0), (1, 1, 1, 0))
+    yield from ((70_001, 3, 1, 1), (7, 2053, 2, 1031), (1031 * 1031 + 520, 521, 1031, 0), (1, 1, 1, 0), (5, 2, 1, 3))
 
 
 def _remainders(rng: Rng) -> Inputs:

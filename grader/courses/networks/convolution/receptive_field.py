@@ -36,8 +36,8 @@ def _extremes(rng: Rng) -> Inputs:
 
 
 def _is_valid(kernels: Sizes, strides: Sizes) -> bool:
-    """On Windows, NumPy 1 counts in 32 bits."""
-    return 0 < len(kernels) <= 200 and min(*kernels, *strides) >= 1 and prod(strides) * max(kernels) < 2**31
+    """The bound lets NumPy count in 32 bits, as its version 1 does on Windows."""
+    return 0 < len(kernels) <= 200 and min(*kernels, *strides) >= 1 and prod(strides) * sum(kernels) < 10**9
 
 
 def _jumps(strides: Sizes) -> list[int]:

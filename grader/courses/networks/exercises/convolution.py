@@ -34,6 +34,7 @@ def receptive_field(kernels, strides):
 
     kernels, strides: lists of positive integers, one for each of up to 200 layers. The first is nearest the input.
     Returns an integer: the span from the first such pixel to the last, on an image so large that no edge is near.
+    It is below a billion.
 
     Example: kernels [3, 3] give 5 with strides [1, 1], and 7 with strides [2, 1].
     """

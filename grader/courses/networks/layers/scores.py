@@ -35,6 +35,8 @@ def checks(draw: Draw, *fixed: tuple[Array, Array]) -> list[Check]:
     def extremes(rng: Rng) -> Inputs:
         yield from scaled(draw(rng, 3, 4))
         yield from ((0.75 * x, y) for x, y in special(draw(rng, 3, 4)))  # Whole scores often meet a margin exactly.
+        for labels in ([0, 0, 0], [3, 3, 3], [1, 2, 3], [0, 1, 1]):
+            yield draw(rng, 3, 4)[0], np.array(labels)
         yield draw(rng, LONG, 3)
         x, y = draw(rng, 3, LONG)[0], np.array([LONG - 1, 0, 300])
         x[range(3), y] = 1.5  # Among so many, a true class could otherwise be too unlikely.

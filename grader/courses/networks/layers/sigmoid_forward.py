@@ -21,10 +21,11 @@ def _extremes(rng: Rng) -> Inputs:
 
 
 def far_from_zero(rng: Rng) -> Inputs:
-    """These are beyond what exp takes even in extended precision."""
+    """The first are beyond what exp takes even in extended precision, and the last lie around where it overflows."""
     for far in (20_000.0, -20_000.0):
         yield (np.array([[far, 0.0], [rng.uniform(6, 8), -rng.uniform(6, 8)]]),)
     yield (np.array([[-20_000.0, 20_000.0, rng.uniform(1, 2)]]),)
+    yield (np.outer([1, -1], [rng.uniform(1, 2), 40, 100, 400, 720, 800]),)
 
 
 def _working(x: Array) -> Iterator[str]:

@@ -79,9 +79,14 @@ def _eps_matters_in_either_mode(shapes: Shapes, rng: Rng) -> Inputs:
     yield x, gamma, beta, {**_TRAINING, "mode": "test", **running}
 
 
+def _extreme_momenta(shapes: Shapes, rng: Rng) -> Inputs:
+    for momentum, shape in zip((0.0, 1.0), shapes(rng), strict=False):
+        yield *_layer(rng, shape, 100 * norms.WIDE), {**_TRAINING, "momentum": momentum, **_running(rng, shape[1])}
+
+
 def _is_valid(x: Array, gamma: Array, beta: Array, param: Param) -> bool:
     if param["mode"] == "train":
-        is_state = 0 < param.get("momentum", MOMENTUM) < 1 and np.min(param.get("running_var", 0)) >= 0
+        is_state = 0 <= param.get("momentum", MOMENTUM) <= 1 and np.min(param.get("running_var", 0)) >= 0
         return is_state and norms.is_valid(x, _axes(x), param)
     # At test time eps may be inside the root or outside it, so it must not matter which.
     is_at_mean = (np.moveaxis(x, 1, -1) == param["running_mean"]).reshape(-1, x.shape[1]).all(axis=0)
@@ -227,7 +232,9 @@ def checks(shapes: Shapes, extreme_shapes: Sequence[Sequence[int]]) -> list[Chec
         Check("the running averages", 2, batches, _RUNNING),
         Check("test time", 3, tests),
         Check(norms.OWN_EPS_CHECK, 1, partial(_eps_matters_in_either_mode, shapes)),
-        length_probing_check(partial(norms.extremes, layer=_layer, shapes=extreme_shapes)),
+        length_probing_check(
+            partial(norms.extremes, layer=_layer, shapes=extreme_shapes), partial(_extreme_momenta, shapes)
+        ),
     ]
 
 

@@ -50,6 +50,8 @@ def _extremes(rng: Rng) -> Inputs:
     for lacking in ("m", "v"):
         config = {key: value for key, value in _state(rng, (2, 3), 4).items() if key != lacking}
         yield *steps.weights_and_gradient(rng, (2, 3), 0.1), config
+    for t in (400, 5000):  # With the default betas, the first correction has died away and the second has not.
+        yield *steps.weights_and_gradient(rng, (2, 3), 0.001), _state(rng, (2, 3), t)
     for t in (2053, 70_001):  # So late, only betas this near to 1 still need their corrections.
         config = {"learning_rate": 0.1, "beta1": 1 - 2 / t, "beta2": 1 - 1 / t, **_state(rng, (2, 3), t)}
         yield *steps.weights_and_gradient(rng, (2, 3), 0.1), config

@@ -105,7 +105,7 @@ SGD_MOMENTUM = steps.rule_exercise(
     state=["velocity"],
     returns=("next_w", "velocity"),
     driver=drivers.momentum_step,
-    valid=lambda w, dw, config: steps.has_fractions(config) and 0 <= (config or {}).get("momentum", 0) < 1,
+    valid=lambda w, dw, config: steps.has_fractions(config, "momentum"),
     checks=[
         Check("the first step", 2, _first_steps, ["next_w"]),
         Check("a later step", 3, _later_steps, ["next_w"]),

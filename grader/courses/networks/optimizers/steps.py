@@ -36,15 +36,18 @@ def extremes(rng: Rng, state: Sequence[str] = (), **settings: Any) -> Inputs:
         yield w, dw, {"learning_rate": rate, **settings}
     for w, dw in special(weights_and_gradient(rng, (2, 3), 0.1)):
         yield w, dw, {"learning_rate": 0.125, **settings, **{key: rng.uniform(2, 8, size=w.shape) for key in state}}
+    config = {"learning_rate": 0.1, **settings, **{key: rng.uniform(2, 8, size=(2, 3)) for key in state}}
+    for key in ("learning_rate", *settings):  # A setting of 0 is not a missing one.
+        yield *weights_and_gradient(rng, (2, 3), 0.1), config | {key: 0}
     for shape in long_shapes(2):
         yield *weights_and_gradient(rng, shape, 0.1), {"learning_rate": 0.1, **settings}
 
 
 def has_fractions(config: Config | None, *keys: str) -> bool:
-    """Says whether the rate is positive, epsilon is the usual one, and these settings lie between 0 and 1."""
+    """Says whether the rate is not negative, epsilon is the usual one, and these settings lie from 0 to below 1."""
     config = config or {}
-    is_usual = config.get("learning_rate", 1) > 0 and config.get("epsilon", _EPSILON) == _EPSILON
-    return is_usual and all(0 < config.get(key, 0.5) < 1 for key in keys)
+    is_usual = config.get("learning_rate", 1) >= 0 and config.get("epsilon", _EPSILON) == _EPSILON
+    return is_usual and all(0 <= config.get(key, 0.5) < 1 for key in keys)
 
 
 def is_epsilon_negligible(numerator: Array, square: Array) -> bool:
