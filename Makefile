@@ -63,6 +63,8 @@ benchmark: $(VENV)/.installed-dev $(OTHER_GRADERS)/.installed
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/short_cuts.toml
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/wrong.toml
 	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks.toml
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks_awkward.toml
+	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks_short_cuts.toml
 
 $(OTHER_GRADERS)/.installed:
 	$(PYTHON) -m venv $(OTHER_GRADERS)
