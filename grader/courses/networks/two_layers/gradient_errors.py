@@ -51,6 +51,7 @@ def _extremes(rng: Rng) -> Inputs:
     grads = _claims(rng, params, noise=3)
     yield {name: values.copy("F") for name, values in params.items()}, grads, 0.25
     yield {"b": 1e-13 * np.abs(params["b"])}, {"b": 1e-13 * grads["b"]}, 1e-14
+    yield {"b": 1e9 * params["b"]}, {"b": 1e18 * grads["b"]}, 1e9
     params = {"b": mixed_signs(rng, 521)}
     yield params, _claims(rng, params, noise=3), 0.25
 
