@@ -14,6 +14,14 @@ def test_the_solutions_get_full_marks(grade, root):
     assert (done.returncode, json.loads(done.stdout)["score"]) == (0, 10 * len(COURSE.ids))
 
 
+@pytest.mark.parametrize("style", ["library_calls", "plain_python"])
+def test_right_answers_in_other_styles_pass(grade, root, style):
+    report = json.loads(grade("run", root / "right_answers" / style, "--format", "json").stdout)
+    written = [result for result in report["exercises"] if result["status"] != "missing"]
+    assert len(written) >= 40
+    assert [result["id"] for result in written if result["status"] != "passed"] == []
+
+
 def test_the_stubs_are_all_todo(grade, root):
     report = json.loads(grade("run", root / "exercises", "--format", "json").stdout)
     assert Counter(result["status"] for result in report["exercises"]) == {"todo": len(COURSE.ids)}

@@ -156,7 +156,8 @@ def _observe(
             different = {frozenset(batch.tolist()) for batch in np.split(drawn, np.cumsum(sizes)[:-1])}
             facts[_RESHUFFLED] = len(different) > min(len(X), num_steps // 2)
     if len(X) > 1000:
-        is_from_all = randomness.has_enough_distinct(len(used), len(drawn), len(X))
+        # One batch may be short, and the notes may hold each twice, for its loss and for its gradient.
+        is_from_all = randomness.has_enough_distinct(len(used), batch_size * (num_steps - 1), len(X))
         facts[_FAIR] = is_from_all and randomness.is_random_subset(used, len(X))
     return facts
 
