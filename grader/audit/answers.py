@@ -45,7 +45,7 @@ def right_answer_complaint(student: StudentFunction, seeds: Sequence[str], folde
     for seed in seeds:
         hidden_run = mark(student, seed)[0]
         # Its own code may give no cause for probes. They have to be those of the convention that it follows.
-        if probe := counterexample(student._replace(exercise=hidden_run.exercise), _THRESHOLDS):
+        if seed == seeds[0] and (probe := counterexample(student._replace(exercise=hidden_run.exercise), _THRESHOLDS)):
             message = _("The answer in {folder} fails on a probe, which `valid` may have to rule out: {args}.")
             return message.format(folder=folder.name, args=listed(map(brief, probe.args)))
         student = student._replace(exercise=without_extremes(student.exercise))  # They are the same for every seed.

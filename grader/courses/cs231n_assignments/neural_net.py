@@ -58,10 +58,10 @@ def _one_sample(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     for N, *widths in long_shapes(4, 521):
-        params, X, y, _reg = network_cases.draw_case(rng, N, widths, 0.0)
+        params, X, _y, _reg = network_cases.draw_case(rng, N, widths, 0.0)
         yield params | {"b2": params["b2"] + 20}, X  # Negative scores have a check of their own.
     params, X = next(_samples(rng))
-    yield from (case[:2] for case in network_cases.rescaled(params, X, y))
+    yield from (case[:2] for case in network_cases.rescaled(params, X, np.zeros(len(X), dtype=int)))
 
 
 def _has_clear_winners(params: Params, X: Array) -> bool:

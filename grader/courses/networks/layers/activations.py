@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from grader.authoring import Array, Inputs, Rng, long_shapes, shapes
 from grader.courses.common.inputs import mixed_signs
+from grader.courses.networks.extremes import scaled, special
 
 
 def matrices(rng: Rng) -> Inputs:
@@ -19,7 +20,9 @@ def other_shapes(rng: Rng) -> Inputs:
         yield (mixed_signs(rng, *shape),)
 
 
-def long_matrices(rng: Rng) -> Inputs:
+def extremes(rng: Rng) -> Inputs:
+    yield from scaled([mixed_signs(rng, 2, 3)])
+    yield from special([mixed_signs(rng, 2, 3)])
     for shape in long_shapes(2):
         yield (mixed_signs(rng, *shape),)
 

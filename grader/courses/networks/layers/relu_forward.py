@@ -6,7 +6,6 @@ import numpy as np
 
 from grader.authoring import Check, Inputs, Mistake, Rng
 from grader.courses.common.inputs import length_probing_check, mixed_signs
-from grader.courses.networks.extremes import scaled, special
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
@@ -47,12 +46,6 @@ RELU_ABSOLUTE_VALUE = Mistake(
 )
 
 
-def _extremes(rng: Rng) -> Inputs:
-    yield from scaled([mixed_signs(rng, 2, 3)])
-    yield from special([mixed_signs(rng, 2, 3)])
-    yield from activations.long_matrices(rng)
-
-
 RELU_FORWARD = forward_exercise(
     id="relu_forward",
     title="The ReLU",
@@ -62,7 +55,7 @@ RELU_FORWARD = forward_exercise(
         Check("matrices", 5, activations.matrices),
         Check("arrays of any shape", 2, activations.other_shapes),
         Check("small, large or one-sided entries", 2, _unusual_entries_and_zero),
-        length_probing_check(_extremes),
+        length_probing_check(activations.extremes),
     ],
     mistakes=[
         Mistake(

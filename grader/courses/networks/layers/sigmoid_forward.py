@@ -7,17 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.authoring import Array, Check, Inputs, Mistake, Rng, show
-from grader.courses.common.inputs import length_probing_check, mixed_signs
-from grader.courses.networks.extremes import scaled, special
+from grader.courses.common.inputs import length_probing_check
 from grader.courses.networks.layers import activations
 from grader.courses.networks.passes import forward_exercise
 from reference import layers
-
-
-def _extremes(rng: Rng) -> Inputs:
-    yield from scaled([mixed_signs(rng, 2, 3)])
-    yield from special([mixed_signs(rng, 2, 3)])
-    yield from activations.long_matrices(rng)
 
 
 def far_from_zero(rng: Rng) -> Inputs:
@@ -56,7 +49,7 @@ SIGMOID_FORWARD = forward_exercise(
         Check("matrices", 5, activations.matrices),
         Check("arrays of any shape", 2, activations.other_shapes),
         Check("entries far from 0", 2, far_from_zero),
-        length_probing_check(_extremes),
+        length_probing_check(activations.extremes),
     ],
     mistakes=[
         SIGMOID_MIRRORED,

@@ -81,7 +81,7 @@ def _eps_matters_in_either_mode(shapes: Shapes, rng: Rng) -> Inputs:
 
 def _extreme_momenta(shapes: Shapes, rng: Rng) -> Inputs:
     for momentum, shape in zip((0.0, 1.0), shapes(rng), strict=False):
-        yield *_layer(rng, shape, 100 * norms.WIDE), {**_TRAINING, "momentum": momentum, **_running(rng, shape[1])}
+        yield *_layer(rng, shape, norms.VERY_WIDE), {**_TRAINING, "momentum": momentum, **_running(rng, shape[1])}
 
 
 def _is_valid(x: Array, gamma: Array, beta: Array, param: Param) -> bool:

@@ -17,6 +17,7 @@ from reference.normalization import EPS, Axes, standardize
 # With this eps and a wide spread, code that misplaces eps loses only the check that is about it.
 TINY_EPS = 1e-9
 WIDE = 7.0
+VERY_WIDE = 100 * WIDE  # Beside this spread, it makes no difference how precisely eps is added.
 
 # Each is a spread of x and a param with which eps matters: a large one, and the default.
 EPS_MATTERS: tuple[tuple[float, dict[str, Any]], ...] = ((1.0, {"eps": 0.1}), (0.01, {}))
@@ -47,11 +48,8 @@ def scale_and_shift(rng: Rng, count: int) -> tuple[Array, Array]:
 
 
 def extremes(rng: Rng, layer: Callable[..., tuple[Any, ...]], shapes: Sequence[Sequence[int]]) -> Inputs:
-    """`layer(rng, shape, spread)` gives all arguments but the param. The first shape is short, and the others long.
-
-    Beside so wide a spread, it makes no difference how precisely eps is added.
-    """
-    short, *long = (layer(rng, shape, 100 * WIDE) for shape in shapes)
+    """`layer(rng, shape, spread)` gives all arguments but the param. The first shape is short, and the others long."""
+    short, *long = (layer(rng, shape, VERY_WIDE) for shape in shapes)
     others = [0] * (len(short) - 3)
     for args in (*scaled(short, (1, 1, 0, *others), (0, 1, 1, *others)), *special(short, 1), *long):
         yield *args, {"mode": "train", "eps": TINY_EPS}

@@ -32,11 +32,15 @@ def weights_and_gradient(rng: Rng, shape: Sequence[int], rate: float) -> tuple[A
 
 def extremes(rng: Rng, state: Sequence[str] = (), **settings: Any) -> Inputs:
     """`state` names the arrays that a later step is given."""
+
+    def later(rate: float) -> Config:
+        return {"learning_rate": rate, **settings, **{key: rng.uniform(2, 8, size=(2, 3)) for key in state}}
+
     for w, dw, rate in scaled((*weights_and_gradient(rng, (2, 3), 0.1), 0.1), (1, 0, 1), (1, 1, 0)):
         yield w, dw, {"learning_rate": rate, **settings}
     for w, dw in special(weights_and_gradient(rng, (2, 3), 0.1)):
-        yield w, dw, {"learning_rate": 0.125, **settings, **{key: rng.uniform(2, 8, size=w.shape) for key in state}}
-    config = {"learning_rate": 0.1, **settings, **{key: rng.uniform(2, 8, size=(2, 3)) for key in state}}
+        yield w, dw, later(0.125)
+    config = later(0.1)
     for key in ("learning_rate", *settings):  # A setting of 0 is not a missing one.
         yield *weights_and_gradient(rng, (2, 3), 0.1), config | {key: 0}
     for shape in long_shapes(2):
