@@ -261,3 +261,12 @@ def test_nothing_outlives_the_command(command, write, tmp_path, level, how):
     assert _running_with(str(temporary)) == []
     if (level, how) != ("process", signal.SIGKILL):  # then nobody is left to tidy up
         assert list(temporary.iterdir()) == []
+
+
+def test_a_refused_run_leaves_no_scratch_folder(command, write, tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    arguments = [command, "run", write("x = 1"), "--only", "no_such_exercise"]
+    for _run in range(3):
+        refused = subprocess.run(arguments, env={**os.environ, "TMPDIR": str(temporary)}, capture_output=True)
+        assert refused.returncode == 2
+    assert list(temporary.iterdir()) == []

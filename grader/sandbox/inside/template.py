@@ -31,6 +31,8 @@ def main(standard_library: Sequence[str], packages: Packages, private: Sequence[
         imports.allow_only(standard_library, packages)
         imports.preload(packages, root)
         gc.freeze()  # A worker's collections then do not copy the pages that it shares.
+        # From here on the host's going ends the loop, and a signal could only interrupt the clean-up.
+        signal.signal(signal.SIGTERM, lambda *_: None)
         host.send(os.fsencode(root))
         while True:
             request, pipes, _flags, _address = socket.recv_fds(host, _REQUEST.size, 2)
