@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from grader.authoring import NoLoops, PeakMemory
 from grader.grading.cases import fixed_inputs
+from grader.grading.parts import Args
 from grader.sandbox.messages import Call, CallResult, LineCount
 
 _CERTAINLY_A_LOOP = 20_000
@@ -14,11 +17,16 @@ _CERTAINLY_A_LOOP = 20_000
 def calls_for(rule: object) -> list[Call]:
     if isinstance(rule, NoLoops):
         small, large = fixed_inputs(rule.cases)
-        # Each first call only warms up: NumPy imports parts of itself on first use, and code may fill a cache.
-        return [Call(args, "steps", max_steps=_CERTAINLY_A_LOOP) for args in (small, small, large, large)]
+        inputs = _warm_up(small), small, _warm_up(large), large
+        return [Call(args, "steps", max_steps=_CERTAINLY_A_LOOP) for args in inputs]
     if isinstance(rule, PeakMemory):
         return [Call(args, "memory") for args in fixed_inputs(rule.cases)]
     return []
+
+
+def _warm_up(args: Args) -> Args:
+    """NumPy imports parts of itself on first use. The rows are in another order, so a cache cannot hide a loop."""
+    return tuple(np.roll(arg, 1, axis=0) if isinstance(arg, np.ndarray) and arg.ndim else arg for arg in args)
 
 
 def has_loop(outcomes: Sequence[CallResult]) -> bool | None:

@@ -73,6 +73,19 @@ def test_a_recursion_is_a_loop(judge):
     assert [mistake.id for mistake in distances(judge, top, "go(A, B)").mistakes] == ["python_loop"]
 
 
+def test_a_cache_of_results_hides_no_loop(judge):
+    top = """
+import functools
+@functools.cache
+def products_of(a, b, width):
+    A, B = np.frombuffer(a).reshape(-1, width), np.frombuffer(b).reshape(-1, width)
+    return np.array([B @ row for row in A])
+"""
+    result = distances(judge, top, "products_of(A.tobytes(), B.tobytes(), A.shape[1])")
+    assert [mistake.id for mistake in result.mistakes] == ["python_loop"]
+    assert "for row in A" in result.suspects[0].place.code
+
+
 def test_the_loop_is_shown_and_not_the_branch_before_it(judge):
     more = "if len(A) > 20:\n        dists = np.copy(dists)\n        dists = np.array([row for row in dists])"
     assert "for row in dists" in distances(judge, more=more).suspects[0].place.code
