@@ -9,7 +9,7 @@ import functools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, cycle, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,11 @@ _SMALLEST, _LARGEST = 1e-19, 1e16  # These are about the bounds of `extremes_of`
 _NUDGES, _NUDGES_IF_LONG = 20, 2
 
 
+class Batch(NamedTuple):
+    cases: Sequence[Case]
+    are_long: bool
+
+
 def stricter(student: StudentFunction, numbers: Collection[int]) -> Exercise | None:
     """Returns the exercise with the probes that show a fault in this code among its cases, if there are any."""
     checks = [_with_probe(check, student, numbers) for check in student.exercise.checks]
@@ -54,31 +59,32 @@ def _with_probe(check: Check | Rule, student: StudentFunction, numbers: Collecti
 
 def counterexample(student: StudentFunction, numbers: Collection[int], **call: Any) -> Case | None:
     """Returns the first probe that the code gets wrong."""
-    for position, cases in enumerate(probes(student.exercise, numbers)):
-        nudges = _NUDGES_IF_LONG if position else _NUDGES
+    for cases, are_long in probes(student.exercise, numbers):
+        nudges = _NUDGES_IF_LONG if are_long else _NUDGES
         answers, stop = student._replace(seconds=_SECONDS).answer(cases, starts_group=True, **call)
         for answer in answers:
             if _is_wrong(answer) and _is_stable(student.exercise, answer.case, nudges):
                 return answer.case
         if stop:  # On a long input, right code may be slow. A short one gets the full time as an extreme case.
-            return None if position or len(answers) == len(cases) else cases[len(answers)]
+            return None if are_long or len(answers) == len(cases) else cases[len(answers)]
     return None
 
 
-def probes(exercise: Exercise, numbers: Collection[int]) -> Iterator[Sequence[Case]]:
+def probes(exercise: Exercise, numbers: Collection[int]) -> Iterator[Batch]:
     """Yields the short cases with special values, and then a batch of long ones for each number, from the least up."""
     if check := exercise.probed_check:
-        yield _special_cases(exercise) if check.probes_values else []
+        if check.probes_values:
+            yield Batch(_special_cases(exercise), are_long=False)
         for number in sorted(numbers):
             make = _remembered_long_cases if number <= USUAL_LENGTH else _long_cases  # Longer ones take megabytes.
             if cases := make(exercise, number, check.probes_up_to):
-                yield cases
+                yield Batch(cases, are_long=True)
 
 
 def watched(student: StudentFunction, numbers: Collection[int], watch: Watch) -> Iterator[tuple[Case, Watched]]:
     """Yields each probe, with what the worker saw in the first steps of it."""
-    for cases in probes(student.exercise, numbers):
-        for answer in student.answer(cases, watch=watch, max_steps=_STEPS_TO_WATCH)[0]:
+    for batch in probes(student.exercise, numbers):
+        for answer in student.answer(batch.cases, watch=watch, max_steps=_STEPS_TO_WATCH)[0]:
             yield answer.case, answer.outcome.watched
 
 
