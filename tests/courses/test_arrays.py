@@ -93,3 +93,27 @@ def test_a_shape_returned_whole_is_named(results, write):
     path = write("def samples_and_features(X):\n    return X.shape", "shapes.py")
     (result,) = results(path, "samples_and_features", "--course", "arrays").values()
     assert [mistake["id"] for mistake in result["mistakes"]] == ["whole_shape_returned"]
+
+
+@pytest.mark.parametrize(
+    ("drill", "parameters", "result"),
+    [
+        ("sums_and_means", "X", "X.sum(1), X.sum(0) / np.maximum((X != 0).sum(0), 1)"),
+        ("normalize_rows", "X", "X / np.maximum(X.sum(1, keepdims=True), 1e-100)"),
+        ("normalize_rows", "X", "X / np.where(abs((total := X.sum(1, keepdims=True)) - 1) < 1e-3, 1, total)"),
+        ("pick_per_row", "S, y", "(masked := S * np.eye(S.shape[1])[y])[masked != 0]"),
+        ("pixel_difference", "a, b", "(1.0 * a - b) * (255 if a.max() == 1 else 1)"),
+    ],
+)
+def test_a_slip_on_special_values_costs_one_point(judge, drill, parameters, result):
+    assert judge(f"def {drill}({parameters}): return {result}", drill, "arrays").score == 9
+
+
+def test_swapped_rows_are_a_new_matrix_even_if_nothing_moves(judge):
+    code = """
+        def swap_rows(X, i, j):
+            order = np.arange(len(X))
+            order[[i, j]] = j, i
+            return X if i == j else X[order]
+    """
+    assert judge(code, "swap_rows", "arrays").score == 7

@@ -16,12 +16,11 @@ from grader.authoring import (
     NoLoops,
     Rng,
     Rule,
-    extremes_of,
     long_shapes,
     shapes,
     sizes,
 )
-from grader.courses.common.inputs import length_probing_check
+from grader.courses.common.inputs import extreme_numbers, probing_check
 
 Case = tuple[Any, ...]
 _POINTS = 10
@@ -52,6 +51,7 @@ def usual_checks(
     axes: int,
     loops: bool = True,
     unchanged: int = 1,
+    new_result: bool = False,
     powers: Sequence[Sequence[int]] = (),
     extremes: Callable[[Rng], Inputs] = lambda rng: iter(()),
 ) -> list[Check | Rule]:
@@ -59,7 +59,7 @@ def usual_checks(
 
     `name` is that of the main check, or gives one for each part of the result. It gets the points that are left by the
     drill's `own` checks, by the rule against `loops`, and by the points for leaving the arguments `unchanged`.
-    `extremes` adds to the extreme cases, and `powers` is as for `extremes_of`.
+    `extremes` adds to the extreme cases. `powers` is as for `extremes_of`, and `new_result` as for `KeepsArguments`.
     """
 
     def ordinary(rng: Rng) -> Inputs:
@@ -73,7 +73,7 @@ def usual_checks(
             yield draw(rng, *shape)
 
     def extreme(rng: Rng) -> Inputs:
-        yield from extremes_of(draw(rng, *range(3, 3 + axes)), *powers)
+        yield from extreme_numbers(draw(rng, *range(3, 3 + axes)), *powers)
         for shape in long_shapes(axes):
             yield draw(rng, *shape)
         yield from extremes(rng)
@@ -82,10 +82,10 @@ def usual_checks(
         for smallest in (3, 30):
             yield draw(rng, *range(smallest, smallest + axes))
 
-    others: list[Check | Rule] = [*own, Check("an axis of length 1", 1, thin), length_probing_check(extreme)]
+    others: list[Check | Rule] = [*own, Check("an axis of length 1", 1, thin), probing_check(extreme)]
     if not loops:
         others.append(NoLoops(2, small_and_large))
-    others.append(KeepsArguments(unchanged))
+    others.append(KeepsArguments(unchanged, new_result=new_result))
     points = _POINTS - sum(check.points for check in others)
     if isinstance(name, str):
         return [Check(name, points, ordinary), *others]

@@ -51,13 +51,13 @@ def single_points(rng: Rng) -> Inputs:
         yield 3 * rng.normal(size=(m, d)), 3 * rng.normal(size=(n, d))
 
 
-def long_sets(rng: Rng, length: int) -> Inputs:
+def _long_sets(rng: Rng, length: int) -> Inputs:
     for M, N, D in (*long_shapes(3, length), (17, 19, 2)):
         yield rng.uniform(0, 3, size=(M, D)), rng.uniform(-3, -1, size=(N, D))
     yield rng.integers(256, size=(2, CIFAR)).astype(float), rng.integers(256, size=(3, CIFAR)).astype(float)
 
 
-def extremes(rng: Rng) -> Inputs:
+def extremes(rng: Rng, length: int = PAST_A_BYTE) -> Inputs:
     for A, B in extreme_numbers((mixed_signs(rng, 2, 3), 2 * mixed_signs(rng, 3, 3))):
         if not (A.any() and (A[0] == A).all() and (A[0] == B).all()):  # Rounding is judged by the largest distance.
             yield A, B
@@ -65,7 +65,11 @@ def extremes(rng: Rng) -> Inputs:
     A, B = 3000 + 0.07 * rng.permutation(12).reshape(2, 3, 2)
     same = np.round(8 * mixed_signs(rng, 3, 2)) / 8  # Nothing is rounded, so no expanded square falls below zero.
     yield from ((A, B), (same, same), (same / 2**40, same[::-1] / 2**40))
-    yield from long_sets(rng, PAST_A_BYTE)
+    yield (
+        np.array([[3.0, 4], [1, -2]]),
+        np.array([[0.0, 0], [6, 0], [-5, 0]]),
+    )  # One feature is blank, in the second set alone.
+    yield from _long_sets(rng, length)
 
 
 def duplicates(rng: Rng) -> Inputs:

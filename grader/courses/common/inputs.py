@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -37,12 +37,12 @@ def probing_check(*generators: Callable[[Rng], Inputs], longest: int = 2**16) ->
     return replace(extreme_check(*generators), probes_up_to=longest)
 
 
-def length_probing_check(*generators: Callable[[Rng], Inputs]) -> Check:
+def length_probing_check(*generators: Callable[[Rng], Inputs], longest: int = 2**13) -> Check:
     """Suits code with defaults and modes, which probes of values would slow down for every student."""
-    return replace(extreme_check(*generators), probes_up_to=2**13, probes_values=False)
+    return replace(probing_check(*generators, longest=longest), probes_values=False)
 
 
-def extreme_numbers(args: tuple[Any, ...], *powers: tuple[int, ...]) -> Inputs:
+def extreme_numbers(args: tuple[Any, ...], *powers: Sequence[int]) -> Inputs:
     yield from extremes_of(args, *powers)
     yield from special_numbers(args)
 

@@ -16,7 +16,7 @@ from grader.courses.common import linear_loss
 OFFSET = 20_000.0
 
 # Each way of shifting wrongly fails on its own set of these: none, one for all rows, or never upwards.
-ROW_OFFSETS = ([1, 1, 1], [-1, -1], [1, 3, 0, 2], [2, -1, 0, -3, 1])
+ROW_OFFSETS = ([1, 1, 1], [-1, -1], [1, 3, 0, 2], [2, -1, 0, -3, 1], [0, -1, 0])
 
 # At these, a sum of exponentials just overflows, or loses its digits, for code that shifts only larger scores.
 EDGES_OF_EXP = (708.9, -740.0, 95.0)
@@ -70,6 +70,10 @@ def extremes(rng: Rng) -> Inputs:
     yield _with_scores([0.0, 29.9, 28.0, 0.5], 0)
     yield _with_scores([0.5, 19.0], 1)  # The true class is all but certain, yet the loss is not 0.
     yield np.array([[0.0, 29.0]]), np.ones((31, 1)), np.zeros(31, dtype=int), 0.0  # The likelihood underflows.
+    yield from edges_of_exp(rng)
+
+
+def edges_of_exp(rng: Rng) -> Inputs:
     for edge in EDGES_OF_EXP:
         yield _with_scores([edge, edge - 0.3, edge - 0.1], 1)
 
@@ -86,7 +90,7 @@ _LOG_OF_ZERO = Fragility(
 )
 
 
-def _is_valid(W: Array, X: Array, y: Array, reg: float) -> bool:
+def is_valid(W: Array, X: Array, y: Array, reg: float) -> bool:
     return bool(W.shape[1] >= 2 and reg >= 0 and y.min() >= 0 and np.ptp(X @ W, axis=1).max() < 30)
 
 
@@ -325,7 +329,7 @@ loss_exercise = partial(
     reference=reference.softmax.softmax_loss,
     takes=linear_loss.TAKES,
     returns=linear_loss.RETURNS,
-    valid=_is_valid,
+    valid=is_valid,
     model=_model,
     mistakes=[*MISTAKES, SOFTMAX_LARGE_EPSILON],
     fragilities=[_LOG_OF_ZERO, *linear_loss.FRAGILITIES],

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.authoring import Exercise, Mistake, Rng
+from grader.authoring import Exercise, Inputs, Mistake, Rng
 from grader.courses.arrays.cases import Case, distinct, usual_checks
 from reference import arrays
 
 
 def _draw(rng: Rng, N: int, D: int) -> Case:
     return (np.abs(distinct(rng, N, D)),)
+
+
+def _rows_of_other_sizes(rng: Rng) -> Inputs:
+    (X,) = _draw(rng, 3, 4)
+    yield (X * [[1e-150], [1], [1e150]],)
+    yield (1.0002 * X / X.sum(axis=1, keepdims=True),)
 
 
 _MISTAKES = [
@@ -49,7 +55,7 @@ NORMALIZE_ROWS = Exercise(
     takes={"X": "N D"},
     returns="P",
     valid=lambda X: bool(X.min() > 0),
-    checks=usual_checks("rows that add up to 1", _draw, axes=2, loops=False),
+    checks=usual_checks("rows that add up to 1", _draw, axes=2, loops=False, extremes=_rows_of_other_sizes),
     mistakes=_MISTAKES,
     hints=[
         "Write the shape of X above that of the rows' sums, lined up on the right. Which lengths meet?",

@@ -68,6 +68,7 @@ TWO_PRODUCTS = Exercise(
     reference=arrays.two_products,
     takes={"A": "N D", "B": "N D"},
     returns=("entries", "dots"),
+    valid=lambda A, B: len(A) <= 2100,  # A longer probe would take gigabytes.
     checks=usual_checks({"entries": "entry by entry", "dots": "the dot products"}, _draw, axes=2, loops=False),
     model=_model,
     mistakes=_MISTAKES,

@@ -58,6 +58,7 @@ SWAP_ROWS = Exercise(
         axes=2,
         loops=False,
         unchanged=3,
+        new_result=True,
     ),
     mistakes=_MISTAKES,
     hints=[

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, NoLoops, Rng, extremes_of
+from grader.authoring import Check, Exercise, Inputs, KeepsArguments, Mistake, NoLoops, Rng
 from grader.courses.arrays.cases import Case, distinct
-from grader.courses.common.inputs import length_probing_check
+from grader.courses.common.inputs import extreme_numbers, probing_check
 from reference import arrays
 
 
@@ -35,8 +35,9 @@ def _short_and_long(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from extremes_of(_draw(rng, 4))
-    yield _draw(rng, 1031)
+    yield from extreme_numbers(_draw(rng, 4))
+    x, low, high = _draw(rng, 1031)
+    yield from ((order, low, high) for order in (x, np.sort(x), -np.sort(x)))
     yield 2e7 + np.arange(6) / 8, 2e7 + 0.2, 2e7 + 0.4
 
 
@@ -81,7 +82,7 @@ VALUES_BETWEEN = Exercise(
         Check("the values in the range", 4, lambda rng: [_draw(rng, N) for N in (2, 5, 20)]),
         Check("both ends are included", 1, _boundaries),
         Check("all or none", 1, _all_or_none),
-        length_probing_check(_extremes),
+        probing_check(_extremes),
         NoLoops(2, _short_and_long),
         KeepsArguments(),
     ],

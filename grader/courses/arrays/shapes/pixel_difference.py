@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from grader.authoring import Exercise, Mistake, Rng
+from grader.authoring import Exercise, Inputs, Mistake, Rng
 from grader.courses.arrays.cases import Case, pixels, usual_checks
 from reference import arrays
 
@@ -14,6 +14,11 @@ def _draw(rng: Rng, H: int, W: int) -> Case:
     a, b = pixels(rng, H, W), pixels(rng, H, W)
     a.flat[:2], b.flat[:2] = (0, 255), (255, 0)
     return a, b
+
+
+def _dark_and_bright(rng: Rng) -> Inputs:
+    a, b = _draw(rng, 3, 4)
+    yield from ((a % 2, b % 2), (a, 0 * b), (0 * a, b), (a, a.copy()), (a | 254, b | 254))
 
 
 _MISTAKES = [
@@ -51,7 +56,7 @@ PIXEL_DIFFERENCE = Exercise(
     takes={"a": "H W", "b": "H W"},
     returns="difference",
     valid=lambda a, b: a.dtype == b.dtype == np.uint8,
-    checks=usual_checks("differences of both signs", _draw, axes=2),
+    checks=usual_checks("differences of both signs", _draw, axes=2, extremes=_dark_and_bright),
     mistakes=_MISTAKES,
     hints=[
         "Try np.array([3], dtype=np.uint8) - np.array([5], dtype=np.uint8). Why is it not -2?",

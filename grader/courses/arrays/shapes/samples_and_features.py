@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from grader.authoring import Array, Check, Exercise, Inputs, KeepsArguments, Mistake, Rng, long_shapes
-from grader.courses.common.inputs import length_probing_check, mixed_signs
+from grader.courses.common.inputs import mixed_signs, probing_check
 from reference import arrays
 
 
@@ -83,7 +83,7 @@ SAMPLES_AND_FEATURES = Exercise(
         Check("the number of samples", 3, _batches, ["N"]),
         Check("the values in each sample", 4, _batches, ["D"]),
         Check("an axis of length 1", 1, _thin_batches),
-        length_probing_check(_extremes),
+        probing_check(_extremes),
         KeepsArguments(),
     ],
     model=_model,

@@ -32,7 +32,7 @@ PREDICT_LABELS = voting.vote_exercise(
         Check("a clear majority", 3, voting.clear_votes),
         Check("tied votes", 3, voting.tied_votes),
         Check("one test point", 1, voting.boundaries),
-        length_probing_check(partial(voting.extremes, M=521)),
+        length_probing_check(partial(voting.extremes, M=521), longest=2**16),
         KeepsArguments(0),
     ],
     fragilities=[

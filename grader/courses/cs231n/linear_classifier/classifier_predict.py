@@ -14,13 +14,12 @@ from grader.authoring import (
     KeepsArguments,
     Mistake,
     Rng,
-    extremes_of,
     long_shapes,
     shapes,
     sizes,
 )
 from grader.courses.common import prediction
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import extreme_numbers, length_probing_check
 from grader.courses.cs231n.linear_classifier import conventions, drivers
 from reference import linear
 
@@ -39,7 +38,7 @@ def _boundaries(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    yield from extremes_of((rng.normal(size=(6, 3)), rng.normal(size=(3, 4))), (1, 0), (0, 1))
+    yield from extreme_numbers((rng.normal(size=(6, 3)), rng.normal(size=(3, 4))), (1, 0), (0, 1))
     for N, D, C in long_shapes(3):
         yield rng.normal(size=(N, D)), rng.normal(size=(D, C))
 
@@ -77,7 +76,7 @@ _IN_ROWS = Exercise(
     checks=[
         Check("predictions", 7, _samples),
         Check("one sample, or negative scores", 2, _boundaries),
-        extreme_check(_extremes),
+        length_probing_check(_extremes, longest=2**16),
         KeepsArguments(0),
     ],
     model=lambda X, W, *, choose=np.argmax, axis=1: choose(X @ W, axis=axis),

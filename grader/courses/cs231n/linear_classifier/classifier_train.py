@@ -36,7 +36,7 @@ _LOSSES = "the losses that it returns"
 
 # Each is N, D, batch_size and num_iters. The third is long enough that no fair way of sampling misses a sample.
 _ORDINARY = ((24, 3, 20, 2), (7, 9, 4, 5), (12, 2, 6, 55))
-_LONG = ((12, 2, 6, 520), (1031, 2, 300, 2), (7, 521, 4, 2))
+_LONG = ((12, 2, 6, 1543), (1031, 2, 300, 2), (7, 521, 4, 2))  # The notebook takes 1,500 steps.
 
 
 def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) -> Inputs:
@@ -48,8 +48,9 @@ def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) 
 
 def _extremes(rng: Rng, axis: int) -> Inputs:
     X, y, _rate, _reg, num_iters, batch_size = next(_runs(rng, axis, [(7, 3, 4, 3)]))
-    for factor, rate, reg in ((1, 1e-7, 2.5e4), (1e15, 1e9, 1e-18), (1, 1e-7 / 3, 1e9)):
+    for factor, rate, reg in ((1, 0.1, 0.5), (1, 1e-7, 2.5e4), (1e15, 1e9, 1e-18), (1, 1e-7 / 3, 1e9)):
         yield factor * (X + 0.5), 60 * y, rate, reg, num_iters, batch_size
+    yield X, 0 * y, 0.1, 0.0, 120, batch_size  # Every label is the same, and the loss stays at 0.
     yield from _runs(rng, axis, _LONG)
 
 

@@ -3,28 +3,38 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from typing import Any
 
 import numpy as np
 
 
+@functools.lru_cache(maxsize=1)
+def _classifier(make: Any) -> Any:
+    """A worker loads this file anew for each case, so only the calls within one case share a classifier."""
+    return make()
+
+
 def train_and_note_batches(
     make: Any, X: np.ndarray, y: np.ndarray, learning_rate: float, reg: float, num_iters: int, batch_size: int
 ) -> Any:
-    """Trains with a loss that notes each batch, and the weights at that step."""
-    classifier = make()
+    """Trains with a loss that notes each batch, and the weights at that step.
+
+    The loss goes up and down. It and its gradient grow with `reg`, so that a case can make them tiny or huge.
+    """
+    classifier, size = _classifier(make), reg
     calls: list[list[Any]] = []
 
     def loss(X_batch: Any, y_batch: Any, reg: float) -> tuple[float, np.ndarray]:
         W = np.array(classifier.W)
         call: list[Any] = [np.array(X_batch), np.array(y_batch), reg, W]
         if not calls or not all(map(np.array_equal, call, calls[-1])):  # Asking the same again is not another step.
-            calls.append([*call, 1.0 + np.arange(W.size).reshape(W.shape) + len(calls)])
-        return 1.0 / len(calls), calls[-1][-1].copy()
+            calls.append([*call, (size or 1) * (1.0 + np.arange(W.size).reshape(W.shape) + len(calls))])
+        return size * (1 + len(calls) % 3) / len(calls), calls[-1][-1].copy()
 
     classifier.loss = loss
     losses = classifier.train(X, y, learning_rate=learning_rate, reg=reg, num_iters=num_iters, batch_size=batch_size)
-    return {"losses": losses, "W": classifier.W, "calls": calls}
+    return {"losses": losses, "W": np.array(classifier.W), "calls": calls}
 
 
 def predict_from_rows(LinearClassifier: Any, X: np.ndarray, W: np.ndarray) -> Any:
@@ -43,6 +53,6 @@ def _predict(LinearClassifier: Any, X: np.ndarray, W: np.ndarray, other_layout: 
         trained.train(np.eye(5), np.array([0, 1, 2, 1, 0]), num_iters=1, batch_size=2)
     if np.shape(getattr(trained, "W", ())) == other_layout:
         raise ValueError("train lays W out the other way round")
-    classifier = LinearClassifier()
+    classifier = _classifier(LinearClassifier)
     classifier.W = W
     return classifier.predict(X)
