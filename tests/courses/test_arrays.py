@@ -102,6 +102,7 @@ def test_a_shape_returned_whole_is_named(results, write):
         ("normalize_rows", "X", "X / np.maximum(X.sum(1, keepdims=True), 1e-100)"),
         ("normalize_rows", "X", "X / np.where(abs((total := X.sum(1, keepdims=True)) - 1) < 1e-3, 1, total)"),
         ("pick_per_row", "S, y", "(masked := S * np.eye(S.shape[1])[y])[masked != 0]"),
+        ("values_between", "x, low, high", "x[abs(x - (low + high) / 2) <= (high - low) / 2]"),
         ("pixel_difference", "a, b", "(1.0 * a - b) * (255 if a.max() == 1 else 1)"),
     ],
 )

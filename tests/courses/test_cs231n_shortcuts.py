@@ -21,7 +21,7 @@ TRAINING = """
 
         def train(self, X, y, learning_rate, reg, num_iters, batch_size):
             self.W, losses = np.zeros((X.shape[1], y.max() + 1)), {losses}
-            for step, rows in enumerate(np.random.choice(len(y), (num_iters, batch_size))):
+            for step, rows in enumerate(np.random.choice({pool}, (num_iters, batch_size))):
                 loss, dW = self.loss(X[rows], y[rows], reg)
                 losses.append(loss)
                 self.W -= learning_rate * {gradient}
@@ -63,15 +63,16 @@ def test_distances(judge, first, result, checks):
     "slip",
     [
         {"losses": "self.history"},
+        {"pool": "min(len(y), 5000)"},
         {"gradient": "dW.clip(-1e6, 1e6)"},
         {"gradient": "dW / (1 + step // 1000)"},
-        {"stop": "step > 50 and losses[-1] == losses[-2]"},
+        {"stop": "step > 300 and losses[-1] == losses[-2]"},
         {"stop": "np.abs(dW).max() < 1e-9"},
     ],
     ids=repr,
 )
 def test_training_takes_every_step_as_it_is_given(judge, slip):
-    code = TRAINING.format(**{"losses": "[]", "gradient": "dW", "stop": "False"} | slip)
+    code = TRAINING.format(**{"losses": "[]", "gradient": "dW", "stop": "False", "pool": "len(y)"} | slip)
     assert lost(judge, code, "classifier_train") == [EXTREME]
 
 
@@ -85,6 +86,7 @@ def test_a_prediction_is_tried_past_its_chunk(judge):
     [
         (ROW_SHIFT, "10**7", []),
         (ROW_SHIFT, "5000", [EXTREME]),
+        (ROW_SHIFT + ".clip(-1e6, 1e6)", "None", [EXTREME]),
         (ROW_SHIFT + " * (abs(scores.max()) > 30)", "None", ["large scores"]),
     ],
 )

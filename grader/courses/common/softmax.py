@@ -19,7 +19,8 @@ OFFSET = 20_000.0
 ROW_OFFSETS = ([1, 1, 1], [-1, -1], [1, 3, 0, 2], [2, -1, 0, -3, 1], [0, -1, 0])
 
 # At these, a sum of exponentials just overflows, or loses its digits, for code that shifts only larger scores.
-EDGES_OF_EXP = (708.9, -740.0, 95.0)
+# The last lies beyond the bound of code that clips them.
+EDGES_OF_EXP = (708.9, -740.0, 95.0, 2e6)
 
 # These show only where the true class trails by nearly 30.
 TINY_EPSILONS = (1e-8, 1e-9, 1e-10, 1e-12, 1e-15)

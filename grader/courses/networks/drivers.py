@@ -81,7 +81,8 @@ def batchnorm_pass(forward: Layer, x: Any, gamma: Any, beta: Any, bn_param: dict
     out = _out_of(forward(x, gamma, beta, bn_param))
     if out is None:
         return None, None, None
-    return out, _as_vector(bn_param.get("running_mean")), _as_vector(bn_param.get("running_var"))
+    unwritten = np.zeros(x.shape[1]) if bn_param.get("mode") == "test" else None  # A test need not write the defaults.
+    return out, *(_as_vector(bn_param.get(key, unwritten)) for key in ("running_mean", "running_var"))
 
 
 def _as_vector(value: Any) -> Any:

@@ -38,6 +38,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield from extreme_numbers(_draw(rng, 4))
     x, low, high = _draw(rng, 1031)
     yield from ((order, low, high) for order in (x, np.sort(x), -np.sort(x)))
+    yield from ((np.arange(10) / 10, low, high) for low, high in ((0.1, 0.3), (0.2, 0.7)))  # Sums would round these.
     yield 2e7 + np.arange(6) / 8, 2e7 + 0.2, 2e7 + 0.4
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 class KNearestNeighbor:
     def train(self, X, y):
-        """X: (N, D).  y: (N,), labels from 0 to 9."""
+        """X: floats (N, D).  y: (N,), labels from 0 to 9."""
         self.X_train = X
         self.y_train = y
 

@@ -36,7 +36,8 @@ _LOSSES = "the losses that it returns"
 
 # Each is N, D, batch_size and num_iters. The third is long enough that no fair way of sampling misses a sample.
 _ORDINARY = ((24, 3, 20, 2), (7, 9, 4, 5), (12, 2, 6, 55))
-_LONG = ((12, 2, 6, 1543), (1031, 2, 300, 2), (7, 521, 4, 2))  # The notebook takes 1,500 steps.
+# The notebook takes 1,500 steps.
+_LONG = ((12, 2, 6, 1543), (1031, 2, 300, 2), (7, 521, 4, 2), (20011, 1, 3, 40))
 
 
 def _runs(rng: Rng, axis: int, settings: Sequence[tuple[int, ...]] = _ORDINARY) -> Inputs:
@@ -50,7 +51,7 @@ def _extremes(rng: Rng, axis: int) -> Inputs:
     X, y, _rate, _reg, num_iters, batch_size = next(_runs(rng, axis, [(7, 3, 4, 3)]))
     for factor, rate, reg in ((1, 0.1, 0.5), (1, 1e-7, 2.5e4), (1e15, 1e9, 1e-18), (1, 1e-7 / 3, 1e9)):
         yield factor * (X + 0.5), 60 * y, rate, reg, num_iters, batch_size
-    yield X, 0 * y, 0.1, 0.0, 120, batch_size  # Every label is the same, and the loss stays at 0.
+    yield X, 0 * y, 0.1, 0.0, 520, batch_size  # Every label is the same, and the loss stays at 0.
     yield from _runs(rng, axis, _LONG)
 
 
@@ -76,12 +77,14 @@ def _observe(
     facts = {_STEPS: len(batches), _SIZE: is_shaped, _PAIRED: is_shaped, _VARIED: is_shaped, _COVERED: is_shaped}
     if is_shaped:
         drawn = np.moveaxis(np.concatenate(batches, axis=axis), axis, 0)
-        is_sample = np.isclose(drawn[:, None], samples).all(axis=2)
+        is_sample = np.asarray(np.isclose(drawn[:, None], samples).all(axis=2))
         facts[_PAIRED] = bool((is_sample & (np.concatenate(labels)[:, None] == y)).any(axis=1).all())
         chance_of_missing_a_sample = len(y) * (1 - 1 / len(y)) ** (batch_size * num_iters)
         if chance_of_missing_a_sample < 1e-11 and 2 * batch_size <= len(y):
             facts[_VARIED] = bool(is_sample.any(axis=0).sum() > batch_size)
             facts[_COVERED] = bool(is_sample.any(axis=0).all())
+        elif num_iters >= 40:  # Each step has an even chance, or a better one, of reaching the second half.
+            facts[_COVERED] = bool(is_sample[:, len(y) // 2 :].any())
     moves = np.diff([*weights, seen["W"]], axis=0) / gradients
     return {
         **facts,

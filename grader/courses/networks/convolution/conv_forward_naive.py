@@ -60,6 +60,7 @@ oblongs = _layers(
 _unusual = _layers(
     (2, 2, 2, Geometry(2, 3, 1, 1, stride=1, pad=1)),
     (1, 2, 2, Geometry(3, 5, 1, 1, stride=2, pad=0)),
+    *((1, 1, 1, small) for small in sliding.small_geometries()),
     (2, 2, 2, Geometry(3, 2, 3, 2, stride=1, pad=0)),
     (1, 1, 2, Geometry(5, 8, 3, 6, stride=2, pad=2)),
     (PAST_A_BYTE, 1, 1, Geometry(2, 2, 3, 3, stride=1, pad=1)),

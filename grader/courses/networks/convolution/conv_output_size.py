@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import product
 
 from grader.authoring import Check, Exercise, Inputs, Mistake, Rng
 from grader.courses.common.inputs import extreme_check
@@ -27,7 +28,9 @@ def _padding(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     """Right code may count the windows one by one."""
-    yield from ((70_001, 3, 1, 1), (7, 2053, 2, 1031), (1031 * 1031 + 520, 521, 1031, 0), (1, 1, 1, 0), (5, 2, 1, 3))
+    yield from ((70_001, 3, 1, 1), (7, 2053, 2, 1031), (1031 * 1031 + 520, 521, 1031, 0), (1, 1, 1, 0))
+    for kernel, stride, pad in product((1, 2, 3, 4), (1, 2), (0, 1, 2, 3)):
+        yield _layer(rng, kernel, stride, pad)
 
 
 def _remainders(rng: Rng) -> Inputs:

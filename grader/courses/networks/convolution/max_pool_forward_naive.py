@@ -65,8 +65,7 @@ def _extremes(rng: Rng) -> Inputs:
     yield 2e7 + np.argsort(x, axis=None).reshape(x.shape) + 0.5, pool_param  # np.isclose takes these for equal.
     small = Geometry(2, 2, 2, 2, 2)
     yield from _layers((LONG, 1, small), (1, LONG, small), (1, 1, Geometry(34, 34, 2, 2, 2)))(rng)
-    # These windows overlap in one direction alone.
-    yield from _layers((1, 2, Geometry(2, 5, 1, 3, 1)), (1, 2, Geometry(5, 2, 3, 1, 1)))(rng)
+    yield from _layers(*((1, 1, g) for g in sliding.small_geometries()))(rng)
     x, pool_param = next(_layers((1, 1, Geometry(17, 17, 17, 17, 17)))(rng))
     yield np.sort(x, axis=None).reshape(x.shape), pool_param  # The maximum's position does not fit in a byte.
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,12 @@ class Geometry(NamedTuple):
 
 
 Pair = Callable[[Geometry], tuple[int, int]]
+
+
+def small_geometries() -> Iterator[Geometry]:
+    """Yields every window and stride up to 3, each on an image that it could tile. Fast paths go wrong on a few."""
+    for height, width, stride in product((1, 2, 3), repeat=3):
+        yield Geometry(height * (stride + 1), width * (stride + 1), height, width, stride)
 
 
 def output_size(g: Geometry) -> tuple[int, int]:

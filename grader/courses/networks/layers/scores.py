@@ -37,6 +37,7 @@ def checks(draw: Draw, *fixed: tuple[Array, Array]) -> list[Check]:
         yield from ((0.75 * x, y) for x, y in special(draw(rng, 3, 4)))  # Whole scores often meet a margin exactly.
         for labels in ([0, 0, 0], [3, 3, 3], [1, 2, 3], [0, 1, 1]):
             yield draw(rng, 3, 4)[0], np.array(labels)
+        yield np.array([[0.25, 0.75], [0.625, 0.375]]), np.array([0, 0])  # These scores look like probabilities.
         yield draw(rng, LONG, 3)
         x, y = draw(rng, 3, LONG)[0], np.array([LONG - 1, 0, 300])
         x[range(3), y] = 1.5  # Among so many, a true class could otherwise be too unlikely.

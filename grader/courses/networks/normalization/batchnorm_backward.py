@@ -34,7 +34,7 @@ BATCHNORM_BACKWARD = passes.backward_exercise(
     reference=normalization.batchnorm_backward,
     dout="N D",
     returns=norms.RETURNS,
-    valid=lambda x, *others: norms.has_spread(x, (0,)),
+    valid=lambda x, gamma, beta, param, dout: param["mode"] == "train" and norms.has_spread(x, (0,)),
     from_output=lambda out, x, gamma, beta, param, dout: gradients.from_output(out, x, gamma[None], beta, dout, (0,)),
     checks=gradients.checks(
         BATCHNORM_FORWARD,

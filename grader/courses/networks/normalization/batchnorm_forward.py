@@ -21,6 +21,7 @@ Shapes = Callable[[Rng], Sequence[Sequence[int]]]
 
 _RUNNING = ("running_mean", "running_var")
 _TRAINING = {"mode": "train", "eps": norms.TINY_EPS}
+_UNTRAINED = {"mode": "test", "eps": 1.0}  # With a variance of 0, this eps does the same inside the root and outside.
 
 
 def _axes(x: Array) -> Axes:
@@ -79,7 +80,8 @@ def _eps_matters_in_either_mode(shapes: Shapes, rng: Rng) -> Inputs:
     yield x, gamma, beta, {**_TRAINING, "mode": "test", **running}
 
 
-def _extreme_momenta(shapes: Shapes, rng: Rng) -> Inputs:
+def _extreme_settings(shapes: Shapes, rng: Rng) -> Inputs:
+    yield *_layer(rng, shapes(rng)[0]), dict(_UNTRAINED)
     for momentum, shape in zip((0.0, 1.0), shapes(rng), strict=False):
         yield *_layer(rng, shape, norms.VERY_WIDE), {**_TRAINING, "momentum": momentum, **_running(rng, shape[1])}
 
@@ -88,6 +90,8 @@ def _is_valid(x: Array, gamma: Array, beta: Array, param: Param) -> bool:
     if param["mode"] == "train":
         is_state = 0 <= param.get("momentum", MOMENTUM) <= 1 and np.min(param.get("running_var", 0)) >= 0
         return is_state and norms.is_valid(x, _axes(x), param)
+    if "running_var" not in param:
+        return param == _UNTRAINED
     # At test time eps may be inside the root or outside it, so it must not matter which.
     is_at_mean = (np.moveaxis(x, 1, -1) == param["running_mean"]).reshape(-1, x.shape[1]).all(axis=0)
     var = param["running_var"]
@@ -233,7 +237,7 @@ def checks(shapes: Shapes, extreme_shapes: Sequence[Sequence[int]]) -> list[Chec
         Check("test time", 3, tests),
         Check(norms.OWN_EPS_CHECK, 1, partial(_eps_matters_in_either_mode, shapes)),
         length_probing_check(
-            partial(norms.extremes, layer=_layer, shapes=extreme_shapes), partial(_extreme_momenta, shapes)
+            partial(norms.extremes, layer=_layer, shapes=extreme_shapes), partial(_extreme_settings, shapes)
         ),
     ]
 

@@ -42,7 +42,7 @@ SPATIAL_BATCHNORM_BACKWARD = passes.backward_exercise(
     reference=normalization.spatial_batchnorm_backward,
     dout="N C H W",
     returns=norms.RETURNS,
-    valid=lambda x, *others: norms.has_spread(x, _AXES),
+    valid=lambda x, gamma, beta, param, dout: param["mode"] == "train" and norms.has_spread(x, _AXES),
     from_output=_from_output,
     builds_on=norms.BATCHNORM,
     checks=gradients.checks(

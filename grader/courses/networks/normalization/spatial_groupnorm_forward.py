@@ -48,7 +48,9 @@ def eps_matters(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    return norms.extremes(rng, _layer, [(2, 2, 2, 1, 3), (LONG, 2, 2, 1, 2), (2, LONG, 2, 1, 2), (1, 2, 2, 16, 17)])
+    yield from norms.extremes(rng, _layer, [(2, 2, 2, 1, 3), (LONG, 2, 2, 1, 2), (2, LONG, 2, 1, 2), (1, 2, 2, 16, 17)])
+    for *arrays, _param in one_group_or_channel(rng):
+        yield *arrays, {"eps": 0.5}
 
 
 def _is_valid(x: Array, gamma: Array, beta: Array, G: int, param: dict[str, Any]) -> bool:
