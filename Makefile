@@ -59,12 +59,7 @@ benchmark: $(VENV)/.installed-dev $(OTHER_GRADERS)/.installed
 	$(BIN)/python -m benchmarks.problem_sets
 	$(BIN)/python -m benchmarks.neighbours
 	$(BIN)/python -m benchmarks.encodings
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/awkward.toml
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/short_cuts.toml
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/wrong.toml
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks.toml
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks_awkward.toml
-	$(BIN)/python -m benchmarks.diagnosis benchmarks/answers/networks_short_cuts.toml
+	for answers in benchmarks/answers/*.toml; do echo $$answers; $(BIN)/python -m benchmarks.diagnosis $$answers || exit; done
 
 $(OTHER_GRADERS)/.installed:
 	$(PYTHON) -m venv $(OTHER_GRADERS)
