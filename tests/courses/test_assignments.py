@@ -15,6 +15,7 @@ from tests.courses.assignment_folders import assignment_1, assignment_2, clutter
 ASSIGNMENTS = {"cs231n-a1": assignment_1, "cs231n-a2": assignment_2}
 LAYERS, NETWORK, CNN = "cs231n/layers.py", "cs231n/classifiers/fc_net.py", "cs231n/classifiers/cnn.py"
 NEURAL_NET = "cs231n/classifiers/neural_net.py"
+EXTREME = "extreme sizes and values"
 
 
 def within(folder, files):
@@ -207,6 +208,36 @@ def test_a_norm_in_the_wrong_place_is_named_in_both_methods(graded):
         files, NETWORK, "ones(dims[i])", "ones(dims[i - 1])", 'a{i}"] = np.zeros(dims[i', 'a{i}"] = np.zeros(dims[i - 1'
     )
     assert set(outcomes(graded(files, "cs231n-a2", "FullyConnectedNet")).values()) == {("failed", "norm_before_affine")}
+
+
+@pytest.mark.parametrize(
+    ("year", "exercise", "old", "new", "check"),
+    [
+        (2015, "ClassifierTrainer.train", "= momentum *", "= (momentum or 0.9) *", EXTREME),
+        (2015, "ClassifierTrainer.train", "for p in model:", "for p in [p for p in model if grads[p].any()]:", EXTREME),
+        (2019, "TwoLayerNet.loss", "relu_forward(X,", "relu_forward(X / 255 if X.min() > 9 else X,", EXTREME),
+        (2019, "FullyConnectedNet.__init__", "and i < self.num_layers", "and dims[i] != num_classes", "batch norm"),
+        (
+            2019,
+            "FullyConnectedNet.loss",
+            "out, caches, last =",
+            "self.use_dropout &= y is not None; out, caches, last =",
+            "dropout",
+        ),
+        (2019, "FullyConnectedNet.loss", '== "layernorm"', '== "layernorm" and len(X) > 1', "layer norm"),
+    ],
+)
+def test_a_slip_that_ordinary_inputs_hide_is_caught(graded, year, exercise, old, new, check):
+    files = assignment_2(year)
+    path = next(path for path in files if path.endswith("trainer.py")) if year == 2015 else NETWORK
+    (result,) = graded(edited(files, path, old, new), "cs231n-a2", exercise).values()
+    assert next(one.name for one in result.checks if not one.score) == check
+
+
+def test_the_winner_may_only_just_lead(graded):
+    close = "np.isclose(scores, scores.max(1)[:, None]).argmax(1)"
+    files = edited(assignment_1(2018), NEURAL_NET, "np.argmax(scores, axis=1)", close)
+    assert graded(files, "cs231n-a1", "TwoLayerNet.predict")["TwoLayerNet.predict"].score == 9
 
 
 def test_what_works_in_the_notebooks_passes(graded):

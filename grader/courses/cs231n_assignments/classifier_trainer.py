@@ -27,6 +27,15 @@ def _extremes(rng: Rng) -> Inputs:
     for update in ("momentum", "rmsprop"):
         yield from extremes_of(next(_runs(rng, update, 2)), (1, 0, 1, 0, 0))
         yield next(_runs(rng, update, 521))
+        w, gradients, rate, momentum, _update = next(_runs(rng, update, 4))
+        yield w, gradients, rate, 0.0, update
+        yield w, gradients * [[1, 1, 1], [0, 0, 0], [1, 0, 1], [1, 1, 1]], rate, momentum, update
+
+
+def _is_valid(w: Array, gradients: Array, learning_rate: float, momentum: float, update: str) -> bool:
+    """Once the first step has filled the cache, epsilon makes no difference to a gradient of 0 either."""
+    are_large = gradients[0].all() and np.abs(gradients[gradients != 0]).min() >= 5
+    return bool(are_large and learning_rate > 0 and 0 <= momentum < 1)
 
 
 def _reference(w: Array, gradients: Array, learning_rate: float, momentum: float, update: str) -> tuple[Array, Array]:
@@ -69,7 +78,7 @@ _TRAIN = Exercise(
     reference=_reference,
     takes={"w": "D", "gradients": "T D", "learning_rate": "", "momentum": "", "update": ""},
     returns=('model["W1"]', 'model["b1"]'),
-    valid=lambda w, gradients, rate, momentum, update: np.abs(gradients).min() >= 5 and rate > 0 and 0 <= momentum < 1,
+    valid=_is_valid,
     driver=drivers.run_trainer,
     drives_reference=False,
     checks=[

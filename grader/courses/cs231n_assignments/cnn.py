@@ -53,7 +53,7 @@ def _sizes(rng: Rng) -> Inputs:
 
 
 def _other_sizes(rng: Rng) -> Inputs:
-    yield from (((1, 4, 6), 2, 3, 5, 3, 0.5), ((2, 8, 2), 1, 1, 3, 4, 0.5))
+    yield from (((1, 4, 6), 2, 3, 5, 3, 0.5), ((2, 8, 2), 1, 1, 3, 4, 0.5), ((2, 2, 2), 2, 5, 2, 2, 0.5))
 
 
 def _are_sizes_valid(input_dim: tuple[int, int, int], *others: Any) -> bool:
@@ -136,6 +136,7 @@ def _boundaries(rng: Rng) -> Inputs:
 
 def _extremes(rng: Rng) -> Inputs:
     yield _draw(rng, 521, (1, 2, 2), (2, 3, 3, 2), 1e-3)
+    yield _draw(rng, 4, (4, 4, 4), (4, 3, 4, 4), 0.5)  # No axis can be told from its length.
     yield from network_cases.rescaled(*_draw(rng, 3, (1, 4, 4), (2, 3, 5, 4), 0.0)[:3])
 
 

@@ -175,10 +175,13 @@ def loss(Net: Any, params: Params, X: Any, y: Any, reg: float, *options: Any) ->
 
 
 def grads(Net: Any, params: Params, X: Any, y: Any, reg: float, *options: Any) -> Any:
-    """Training calls a network again and again, so nothing of one call may reach the next."""
+    """Training calls a network again and again, and tests it in between. Nothing of one call may reach the next."""
     network = _Network(Net, params, X, reg, *options)
     with network.dropout:
         network.call(-X, y.copy())
+        if any(options):
+            with contextlib.suppress(Exception):  # A fault at test time costs the scores.
+                network.call(-X, None)
         return network.loss_and_grads(X, y)[1]
 
 
@@ -234,8 +237,11 @@ def _namespaces(Net: Any) -> list[dict[str, Any]]:
 def train_and_note_batches(
     Net: Any, X: Any, y: Any, learning_rate: float, reg: float, num_iters: int, batch_size: int
 ) -> Any:
-    """Trains with a loss that notes each batch, and all parameters at that step as one column."""
-    net = Net(X.shape[1], 2, int(y.max()) + 1)
+    """Trains with a loss that notes each batch, and all parameters at that step as one column.
+
+    The loss and its gradient are those that the linear classifier gets.
+    """
+    net, size = Net(X.shape[1], 2, int(y.max()) + 1), reg
     shapes = {key: np.shape(values) for key, values in net.params.items()}
     X_val, y_val = X[:2].copy(), y[:2].copy()
     calls: list[list[Any]] = []
@@ -248,9 +254,10 @@ def train_and_note_batches(
             return np.zeros((len(X), 2)) if y is None else (1.0, {})
         call: list[Any] = [np.array(X), np.array(y), reg, column()]
         if not calls or not all(map(np.array_equal, call, calls[-1])):  # Asking the same again is not another step.
-            calls.append([*call, 1.0 + np.arange(len(call[-1]))[:, None] + len(calls)])
+            calls.append([*call, (size or 1) * (1.0 + np.arange(len(call[-1]))[:, None] + len(calls))])
         pieces = np.split(calls[-1][-1].copy(), np.cumsum([np.prod(shape) for shape in shapes.values()]))
-        return 1.0 / len(calls), {key: piece.reshape(shapes[key]) for key, piece in zip(shapes, pieces, strict=False)}
+        grads = {key: piece.reshape(shapes[key]) for key, piece in zip(shapes, pieces, strict=False)}
+        return size * (1 if len(calls) % 3 else 20) / len(calls), grads
 
     net.loss, net.predict = loss, lambda X: np.zeros(np.shape(X)[:1] or 1)
     settings = {"learning_rate": learning_rate, "learning_rate_decay": 1.0, "reg": reg}

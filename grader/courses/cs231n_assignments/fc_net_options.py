@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.authoring import Array, Check, Exercise, Inputs, Mistake, Rng
-from grader.courses.common.inputs import extreme_check
+from grader.courses.common.inputs import PAST_A_BYTE, extreme_check
 from grader.courses.cs231n_assignments import drivers, fc_net
 from grader.courses.networks.two_layers import (
     fully_connected_net_init,
@@ -64,7 +64,7 @@ def _observe(seen: Any, hidden_dims: list[int], D: int, C: int, weight_scale: fl
 
 
 def _small_sizes(rng: Rng) -> Inputs:
-    yield from (([4, 3], 5, 2, 0.5), ([2], 3, 4, 0.5), ([3, 5, 4], 2, 6, 0.5))
+    yield from (([4, 3], 5, 2, 0.5), ([2], 3, 4, 0.5), ([3, 5, 4], 2, 6, 0.5), ([3, 3], 3, 3, 0.5))
 
 
 def _mask(dropout: bool) -> networks.Mask | None:
@@ -131,6 +131,8 @@ def _draw(rng: Rng, sizes: list[int], reg: float, norm: str | None, dropout: boo
 def _with_option(rng: Rng, norm: str | None = None, dropout: bool = False) -> Inputs:
     for sizes in (4 + rng.permutation(4), 4 + rng.permutation(5), np.full(5, 5)):
         yield _draw(rng, sizes.tolist(), 0.0, norm, dropout)
+    if norm:  # Batch norm takes a long batch as a whole, and layer norm needs only one sample.
+        yield _draw(rng, [PAST_A_BYTE if norm == "batchnorm" else 1, 3, 5, 2], 0.0, norm, dropout)
 
 
 def _together(rng: Rng, norms: Sequence[str]) -> Inputs:

@@ -62,6 +62,8 @@ def _extremes(rng: Rng) -> Inputs:
         yield params | {"b2": params["b2"] + 20}, X  # Negative scores have a check of their own.
     params, X = next(_samples(rng))
     yield from (case[:2] for case in network_cases.rescaled(params, X, np.zeros(len(X), dtype=int)))
+    params, _X = next(_one_sample(rng))
+    yield params, np.array([[5, 5.00002, 1], [5.00002, 5, 1]])  # The winners only just lead.
 
 
 def _has_clear_winners(params: Params, X: Array) -> bool:

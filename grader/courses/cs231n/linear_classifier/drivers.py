@@ -20,7 +20,7 @@ def train_and_note_batches(
 ) -> Any:
     """Trains with a loss that notes each batch, and the weights at that step.
 
-    The loss goes up and down. It and its gradient grow with `reg`, so that a case can make them tiny or huge.
+    The loss falls, with spikes. It and its gradient grow with `reg`, so that a case can make them tiny or huge.
     """
     classifier, size = _classifier(make), reg
     calls: list[list[Any]] = []
@@ -30,7 +30,7 @@ def train_and_note_batches(
         call: list[Any] = [np.array(X_batch), np.array(y_batch), reg, W]
         if not calls or not all(map(np.array_equal, call, calls[-1])):  # Asking the same again is not another step.
             calls.append([*call, (size or 1) * (1.0 + np.arange(W.size).reshape(W.shape) + len(calls))])
-        return size * (1 + len(calls) % 3) / len(calls), calls[-1][-1].copy()
+        return size * (1 if len(calls) % 3 else 20) / len(calls), calls[-1][-1].copy()
 
     classifier.loss = loss
     losses = classifier.train(X, y, learning_rate=learning_rate, reg=reg, num_iters=num_iters, batch_size=batch_size)

@@ -11,7 +11,7 @@ from reference import networks
 
 def sizes(rng: Rng) -> Inputs:
     yield [3], 4, 2, 0.5
-    for hidden_count, weight_scale in ((2, 0.2), (1, 0.05), (4, 0.3)):
+    for hidden_count, weight_scale in ((2, 0.2), (1, 0.05), (7, 2.5)):
         input_dim, num_classes, *hidden_dims = (45 + rng.permutation(12)[: hidden_count + 2]).tolist()
         yield hidden_dims, input_dim, num_classes, weight_scale * rng.uniform(0.95, 1.05)
 

@@ -122,6 +122,8 @@ class Batches:
         params, X, y, _reg = draw_case(rng, 9, [8, 7, 3], 0.0)
         yield params, X.copy("F"), y, 2.5e4
         yield from rescaled(params, X, y)
+        W1 = params["W1"] / 25  # The samples become pixels, and the scores stay as they are.
+        yield params | {"W1": W1, "b1": params["b1"] - 128 * W1.sum(axis=0)}, 128 + 25 * X, y, 0.5
 
     def large_scores(self, rng: Rng) -> Inputs:
         params, X, y, reg = draw_case(rng, 4, [3, 5, 2], 0.0)

@@ -10,7 +10,7 @@ from reference import networks
 
 
 def _sizes(rng: Rng) -> Inputs:
-    for sizes, weight_scale in (((70, 60, 50), 0.2), ((45, 55, 65), 0.05)):
+    for sizes, weight_scale in (((70, 60, 50), 0.2), ((45, 55, 65), 0.05), ((55, 45, 50), 2.5)):
         yield *(size + int(rng.integers(5)) for size in sizes), weight_scale * rng.uniform(0.95, 1.05)
 
 
