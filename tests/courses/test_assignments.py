@@ -216,6 +216,8 @@ def test_a_norm_in_the_wrong_place_is_named_in_both_methods(graded):
         (2015, "ClassifierTrainer.train", "= momentum *", "= (momentum or 0.9) *", EXTREME),
         (2015, "ClassifierTrainer.train", "for p in model:", "for p in [p for p in model if grads[p].any()]:", EXTREME),
         (2019, "TwoLayerNet.loss", "relu_forward(X,", "relu_forward(X / 255 if X.min() > 9 else X,", EXTREME),
+        (2019, "TwoLayerNet.loss", "softmax_loss(scores, y)", "softmax_loss(scores, y.astype('uint8'))", EXTREME),
+        (2019, "TwoLayerNet.loss", "loss += 0.5 *", "loss += 0.5 * hidden.any() *", EXTREME),
         (2019, "FullyConnectedNet.__init__", "and i < self.num_layers", "and dims[i] != num_classes", "batch norm"),
         (
             2019,
@@ -234,9 +236,9 @@ def test_a_slip_that_ordinary_inputs_hide_is_caught(graded, year, exercise, old,
     assert next(one.name for one in result.checks if not one.score) == check
 
 
-def test_the_winner_may_only_just_lead(graded):
-    close = "np.isclose(scores, scores.max(1)[:, None]).argmax(1)"
-    files = edited(assignment_1(2018), NEURAL_NET, "np.argmax(scores, axis=1)", close)
+@pytest.mark.parametrize("slip", ["np.isclose(scores, scores.max(1)[:, None]).argmax(1)", "scores[:4096].argmax(1)"])
+def test_predict_is_tried_on_close_scores_and_a_long_batch(graded, slip):
+    files = edited(assignment_1(2018), NEURAL_NET, "np.argmax(scores, axis=1)", slip)
     assert graded(files, "cs231n-a1", "TwoLayerNet.predict")["TwoLayerNet.predict"].score == 9
 
 

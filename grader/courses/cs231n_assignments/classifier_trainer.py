@@ -26,7 +26,8 @@ def _runs(rng: Rng, update: str, count: int) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     for update in ("momentum", "rmsprop"):
         yield from extremes_of(next(_runs(rng, update, 2)), (1, 0, 1, 0, 0))
-        yield next(_runs(rng, update, 521))
+        w, gradients, rate, _momentum, _update = next(_runs(rng, update, 521))
+        yield w, gradients, rate, 0.99, update  # Steps from long ago still count.
         w, gradients, rate, momentum, _update = next(_runs(rng, update, 4))
         yield w, gradients, rate, 0.0, update
         yield w, gradients * [[1, 1, 1], [0, 0, 0], [1, 0, 1], [1, 1, 1]], rate, momentum, update

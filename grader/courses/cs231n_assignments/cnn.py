@@ -137,7 +137,10 @@ def _boundaries(rng: Rng) -> Inputs:
 def _extremes(rng: Rng) -> Inputs:
     yield _draw(rng, 521, (1, 2, 2), (2, 3, 3, 2), 1e-3)
     yield _draw(rng, 4, (4, 4, 4), (4, 3, 4, 4), 0.5)  # No axis can be told from its length.
-    yield from network_cases.rescaled(*_draw(rng, 3, (1, 4, 4), (2, 3, 5, 4), 0.0)[:3])
+    params, X, y, _reg = _draw(rng, 3, (1, 4, 4), (2, 3, 5, 4), 0.0)
+    yield from network_cases.rescaled(params, X, y)
+    params, X = params | {"W1": params["W1"] / 200}, 100 * np.abs(X)  # These are pixels.
+    yield params, X, network_cases.draw_labels(rng, conv_network(params, X, y, 0.0)[0]), 0.5
 
 
 _plain, _penalised = partial(_batches, strength=0.0), partial(_batches, strength=1.0)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Rng, long_shapes, sizes, unchanged
+from grader.authoring import Array, Chapter, Check, Exercise, Inputs, Rng, sizes, unchanged
 from grader.courses.common import prediction
 from grader.courses.common.inputs import extreme_check
 from grader.courses.cs231n.linear_classifier import classifier_predict, classifier_train
@@ -57,8 +57,7 @@ def _one_sample(rng: Rng) -> Inputs:
 
 
 def _extremes(rng: Rng) -> Inputs:
-    for N, *widths in long_shapes(4, 521):
-        params, X, _y, _reg = network_cases.draw_case(rng, N, widths, 0.0)
+    for params, X, _y, _reg in network_cases.long_cases(rng):
         yield params | {"b2": params["b2"] + 20}, X  # Negative scores have a check of their own.
     params, X = next(_samples(rng))
     yield from (case[:2] for case in network_cases.rescaled(params, X, np.zeros(len(X), dtype=int)))

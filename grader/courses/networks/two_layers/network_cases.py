@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,15 @@ def draw_case(rng: Rng, N: int, widths: Sequence[int], reg: float) -> Case:
         scores, caches = networks.forward(params, X)
         if is_lively(scores, [cache["relu"] for cache in caches[:-1]]):
             return params, X, draw_labels(rng, scores), reg
+
+
+def long_cases(rng: Rng) -> Iterator[Case]:
+    """Each axis is long in turn, and the batch longest. The classes are rotated so that the first label is the last."""
+    for N, *widths in (*long_shapes(4, 521), (5003, 2, 3, 2)):
+        params, X, y, reg = draw_case(rng, N, widths, 1e-3)
+        turn = widths[-1] - 1 - y[0]
+        rotated = {name: np.roll(params[name], turn, axis=-1) for name in ("W2", "b2")}
+        yield params | rotated, X, (y + turn) % widths[-1], reg
 
 
 def rescaled(params: Params, X: Array, y: Array) -> Inputs:
@@ -117,9 +126,9 @@ class Batches:
             yield draw_case(rng, 3, [2, *[4] * self.deepest, 3], 0.3)
 
     def extremes(self, rng: Rng) -> Inputs:
-        for N, *widths in long_shapes(4, 521):
-            yield draw_case(rng, N, widths, 1e-3)
+        yield from long_cases(rng)
         params, X, y, _reg = draw_case(rng, 9, [8, 7, 3], 0.0)
+        yield params | {"b1": params["b1"] - 100}, X, y, 0.5  # Every hidden unit is off.
         yield params, X.copy("F"), y, 2.5e4
         yield from rescaled(params, X, y)
         W1 = params["W1"] / 25  # The samples become pixels, and the scores stay as they are.
