@@ -10,6 +10,7 @@ from grader.diagnosis import crashes, endless, faulty_lines, helpers, usual_line
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.facts import detectors as facts
 from grader.diagnosis.findings import Finding
+from grader.diagnosis.kept_values import kept_between_calls
 from grader.diagnosis.length_limit import length_limit
 from grader.diagnosis.misfits import detectors as misfits
 
@@ -33,6 +34,7 @@ _KNOWN = (
     helpers.failing_earlier_function,
     wrong_results.no_example,
     length_limit,
+    kept_between_calls,
 )
 _SETTLED = (*_KNOWN, facts.whole_cause)
 _MISTAKES = (faulty_lines.known_mistakes, wrong_results.one_mistake, wrong_results.several_mistakes)
@@ -52,6 +54,7 @@ DETECTORS = (
     Row(helpers.failing_helper),
     Row(helpers.failing_earlier_function, unless=[helpers.failing_helper]),
     Row(length_limit, unless=[crashes.stopped, helpers.failing_helper, wrong_results.no_example]),
+    Row(kept_between_calls, unless=[helpers.failing_helper, helpers.failing_earlier_function]),
     Row(faulty_lines.known_mistakes, unless=_SETTLED),
     Row(wrong_results.one_mistake, unless=[faulty_lines.known_mistakes]),
     Row(
@@ -80,7 +83,10 @@ DETECTORS = (
     Row(helpers.helper_line, unless=[crashes.raising_line]),
     # These give clues.
     Row(wrong_results.unknown_cause, unless=[*_EXPLAINED, faulty_lines.first_wrong_step]),
-    Row(wrong_results.only_extremes, unless=[crashes.stopped, helpers.failing_helper, length_limit, *_MISTAKES]),
+    Row(
+        wrong_results.only_extremes,
+        unless=[crashes.stopped, helpers.failing_helper, length_limit, kept_between_calls, *_MISTAKES],
+    ),
     Row(wrong_results.loss_or_gradient, unless=_EXPLAINED),
     Row(wrong_results.some_shapes, unless=_EXPLAINED),
 )

@@ -74,9 +74,7 @@ def only_extremes(evidence: Evidence) -> Iterator[Finding]:
     failing = [answer.case for answer in evidence.hidden_run.answers if answer.flaws]
     if not any(case.is_extreme for case in failing):
         return
-    if all(case.among for case in failing):
-        clue = _("It can go wrong when it is called several times. Look for anything that is kept between calls.")
-    elif all(case.is_long for case in failing):
+    if all(case.is_long for case in failing):
         clue = _("It is right on short inputs. Look for a chunk, a cap, a narrow integer type or a partial sort.")
     else:
         clue = _(

@@ -59,6 +59,13 @@ def test_distances(judge, first, result, checks):
     assert lost(judge, DISTANCES.format(first=first, result=result), "compute_distances_no_loops") == checks
 
 
+def test_a_stale_value_is_told_as_such_and_not_as_the_edit_that_defeats_the_cache(judge):
+    first = 'if len(vars(self).get("kept", ())) != len(B): self.kept = B.copy()\n            B = self.kept'
+    result = judge(DISTANCES.format(first=first, result="squares**0.5"), "compute_distances_no_loops", "cs231n")
+    assert [cause.kind for cause in result.causes] == ["kept_between_calls"]
+    assert "self.kept" in result.suspects[0].place.code
+
+
 @pytest.mark.parametrize(
     "slip",
     [
