@@ -65,10 +65,8 @@ def extremes(rng: Rng, length: int = PAST_A_BYTE) -> Inputs:
     A, B = 3000 + 0.07 * rng.permutation(12).reshape(2, 3, 2)
     same = np.round(8 * mixed_signs(rng, 3, 2)) / 8  # Nothing is rounded, so no expanded square falls below zero.
     yield from ((A, B), (same, same), (same / 2**40, same[::-1] / 2**40))
-    yield (
-        np.array([[3.0, 4], [1, -2]]),
-        np.array([[0.0, 0], [6, 0], [-5, 0]]),
-    )  # One feature is blank, in the second set alone.
+    # One feature is blank, in the second set alone.
+    yield np.array([[3.0, 4], [1, -2]]), np.array([[0.0, 0], [6, 0], [-5, 0]])
     yield from _long_sets(rng, length)
 
 
