@@ -9,6 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from grader.authoring import Course, Exercise
+from grader.catalog.loading import load_course
+from grader.catalog.selection import in_edition
 from grader.storage import toml
 from grader.submissions.reading import read_files
 from grader.submissions.submission import Files
@@ -19,6 +22,11 @@ def read_answers(path: Path) -> list[dict[str, Any]]:
     """An answer's `course` is its own, or else the one at the top of the file."""
     file = toml.read(path)
     return [{"course": file.get("course", "basics"), **answer} for answer in file["answer"]]
+
+
+def asked_of(answer: Mapping[str, Any]) -> tuple[Course, list[Exercise]]:
+    """Returns the answer's course, in the `edition` that it may name, and its exercise."""
+    return in_edition(load_course(answer["course"]), answer["exercise"], answer.get("edition"))
 
 
 def files_of(answer: Mapping[str, Any]) -> Files:

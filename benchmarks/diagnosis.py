@@ -18,9 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import timing
-from benchmarks.answer_files import files_of, read_answers
-from grader.catalog.loading import load_course
-from grader.catalog.selection import in_edition
+from benchmarks.answer_files import asked_of, files_of, read_answers
 from grader.pipeline import Grader
 from grader.records import ExerciseResult
 from grader.sandbox.processes import Sandbox
@@ -59,7 +57,7 @@ def graded(answers: Sequence[dict[str, Any]], imports: list[float]) -> Iterator[
 
     with Sandbox() as sandbox:
         for count, (number, answer) in enumerate(sorted(enumerate(answers), key=lambda pair: pair[1]["course"])):
-            course, exercises = in_edition(load_course(answer["course"]), answer["exercise"], answer.get("edition"))
+            course, exercises = asked_of(answer)
             report = Grader(course, sandbox, seed="benchmark").grade(files_of(answer), exercises, "", note_time)
             seconds = time.perf_counter() - marked_at[-1]
             yield Graded(answer.get("name", f"#{number}"), answer, report.exercises[0], seconds)

@@ -14,9 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.answer_files import files_of, read_answers
-from grader.catalog.loading import load_course
-from grader.catalog.selection import one_exercise
+from benchmarks.answer_files import asked_of, files_of, read_answers
 from grader.diagnosis.evidence import Evidence
 from grader.diagnosis.substitution import first_substitution
 from grader.diagnosis.suspicion import WEIGHTS, ranked
@@ -39,8 +37,7 @@ def samples(answer: Mapping[str, Any], sandbox: Sandbox) -> Iterator[tuple[Array
         substitution = first_substitution(evidence.public, matching, parts)
         found.extend(ranked(matching, parts, message, substitution and substitution.step))
 
-    course = load_course(answer["course"])
-    exercises = [one_exercise(course, answer["exercise"])]
+    course, exercises = asked_of(answer)
     Grader(course, sandbox, "benchmark").grade(files_of(answer), exercises, "", find_lines=False, on_evidence=gather)
     is_faulty = np.array([one.step.path == "answer.py" and one.step.line in answer["lines"] for one in found])
     if is_faulty.any():

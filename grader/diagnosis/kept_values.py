@@ -12,7 +12,7 @@ from grader.language import _
 
 def kept_between_calls(evidence: Evidence) -> Iterator[Finding]:
     """Any edit that defeats a cache mends such code. So an edit gives the line, but its kind would mislead."""
-    if evidence.hidden_run.stop or not all(answer.case.among for answer in evidence.hidden_run.answers if answer.flaws):
+    if not all(answer.case.among for answer in evidence.hidden_run.answers if answer.flaws):
         return
     failing = [answer.case._replace(among=()) for answer in evidence.public_answers if answer.flaws]
     evidence.public.slot.reset()

@@ -54,7 +54,7 @@ DETECTORS = (
     Row(helpers.failing_helper),
     Row(helpers.failing_earlier_function, unless=[helpers.failing_helper]),
     Row(length_limit, unless=[crashes.stopped, helpers.failing_helper, wrong_results.no_example]),
-    Row(kept_between_calls, unless=[helpers.failing_helper, helpers.failing_earlier_function]),
+    Row(kept_between_calls, unless=[crashes.stopped, helpers.failing_helper, helpers.failing_earlier_function]),
     Row(faulty_lines.known_mistakes, unless=_SETTLED),
     Row(wrong_results.one_mistake, unless=[faulty_lines.known_mistakes]),
     Row(

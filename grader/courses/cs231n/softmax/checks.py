@@ -16,7 +16,7 @@ def _extremes(rng: Rng) -> Inputs:
 
 
 def is_valid(W: Array, X: Array, y: Array, reg: float) -> bool:
-    """For the same reason, no true class is less likely than in the ordinary cases."""
+    """An epsilon in the logarithm is allowed, so no true class may be less likely than in the ordinary cases."""
     return softmax.is_valid(W, X, y, reg) and bool(reference.softmax.log_loss(X @ W, y).max() < 7.7)
 
 
